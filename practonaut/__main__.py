@@ -1,0 +1,5 @@
+"""`python -m practonaut` is the `practonaut` command."""
+
+from practonaut.cli import main
+
+main()

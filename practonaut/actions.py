@@ -1,0 +1,124 @@
+"""Actions as callers write them, a name and JSON parameters, by the rules in `action.proto`."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import orjson
+
+from practonaut.errors import Refusal
+from practonaut.suggestions import did_you_mean
+from practonaut.v1 import action_pb2
+from practonaut.v1.action_pb2 import Action, Param
+
+NAMES = tuple(field.name for field in Action.DESCRIPTOR.fields)
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    field: str
+    kind: Param.Kind.ValueType
+    required: bool
+    choices: tuple[str, ...]
+    is_list: bool
+    derived: bool
+
+    @property
+    def is_number(self) -> bool:
+        return self.kind in (Param.COORDINATE, Param.SIZE)
+
+
+def doc_of(name: str) -> str:
+    return str(_message(name).GetOptions().Extensions[action_pb2.doc])
+
+
+@cache
+def parameters_of(name: str, *, derived: bool = False) -> dict[str, Parameter]:
+    """What a caller may send, by JSON name; with `derived`, also what the host adds."""
+    found = {}
+    for field in _message(name).fields:
+        rule = field.GetOptions().Extensions[action_pb2.param]
+        if derived or not rule.derived:
+            found[field.json_name] = Parameter(
+                field.json_name,
+                field.name,
+                rule.kind,
+                rule.required,
+                tuple(rule.choices),
+                field.is_repeated,
+                rule.derived,
+            )
+    return found
+
+
+def signature(name: str) -> str:
+    """Such as `connect(from, to, label?, heads?: end|both|none)`."""
+    words = (
+        p.name + "?" * (not p.required) + (": " + "|".join(p.choices)) * bool(p.choices)
+        for p in parameters_of(name).values()
+    )
+    return f"{name}({', '.join(words)})"
+
+
+def parse_action(name: object, params: object) -> Action:
+    """Checks names and types. The values are the host's to check, since it trusts no caller."""
+    if not isinstance(name, str) or name not in NAMES:
+        hint = did_you_mean(str(name), NAMES) or f" The actions are: {', '.join(NAMES)}."
+        raise Refusal("invalid_argument", f'There is no action "{str(name)[:80]}".{hint}')
+    params = unstringed(params)
+    if not isinstance(params, Mapping):
+        raise _misused(name, "params must be an object")
+    known = parameters_of(name)
+    values = {}
+    for key, value in params.items():
+        if key not in known:
+            raise _misused(name, f'There is no parameter "{str(key)[:80]}"')
+        values[known[key].field] = _typed(name, known[key], value)
+    try:
+        return Action(**{name: values})  # type: ignore[arg-type]
+    except ValueError:
+        raise _misused(name, "A text is not valid Unicode") from None
+
+
+def name_and_params(action: Action) -> tuple[str, dict[str, Any]]:
+    """The inverse of `parse_action`. Derived fields are included if they are set."""
+    name = action.WhichOneof("kind") or ""
+    fields = getattr(action, name).ListFields() if name else []
+    return name, {f.json_name: list(value) if f.is_repeated else value for f, value in fields}
+
+
+def unstringed(value: object) -> object:
+    """Some clients send an object, a list or a number as JSON text. Never use it on a text."""
+    if isinstance(value, str):
+        with suppress(orjson.JSONDecodeError):
+            return orjson.loads(value)
+    return value
+
+
+def _typed(action: str, parameter: Parameter, value: object) -> object:
+    if parameter.is_list:
+        value = unstringed(value)
+        if isinstance(value, list | tuple) and all(isinstance(one, str) for one in value):
+            return value
+        raise _misused(action, f"{parameter.name} must be a list of ids")
+    if parameter.is_number:
+        value = unstringed(value)
+        if isinstance(value, int | float) and not isinstance(value, bool):
+            # Past any limit either way, and a float cannot hold every integer.
+            return value if isinstance(value, float) else max(-1e18, min(value, 1e18))
+        raise _misused(action, f"{parameter.name} must be a number")
+    # Some clients turn the text "123" into a number.
+    if isinstance(value, str) or type(value) is int:
+        return str(value)
+    raise _misused(action, f"{parameter.name} must be a text")
+
+
+def _misused(name: str, fault: str) -> Refusal:
+    return Refusal("invalid_argument", f"{fault}. Use {signature(name)}.")
+
+
+def _message(name: str) -> Any:
+    return Action.DESCRIPTOR.fields_by_name[name].message_type

@@ -1,0 +1,33 @@
+"""What the package of an app provides. `page.ts` says the same for its page script."""
+
+from collections.abc import Mapping
+from functools import cache
+from importlib import import_module
+from typing import Protocol, cast
+
+from practonaut.traits import traits_of
+from practonaut.v1.board_pb2 import Board, BoardDiff
+
+
+class App(Protocol):
+    """An app's package. Its functions need no browser, and raise `BadInput` on a bad document."""
+
+    def unpack(self, file: bytes) -> bytes:
+        """The document in a file as people save it, such as a picture that embeds one."""
+
+    def relabel(self, document: bytes, labels: Mapping[str, str]) -> bytes:
+        """The document with each label or frame name that is a key replaced by its value."""
+
+    def split(self, document: bytes) -> dict[str, str]:
+        """The document's parts, mended as the app's loader mends them."""
+
+    def read(self, parts: Mapping[str, str]) -> Board:
+        """The whole board."""
+
+    def reread(self, parts: Mapping[str, str], before: Mapping[str, str | None]) -> BoardDiff:
+        """At least the items that an action changed, given the old values of its parts."""
+
+
+@cache
+def app_named(name: str) -> App:
+    return cast(App, import_module(f"{__name__}.{traits_of(name).name}"))

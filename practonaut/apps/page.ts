@@ -1,0 +1,76 @@
+/** What an app's page script provides. It is bundled to `dist/page.js`, beside `dist/page.css`. */
+
+/** A document, cut up so that only the changed parts travel. */
+export type Parts = Record<string, string>;
+
+export interface Patch {
+  put: Parts;
+  removed: string[];
+}
+
+/** A resolved action: `params` has the JSON names of `action.proto`. */
+export interface Action {
+  name: string;
+  params: Record<string, unknown>;
+  /** The id for what it creates. */
+  created: string;
+  /** Seeds the app's randomness. */
+  seed: number;
+}
+
+export interface Box {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+/** The app's own "no". Each bundle has its own copy of the class, so callers go by its `name`. */
+export class AppRefusal extends Error {
+  override name = "AppRefusal";
+}
+
+/** The real app, out of sight, working on many documents in turn. Calls must not overlap. */
+export interface Workbench {
+  /** Loads a file as the app does. */
+  load(document: string): Promise<Parts>;
+  open(parts: Parts): Promise<Sheet>;
+}
+
+/** One document on the workbench. */
+export interface Sheet {
+  apply(patch: Patch): Promise<void>;
+  /** Has the app's own editing code do it, and gives what changed. A refusal changes nothing. */
+  perform(action: Action): Promise<Patch>;
+  export(format: "document" | "svg" | "png"): Promise<Blob>;
+  close(): void;
+}
+
+export interface EditorOptions {
+  theme: "light" | "dark";
+  language: "en" | "de";
+  readOnly: boolean;
+}
+
+/** The real editor, on screen. No dialog, link or library leads out of it. */
+export interface Editor {
+  /** Replaces the document, forgets the editor's own undo stack, and brings the board into view. */
+  show(parts: Parts): Promise<void>;
+  /** Takes in a change made elsewhere, leaving the view and any gesture under way alone. */
+  apply(patch: Patch): Promise<void>;
+  /** What finished gestures have changed since the last call. `settle` first ends any typing. */
+  take(settle: boolean): Promise<Patch>;
+  /** Called when a gesture has finished, so that `take` may have something. */
+  onGesture(listener: () => void): void;
+  /** Where a box of the board is now, in pixels from the top left of the editor. */
+  toScreen(box: Box): Box;
+  /** Called after a scroll, a zoom or a resize. */
+  onView(listener: () => void): void;
+  configure(options: Partial<EditorOptions>): void;
+}
+
+/** The exports of `dist/page.js`. It finds its fonts beside itself. */
+export interface AppPage {
+  createWorkbench(): Promise<Workbench>;
+  mountEditor(container: HTMLElement, options: EditorOptions): Promise<Editor>;
+}

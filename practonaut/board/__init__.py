@@ -1,0 +1,1 @@
+"""Boards, and the plain functions on them that every process shares."""

@@ -1,0 +1,125 @@
+"""What the owner of a home may ask of its group, which starts when it is first needed."""
+
+from typing import Self
+
+from practonaut.browser import HOW_TO_GET_ONE, find_browser
+from practonaut.client.group import Group
+from practonaut.client.line import Line
+from practonaut.client.seat import Seat, new_request_id
+from practonaut.errors import Unavailable
+from practonaut.home import Home
+from practonaut.traits import traits_of
+from practonaut.v1 import host_pb2 as pb
+from practonaut.v1.checker_pb2 import FileCheck, HistoryCheck
+from practonaut.v1.checker_pb2_grpc import CheckerStub
+from practonaut.v1.history_pb2 import MODEL_ONLY, REAL_ENGINE, History, Mode
+from practonaut.v1.host_pb2_grpc import HostStub
+from practonaut.v1.verdict_pb2 import Verdict
+from practonaut.v1.world_pb2 import World
+
+
+class Owner:
+    """Safe to share between threads."""
+
+    def __init__(self, home: Home | None = None) -> None:
+        self.home = home or Home.default()
+        self.group = Group(self.home)
+        self._browser = find_browser()
+        # How many engines this client has asked for; None before it has asked for anything.
+        self._engines: int | None = None
+        self._to_host = Line(self.home, "host", self._revive)
+        self._to_checker = Line(self.home, "checker", self._revive)
+        self._host = HostStub(self._to_host.channel)
+        self._checker = CheckerStub(self._to_checker.channel)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._to_host.channel.close()
+        self._to_checker.channel.close()
+
+    @property
+    def mode(self) -> Mode.ValueType:
+        """What sessions get unless they ask."""
+        return REAL_ENGINE if self._browser else MODEL_ONLY
+
+    def open(self, world: World, settings: pb.Settings | None = None) -> pb.SessionInfo:
+        request = pb.OpenRequest(world=world, settings=settings, request_id=new_request_id())
+        chosen = request.settings
+        chosen.mode = chosen.mode or self.mode
+        needs_app = traits_of(world.app).needs_browser or chosen.interface != pb.ACTIONS
+        self._need(engine=needs_app or chosen.mode == REAL_ENGINE)
+        return self._to_host.call(self._host.Open, request, self.home.token)
+
+    def fork(self, session: str, revision: int | None = None) -> pb.SessionInfo:
+        request = pb.ForkRequest(session=session, revision=revision, request_id=new_request_id())
+        return self._to_host.call(self._host.Fork, request, self.home.token)
+
+    def as_agent(self, session: pb.SessionInfo) -> Seat:
+        return Seat(self._to_host, self._host, session.agent_token, session.id)
+
+    def as_person(self, session: str) -> Seat:
+        """Its checks are free, traced and never hidden."""
+        return Seat(self._to_host, self._host, self.home.token, session)
+
+    def info(self, session: str) -> pb.SessionInfo:
+        self._need()
+        request = pb.SessionRequest(session=session)
+        return self._to_host.call(self._host.Get, request, self.home.token)
+
+    def sessions(self, limit: int = 0) -> list[pb.SessionInfo]:
+        """Newest first."""
+        self._need()
+        request = pb.ListRequest(limit=limit)
+        return list(self._to_host.call(self._host.List, request, self.home.token).sessions)
+
+    def record(self, session: str) -> pb.Record:
+        self._need()
+        request = pb.SessionRequest(session=session)
+        return self._to_host.call(self._host.GetRecord, request, self.home.token)
+
+    def delete(self, session: str) -> None:
+        self._need()
+        self._to_host.call(self._host.Delete, pb.SessionRequest(session=session), self.home.token)
+
+    def export(self, session: str, format: str = "document") -> pb.File:
+        """The real app's export of a session: "document", "svg" or "png"."""
+        return self._export(pb.ExportRequest(session=session, format=format))
+
+    def convert(self, app: str, document: bytes, format: str = "document") -> pb.File:
+        """Has the real app load a document and export it again."""
+        return self._export(pb.ExportRequest(app=app, document=document, format=format))
+
+    def check_world(self, world: World) -> Verdict:
+        """The verdict on the unchanged start. Raises `BadInput` if the goal cannot be trusted."""
+        self._need()
+        return self._to_checker.call(self._checker.CheckWorld, world, self.home.token)
+
+    def check_file(self, world: World, document: bytes) -> Verdict:
+        self._need()
+        request = FileCheck(world=world, document=document)
+        return self._to_checker.call(self._checker.CheckFile, request, self.home.token)
+
+    def check_history(self, world: World, history: History, export: bytes | None) -> Verdict:
+        """A final verdict, afresh. Raises `NoVerdict` if the record does not agree with itself."""
+        self._need()
+        request = HistoryCheck(world=world, history=history, export=export, trace=True)
+        return self._to_checker.call(self._checker.CheckHistory, request, self.home.token)
+
+    def _export(self, request: pb.ExportRequest) -> pb.File:
+        self._need(engine=True)
+        return self._to_host.call(self._host.Export, request, self.home.token)
+
+    def _need(self, *, engine: bool = False) -> None:
+        if engine and not self._browser:
+            raise Unavailable(f"This needs the real app, and so a browser. {HOW_TO_GET_ONE}")
+        if self._engines is None or self._engines < engine:
+            self.group.ensure(engines=int(engine))
+            self._engines = int(engine)
+
+    def _revive(self) -> None:
+        self.group.ensure(engines=self._engines or 0)

@@ -1,0 +1,49 @@
+"""The failures that Practonaut explains to its users, each with its exit code."""
+
+from typing import Literal
+
+Code = Literal[
+    "invalid_argument",
+    "precondition_failed",
+    "stale_revision",
+    "app_refused",
+    "budget_exhausted",
+    "limit_exceeded",
+    "session_ended",
+    "engine_unavailable",
+]
+
+
+class PractonautError(Exception):
+    """Its message says what happened and what to do."""
+
+    exit_code = 3
+
+
+class BadInput(PractonautError):
+    """A file, a task or an option is at fault."""
+
+    exit_code = 2
+
+
+class Unavailable(PractonautError):
+    """The environment failed: a process, the browser, the disk."""
+
+
+class NoVerdict(PractonautError):
+    """The replay, the hashes and the export do not agree."""
+
+    exit_code = 1
+
+
+class Refusal(PractonautError):
+    """The host would not do what a caller asked, and nothing changed."""
+
+    def __init__(self, code: Code, message: str) -> None:
+        super().__init__(code, message)
+        self.code = code
+        self.message = message
+        self.exit_code = 3 if code == "engine_unavailable" else 2
+
+    def __str__(self) -> str:
+        return self.message

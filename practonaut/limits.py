@@ -1,0 +1,8 @@
+"""The stated limits. Input past one is refused quickly, by name."""
+
+DOCUMENT_BYTES = 50 * 2**20
+DOCUMENT_ELEMENTS = 20_000
+LABEL_CHARACTERS = 4_096
+COORDINATE = 1_000_000
+BATCH_ACTIONS = 1_000
+SESSION_ENTRIES = 100_000

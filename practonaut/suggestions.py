@@ -1,0 +1,17 @@
+"""The "did you mean" of error messages."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+def closest(word: str, choices: Iterable[str]) -> str | None:
+    # difflib is quadratic in the length, and the start of a label is enough to go by.
+    by_start = {choice[:60].casefold(): choice for choice in choices}
+    matches = get_close_matches(word[:60].casefold(), by_start, n=1)
+    return by_start[matches[0]] if matches else None
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    """A sentence with a space before it, or nothing."""
+    match = closest(word, choices)
+    return f' Did you mean "{match}"?' if match else ""

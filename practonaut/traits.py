@@ -1,0 +1,22 @@
+"""The apps that there are, and their traits: data that even the checker may read."""
+
+from functools import cache
+from pathlib import Path
+
+from google.protobuf import json_format
+
+from practonaut.errors import BadInput
+from practonaut.v1.traits_pb2 import Traits
+
+APPS = ("excalidraw",)
+
+
+def app_folder(name: str) -> Path:
+    if name not in APPS:
+        raise BadInput(f'There is no app "{name}". The apps are: {", ".join(APPS)}.')
+    return Path(__file__).parent / "apps" / name
+
+
+@cache
+def traits_of(app: str) -> Traits:
+    return json_format.Parse((app_folder(app) / "traits.json").read_bytes(), Traits())

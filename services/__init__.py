@@ -1,0 +1,1 @@
+"""The five processes. None imports another."""

@@ -1,0 +1,34 @@
+"""One real group, in a home of its own, for all the tests of a process."""
+
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def home(tmp_path_factory):
+    from practonaut.home import Home
+
+    os.environ["PRACTONAUT_HOME"] = str(tmp_path_factory.mktemp("home"))
+    yield Home.default()
+    if Home.default().token_file.exists():
+        from practonaut.client.group import Group
+
+        Group(Home.default()).stop()
+
+
+@pytest.fixture(scope="session")
+def owner(home):
+    """The owner's client. A missing browser is a failure, never a reason to skip."""
+    from practonaut.client.owner import Owner
+    from practonaut.v1.history_pb2 import REAL_ENGINE
+
+    with Owner(home) as owner:
+        assert owner.mode == REAL_ENGINE, "The tests need a browser: run `practonaut setup`."
+        yield owner
