@@ -20,3 +20,7 @@ def app_folder(name: str) -> Path:
 @cache
 def traits_of(app: str) -> Traits:
     return json_format.Parse((app_folder(app) / "traits.json").read_bytes(), Traits())
+
+
+def is_text(traits: Traits, shape: str) -> bool:
+    return any(one.is_text and one.name == shape for one in traits.shapes)

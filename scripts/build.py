@@ -1,4 +1,7 @@
-"""Generates the gRPC code and bundles the pages: `python scripts/build.py [protos | PAGE...]`."""
+"""Generates the gRPC code and bundles the pages: `python scripts/build.py [FOLDER...]`.
+
+Given names such as `excalidraw` or `player`, it bundles only those pages.
+"""
 
 import os
 import sys
@@ -14,7 +17,8 @@ ROOT = Path(__file__).resolve().parent.parent
 def generate_protos() -> None:
     sources = sorted(str(path) for path in (ROOT / "proto").rglob("*.proto"))
     includes = [f"-I{ROOT / 'proto'}", f"-I{files('grpc_tools') / '_proto'}"]
-    outputs = [f"--{kind}_out={ROOT}" for kind in ("python", "grpc_python", "mypy", "mypy_grpc")]
+    outputs = [f"--{kind}_out={ROOT}" for kind in ("python", "grpc_python")]
+    outputs += [f"--{kind}_out=quiet:{ROOT}" for kind in ("mypy", "mypy_grpc")]
     # protoc looks for the two mypy plugins on the PATH.
     os.environ["PATH"] += os.pathsep + str(Path(sys.executable).parent)
     if protoc.main(["protoc", *includes, *outputs, *sources]):

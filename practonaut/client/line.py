@@ -15,7 +15,7 @@ Request = TypeVar("Request")
 
 _PATIENCE_SECONDS = 60
 # What a call gets when the process goes away under it.
-_INTERRUPTED = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED)
+INTERRUPTED = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED)
 
 
 class Line:
@@ -35,7 +35,7 @@ class Line:
             try:
                 return method(request, metadata=bearer(token))
             except grpc.RpcError as error:
-                if error.code() not in _INTERRUPTED or _refusal_code(error):
+                if error.code() not in INTERRUPTED or _refusal_code(error):
                     raise failure_of(error) from None
             deadline = deadline or time.monotonic() + _PATIENCE_SECONDS
             if time.monotonic() > deadline:

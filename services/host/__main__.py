@@ -1,0 +1,56 @@
+"""Starts the host, and stops a group that was started on demand once it has been idle."""
+
+import asyncio
+import gc
+import logging
+import os
+from functools import partial
+
+from practonaut import serving
+from practonaut.client.group import Group
+from practonaut.errors import Unavailable
+from practonaut.home import Home
+from practonaut.services.host.door import Door
+from practonaut.services.host.engines import Engines
+from practonaut.services.host.judge import Judge
+from practonaut.services.host.origins import Origins
+from practonaut.services.host.oversight import Oversight
+from practonaut.services.host.play import Play
+from practonaut.services.host.sessions import Sessions
+from practonaut.services.host.store.queries import Store
+from practonaut.services.host.tokens import Tokens
+from practonaut.services.host.verdicts import Verdicts
+from practonaut.v1.host_pb2_grpc import add_HostServicer_to_server
+
+_IDLE_SECONDS = float(os.environ.get("PRACTONAUT_IDLE_SECONDS", 600))
+
+
+async def main() -> None:
+    home = Home.default()
+    store, engines, judge, tokens = (
+        Store(home.database),
+        Engines(home),
+        Judge(home),
+        Tokens(home.token),
+    )
+    sessions = Sessions(store, Origins(store, engines, judge), engines)
+    door = Door(
+        tokens,
+        Play(sessions, store, engines, Verdicts(store, judge)),
+        Oversight(sessions, store, engines, tokens),
+    )
+    register = partial(add_HostServicer_to_server, door)  # type: ignore[arg-type]
+    # What is loaded by now lives for good, and need not slow each collection down.
+    gc.freeze()
+    async with serving.grpc_server(home, "host", "practonaut.v1.Host", register, loopback=True):
+        while True:
+            await asyncio.sleep(_IDLE_SECONDS / 10)
+            try:
+                sessions.sweep()
+            except Unavailable as error:
+                logging.warning("%s", error)
+            if door.idle_seconds > _IDLE_SECONDS:
+                await asyncio.to_thread(Group(home).stop_if_unheld)
+
+
+serving.run(main)

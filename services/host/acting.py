@@ -1,0 +1,76 @@
+"""Semantic actions: predicted by the model, performed by the app, and compared."""
+
+import logging
+from collections.abc import Sequence
+
+from practonaut import limits
+from practonaut.board.parts import changes_of
+from practonaut.errors import Refusal
+from practonaut.services.host.attempt import Attempt
+from practonaut.services.host.engines import Engines
+from practonaut.services.host.model.outcome import disagreements, estimated
+from practonaut.services.host.model.predict import CREATING, Prediction, predict
+from practonaut.services.host.model.resolve import resolve
+from practonaut.services.host.session import Session
+from practonaut.services.host.state import Delta, item_changes, swap
+from practonaut.v1.action_pb2 import Action
+from practonaut.v1.engine_pb2 import Job, Perform
+
+# A step or an arrow with its label.
+_MOST_NEW_PARTS = 2
+
+
+async def act(attempt: Attempt, actions: Sequence[Action], engines: Engines) -> None:
+    if not actions:
+        raise Refusal("invalid_argument", "Give at least one action.")
+    if len(actions) > limits.BATCH_ACTIONS:
+        message = f"A batch holds at most {limits.BATCH_ACTIONS:,} actions. Send several."
+        raise Refusal("limit_exceeded", message)
+    for number, action in enumerate(actions, 1):
+        try:
+            await _act_once(attempt, action, engines)
+        except Refusal as refusal:
+            if len(actions) == 1:
+                raise
+            message = f"Action {number} of {len(actions)}: {refusal} None was applied."
+            raise Refusal(refusal.code, message) from None
+        if number < len(actions):
+            attempt.name_new_items()
+
+
+async def _act_once(attempt: Attempt, asked: Action, engines: Engines) -> None:
+    session = attempt.session
+    state, traits = session.state, session.origin.traits
+    action = resolve(asked, session.names, traits)
+    created = session.new_id() if action.WhichOneof("kind") in CREATING else ""
+    if created and max(len(state.parts), len(state.items)) + _MOST_NEW_PARTS > (
+        limits.DOCUMENT_ELEMENTS
+    ):
+        message = f"A document holds at most {limits.DOCUMENT_ELEMENTS:,} elements."
+        raise Refusal("limit_exceeded", message)
+    prediction = predict(action, created, state.items, traits)
+    if session.is_real:
+        job = Job(perform=Perform(action=action, created=created, seed=attempt.revision + 1))
+        result = await engines.run(job, session.copy, state.parts)
+        delta = _confirmed(session, prediction, changes_of(result.patch))
+    else:
+        delta = Delta(estimated(prediction, state.items, traits))
+    attempt.add(state.effective(delta), confirmed=session.is_real, action=action, created=created)
+
+
+def _confirmed(session: Session, prediction: Prediction, parts: dict[str, str | None]) -> Delta:
+    """What the app did, if that is what was predicted."""
+    state, copy = session.state, session.copy
+    # The engine's copy is ahead of us until the entry is made, or else must be taken back.
+    copy.behind = before = swap(state.parts, parts)
+    try:
+        read_back = item_changes(session.origin.app.reread(state.parts, before))
+    finally:
+        swap(state.parts, before)
+    for item, fault in disagreements(prediction, read_back, state.items):
+        difference = f"{session.names.of(item)} {fault}"
+        logging.warning("Session %s: the app and the model differ: %s", copy.session, difference)
+        message = f"The app did something else than expected: {difference}. Try another way."
+        raise Refusal("app_refused", message)
+    copy.behind = {}
+    return Delta(read_back, parts)

@@ -1,0 +1,110 @@
+"""One call's try at changing a board: all of its entries are committed, or none."""
+
+import secrets
+from typing import Any, Self
+
+from practonaut.board.digests import link_after
+from practonaut.errors import Refusal
+from practonaut.services.host.session import Session
+from practonaut.services.host.state import Delta
+from practonaut.services.host.store.queries import Store
+from practonaut.v1.history_pb2 import Actor, Entry
+
+
+class Attempt:
+    """A context manager. Leaving it by an exception takes every change back.
+
+    An agent pays one attempt for each entry, or one in all if it is refused or changes nothing.
+    """
+
+    def __init__(
+        self, session: Session, store: Store, actor: Actor, request_id: str, *, free: bool = False
+    ) -> None:
+        self.session = session
+        self.entries: list[Entry] = []
+        self._store = store
+        self._actor = actor
+        self._pays = actor.kind == Actor.AGENT and not free
+        self._request_id = request_id or secrets.token_hex(8)
+        self._info = session.draft_info()
+        self._link = session.link
+        self._aliases = session.aliases
+        self._inverses: list[Delta] = []
+
+    @property
+    def revision(self) -> int:
+        return self._info.revision
+
+    @property
+    def before(self) -> Delta:
+        """The old value of everything that it has touched."""
+        before = Delta()
+        for inverse in reversed(self._inverses):
+            before.items |= inverse.items
+            before.parts |= inverse.parts
+        return before
+
+    def add(self, delta: Delta, *, confirmed: bool = False, **kind: Any) -> None:
+        """Applies a change. One that is `confirmed` came from the engine's own copy."""
+        session, info = self.session, self._info
+        self._inverses.append(session.state.apply(delta) if confirmed else session.apply(delta))
+        info.revision += 1
+        info.attempts += self._pays
+        info.helped |= self._actor.kind == Actor.PERSON
+        entry = delta.as_entry()
+        entry.MergeFrom(
+            Entry(
+                revision=info.revision,
+                actor=self._actor,
+                hash=session.state.hash,
+                confirmed=confirmed,
+                attempts=info.attempts,
+                request_id=self._request_id,
+                time=info.changed,
+                **kind,
+            )
+        )
+        self._link = entry.link = link_after(self._link, entry)
+        self.entries.append(entry)
+
+    def name_new_items(self) -> None:
+        """Lets the next action of a batch use their short ids, which a refusal gives back."""
+        if self.session.aliases is self._aliases:
+            self.session.aliases = self._aliases.fork()
+        items = self.session.state.items
+        self.session.aliases.learn(items[id] for id in self._inverses[-1].items if id in items)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if error is None and self.entries:
+            self._commit()
+            return
+        self._take_back()
+        if error is None or (isinstance(error, Refusal) and error.code != "engine_unavailable"):
+            self._charge()
+
+    def _commit(self) -> None:
+        inverses = [inverse.as_entry() for inverse in self._inverses]
+        try:
+            self._store.save(self._info, list(zip(self.entries, inverses, strict=True)))
+        except BaseException:
+            self._take_back()
+            raise
+        self.session.info = self._info
+        for entry in self.entries:
+            self.session.note(entry)
+        self.session.announce()
+
+    def _take_back(self) -> None:
+        self.session.apply(self.before)
+        self.session.aliases = self._aliases
+
+    def _charge(self) -> None:
+        session = self.session
+        if self._pays and session.charged != self._request_id:
+            info = session.draft_info()
+            info.attempts += 1
+            self._store.save(info, charged=self._request_id)
+            session.info, session.charged = info, self._request_id

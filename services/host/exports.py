@@ -1,0 +1,55 @@
+"""Exports and pictures: the real app's own or, with no app, a schematic that says so."""
+
+import asyncio
+from collections.abc import Mapping
+
+from practonaut.apps import app_named
+from practonaut.board.items import board_of
+from practonaut.board.schematic import schematic_png, schematic_svg
+from practonaut.browser import HOW_TO_GET_ONE
+from practonaut.errors import Refusal
+from practonaut.services.host.engines import Copy, Engines
+from practonaut.services.host.session import Session
+from practonaut.v1.engine_pb2 import Job
+from practonaut.v1.host_pb2 import File
+
+MEDIA_TYPES = {"document": "application/octet-stream", "svg": "image/svg+xml", "png": "image/png"}
+
+
+async def export_session(session: Session, format: str, engines: Engines) -> File:
+    _require_known(format)
+    if session.is_real:
+        # An export needs no visible editor, and an ended session needs no copy kept.
+        apart = session.copy.pixels or (session.info.ended and not session.copy.worker)
+        copy = Copy("", session.info.app) if apart else session.copy
+        return await _export(copy, session.state.parts, format, engines)
+    if format == "document":
+        message = f"A model-only session has no export, since no app made it. {HOW_TO_GET_ONE}"
+        raise Refusal("precondition_failed", message)
+    board = board_of(session.state.items.values())
+    if format == "svg":
+        data = schematic_svg(board).encode()
+    else:
+        data = await asyncio.to_thread(schematic_png, board)
+    return File(data=data, media_type=MEDIA_TYPES[format], schematic=True)
+
+
+async def export_document(app: str, document: bytes, format: str, engines: Engines) -> File:
+    _require_known(format)
+    return await _export(Copy("", app), await load(app, document, engines), format, engines)
+
+
+async def load(app: str, document: bytes, engines: Engines) -> dict[str, str]:
+    """The reader goes first, so that a broken or oversized document never reaches the page."""
+    await asyncio.to_thread(app_named(app).split, document)
+    return await engines.load(app, document)
+
+
+async def _export(copy: Copy, parts: Mapping[str, str], format: str, engines: Engines) -> File:
+    result = await engines.run(Job(export=format), copy, parts)
+    return File(data=result.data, media_type=MEDIA_TYPES[format])
+
+
+def _require_known(format: str) -> None:
+    if format not in MEDIA_TYPES:
+        raise Refusal("invalid_argument", f"The formats are {', '.join(MEDIA_TYPES)}.")

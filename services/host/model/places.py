@@ -1,0 +1,93 @@
+"""Where things lie: boxes, the frame around a step, and free places."""
+
+from collections.abc import Iterable
+from typing import NamedTuple, Self
+
+from practonaut import limits
+from practonaut.board.items import Item, Items, of_kind
+from practonaut.v1.board_pb2 import Arrow, Frame, Step
+
+_GAP = 60
+# Inside a frame we try for some air first, and then for any room at all.
+_GAPS_IN_FRAME = (20, 4)
+
+
+class Rect(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @classmethod
+    def at(cls, x: float, y: float, width: float, height: float) -> Self:
+        return cls(x, y, x + width, y + height)
+
+    @classmethod
+    def of(cls, item: Item) -> Self:
+        if isinstance(item, Arrow):
+            xs, ys = item.points[0::2] or [0], item.points[1::2] or [0]
+            return cls(min(xs), min(ys), max(xs), max(ys))
+        return cls.at(item.x, item.y, item.width, item.height)
+
+    @classmethod
+    def around(cls, rects: Iterable[Self]) -> Self:
+        lefts, tops, rights, bottoms = zip(*rects, strict=True)
+        return cls(min(lefts), min(tops), max(rights), max(bottoms))
+
+    @property
+    def centre(self) -> tuple[float, float]:
+        return (self.left + self.right) / 2, (self.top + self.bottom) / 2
+
+    def holds(self, other: "Rect") -> bool:
+        return (
+            self.left <= other.left <= other.right <= self.right
+            and self.top <= other.top <= other.bottom <= self.bottom
+        )
+
+    def holds_centre_of(self, other: "Rect") -> bool:
+        return self.holds(Rect.at(*other.centre, 0, 0))
+
+    def touches(self, other: "Rect", gap: float = 0) -> bool:
+        return (
+            self.left - gap < other.right
+            and other.left < self.right + gap
+            and self.top - gap < other.bottom
+            and other.top < self.bottom + gap
+        )
+
+
+def frame_around(items: Items, rect: Rect, own: str = "") -> str:
+    around = [frame for frame in of_kind(items, Frame) if Rect.of(frame).holds_centre_of(rect)]
+    smallest = min(around, key=lambda f: (f.width * f.height, f.id != own, f.id), default=None)
+    return smallest.id if smallest else ""
+
+
+def place_beside(items: Items, width: float, height: float) -> tuple[float, float]:
+    """To the right of the drawing or, once that is far wider than high, below it."""
+    reach = Rect(*[-limits.COORDINATE] * 2, *[limits.COORDINATE] * 2)
+    rects = [rect for rect in map(Rect.of, items.values()) if reach.holds(rect)]
+    if not rects:
+        return 0, 0
+    whole = Rect.around(rects)
+    if whole.right - whole.left > 1200 + 2 * (whole.bottom - whole.top):
+        return whole.left, whole.bottom + _GAP
+    rightmost = max(rects, key=lambda rect: (rect.right, -rect.top))
+    return whole.right + _GAP, rightmost.centre[1] - height / 2
+
+
+def place_within(
+    items: Items, frame: Item, width: float, height: float, moving: str = ""
+) -> tuple[float, float] | None:
+    """The first place in reading order that keeps clear of the steps, if there is one."""
+    room = Rect.of(frame)
+    steps = (Rect.of(step) for step in of_kind(items, Step) if step.id != moving)
+    taken = sorted(rect for rect in steps if rect.touches(room) and not rect.holds(room))
+    for gap in _GAPS_IN_FRAME:
+        for y in sorted({room.top + gap, *(rect.bottom + gap for rect in taken)}):
+            x = room.left + gap
+            for rect in taken:
+                if rect.touches(Rect.at(x, y, width, height), gap):
+                    x = rect.right + gap
+            if room.holds(Rect.at(x, y, width + gap, height + gap)):
+                return x, y
+    return None

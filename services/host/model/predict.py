@@ -1,0 +1,137 @@
+"""What a resolved action does to a board, as far as anyone but the app can know."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from practonaut.board.items import Item, Items, altered, of_kind
+from practonaut.services.host.model.names import groups_of
+from practonaut.traits import is_text
+from practonaut.v1 import action_pb2 as pb
+from practonaut.v1.board_pb2 import Arrow, Frame, Step
+from practonaut.v1.traits_pb2 import Traits
+
+# The new value of some items, or None for one that is removed.
+ItemChanges = dict[str, Item | None]
+
+CREATING = frozenset({"add_step", "connect", "add_frame", "group_steps"})
+
+_SIZE = ("width", "height")
+_BOX = ("x", "y", *_SIZE)
+
+
+@dataclass
+class Prediction:
+    changes: ItemChanges = field(default_factory=dict)
+    # The fields of each item that are the app's to decide.
+    open: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    # An open size may come out smaller than predicted, and not only larger.
+    may_shrink: bool = False
+
+
+def predict(action: pb.Action, created: str, items: Items, traits: Traits) -> Prediction:
+    name = action.WhichOneof("kind") or ""
+    predictor = _Predictor(items, traits, created)
+    getattr(predictor, name)(getattr(action, name))
+    return predictor.prediction
+
+
+class _Predictor:
+    """One method for each action."""
+
+    def __init__(self, items: Items, traits: Traits, created: str) -> None:
+        self.prediction = Prediction()
+        self._items = items
+        self._traits = traits
+        self._created = created
+
+    def add_step(self, action: pb.AddStep) -> None:
+        self._add(Step(id=self._created, **_given(action)), open=_SIZE)
+        self.prediction.may_shrink = is_text(self._traits, action.shape)
+
+    def rename_step(self, action: pb.RenameStep) -> None:
+        bare = is_text(self._traits, getattr(self._items[action.id], "shape", ""))
+        self._reshape(action, open=_BOX if bare else _SIZE)
+        self.prediction.may_shrink = True
+
+    def move_step(self, action: pb.MoveStep | pb.SetFrame) -> None:
+        self._reshape(action)
+
+    set_frame = move_step
+
+    def resize_step(self, action: pb.ResizeStep) -> None:
+        self._reshape(action, open=_SIZE)
+
+    def set_style(self, action: pb.SetStyle) -> None:
+        if action.shape:
+            self._reshape(action, open=_SIZE)
+        else:
+            self._change(action.id, **_given(action))
+
+    def delete_step(self, action: pb.DeleteStep | pb.DeleteFrame | pb.Disconnect) -> None:
+        self.prediction.changes[action.id] = None
+        for arrow in self._arrows_at(action.id):
+            ends = [end for end in ("source", "target") if getattr(arrow, end) == action.id]
+            self._change(arrow.id, **dict.fromkeys(ends, ""))
+
+    disconnect = delete_step
+
+    def connect(self, action: pb.Connect) -> None:
+        self._add(Arrow(id=self._created, **_given(action)), open=("points",))
+
+    def label_arrow(self, action: pb.LabelArrow | pb.RenameFrame) -> None:
+        self._change(action.id, **_given(action))
+
+    rename_frame = label_arrow
+
+    def reconnect_end(self, action: pb.ReconnectEnd) -> None:
+        self._change(action.id, **{"source" if action.end == "start" else "target": action.target})
+        self.prediction.open[action.id] = ("points",)
+
+    def add_frame(self, action: pb.AddFrame) -> None:
+        fields = _given(action)
+        for member in fields.pop("members", ()):
+            self._change(member, frame=self._created)
+        self._add(Frame(id=self._created, **fields))
+
+    def delete_frame(self, action: pb.DeleteFrame) -> None:
+        self.delete_step(action)
+        for item in self._items.values():
+            if getattr(item, "frame", "") == action.id:
+                self._change(item.id, frame="")
+
+    def group_steps(self, action: pb.GroupSteps) -> None:
+        members = [self._items[id] for id in action.ids]
+        frames = {member.id: member.frame for member in members if hasattr(member, "frame")}
+        for member in members:
+            self._change(member.id, groups=[*groups_of(member), self._created])
+        if len(set(frames.values())) > 1:
+            for id in frames:
+                self._change(id, frame="")
+
+    def ungroup(self, action: pb.Ungroup) -> None:
+        for item in self._items.values():
+            if action.id in (groups := groups_of(item)):
+                self._change(item.id, groups=[group for group in groups if group != action.id])
+
+    def _add(self, item: Item, open: tuple[str, ...] = ()) -> None:
+        self.prediction.changes[item.id] = item
+        self.prediction.open[item.id] = open
+
+    def _change(self, id: str, /, **fields: Any) -> None:
+        changes = self.prediction.changes
+        changes[id] = altered(changes.get(id) or self._items[id], **fields)
+
+    def _reshape(self, action: Any, open: tuple[str, ...] = ()) -> None:
+        """Gives a step the action's fields. Its arrows follow, by routes of the app's choosing."""
+        self._change(action.id, **_given(action))
+        self.prediction.open[action.id] = open
+        for arrow in self._arrows_at(action.id):
+            self.prediction.open[arrow.id] = ("points",)
+
+    def _arrows_at(self, id: str) -> list[Arrow]:
+        return [a for a in of_kind(self._items, Arrow) if a.source == id or a.target == id]
+
+
+def _given(action: Any) -> dict[str, Any]:
+    """Actions name their fields as the items do."""
+    return {field.name: value for field, value in action.ListFields() if field.name != "id"}

@@ -1,0 +1,183 @@
+"""Turns an action as it was asked for into one that leaves nothing open, or refuses it."""
+
+from practonaut import limits
+from practonaut.board.items import Item, pixels
+from practonaut.errors import Refusal
+from practonaut.services.host.model.estimates import fitted
+from practonaut.services.host.model.names import Names, groups_of
+from practonaut.services.host.model.places import Rect, frame_around, place_beside, place_within
+from practonaut.services.host.model.values import checked, unlocked
+from practonaut.traits import is_text
+from practonaut.v1 import action_pb2 as pb
+from practonaut.v1.board_pb2 import Arrow, Scenery, Step
+from practonaut.v1.traits_pb2 import Traits
+
+
+def resolve(asked: pb.Action, names: Names, traits: Traits) -> pb.Action:
+    action = checked(asked, names, traits)
+    name = action.WhichOneof("kind") or ""
+    if complete := getattr(_Resolver(names, traits), name, None):
+        complete(getattr(action, name))
+    return action
+
+
+class _Resolver:
+    """One method for each action that has preconditions, defaults or derived fields."""
+
+    def __init__(self, names: Names, traits: Traits) -> None:
+        self._names = names
+        self._items = names.items
+        self._traits = traits
+
+    def add_step(self, action: pb.AddStep) -> None:
+        shape = next(one for one in self._traits.shapes if action.shape in ("", one.name))
+        if shape.is_text and (not action.label or action.fill):
+            raise Refusal("invalid_argument", "A text needs a label, and has no fill.")
+        action.shape = shape.name
+        action.width, action.height = action.width or shape.width, action.height or shape.height
+        step = Step(label=action.label, shape=shape.name, width=action.width, height=action.height)
+        likely = fitted(step, is_text=shape.is_text)
+        self._place(action, likely)
+        rect = Rect.at(action.x, action.y, likely.width, likely.height)
+        asked = rect if shape.is_text else Rect.at(action.x, action.y, step.width, step.height)
+        action.frame = action.frame or frame_around(self._items, asked)
+        self._require_inside(action.frame, asked)
+
+    def rename_step(self, action: pb.RenameStep) -> None:
+        step = self._step(action.id)
+        if step.shape == "image":
+            raise _cannot(f"{self._names.of(step)} is an image, which has no label.")
+        if is_text(self._traits, step.shape) and not action.label:
+            raise _cannot("A text cannot be empty. Use delete_step to remove it.")
+
+    def move_step(self, action: pb.MoveStep) -> None:
+        step = self._step(action.id)
+        rect = Rect.at(action.x, action.y, step.width, step.height)
+        action.frame = frame_around(self._items, rect, step.frame)
+
+    def resize_step(self, action: pb.ResizeStep) -> None:
+        step = self._step(action.id)
+        if is_text(self._traits, step.shape):
+            raise _cannot(f"{self._names.of(step)} is a text, so its label decides its size.")
+        rect = Rect.at(step.x, step.y, action.width, action.height)
+        stays = step.frame and Rect.of(self._items[step.frame]).touches(rect)
+        action.frame = step.frame if stays else ""
+
+    def set_style(self, action: pb.SetStyle) -> None:
+        item = self._items[action.id]
+        asked = {field.name for field, _ in action.ListFields()} - {"id"}
+        if not asked:
+            raise Refusal("invalid_argument", "Give a shape, a stroke, a fill or heads.")
+        if lacking := sorted(asked - self._styles_of(item)):
+            raise _cannot(f"{self._names.of(item)} has no {' or '.join(lacking)} to set.")
+        if is_text(self._traits, action.shape):
+            raise _cannot("A shape cannot become a text. Add a text, and delete the shape.")
+        if isinstance(item, Arrow) and item.heads == "start" and action.heads == "end":
+            action.heads = "start"
+
+    def connect(self, action: pb.Connect) -> None:
+        action.heads = action.heads or "end"
+        self._require_apart(action.source, action.target)
+
+    def reconnect_end(self, action: pb.ReconnectEnd) -> None:
+        arrow = self._items[action.id]
+        assert isinstance(arrow, Arrow)
+        if arrow.heads == "start":
+            action.end = "end" if action.end == "start" else "start"
+        if other := arrow.target if action.end == "start" else arrow.source:
+            self._require_apart(other, action.target)
+
+    def add_frame(self, action: pb.AddFrame) -> None:
+        action.name = action.name.strip()
+        room = Rect.at(action.x, action.y, action.width, action.height)
+        inside, split_groups = [], set()
+        for item in self._items.values():
+            if room.holds(Rect.of(item)) and not item.locked and not getattr(item, "frame", ""):
+                inside.append(item)
+            else:
+                split_groups.update(groups_of(item))
+        action.members.extend(
+            sorted(
+                item.id
+                for item in inside
+                if isinstance(item, Step | Scenery) and split_groups.isdisjoint(item.groups)
+            )
+        )
+
+    def rename_frame(self, action: pb.RenameFrame) -> None:
+        action.name = action.name.strip()
+
+    def set_frame(self, action: pb.SetFrame) -> None:
+        step = self._step(action.id)
+        here = Rect.of(step)
+        if action.frame:
+            settled = Rect.of(self._items[action.frame]).holds(here)
+        else:
+            settled = not frame_around(self._items, here)
+        self._place(action, step, (step.x, step.y) if settled else None)
+        there = Rect.at(action.x, action.y, step.width, step.height)
+        self._require_inside(action.frame, there)
+        if not action.frame and (around := frame_around(self._items, there)):
+            frame = self._names.of(self._items[around])
+            raise _cannot(f"That place is in the frame {frame}. Leave x and y out for a free one.")
+        # Sets the field even when it is empty.
+        action.frame = action.frame
+
+    def group_steps(self, action: pb.GroupSteps) -> None:
+        outermost = {group for id in action.ids for group in groups_of(self._items[id])[-1:]}
+        fellows = [unlocked(item, self._names).id for item in self._names.members(*outermost)]
+        if len(outermost) + len(set(action.ids) - set(fellows)) < 2:
+            if len(fellows) > 1:
+                raise _cannot("These steps are in one group already. Ungroup it first.")
+            raise Refusal("invalid_argument", "A group needs at least two different steps.")
+        action.ids[:] = sorted({*action.ids, *fellows})
+
+    def ungroup(self, action: pb.Ungroup) -> None:
+        for item in self._names.members(action.id):
+            unlocked(item, self._names)
+
+    def _place(
+        self, action: pb.AddStep | pb.SetFrame, step: Step, place: tuple[float, float] | None = None
+    ) -> None:
+        """Fills in whichever of x and y was left out."""
+        if action.HasField("x") and action.HasField("y"):
+            return
+        if action.frame:
+            frame = self._items[action.frame]
+            place = place or place_within(self._items, frame, step.width, step.height, step.id)
+            if not place:
+                raise _cannot(f"The frame {self._names.of(frame)} has no free place. Give x and y.")
+        place = place or place_beside(self._items, step.width, step.height)
+        for axis, value in zip(("x", "y"), place, strict=True):
+            if not action.HasField(axis):  # type: ignore[arg-type]
+                setattr(action, axis, pixels(min(value, limits.COORDINATE)))
+
+    def _require_inside(self, frame: str, rect: Rect) -> None:
+        if frame and not (room := Rect.of(self._items[frame])).holds_centre_of(rect):
+            raise _cannot(
+                f"That place is outside the frame {self._names.of(self._items[frame])}, which "
+                f"spans x {room.left:g} to {room.right:g} and y {room.top:g} to {room.bottom:g}. "
+                "Leave x and y out for a free place."
+            )
+
+    def _require_apart(self, one: str, other: str) -> None:
+        if one == other:
+            raise _cannot("An arrow needs two different steps.")
+        if Rect.of(self._items[one]).centre == Rect.of(self._items[other]).centre:
+            raise _cannot("The two steps lie on top of each other. Move one of them first.")
+
+    def _styles_of(self, item: Item) -> set[str]:
+        if not isinstance(item, Step):
+            return {"stroke", "heads"}
+        if item.shape == "image":
+            return set()
+        return {"stroke"} if is_text(self._traits, item.shape) else {"shape", "stroke", "fill"}
+
+    def _step(self, id: str) -> Step:
+        step = self._items[id]
+        assert isinstance(step, Step)
+        return step
+
+
+def _cannot(message: str) -> Refusal:
+    return Refusal("precondition_failed", message)

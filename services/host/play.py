@@ -1,0 +1,218 @@
+"""The calls on one session that its agent may make, and the owner too."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Any
+
+from practonaut.board.parts import changes_of
+from practonaut.errors import BadInput, Refusal
+from practonaut.services.host import acting, budgets, editing, exports, views
+from practonaut.services.host.attempt import Attempt
+from practonaut.services.host.engines import Engines
+from practonaut.services.host.session import Session
+from practonaut.services.host.sessions import Sessions
+from practonaut.services.host.state import Delta
+from practonaut.services.host.store.queries import Store
+from practonaut.services.host.verdicts import Verdicts
+from practonaut.v1 import host_pb2 as pb
+from practonaut.v1.engine_pb2 import Job
+from practonaut.v1.history_pb2 import Actor
+from practonaut.v1.input_pb2 import Input
+from practonaut.v1.verdict_pb2 import Verdict
+
+_LONGEST_NAME = 80
+_LONGEST_NOTE = 4_096
+
+
+@dataclass(frozen=True)
+class Play:
+    """Each public method is the RPC of that name, and runs under the session's lock."""
+
+    sessions: Sessions
+    store: Store
+    engines: Engines
+    verdicts: Verdicts
+
+    async def Greet(self, session: Session, actor: Actor, request: pb.Greeting) -> pb.Briefing:
+        name = request.name.strip()[:_LONGEST_NAME] or session.info.agent or "agent"
+        if name != session.info.agent and not session.info.ended:
+            info = session.draft_info()
+            info.agent = name
+            self.sessions.save(session, info)
+        return pb.Briefing(app=session.info.app, interface=session.info.settings.interface)
+
+    async def Observe(
+        self, session: Session, actor: Actor, request: pb.ObserveRequest
+    ) -> pb.Observation:
+        info, world, is_agent = session.info, session.origin.world, actor.kind == Actor.AGENT
+        observation = pb.Observation(
+            task=world.task,
+            prompt=world.prompt,
+            revision=info.revision,
+            mode=info.settings.mode,
+            budget=budgets.left(info),
+            ended=info.ended,
+        )
+        if not (is_agent and info.settings.hide_conditions):
+            observation.conditions.extend(session.origin.conditions)
+        if not (is_agent and info.settings.interface == pb.PIXELS):
+            board, observation.pages = views.board_view(session, request)
+            observation.board.CopyFrom(board)
+        if (
+            is_agent
+            and observation.pages == 1
+            and not (request.ids or request.label or request.near)
+        ):
+            session.unseen.clear()
+        return observation
+
+    async def Act(self, session: Session, actor: Actor, request: pb.ActRequest) -> pb.Change:
+        async def change(attempt: Attempt) -> None:
+            _require_readable(request)
+            latest = session.info.revision
+            if request.HasField("expected_revision") and request.expected_revision != latest:
+                message = f"The board is at revision {latest}. Call observe, then try again."
+                raise Refusal("stale_revision", message)
+            if actor.kind == Actor.AGENT:
+                budgets.require_room(session.info, len(request.actions))
+            await acting.act(attempt, request.actions, self.engines)
+
+        return await self._change(session, actor, request, change, size=len(request.actions))
+
+    async def Undo(self, session: Session, actor: Actor, request: pb.SessionRequest) -> pb.Change:
+        return await self._change(
+            session, actor, request, lambda attempt: editing.undo(attempt, actor, self.store)
+        )
+
+    async def Reset(self, session: Session, actor: Actor, request: pb.SessionRequest) -> pb.Change:
+        return await self._change(session, actor, request, editing.reset)
+
+    async def Edit(self, session: Session, actor: Actor, request: pb.EditRequest) -> pb.Change:
+        def change(attempt: Attempt) -> None:
+            parts = changes_of(request.patch)
+            editing.edit_by_person(attempt, parts, request.base_revision, self.store)
+
+        return await self._change(session, actor, request, change)
+
+    async def Submit(self, session: Session, actor: Actor, request: pb.SubmitRequest) -> pb.Change:
+        async def change(attempt: Attempt) -> None:
+            try:
+                loaded = await exports.load(session.info.app, request.document, self.engines)
+            except BadInput as error:
+                raise Refusal("invalid_argument", str(error)) from error
+            editing.replace_document(attempt, loaded)
+
+        return await self._change(session, actor, request, change, door=pb.FILE)
+
+    async def Send(self, session: Session, actor: Actor, request: pb.InputRequest) -> pb.Screen:
+        if not session.copy.pixels:
+            raise Refusal("precondition_failed", "This session is not on the pixels interface.")
+        screenshot = b""
+
+        async def change(attempt: Attempt) -> None:
+            nonlocal screenshot
+            _require_readable(request)
+            screenshot = await self._in_editor(attempt, Job(input=request.input))
+
+        is_input = request.input.WhichOneof("kind") or request.malformed
+        if is_input and request.request_id != (session.charged or None):
+            await self._change(session, actor, request, change, door=pb.PIXELS)
+        if not screenshot:
+            result = await self.engines.run(Job(input=Input()), session.copy, session.state.parts)
+            screenshot = result.data
+        return pb.Screen(
+            screenshot=pb.File(data=screenshot, media_type=exports.MEDIA_TYPES["png"]),
+            revision=session.info.revision,
+            budget=budgets.left(session.info),
+        )
+
+    async def Look(self, session: Session, actor: Actor, request: pb.SessionRequest) -> pb.File:
+        return await exports.export_session(session, "png", self.engines)
+
+    async def Check(self, session: Session, actor: Actor, request: pb.CheckRequest) -> Verdict:
+        if actor.kind == Actor.PERSON:
+            return await self.verdicts.current(session, trace=True, language=request.language)
+        if request.request_id != (session.charged or None):
+            budgets.admit_check(session.info)
+            await self._settle(session)
+            verdict = await self.verdicts.current(session, trace=False)
+            info = session.draft_info()
+            info.checks += 1
+            stored = verdict.SerializeToString()
+            self.sessions.save(session, info, charged=request.request_id, last_check=stored)
+            session.charged, session.last_check = request.request_id, verdict
+        return await self.Explain(session, actor, request)
+
+    async def Explain(self, session: Session, actor: Actor, request: object) -> Verdict:
+        verdict = session.info.verdict if session.info.HasField("verdict") else session.last_check
+        if verdict is None:
+            raise Refusal("precondition_failed", "There is no check yet. Call check_result first.")
+        return views.verdict_view(session, verdict) if actor.kind == Actor.AGENT else verdict
+
+    async def Finish(self, session: Session, actor: Actor, request: pb.FinishRequest) -> Verdict:
+        if not session.info.ended:
+            await self._settle(session)
+            # Ended first: whatever becomes of the verdict, no later action is taken.
+            info = session.draft_info()
+            info.ended, info.note = True, request.note[:_LONGEST_NOTE]
+            self.sessions.save(session, info)
+        if not session.info.HasField("verdict"):
+            export = None
+            if session.is_real:
+                export = (await exports.export_session(session, "document", self.engines)).data
+            self.engines.drop(session.copy)
+            info = session.draft_info()
+            info.verdict.CopyFrom(await self.verdicts.final(session, export))
+            self.sessions.save(session, info, export=export)
+        return await self.Explain(session, actor, request)
+
+    async def _change(
+        self,
+        session: Session,
+        actor: Actor,
+        request: Any,
+        change: Callable[[Attempt], Awaitable[None] | None],
+        *,
+        door: pb.Interface.ValueType = pb.ACTIONS,
+        size: int = 1,
+    ) -> pb.Change:
+        """Makes a change once, however often its request is sent, and says what it did."""
+        if first := session.requests.get(request.request_id):
+            later = self.store.entries(session.info.id, first)
+            entries = [entry for entry in later if entry.request_id == request.request_id]
+            before = Delta.of(self.store.inverses(session.info.id, first, entries[-1].revision))
+        else:
+            budgets.admit_change(session.info, actor, door, size)
+            with Attempt(session, self.store, actor, request.request_id) as attempt:
+                if pending := change(attempt):
+                    await pending
+            entries, before = attempt.entries, attempt.before
+        reply = pb.Change(
+            revision=entries[-1].revision if entries else session.info.revision,
+            created=[session.aliases.short[entry.created] for entry in entries if entry.created],
+            changed=views.change_view(session, before.items, before.items),
+            budget=budgets.left(session.info),
+            mode=session.info.settings.mode,
+        )
+        if actor.kind == Actor.AGENT and session.unseen:
+            reply.others.CopyFrom(views.change_view(session, sorted(session.unseen), {}))
+            session.unseen.clear()
+        return reply
+
+    async def _settle(self, session: Session) -> None:
+        """Commits the text that a pixel agent is still typing. Its keys are paid for already."""
+        if session.copy.pixels and session.copy.worker:
+            agent = Actor(kind=Actor.AGENT, name=session.info.agent)
+            with Attempt(session, self.store, agent, "", free=True) as attempt:
+                await self._in_editor(attempt, Job(settle=True))
+
+    async def _in_editor(self, attempt: Attempt, job: Job) -> bytes:
+        session = attempt.session
+        result = await self.engines.run(job, session.copy, session.state.parts)
+        editing.edit_by_input(attempt, changes_of(result.patch))
+        return result.data
+
+
+def _require_readable(request: pb.ActRequest | pb.InputRequest) -> None:
+    if request.malformed:
+        raise Refusal("invalid_argument", request.malformed[:_LONGEST_NOTE])

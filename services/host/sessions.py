@@ -1,0 +1,142 @@
+"""Opens, forks, finds and deletes sessions, and keeps the recent ones in memory."""
+
+import secrets
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from hashlib import sha256
+from typing import Any
+from weakref import WeakValueDictionary
+
+from cachetools import LRUCache
+
+from practonaut import limits
+from practonaut.browser import HOW_TO_GET_ONE
+from practonaut.errors import BadInput, Refusal
+from practonaut.services.host.engines import Engines
+from practonaut.services.host.origins import Origin, Origins
+from practonaut.services.host.session import Session, now
+from practonaut.services.host.store.queries import Store
+from practonaut.traits import traits_of
+from practonaut.v1 import host_pb2 as pb
+from practonaut.v1.history_pb2 import MODEL_ONLY, REAL_ENGINE, Actor, Entry
+
+_SCRATCH_MILLISECONDS = 24 * 3600 * 1000
+# In items: a thousand small sessions, or twenty-five of the largest.
+_ROOM = 25 * limits.DOCUMENT_ELEMENTS
+_LEAST_WEIGHT = 500
+
+
+class UnknownSession(BadInput):
+    def __init__(self, id: str) -> None:
+        super().__init__(f'There is no session "{id[:40]}". See `practonaut sessions list`.')
+
+
+class Sessions:
+    def __init__(self, store: Store, origins: Origins, engines: Engines) -> None:
+        self._store = store
+        self._origins = origins
+        self._engines = engines
+        # A session that is in use stays here after `_recent` drops it, so it never exists twice.
+        self._live: WeakValueDictionary[str, Session] = WeakValueDictionary()
+        self._recent: LRUCache[str, Session] = LRUCache(
+            _ROOM, lambda session: _LEAST_WEIGHT + len(session.state.items)
+        )
+
+    def get(self, id: str) -> Session:
+        if session := self._recent.get(id) or self._find(id):
+            return session
+        raise UnknownSession(id)
+
+    @asynccontextmanager
+    async def locked(self, id: str) -> AsyncIterator[Session]:
+        """Calls on one session queue up, and run in the order that they came."""
+        session = self.get(id)
+        async with session.lock:
+            if session.deleted:
+                raise UnknownSession(id)
+            yield session
+
+    async def open(self, request: pb.OpenRequest) -> Session:
+        world, settings = request.world, request.settings
+        settings.mode = settings.mode or (
+            REAL_ENGINE if self._engines.any_running() else MODEL_ONLY
+        )
+        needs_app = traits_of(world.app).needs_browser or settings.interface != pb.ACTIONS
+        if needs_app and settings.mode == MODEL_ONLY:
+            message = f"This needs the real app, and so a browser. {HOW_TO_GET_ONE}"
+            raise Refusal("engine_unavailable", message)
+        origin = await self._origins.of(world, settings.mode)
+        info = pb.SessionInfo(
+            id=_session_id(request.request_id),
+            task=world.task,
+            title=world.title,
+            app=world.app,
+            language=world.language,
+            world=origin.start.world,
+            settings=settings,
+        )
+        return self._add(info, origin, [])
+
+    def fork(self, parent: Session, request: pb.ForkRequest) -> Session:
+        latest = parent.info.revision
+        revision = request.revision if request.HasField("revision") else latest
+        if revision > latest:
+            raise Refusal("invalid_argument", f"The session is only at revision {latest}.")
+        history = self._store.entries(parent.info.id, 1, revision)
+        info = parent.draft_info()
+        for ending in ("ended", "verdict", "note"):
+            info.ClearField(ending)
+        info.id, info.parent = _session_id(request.request_id), parent.info.id
+        if revision < latest:
+            info.revision, info.attempts = revision, history[-1].attempts if history else 0
+            info.helped = any(entry.actor.kind == Actor.PERSON for entry in history)
+        return self._add(info, parent.origin, history)
+
+    def save(self, session: Session, info: pb.SessionInfo, **columns: Any) -> None:
+        self._store.save(info, **columns)
+        session.info = info
+        session.announce()
+
+    def delete(self, session: Session) -> None:
+        self._store.delete(session.info.id)
+        # A program that deletes one scratch session is about to open the next on the same world.
+        if session.info.settings.purpose != pb.SCRATCH:
+            self._store.delete_unused_origins()
+        self._engines.drop(session.copy)
+        self._recent.pop(session.info.id, None)
+        self._live.pop(session.info.id, None)
+        session.deleted = True
+        session.announce()
+
+    def sweep(self) -> None:
+        """Deletes what programs left behind."""
+        for id in self._store.scratch_before(now() - _SCRATCH_MILLISECONDS):
+            self.delete(self.get(id))
+        self._store.delete_unused_origins()
+
+    def _add(self, info: pb.SessionInfo, origin: Origin, history: list[Entry]) -> Session:
+        if session := self._find(info.id):
+            return session
+        info.opened = info.changed = now()
+        self._store.add_session(info, origin.id, origin.world, origin.start, origin.board)
+        return self._keep(Session(info, origin, history))
+
+    def _find(self, id: str) -> Session | None:
+        if session := self._live.get(id):
+            return self._keep(session)
+        stored = self._store.session(id)
+        origin = stored and self._origins.stored(stored.origin)
+        if not stored or not origin:
+            return None
+        session = Session(stored.info, origin, self._store.entries(id, 1))
+        session.charged, session.last_check = stored.charged, stored.last_check
+        return self._keep(session)
+
+    def _keep(self, session: Session) -> Session:
+        self._live[session.info.id] = self._recent[session.info.id] = session
+        return session
+
+
+def _session_id(request_id: str) -> str:
+    """A request that is sent again names the session that it made the first time."""
+    return sha256((request_id or secrets.token_hex()).encode()).hexdigest()[:16]

@@ -1,0 +1,144 @@
+"""Every read and write that the host makes."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, bindparam, delete, insert, literal, select, update
+from sqlalchemy.exc import DBAPIError
+
+from practonaut import limits
+from practonaut.errors import Unavailable
+from practonaut.services.host.store.schema import connect
+from practonaut.services.host.store.tables import calls, entries, origins, sessions
+from practonaut.v1.board_pb2 import Board
+from practonaut.v1.history_pb2 import Entry, Start
+from practonaut.v1.host_pb2 import SCRATCH, Call, SessionInfo
+from practonaut.v1.verdict_pb2 import Verdict
+from practonaut.v1.world_pb2 import World
+
+# The statements of the busy paths are built once.
+_ADD_ORIGIN = insert(origins).prefix_with("OR IGNORE")
+_ADD_SESSION = insert(sessions)
+_ADD_ENTRY = insert(entries)
+_ADD_CALL = insert(calls)
+_SAVE = update(sessions).where(sessions.c.id == bindparam("session"))
+_SESSION = select(sessions).where(sessions.c.id == bindparam("session"))
+_RANGE = (
+    entries.c.session == bindparam("session"),
+    entries.c.revision.between(bindparam("first"), bindparam("last")),
+)
+_ENTRIES = select(entries.c.entry).where(*_RANGE).order_by(entries.c.revision)
+_INVERSES = select(entries.c.inverse).where(*_RANGE).order_by(entries.c.revision.desc())
+
+
+class StoredSession(NamedTuple):
+    origin: str
+    info: SessionInfo
+    charged: str
+    last_check: Verdict | None
+    export: bytes | None
+
+
+class Store:
+    def __init__(self, file: Path) -> None:
+        self._file = file
+        self._connection = connect(file)
+
+    def origin(self, id: str) -> tuple[World, Start, Board] | None:
+        row = self._connection.execute(select(origins).where(origins.c.id == id)).first()
+        if row is None:
+            return None
+        return World.FromString(row.world), Start.FromString(row.start), Board.FromString(row.board)
+
+    def session(self, id: str) -> StoredSession | None:
+        row = self._connection.execute(_SESSION, {"session": id}).first()
+        if row is None:
+            return None
+        check = None if row.last_check is None else Verdict.FromString(row.last_check)
+        info = SessionInfo.FromString(row.info)
+        return StoredSession(row.origin, info, row.charged, check, row.export)
+
+    def listed(self, limit: int) -> list[SessionInfo]:
+        newest = select(sessions.c.info).where(sessions.c.purpose != SCRATCH)
+        newest = newest.order_by(sessions.c.changed.desc()).limit(limit or None)
+        return [SessionInfo.FromString(info) for info in self._connection.scalars(newest)]
+
+    def scratch_before(self, time: int) -> Sequence[str]:
+        stale = sessions.c.purpose == SCRATCH, sessions.c.changed < time
+        return self._connection.scalars(select(sessions.c.id).where(*stale)).all()
+
+    def entries(self, session: str, first: int, last: int = limits.SESSION_ENTRIES) -> list[Entry]:
+        span = {"session": session, "first": first, "last": last}
+        return [Entry.FromString(blob) for blob in self._connection.scalars(_ENTRIES, span)]
+
+    def inverses(self, session: str, first: int, last: int) -> list[Entry]:
+        """Latest first, which is the order to apply them in."""
+        span = {"session": session, "first": first, "last": last}
+        return [Entry.FromString(blob) for blob in self._connection.scalars(_INVERSES, span)]
+
+    def calls(self, session: str) -> list[Call]:
+        logged = select(calls.c.call).where(calls.c.session == session).order_by(calls.c.number)
+        return [Call.FromString(blob) for blob in self._connection.scalars(logged)]
+
+    def add_session(
+        self, info: SessionInfo, origin: str, world: World, start: Start, board: Board
+    ) -> None:
+        """A fork gets a copy of its parent's entries, up to its own revision."""
+        shared = {"world": world, "start": start, "board": board}
+        row = {"id": info.id, "origin": origin, "purpose": info.settings.purpose, "charged": ""}
+        with self._writing() as db:
+            blobs = {name: message.SerializeToString() for name, message in shared.items()}
+            db.execute(_ADD_ORIGIN, {"id": origin, **blobs})
+            db.execute(_ADD_SESSION, row | _columns(info))
+            if info.revision:
+                copies = select(literal(info.id), *list(entries.c)[1:]).where(*_RANGE)
+                span = {"session": info.parent, "first": 1, "last": info.revision}
+                db.execute(insert(entries).from_select(list(entries.c), copies.params(span)))
+
+    def save(
+        self, info: SessionInfo, new: Sequence[tuple[Entry, Entry]] = (), **columns: Any
+    ) -> None:
+        """Updates a session and appends entries, each with its inverse, all or nothing."""
+        rows = [
+            {
+                "session": info.id,
+                "revision": entry.revision,
+                "entry": entry.SerializeToString(),
+                "inverse": inverse.SerializeToString(),
+            }
+            for entry, inverse in new
+        ]
+        with self._writing() as db:
+            if rows:
+                db.execute(_ADD_ENTRY, rows)
+            db.execute(_SAVE, {"session": info.id, **_columns(info), **columns})
+
+    def add_call(self, session: str, call: Call) -> None:
+        with self._writing() as db:
+            db.execute(_ADD_CALL, {"session": session, "call": call.SerializeToString()})
+
+    def delete(self, session: str) -> None:
+        with self._writing() as db:
+            db.execute(delete(entries).where(entries.c.session == session))
+            db.execute(delete(calls).where(calls.c.session == session))
+            db.execute(delete(sessions).where(sessions.c.id == session))
+
+    def delete_unused_origins(self) -> None:
+        with self._writing() as db:
+            db.execute(delete(origins).where(origins.c.id.not_in(select(sessions.c.origin))))
+
+    @contextmanager
+    def _writing(self) -> Iterator[Connection]:
+        try:
+            yield self._connection
+            self._connection.commit()
+        except DBAPIError as error:
+            self._connection.rollback()
+            message = f"Cannot write to {self._file}: {error.orig}. Nothing was changed."
+            raise Unavailable(message) from error
+
+
+def _columns(info: SessionInfo) -> dict[str, Any]:
+    return {"info": info.SerializeToString(), "changed": info.changed}

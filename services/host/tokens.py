@@ -1,0 +1,33 @@
+"""Who a token stands for. An agent's is derived from the owner's, so none is stored."""
+
+import hmac
+from dataclasses import dataclass
+
+from practonaut.errors import BadInput
+
+
+class BadToken(BadInput):
+    pass
+
+
+class NotAllowed(BadInput):
+    pass
+
+
+@dataclass(frozen=True)
+class Tokens:
+    owner: str
+
+    def for_agent(self, session: str) -> str:
+        return (
+            f"{session}.{hmac.digest(self.owner.encode(), session.encode(), 'sha256').hex()[:32]}"
+        )
+
+    def session_of(self, authorization: str) -> str | None:
+        """The one session that an agent's token opens, or None for the owner's token."""
+        token = authorization.removeprefix("Bearer ")
+        session, dot, _ = token.partition(".")
+        expected = self.for_agent(session) if dot else self.owner
+        if not hmac.compare_digest(token.encode(), expected.encode()):
+            raise BadToken("The token is missing or wrong. Send `authorization: Bearer TOKEN`.")
+        return session if dot else None
