@@ -50,14 +50,16 @@ export interface EditorOptions {
   theme: "light" | "dark";
   language: "en" | "de";
   readOnly: boolean;
+  /** It has the page to itself, and so every key is meant for it. */
+  alone?: boolean;
 }
 
 /** The real editor, on screen. No dialog, link or library leads out of it. */
 export interface Editor {
   /** Replaces the document, forgets the editor's own undo stack, and brings the board into view. */
   show(parts: Parts): Promise<void>;
-  /** Takes in a change made elsewhere, leaving the view and any gesture under way alone. */
-  apply(patch: Patch): Promise<void>;
+  /** Takes in a change made elsewhere. False if a gesture under way kept some of it out. */
+  apply(patch: Patch): Promise<boolean>;
   /** What finished gestures have changed since the last call. `settle` first ends any typing. */
   take(settle: boolean): Promise<Patch>;
   /** Called when a gesture has finished, so that `take` may have something. */

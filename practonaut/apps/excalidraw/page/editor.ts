@@ -1,0 +1,171 @@
+/** The real editor on screen, reporting each finished gesture as a patch. */
+import { CaptureUpdateAction, Excalidraw, getCommonBounds, MainMenu } from "@excalidraw/excalidraw";
+import type {
+  AppState,
+  ExcalidrawImperativeAPI,
+  ExcalidrawProps,
+} from "@excalidraw/excalidraw/types";
+import { createElement } from "react";
+import { flushSync } from "react-dom";
+import { createRoot, type Root } from "react-dom/client";
+import type { Box, Editor, EditorOptions, Parts, Patch } from "../../page";
+import { loadFontsOf } from "./fonts";
+import { type Element, elementsOf, filesOf, isDrawable, isKept, Ledger, settingsOf } from "./parts";
+
+const CLOSED_OFF: ExcalidrawProps = {
+  aiEnabled: false,
+  validateEmbeddable: false,
+  onLinkOpen: (_, event) => event.preventDefault(),
+  UIOptions: {
+    tools: { image: false },
+    canvasActions: { loadScene: false, export: false, saveAsImage: false, saveToActiveFile: false },
+  },
+};
+// Room for the app's own toolbars, and for the style panel that a selection opens on the left.
+const MARGINS = { top: 90, bottom: 70, left: 230, right: 30 };
+const NARROW_MARGINS = { top: 70, bottom: 70, left: 8, right: 8 };
+
+function isBusy(state: AppState): boolean {
+  return !!(
+    state.cursorButton === "down" ||
+    state.newElement ||
+    state.multiElement ||
+    state.editingTextElement
+  );
+}
+
+export async function mountEditor(container: HTMLElement, options: EditorOptions): Promise<Editor> {
+  const editor = new DrawingEditor(container, { ...options });
+  await editor.mounted;
+  return editor;
+}
+
+class DrawingEditor implements Editor {
+  readonly mounted: Promise<void>;
+  private readonly root: Root;
+  private readonly fixed: ExcalidrawProps;
+  private api!: ExcalidrawImperativeAPI;
+  private ledger = new Ledger();
+  private undrawable: Element[] = [];
+
+  constructor(
+    private readonly container: HTMLElement,
+    private readonly options: EditorOptions,
+  ) {
+    let ready = () => {};
+    this.mounted = new Promise((resolve) => {
+      ready = resolve;
+    });
+    const { ClearCanvas, Help, SearchMenu } = MainMenu.DefaultItems;
+    const items = [createElement(SearchMenu), createElement(Help), createElement(ClearCanvas)];
+    this.fixed = {
+      ...CLOSED_OFF,
+      children: createElement(MainMenu, null, ...items),
+      handleKeyboardGlobally: options.alone,
+      excalidrawAPI: (api) => {
+        this.api = api;
+      },
+      onChange: (_, state) => state.isLoading || ready(),
+    };
+    this.root = createRoot(container);
+    this.configure({});
+  }
+
+  configure(change: Partial<EditorOptions>): void {
+    const { theme, language, readOnly } = Object.assign(this.options, change);
+    const chosen = {
+      theme,
+      langCode: language === "de" ? "de-DE" : "en",
+      viewModeEnabled: readOnly,
+    };
+    this.root.render(createElement(Excalidraw, { ...this.fixed, ...chosen }));
+  }
+
+  async show(parts: Parts): Promise<void> {
+    const ledger = new Ledger();
+    const elements = ledger.apply({ put: parts, removed: [] }, []);
+    await loadFontsOf(elements);
+    this.ledger = ledger;
+    const viewBackgroundColor = settingsOf(parts).viewBackgroundColor ?? "#ffffff";
+    const appState = { viewBackgroundColor, selectedElementIds: {}, ...this.viewOf(elements) };
+    this.put(elements, parts, appState);
+    this.api.history.clear();
+  }
+
+  async apply(patch: Patch): Promise<boolean> {
+    await loadFontsOf(elementsOf(patch.put));
+    const all = [...this.api.getSceneElementsIncludingDeleted(), ...this.undrawable];
+    const isUnsent = (e: Element) => this.ledger.isNews(e) && `e:${e.id}` in this.ledger.parts;
+    const unsent = new Set(all.filter(isUnsent).map(({ id }) => `e:${id}`));
+    const put = Object.entries(patch.put).filter(([key]) => !unsent.has(key));
+    const removed = patch.removed.filter((key) => !unsent.has(key));
+    this.put(this.ledger.apply({ put: Object.fromEntries(put), removed }, all), patch.put);
+    return put.length + removed.length === Object.keys(patch.put).length + patch.removed.length;
+  }
+
+  async take(settle: boolean): Promise<Patch> {
+    if (settle && isBusy(this.api.getAppState())) {
+      const leave = new KeyboardEvent("keydown", { key: "Escape", bubbles: true });
+      const typing = this.container.querySelector("textarea");
+      flushSync(() => (typing ?? this.container.firstElementChild)?.dispatchEvent(leave));
+    }
+    if (isBusy(this.api.getAppState())) return { put: {}, removed: [] };
+    const patch = this.ledger.take([
+      ...this.api.getSceneElements().filter(isKept),
+      ...this.undrawable,
+    ]);
+    for (const [id, file] of Object.entries(this.api.getFiles())) {
+      const used = Object.values(patch.put).some((part) => part.includes(id));
+      if (used && !(`f:${id}` in this.ledger.parts)) {
+        patch.put[`f:${id}`] = this.ledger.parts[`f:${id}`] = JSON.stringify(file);
+      }
+    }
+    return patch;
+  }
+
+  onGesture(listener: () => void): void {
+    this.api.onChange((_, state) => isBusy(state) || listener());
+  }
+
+  toScreen({ x, y, width, height }: Box): Box {
+    const { scrollX, scrollY, zoom } = this.api.getAppState();
+    const scale = zoom.value;
+    return {
+      x: (x + scrollX) * scale,
+      y: (y + scrollY) * scale,
+      width: width * scale,
+      height: height * scale,
+    };
+  }
+
+  onView(listener: () => void): void {
+    this.api.onScrollChange(listener);
+  }
+
+  private put(elements: Element[], parts: Parts, appState?: Partial<AppState>): void {
+    this.undrawable = elements.filter((element) => !isDrawable(element));
+    const scene = { elements: elements.filter(isDrawable), appState: appState as AppState };
+    const sent = scene.elements.filter((element) => !this.ledger.isNews(element));
+    flushSync(() => this.api.updateScene({ ...scene, captureUpdate: CaptureUpdateAction.NEVER }));
+    // The app gives a missing index to each element, which is no edit of the person's.
+    this.ledger.overlook(sent);
+    const files = Object.values(filesOf(parts));
+    if (files.length) this.api.addFiles(files);
+  }
+
+  private viewOf(elements: Element[]): Partial<AppState> {
+    const drawn = elements.filter(isDrawable);
+    const [left, top, right, bottom] = drawn.length ? getCommonBounds(drawn) : [0, 0, 400, 200];
+    const { clientWidth, clientHeight } = this.container;
+    const margins = clientWidth > 900 ? MARGINS : NARROW_MARGINS;
+    const width = clientWidth - margins.left - margins.right;
+    const height = clientHeight - margins.top - margins.bottom;
+    const fit = Math.min(1, width / (right - left + 40), height / (bottom - top + 60));
+    const scale = Math.max(0.1, Math.floor(fit * 20) / 20);
+    return {
+      zoom: { value: scale } as AppState["zoom"],
+      scrollX: Math.round((margins.left + width / 2) / scale - (left + right) / 2),
+      scrollY: Math.round((margins.top + height / 2) / scale - (top + bottom) / 2),
+    };
+  }
+}

@@ -1,0 +1,97 @@
+/** The real app with nothing on screen: a scene for each document, and the app's code on it. */
+import { exportToBlob, exportToSvg, restore, serializeAsJSON } from "@excalidraw/excalidraw";
+import {
+  type Action,
+  AppRefusal,
+  type Parts,
+  type Patch,
+  type Sheet,
+  type Workbench,
+} from "../../page";
+import { ACTIONS, type Params } from "./actions";
+import { repeatably } from "./chance";
+import { Drawing } from "./drawing";
+import { loadFont, loadFontsOf } from "./fonts";
+import { elementsOf, filesOf, isDrawable, isKept, Ledger, settingsOf, stacked } from "./parts";
+
+const LARGEST_PICTURE = 1600;
+
+export async function createWorkbench(): Promise<Workbench> {
+  await loadFont("");
+  return {
+    load: async (document) => load(document),
+    async open(parts) {
+      const sheet = new DrawingSheet();
+      await sheet.apply({ put: parts, removed: [] });
+      return sheet;
+    },
+  };
+}
+
+function load(document: string): Parts {
+  const reload = (file: object) => {
+    const { elements, appState, files } = restore(file, null, null, { repairBindings: true });
+    return JSON.parse(serializeAsJSON(elements.filter(isKept), appState, files, "local"));
+  };
+  // Saving drops the deleted elements, and only a second load unbinds what pointed at them.
+  const saved = repeatably(
+    0,
+    (count) => `loaded_${count}`,
+    () => reload(reload(JSON.parse(document))),
+  );
+  const parts: Parts = { app: JSON.stringify(saved.appState) };
+  for (const element of saved.elements) parts[`e:${element.id}`] = JSON.stringify(element);
+  for (const [id, file] of Object.entries(saved.files)) parts[`f:${id}`] = JSON.stringify(file);
+  return parts;
+}
+
+class DrawingSheet implements Sheet {
+  private readonly ledger = new Ledger();
+  private readonly drawing = new Drawing();
+
+  async apply(patch: Patch): Promise<void> {
+    const elements = this.ledger.apply(patch, this.elements);
+    repeatably(0, String, () => this.drawing.scene.replaceAllElements(elements));
+    await loadFontsOf(elements.filter(({ id }) => `e:${id}` in patch.put));
+  }
+
+  async perform(action: Action): Promise<Patch> {
+    const params = action.params as unknown as Params;
+    const named = this.drawing.map.get(params.id);
+    const text = named?.type === "text" ? named : named && this.drawing.labelOf(named);
+    if (params.label) await loadFont(params.label, text?.fontFamily);
+    try {
+      const idOf = (count: number) => (count === 1 && action.created) || `unused_${count}`;
+      repeatably(action.seed, idOf, () => ACTIONS[action.name]?.(this.drawing, params));
+    } catch (error) {
+      this.drawing.scene.replaceAllElements(stacked(elementsOf(this.ledger.parts)));
+      throw new AppRefusal(error instanceof Error ? error.message : String(error));
+    }
+    return this.ledger.take(this.elements);
+  }
+
+  async export(format: "document" | "svg" | "png"): Promise<Blob> {
+    const [appState, files] = [settingsOf(this.ledger.parts), filesOf(this.ledger.parts)];
+    if (format === "document") {
+      const saved = JSON.parse(serializeAsJSON(this.elements, appState, files, "local"));
+      // The app gives its own address as the source, which differs from engine to engine.
+      return new Blob([JSON.stringify({ ...saved, source: "practonaut" }, null, 2)]);
+    }
+    const scene = {
+      elements: this.elements.filter(isDrawable),
+      appState,
+      files,
+      exportPadding: 24,
+    };
+    if (format === "png") return exportToBlob({ ...scene, maxWidthOrHeight: LARGEST_PICTURE });
+    return new Blob([new XMLSerializer().serializeToString(await exportToSvg(scene))]);
+  }
+
+  close(): void {
+    this.drawing.scene.destroy();
+  }
+
+  private get elements() {
+    return this.drawing.scene.getNonDeletedElements();
+  }
+}

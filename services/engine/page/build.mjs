@@ -1,0 +1,3 @@
+import { build } from "esbuild";
+
+await build({ entryPoints: ["main.ts"], outdir: "../dist", bundle: true, format: "esm" });

@@ -1,0 +1,99 @@
+/** Runs the engine's orders on an app's page script, one at a time, as they come over a socket. */
+import type {
+  Action,
+  AppPage,
+  Box,
+  Editor,
+  Patch,
+  Sheet,
+  Workbench,
+} from "../../../practonaut/apps/page";
+import { keepClipboardPrivate } from "./clipboard";
+
+interface Order {
+  id: number;
+  session: string;
+  sync?: Patch;
+  whole?: boolean;
+  load?: string;
+  perform?: Action;
+  export?: "document" | "svg" | "png";
+  drop?: boolean;
+  settle?: boolean;
+  locate?: Box;
+}
+
+interface Answer {
+  patch?: Patch;
+  data?: Blob;
+  box?: Box;
+  missing?: boolean;
+  refused?: string;
+  failed?: string;
+}
+
+// The host sends a forgotten document again, so this only bounds the memory.
+const MOST_SHEETS = 1000;
+
+function onWorkbench(workbench: Workbench): (order: Order) => Promise<Answer> {
+  const sheets = new Map<string, Sheet>();
+  const forget = (session: string) => {
+    sheets.get(session)?.close();
+    sheets.delete(session);
+  };
+  return async (order) => {
+    if (order.load !== undefined) {
+      return { patch: { put: await workbench.load(order.load), removed: [] } };
+    }
+    if (order.whole || order.drop) forget(order.session);
+    if (order.drop) return {};
+    const sheet = order.whole
+      ? await workbench.open(order.sync?.put ?? {})
+      : sheets.get(order.session);
+    if (!sheet) return { missing: true };
+    sheets.delete(order.session);
+    sheets.set(order.session, sheet);
+    if (sheets.size > MOST_SHEETS) forget(sheets.keys().next().value ?? "");
+    if (order.sync && !order.whole) await sheet.apply(order.sync);
+    if (order.perform) return { patch: await sheet.perform(order.perform) };
+    const data = await sheet.export(order.export ?? "document");
+    forget("");
+    return { data };
+  };
+}
+
+function inEditor(editor: Editor): (order: Order) => Promise<Answer> {
+  return async ({ sync, whole, settle, locate }) => {
+    if (locate) return { box: editor.toScreen(locate) };
+    if (whole) await editor.show(sync?.put ?? {});
+    else if (sync) await editor.apply(sync);
+    // The editor handles a gesture's last events in the next frame.
+    else await new Promise(requestAnimationFrame);
+    return sync || whole ? {} : { patch: await editor.take(!!settle) };
+  };
+}
+
+const { app = "", editor } = document.body.dataset;
+const page: AppPage = await import(new URL(`../apps/${app}/page.js`, location.href).href);
+if (editor) keepClipboardPrivate();
+const options = { theme: "light", language: "en", readOnly: false, alone: true } as const;
+const run = editor
+  ? inEditor(
+      await page.mountEditor(document.body.appendChild(document.createElement("main")), options),
+    )
+  : onWorkbench(await page.createWorkbench());
+
+const socket = new WebSocket(location.href.replace(/^http/, "ws"));
+let queue = Promise.resolve();
+socket.onmessage = ({ data: text }) => {
+  const order: Order = JSON.parse(text);
+  queue = queue.then(async () => {
+    const { data, ...answer } = await run(order).catch((error): Answer => {
+      const refusal = error?.name === "AppRefusal" || order.load !== undefined;
+      return { [refusal ? "refused" : "failed"]: String(error?.message ?? error) };
+    });
+    if (data) socket.send(await data.arrayBuffer());
+    // Python cannot read half of a surrogate pair.
+    socket.send(JSON.stringify({ id: order.id, ...answer }).toWellFormed());
+  });
+};
