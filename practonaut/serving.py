@@ -1,9 +1,12 @@
 """How each process of the group listens, reports its health and stops."""
 
 import asyncio
+import fcntl
 import logging
+import os
 import signal
 import socket
+import sys
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager, suppress
 from typing import Any
@@ -14,20 +17,39 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
 from practonaut import wire
+from practonaut.errors import PractonautError
 from practonaut.home import Home
 
 
-def run(main: Callable[[], Coroutine[Any, Any, None]]) -> None:
-    """Runs a process until it returns or is told to stop, which cancels it."""
+def run(main: Callable[[Home, str], Coroutine[Any, Any, None]]) -> None:
+    """Runs `main(home, name)` until the process is told to stop, which cancels it."""
+    home, name = Home.default(), os.environ["SUPERVISOR_PROCESS_NAME"]
 
     async def until_stopped() -> None:
-        task = asyncio.ensure_future(main())
-        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+        task, loop = asyncio.ensure_future(main(home, name)), asyncio.get_running_loop()
+        loop.add_signal_handler(signal.SIGTERM, task.cancel)
+
+        def orphaned() -> None:
+            loop.remove_reader(sys.stdin)
+            task.cancel()
+
+        # supervisord never writes to this pipe, so it is readable only once supervisord is gone.
+        loop.add_reader(sys.stdin, orphaned)
         with suppress(asyncio.CancelledError):
             await task
 
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
-    uvloop.run(until_stopped())
+    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
+    with (home.runtime / f"{name}.lock").open("a") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        lock.truncate(0)
+        print(os.getpid(), file=lock, flush=True)
+        try:
+            uvloop.run(until_stopped())
+        except PractonautError as error:
+            draft = home.runtime / f"{name}.draft"
+            draft.write_text(str(error))
+            draft.replace(draft.with_suffix(".failure"))
+            sys.exit(3)
 
 
 @asynccontextmanager
@@ -59,8 +81,8 @@ async def grpc_server(
         home.socket(process).unlink(missing_ok=True)
 
 
-def loopback_listener(home: Home, process: str) -> socket.socket:
-    """A listening socket for an HTTP server."""
+def http_listeners(home: Home, process: str) -> list[socket.socket]:
+    """A loopback port, and the socket that shows the process to be ready."""
     listener = socket.socket()
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -71,7 +93,8 @@ def loopback_listener(home: Home, process: str) -> socket.socket:
         return int(listener.getsockname()[1])
 
     _on_last_port(home, process, bind)
-    return listener
+    home.socket(process).unlink(missing_ok=True)
+    return [listener, socket.create_server(str(home.socket(process)), family=socket.AF_UNIX)]
 
 
 def _on_last_port(home: Home, process: str, bind: Callable[[int], int]) -> None:

@@ -5,6 +5,7 @@ Given names such as `excalidraw` or `player`, it bundles only those pages.
 
 import os
 import sys
+from hashlib import sha256
 from importlib.resources import files
 from pathlib import Path
 
@@ -25,6 +26,16 @@ def generate_protos() -> None:
         raise SystemExit("protoc failed.")
 
 
+def stamp_build() -> None:
+    """Lets a client tell that a running group comes from other sources than its own."""
+    digest = sha256()
+    for folder in "proto", "practonaut", "services":
+        for path in sorted((ROOT / folder).rglob("*")):
+            if path.suffix in (".proto", ".py", ".ts") and "_pb2" not in path.name:
+                digest.update(path.read_bytes())
+    (ROOT / "practonaut" / "v1" / "BUILD").write_text(digest.hexdigest())
+
+
 def bundle_pages(*only: str) -> None:
     installed = ROOT / "node_modules" / ".package-lock.json"
     lock = ROOT / "package-lock.json"
@@ -38,4 +49,5 @@ def bundle_pages(*only: str) -> None:
 
 if __name__ == "__main__":
     generate_protos()
+    stamp_build()
     bundle_pages(*sys.argv[1:])

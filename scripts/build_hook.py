@@ -11,4 +11,5 @@ class BuildHook(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         build = runpy.run_path(str(Path(self.root) / "scripts" / "build.py"))
         build["generate_protos"]()
+        build["stamp_build"]()
         build["bundle_pages"]()

@@ -25,8 +25,7 @@ from practonaut.v1.host_pb2_grpc import add_HostServicer_to_server
 _IDLE_SECONDS = float(os.environ.get("PRACTONAUT_IDLE_SECONDS", 600))
 
 
-async def main() -> None:
-    home = Home.default()
+async def main(home: Home, name: str) -> None:
     store, engines, judge, tokens = (
         Store(home.database),
         Engines(home),
@@ -42,7 +41,7 @@ async def main() -> None:
     register = partial(add_HostServicer_to_server, door)  # type: ignore[arg-type]
     # What is loaded by now lives for good, and need not slow each collection down.
     gc.freeze()
-    async with serving.grpc_server(home, "host", "practonaut.v1.Host", register, loopback=True):
+    async with serving.grpc_server(home, name, "practonaut.v1.Host", register, loopback=True):
         while True:
             await asyncio.sleep(_IDLE_SECONDS / 10)
             try:

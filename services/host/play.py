@@ -15,7 +15,7 @@ from practonaut.services.host.state import Delta
 from practonaut.services.host.store.queries import Store
 from practonaut.services.host.verdicts import Verdicts
 from practonaut.v1 import host_pb2 as pb
-from practonaut.v1.engine_pb2 import Job
+from practonaut.v1.engine_pb2 import Job, Result
 from practonaut.v1.history_pb2 import Actor
 from practonaut.v1.input_pb2 import Input
 from practonaut.v1.verdict_pb2 import Verdict
@@ -107,23 +107,23 @@ class Play:
     async def Send(self, session: Session, actor: Actor, request: pb.InputRequest) -> pb.Screen:
         if not session.copy.pixels:
             raise Refusal("precondition_failed", "This session is not on the pixels interface.")
-        screenshot = b""
+        result = None
 
         async def change(attempt: Attempt) -> None:
-            nonlocal screenshot
+            nonlocal result
             _require_readable(request)
-            screenshot = await self._in_editor(attempt, Job(input=request.input))
+            result = await self._in_editor(attempt, Job(input=request.input))
 
         is_input = request.input.WhichOneof("kind") or request.malformed
         if is_input and request.request_id != (session.charged or None):
             await self._change(session, actor, request, change, door=pb.PIXELS)
-        if not screenshot:
+        if result is None:
             result = await self.engines.run(Job(input=Input()), session.copy, session.state.parts)
-            screenshot = result.data
         return pb.Screen(
-            screenshot=pb.File(data=screenshot, media_type=exports.MEDIA_TYPES["png"]),
+            screenshot=pb.File(data=result.data, media_type=exports.MEDIA_TYPES["png"]),
             revision=session.info.revision,
             budget=budgets.left(session.info),
+            view=result.view if actor.kind == Actor.PERSON else None,
         )
 
     async def Look(self, session: Session, actor: Actor, request: pb.SessionRequest) -> pb.File:
@@ -206,11 +206,11 @@ class Play:
             with Attempt(session, self.store, agent, "", free=True) as attempt:
                 await self._in_editor(attempt, Job(settle=True))
 
-    async def _in_editor(self, attempt: Attempt, job: Job) -> bytes:
+    async def _in_editor(self, attempt: Attempt, job: Job) -> Result:
         session = attempt.session
         result = await self.engines.run(job, session.copy, session.state.parts)
         editing.edit_by_input(attempt, changes_of(result.patch))
-        return result.data
+        return result
 
 
 def _require_readable(request: pb.ActRequest | pb.InputRequest) -> None:

@@ -20,13 +20,12 @@ interface Order {
   export?: "document" | "svg" | "png";
   drop?: boolean;
   settle?: boolean;
-  locate?: Box;
 }
 
 interface Answer {
   patch?: Patch;
   data?: Blob;
-  box?: Box;
+  view?: Box;
   missing?: boolean;
   refused?: string;
   failed?: string;
@@ -63,13 +62,14 @@ function onWorkbench(workbench: Workbench): (order: Order) => Promise<Answer> {
 }
 
 function inEditor(editor: Editor): (order: Order) => Promise<Answer> {
-  return async ({ sync, whole, settle, locate }) => {
-    if (locate) return { box: editor.toScreen(locate) };
+  return async ({ sync, whole, settle }) => {
     if (whole) await editor.show(sync?.put ?? {});
     else if (sync) await editor.apply(sync);
     // The editor handles a gesture's last events in the next frame.
     else await new Promise(requestAnimationFrame);
-    return sync || whole ? {} : { patch: await editor.take(!!settle) };
+    if (sync || whole) return {};
+    const view = editor.toScreen({ x: 0, y: 0, width: 1, height: 1 });
+    return { patch: await editor.take(!!settle), view };
   };
 }
 

@@ -1,0 +1,7 @@
+"""Excalidraw. A drawing's parts are `e:<id>` for each element, `f:<id>` for each file and `app`."""
+
+from practonaut.apps.excalidraw.loading import relabel, split
+from practonaut.apps.excalidraw.reading import read, reread
+from practonaut.apps.excalidraw.unpacking import unpack
+
+__all__ = ["read", "relabel", "reread", "split", "unpack"]

@@ -1,0 +1,201 @@
+"""Starts, scales and stops the processes of one home, through supervisor."""
+
+import fcntl
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from practonaut.browser import find_browser
+from practonaut.errors import BadInput, Unavailable
+from practonaut.home import Home
+
+MOST_ENGINES = 16
+
+_PACKAGE = Path(__file__).parents[1]
+_PATIENCE_SECONDS = 90
+
+
+@dataclass(frozen=True)
+class Group:
+    home: Home
+
+    def ensure(self, *extra: str, engines: int = 0) -> None:
+        """Returns once the host, the checker, the `extra` processes and so many engines answer."""
+        wanted = [*_engine_names(engines), "host", "checker", *extra]
+        if self._is_this_build() and all(map(self._answers, wanted)):
+            return
+        with self._turn():
+            if not (self._is_supervised() and self._is_this_build()):
+                self._stop()
+                self._launch()
+            self._start(wanted)
+
+    def scale(self, engines: int) -> None:
+        """Runs exactly so many engines. Sessions on one that goes move to another."""
+        self.ensure(engines=engines)
+        with self._turn():
+            surplus = set(_engine_names(MOST_ENGINES)[engines:]) & self.processes().keys()
+            for name in surplus:
+                self._ask("stopProcess", _address(name), False)
+            self._wait("Engines did not stop", lambda: surplus.isdisjoint(self.processes()))
+
+    def processes(self) -> dict[str, int]:
+        """The id of each running process, by name."""
+        listed = self._ask("getAllProcessInfo") or ()
+        return {info["name"]: info["pid"] for info in listed if info["pid"]}
+
+    @property
+    def is_held(self) -> bool:
+        return (self.home.runtime / "held").exists()
+
+    def hold(self) -> None:
+        """Keeps the group running while it is idle, until `stop`."""
+        (self.home.runtime / "held").touch()
+
+    def stop(self) -> None:
+        with self._turn():
+            self._stop()
+            (self.home.runtime / "held").unlink(missing_ok=True)
+
+    def stop_if_unheld(self) -> None:
+        """For the host, which cannot wait for its own end."""
+        if not self.is_held:
+            self._ask("shutdown")
+
+    def _launch(self) -> None:
+        runtime = self.home.runtime
+        (runtime / "build").write_text(_build())
+        config = _PACKAGE / "supervisord.conf"
+        settings = {
+            "PRACTONAUT_HOME": str(self.home.root),
+            "PRACTONAUT_RUNTIME": str(runtime),
+            "PRACTONAUT_PYTHON": sys.executable,
+        }
+        with (runtime / "supervisord.lock").open("w") as lock:
+            # As its standard input, the lock stays taken for as long as supervisord lives.
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            supervisord = subprocess.Popen(
+                [sys.executable, "-P", "-m", "supervisor.supervisord", "-c", config],
+                cwd=self.home.folder("logs"),
+                env=os.environ | settings,
+                stdin=lock,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                start_new_session=True,
+            )
+            print(supervisord.pid, file=lock)
+        self._wait(
+            "supervisord did not start",
+            lambda: self._answers("supervisord") or supervisord.poll() is not None,
+        )
+        if supervisord.poll() is not None:
+            raise Unavailable(f"supervisord could not start. Is {self.home.root} full?")
+        # It outlives this process on purpose, so Python need not warn about it.
+        supervisord.returncode = 0
+
+    def _start(self, names: Iterable[str]) -> None:
+        runtime = self.home.runtime
+        missing = [name for name in names if not self._answers(name)]
+        if browser := any(name.startswith("engine") for name in missing) and find_browser():
+            (runtime / "browser").write_text(str(browser))
+        for name in missing:
+            (runtime / f"{name}.failure").unlink(missing_ok=True)
+            self._ask("startProcess", _address(name), False)
+
+        def all_answer() -> bool:
+            missing[:] = [name for name in missing if not self._answers(name)]
+            for name in missing:
+                if (failure := runtime / f"{name}.failure").exists():
+                    raise Unavailable(failure.read_text())
+            return not missing
+
+        self._wait("The processes did not start", all_answer)
+
+    def _stop(self) -> None:
+        """Ends supervisord, and then whatever a killed or frozen one has left running."""
+        if self._ask("shutdown"):
+            deadline = time.monotonic() + 10
+            while self._lock_holders() and time.monotonic() < deadline:
+                # Any call wakes supervisor's loop, which otherwise sleeps for a second.
+                self._ask("getState")
+                time.sleep(0.01)
+        for pid in self._lock_holders():
+            with suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
+        self._wait("The processes did not stop", lambda: not self._lock_holders())
+        for leftover in self.home.runtime.glob("*.sock"):
+            leftover.unlink(missing_ok=True)
+
+    def _lock_holders(self) -> list[int]:
+        """Each process holds a lock that names it, so an id is never one that was used again."""
+        pids = []
+        for path in self.home.runtime.glob("*.lock"):
+            with path.open() as lock:
+                try:
+                    fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+                except BlockingIOError:
+                    pids += map(int, lock.read().split())
+        return pids
+
+    def _is_supervised(self) -> bool:
+        return bool((self._ask("getState") or {}).get("statename") == "RUNNING")
+
+    def _is_this_build(self) -> bool:
+        running = self.home.runtime / "build"
+        return running.exists() and running.read_text() == _build()
+
+    def _answers(self, process: str) -> bool:
+        """A process listens on its socket only once it is ready."""
+        with socket.socket(socket.AF_UNIX) as probe:
+            return probe.connect_ex(str(self.home.socket(process))) == 0
+
+    def _ask(self, method: str, *arguments: object) -> Any:
+        """supervisor's answer, or None if it is not there or has nothing to do."""
+        if not self._answers("supervisord"):
+            return None
+        from http.client import HTTPException
+        from xmlrpc.client import Error, ServerProxy
+
+        from supervisor.xmlrpc import SupervisorTransport
+
+        transport = SupervisorTransport(serverurl=f"unix://{self.home.socket('supervisord')}")
+        with suppress(OSError, Error, HTTPException), ServerProxy("http://_", transport) as proxy:
+            return getattr(proxy.supervisor, method)(*arguments)
+        return None
+
+    def _wait(self, failure: str, is_done: Callable[[], bool]) -> None:
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while not is_done():
+            if time.monotonic() > deadline:
+                raise Unavailable(f"{failure}. See the logs in {self.home.root / 'logs'}.")
+            time.sleep(0.01)
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        """Of many callers that race, one acts at a time."""
+        with (self.home.runtime / "turn").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            yield
+
+
+def _engine_names(count: int) -> list[str]:
+    if not 0 <= count <= MOST_ENGINES:
+        raise BadInput(f"A group runs at most {MOST_ENGINES} engines.")
+    return [f"engine_{number}" for number in range(count)]
+
+
+def _address(process: str) -> str:
+    return f"{process.partition('_')[0]}:{process}"
+
+
+def _build() -> str:
+    """A digest of the sources that this install was built from."""
+    return (_PACKAGE / "v1" / "BUILD").read_text()

@@ -1,0 +1,1 @@
+"""An engine worker: it has the real app perform actions, export and draw, and keeps nothing."""

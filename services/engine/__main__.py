@@ -1,0 +1,27 @@
+"""Starts one engine. It ends when its browser does, and supervisor starts it again."""
+
+from functools import partial
+
+from practonaut import serving
+from practonaut.home import Home
+from practonaut.services.engine.chromium import chromium
+from practonaut.services.engine.jobs import Jobs
+from practonaut.services.engine.pages import Pages
+from practonaut.traits import APPS
+from practonaut.v1.engine_pb2_grpc import add_EngineServicer_to_server
+
+
+async def main(home: Home, name: str) -> None:
+    executable = (home.runtime / "browser").read_text()
+    async with chromium(executable, scratch=home.runtime / name) as browser:
+        pages = Pages(browser)
+        await pages.serve()
+        jobs = Jobs(pages)
+        await jobs.workbench(APPS[0])
+        register = partial(add_EngineServicer_to_server, jobs)  # type: ignore[arg-type]
+        async with serving.grpc_server(home, name, "practonaut.v1.Engine", register):
+            await pages.broken.wait()
+    raise SystemExit("The browser ended or froze.")
+
+
+serving.run(main)

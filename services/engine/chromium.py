@@ -1,0 +1,47 @@
+"""Launches a browser that reaches no network, and leaves nothing behind."""
+
+import os
+import shutil
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+
+import psutil
+from playwright.async_api import Browser, Error, Playwright, async_playwright
+
+from practonaut.errors import Unavailable
+
+_ARGUMENTS = (
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--no-proxy-server",
+    # Text then measures the same on every machine.
+    "--font-render-hinting=none",
+    "--disable-gpu",
+)
+
+
+@asynccontextmanager
+async def chromium(executable: str, scratch: Path) -> AsyncIterator[Browser]:
+    shutil.rmtree(scratch, ignore_errors=True)
+    scratch.mkdir(exist_ok=True)
+    os.environ["TMPDIR"] = str(scratch)
+    try:
+        yield await _launch(await async_playwright().start(), executable)
+    finally:
+        # The browser holds nothing worth a graceful end, and a frozen one would never make it.
+        for child in psutil.Process().children(recursive=True):
+            with suppress(psutil.NoSuchProcess):
+                child.kill()
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+async def _launch(playwright: Playwright, executable: str) -> Browser:
+    # Chromium's sandbox needs a user other than root, and a kernel that lets it make namespaces.
+    for sandbox in [False] if os.geteuid() == 0 else [True, False]:
+        try:
+            return await playwright.chromium.launch(
+                executable_path=executable, args=_ARGUMENTS, chromium_sandbox=sandbox
+            )
+        except Error as error:
+            cause = error.message.partition("\n")[0]
+    raise Unavailable(f"The browser {executable} does not start: {cause}. Run `practonaut setup`.")

@@ -1,0 +1,90 @@
+"""Runs the host's jobs: semantic ones on a shared workbench, pixel ones in a session's editor."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from typing import Any
+
+import grpc
+from playwright.async_api import Error
+
+from practonaut.actions import name_and_params
+from practonaut.board.parts import parts_of, patch_of
+from practonaut.services.engine.editors import Editors
+from practonaut.services.engine.pages import Answer, PageLost, Pages, Tab
+from practonaut.v1.board_pb2 import Box
+from practonaut.v1.engine_pb2 import Job, Result
+
+
+class Jobs:
+    """The servicer."""
+
+    def __init__(self, pages: Pages) -> None:
+        self._pages = pages
+        self._editors = Editors(pages)
+        self._workbenches: dict[str, Tab] = {}
+        self._opening = asyncio.Lock()
+
+    async def Work(
+        self, jobs: AsyncIterator[Job], context: grpc.aio.ServicerContext[Job, Result]
+    ) -> None:
+        writing = asyncio.Lock()
+        under_way: set[asyncio.Task[None]] = set()
+
+        async def answer(job: Job) -> None:
+            result = await self._result(job)
+            async with writing:
+                if not context.done():
+                    await context.write(result)
+
+        async for job in jobs:
+            under_way.add(task := asyncio.create_task(answer(job)))
+            task.add_done_callback(under_way.discard)
+
+    async def workbench(self, app: str) -> Tab:
+        async with self._opening:
+            if app not in self._workbenches or self._workbenches[app].lost:
+                if crashed := self._workbenches.get(app):
+                    await crashed.close()
+                self._workbenches[app] = await self._pages.open(app, editor=False)
+        return self._workbenches[app]
+
+    async def _result(self, job: Job) -> Result:
+        try:
+            if job.pixels:
+                answer = await self._editors.run(job, _sync(job))
+            else:
+                tab = await self.workbench(job.app)
+                answer = await tab.order(session=job.session, **_sync(job), **_order(job))
+        except (PageLost, Error, ConnectionError) as error:
+            answer = {"failed": str(error).partition("\n")[0] or "The page crashed."}
+        return _as_result(job.id, answer)
+
+
+def _sync(job: Job) -> dict[str, Any]:
+    if not (job.whole or job.sync.put or job.sync.removed):
+        return {}
+    patch = {"put": parts_of(job.sync.put), "removed": list(job.sync.removed)}
+    return {"sync": patch, "whole": job.whole}
+
+
+def _order(job: Job) -> dict[str, Any]:
+    match job.WhichOneof("kind"):
+        case "perform":
+            name, params = name_and_params(job.perform.action)
+            created, seed = job.perform.created, job.perform.seed
+            return {"perform": {"name": name, "params": params, "created": created, "seed": seed}}
+        case "load":
+            return {"load": job.load.decode(errors="replace")}
+        case "export":
+            return {"export": job.export}
+    return {"drop": True}
+
+
+def _as_result(id: int, answer: Answer) -> Result:
+    problems = {key: answer[key] for key in ("missing", "refused", "failed") if key in answer}
+    result = Result(id=id, data=answer.get("data"), **problems)
+    if patch := answer.get("patch"):
+        result.patch.CopyFrom(patch_of(dict.fromkeys(patch["removed"]) | patch["put"]))
+    if view := answer.get("view"):
+        result.view.CopyFrom(Box(**view))
+    return result
