@@ -6,7 +6,7 @@ from typing import Any
 from practonaut.board.items import Item, board_of, of_kind
 from practonaut.board.labels import comparable
 from practonaut.errors import Refusal
-from practonaut.services.host.model.places import Rect
+from practonaut.board.rects import Rect
 from practonaut.services.host.model.predict import ItemChanges
 from practonaut.services.host.session import Session
 from practonaut.v1.board_pb2 import Arrow, Board, BoardDiff, Frame, Scenery, Step

@@ -5,7 +5,7 @@ import textwrap
 from unicodedata import east_asian_width
 
 from practonaut.board.items import Item, Items, altered, pixels
-from practonaut.services.host.model.places import Rect
+from practonaut.board.rects import Rect
 from practonaut.v1.board_pb2 import Arrow, Step
 
 _CHARACTER_WIDTH = 10.5

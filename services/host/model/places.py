@@ -1,59 +1,13 @@
-"""Where things lie: boxes, the frame around a step, and free places."""
-
-from collections.abc import Iterable
-from typing import NamedTuple, Self
+"""Where things lie: the frame around a step, and free places."""
 
 from practonaut import limits
 from practonaut.board.items import Item, Items, of_kind
-from practonaut.v1.board_pb2 import Arrow, Frame, Step
+from practonaut.board.rects import Rect
+from practonaut.v1.board_pb2 import Frame, Step
 
 _GAP = 60
 # Inside a frame we try for some air first, and then for any room at all.
 _GAPS_IN_FRAME = (20, 4)
-
-
-class Rect(NamedTuple):
-    left: float
-    top: float
-    right: float
-    bottom: float
-
-    @classmethod
-    def at(cls, x: float, y: float, width: float, height: float) -> Self:
-        return cls(x, y, x + width, y + height)
-
-    @classmethod
-    def of(cls, item: Item) -> Self:
-        if isinstance(item, Arrow):
-            xs, ys = item.points[0::2] or [0], item.points[1::2] or [0]
-            return cls(min(xs), min(ys), max(xs), max(ys))
-        return cls.at(item.x, item.y, item.width, item.height)
-
-    @classmethod
-    def around(cls, rects: Iterable[Self]) -> Self:
-        lefts, tops, rights, bottoms = zip(*rects, strict=True)
-        return cls(min(lefts), min(tops), max(rights), max(bottoms))
-
-    @property
-    def centre(self) -> tuple[float, float]:
-        return (self.left + self.right) / 2, (self.top + self.bottom) / 2
-
-    def holds(self, other: "Rect") -> bool:
-        return (
-            self.left <= other.left <= other.right <= self.right
-            and self.top <= other.top <= other.bottom <= self.bottom
-        )
-
-    def holds_centre_of(self, other: "Rect") -> bool:
-        return self.holds(Rect.at(*other.centre, 0, 0))
-
-    def touches(self, other: "Rect", gap: float = 0) -> bool:
-        return (
-            self.left - gap < other.right
-            and other.left < self.right + gap
-            and self.top - gap < other.bottom
-            and other.top < self.bottom + gap
-        )
 
 
 def frame_around(items: Items, rect: Rect, own: str = "") -> str:

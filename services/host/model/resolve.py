@@ -2,10 +2,11 @@
 
 from practonaut import limits
 from practonaut.board.items import Item, pixels
+from practonaut.board.rects import Rect
 from practonaut.errors import Refusal
 from practonaut.services.host.model.estimates import fitted
 from practonaut.services.host.model.names import Names, groups_of
-from practonaut.services.host.model.places import Rect, frame_around, place_beside, place_within
+from practonaut.services.host.model.places import frame_around, place_beside, place_within
 from practonaut.services.host.model.values import checked, unlocked
 from practonaut.traits import is_text
 from practonaut.v1 import action_pb2 as pb

@@ -1,0 +1,153 @@
+"""A board as a person reads it: arrows point as their heads show, and a text on a box names it."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from practonaut.board.geometry import Point, touching
+from practonaut.board.items import Item, Items
+from practonaut.board.labels import comparable
+from practonaut.board.rects import Rect
+from practonaut.v1.board_pb2 import Arrow, Frame, Scenery, Step
+
+# What shows in the app but is not on the board, such as a font size. Only the checker reads it.
+Looks = Mapping[str, object]
+
+# Places and sizes that differ by no more than so many pixels are the same.
+TOLERANCE = 3
+_TEXT_OVERHANG = 12
+
+
+@dataclass(slots=True)
+class Node:
+    """A step, a frame or scenery."""
+
+    id: str
+    kind: Literal["step", "frame", "scenery"]
+    label: str
+    shape: str
+    rect: Rect
+    stroke: str = ""
+    fill: str = ""
+    frame: str = ""
+    groups: tuple[str, ...] = ()
+    angle: float = 0
+    locked: bool = False
+    looks: Looks = field(default_factory=dict)
+    # The free text that names it.
+    caption: "Node | None" = None
+
+
+@dataclass(slots=True)
+class Link:
+    """An arrow. `heads` is "end", "both" or "none", and a loose end is empty."""
+
+    id: str
+    source: str
+    target: str
+    heads: str
+    label: str
+    stroke: str
+    points: list[Point]
+    locked: bool
+    looks: Looks
+
+
+@dataclass
+class Figure:
+    nodes: dict[str, Node]
+    links: dict[str, Link]
+
+    @cached_property
+    def steps(self) -> list[Node]:
+        return [node for node in self.nodes.values() if node.kind == "step"]
+
+    @cached_property
+    def captions(self) -> dict[str, str]:
+        """The shape that each caption names, by their ids."""
+        return {node.caption.id: node.id for node in self.steps if node.caption}
+
+    @cached_property
+    def groups(self) -> dict[str, frozenset[str]]:
+        members = defaultdict(set)
+        for node in self.nodes.values():
+            for group in node.groups:
+                members[group].add(node.id)
+        return {group: frozenset(ids) for group, ids in members.items() if len(ids) > 1}
+
+
+def figure_of(
+    items: Items, looks: Mapping[str, Looks] | None = None, start: Figure | None = None
+) -> Figure:
+    """Given the figure that it began as, a text stays a caption, or none, whatever joins it."""
+    looks = looks or {}
+    nodes = [_node(i, looks.get(i.id, {})) for i in items.values() if not isinstance(i, Arrow)]
+    # By place, so that neither ids nor the order of the document can decide a tie.
+    nodes.sort(key=lambda node: (node.rect, node.label, node.shape, node.stroke, node.fill))
+    figure = Figure({node.id: node for node in nodes}, {})
+    named = {}
+    for shape, text in _captions(nodes, start):
+        shape.label, shape.caption, named[text.id] = text.label, text, shape.id
+        shape.looks = {**shape.looks, **{k: v for k, v in text.looks.items() if "label" in k}}
+        del figure.nodes[text.id]
+    links = [_link(i, named, looks.get(i.id, {})) for i in items.values() if isinstance(i, Arrow)]
+    links.sort(key=lambda link: (link.points, link.label))
+    figure.links = {link.id: link for link in links}
+    return figure
+
+
+def same_place(one: Rect, other: Rect) -> bool:
+    return one == other or all(abs(a - b) <= TOLERANCE for a, b in zip(one, other, strict=True))
+
+
+def _node(item: Item, looks: Looks) -> Node:
+    node = Node(item.id, "frame", "", "frame", Rect.of(item), locked=item.locked, looks=looks)
+    if isinstance(item, Frame):
+        node.label, node.frame = comparable(item.name), item.parent
+    elif isinstance(item, Scenery):
+        node.kind, node.shape = "scenery", item.kind
+        node.frame, node.groups = item.frame, tuple(item.groups)
+    elif isinstance(item, Step):
+        node.kind, node.label, node.shape = "step", comparable(item.label), item.shape
+        node.stroke, node.fill, node.angle = item.stroke, item.fill, item.angle
+        node.frame, node.groups = item.frame, tuple(item.groups)
+    return node
+
+
+def _link(arrow: Arrow, named: Mapping[str, str], looks: Looks) -> Link:
+    source, target = (named.get(end, end) for end in (arrow.source, arrow.target))
+    numbers, heads = arrow.points[:], arrow.heads
+    points = list(zip(numbers[0::2], numbers[1::2], strict=True))
+    if heads == "start":
+        source, target, points, heads = target, source, points[::-1], "end"
+    label = comparable(arrow.label)
+    return Link(arrow.id, source, target, heads, label, arrow.stroke, points, arrow.locked, looks)
+
+
+def _captions(nodes: list[Node], start: Figure | None) -> list[tuple[Node, Node]]:
+    steps = [node for node in nodes if node.kind == "step"]
+    blank = [step for step in steps if not step.label and step.shape not in ("text", "image")]
+    if not (blank and any(step.shape == "text" for step in steps)):
+        return []
+    lying_on = defaultdict(list)
+    for at, step in touching(blank, steps):
+        fits = at.rect.grown(_TEXT_OVERHANG).holds(step.rect) and at.rect.holds_centre_of(step.rect)
+        if fits and step is not at:
+            lying_on[at.id].append(step)
+    were_captions, were_free = set(), defaultdict(list)
+    for step in start.steps if start else ():
+        if step.caption:
+            were_captions.add((step.label, step.rect))
+        elif step.shape == "text":
+            were_free[step.label].append(step.rect)
+    found: dict[str, tuple[Node, Node]] = {}
+    for shape in sorted(blank, key=lambda node: node.rect.width * node.rect.height):
+        held = lying_on[shape.id]
+        for text in (one for one in held if one.shape == "text" and one.id not in found):
+            stays_free = any(same_place(rect, text.rect) for rect in were_free[text.label])
+            if (text.label, shape.rect) in were_captions or (len(held) == 1 and not stays_free):
+                found[text.id] = shape, text
+                break
+    return list(found.values())

@@ -1,0 +1,50 @@
+"""What a goal leaves free: what its conditions ask to change, and what its guard lists."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from practonaut.goals.cast import Cast, kind_and_body, names_in
+
+_STYLES = ("shape", "stroke", "fill")
+_FREED_BY = {
+    "absent": ("presence",),
+    "labelled": ("label", "size"),
+    "sized": ("size",),
+    "in_frame": ("place", "frame"),
+    "inside": ("place", "frame"),
+    "aligned": ("place",),
+    "ordered": ("place",),
+    "evenly_spaced": ("place",),
+}
+
+
+def freedoms(cast: Cast) -> dict[str, set[str]]:
+    """The free aspects of each role. "style" stands for "shape", "stroke" and "fill"."""
+    free: dict[str, set[str]] = defaultdict(set)
+    for condition in cast.goal.conditions:
+        if not condition.stays:
+            for role, aspects in _freed(cast, *kind_and_body(condition)):
+                free[role].update(aspects)
+    for freedom in cast.goal.guard.free:
+        for role in freedom.of or (*cast.start.nodes, *cast.start.links):
+            free[role].update(freedom.aspects, _STYLES if "style" in freedom.aspects else ())
+    for node in cast.start.nodes.values():
+        if node.frame and "presence" in free[node.frame]:
+            free[node.id].add("frame")
+    return free
+
+
+def _freed(cast: Cast, kind: str, body: Any) -> Iterator[tuple[str, tuple[str, ...]]]:
+    if kind == "styled":
+        styles = tuple(style for style in _STYLES if body.HasField(style))
+        yield body.step, styles + ("size",) * body.HasField("shape")
+    elif kind == "frame_named":
+        yield body.frame, ("label",)
+    elif kind in _FREED_BY:
+        named = dict(names_in(body))
+        roles = named.get("steps") or [role for names in named.values() for role in names]
+        # "The new step is to the right of Pay" does not ask for Pay to move.
+        places_new = _FREED_BY[kind] == ("place",) and not cast.new.keys().isdisjoint(roles)
+        if not places_new and (kind == "absent" or named.keys() != {"frame"}):
+            yield from ((role, _FREED_BY[kind]) for role in roles)

@@ -1,0 +1,142 @@
+"""A goal's conditions as sentences and in formal form, both made from the data."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from practonaut.board.labels import quoted
+from practonaut.goals.cast import REST, Cast, kind_and_body, names_in
+from practonaut.goals.catalogue import catalogue_for
+from practonaut.goals.naming import Naming
+from practonaut.v1.goal_pb2 import Condition
+from practonaut.v1.verdict_pb2 import Finding
+
+_POSITIONAL = ("step", "steps", "source", "target", "frame", "arrow", "label", "name")
+_MOST_NAMED = 12
+
+
+def findings(cast: Cast, language: str) -> list[Finding]:
+    writer = _Writer(cast, language)
+    conditions = zip(cast.goal.conditions, cast.written.conditions, strict=True)
+    return [
+        *(
+            Finding(id=one.id, text=writer.sentence(one), formal=_formal(written), stays=one.stays)
+            for one, written in conditions
+        ),
+        Finding(id=REST, text=writer.rest(), formal="rest_unchanged()", stays=True),
+    ]
+
+
+def capitalised(sentence: str) -> str:
+    return sentence[:1].upper() + sentence[1:]
+
+
+def _formal(condition: Condition) -> str:
+    kind, body = kind_and_body(condition)
+    arguments = []
+    for field, value in body.ListFields():
+        if field.name != "near":
+            shown = int(value) if isinstance(value, float) and value.is_integer() else value
+            text = json.dumps(list(shown) if field.is_repeated else shown, ensure_ascii=False)
+            arguments.append(text if field.name in _POSITIONAL else f"{field.name}={text}")
+    return f"{kind}({', '.join(arguments)})"
+
+
+class _Writer:
+    """A kind with a method here adds values to its sentence, or picks a variant of it."""
+
+    def __init__(self, cast: Cast, language: str) -> None:
+        self._cast = cast
+        self._say = catalogue_for(language)
+        self._name = Naming(cast, self._say)
+
+    def sentence(self, condition: Condition) -> str:
+        kind, body = kind_and_body(condition)
+        values: dict[str, Any] = {"steps": self._say("phrase.all_steps")}
+        values |= {field: self._names(roles) for field, roles in names_in(body)}
+        values["label"] = quoted(getattr(body, "label", ""))
+        values |= getattr(self, f"_{kind}", lambda _: {})(body)
+        if "axis" in body.DESCRIPTOR.fields_by_name:
+            values["variant"] = body.axis or "row"
+        variant = f"_{values['variant']}" if values.get("variant") else ""
+        return capitalised(self._say(f"condition.{kind}{variant}", **values))
+
+    def rest(self) -> str:
+        guard, say = self._cast.goal.guard, self._say
+        free = [
+            say(
+                "phrase.free",
+                aspects=say.listed([say.word(aspect) for aspect in freedom.aspects]),
+                of=self._some(freedom.of) or say("phrase.everything"),
+            )
+            for freedom in guard.free
+        ]
+        if kinds := sorted({say.word(extra.kind) for extra in guard.extras}):
+            free.append(say("phrase.extras", kinds=say.listed(kinds)))
+        if guard.arrow_edits:
+            free.append(say("phrase.arrow_edits", count=guard.arrow_edits))
+        return say("condition.rest_but", free="; ".join(free)) if free else say("condition.rest")
+
+    def _names(self, roles: Iterable[str]) -> str:
+        return self._say.listed([self._name(role) for role in roles])
+
+    def _some(self, roles: Any) -> str:
+        names = [self._name(role) for role in roles[:_MOST_NAMED]]
+        more = len(roles) - len(names)
+        return self._say.listed(names + [self._say("phrase.more", count=more)] * bool(more))
+
+    def _details(self, body: Any, *fields: str) -> list[str]:
+        values = ((name, getattr(body, name)) for name in fields if body.HasField(name))
+        return [
+            self._say(f"detail.{name}", value=self._say.word(v) if isinstance(v, str) else f"{v:g}")
+            for name, v in values
+        ]
+
+    def _exists(self, body: Any) -> dict[str, str]:
+        variant = "shaped" if body.shape and body.label else ""
+        step = self._name(body.name)
+        return {"variant": variant, "step": step, "shape": self._say.word(body.shape)}
+
+    def _absent(self, body: Any) -> dict[str, str]:
+        what = self._name(body.step or body.frame or body.arrow)
+        return {"variant": "frame" if body.frame else "", "what": what}
+
+    def _labelled(self, body: Any) -> dict[str, str]:
+        return {"variant": "" if body.label else "empty"}
+
+    def _styled(self, body: Any) -> dict[str, str]:
+        return {"details": self._say.listed(self._details(body, "shape", "stroke", "fill"))}
+
+    def _sized(self, body: Any) -> dict[str, str]:
+        details = self._details(body, "min_width", "min_height", "max_width", "max_height")
+        return {"details": self._say.listed(details)}
+
+    def _connected(self, body: Any) -> dict[str, str]:
+        details = self._not_connected(body)["details"]
+        details += self._say("detail.caption") * body.caption
+        details += self._say("detail.colour", value=self._say.word(body.stroke)) * bool(body.stroke)
+        return {"variant": "" if body.heads in ("", "end") else body.heads, "details": details}
+
+    def _not_connected(self, body: Any) -> dict[str, str]:
+        key = "detail.label" if body.label else "detail.no_label"
+        return {"details": self._say(key, value=quoted(body.label)) * body.HasField("label")}
+
+    def _in_frame(self, body: Any) -> dict[str, str]:
+        return {"variant": "" if body.frame else "none"}
+
+    def _frame_named(self, body: Any) -> dict[str, str]:
+        return {"variant": "new" if body.frame in self._cast.new else "", "name": quoted(body.name)}
+
+    def _no_overlap(self, body: Any) -> dict[str, str]:
+        return {"variant": "clear" if body.clearance else "", "clearance": f"{body.clearance:g}"}
+
+    _no_crossing = _no_overlap
+
+    def _degree(self, body: Any) -> dict[str, str]:
+        details = self._details(body, "exits", "entries")
+        if body.exit_labels:
+            labels = self._say.listed([quoted(label) for label in body.exit_labels])
+            details.append(self._say("detail.exit_labels", value=labels))
+        shape = self._say.word(body.shape or "step")
+        variant = "among" if body.steps else ""
+        return {"variant": variant, "shape": shape, "details": self._say.listed(details)}
