@@ -3,6 +3,8 @@
 from practonaut import limits
 
 CODE_KEY = "practonaut-code"
+# gRPC drops a status whose metadata passes 8 KiB, and escapes each byte that is not ASCII.
+LONGEST_MESSAGE = 800
 
 # A record holds the start document twice, and the export.
 _LARGEST_MESSAGE = 20 * limits.DOCUMENT_BYTES

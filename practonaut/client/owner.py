@@ -99,9 +99,9 @@ class Owner:
         self._need()
         return self._to_checker.call(self._checker.CheckWorld, world, self.home.token)
 
-    def check_file(self, world: World, document: bytes) -> Verdict:
+    def check_file(self, world: World, document: bytes, *, every_error: bool = False) -> Verdict:
         self._need()
-        request = FileCheck(world=world, document=document)
+        request = FileCheck(world=world, document=document, every_error=every_error)
         return self._to_checker.call(self._checker.CheckFile, request, self.home.token)
 
     def check_history(self, world: World, history: History, export: bytes | None) -> Verdict:

@@ -1,0 +1,18 @@
+"""Starts the checker."""
+
+import asyncio
+from functools import partial
+
+from practonaut import serving
+from practonaut.home import Home
+from practonaut.services.checker.servicer import Checker
+from practonaut.v1.checker_pb2_grpc import add_CheckerServicer_to_server
+
+
+async def main(home: Home, name: str) -> None:
+    register = partial(add_CheckerServicer_to_server, Checker())  # type: ignore[arg-type]
+    async with serving.grpc_server(home, name, "practonaut.v1.Checker", register):
+        await asyncio.Future()
+
+
+serving.run(main)

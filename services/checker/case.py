@@ -1,0 +1,93 @@
+"""A world made ready for judging: its start, its roles and what is free."""
+
+from functools import cached_property
+
+from practonaut.board.digests import world_hash
+from practonaut.board.figures import figure_of
+from practonaut.board.labels import comparable
+from practonaut.board.pairing import Role
+from practonaut.board.rects import Rect
+from practonaut.goals.cast import Cast
+from practonaut.goals.catalogue import catalogue_for
+from practonaut.goals.naming import Naming
+from practonaut.goals.scope import freedoms
+from practonaut.goals.sentences import findings
+from practonaut.services.checker.edges import Edge, Expected
+from practonaut.services.checker.parsers import read_file
+from practonaut.traits import traits_of
+from practonaut.v1.verdict_pb2 import Finding
+from practonaut.v1.world_pb2 import World
+
+
+class Case:
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self.world_hash = world_hash(world)
+        self.traits = traits_of(world.app)
+        self.start = read_file(world.app, world.document)
+        self.figure = figure_of(self.start.items, self.start.looks)
+        self.cast = Cast(world.goal, self.start.items, self.figure)
+        self.conditions = list(self.cast.goal.conditions)
+        self.by_id = {condition.id: condition for condition in self.conditions}
+        self.guard = self.cast.goal.guard
+        self.free = freedoms(self.cast)
+        edges = [Edge(link, link.source, link.target) for link in self.figure.links.values()]
+        self.arrows = Expected(self.conditions, edges, self.free)
+        self.roles = self._roles()
+        self._findings: dict[str, list[Finding]] = {}
+        self._namings: dict[str, Naming] = {}
+
+    def findings(self, language: str) -> list[Finding]:
+        if language not in self._findings:
+            self._findings[language] = findings(self.cast, language)
+        return self._findings[language]
+
+    def naming(self, language: str) -> Naming:
+        return self._namings.setdefault(language, Naming(self.cast, catalogue_for(language)))
+
+    def is_colour(self, found: str, wanted: str, aspect: str) -> bool:
+        """A name stands for each of its shades, and so does the app's default."""
+        wanted = wanted.lower()
+        for colour in self.traits.palette:
+            is_default = not getattr(colour, aspect)
+            if wanted == colour.name or (is_default and wanted in ("", *colour.shades)):
+                return found in colour.shades or (is_default and not found)
+        return found == wanted
+
+    def colour_name(self, found: str, aspect: str) -> str:
+        names = (colour.name for colour in self.traits.palette)
+        return next((name for name in names if self.is_colour(found, name, aspect)), found)
+
+    @cached_property
+    def bounds(self) -> Rect:
+        """Around the start, and the places that the author gave new steps."""
+        nodes = (*self.figure.nodes.values(), *self.cast.new.values())
+        return Rect.around([node.rect for node in nodes if node.rect.width] or [Rect(0, 0, 0, 0)])
+
+    def _roles(self) -> list[Role]:
+        roles = {id: Role(node, (node.label,), is_new=True) for id, node in self.cast.new.items()}
+        for id, node in self.figure.nodes.items():
+            free = self.free[id]
+            roles[id] = Role(
+                node,
+                (node.label,),
+                may_move=not free.isdisjoint(("place", "size")),
+                may_restyle=not free.isdisjoint(("shape", "stroke", "fill")),
+            )
+        for condition in self.conditions:
+            labelled, named, absent = condition.labelled, condition.frame_named, condition.absent
+            if role := roles.get(labelled.step or named.frame):
+                wanted = comparable(labelled.label or named.name)
+                role.labels = tuple(dict.fromkeys((wanted, *role.labels)))
+            elif role := roles.get(absent.step or absent.frame):
+                role.should_go = True
+        for id, role in roles.items():
+            if "label" in self.free[id] and len(role.labels) == 1 and not role.is_new:
+                role.labels = ()
+        wanted_ends = [(edge.source, edge.target) for edge in self.arrows.kept]
+        wanted_ends += [(one.connected.source, one.connected.target) for one in self.arrows.new]
+        for source, target in wanted_ends:
+            if source and target:
+                roles[source].neighbours.append((">", target))
+                roles[target].neighbours.append(("<", source))
+        return list(roles.values())

@@ -1,0 +1,154 @@
+"""Guards arrows. One that was drawn again, between the same steps, is the same arrow."""
+
+from collections.abc import Callable, Iterator
+
+from practonaut.board.figures import Figure, Link
+from practonaut.services.checker.edges import Edge, by_ends
+from practonaut.services.checker.guard.nodes import changed, look_alike
+from practonaut.services.checker.scene import Fault, Role, Scene, fault
+
+# How much further from its step than at the start a bound end may be drawn.
+_REACH = 40
+
+
+def faults(scene: Scene) -> Iterator[Fault]:
+    case = scene.case
+    answering = {scene.claimed[one.id] for one in case.arrows.new if one.id in scene.claimed}
+    for one in case.arrows.new:
+        before, after = case.arrows.altered.get(one.id), scene.claimed.get(one.id)
+        asked = {field.name for field, _ in one.connected.ListFields()}
+        if before and after:
+            yield from _changes(before, after, asked, scene)
+        elif after and ("faint" in after.link.looks or after.link.stroke == "transparent"):
+            yield fault("illegible", "too_faint", what=after)
+    pool = _Pool([edge for edge in scene.edges if edge not in answering])
+    lost = pool.take_each(case.arrows.kept, lambda a, b: a.runs_like(b) and _is_same(a, b, scene))
+    for edge in (*case.arrows.optional, *_still_to_change(scene)):
+        pool.take_remnant(edge, scene)
+    if case.guard.arrow_edits:
+        yield from _too_many_edits(lost, pool.rest, scene)
+    else:
+        yield from _lost_and_found(lost, pool, scene)
+    yield from _falling_short(scene)
+
+
+class _Pool:
+    """The arrows of the board that nothing accounts for yet."""
+
+    def __init__(self, edges: list[Edge]) -> None:
+        self._between = by_ends(edges)
+
+    @property
+    def rest(self) -> list[Edge]:
+        return [edge for edges in self._between.values() for edge in edges]
+
+    def take(self, like: Edge, fits: Callable[[Edge, Edge], bool]) -> Edge | None:
+        edges = self._between.get(like.ends, [])
+        for at, edge in enumerate(edges):
+            if fits(like, edge):
+                return edges.pop(at)
+        return None
+
+    def take_each(self, wanted: list[Edge], fits: Callable[[Edge, Edge], bool]) -> list[Edge]:
+        """Gives those that it has nothing for."""
+        return [edge for edge in wanted if not self.take(edge, fits)]
+
+    def take_remnant(self, edge: Edge, scene: Scene) -> None:
+        """The arrow as it was, but loose where its step is gone."""
+        source, target = (end if end in scene.at else "" for end in (edge.source, edge.target))
+        self.take(
+            Edge(edge.link, source, target),
+            lambda a, b: b.leads(source, target) and a.link.label == b.link.label,
+        )
+
+
+def _still_to_change(scene: Scene) -> list[Edge]:
+    """Arrows that should have gone or changed. Their conditions say so if they have not."""
+    expected = scene.case.arrows
+    accounted = {*expected.kept, *expected.optional}
+    accounted |= {edge for id, edge in expected.altered.items() if id in scene.claimed}
+    return [e for edges in expected.at_start.values() for e in edges if e not in accounted]
+
+
+def _is_same(before: Edge, after: Edge, scene: Scene) -> bool:
+    return before.link == after.link or not any(_changes(before, after, set(), scene))
+
+
+def _changes(before: Edge, after: Edge, asked: set[str], scene: Scene) -> Iterator[Fault]:
+    old, new = before.link, after.link
+    free = asked | scene.case.free[old.id]
+    differs = {
+        "label": old.label != new.label,
+        "stroke": not scene.case.is_colour(new.stroke, old.stroke, "stroke"),
+        "looks": old.locked != new.locked or not look_alike(old.looks, new.looks, free),
+    }
+    for aspect, is_different in differs.items():
+        if is_different and aspect not in free:
+            yield changed(after, aspect)
+
+
+def _lost_and_found(lost: list[Edge], pool: _Pool, scene: Scene) -> Iterator[Fault]:
+    for before in lost:
+        after = pool.take(before, Edge.runs_like) or pool.take(before, _has_its_label)
+        if after is None:
+            if before.ends - {""} <= scene.at.keys():
+                yield Fault("missing_arrow", "gone", {"what": Role(before.link.id)}, "presence")
+            else:
+                pool.take_remnant(before, scene)
+            continue
+        if not after.leads(before.source, before.target):
+            source, target = Role(before.source), Role(before.target)
+            yield fault("reversed_arrow", what=after, source=source, target=target)
+        elif not before.runs_like(after):
+            aspect = "place" if before.link.heads == after.link.heads else "style"
+            if aspect not in scene.case.free[before.link.id]:
+                yield changed(after, aspect)
+        yield from _changes(before, after, set(), scene)
+    spare = sum(extra.kind == "arrow" for extra in scene.case.guard.extras)
+    for edge in pool.rest:
+        is_odd = edge.is_loose or len(edge.ends) == 1 or not _joins_steps(edge, scene)
+        if is_odd and spare:
+            spare -= 1
+        else:
+            yield fault("loose_arrow" if edge.is_loose else "extra_arrow", what=edge)
+
+
+def _has_its_label(before: Edge, after: Edge) -> bool:
+    return not before.is_loose or before.link.label == after.link.label
+
+
+def _joins_steps(edge: Edge, scene: Scene) -> bool:
+    """Whether an action could have drawn it."""
+    ends = [scene.node(end) for end in edge.ends]
+    return all(n.kind == "step" and not n.locked and n.id in scene.role_of for n in ends)
+
+
+def _too_many_edits(lost: list[Edge], found: list[Edge], scene: Scene) -> Iterator[Fault]:
+    yield from (fault("loose_arrow", what=edge) for edge in found if edge.is_loose)
+    for edge in found:
+        if "faint" in edge.link.looks or edge.link.stroke == "transparent":
+            yield fault("illegible", "too_faint", what=edge)
+    count, most = len(lost) + len(found), scene.case.guard.arrow_edits
+    if count > most and lost and found:
+        from scipy.optimize import linear_sum_assignment
+
+        # One that keeps an end, or is turned round, was changed, which is one edit and not two.
+        kin = [[a.source == b.source or a.target == b.target or a.ends == b.ends for b in found] for a in lost]
+        count -= sum(kin[i][j] for i, j in zip(*linear_sum_assignment(kin, True), strict=True))
+    if count > most:
+        yield fault("extra_arrow", "too_many_edits", count=count, most=most)
+
+
+def _falling_short(scene: Scene) -> Iterator[Fault]:
+    start = scene.case.figure
+    for edge in scene.edges:
+        if (gap := _gap(edge.link, scene.figure)) > _REACH:
+            near = (one for one in start.links.values() if edge.ends & {one.source, one.target})
+            if gap > _REACH + 2 * max((_gap(link, start) for link in near), default=0):
+                yield fault("loose_arrow", "falls_short", what=edge)
+
+
+def _gap(link: Link, figure: Figure) -> float:
+    ends = (link.source, link.points[0]), (link.target, link.points[-1])
+    nodes = [(figure.nodes[id], point) for id, point in ends if id]
+    return max((node.rect.distance_to(point) for node, point in nodes if not node.angle), default=0)

@@ -1,0 +1,99 @@
+"""Guards steps, frames, scenery and groups."""
+
+import math
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from practonaut.board.figures import TOLERANCE, Looks, Node
+from practonaut.board.lines import span
+from practonaut.services.checker.scene import Fault, Role, Scene, Word, fault
+
+# The looks that go with an aspect, and are free when it is.
+_FOLLOWING = {"label_ink": "stroke", "label_size": "size", "path": "size"}
+
+
+def faults(scene: Scene) -> Iterator[Fault]:
+    case = scene.case
+    for role, before in case.figure.nodes.items():
+        free, after = case.free[role], scene.at.get(role)
+        if after is None:
+            if "presence" not in free:
+                yield Fault("bystander_changed", "gone", {"what": Role(role)}, "presence")
+        elif not _is_untouched(before, after, scene):
+            for aspect in _differences(before, after, free, scene):
+                if aspect not in free:
+                    yield changed(after, aspect)
+    yield from _strangers(scene)
+    yield from _groups(scene)
+
+
+def changed(what: Any, aspect: str) -> Fault:
+    return Fault("bystander_changed", "changed", {"what": what, "aspect": Word(aspect)}, aspect)
+
+
+def look_alike(before: Looks, after: Looks, free: set[str]) -> bool:
+    return before == after or all(
+        before.get(key) == after.get(key)
+        or key == "curved"
+        or _FOLLOWING.get(key) in free
+        or (key.startswith("label") and not (key in before and key in after))
+        for key in before.keys() | after.keys()
+    )
+
+
+def _is_untouched(before: Node, after: Node, scene: Scene) -> bool:
+    return before == after and scene.role(after.frame) == before.frame
+
+
+def _differences(before: Node, after: Node, free: set[str], scene: Scene) -> Iterator[str]:
+    is_colour, old, new = scene.case.is_colour, before.rect, after.rect
+    resized = max(abs(old.width - new.width), abs(old.height - new.height)) > TOLERANCE
+    # Whichever handle resizes a step, an edge or the centre stays on each axis.
+    anchored = all(
+        min(abs(a - c), abs(b - d), abs(a + b - c - d) / 2) <= TOLERANCE
+        for (a, b), (c, d) in ((span(old, axis), span(new, axis)) for axis in ("row", "column"))
+    )
+    # A free text's size is the app's measurement of its label, and no more.
+    is_text = before.shape == after.shape == "text"
+    differs = {
+        "label": before.label != after.label,
+        "shape": before.shape != after.shape,
+        "stroke": not is_colour(after.stroke, before.stroke, "stroke"),
+        "fill": not is_colour(after.fill, before.fill, "fill"),
+        "size": resized and not (is_text and "label" in free),
+        "place": not (anchored or (is_text and "label" in free and old.touches(new))),
+        "frame": scene.role(after.frame) != before.frame,
+        "looks": before.locked != after.locked
+        or abs(before.angle - after.angle) > 0.02
+        or not look_alike(before.looks, after.looks, free),
+    }
+    return (aspect for aspect, is_different in differs.items() if is_different)
+
+
+def _strangers(scene: Scene) -> Iterator[Fault]:
+    strangers = [node for node in scene.strangers if node.id not in scene.captions]
+    for extra in scene.case.guard.extras:
+        centre = extra.near.x + extra.near.width / 2, extra.near.y + extra.near.height / 2
+        if alike := [node for node in strangers if node.shape == extra.kind]:
+            strangers.remove(min(alike, key=lambda node: math.dist(node.rect.centre, centre)))
+    for node in strangers:
+        yield fault("wrong_frame" if node.kind == "frame" else "extra_step", "extra_step", what=node)
+
+
+def _groups(scene: Scene) -> Iterator[Fault]:
+    case = scene.case
+    if not (case.figure.groups or scene.figure.groups):
+        return
+    stayers = scene.at.keys() & case.figure.nodes.keys()
+    guarded = frozenset(role for role in stayers if "group" not in case.free[role])
+
+    def guarded_sets(groups: Iterable[Iterable[str]]) -> set[frozenset[str]]:
+        return {members for group in groups if len(members := guarded.intersection(group)) > 1}
+
+    before = guarded_sets(case.figure.groups.values())
+    after = guarded_sets(map(scene.role, members) for members in scene.figure.groups.values())
+    asked = [one.grouped.steps or one.not_grouped.steps for one in case.conditions if not one.stays]
+    for members in sorted(before ^ after, key=sorted):
+        steps = {role for role in members if scene.at[role].kind == "step"}
+        if not any(one and steps == guarded.intersection(one) - (members - steps) for one in asked):
+            yield changed([node for role, node in scene.at.items() if role in members], "group")

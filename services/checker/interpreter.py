@@ -1,0 +1,136 @@
+"""The checker's own account of what each resolved action does to a board."""
+
+from typing import Any
+
+from practonaut.board.items import Item, Items
+from practonaut.errors import NoVerdict
+from practonaut.v1.board_pb2 import Arrow, Frame, Step
+from practonaut.v1.history_pb2 import Entry
+from practonaut.v1.traits_pb2 import Traits
+
+_SIZE = ("width", "height")
+
+
+def interpret(
+    entry: Entry, items: Items, recorded: Items, traits: Traits
+) -> dict[str, Item | None]:
+    """The items that the entry's action changes. `recorded` tells what the app alone can know."""
+    name = entry.action.WhichOneof("kind") or ""
+    run = _Run(items, recorded, entry.created, {s.name for s in traits.shapes if s.is_text})
+    try:
+        getattr(run, name)(getattr(entry.action, name))
+    except (KeyError, AttributeError) as error:
+        message = f"The action of entry {entry.revision} does not fit the board before it."
+        raise NoVerdict(message) from error
+    return {id: item for id, item in run.changed.items() if item != items.get(id)}
+
+
+class _Run:
+    def __init__(self, items: Items, recorded: Items, created: str, texts: set[str]) -> None:
+        self.changed: dict[str, Any] = {}
+        self._items = items
+        self._recorded = recorded
+        self._created = created
+        self._texts = texts
+
+    def add_step(self, action: Any) -> None:
+        step = self._create(Step, action)
+        self._take(step, _SIZE, at_least=step.shape not in self._texts)
+
+    def rename_step(self, action: Any) -> None:
+        step = self._assign(action)
+        self._take(step, (*_SIZE, "x", "y") if step.shape in self._texts else _SIZE)
+        self._reroute(step)
+
+    def move_step(self, action: Any) -> None:
+        self._reroute(self._assign(action))
+
+    set_frame = move_step
+
+    def resize_step(self, action: Any) -> None:
+        step = self._assign(action)
+        self._take(step, _SIZE, at_least=True)
+        self._reroute(step)
+
+    def set_style(self, action: Any) -> None:
+        if action.HasField("shape"):
+            self.resize_step(action)
+        else:
+            self._assign(action)
+
+    def delete_step(self, action: Any) -> None:
+        gone = self._items[action.id].id
+        for id, item in self._items.items():
+            for field in ("source", "target") if type(item) is Arrow else ("frame",):
+                if getattr(item, field, "") == gone:
+                    self._edit(id).ClearField(field)
+        self.changed[gone] = None
+
+    delete_frame = disconnect = delete_step
+
+    def connect(self, action: Any) -> None:
+        ends = self._items[action.source], self._items[action.target]
+        self._take(self._create(Arrow, action, source=ends[0].id, target=ends[1].id), ("points",))
+
+    def label_arrow(self, action: Any) -> None:
+        self._assign(action)
+
+    rename_frame = label_arrow
+
+    def reconnect_end(self, action: Any) -> None:
+        arrow = self._edit(action.id)
+        setattr(arrow, {"start": "source", "end": "target"}[action.end], self._items[action.target].id)
+        self._take(arrow, ("points",))
+
+    def add_frame(self, action: Any) -> None:
+        self._create(Frame, action)
+        for id in action.members:
+            self._edit(id).frame = self._created
+
+    def group_steps(self, action: Any) -> None:
+        members = [self._edit(id) for id in action.ids]
+        placed = [member for member in members if type(member) is not Arrow]
+        for member in members:
+            member.groups.append(self._created)
+        if any(member.frame != placed[0].frame for member in placed):
+            for member in placed:
+                member.frame = ""
+
+    def ungroup(self, action: Any) -> None:
+        for id, item in self._items.items():
+            while action.id in getattr(self.changed.get(id, item), "groups", ()):
+                self._edit(id).groups.remove(action.id)
+
+    def _create(self, kind: type[Item], action: Any, **checked: str) -> Any:
+        if self._created in self._items or not self._created:
+            raise KeyError(self._created)
+        given = {f.name: value for f, value in action.ListFields() if not f.is_repeated}
+        self.changed[self._created] = kind(id=self._created, **given | checked)
+        return self.changed[self._created]
+
+    def _assign(self, action: Any) -> Any:
+        item = self._edit(action.id)
+        for field, value in action.ListFields():
+            setattr(item, field.name, value)
+        return item
+
+    def _edit(self, id: str) -> Any:
+        if id not in self.changed:
+            self.changed[id] = type(self._items[id])()
+            self.changed[id].CopyFrom(self._items[id])
+        return self.changed[id]
+
+    def _take(self, item: Any, fields: tuple[str, ...], *, at_least: bool = False) -> None:
+        shown = self._recorded.get(item.id) or self._items[item.id]
+        for field in fields:
+            value = getattr(shown, field)
+            if field == "points":
+                item.points[:] = value
+            elif not at_least or value > getattr(item, field):
+                setattr(item, field, value)
+
+    def _reroute(self, step: Step) -> None:
+        for id in self._recorded:
+            arrow = self._items.get(id)
+            if isinstance(arrow, Arrow) and step.id in (arrow.source, arrow.target):
+                self._take(self._edit(id), ("points",))

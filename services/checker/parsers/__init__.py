@@ -1,0 +1,43 @@
+"""The checker's own parser for each app: a module here, named as the app is."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from importlib import import_module
+
+from practonaut import limits
+from practonaut.board.figures import Looks
+from practonaut.board.items import Item
+from practonaut.errors import BadInput
+from practonaut.traits import traits_of
+
+
+@dataclass
+class Reading:
+    items: dict[str, Item] = field(default_factory=dict)
+    # Keys that start with "label" count only while there is one. "faint" marks what cannot be seen,
+    # and "curved" an arrow that is drawn as a spline.
+    looks: dict[str, Looks] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+
+def read_file(app: str, document: bytes) -> Reading:
+    """The board that the app would show after loading the document."""
+    limits.require_document_size(len(document))
+    with _failing_clearly():
+        reading: Reading = import_module(f"{__name__}.{traits_of(app).name}").read_file(document)
+    return reading
+
+
+def read_parts(app: str, parts: Mapping[str, str]) -> Reading:
+    with _failing_clearly():
+        reading: Reading = import_module(f"{__name__}.{traits_of(app).name}").read_parts(parts)
+    return reading
+
+
+@contextmanager
+def _failing_clearly() -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, LookupError, TypeError, AttributeError, SyntaxError, RecursionError) as error:
+        raise BadInput(f"The document is damaged: {type(error).__name__}: {error}") from error

@@ -1,0 +1,64 @@
+"""Conditions on arrows."""
+
+from collections.abc import Iterator
+
+from practonaut.board.labels import quoted
+from practonaut.services.checker.edges import Edge
+from practonaut.services.checker.scene import Fault, Scene, Word, fault
+from practonaut.v1 import goal_pb2 as pb
+
+_TOUCHING = 25
+
+
+def connected(rule: pb.Connected, scene: Scene) -> Iterator[Fault]:
+    """Says why no arrow answers the condition. `Scene.claimed` has the one that does."""
+    ends = {"source": scene.at[rule.source], "target": scene.at[rule.target]}
+    spoken_for = set(scene.claimed.values())
+    between = scene.between.get(frozenset((rule.source, rule.target)), ())
+    spare = [edge for edge in between if edge not in spoken_for]
+    leading = [edge for edge in spare if edge.leads(rule.source, rule.target)]
+    if not spare:
+        touching = [edge for edge in scene.edges if _only_touches(edge, rule, scene)]
+        if touching:
+            yield fault("loose_arrow", "only_touches", what=touching, **ends)
+        else:
+            yield fault("missing_arrow", "missing_arrow", **ends)
+    elif not leading and rule.heads in ("", "end"):
+        yield fault("reversed_arrow", what=spare, **ends)
+    elif (edge := (leading or spare)[0]).link.heads != (rule.heads or "end"):
+        yield fault("wrong_style", "wrong_heads", what=edge, **ends)
+    elif rule.HasField("label") and edge.link.label != rule.label:
+        yield fault("wrong_label", what=edge, found=quoted(edge.link.label), wanted=quoted(rule.label))
+    else:
+        found = Word(scene.case.colour_name(edge.link.stroke, "stroke"))
+        yield fault("wrong_style", what=edge, aspect=Word("stroke"), found=found, wanted=Word(rule.stroke))
+
+
+def not_connected(rule: pb.NotConnected, scene: Scene) -> Iterator[Fault]:
+    for edge in scene.between.get(frozenset((rule.source, rule.target)), ()):
+        if edge.is_barred_by(rule):
+            yield fault("extra_arrow", "still_there", what=edge)
+
+
+def none_loose(rule: pb.NoneLoose, scene: Scene) -> Iterator[Fault]:
+    return (fault("loose_arrow", what=edge) for edge in scene.edges if edge.is_loose)
+
+
+def still_drawn(id: str, scene: Scene) -> Iterator[Fault]:
+    """Of several arrows that are alike, any one may be the one to go."""
+    case, link = scene.case, scene.case.figure.links[id]
+    gone = Edge(link, link.source, link.target)
+    going = {condition.absent.arrow for condition in case.conditions}
+
+    def alike(edges: list[Edge]) -> list[Edge]:
+        return [edge for edge in edges if edge.link.label == link.label and edge.runs_like(gone)]
+
+    staying = [edge for edge in alike(case.arrows.at_start[gone.ends]) if edge.link.id not in going]
+    if len(found := alike(scene.between.get(gone.ends, []))) > len(staying):
+        yield fault("extra_arrow", "still_there", what=found[-1])
+
+
+def _only_touches(edge: Edge, rule: pb.Connected, scene: Scene) -> bool:
+    tips = edge.link.points[0], edge.link.points[-1]
+    rects = scene.at[rule.source].rect, scene.at[rule.target].rect
+    return edge.is_loose and all(min(map(r.distance_to, tips)) < _TOUCHING for r in rects)

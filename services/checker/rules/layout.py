@@ -1,0 +1,73 @@
+"""Conditions on where things lie."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from practonaut.board.figures import TOLERANCE
+from practonaut.board.geometry import covered_share, outline, route, touching
+from practonaut.board.lines import gaps, in_line, span
+from practonaut.services.checker.scene import Fault, Scene, fault
+from practonaut.v1 import goal_pb2 as pb
+
+_UNEVEN = 8
+# Arrows that leave one step may meet this close to it.
+_FAN = 30
+
+
+def aligned(rule: pb.Aligned, scene: Scene) -> Iterator[Fault]:
+    steps = scene.nodes(rule.steps)
+    if not in_line([step.rect for step in steps], rule.axis):
+        yield fault("wrong_order", "not_aligned", what=steps)
+
+
+def ordered(rule: pb.Ordered, scene: Scene) -> Iterator[Fault]:
+    for first, second in pairwise(scene.nodes(rule.steps)):
+        if gaps([first.rect, second.rect], rule.axis)[0] < -TOLERANCE:
+            yield fault("wrong_order", what=second, other=first)
+
+
+def evenly_spaced(rule: pb.EvenlySpaced, scene: Scene) -> Iterator[Fault]:
+    steps = scene.nodes(rule.steps)
+    spaces = gaps(sorted((s.rect for s in steps), key=lambda r: span(r, rule.axis)), rule.axis)
+    if spaces and (max(spaces) - min(spaces) > _UNEVEN or min(spaces) < 0):
+        yield fault("wrong_order", "uneven", what=steps)
+
+
+def inside(rule: pb.Inside, scene: Scene) -> Iterator[Fault]:
+    frame = scene.at[rule.frame]
+    for step in scene.nodes(rule.steps):
+        if not frame.rect.grown(1).holds(step.rect):
+            yield fault("wrong_frame", "sticks_out", what=step, frame=frame)
+
+
+def no_overlap(rule: pb.NoOverlap, scene: Scene) -> Iterator[Fault]:
+    steps = scene.nodes(rule.steps)
+    order = {step.id: number for number, step in enumerate(steps)}
+    for one, other in touching(steps, steps, rule.clearance):
+        if order[one.id] >= order[other.id]:
+            continue
+        if covered_share(one, other):
+            yield fault("overlap", what=one, other=other)
+        elif outline(one).distance(outline(other)) < rule.clearance - 0.5:
+            yield fault("overlap", "too_close", what=one, other=other)
+
+
+def no_crossing(rule: pb.NoCrossing, scene: Scene) -> Iterator[Fault]:
+    import shapely
+
+    edges, steps = scene.edges, scene.figure.steps
+    if not edges:
+        return
+    lines = [route(edge.link.points, curved="curved" in edge.link.looks) for edge in edges]
+    tree = shapely.STRtree(lines)
+    for i, j in sorted(zip(*tree.query(lines, "intersects").tolist(), strict=True)):
+        if i < j:
+            meeting = lines[i].intersection(lines[j])
+            for shared in (edges[i].ends & edges[j].ends) - {""}:
+                meeting = meeting.difference(outline(scene.node(shared)).buffer(_FAN))
+            if not meeting.is_empty:
+                yield fault("crossing", what=edges[i], other=edges[j])
+    near = tree.query([outline(step) for step in steps], "dwithin", max(0, rule.clearance - 0.5))
+    for i, j in sorted(zip(*near.tolist(), strict=True)) if steps else ():
+        if steps[i].id not in (edges[j].link.source, edges[j].link.target):
+            yield fault("crossing", "too_close", what=edges[j], other=steps[i])

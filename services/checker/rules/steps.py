@@ -1,0 +1,90 @@
+"""Conditions on steps, frames and groups."""
+
+from collections.abc import Iterator
+
+from practonaut.board.figures import Node
+from practonaut.board.labels import comparable, quoted
+from practonaut.services.checker.rules.arrows import still_drawn
+from practonaut.services.checker.scene import Fault, Role, Scene, Word, fault
+from practonaut.v1 import goal_pb2 as pb
+
+# Sizes that are dragged by hand come out a little off.
+_SLACK = 1
+
+
+def exists(rule: pb.Exists, scene: Scene) -> Iterator[Fault]:
+    if rule.name not in scene.at:
+        yield fault("missing_step", what=Role(rule.name))
+    elif rule.HasField("shape"):
+        yield from styled(pb.Styled(step=rule.name, shape=rule.shape), scene)
+
+
+def absent(rule: pb.Absent, scene: Scene) -> Iterator[Fault]:
+    if rule.arrow:
+        yield from still_drawn(rule.arrow, scene)
+    elif node := scene.at.get(rule.step or rule.frame):
+        yield fault("extra_step" if rule.step else "wrong_frame", "still_there", what=node)
+
+
+def labelled(rule: pb.Labelled, scene: Scene) -> Iterator[Fault]:
+    return _named(scene.at[rule.step], rule.label)
+
+
+def frame_named(rule: pb.FrameNamed, scene: Scene) -> Iterator[Fault]:
+    return _named(scene.at[rule.frame], comparable(rule.name))
+
+
+def styled(rule: pb.Styled, scene: Scene) -> Iterator[Fault]:
+    step, case = scene.at[rule.step], scene.case
+    for field, wanted in rule.ListFields():
+        found = getattr(step, field.name, wanted)
+        if field.name in ("stroke", "fill"):
+            is_right = case.is_colour(found, wanted, field.name)
+            found = wanted if is_right else case.colour_name(found, field.name)
+        if found != wanted:
+            words = {"aspect": Word(field.name), "found": Word(found), "wanted": Word(wanted)}
+            yield fault("wrong_style", "wrong_style", what=step, **words)
+
+
+def sized(rule: pb.Sized, scene: Scene) -> Iterator[Fault]:
+    step = scene.at[rule.step]
+    for field, bound in rule.ListFields():
+        side, _, extent = field.name.partition("_")
+        if extent and (getattr(step.rect, extent) - bound) * (1 if side == "max" else -1) > _SLACK:
+            width, height = round(step.rect.width), round(step.rect.height)
+            yield fault("wrong_size", what=step, width=width, height=height)
+            return
+
+
+def in_frame(rule: pb.InFrame, scene: Scene) -> Iterator[Fault]:
+    frame = scene.at.get(rule.frame)
+    for step in scene.nodes(rule.steps):
+        if frame and not (step.frame == frame.id and frame.rect.holds_centre_of(step.rect)):
+            yield fault("wrong_frame", "outside_frame", what=step, frame=frame)
+        elif step.frame and not frame:
+            yield fault("wrong_frame", "inside_frame", what=step, frame=scene.figure.nodes[step.frame])
+
+
+def grouped(rule: pb.Grouped, scene: Scene) -> Iterator[Fault]:
+    if not _is_group(rule, scene):
+        yield fault("wrong_group", "no_group", what=scene.nodes(rule.steps))
+
+
+def not_grouped(rule: pb.NotGrouped, scene: Scene) -> Iterator[Fault]:
+    if _is_group(rule, scene):
+        present = [scene.at[role] for role in rule.steps if role in scene.at]
+        yield fault("wrong_group", "extra_group", what=present)
+
+
+def _is_group(rule: pb.Grouped | pb.NotGrouped, scene: Scene) -> bool:
+    wanted = {scene.at[role].id for role in rule.steps if role in scene.at}
+    nodes = scene.figure.nodes
+    return any(
+        wanted == {id for id in members if nodes[id].kind == "step" or id in wanted}
+        for members in scene.figure.groups.values()
+    )
+
+
+def _named(node: Node, wanted: str) -> Iterator[Fault]:
+    if node.label != wanted:
+        yield fault("wrong_label", what=node, found=quoted(node.label), wanted=quoted(wanted))

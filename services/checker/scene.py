@@ -1,0 +1,130 @@
+"""One board with the roles of a case found on it, and the words for what is wrong with it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from practonaut.board.figures import Link, Looks, Node, figure_of
+from practonaut.board.geometry import outline, route
+from practonaut.board.items import Items
+from practonaut.board.pairing import pair
+from practonaut.goals.catalogue import catalogue_for
+from practonaut.goals.sentences import capitalised
+from practonaut.services.checker.case import Case
+from practonaut.services.checker.edges import Edge, by_ends, claims
+from practonaut.v1.goal_pb2 import Connected
+from practonaut.v1.verdict_pb2 import Mistake
+
+_CAPTION_REACH = 60
+
+
+@dataclass(frozen=True)
+class Role:
+    """Stands in a fault for a node that may not be on the board."""
+
+    id: str
+
+
+@dataclass(frozen=True)
+class Word:
+    """A shape, a colour or an aspect, which each language has its own word for."""
+
+    text: str
+
+
+@dataclass
+class Fault:
+    """A mistake before it is put into words. `sentence` is its key in the catalogue's errors."""
+
+    kind: str
+    sentence: str
+    values: dict[str, Any] = field(default_factory=dict)
+    aspect: str = ""
+
+
+def fault(kind: str, sentence: str = "", **values: Any) -> Fault:
+    return Fault(kind, sentence or kind, values)
+
+
+class Scene:
+    def __init__(self, case: Case, items: Items, looks: Mapping[str, Looks]) -> None:
+        self.case = case
+        self.figure = figure_of(items, looks, case.figure)
+        self.at = pair(case.roles, self.figure)
+        self.role_of = {node.id: role for role, node in self.at.items()}
+        self.edges = [
+            Edge(link, self.role(link.source), self.role(link.target))
+            for link in self.figure.links.values()
+        ]
+        self.between = by_ends(self.edges)
+        # New texts that stand in for the labels of arrows, by their ids.
+        self.captions: set[str] = set()
+        self.claimed = claims(case.conditions, self.between, self._fits)
+
+    def role(self, id: str) -> str:
+        """A node that plays no role gets one that no goal can name."""
+        return id and self.role_of.get(id, f"?{id}")
+
+    def node(self, role: str) -> Node:
+        return self.at.get(role) or self.figure.nodes[role[1:]]
+
+    def nodes(self, roles: Iterable[str]) -> list[Node]:
+        """With no roles, every step."""
+        return [self.at[role] for role in roles] or self.figure.steps
+
+    @cached_property
+    def strangers(self) -> list[Node]:
+        return [node for node in self.figure.nodes.values() if node.id not in self.role_of]
+
+    def worded(self, fault: Fault, condition: str, language: str) -> Mistake:
+        say, ids = catalogue_for(language), list[str]()
+
+        def words(value: Any) -> Any:
+            match value:
+                case list():
+                    return say.listed([words(one) for one in value])
+                case Word():
+                    return say.word(value.text)
+                case Edge():
+                    ids.append(value.link.id)
+                    source, target = (self._name(end, language) for end in (value.source, value.target))
+                    return self.case.naming(language).link(value.link, (source, target))
+                case Node():
+                    ids.append(value.id)
+                    return self._name(self.role(value.id), language)
+                case Role():
+                    if value.id not in self.case.cast.new or value.id in self.at:
+                        ids.append(self.at[value.id].id if value.id in self.at else value.id)
+                    return self._name(value.id, language)
+            return value
+
+        text = say(f"error.{fault.sentence}", **{k: words(v) for k, v in fault.values.items()})
+        return Mistake(
+            kind=fault.kind, text=capitalised(text), ids=ids, condition=condition, aspect=fault.aspect
+        )
+
+    def _name(self, role: str, language: str) -> str:
+        naming = self.case.naming(language)
+        return naming.plain(self.node(role)) if role.startswith("?") else role and naming(role)
+
+    def _fits(self, rule: Connected, edge: Edge) -> bool:
+        link = edge.link
+        if rule.HasField("stroke") and not self.case.is_colour(link.stroke, rule.stroke, "stroke"):
+            return False
+        if not rule.HasField("label") or rule.label == link.label:
+            return True
+        return rule.caption and not link.label and self._claim_caption(rule.label, link)
+
+    def _claim_caption(self, label: str, link: Link) -> bool:
+        line = route(link.points, curved="curved" in link.looks)
+        distances = {
+            text.id: line.distance(outline(text))
+            for text in self.strangers
+            if text.shape == "text" and text.label == label and text.id not in self.captions
+        }
+        nearest = min(distances, key=distances.__getitem__, default=None)
+        if nearest is None or distances[nearest] > _CAPTION_REACH:
+            return False
+        self.captions.add(nearest)
+        return True

@@ -1,0 +1,134 @@
+"""Judges a board by a case, once the case has shown that it can fail one."""
+
+import threading
+from itertools import islice
+
+from cachetools import LRUCache, cached
+
+from practonaut import limits
+from practonaut.board.digests import board_hash, world_hash
+from practonaut.board.items import Item, altered
+from practonaut.errors import BadInput
+from practonaut.goals.cast import REST
+from practonaut.services.checker import VERSION
+from practonaut.services.checker.case import Case
+from practonaut.services.checker.guard import faults_of_rest
+from practonaut.services.checker.parsers import read_file
+from practonaut.services.checker.replay import Replay
+from practonaut.services.checker.rules import faults_of
+from practonaut.services.checker.scene import Fault, Scene, fault
+from practonaut.services.checker.soundness import require_sound
+from practonaut.traits import traits_of
+from practonaut.v1.board_pb2 import Arrow, Step
+from practonaut.v1.verdict_pb2 import Verdict
+from practonaut.v1.world_pb2 import World
+
+_MOST_ERRORS_EACH = 12
+# In items judged. Past it, a trace leaves open when a condition was lost.
+_LONGEST_TRACE = 300_000
+
+
+@cached(
+    LRUCache(2 * limits.DOCUMENT_BYTES, lambda case: 2**19 + len(case.world.document)),
+    key=world_hash,
+    lock=threading.Lock(),
+)
+def trusted_case(world: World) -> Case:
+    """Raises `BadInput` unless the start, an empty board and a wrong one all fail."""
+    require_sound(world.goal, traits_of(world.app))
+    case = Case(world)
+    start = Scene(case, case.start.items, case.start.looks)
+    for condition in case.conditions:
+        if _is_met(condition.id, start) != condition.stays:
+            flaw = (
+                "must stay true, but is not true at the start"
+                if condition.stays
+                else 'is true at the start already. Remove it, or give it "stays": true'
+            )
+            raise BadInput(f'The condition "{condition.id}" {flaw}.')
+    garbled = {id: _garbled(item) for id, item in case.start.items.items()}
+    for name, items in ("An empty board", {}), ("A board with garbled labels", garbled):
+        scene = Scene(case, items, {})
+        if all(_is_met(id, scene) for id in (*(one.id for one in case.conditions), REST)):
+            raise BadInput(f"{name} would meet the goal, so it cannot be trusted.")
+    return case
+
+
+def verdict_on_file(world: World, document: bytes, every_error: bool = False) -> Verdict:
+    case = trusted_case(world)
+    reading = case.start if document == world.document else read_file(world.app, document)
+    scene = Scene(case, reading.items, reading.looks)
+    verdict = _verdict(scene, world.language, None if every_error else _MOST_ERRORS_EACH)
+    verdict.hash = board_hash(reading.items.values())
+    verdict.notes.extend(reading.notes[:_MOST_ERRORS_EACH])
+    return verdict
+
+
+def verdict_on_replay(replay: Replay, language: str, *, trace: bool) -> Verdict:
+    scene = Scene(replay.case, replay.items, replay.looks)
+    verdict = _verdict(scene, language or replay.case.world.language, _MOST_ERRORS_EACH)
+    verdict.revision, verdict.hash = replay.revision, replay.hash
+    if trace:
+        _trace(replay, verdict)
+    return verdict
+
+
+def _verdict(scene: Scene, language: str, most_errors: int | None) -> Verdict:
+    case = scene.case
+    faults: dict[str, list[Fault]] = {
+        one.id: list(islice(faults_of(one, scene), most_errors)) for one in case.conditions
+    }
+    faults[REST] = list(islice(faults_of_rest(scene), most_errors))
+    verdict = Verdict(conditions=case.findings(language), checker_version=VERSION)
+    for finding in verdict.conditions:
+        finding.met = not faults[finding.id]
+    verdict.passed = all(finding.met for finding in verdict.conditions)
+    gains = [finding.met for finding in verdict.conditions if not finding.stays]
+    if all(finding.met for finding in verdict.conditions if finding.stays):
+        verdict.progress = sum(gains) / len(gains)
+        if not any(gains) and _looks_untouched(scene):
+            verdict.errors.append(scene.worded(fault("nothing_done"), "", language))
+    said = set()
+    for id, found in faults.items():
+        for mistake in (scene.worded(one, id, language) for one in found):
+            if (key := (mistake.text, *mistake.ids)) not in said:
+                said.add(key)
+                verdict.errors.append(mistake)
+    return verdict
+
+
+def _looks_untouched(scene: Scene) -> bool:
+    start = scene.case.figure
+    return len(scene.edges) == len(start.links) and all(
+        (now := scene.at.get(role))
+        and (now.rect, now.label, now.shape, now.stroke, now.fill, len(now.groups))
+        == (was.rect, was.label, was.shape, was.stroke, was.fill, len(was.groups))
+        for role, was in start.nodes.items()
+    )
+
+
+def _trace(replay: Replay, verdict: Verdict) -> None:
+    unmet = {finding.id: finding for finding in verdict.conditions if not finding.met}
+    effort, seen = 0, set()
+    for revision, hash, items, looks in replay.backwards():
+        if not unmet or effort > _LONGEST_TRACE:
+            return
+        if (hash, id(looks)) not in seen:
+            seen.add((hash, id(looks)))
+            effort += len(items) + 20
+            scene = Scene(replay.case, items, looks)
+            for key in [key for key in unmet if _is_met(key, scene)]:
+                unmet.pop(key).lost_after = revision + 1
+    for finding in unmet.values():
+        finding.never_met = True
+
+
+def _is_met(id: str, scene: Scene) -> bool:
+    faults = faults_of_rest(scene) if id == REST else faults_of(scene.case.by_id[id], scene)
+    return next(faults, None) is None
+
+
+def _garbled(item: Item) -> Item:
+    if isinstance(item, Arrow):
+        return altered(item, source=item.target, target=item.source)
+    return altered(item, label=f"{item.label[::-1]}?") if isinstance(item, Step) else item
