@@ -1,8 +1,10 @@
 """Where one group keeps its data, and where its processes find each other."""
 
+import hmac
 import os
 import secrets
 import stat
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
@@ -63,6 +65,11 @@ class Home:
                 raise Unavailable(f"Cannot write to {self.root}: {error.strerror}.") from error
         return self.token_file.read_text().strip()
 
+    @property
+    def player_token(self) -> str:
+        """Opens the Player and nothing else, so that a link gives away less than the owner's."""
+        return hmac.digest(self.token.encode(), b"/player", "sha256").hex()[:32]
+
     @cached_property
     def runtime(self) -> Path:
         """A private folder with a short path, for sockets and locks."""
@@ -73,6 +80,16 @@ class Home:
         folder = RUNTIME_ROOT / sha256(bytes(self.root)).hexdigest()[:16]
         folder.mkdir(exist_ok=True)
         return folder
+
+    def remember(self, *paths: Path) -> None:
+        """Notes task and bench folders, which sealed agents must not see."""
+        for path in paths:
+            link = self.folder("known") / sha256(bytes(path.resolve())).hexdigest()[:16]
+            with suppress(FileExistsError):
+                link.symlink_to(path.resolve())
+
+    def known(self) -> list[Path]:
+        return [link.readlink() for link in self.folder("known").iterdir() if link.exists()]
 
     def socket(self, process: str) -> Path:
         """Where a process such as "checker" or "engine_0" listens."""

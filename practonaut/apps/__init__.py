@@ -3,8 +3,11 @@
 from collections.abc import Mapping
 from functools import cache
 from importlib import import_module
+from pathlib import Path
 from typing import Protocol, cast
 
+from practonaut.board.items import Item, index
+from practonaut.files import blaming, read_file
 from practonaut.traits import traits_of
 from practonaut.v1.board_pb2 import Board, BoardDiff
 
@@ -31,3 +34,20 @@ class App(Protocol):
 @cache
 def app_named(name: str) -> App:
     return cast(App, import_module(f"{__name__}.{traits_of(name).name}"))
+
+
+def read_document(app: str, path: Path) -> bytes:
+    """The document in a user's file. Raises `BadInput`, naming the file, unless the app can load it."""
+    with blaming(path):
+        return usable_document(app, read_file(path))
+
+
+def usable_document(app: str, file: bytes) -> bytes:
+    document = app_named(app).unpack(file)
+    app_named(app).split(document)
+    return document
+
+
+def items_of(app: str, document: bytes) -> dict[str, Item]:
+    reader = app_named(app)
+    return index(reader.read(reader.split(document)))

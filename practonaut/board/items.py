@@ -52,3 +52,12 @@ def difference(before: Items, after: Items) -> BoardDiff:
         put=board_of(item for key, item in after.items() if before.get(key) != item),
         removed=[key for key in before if key not in after],
     )
+
+
+def after(start: Items, diffs: Iterable[BoardDiff]) -> dict[str, Item]:
+    items = dict(start)
+    for diff in diffs:
+        items |= index(diff.put)
+        for id in diff.removed:
+            items.pop(id, None)
+    return items

@@ -47,12 +47,17 @@ class Owner:
         """What sessions get unless they ask."""
         return REAL_ENGINE if self._browser else MODEL_ONLY
 
+    def require_able(self, app: str = "", *, real: bool = False) -> None:
+        """Raises `Unavailable` if there is no browser, and the app or the caller needs one."""
+        if not self._browser and (real or (app and traits_of(app).needs_browser)):
+            raise Unavailable(f"This needs the real app, and so a browser. {HOW_TO_GET_ONE}")
+
     def open(self, world: World, settings: pb.Settings | None = None) -> pb.SessionInfo:
         request = pb.OpenRequest(world=world, settings=settings, request_id=new_request_id())
         chosen = request.settings
         chosen.mode = chosen.mode or self.mode
-        needs_app = traits_of(world.app).needs_browser or chosen.interface != pb.ACTIONS
-        self._need(engine=needs_app or chosen.mode == REAL_ENGINE)
+        self.require_able(world.app, real=chosen.interface != pb.ACTIONS)
+        self._need(engine=chosen.mode == REAL_ENGINE)
         return self._to_host.call(self._host.Open, request, self.home.token)
 
     def fork(self, session: str, revision: int | None = None) -> pb.SessionInfo:
@@ -110,13 +115,18 @@ class Owner:
         request = HistoryCheck(world=world, history=history, export=export, trace=True)
         return self._to_checker.call(self._checker.CheckHistory, request, self.home.token)
 
+    def reenact(self, world: World, history: History) -> None:
+        """Raises `NoVerdict` unless the real app, given the same actions, does the same again."""
+        self._need(engine=True)
+        record = pb.Record(world=world, history=history)
+        self._to_host.call(self._host.Reenact, record, self.home.token)
+
     def _export(self, request: pb.ExportRequest) -> pb.File:
         self._need(engine=True)
         return self._to_host.call(self._host.Export, request, self.home.token)
 
     def _need(self, *, engine: bool = False) -> None:
-        if engine and not self._browser:
-            raise Unavailable(f"This needs the real app, and so a browser. {HOW_TO_GET_ONE}")
+        self.require_able(real=engine)
         if self._engines is None or self._engines < engine:
             self.group.ensure(engines=int(engine))
             self._engines = int(engine)

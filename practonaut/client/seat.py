@@ -29,9 +29,10 @@ class Seat:
         self._line = line
         self._host = host
 
-    def greet(self, name: str = "") -> pb.Briefing:
+    def greet(self, name: str = "", *, saw_tools: bool = True) -> pb.Briefing:
         """Says what the client calls itself, and that it has been shown the tools."""
-        return self._line.call(self._host.Greet, pb.Greeting(name=name), self.token)
+        request = pb.Greeting(name=name.encode(errors="replace").decode(), saw_tools=saw_tools)
+        return self._line.call(self._host.Greet, request, self.token)
 
     def observe(
         self,

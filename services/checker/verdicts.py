@@ -5,12 +5,11 @@ from itertools import islice
 
 from cachetools import LRUCache, cached
 
-from practonaut import limits
+from practonaut import CHECKER_VERSION, limits
 from practonaut.board.digests import board_hash, world_hash
 from practonaut.board.items import Item, altered
 from practonaut.errors import BadInput
 from practonaut.goals.cast import REST
-from practonaut.services.checker import VERSION
 from practonaut.services.checker.case import Case
 from practonaut.services.checker.guard import faults_of_rest
 from practonaut.services.checker.parsers import read_file
@@ -79,7 +78,7 @@ def _verdict(scene: Scene, language: str, most_errors: int | None) -> Verdict:
         one.id: list(islice(faults_of(one, scene), most_errors)) for one in case.conditions
     }
     faults[REST] = list(islice(faults_of_rest(scene), most_errors))
-    verdict = Verdict(conditions=case.findings(language), checker_version=VERSION)
+    verdict = Verdict(conditions=case.findings(language), checker_version=CHECKER_VERSION)
     for finding in verdict.conditions:
         finding.met = not faults[finding.id]
     verdict.passed = all(finding.met for finding in verdict.conditions)

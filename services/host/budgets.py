@@ -4,7 +4,7 @@ from practonaut import limits
 from practonaut.errors import Refusal
 from practonaut.services.host.session import now
 from practonaut.v1.history_pb2 import Actor
-from practonaut.v1.host_pb2 import BENCH, DEMONSTRATION, Interface, SessionInfo
+from practonaut.v1.host_pb2 import BENCH, DEMONSTRATION, FILE, Interface, SessionInfo
 from practonaut.v1.world_pb2 import Budget
 
 
@@ -27,7 +27,9 @@ def admit_change(info: SessionInfo, actor: Actor, door: Interface.ValueType, siz
     if door != info.settings.interface:
         interface = Interface.Name(info.settings.interface).lower()
         raise Refusal("precondition_failed", f"This session is on the {interface} interface.")
-    _require(info, "seconds")
+    # A file is handed in after its agent has been stopped.
+    if door != FILE:
+        _require(info, "seconds")
     _require(info, "actions")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from practonaut.apps import app_named
 from practonaut.board.items import board_of
-from practonaut.board.schematic import schematic_png, schematic_svg
+from practonaut.board.schematic import schematic
 from practonaut.browser import HOW_TO_GET_ONE
 from practonaut.errors import Refusal
 from practonaut.services.host.engines import Copy, Engines
@@ -26,11 +26,8 @@ async def export_session(session: Session, format: str, engines: Engines) -> Fil
     if format == "document":
         message = f"A model-only session has no export, since no app made it. {HOW_TO_GET_ONE}"
         raise Refusal("precondition_failed", message)
-    board = board_of(session.state.items.values())
-    if format == "svg":
-        data = schematic_svg(board).encode()
-    else:
-        data = await asyncio.to_thread(schematic_png, board)
+    canvas = schematic(board_of(session.state.items.values()))
+    data = canvas.svg().encode() if format == "svg" else await asyncio.to_thread(canvas.png)
     return File(data=data, media_type=MEDIA_TYPES[format], schematic=True)
 
 

@@ -57,16 +57,17 @@ class Origins:
             self._recent[id] = Origin(id, *row)
         return self._recent.get(id)
 
-    async def of(self, world: World, mode: Mode.ValueType) -> Origin:
+    async def of(self, world: World, mode: Mode.ValueType, *, judged: bool) -> Origin:
         """Raises `BadInput` if the document cannot be read or the goal cannot be trusted."""
         digest = world_hash(world)
-        id = f"{digest}-{mode}-{__version__}"
+        id = f"{digest}-{mode}-{__version__}{'' if judged else '-unjudged'}"
         if origin := self.stored(id):
             return origin
         app = app_named(world.app)
         # Also on the real engine, so that a broken or oversized document never reaches the page.
         parts = await asyncio.to_thread(app.split, world.document)
-        await self._judge.trust(world)
+        if judged:
+            await self._judge.trust(world)
         if mode == REAL_ENGINE:
             parts = await self._engines.load(world.app, world.document)
         board = app.read(parts)

@@ -7,6 +7,7 @@ from google.protobuf.empty_pb2 import Empty
 
 from practonaut.services.host import exports
 from practonaut.services.host.engines import Engines
+from practonaut.services.host.reenactment import reenact
 from practonaut.services.host.session import Session
 from practonaut.services.host.sessions import Sessions
 from practonaut.services.host.store.queries import Store
@@ -60,6 +61,10 @@ class Oversight:
             )
         async with self.sessions.locked(request.session) as session:
             return await exports.export_session(session, format, self.engines)
+
+    async def Reenact(self, request: pb.Record) -> Empty:
+        await reenact(request.world, request.history, self.engines)
+        return Empty()
 
     async def Watch(self, request: pb.WatchRequest) -> AsyncIterator[pb.Update]:
         session = self.sessions.get(request.session)

@@ -35,7 +35,7 @@ class Play:
 
     async def Greet(self, session: Session, actor: Actor, request: pb.Greeting) -> pb.Briefing:
         name = request.name.strip()[:_LONGEST_NAME] or session.info.agent or "agent"
-        if name != session.info.agent and not session.info.ended:
+        if request.saw_tools and name != session.info.agent and not session.info.ended:
             info = session.draft_info()
             info.agent = name
             self.sessions.save(session, info)

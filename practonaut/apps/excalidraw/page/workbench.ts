@@ -83,6 +83,8 @@ class DrawingSheet implements Sheet {
       files,
       exportPadding: 24,
     };
+    // Frames are named in it.
+    await document.fonts.load("14px Helvetica");
     if (format === "png") return exportToBlob({ ...scene, maxWidthOrHeight: LARGEST_PICTURE });
     return new Blob([new XMLSerializer().serializeToString(await exportToSvg(scene))]);
   }

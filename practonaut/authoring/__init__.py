@@ -1,0 +1,1 @@
+"""Makes tasks from drawings, and checks that a task is sound."""

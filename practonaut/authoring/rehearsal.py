@@ -1,0 +1,40 @@
+"""Plays actions in a session that is thrown away afterwards."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from practonaut import limits
+from practonaut.client.owner import Owner
+from practonaut.client.seat import Seat
+from practonaut.traits import traits_of
+from practonaut.v1.history_pb2 import MODEL_ONLY
+from practonaut.v1.host_pb2 import SCRATCH, Settings
+from practonaut.v1.verdict_pb2 import Verdict
+from practonaut.v1.world_pb2 import World
+from practonaut.worlds.formats import Move
+
+
+@contextmanager
+def rehearsal(owner: Owner, world: World, moves: Sequence[Move] = (), *, quick: bool = False) -> Iterator[Seat]:
+    """The owner's seat in a session after the moves. Raises `Refusal` if one is refused.
+
+    A quick one starts no browser, if the app can do without.
+    """
+    mode = MODEL_ONLY if quick and not traits_of(world.app).needs_browser else None
+    session = owner.open(world, Settings(purpose=SCRATCH, mode=mode))
+    try:
+        seat = owner.as_person(session.id)
+        for at in range(0, len(moves), limits.BATCH_ACTIONS):
+            seat.act_batch((m.name, m.params) for m in moves[at : at + limits.BATCH_ACTIONS])
+        yield seat
+    finally:
+        owner.delete(session.id)
+
+
+def verdict_after(owner: Owner, world: World, moves: Sequence[Move]) -> Verdict:
+    with rehearsal(owner, world, moves) as seat:
+        return seat.check()
+
+
+def unmet(verdict: Verdict) -> list[str]:
+    return [finding.id for finding in verdict.conditions if not finding.met]

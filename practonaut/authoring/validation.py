@@ -1,0 +1,42 @@
+"""A task's self-checks."""
+
+from collections.abc import Iterator
+
+from practonaut.authoring.rehearsal import rehearsal, unmet, verdict_after
+from practonaut.client.owner import Owner
+from practonaut.errors import BadInput, Refusal
+from practonaut.worlds.instances import Instance
+
+
+def problems_of(instance: Instance, owner: Owner) -> Iterator[str]:
+    """Each way in which the instance is not valid, naming the field at fault."""
+    world = instance.world
+    try:
+        oracle = instance.required_oracle()
+        # The checker refuses a goal that doing nothing would meet.
+        unbroken = dict.fromkeys(finding.id for finding in owner.check_world(world).conditions)
+    except BadInput as error:
+        yield str(error)
+        return
+    if world.budget.HasField("actions") and len(oracle.reference) > world.budget.actions:
+        yield f"budget.actions is less than the reference's {len(oracle.reference)} actions."
+    where = "reference"
+    try:
+        with rehearsal(owner, world, oracle.reference) as seat:
+            yield from (f"reference: {error.text}" for error in seat.finish().errors)
+        for number, miss in enumerate(oracle.near_misses):
+            where = f'near_misses[{number}] ("{miss.name}")'
+            if max(miss.instead, default=0) > len(oracle.reference):
+                yield f"{where}: the reference has no action {max(miss.instead)}."
+            broken = unmet(verdict_after(owner, world, miss.actions(oracle.reference)))
+            for id in miss.fails:
+                unbroken.pop(id, None)
+                if id not in broken:
+                    yield f'{where}: it should break "{id}", and does not.'
+    except Refusal as refusal:
+        if refusal.code == "engine_unavailable":
+            raise
+        yield f"{where}: {refusal}"
+        return
+    for id in unbroken:
+        yield f'near_misses: none breaks the condition "{id}".'

@@ -1,0 +1,47 @@
+"""What the runner asks of an agent, whether it is built in, a preset or a command template."""
+
+import threading
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Protocol
+
+from practonaut.client.owner import Owner
+from practonaut.report.format import Isolation, Status, Usage
+from practonaut.v1.host_pb2 import SessionInfo
+from practonaut.worlds.instances import Instance
+
+
+class Interrupted(Exception):
+    """The bench was told to stop. The run counts as never made."""
+
+
+@dataclass(frozen=True)
+class Assignment:
+    owner: Owner
+    instance: Instance
+    session: SessionInfo
+    repeat: int
+    # The run's own. The agent works in `folder / "work"`.
+    folder: Path
+    # On the file interface: the drawing to edit.
+    board: Path | None
+    stop: threading.Event
+
+
+@dataclass
+class Ending:
+    status: Status = "completed"
+    cause: str = ""
+    usage: Usage = field(default_factory=Usage)
+    stdout: bytes = b""
+    stderr: bytes = b""
+
+
+class Agent(Protocol):
+    isolation: Isolation
+    # The variables that it does not get.
+    withheld: list[str]
+    # Of what it runs, where that is known.
+    versions: dict[str, str]
+
+    def work(self, assignment: Assignment) -> Ending: ...

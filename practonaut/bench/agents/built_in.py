@@ -1,0 +1,126 @@
+"""The scripted agents. They reach their session as any agent does: over MCP, with its token."""
+
+import random
+from collections.abc import Callable
+from contextlib import closing, suppress
+from http.client import HTTPConnection
+from typing import Any
+
+import orjson
+
+from practonaut import __version__
+from practonaut.authoring.rehearsal import rehearsal
+from practonaut.bench.agents import Assignment, Ending, Interrupted
+from practonaut.bench.agents.chance import random_input, random_move
+from practonaut.client.replies import board_json
+from practonaut.errors import Refusal, Unavailable
+from practonaut.report.format import Isolation
+from practonaut.traits import traits_of
+from practonaut.v1.host_pb2 import PIXELS
+
+_PROTOCOL = "2025-06-18"
+_RANDOM_MOVES = 10
+
+
+class Connection:
+    """As little of an MCP client as a stateless server that answers in JSON needs."""
+
+    def __init__(self, assignment: Assignment, name: str) -> None:
+        self._assignment = assignment
+        self._http = HTTPConnection("127.0.0.1", assignment.owner.home.port("mcp"))
+        client = {"name": name, "version": __version__}
+        self._request("initialize", protocolVersion=_PROTOCOL, capabilities={}, clientInfo=client)
+
+    def close(self) -> None:
+        self._http.close()
+
+    def call(self, tool: str, /, **arguments: Any) -> dict[str, Any]:
+        """Raises `Refusal` if the result is an error."""
+        if self._assignment.stop.is_set():
+            raise Interrupted
+        result = self._request("tools/call", name=tool, arguments=arguments)
+        reply: dict[str, Any] = orjson.loads(result["content"][0]["text"])
+        if result.get("isError"):
+            raise Refusal(**reply["error"])
+        return reply
+
+    def _request(self, method: str, **params: Any) -> Any:
+        headers = {
+            "Authorization": f"Bearer {self._assignment.session.agent_token}",
+            "Content-Type": "application/json",
+            "Accept": "application/json, text/event-stream",
+            "MCP-Protocol-Version": _PROTOCOL,
+        }
+        body = orjson.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params})
+        try:
+            self._http.request("POST", "/mcp", body, headers)
+            return orjson.loads(self._http.getresponse().read())["result"]
+        except (OSError, ValueError, KeyError) as error:
+            raise Unavailable(f"The MCP gateway did not answer: {error!r}") from error
+
+
+def _oracle(assignment: Assignment, connect: Callable[[], Connection]) -> None:
+    instance, owner = assignment.instance, assignment.owner
+    reference = instance.required_oracle().reference
+    if assignment.board:
+        with rehearsal(owner, instance.world, reference) as seat:
+            assignment.board.write_bytes(owner.export(seat.id).data)
+        return
+    with closing(connect()) as connection:
+        connection.call("observe")
+        if assignment.session.settings.interface == PIXELS:
+            from practonaut.bench.agents.by_hand import solve_by_hand
+
+            solve_by_hand(assignment, connection.call)
+        else:
+            for move in reference:
+                connection.call("act", name=move.name, params=move.params)
+        connection.call("finish")
+
+
+def _random(assignment: Assignment, connect: Callable[[], Connection]) -> None:
+    world, owner = assignment.instance.world, assignment.owner
+    chance, traits = random.Random(f"{assignment.instance.hash} {assignment.repeat}"), traits_of(world.app)
+    if assignment.board:
+        with rehearsal(owner, world) as seat:
+            for _ in range(_RANDOM_MOVES):
+                with suppress(Refusal):
+                    seat.act(**random_move(board_json(seat.observe().board), traits, chance))
+            assignment.board.write_bytes(owner.export(seat.id).data)
+        return
+    with closing(connect()) as connection:
+        for _ in range(chance.randint(1, _RANDOM_MOVES)):
+            with suppress(Refusal):
+                if board := connection.call("observe").get("board"):
+                    connection.call("act", **random_move(board, traits, chance))
+                else:
+                    tool, arguments = random_input(chance)
+                    connection.call(tool, **arguments)
+        connection.call("finish")
+
+
+def _nop(assignment: Assignment, connect: Callable[[], Connection]) -> None:
+    if not assignment.board:
+        with closing(connect()) as connection:
+            connection.call("finish")
+
+
+SCRIPTS = {"oracle": _oracle, "random": _random, "nop": _nop}
+
+
+class BuiltIn:
+    isolation: Isolation = "built-in"
+
+    def __init__(self, name: str) -> None:
+        self.withheld: list[str] = []
+        self.versions: dict[str, str] = {}
+        self._name = name
+
+    def work(self, assignment: Assignment) -> Ending:
+        try:
+            SCRIPTS[self._name](assignment, lambda: Connection(assignment, self._name))
+        except Refusal as refusal:
+            if refusal.code == "engine_unavailable":
+                raise
+            return Ending("agent_failed", f"The script was refused: {refusal}")
+        return Ending()

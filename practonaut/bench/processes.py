@@ -1,0 +1,81 @@
+"""Runs an agent's program, and leaves none of its processes behind."""
+
+import math
+import secrets
+import subprocess
+import threading
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO
+
+import psutil
+
+from practonaut.bench.agents import Interrupted
+from practonaut.errors import Unavailable
+
+_MARK = "PRACTONAUT_RUN"
+_MOST_OUTPUT = 2**24
+
+
+def run_to_the_end(
+    command: Sequence[str],
+    folder: Path,
+    environment: Mapping[str, str],
+    text: str,
+    seconds: float | None,
+    stop: threading.Event,
+) -> tuple[int | None, bytes, bytes]:
+    """Its exit code, or None if its time ran out, and what it wrote to stdout and stderr."""
+    mark, deadline = secrets.token_hex(8), time.monotonic() + (seconds or math.inf)
+    with TemporaryFile() as stdin, TemporaryFile() as stdout, TemporaryFile() as stderr:
+        stdin.write(text.encode())
+        stdin.seek(0)
+        try:
+            process = psutil.Popen(
+                command,
+                cwd=folder,
+                env={**environment, _MARK: mark},
+                stdin=stdin,
+                stdout=stdout,
+                stderr=stderr,
+                start_new_session=True,
+            )
+        except (OSError, ValueError, subprocess.SubprocessError) as error:
+            raise Unavailable(f"The agent could not be started: {error}") from error
+        code = None
+        try:
+            while code is None and time.monotonic() < deadline:
+                if stop.is_set():
+                    raise Interrupted
+                with suppress(psutil.TimeoutExpired):
+                    code = int(process.wait(0.05))
+        finally:
+            _kill_all(process, mark)
+        return code, _tail(stdout), _tail(stderr)
+
+
+def _kill_all(process: psutil.Popen, mark: str) -> None:
+    """Its descendants, and those that left the family but still carry its mark."""
+    family: list[psutil.Process] = []
+    with suppress(psutil.NoSuchProcess):
+        family = [process, *process.children(recursive=True)]
+    while doomed := family + [one for one in psutil.process_iter() if _carries(one, mark)]:
+        for one in doomed:
+            with suppress(psutil.Error):
+                one.kill()
+        family = []
+    process.wait()
+
+
+def _carries(process: psutil.Process, mark: str) -> bool:
+    with suppress(psutil.Error):
+        return process.environ().get(_MARK) == mark
+    return False
+
+
+def _tail(file: IO[bytes]) -> bytes:
+    file.seek(max(0, file.seek(0, 2) - _MOST_OUTPUT))
+    return file.read()

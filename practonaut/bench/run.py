@@ -1,0 +1,121 @@
+"""One run: a session, an agent's go at it, the verdict, and the files to keep."""
+
+import os
+import re
+import stat
+import threading
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from practonaut.apps import usable_document
+from practonaut.bench.agents import Agent, Assignment, Ending
+from practonaut.client.owner import Owner
+from practonaut.client.replies import verdict_json
+from practonaut.errors import BadInput, PractonautError, Refusal
+from practonaut.files import read_file
+from practonaut.report.folder import digest, record_files
+from practonaut.report.format import Run, Setup
+from practonaut.report.terms import settings_for
+from practonaut.traits import traits_of
+from practonaut.v1.host_pb2 import Record, SessionInfo
+from practonaut.worlds.instances import Instance
+
+Outcome = tuple[Run, dict[str, bytes]]
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A run that is planned."""
+
+    instance: Instance
+    seed: int
+    repeat: int
+
+    @property
+    def key(self) -> tuple[str, int]:
+        return self.instance.hash, self.repeat
+
+    def as_run(self, ending: Ending, **fields: object) -> Run:
+        task, hash = self.instance.world.task, self.instance.hash
+        name = re.sub(r"[^\w-]+", "-", task)[:60]
+        place = {"folder": f"runs/{name}-{hash[:8]}-{self.repeat}", "instance": hash, "task": task}
+        how = {"status": ending.status, "cause": ending.cause.strip(), "usage": ending.usage}
+        plan = {"seed": self.seed, "repeat": self.repeat, "passed": None}
+        return Run.model_validate(place | how | plan | fields)
+
+
+def perform(slot: Slot, setup: Setup, agent: Agent, owner: Owner, stop: threading.Event) -> Outcome:
+    """Raises `Interrupted` once `stop` is set. Any failure of ours is an unscored run."""
+    world, ending, started = slot.instance.world, Ending(), time.monotonic()
+    settings, extension = settings_for(setup, world), traits_of(world.app).extension
+    settings.seed = slot.seed
+    try:
+        owner.group.ensure("mcp")
+        session = owner.open(world, settings)
+        with TemporaryDirectory(prefix="run-", dir=owner.home.runtime, ignore_cleanup_errors=True) as name:
+            (work := Path(name) / "work").mkdir()
+            board = work / f"board{extension}" if setup.interface == "file" else None
+            if board:
+                board.write_bytes(world.document)
+            ending = agent.work(Assignment(owner, slot.instance, session, slot.repeat, Path(name), board, stop))
+            notes = _hand_in(board, session, slot, owner, ending) if board else []
+        owner.as_person(session.id).finish()
+        record = owner.record(session.id)
+    except PractonautError as error:
+        ending.status, ending.cause = "infra_error", str(error)
+        files = _output(ending)
+        return slot.as_run(ending, files={name: digest(data) for name, data in files.items()}), files
+    _blame(record, ending, setup)
+    info, calls = record.info, len(record.calls)
+    info.verdict.notes.extend(notes)
+    files = record_files(record, extension) | _output(ending)
+    scored = ending.status != "infra_error"
+    run = slot.as_run(
+        ending,
+        passed=info.verdict.passed if scored else None,
+        verdict=verdict_json(info.verdict) if scored else None,
+        actions=info.attempts,
+        checks=info.checks,
+        calls=calls,
+        seconds=round(time.monotonic() - started, 3),
+        files={name: digest(data) for name, data in files.items()},
+    )
+    return run, files
+
+
+def _hand_in(board: Path, session: SessionInfo, slot: Slot, owner: Owner, ending: Ending) -> list[str]:
+    """Has the app load the agent's file. Gives notes on what the app does not show of it."""
+    world = slot.instance.world
+    try:
+        if board.parent.is_symlink() or (os.path.lexists(board) and not stat.S_ISREG(board.lstat().st_mode)):
+            raise BadInput("It is a link or a special file, which is not followed.")
+        document = usable_document(world.app, read_file(board))
+        owner.as_agent(session).submit(document)
+    except (BadInput, Refusal) as error:
+        if error.exit_code == 3:
+            raise
+        if ending.status == "completed":
+            ending.status = "agent_failed"
+        ending.cause += f" Its file was not taken: {str(error).replace(str(board), board.name)}"
+        return []
+    with suppress(BadInput):
+        return list(owner.check_file(world, document).notes)
+    return []
+
+
+def _blame(record: Record, ending: Ending, setup: Setup) -> None:
+    """A failure that is not the agent's must not count against it."""
+    if ending.status == "infra_error":
+        return
+    outage = next((c for c in record.calls if c.code in ("engine_unavailable", "internal")), None)
+    if not record.info.agent and setup.interface != "file":
+        ending.status, ending.cause = "infra_error", f"The agent never saw the tools. {ending.cause}"
+    elif outage and not record.info.verdict.passed:
+        ending.status, ending.cause = "infra_error", outage.message
+
+
+def _output(ending: Ending) -> dict[str, bytes]:
+    return {"agent.stdout": ending.stdout, "agent.stderr": ending.stderr}

@@ -1,0 +1,69 @@
+"""Works through a plan, several runs at a time."""
+
+import math
+import os
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+
+from practonaut.bench.agents import Interrupted
+from practonaut.bench.plan import Plan
+from practonaut.bench.run import Outcome, Slot, perform
+from practonaut.client.group import MOST_ENGINES
+from practonaut.client.owner import Owner
+from practonaut.report.format import Run
+from practonaut.v1.history_pb2 import REAL_ENGINE
+
+# Starts a run. Leaving the context ends those that are under way.
+Start = Callable[[Slot], Future[Outcome]]
+
+_RUNS_AN_ENGINE = 8
+_SECONDS_BETWEEN_REPORTS = 5
+
+
+@contextmanager
+def locally(plan: Plan, owner: Owner, jobs: int) -> Iterator[Start]:
+    engines = min(math.ceil(jobs / _RUNS_AN_ENGINE), os.cpu_count() or 1, MOST_ENGINES)
+    owner.group.ensure("mcp", engines=engines if owner.mode == REAL_ENGINE else 0)
+    stop = threading.Event()
+    with ThreadPoolExecutor(jobs) as threads:
+        try:
+            yield lambda slot: threads.submit(perform, slot, plan.report.setup, plan.agent, owner, stop)
+        finally:
+            stop.set()
+
+
+def work_through(
+    plan: Plan, start: Start, jobs: int, max_cost: float | None, on_run: Callable[[Run], None]
+) -> None:
+    """Starts no further run once `max_cost` is spent. However it ends, the report is valid."""
+    waiting = [slot for slot in reversed(plan.slots()) if not plan.is_scored(slot)]
+    under_way: dict[Future[Outcome], Slot] = {}
+    spent = sum(run.usage.cost or 0 for run in plan.runs.values())
+    next_report = time.monotonic() + _SECONDS_BETWEEN_REPORTS
+    try:
+        while True:
+            while waiting and len(under_way) < jobs and (max_cost is None or spent < max_cost):
+                under_way[start(waiting[-1])] = waiting[-1]
+                waiting.pop()
+            if not under_way:
+                return
+            for future in wait(under_way, return_when=FIRST_COMPLETED).done:
+                slot = under_way.pop(future)
+                if not isinstance(future.exception(), Interrupted):
+                    run, files = future.result()
+                    plan.folder.write_run(run, files)
+                    plan.runs[slot.key] = run
+                    spent += run.usage.cost or 0
+                    on_run(run)
+            if (now := time.monotonic()) > next_report:
+                plan.write_report()
+                # A large report takes a while, and must not crowd the runs out.
+                next_report = now + max(_SECONDS_BETWEEN_REPORTS, 50 * (time.monotonic() - now))
+    finally:
+        if under_way:
+            # An interrupt may have come between a run's folder and its entry here.
+            plan.take_stock()
+        plan.write_report()

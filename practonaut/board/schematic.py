@@ -1,0 +1,110 @@
+"""Draws a board with no app, and says so on the picture."""
+
+import math
+import re
+import textwrap
+from collections.abc import Collection
+
+from practonaut import limits
+from practonaut.board.canvas import Canvas, Line, Text
+from practonaut.board.geometry import Point
+from practonaut.board.items import each
+from practonaut.board.rects import Rect
+from practonaut.v1.board_pb2 import Arrow, Board, Step
+
+_INK, _FAINT, _MARK = "#1e1e1e", "#868e96", "#d6336c"
+_LARGEST = 1400
+_MARGIN = 28
+_FONT_SIZE = 17
+_MOST_LINES = 12
+_HEX = re.compile(r"#([0-9a-f]{3}|[0-9a-f]{6})")
+
+
+def schematic(board: Board, marked: Collection[str] = (), *, largest: int = _LARGEST) -> Canvas:
+    """`marked` are the ids of items to draw the eye to."""
+    reach = Rect(0, 0, 0, 0).grown(4 * limits.COORDINATE)
+    rects = {item.id: rect for item in each(board) if reach.holds(rect := Rect.of(item))}
+    pen = _Pen(Rect.around(rects.values() or [Rect(0, 0, 200, 80)]), largest)
+    for frame in (frame for frame in board.frames if frame.id in rects):
+        pen.outline(_corners(rects[frame.id]), _FAINT)
+        pen.write(frame.name[:60], (frame.x + 4, frame.y - 12), _FAINT, start=True)
+    for scenery in (scenery for scenery in board.scenery if scenery.id in rects):
+        pen.outline(_corners(rects[scenery.id]), "#dee2e6")
+    for step in sorted(board.steps, key=lambda step: -step.width * step.height):
+        if step.id in rects:
+            pen.step(step, rects[step.id])
+    for arrow in (arrow for arrow in board.arrows if arrow.id in rects and len(arrow.points) > 3):
+        pen.arrow(arrow, _MARK if arrow.id in marked else _colour(arrow.stroke) or _INK)
+    for id in rects.keys() & set(marked) - {arrow.id for arrow in board.arrows}:
+        pen.outline(_corners(rects[id].grown(7)), _MARK, width=3)
+    canvas = pen.canvas
+    canvas.marks.append(Text("schematic", canvas.width - 6, canvas.height - 10, 11, _FAINT, "end"))
+    return canvas
+
+
+class _Pen:
+    def __init__(self, bounds: Rect, largest: int) -> None:
+        self._bounds = bounds
+        self._scale = min(1, (largest - 2 * _MARGIN) / max(bounds.width, bounds.height, 1))
+        width, height = (round(n * self._scale) + 2 * _MARGIN for n in (bounds.width, bounds.height))
+        self.canvas = Canvas(width, height, title="A schematic of the board")
+
+    def outline(self, points: list[Point], stroke: str, fill: str = "", width: float = 2) -> None:
+        self.canvas.marks.append(Line([*map(self._at, points)], stroke, fill, self._weight(width)))
+
+    def write(self, text: str, at: Point, colour: str, *, start: bool = False) -> None:
+        if text := " ".join(text.split()):
+            size = _FONT_SIZE * self._scale
+            self.canvas.marks.append(
+                Text(text, *self._at(at), size, colour, "start" if start else "middle")
+            )
+
+    def step(self, step: Step, rect: Rect) -> None:
+        ink, (x, y) = _colour(step.stroke) or _INK, rect.centre
+        if step.shape != "text":
+            self.outline(_outline(step.shape, rect), ink, _colour(step.fill))
+        columns = max(14, int(rect.width / (_FONT_SIZE * 0.48)))
+        lines = [one for line in step.label.split("\n") for one in textwrap.wrap(line, columns)]
+        lines = lines[:_MOST_LINES]
+        # A label that its shape has no room for goes below it.
+        below = rect.width < 60 and step.shape != "text"
+        top = rect.bottom + _FONT_SIZE if below else y - (len(lines) - 1) * _FONT_SIZE * 0.6
+        for number, line in enumerate(lines):
+            self.write(line, (x, top + number * _FONT_SIZE * 1.2), ink)
+
+    def arrow(self, arrow: Arrow, ink: str) -> None:
+        points = list(zip(arrow.points[0::2], arrow.points[1::2], strict=True))
+        self.canvas.marks.append(Line([*map(self._at, points)], ink, "", self._weight(2), False))
+        for end, (x, y), (from_x, from_y) in ("start", *points[:2]), ("end", *points[:-3:-1]):
+            if arrow.heads in (end, "both"):
+                angle = math.atan2(from_y - y, from_x - x)
+                barbs = [(x + 14 * math.cos(a), y + 14 * math.sin(a)) for a in (angle - 0.4, angle + 0.4)]
+                self.outline([(x, y), *barbs], ink, ink)
+        (x0, y0), (x1, y1) = points[(len(points) - 1) // 2], points[len(points) // 2]
+        self.write(arrow.label[:60], ((x0 + x1) / 2, (y0 + y1) / 2 - 12), ink)
+
+    def _at(self, point: Point) -> Point:
+        x, y = point[0] - self._bounds.left, point[1] - self._bounds.top
+        return x * self._scale + _MARGIN, y * self._scale + _MARGIN
+
+    def _weight(self, width: float) -> float:
+        return max(width / 2, width * self._scale)
+
+
+def _outline(shape: str, rect: Rect) -> list[Point]:
+    """Shapes of any app are told apart by the last word of their name."""
+    sides = {"diamond": 4, "gateway": 4, "ellipse": 36, "event": 36}.get(shape.rpartition("_")[2])
+    if not sides:
+        return _corners(rect)
+    (x, y), angles = rect.centre, (math.tau * number / sides for number in range(sides))
+    return [(x + rect.width / 2 * math.cos(a), y + rect.height / 2 * math.sin(a)) for a in angles]
+
+
+def _corners(rect: Rect) -> list[Point]:
+    left, top, right, bottom = rect
+    return [(left, top), (right, top), (right, bottom), (left, bottom)]
+
+
+def _colour(value: str) -> str:
+    """A document may hold any text as a colour, and only hex gets into a picture."""
+    return value if _HEX.fullmatch(value) else ""

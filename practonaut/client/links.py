@@ -1,0 +1,15 @@
+"""The addresses of a running group."""
+
+from urllib.parse import urlencode
+
+from practonaut.home import Home
+
+
+def player_link(home: Home, **place: str) -> str:
+    """The token is in the fragment, which a browser sends to no server."""
+    return f"http://127.0.0.1:{home.port('player')}/#{urlencode({'token': home.player_token, **place})}"
+
+
+def mcp_url(home: Home, token: str = "") -> str:
+    """With an agent's token in its path, for clients that cannot send a header."""
+    return f"http://127.0.0.1:{home.port('mcp')}/mcp" + f"/{token}" * bool(token)

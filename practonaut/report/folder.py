@@ -1,0 +1,111 @@
+"""A bench's folder. All paths in it are relative, so that it can be moved."""
+
+from collections.abc import Mapping
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+import orjson
+from google.protobuf import json_format
+from google.protobuf.message import Message
+
+from practonaut.errors import BadInput
+from practonaut.files import read_file, write_file
+from practonaut.jsonfiles import load
+from practonaut.report.format import Report, Run
+from practonaut.v1.host_pb2 import Call, Record
+from practonaut.worlds.formats import Oracle
+from practonaut.worlds.instances import Instance, TaskFolder, save
+
+HISTORY, CALLS, RUN = "history.json", "calls.jsonl", "run.json"
+
+_LARGEST = 2**31
+M = TypeVar("M", bound=Message)
+
+
+class BenchFolder:
+    def __init__(self, root: Path, report: str = "report.json") -> None:
+        self.root = root
+        self.report_file = root / report
+        self._instances: dict[str, Instance] = {}
+
+    @classmethod
+    def of(cls, path: Path) -> Self:
+        """From the path of the folder, or of its report."""
+        return cls(path) if path.is_dir() else cls(path.parent, path.name)
+
+    def report(self) -> Report:
+        return load(self.report_file, Report, most_bytes=_LARGEST)
+
+    def write_report(self, report: Report) -> None:
+        write_file(self.report_file, report.model_dump_json(indent=1) + "\n")
+
+    def instance(self, hash: str) -> Instance:
+        if hash not in self._instances:
+            self._instances[hash] = TaskFolder(self._instance_folder(hash) / "world").instance()
+        return self._instances[hash]
+
+    def write_instance(self, instance: Instance) -> None:
+        self._instances[instance.hash] = instance
+        save(instance, self._instance_folder(instance.hash))
+
+    def write_run(self, run: Run, files: Mapping[str, bytes]) -> None:
+        """`run.json` comes last, so that a run which has one is whole."""
+        for name, data in files.items():
+            write_file(self.root / run.folder / name, data)
+        write_file(self.root / run.folder / RUN, run.model_dump_json(indent=1) + "\n")
+
+    def stored_runs(self) -> list[Run]:
+        """Also those that a killed bench did not get to list."""
+        return [load(path, Run) for path in sorted(self.root.glob(f"runs/*/{RUN}"))]
+
+    def file(self, run: Run, name: str) -> bytes:
+        path = self.root / run.folder / name
+        if not path.resolve().is_relative_to(self.root.resolve()):
+            raise BadInput(f"{path} lies outside the bench's folder.")
+        return read_file(path, _LARGEST)
+
+    def record(self, run: Run) -> Record:
+        return _parsed(self.file(run, HISTORY), Record(), HISTORY)
+
+    def calls(self, run: Run) -> list[Call]:
+        return [_parsed(line, Call(), CALLS) for line in self.file(run, CALLS).splitlines()]
+
+    def _instance_folder(self, hash: str) -> Path:
+        return self.root / "instances" / hash[:16]
+
+
+def record_files(record: Record, extension: str) -> dict[str, bytes]:
+    """What a run's folder holds of a session. The world is kept once, with its instance."""
+    files, lines = {}, []
+    for number, call in enumerate(record.calls, 1):
+        if call.HasField("screenshot"):
+            files[screenshot_name(number)] = call.screenshot.data
+            call.ClearField("screenshot")
+        lines.append(orjson.dumps(_as_json(call), option=orjson.OPT_APPEND_NEWLINE))
+    history = _as_json(Record(info=record.info, history=record.history))
+    files |= {HISTORY: orjson.dumps(history, option=orjson.OPT_INDENT_2), CALLS: b"".join(lines)}
+    return files | ({f"final{extension}": record.export} if record.HasField("export") else {})
+
+
+def screenshot_name(call: int) -> str:
+    return f"screenshots/{call:04}.png"
+
+
+def digest(data: bytes) -> str:
+    return sha256(data).hexdigest()
+
+
+def oracle_digest(oracle: Oracle | None) -> str | None:
+    return digest(oracle.model_dump_json().encode()) if oracle else None
+
+
+def _as_json(message: Message) -> Any:
+    return json_format.MessageToDict(message, preserving_proto_field_name=True)
+
+
+def _parsed(data: bytes, message: M, name: str) -> M:
+    try:
+        return json_format.ParseDict(orjson.loads(data), message)
+    except (ValueError, TypeError, json_format.ParseError) as error:
+        raise BadInput(f"{name} cannot be read: {error}") from None

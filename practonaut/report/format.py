@@ -1,0 +1,119 @@
+"""`report.json`."""
+
+from typing import Any, Literal
+
+from pydantic import Field, NonNegativeFloat, NonNegativeInt
+
+from practonaut.jsonfiles import Format
+
+Status = Literal["completed", "timeout", "agent_failed", "infra_error"]
+Isolation = Literal["built-in", "sealed", "tools-only", "open"]
+InterfaceName = Literal["actions", "pixels", "file"]
+
+
+class Setup(Format):
+    """The choices that can change a score. A budget of null is each task's own."""
+
+    agent: str
+    agent_kind: Literal["built-in", "preset", "template"]
+    model: str | None = None
+    seeds: int = 1
+    first_seed: int = 0
+    repeats: int = 1
+    language: str | None = None
+    interface: InterfaceName = "actions"
+    hide_conditions: bool = False
+    max_actions: int | None = None
+    max_checks: int | None = None
+    timeout: int | None = None
+    keep_env: list[str] = []
+
+
+class Usage(Format):
+    """The client's own word."""
+
+    input_tokens: NonNegativeInt | None = None
+    output_tokens: NonNegativeInt | None = None
+    turns: NonNegativeInt | None = None
+    cost: NonNegativeFloat | None = Field(None, description="In US dollars.")
+
+
+class PlannedInstance(Format):
+    hash: str = Field(pattern="^[0-9a-f]{64}$", description="SHA-256 of the world.")
+    task: str
+    seeds: list[int] = Field(description="Seeds that give one board are repeats of one instance.")
+    reference_actions: int | None
+    oracle: str | None = Field(description="SHA-256 of the oracle.")
+
+
+class Run(Format):
+    task: str
+    seed: int
+    repeat: int
+    instance: str
+    status: Status
+    passed: bool | None
+    actions: int = Field(0, description="Every attempt to change the board, refused ones too.")
+    checks: int = 0
+    folder: str
+    cause: str = Field("", description="Why it did not complete.")
+    calls: int = Field(0, description="The runner's word.")
+    seconds: float = Field(0, description="The runner's word.")
+    usage: Usage = Usage()
+    verdict: dict[str, Any] | None = None
+    files: dict[str, str] = Field({}, description="SHA-256 of each file in its folder.")
+
+    @property
+    def name(self) -> str:
+        return f"{self.task} seed {self.seed} repeat {self.repeat}"
+
+
+class Rate(Format):
+    """A fraction with its 95% Wilson interval. The unit is the instance."""
+
+    value: float
+    low: float
+    high: float
+    n: int
+
+    def __str__(self) -> str:
+        return f"{self.value:.0%} (95%: {self.low:.0%} to {self.high:.0%}, n={self.n})"
+
+
+class Summary(Format):
+    runs: int
+    scored: int
+    passed: int
+    planned: int
+    pass_at_1: Rate | None
+    pass_hat_k: dict[int, Rate] = Field(description="Only where every instance has k scored runs.")
+    mean_actions: float | None
+    efficiency: float | None = Field(description="Reference over actions, in passing runs.")
+    usage: Usage
+
+    def __str__(self) -> str:
+        return f"{self.passed} of {self.scored} passed, {self.scored} of {self.planned} scored"
+
+
+class Report(Format):
+    format: Literal[1]
+    id: str
+    mode: Literal["real-engine", "model-only"]
+    isolation: Isolation
+    setup: Setup
+    versions: dict[str, str]
+    withheld: list[str] = Field([], description="Variables that a preset's agent did not get.")
+    summary: Summary
+    instances: list[PlannedInstance]
+    runs: list[Run]
+
+    @property
+    def agent_name(self) -> str:
+        """Built-in agents are scripts, and must not pass for a model."""
+        setup = self.setup
+        scripted = " (scripted)" * (setup.agent_kind == "built-in")
+        return setup.agent + f" · {setup.model}" * bool(setup.model) + scripted
+
+    @property
+    def has_candidates(self) -> bool:
+        return any(one.task.startswith("challenge/") for one in self.instances)

@@ -1,0 +1,98 @@
+"""Derives every number of a report from its runs."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from statistics import fmean
+
+from practonaut.report.format import PlannedInstance, Rate, Report, Run, Setup, Summary, Usage
+from practonaut.report.statistics import all_pass_chance, wilson
+
+_LARGEST_K = 20
+
+
+def outcomes(runs: Iterable[Run]) -> dict[str, list[bool]]:
+    """Whether each scored run passed, by instance."""
+    found = defaultdict(list)
+    for run in runs:
+        if run.passed is not None:
+            found[run.instance].append(run.passed)
+    return dict(found)
+
+
+def pass_rate(by_instance: Iterable[list[bool]], k: int = 1) -> Rate | None:
+    chances = [all_pass_chance(sum(passes), len(passes), k) for passes in by_instance]
+    if not chances:
+        return None
+    low, high = wilson(value := fmean(chances), len(chances))
+    return Rate(value=round(value, 6), low=round(low, 6), high=round(high, 6), n=len(chances))
+
+
+def summary_of(runs: Sequence[Run], instances: Sequence[PlannedInstance], setup: Setup) -> Summary:
+    scored, by_instance = [run for run in runs if run.passed is not None], outcomes(runs)
+    least = min((len(by_instance.get(one.hash, ())) for one in instances), default=0)
+    reference = {one.hash: one.reference_actions for one in instances}
+    ratios = [
+        min(1, shortest / max(1, run.actions))
+        for run in scored
+        if run.passed and setup.interface == "actions" and (shortest := reference.get(run.instance))
+    ]
+    spent = {name: [getattr(run.usage, name) for run in runs] for name in Usage.model_fields}
+    return Summary(
+        runs=len(runs),
+        scored=len(scored),
+        passed=sum(bool(run.passed) for run in runs),
+        planned=sum(len(one.seeds) for one in instances) * setup.repeats,
+        pass_at_1=pass_rate(by_instance.values()),
+        pass_hat_k={
+            k: rate
+            for k in range(1, min(least, _LARGEST_K) + 1)
+            if (rate := pass_rate(by_instance.values(), k))
+        },
+        mean_actions=round(fmean(run.actions for run in scored), 6) if scored else None,
+        efficiency=round(fmean(ratios), 6) if ratios else None,
+        usage=Usage(**{name: _total(values) for name, values in spent.items()}),
+    )
+
+
+def by_task(runs: Iterable[Run]) -> dict[str, list[Run]]:
+    found = defaultdict(list)
+    for run in runs:
+        found[run.task].append(run)
+    return dict(found)
+
+
+def inconsistencies(report: Report) -> Iterator[str]:
+    """Each number that does not follow from the verdicts."""
+    planned = {one.hash: one for one in report.instances}
+    seen = set()
+    for run in report.runs:
+        instance = planned.get(run.instance)
+        if not instance or run.task != instance.task or run.seed not in instance.seeds:
+            yield f"{run.name}: it is of no planned instance."
+        elif run.repeat >= len(instance.seeds) * report.setup.repeats:
+            yield f"{run.name}: so many repeats were not planned."
+        if (run.instance, run.repeat) in seen:
+            yield f"{run.name}: it is listed twice."
+        seen.add((run.instance, run.repeat))
+        if run.passed != _outcome(run):
+            yield f"{run.name}: passed does not follow from its status and verdict."
+    derived = summary_of(report.runs, report.instances, report.setup)
+    for name, value in derived:
+        if (claimed := getattr(report.summary, name)) != value:
+            yield f"summary.{name} is {claimed}, and the runs give {value}."
+
+
+def _outcome(run: Run) -> bool | str | None:
+    if run.status == "infra_error":
+        return None
+    verdict = run.verdict or {}
+    try:
+        met = [finding["met"] for finding in verdict["conditions"]]
+        return all(met) if met and verdict["passed"] == all(met) else "unsound"
+    except (KeyError, TypeError):
+        return "unsound"
+
+
+def _total(values: list[float | None]) -> float | None:
+    known = [value for value in values if value is not None]
+    return round(sum(known), 6) if known else None

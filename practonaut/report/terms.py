@@ -1,0 +1,24 @@
+"""The terms that a bench's session runs under."""
+
+from practonaut.report.format import Setup
+from practonaut.v1.host_pb2 import BENCH, Settings
+from practonaut.v1.world_pb2 import World
+
+# A semantic action stands for several inputs, and budgets count inputs.
+INPUTS_AN_ACTION = 4
+
+
+def settings_for(setup: Setup, world: World) -> Settings:
+    settings = Settings(
+        interface=setup.interface.upper(),
+        purpose=BENCH,
+        budget=world.budget,
+        hide_conditions=setup.hide_conditions,
+    )
+    if setup.interface == "pixels" and world.budget.HasField("actions"):
+        settings.budget.actions *= INPUTS_AN_ACTION
+    chosen = {"actions": setup.max_actions, "checks": setup.max_checks, "seconds": setup.timeout}
+    for name, most in chosen.items():
+        if most is not None:
+            setattr(settings.budget, name, most)
+    return settings

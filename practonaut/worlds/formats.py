@@ -1,0 +1,72 @@
+"""The two files of a task that people edit: `world.json` and `oracle.json`."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, NonNegativeInt, PositiveInt, WithJsonSchema
+
+from practonaut.jsonfiles import Format
+from practonaut.messages import schema_of
+from practonaut.v1.goal_pb2 import Condition, Guard
+
+Language = Literal["en", "de"]
+
+
+class Wording(Format):
+    title: str
+    prompt: str
+
+
+class Allowance(Format):
+    """What `bench` allows. What is left out, or null, is unlimited."""
+
+    actions: PositiveInt | None = Field(None, lt=2**31)
+    checks: NonNegativeInt | None = Field(None, lt=2**31)
+    seconds: PositiveInt | None = Field(None, lt=2**31)
+
+
+class WorldFile(Format):
+    """All that is public about a task. The start drawing lies beside it."""
+
+    format: Literal[1]
+    id: str = Field("", description="Default: the name of the task's folder.")
+    app: str
+    title: str
+    level: int = Field(1, ge=1, le=5)
+    language: Language = "en"
+    prompt: str = Field(min_length=1, description="{Label} stands for that row of `labels`.")
+    translations: dict[Language, Wording] = {}
+    conditions: list[Annotated[dict[str, Any], WithJsonSchema(schema_of(Condition.DESCRIPTOR))]]
+    guard: Annotated[dict[str, Any], WithJsonSchema(schema_of(Guard.DESCRIPTOR))] = {}
+    budget: Allowance = Allowance(actions=50, seconds=300)
+    blind_checks: bool = Field(False, description="Checks say what fails, but not where.")
+    labels: dict[str, dict[Language, list[str]]] = Field(
+        {}, description="For a label as these files spell it: its variants in each language."
+    )
+
+
+class Move(Format):
+    """An action, as an agent would send it."""
+
+    name: str
+    params: dict[str, Any]
+
+
+class NearMiss(Format):
+    """The reference with some actions replaced, and others added at its end."""
+
+    name: str
+    instead: dict[PositiveInt, list[Move]] = Field({}, description="By number, from 1.")
+    then: list[Move] = []
+    fails: list[str] = Field(min_length=1, description="The conditions that it must break.")
+
+    def actions(self, reference: list[Move]) -> list[Move]:
+        changed = (self.instead.get(number, [one]) for number, one in enumerate(reference, 1))
+        return [move for moves in changed for move in moves] + self.then
+
+
+class Oracle(Format):
+    """A task's secrets: a right answer, and wrong ones that come close."""
+
+    format: Literal[1] = 1
+    reference: list[Move] = Field(min_length=1)
+    near_misses: list[NearMiss] = []

@@ -1,0 +1,166 @@
+"""One instance of a task, from a task folder or a generator, and back into a folder."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from google.protobuf import json_format
+
+from practonaut.apps import app_named, read_document
+from practonaut.board.digests import world_hash
+from practonaut.board.labels import comparable
+from practonaut.errors import BadInput
+from practonaut.files import blaming, write_file
+from practonaut.goals.catalogue import catalogue_for
+from practonaut.home import Home
+from practonaut.jsonfiles import load, readable
+from practonaut.messages import plain
+from practonaut.traits import traits_of
+from practonaut.v1.goal_pb2 import Goal
+from practonaut.v1.world_pb2 import Budget, World
+from practonaut.worlds.formats import Oracle, WorldFile
+from practonaut.worlds.library import LIBRARY, challenge_names, world_folder
+
+# The fields of conditions and actions that hold a label, or name something by one.
+_LABELLED = frozenset(
+    "step steps from to label name frame exit_labels of id ids target".split()  # noqa: SIM905
+)
+
+
+@dataclass(frozen=True)
+class Instance:
+    world: World
+    # None for a task that has no `oracle.json`.
+    oracle: Oracle | None
+    seed: int = 0
+
+    @cached_property
+    def hash(self) -> str:
+        return world_hash(self.world)
+
+    def required_oracle(self) -> Oracle:
+        if self.oracle is None:
+            raise BadInput(f"The task {self.world.task} has no oracle.json. Name one with --oracle.")
+        return self.oracle
+
+
+def instance_of(
+    task: str, seed: int = 0, language: str | None = None, oracle: Path | None = None
+) -> Instance:
+    """`task` is a name or a path. The language's default is the task's own."""
+    if not 0 <= seed < 2**63:
+        raise BadInput("A seed is a whole number from 0.")
+    catalogue_for(language or "")
+    if task in challenge_names():
+        from practonaut.worlds.challenges import generate
+
+        return Instance(*generate(task, seed, language or "en"), seed)
+    folder = TaskFolder(world_folder(task), oracle)
+    if not folder.in_library:
+        Home.default().remember(folder.root, *[oracle] if oracle else [])
+    return folder.instance(seed, language)
+
+
+class TaskFolder:
+    def __init__(self, world: Path, oracle: Path | None = None) -> None:
+        self._folder = world
+        self._file = load(world / "world.json", WorldFile)
+        self.root = world.parent if world.name == "world" else world
+        self.in_library = world.resolve().is_relative_to(LIBRARY.resolve())
+        beside = self.root / "oracle.json"
+        self._oracle = load(oracle or beside, Oracle) if oracle or beside.exists() else None
+
+    @property
+    def languages(self) -> list[str]:
+        return list(dict.fromkeys([self._file.language, *self._file.translations]))
+
+    def variants(self, language: str) -> int:
+        rows: list[Any] = list(self._file.labels.values())
+        return max((len(row.get(language, ())) for row in rows), default=0) or 1
+
+    def instance(self, seed: int = 0, language: str | None = None) -> Instance:
+        file: Any = self._file
+        language = language or file.language
+        with blaming(self._folder / "world.json"):
+            if language not in self.languages:
+                raise BadInput(f'It has no wording in "{language}". Add one under "translations".')
+            labels = self._labels(seed, language)
+            goal, extension = _goal(file, labels), traits_of(file.app).extension
+        document = read_document(file.app, self._folder / f"start{extension}")
+        wording = file.translations.get(language, file)
+        name = f"{self.root.parent.name}/" * self.in_library + self.root.name
+        world = World(
+            task=file.id or name,
+            title=wording.title,
+            app=file.app,
+            level=file.level,
+            language=language,
+            prompt=re.sub(r"\{([^{}]+)\}", lambda m: labels.get(m[1], m[0]), wording.prompt),
+            document=app_named(file.app).relabel(document, labels) if labels else document,
+            goal=goal,
+            budget=Budget(**file.budget.model_dump()),
+            blind_checks=file.blind_checks,
+        )
+        return Instance(world, self._oracle and _relabelled_oracle(self._oracle, labels), seed)
+
+    def _labels(self, seed: int, language: Any) -> dict[str, str]:
+        count = self.variants(language)
+        for label, row in self._file.labels.items():
+            if len(row.get(language, ())) not in (0, count):
+                raise BadInput(f'labels.{label}.{language} needs {count} variants, as the others have.')
+        rows = self._file.labels.items()
+        return {label: row[language][seed % count] for label, row in rows if row.get(language)}
+
+
+def save(instance: Instance, folder: Path, *, named: bool = True) -> None:
+    """Writes a task folder that gives the same world again. Unnamed, it goes by its folder."""
+    world = instance.world
+    fields = {"format": 1, "id": world.task} if named else {"format": 1}
+    fields |= {name: getattr(world, name) for name in ("app", "title", "level", "language", "prompt")}
+    fields |= {"conditions": [], **plain(world.goal), "budget": plain(world.budget)}
+    fields |= {"blind_checks": True} if world.blind_checks else {}
+    write_file(folder / "world" / f"start{traits_of(world.app).extension}", world.document)
+    if instance.oracle:
+        oracle = {"format": 1} | instance.oracle.model_dump(exclude_defaults=True)
+        write_file(folder / "oracle.json", readable(oracle) + "\n")
+    write_file(folder / "world" / "world.json", readable(fields) + "\n")
+
+
+def _goal(file: WorldFile, labels: Mapping[str, str]) -> Goal:
+    goal = Goal()
+    bodies: list[tuple[str, Any, Any]] = [("guard", _relabelled(file.guard, labels), goal.guard)]
+    for number, condition in enumerate(file.conditions):
+        data = {"id": f"c{number + 1}"} | {
+            key: _relabelled(value, labels) for key, value in condition.items()
+        }
+        bodies.append((f"conditions[{number}]", data, goal.conditions.add()))
+    for where, data, message in bodies:
+        try:
+            json_format.ParseDict(data, message)
+        except json_format.ParseError as error:
+            cause = re.sub(r"practonaut\.v1\.|\s+(?=\s)", "", str(error).replace("\n", " "))
+            raise BadInput(f"{where}: {cause}") from None
+    if not goal.guard.ListFields():
+        goal.ClearField("guard")
+    return goal
+
+
+def _relabelled_oracle(oracle: Oracle, labels: Mapping[str, str]) -> Oracle:
+    def walk(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {k: _relabelled(v, labels) if k == "params" else walk(v) for k, v in value.items()}
+        return [*map(walk, value)] if isinstance(value, list) else value
+
+    return Oracle.model_validate(walk(oracle.model_dump())) if labels else oracle
+
+
+def _relabelled(value: Any, labels: Mapping[str, str], key: str = "") -> Any:
+    if isinstance(value, dict):
+        return {key: _relabelled(one, labels, key) for key, one in value.items()}
+    if isinstance(value, list):
+        return [_relabelled(one, labels, key) for one in value]
+    is_label = key in _LABELLED and isinstance(value, str)
+    return labels.get(value, labels.get(comparable(value), value)) if is_label else value

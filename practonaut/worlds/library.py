@@ -1,0 +1,88 @@
+"""Where tasks are, and which ones a name stands for. It imports little, so that listing is quick."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from practonaut.errors import BadInput
+from practonaut.suggestions import did_you_mean
+
+LIBRARY = Path(__file__).parents[1] / "tasks"
+EXAMPLE = "excalidraw/insert-between"
+CHALLENGE = "challenge"
+FAMILIES = {
+    "untangle": "Untangle the arrows",
+    "pack": "Pack the frames",
+    "repair": "Repair the flow",
+}
+SIZES = range(1, 6)
+
+
+class Listing(NamedTuple):
+    id: str
+    title: str
+    level: int
+    # A generated family that has not passed the gate with real agents.
+    candidate: bool = False
+
+
+def library_names() -> list[str]:
+    worlds = LIBRARY.glob("*/*/world/world.json")
+    return sorted(world.parents[1].relative_to(LIBRARY).as_posix() for world in worlds)
+
+
+def challenge_names() -> list[str]:
+    return [f"{CHALLENGE}/{family}-{size}" for family in FAMILIES for size in SIZES]
+
+
+def listings(language: str = "en") -> list[Listing]:
+    found = []
+    for name in library_names():
+        world: dict[str, Any] = json.loads((LIBRARY / name / "world/world.json").read_bytes())
+        title = world.get("translations", {}).get(language, world)["title"]
+        found.append(Listing(name, title, world["level"]))
+    # The example's app comes first.
+    first = EXAMPLE.partition("/")[0]
+    found.sort(key=lambda one: (not one.id.startswith(first), one.id.partition("/")[0], one.level))
+    for name in challenge_names():
+        family, _, size = name.partition("/")[2].rpartition("-")
+        found.append(Listing(name, FAMILIES[family], int(size), candidate=True))
+    return found
+
+
+def world_folder(name: str) -> Path:
+    """Of a library task, or of a path to a task's folder, its `world` or its `world.json`."""
+    if name in library_names():
+        return LIBRARY / name / "world"
+    path = Path(name).expanduser()
+    for folder in path / "world", path, *([path.parent] if path.name == "world.json" else []):
+        if (folder / "world.json").is_file():
+            return folder.resolve()
+    if path.exists():
+        raise BadInput(f"{name} is not a task: it has no world/world.json.")
+    hint = did_you_mean(name, [*library_names(), *challenge_names()])
+    raise BadInput(f'There is no task "{name}".{hint or " See `practonaut tasks list`."}')
+
+
+def select(wanted: str) -> list[str]:
+    """The tasks of "all", an app's or a family's name, a folder of tasks, or a comma list."""
+    words = [wanted] if Path(wanted).exists() else [word.strip() for word in wanted.split(",")]
+    names = [name for word in words if word for name in _expanded(word)]
+    if not names:
+        raise BadInput("Name at least one task.")
+    return list(dict.fromkeys(names))
+
+
+def _expanded(word: str) -> list[str]:
+    library, path = library_names(), Path(word).expanduser()
+    if word == "all":
+        return library
+    known = [*library, *challenge_names()]
+    if names := [n for n in known if word in (n, n.partition("/")[0], re.sub(r"-\d$", "", n))]:
+        return names
+    if path.is_dir() and not (path / "world.json").exists():
+        if worlds := sorted(path.rglob("world/world.json")):
+            return [str(world.parent) for world in worlds]
+        raise BadInput(f"{word} holds no tasks: no folder in it has a world/world.json.")
+    return [str(world_folder(word))]

@@ -1,0 +1,1 @@
+"""The MCP gateway: on stdio for one client, and over streamable HTTP for the group."""

@@ -1,0 +1,109 @@
+"""Serves every session over streamable HTTP. The caller's token says which one is meant."""
+
+import asyncio
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
+from dataclasses import dataclass
+from typing import Any
+
+import uvicorn
+from cachetools import LRUCache
+from starlette.datastructures import Headers
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from practonaut import serving
+from practonaut.client.line import Line
+from practonaut.client.seat import Seat
+from practonaut.client.tools import Reply, Tools, failure
+from practonaut.client.toolset import Tool
+from practonaut.errors import PractonautError
+from practonaut.home import Home
+from practonaut.services.mcp.server import Context, client_name, server_for
+from practonaut.v1.host_pb2_grpc import HostStub
+
+_THREADS = 64
+
+
+@dataclass
+class _Caller:
+    tools: Tools
+    name: str = ""
+    greeted: bool = False
+
+
+class _Gateway:
+    """Stands before the SDK's app. It keeps nothing that a restart would need."""
+
+    app: ASGIApp
+
+    def __init__(self, home: Home) -> None:
+        self._line = Line(home, "host")
+        self._host = HostStub(self._line.channel)
+        self._callers: LRUCache[str, _Caller] = LRUCache(4096)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http":
+            token = scope["path"].removeprefix("/mcp").strip("/")
+            token = token or Headers(scope=scope).get("authorization", "").partition(" ")[2]
+            try:
+                scope |= {"path": "/mcp", "caller": await self._caller(token)}
+            except PractonautError as error:
+                status = 401 if error.exit_code == 2 else 503
+                return await JSONResponse({"error": str(error)}, status)(scope, receive, send)
+        await self.app(scope, receive, send)
+
+    async def note_name(self, context: Context, call_next: Any) -> Any:
+        """Older clients give their name only when they initialise."""
+        if context.method == "initialize":
+            info = (context.params or {}).get("clientInfo")
+            _of(context).name = str(info.get("name", "")) if isinstance(info, dict) else ""
+        return await call_next(context)
+
+    async def offered(self, context: Context) -> Mapping[str, Tool]:
+        return (await self._greeted(context)).offered
+
+    async def call(self, context: Context, tool: str, arguments: object) -> Reply:
+        try:
+            tools = await self._greeted(context)
+        except PractonautError as error:
+            return failure(error)
+        return await asyncio.to_thread(tools.call, tool, arguments)
+
+    async def _caller(self, token: str) -> _Caller:
+        if token not in self._callers:
+            # gRPC cannot carry other characters, and no token of ours has any.
+            usable = token.isascii() and token.isprintable() and len(token) < 200
+            seat = Seat(self._line, self._host, token if usable else "")
+            briefing = await asyncio.to_thread(seat.greet, saw_tools=False)
+            self._callers[token] = _Caller(Tools(seat, briefing.app, briefing.interface))
+        return self._callers[token]
+
+    async def _greeted(self, context: Context) -> Tools:
+        caller = _of(context)
+        if not caller.greeted:
+            await asyncio.to_thread(caller.tools.seat.greet, client_name(context) or caller.name)
+            caller.greeted = True
+        return caller.tools
+
+
+def _of(context: Context) -> _Caller:
+    request: Any = context.request
+    caller: _Caller = request.scope["caller"]
+    return caller
+
+
+async def main(home: Home, name: str) -> None:
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_THREADS))
+    gateway = _Gateway(home)
+    server = server_for(gateway)
+    server.middleware.append(gateway.note_name)
+    gateway.app = server.streamable_http_app(json_response=True, stateless_http=True)
+    http = uvicorn.Server(uvicorn.Config(gateway, log_config=None, access_log=False, ws="none"))
+    # Signals are `serving`'s to handle.
+    http.capture_signals = nullcontext  # type: ignore[assignment,method-assign]
+    await http.serve(serving.http_listeners(home, name))
+
+
+serving.run(main)
