@@ -8,7 +8,7 @@ from typing import Protocol, cast
 
 from practonaut.board.items import Item, index
 from practonaut.files import blaming, read_file
-from practonaut.traits import traits_of
+from practonaut.traits import APPS, traits_of
 from practonaut.v1.board_pb2 import Board, BoardDiff
 
 
@@ -34,6 +34,11 @@ class App(Protocol):
 @cache
 def app_named(name: str) -> App:
     return cast(App, import_module(f"{__name__}.{traits_of(name).name}"))
+
+
+def app_of(file_name: str) -> str:
+    """By its extension, wherever in the name that is. A picture or a note is the first app's."""
+    return next((app for app in APPS if traits_of(app).extension in file_name.lower()), APPS[0])
 
 
 def read_document(app: str, path: Path) -> bytes:

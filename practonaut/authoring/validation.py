@@ -1,11 +1,30 @@
 """A task's self-checks."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 from practonaut.authoring.rehearsal import rehearsal, unmet, verdict_after
 from practonaut.client.owner import Owner
 from practonaut.errors import BadInput, Refusal
-from practonaut.worlds.instances import Instance
+from practonaut.worlds.instances import Instance, variants_of
+
+
+def problems_by_task(tasks: Sequence[str], owner: Owner) -> Iterator[tuple[str, list[str]]]:
+    """A problem that only some variants have says which."""
+
+    def of_task(task: str) -> tuple[str, list[str]]:
+        instances, found = variants_of(task), defaultdict(list)
+        for instance in instances:
+            for problem in problems_of(instance, owner):
+                found[problem].append(f"{instance.world.language} seed {instance.seed}")
+        return task, [
+            problem + f" ({', '.join(where)})" * (len(where) < len(instances))
+            for problem, where in found.items()
+        ]
+
+    with ThreadPoolExecutor(4) as threads:
+        yield from threads.map(of_task, tasks)
 
 
 def problems_of(instance: Instance, owner: Owner) -> Iterator[str]:

@@ -1,23 +1,46 @@
 """The `practonaut` command. Each module holds some commands, and imports what they need late."""
 
+import signal
 import sys
 
 import typer
 
+from practonaut import __version__
+from practonaut.cli import bench, group, machine, practice, reports, sessions, tasks
+from practonaut.cli.output import warn
 from practonaut.errors import PractonautError
+from practonaut.worlds.library import EXAMPLE
 
 app = typer.Typer(
-    help="A local practice gym for AI agents on real apps.",
     add_completion=False,
     # Rich's help pages would double the start-up time.
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
+for module in practice, bench, reports, group, machine:
+    app.add_typer(module.commands)
+app.add_typer(tasks.commands, name="tasks")
+app.add_typer(sessions.commands, name="sessions")
+
+
+@app.callback(invoke_without_command=True)
+def _start(
+    context: typer.Context,
+    version: bool = typer.Option(False, "--version", help="Print the version."),
+) -> None:
+    """A local practice gym for AI agents on real apps. By itself, it opens an example task."""
+    if version:
+        print(__version__)
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        practice.play(EXAMPLE)
 
 
 def main() -> None:
+    # A cancelled CI job then cleans up as Ctrl+C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         app(prog_name="practonaut")
     except PractonautError as error:
-        typer.echo(f"Error: {error}", err=True)
+        warn(f"Error: {error}")
         sys.exit(error.exit_code)

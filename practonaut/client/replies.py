@@ -70,5 +70,17 @@ def verdict_json(verdict: Verdict) -> Json:
     return {"passed": False, "progress": 0, "errors": []} | plain(verdict) | {"conditions": conditions}
 
 
+def session_json(info: pb.SessionInfo) -> Json:
+    names = ("id", "task", "title", "app", "language", "agent", "revision", "attempts", "helped", "ended")
+    settings = info.settings
+    return {name: getattr(info, name) for name in (*names, "opened", "changed")} | {
+        "seed": settings.seed,
+        "mode": MODES[settings.mode],
+        "interface": pb.Interface.Name(settings.interface).lower(),
+        "purpose": pb.Purpose.Name(settings.purpose).lower(),
+        "passed": info.verdict.passed if info.HasField("verdict") else None,
+    }
+
+
 def _diff(diff: BoardDiff) -> Json:
     return board_json(diff.put) | ({"removed": [*diff.removed]} if diff.removed else {})

@@ -1,6 +1,6 @@
 """Compares two reports, instance by instance."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from statistics import fmean
 
 from practonaut.errors import BadInput
@@ -55,6 +55,15 @@ class Comparison:
         if self.p_value >= SIGNIFICANT:
             return f"The two are not distinguishable at this n ({test})."
         return f"After is significantly {'worse' if self.significant_drop else 'better'} ({test})."
+
+    def as_json(self) -> dict[str, object]:
+        rates = {"before": self.before, "after": self.after}
+        derived = ("regressions", "significant_drop", "conclusion")
+        return (
+            asdict(self)
+            | {side: rate and rate.model_dump() for side, rate in rates.items()}
+            | {name: getattr(self, name) for name in derived}
+        )
 
 
 def compare(before: Report, after: Report, *, same_kind: bool = True) -> Comparison:

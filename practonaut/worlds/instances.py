@@ -14,7 +14,7 @@ from practonaut.board.digests import world_hash
 from practonaut.board.labels import comparable
 from practonaut.errors import BadInput
 from practonaut.files import blaming, write_file
-from practonaut.goals.catalogue import catalogue_for
+from practonaut.goals.catalogue import LANGUAGES, catalogue_for
 from practonaut.home import Home
 from practonaut.jsonfiles import load, readable
 from practonaut.messages import plain
@@ -113,6 +113,28 @@ class TaskFolder:
                 raise BadInput(f'labels.{label}.{language} needs {count} variants, as the others have.')
         rows = self._file.labels.items()
         return {label: row[language][seed % count] for label, row in rows if row.get(language)}
+
+
+def require_free(folder: Path, *, force: bool) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise BadInput(f"{folder} is a file. Name a folder for the task.")
+    if not force and any((folder / name).exists() for name in ("world", "oracle.json")):
+        raise BadInput(f"{folder} holds a task already. Give --force to replace it.")
+
+
+def publish(instance: Instance, folder: Path, *, force: bool = False, named: bool = True) -> None:
+    """Saves a task for a user, out of the sight of sealed agents."""
+    require_free(folder, force=force)
+    save(instance, folder, named=named)
+    Home.default().remember(folder)
+
+
+def variants_of(task: str) -> list[Instance]:
+    """Each instance in each language or, of a generated family, the first few."""
+    if task in challenge_names():
+        return [instance_of(task, seed, language) for seed in range(3) for language in LANGUAGES]
+    folder = TaskFolder(world_folder(task))
+    return [instance_of(task, n, one) for one in folder.languages for n in range(folder.variants(one))]
 
 
 def save(instance: Instance, folder: Path, *, named: bool = True) -> None:

@@ -1,0 +1,120 @@
+"""`bench`."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+from typer import Option
+
+from practonaut.cli.options import AsJson, Language
+from practonaut.cli.output import note_model_only, say, warn
+from practonaut.cli.reports import say_summary
+from practonaut.errors import BadInput
+from practonaut.worlds.library import select
+
+commands = typer.Typer()
+
+_AGENT = (
+    "oracle, random, nop, claude-code, codex, gemini, or a command with {mcp_config}, {mcp_url}, "
+    "{prompt}, {board} or {usage_file}."
+)
+_MOST = 2**31 - 1
+
+
+@commands.command()
+def bench(
+    agent: Annotated[str | None, Option(help=_AGENT)] = None,
+    tasks: Annotated[str | None, Option(help="all (default), an app, a folder, or a comma list.")] = None,
+    world: Annotated[Path | None, Option(help="One task of your own.")] = None,
+    oracle: Annotated[Path | None, Option(help="Its oracle.json, if not beside it.")] = None,
+    seeds: Annotated[int | None, Option(min=1, help="How many seeds. Default: 1.")] = None,
+    first_seed: Annotated[int | None, Option(min=0, help="Default: 0.")] = None,
+    repeats: Annotated[int | None, Option(min=1, help="Runs of each seed. Default: 1.")] = None,
+    lang: Language = None,
+    interface: Annotated[Literal["actions", "pixels", "file"] | None, Option(help="Default: actions.")] = None,
+    hide_conditions: Annotated[bool, Option("--hide-conditions", help="Give the prompt alone.")] = False,
+    max_actions: Annotated[int | None, Option(min=1, max=_MOST, help="Default: the task's.")] = None,
+    max_checks: Annotated[int | None, Option(min=0, max=_MOST, help="Default: the task's.")] = None,
+    timeout: Annotated[int | None, Option(min=1, max=_MOST, help="Seconds a run. Default: the task's.")] = None,
+    max_cost: Annotated[float | None, Option(min=0, help="Start no run past so many dollars.")] = None,
+    jobs: Annotated[int, Option(min=1, max=256, help="Runs at a time.")] = 4,
+    model: Annotated[str | None, Option(help="A preset's model. It is recorded.")] = None,
+    keep_env: Annotated[list[str] | None, Option(help="A variable that a preset would withhold.")] = None,
+    ray: Annotated[str | None, Option(help="The address of a Ray cluster to run on.")] = None,
+    out: Annotated[Path | None, Option(help="Default: a new folder in the home.")] = None,
+    resume: Annotated[Path | None, Option(help="A bench to carry on with.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Run an agent on tasks and score it. Exits with 3 if a run stays unscored."""
+    from practonaut.bench.plan import Plan
+    from practonaut.client.owner import Owner
+
+    choices = {
+        "seeds": seeds,
+        "first_seed": first_seed,
+        "repeats": repeats,
+        "language": lang,
+        "interface": interface,
+        "hide_conditions": hide_conditions or None,
+        "max_actions": max_actions,
+        "max_checks": max_checks,
+        "timeout": timeout,
+        "model": model,
+        "keep_env": keep_env and sorted(n for names in keep_env for n in names.split(",")),
+    }
+    given = {name: value for name, value in choices.items() if value is not None}
+    if (world and tasks) or (oracle and not world) or (resume and out and resume != out):
+        raise BadInput("--world replaces --tasks, --oracle needs --world, and --resume replaces --out.")
+    names = select(str(world or tasks or "all")) if world or tasks or not resume else []
+    with Owner() as owner:
+        if resume:
+            plan = Plan.resumed(resume, agent, names, given, owner)
+        elif agent:
+            plan = Plan.new(agent, names, given, owner, oracle=oracle, out=out)
+        else:
+            raise BadInput(f"Give --agent: {_AGENT}")
+        _introduce(plan)
+        try:
+            _run(plan, owner, jobs, max_cost, ray)
+        except KeyboardInterrupt:
+            warn(f"Interrupted. Carry on with: practonaut bench --resume {plan.folder.root}")
+            raise
+    summary = plan.report.summary
+    if as_json:
+        print(plan.report.model_dump_json(indent=2))
+    else:
+        say_summary(plan.report)
+        say(f"Report: {plan.folder.report_file}")
+    if summary.scored < summary.planned:
+        reason = "--max-cost is spent" if summary.runs < summary.planned else "Some runs are unscored"
+        warn(f"{reason}. Carry on with: practonaut bench --resume {plan.folder.root}")
+        raise typer.Exit(3)
+
+
+def _introduce(plan: Any) -> None:
+    report = plan.report
+    note_model_only(report.mode)
+    if report.withheld:
+        warn(f"Withheld from the agent: {', '.join(report.withheld)}. --keep-env NAME passes one.")
+    if report.isolation in ("open", "tools-only"):
+        warn(f"The agent is not sealed ({report.isolation}). See `practonaut doctor`.")
+
+
+def _run(plan: Any, owner: Any, jobs: int, max_cost: float | None, ray: str | None) -> None:
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    from practonaut.bench.runner import locally, work_through
+
+    if ray:
+        from practonaut.bench.cluster import on_cluster
+
+        workers = on_cluster(plan, ray)
+    else:
+        workers = locally(plan, owner, jobs)
+    console = Console(stderr=True)
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with workers as start, Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
+        slots = plan.slots()
+        bar = progress.add_task("Running", total=len(slots), completed=sum(map(plan.is_scored, slots)))
+        work_through(plan, start, jobs, max_cost, lambda _: progress.advance(bar))

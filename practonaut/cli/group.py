@@ -1,0 +1,65 @@
+"""`up`, `down` and `status`."""
+
+from typing import Annotated
+
+import typer
+
+from practonaut.cli.options import AsJson
+from practonaut.cli.output import note_model_only, say, say_json, say_table
+
+commands = typer.Typer()
+
+
+@commands.command()
+def up(
+    engines: Annotated[int | None, typer.Option(min=1, help="Default: 1, or as many as run.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Start the processes and keep them running, or rescale them."""
+    from practonaut.browser import find_browser
+    from practonaut.client.group import Group
+    from practonaut.home import Home
+
+    group, has_browser = Group(Home.default()), find_browser() is not None
+    group.ensure("mcp", "player", engines=(engines or 1) * has_browser)
+    if engines and has_browser:
+        group.scale(engines)
+    group.hold()
+    status(as_json)
+
+
+@commands.command()
+def down() -> None:
+    """Stop the processes. Sessions are kept."""
+    from practonaut.client.group import Group
+    from practonaut.home import Home
+
+    Group(Home.default()).stop()
+
+
+@commands.command()
+def status(as_json: AsJson = False) -> None:
+    """Show the processes and their addresses."""
+    from practonaut.browser import find_browser
+    from practonaut.client.group import Group
+    from practonaut.client.links import mcp_url, player_link
+    from practonaut.home import Home
+
+    home = Home.default()
+    processes = Group(home).processes()
+    state = {
+        "running": bool(processes),
+        "mode": "real-engine" if find_browser() else "model-only",
+        "address": f"127.0.0.1:{home.port('host')}" if "host" in processes else None,
+        "token_file": str(home.token_file),
+        "mcp_url": mcp_url(home) if "mcp" in processes else None,
+        "player_url": player_link(home) if "player" in processes else None,
+    }
+    if as_json:
+        say_json(state | {"processes": [{"name": n, "pid": pid} for n, pid in processes.items()]})
+    elif not processes:
+        say("Not running. Any command that needs the processes starts them.")
+    else:
+        say_table(("process", "pid"), processes.items())
+        say("", *(f"{name}: {value}" for name, value in list(state.items())[1:] if value))
+        note_model_only(str(state["mode"]))

@@ -1,0 +1,130 @@
+"""`play`, `mcp`, `check` and `openenv`: one task at a time."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from practonaut.cli.options import AsJson, Language, Seed, Task, TaskOption
+from practonaut.cli.output import note_model_only, say, say_json, warn
+
+commands = typer.Typer()
+
+Live = Annotated[Literal["actions", "pixels"], typer.Option(help="How the agent edits the board.")]
+
+
+@commands.command()
+def play(
+    task: Task,
+    seed: Seed = 0,
+    lang: Language = None,
+    open: Annotated[bool, typer.Option(help="Open the link in a browser.")] = True,
+) -> None:
+    """Do a task yourself, in the Player."""
+    import webbrowser
+
+    from practonaut.client.links import player_link
+    from practonaut.client.owner import Owner
+    from practonaut.client.replies import MODES
+    from practonaut.v1.history_pb2 import REAL_ENGINE
+    from practonaut.v1.host_pb2 import Settings
+    from practonaut.worlds.instances import instance_of
+
+    instance = instance_of(task, seed, lang)
+    with Owner() as owner:
+        owner.group.ensure("player", engines=int(owner.mode == REAL_ENGINE))
+        link = player_link(owner.home, session=owner.open(instance.world, Settings(seed=seed)).id)
+    note_model_only(MODES[owner.mode])
+    say(link)
+    if open:
+        webbrowser.open(link)
+
+
+@commands.command()
+def mcp(
+    task: TaskOption,
+    seed: Seed = 0,
+    lang: Language = None,
+    interface: Live = "actions",
+    hide_conditions: Annotated[bool, typer.Option("--hide-conditions", help="Give the prompt alone.")] = False,
+    http: Annotated[bool, typer.Option("--http", help="Print a streamable HTTP address instead.")] = False,
+) -> None:
+    """Serve a task to an agent over MCP, on stdio."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    from practonaut.client.links import mcp_url, player_link
+    from practonaut.client.owner import Owner
+    from practonaut.client.replies import MODES
+    from practonaut.client.tools import Tools
+    from practonaut.client.toolset import tools_for
+    from practonaut.v1.host_pb2 import Settings
+    from practonaut.worlds.instances import instance_of
+
+    world, owner = instance_of(task, seed, lang).world, Owner()
+    settings = Settings(interface=interface.upper(), seed=seed, hide_conditions=hide_conditions)
+    owner.require_able(world.app, real=interface != "actions")
+    note_model_only(MODES[owner.mode])
+
+    def open_session() -> Tools:
+        return Tools(owner.as_agent(owner.open(world, settings)), world.app, settings.interface)
+
+    def show_link(tools: Tools) -> None:
+        owner.group.ensure("player")
+        warn(f"Watch or join: {player_link(owner.home, session=tools.seat.id)}")
+
+    if http:
+        show_link(tools := open_session())
+        owner.group.ensure("mcp")
+        owner.group.hold()
+        say(mcp_url(owner.home, tools.seat.token))
+        return
+    from practonaut.services.mcp.stdio import serve
+
+    with ThreadPoolExecutor(1) as thread:
+        opening = thread.submit(open_session)
+        shown = thread.submit(lambda: show_link(opening.result()))
+        shown.add_done_callback(lambda done: done.exception() and warn(f"Error: {done.exception()}"))
+        serve(tools_for(world.app, settings.interface), opening)
+
+
+@commands.command()
+def check(
+    task: Task,
+    file: Annotated[Path, typer.Argument(help="A drawing, as the app saved or exported it.")],
+    seed: Seed = 0,
+    lang: Language = None,
+    as_json: AsJson = False,
+) -> None:
+    """Judge a saved file. Exits with 1 if it fails."""
+    from practonaut.apps import read_document
+    from practonaut.client.owner import Owner
+    from practonaut.client.replies import verdict_json
+    from practonaut.worlds.instances import instance_of
+
+    world = instance_of(task, seed, lang).world
+    with Owner() as owner:
+        verdict = owner.check_file(world, read_document(world.app, file))
+    if as_json:
+        say_json(verdict_json(verdict))
+    else:
+        for finding in verdict.conditions:
+            say(f"{'met  ' if finding.met else 'UNMET'}  {finding.text}")
+            for error in (error for error in verdict.errors if error.condition == finding.id):
+                say(f"         {error.text} [{error.kind}]")
+        say(*verdict.notes, "Passed." if verdict.passed else "Failed.")
+    raise typer.Exit(not verdict.passed)
+
+
+@commands.command()
+def openenv(
+    task: TaskOption,
+    lang: Language = None,
+    interface: Live = "actions",
+    dense: Annotated[bool, typer.Option("--dense", help="Reward each change in progress.")] = False,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="Default: a free one.")] = 0,
+) -> None:
+    """Serve a task to OpenEnv's clients, until interrupted."""
+    from practonaut.gym.episodes import Terms
+    from practonaut.gym.openenv import serve
+
+    serve(Terms(task, language=lang, interface=interface, dense=dense), port, on_ready=say)

@@ -1,0 +1,80 @@
+"""`sessions list`, `export` and `delete`."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from practonaut.cli.options import AsJson
+from practonaut.cli.output import say, say_json, say_table
+from practonaut.errors import BadInput
+
+commands = typer.Typer(help="Stored sessions.", no_args_is_help=True)
+
+
+@commands.command("list")
+def list_sessions(
+    limit: Annotated[int, typer.Option(min=0, help="The newest so many. 0 is all.")] = 0,
+    as_json: AsJson = False,
+) -> None:
+    """List sessions, newest first."""
+    from practonaut.client.owner import Owner
+    from practonaut.client.replies import session_json
+
+    with Owner() as owner:
+        sessions = [session_json(info) for info in owner.sessions(limit)]
+    if as_json:
+        say_json(sessions)
+        return
+    results = {True: "passed", False: "failed", None: "open"}
+    rows = (
+        (
+            *(one[name] for name in ("id", "task", "purpose", "agent", "revision")),
+            results[one["passed"]] + " (a person took part)" * (one["helped"] and bool(one["agent"])),
+            f"{datetime.fromtimestamp(one['changed'] / 1000):%Y-%m-%d %H:%M}",
+        )
+        for one in sessions
+    )
+    say_table(("id", "task", "purpose", "agent", "entries", "result", "changed"), rows)
+
+
+@commands.command()
+def export(
+    session: str,
+    out: Annotated[Path | None, typer.Option(help="Default: a folder named as the session.")] = None,
+) -> None:
+    """Write a session's world, history and drawing to a folder."""
+    from practonaut.client.owner import Owner
+    from practonaut.files import write_file
+    from practonaut.report.folder import record_files
+    from practonaut.traits import traits_of
+    from practonaut.v1.history_pb2 import REAL_ENGINE
+    from practonaut.worlds.instances import Instance, save
+
+    folder = out or Path(session)
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise BadInput(f"{folder} is there already. Name a new folder with --out.")
+    with Owner() as owner:
+        record = owner.record(session)
+        if not record.HasField("export") and record.info.settings.mode == REAL_ENGINE == owner.mode:
+            record.export = owner.export(session).data
+    save(Instance(record.world, None), folder)
+    for name, data in record_files(record, traits_of(record.world.app).extension).items():
+        write_file(folder / name, data)
+    say(str(folder))
+
+
+@commands.command()
+def delete(
+    sessions: Annotated[list[str] | None, typer.Argument()] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Delete every session.")] = False,
+) -> None:
+    """Delete sessions for good. Bench folders keep their own copies."""
+    from practonaut.client.owner import Owner
+
+    if bool(sessions) == everything:
+        raise BadInput("Name the sessions to delete, or give --all.")
+    with Owner() as owner:
+        for info in [*map(owner.info, dict.fromkeys(sessions or ()))] or owner.sessions():
+            owner.delete(info.id)

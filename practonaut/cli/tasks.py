@@ -1,0 +1,122 @@
+"""`tasks list`, `export`, `validate`, `from-scenes` and `gate`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from practonaut.cli.options import AsJson, Force, Language, Seed, Task
+from practonaut.cli.output import note_model_only, say, say_json, say_table
+from practonaut.worlds.library import listings, select
+
+commands = typer.Typer(help="The library, and your own tasks.", no_args_is_help=True)
+
+Out = Annotated[Path, typer.Option(help="The task's folder.")]
+
+
+@commands.command("list")
+def list_tasks(lang: Language = None, as_json: AsJson = False) -> None:
+    """List the library and the generated families."""
+    found = listings(lang or "en")
+    if as_json:
+        say_json([one._asdict() for one in found])
+    else:
+        rows = ((one.id, one.level, one.title + " (candidate)" * one.candidate) for one in found)
+        say_table(("task", "level", "title"), rows)
+
+
+@commands.command()
+def export(task: Task, out: Out, seed: Seed = 0, lang: Language = None, force: Force = False) -> None:
+    """Write one instance as a task folder, to read or to build on."""
+    from practonaut.worlds.instances import instance_of, publish
+
+    publish(instance_of(task, seed, lang), out, force=force)
+    say(str(out))
+
+
+@commands.command()
+def validate(
+    tasks: Annotated[list[str], typer.Argument(help="all, an app, names, or folders of tasks.")],
+    as_json: AsJson = False,
+) -> None:
+    """Run each task's self-checks, in every variant. Exits with 1 if one fails."""
+    from practonaut.authoring.validation import problems_by_task
+    from practonaut.client.owner import Owner
+    from practonaut.client.replies import MODES
+
+    results = []
+    with Owner() as owner:
+        note_model_only(MODES[owner.mode])
+        for task, problems in problems_by_task([t for words in tasks for t in select(words)], owner):
+            results.append({"task": task, "valid": not problems, "problems": problems})
+            if not as_json:
+                say(f"{'INVALID' if problems else 'valid  '}  {task}", *(f"  {p}" for p in problems))
+    if as_json:
+        say_json(results)
+    raise typer.Exit(not all(result["valid"] for result in results))
+
+
+@commands.command("from-scenes")
+def from_scenes(
+    start: Annotated[Path, typer.Argument(help="The drawing before.")],
+    goal: Annotated[Path, typer.Argument(help="The drawing after.")],
+    out: Out,
+    title: Annotated[str, typer.Option(help="Default: the folder's name.")] = "",
+    prompt: Annotated[str, typer.Option(help="Default: the goal's sentences.")] = "",
+    lang: Language = None,
+    layout: Annotated[bool, typer.Option("--layout", help="Ask for the new order and alignment.")] = False,
+    free_layout: Annotated[bool, typer.Option("--free-layout", help="Let everything move.")] = False,
+    force: Force = False,
+    as_json: AsJson = False,
+) -> None:
+    """Make a task from two drawings."""
+    from practonaut.apps import app_of, read_document
+    from practonaut.authoring.drafts import Wishes, draft_from, finished, write_task
+    from practonaut.client.owner import Owner
+    from practonaut.client.replies import MODES
+    from practonaut.messages import plain
+    from practonaut.worlds.instances import require_free
+
+    require_free(out, force=force)
+    app = app_of(start.name)
+    before, after = read_document(app, start), read_document(app, goal)
+    name = out.resolve().name
+    wishes = Wishes(name, title or name, prompt, lang or "en", layout, free_layout)
+    with Owner() as owner:
+        note_model_only(MODES[owner.mode])
+        draft = draft_from(app, before, after, wishes, owner)
+        instance = finished(draft, owner)
+        conditions = owner.check_world(instance.world).conditions
+    write_task(instance, draft, out, force=force)
+    reference = instance.required_oracle().reference
+    if as_json:
+        found = {"conditions": [*map(plain, conditions)], "notes": draft.notes}
+        say_json({"folder": str(out), **found, "reference_actions": len(reference)})
+        return
+    say("The goal:", *(f"  {condition.text}" for condition in conditions))
+    if draft.notes:
+        say("How the drawings were read:", *(f"  {note}" for note in draft.notes))
+    say(f"Saved to {out}, with a reference of {len(reference)} action(s) and before-after.svg.")
+    say(f"Try it: practonaut play {out}")
+
+
+@commands.command()
+def gate(
+    reports: Annotated[list[Path], typer.Argument(help="Benches of oracle, random and two real agents.")],
+    as_json: AsJson = False,
+) -> None:
+    """Hold benches of a generated family against the gate. Exits with 1 unless each passes."""
+    from dataclasses import asdict
+
+    from practonaut.client.owner import Owner
+    from practonaut.report.folder import BenchFolder
+    from practonaut.report.gate import rulings
+
+    with Owner() as owner:
+        found = rulings([BenchFolder.of(path).report() for path in reports], owner)
+    if as_json:
+        say_json([asdict(ruling) | {"standing": ruling.standing} for ruling in found])
+    for ruling in () if as_json else found:
+        say(f"{ruling.task}: {ruling.standing}")
+        say(*(f"  {'met  ' if c.met else 'UNMET'}  {c.text}: {c.found}" for c in ruling.criteria))
+    raise typer.Exit(any(ruling.standing != "passed" for ruling in found))
