@@ -24,6 +24,15 @@ class App(Protocol):
     def split(self, document: bytes) -> dict[str, str]:
         """The document's parts, mended as the app's loader mends them."""
 
+    def attach(self, document: bytes, ends: Mapping[str, tuple[str, str]]) -> bytes:
+        """The document with each of these arrows bound to a source and a target."""
+
+    def remarks(self, document: bytes) -> list[str]:
+        """What the app drops on loading that the document's author should know of."""
+
+    def predates(self, document: bytes, other: bytes) -> bool:
+        """Whether the other was evidently made by editing this one."""
+
     def read(self, parts: Mapping[str, str]) -> Board:
         """The whole board."""
 

@@ -6,6 +6,7 @@ from itertools import pairwise
 from practonaut.board.rects import Rect
 
 _OUT_OF_LINE = 8
+_UNEVEN = 8
 
 
 def span(rect: Rect, axis: str) -> tuple[float, float]:
@@ -21,3 +22,8 @@ def in_line(rects: Sequence[Rect], axis: str) -> bool:
     spans = [span(rect, "row" if axis == "column" else "column") for rect in rects]
     marks = zip(*((low, (low + high) / 2, high) for low, high in spans), strict=True)
     return any(max(mark) - min(mark) <= _OUT_OF_LINE for mark in marks)
+
+
+def is_even(rects: Sequence[Rect], axis: str) -> bool:
+    spaces = gaps(sorted(rects, key=lambda rect: span(rect, axis)), axis)
+    return not spaces or 0 <= min(spaces) >= max(spaces) - _UNEVEN

@@ -168,7 +168,9 @@ def _cost(role: Role, node: Node, neighbours: _Neighbours) -> float:
 
 
 def _may_change_shape(role: Role, node: Node) -> bool:
+    if role.should_go:
+        return False
     if role.is_new or role.may_restyle:
         return bool(node.label) or "image" not in (role.like.shape, node.shape)
-    is_there = role.like.rect.touches(node.rect) and not role.should_go
+    is_there = role.like.rect.touches(node.rect)
     return node.kind == "step" and (bool(node.label) or is_there)

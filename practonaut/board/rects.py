@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple, Self
 
 from practonaut.board.items import Item
-from practonaut.v1.board_pb2 import Arrow
+from practonaut.v1.board_pb2 import Arrow, Box
 
 
 class Rect(NamedTuple):
@@ -19,7 +19,7 @@ class Rect(NamedTuple):
         return cls(x, y, x + width, y + height)
 
     @classmethod
-    def of(cls, item: Item) -> Self:
+    def of(cls, item: Item | Box) -> Self:
         if isinstance(item, Arrow):
             xs, ys = item.points[0::2] or [0], item.points[1::2] or [0]
             return cls(min(xs), min(ys), max(xs), max(ys))
@@ -41,6 +41,11 @@ class Rect(NamedTuple):
     @property
     def height(self) -> float:
         return self.bottom - self.top
+
+    def as_box(self) -> dict[str, int]:
+        """In whole pixels, with the names that actions and boxes have."""
+        sides = {"x": self.left, "y": self.top, "width": self.width, "height": self.height}
+        return {name: round(number) for name, number in sides.items()}
 
     def grown(self, by: float) -> "Rect":
         return Rect(self.left - by, self.top - by, self.right + by, self.bottom + by)

@@ -4,6 +4,7 @@ import math
 import re
 import textwrap
 from collections.abc import Collection
+from dataclasses import replace
 
 from practonaut import limits
 from practonaut.board.canvas import Canvas, Line, Text
@@ -40,6 +41,22 @@ def schematic(board: Board, marked: Collection[str] = (), *, largest: int = _LAR
     canvas = pen.canvas
     canvas.marks.append(Text("schematic", canvas.width - 6, canvas.height - 10, 11, _FAINT, "end"))
     return canvas
+
+
+def side_by_side(*boards: tuple[Board, Collection[str]]) -> Canvas:
+    """Each board with its marked items, from left to right."""
+    whole = Canvas(0, 0, title="Before and after, as schematics")
+    for canvas in (schematic(board, marked, largest=1000) for board, marked in boards):
+        left = whole.width
+        for mark in canvas.marks:
+            if isinstance(mark, Text):
+                whole.marks.append(replace(mark, x=mark.x + left))
+            else:
+                whole.marks.append(replace(mark, points=[(x + left, y) for x, y in mark.points]))
+        whole.width, whole.height = left + canvas.width, max(whole.height, canvas.height)
+        if left:
+            whole.marks.append(Line([(left, 0), (left, whole.height)], _FAINT, closed=False))
+    return whole
 
 
 class _Pen:

@@ -66,6 +66,7 @@ def from_scenes(
     lang: Language = None,
     layout: Annotated[bool, typer.Option("--layout", help="Ask for the new order and alignment.")] = False,
     free_layout: Annotated[bool, typer.Option("--free-layout", help="Let everything move.")] = False,
+    backwards: Annotated[bool, typer.Option("--backwards", help="START was made from GOAL.")] = False,
     force: Force = False,
     as_json: AsJson = False,
 ) -> None:
@@ -81,7 +82,7 @@ def from_scenes(
     app = app_of(start.name)
     before, after = read_document(app, start), read_document(app, goal)
     name = out.resolve().name
-    wishes = Wishes(name, title or name, prompt, lang or "en", layout, free_layout)
+    wishes = Wishes(name, title or name, prompt, lang or "en", layout, free_layout, backwards)
     with Owner() as owner:
         note_model_only(MODES[owner.mode])
         draft = draft_from(app, before, after, wishes, owner)

@@ -68,9 +68,8 @@ class Cast:
     def _introduce(self, condition: Condition) -> None:
         kind, body = kind_and_body(condition)
         if kind == "exists":
-            near = Rect.at(body.near.x, body.near.y, body.near.width, body.near.height)
             body.name = body.name or f"@{condition.id}"
-            node = Node(body.name, "step", comparable(body.label), body.shape, near)
+            node = Node(body.name, "step", comparable(body.label), body.shape, Rect.of(body.near))
         elif kind == "frame_named" and body.frame[:1] in ("", "@"):
             body.frame = body.frame or f"@{condition.id}"
             node = Node(body.frame, "frame", comparable(body.name), "frame", Rect(0, 0, 0, 0))

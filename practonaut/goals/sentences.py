@@ -93,7 +93,7 @@ class _Writer:
         ]
 
     def _exists(self, body: Any) -> dict[str, str]:
-        variant = "shaped" if body.shape and body.label else ""
+        variant = "blank" if not body.label else "shaped" if body.shape else ""
         step = self._name(body.name)
         return {"variant": variant, "step": step, "shape": self._say.word(body.shape)}
 

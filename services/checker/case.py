@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from practonaut.board.colours import Palette
 from practonaut.board.digests import world_hash
 from practonaut.board.figures import figure_of
 from practonaut.board.labels import comparable
@@ -24,6 +25,7 @@ class Case:
         self.world = world
         self.world_hash = world_hash(world)
         self.traits = traits_of(world.app)
+        self.palette = Palette(self.traits)
         self.start = read_file(world.app, world.document)
         self.figure = figure_of(self.start.items, self.start.looks)
         self.cast = Cast(world.goal, self.start.items, self.figure)
@@ -45,24 +47,12 @@ class Case:
     def naming(self, language: str) -> Naming:
         return self._namings.setdefault(language, Naming(self.cast, catalogue_for(language)))
 
-    def is_colour(self, found: str, wanted: str, aspect: str) -> bool:
-        """A name stands for each of its shades, and so does the app's default."""
-        wanted = wanted.lower()
-        for colour in self.traits.palette:
-            is_default = not getattr(colour, aspect)
-            if wanted == colour.name or (is_default and wanted in ("", *colour.shades)):
-                return found in colour.shades or (is_default and not found)
-        return found == wanted
-
-    def colour_name(self, found: str, aspect: str) -> str:
-        names = (colour.name for colour in self.traits.palette)
-        return next((name for name in names if self.is_colour(found, name, aspect)), found)
-
     @cached_property
     def bounds(self) -> Rect:
-        """Around the start, and the places that the author gave new steps."""
+        """Around the start, and where the author put things."""
         nodes = (*self.figure.nodes.values(), *self.cast.new.values())
-        return Rect.around([node.rect for node in nodes if node.rect.width] or [Rect(0, 0, 0, 0)])
+        rects = [*(node.rect for node in nodes), Rect.of(self.guard.area)]
+        return Rect.around([rect for rect in rects if rect.width] or [Rect(0, 0, 0, 0)])
 
     def _roles(self) -> list[Role]:
         roles = {id: Role(node, (node.label,), is_new=True) for id, node in self.cast.new.items()}

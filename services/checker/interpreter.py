@@ -60,6 +60,7 @@ class _Run:
 
     def delete_step(self, action: Any) -> None:
         gone = self._items[action.id].id
+        self._reroute(self._items[gone])
         for id, item in self._items.items():
             for field in ("source", "target") if type(item) is Arrow else ("frame",):
                 if getattr(item, field, "") == gone:
@@ -129,7 +130,7 @@ class _Run:
             elif not at_least or value > getattr(item, field):
                 setattr(item, field, value)
 
-    def _reroute(self, step: Step) -> None:
+    def _reroute(self, step: Item) -> None:
         for id in self._recorded:
             arrow = self._items.get(id)
             if isinstance(arrow, Arrow) and step.id in (arrow.source, arrow.target):

@@ -110,7 +110,7 @@ class Scene:
 
     def _fits(self, rule: Connected, edge: Edge) -> bool:
         link = edge.link
-        if rule.HasField("stroke") and not self.case.is_colour(link.stroke, rule.stroke, "stroke"):
+        if rule.HasField("stroke") and not self.case.palette.matches(link.stroke, rule.stroke, "stroke"):
             return False
         if not rule.HasField("label") or rule.label == link.label:
             return True

@@ -25,12 +25,11 @@ _FIELD_TYPES: dict[str, tuple[type, ...]] = {
     **dict.fromkeys(("groupIds", "boundElements", "boundElementIds", "points"), (list,)),
     **dict.fromkeys(("startBinding", "endBinding"), (dict,)),
 }
-_LETTER_WIDTH = 0.55
 _NOUNS = {int: "a number", str: "a text", list: "a list", dict: "an object"}
 
 
 def split(document: bytes) -> dict[str, str]:
-    drawing = _parsed(document)
+    drawing = parsed(document)
     elements = {element["id"]: element for element in _restored(drawing["elements"])}
     for element in elements.values():
         _mend_bindings(element, elements)
@@ -46,26 +45,7 @@ def split(document: bytes) -> dict[str, str]:
         raise BadInput("It is nested deeper than 255 levels, which is the limit.") from None
 
 
-def relabel(document: bytes, labels: Mapping[str, str]) -> bytes:
-    drawing = _parsed(document)
-    for element in drawing["elements"]:
-        if (old := element.get("originalText") or element.get("text")) in labels:
-            element["text"] = element["originalText"] = labels[old]
-            # The app clips a text to its box, and measures it again only when it is edited.
-            growth = max(0, _widest(labels[old]) - _widest(old) + 1) * (labels[old] != old)
-            extra = growth * (element.get("fontSize") or 20) * _LETTER_WIDTH
-            element["width"] = (element.get("width") or 0) + extra
-            element["x"] = (element.get("x") or 0) - extra / 2 * bool(element.get("containerId"))
-        elif element.get("name") in labels:
-            element["name"] = labels[element["name"]]
-    return orjson.dumps(drawing, option=orjson.OPT_INDENT_2)
-
-
-def _widest(text: str) -> int:
-    return max(map(len, text.split("\n")))
-
-
-def _parsed(document: bytes) -> dict[str, Any]:
+def parsed(document: bytes) -> dict[str, Any]:
     limits.require_document_size(len(document))
     if not document.strip():
         raise BadInput("It is empty.")

@@ -79,7 +79,7 @@ def _changes(before: Edge, after: Edge, asked: set[str], scene: Scene) -> Iterat
     free = asked | scene.case.free[old.id]
     differs = {
         "label": old.label != new.label,
-        "stroke": not scene.case.is_colour(new.stroke, old.stroke, "stroke"),
+        "stroke": not scene.case.palette.matches(new.stroke, old.stroke, "stroke"),
         "looks": old.locked != new.locked or not look_alike(old.looks, new.looks, free),
     }
     for aspect, is_different in differs.items():

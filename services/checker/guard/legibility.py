@@ -26,7 +26,7 @@ def faults(scene: Scene) -> Iterator[Fault]:
         if sentence := _illegible(node, case.cast.node(role), role, case):
             yield fault("illegible", sentence, what=node)
         frame = scene.figure.nodes.get(node.frame)
-        if frame and not frame.rect.touches(node.rect):
+        if frame and not frame.rect.touches(node.rect) and "looks" not in case.free[role]:
             yield fault("wrong_frame", "sticks_out", what=node, frame=frame)
     steps = [node for node in placed.values() if node.kind == "step"]
     seen = set()
@@ -40,7 +40,8 @@ def faults(scene: Scene) -> Iterator[Fault]:
 
 def _illegible(node: Node, like: Node, role: str, case: Case) -> str | None:
     rect, model = node.rect, like.rect
-    if node.kind != "scenery" and node.shape != "text":
+    any_looks = "looks" in case.free[role]
+    if node.kind != "scenery" and node.shape != "text" and not any_looks:
         sides = zip((rect.width, rect.height), (model.width, model.height), strict=True)
         narrow = any(side < min(_SMALLEST_SIDE, (was or 99) - 1) for side, was in sides)
         room = min(_AREA_OF_A_LETTER * len(node.label), (model.width * model.height or 1e9) * 0.9)
@@ -50,7 +51,7 @@ def _illegible(node: Node, like: Node, role: str, case: Case) -> str | None:
     reach = _NEAR + extent / 2 + _ROOM_FOR_A_NEW_STEP * len(case.cast.new)
     if not case.bounds.grown(reach).holds(rect):
         return "too_far"
-    if role in case.cast.new and node.kind == "step" and _is_faint(node, role, case):
+    if role in case.cast.new and node.kind == "step" and not any_looks and _is_faint(node, role, case):
         return "too_faint"
     return None
 

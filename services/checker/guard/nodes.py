@@ -6,6 +6,7 @@ from typing import Any
 
 from practonaut.board.figures import TOLERANCE, Looks, Node
 from practonaut.board.lines import span
+from practonaut.board.rects import Rect
 from practonaut.services.checker.scene import Fault, Role, Scene, Word, fault
 
 # The looks that go with an aspect, and are free when it is.
@@ -46,7 +47,7 @@ def _is_untouched(before: Node, after: Node, scene: Scene) -> bool:
 
 
 def _differences(before: Node, after: Node, free: set[str], scene: Scene) -> Iterator[str]:
-    is_colour, old, new = scene.case.is_colour, before.rect, after.rect
+    is_colour, old, new = scene.case.palette.matches, before.rect, after.rect
     resized = max(abs(old.width - new.width), abs(old.height - new.height)) > TOLERANCE
     # Whichever handle resizes a step, an edge or the centre stays on each axis.
     anchored = all(
@@ -73,7 +74,7 @@ def _differences(before: Node, after: Node, free: set[str], scene: Scene) -> Ite
 def _strangers(scene: Scene) -> Iterator[Fault]:
     strangers = [node for node in scene.strangers if node.id not in scene.captions]
     for extra in scene.case.guard.extras:
-        centre = extra.near.x + extra.near.width / 2, extra.near.y + extra.near.height / 2
+        centre = Rect.of(extra.near).centre
         if alike := [node for node in strangers if node.shape == extra.kind]:
             strangers.remove(min(alike, key=lambda node: math.dist(node.rect.centre, centre)))
     for node in strangers:

@@ -30,7 +30,7 @@ def connected(rule: pb.Connected, scene: Scene) -> Iterator[Fault]:
     elif rule.HasField("label") and edge.link.label != rule.label:
         yield fault("wrong_label", what=edge, found=quoted(edge.link.label), wanted=quoted(rule.label))
     else:
-        found = Word(scene.case.colour_name(edge.link.stroke, "stroke"))
+        found = Word(scene.case.palette.name_of(edge.link.stroke, "stroke"))
         yield fault("wrong_style", what=edge, aspect=Word("stroke"), found=found, wanted=Word(rule.stroke))
 
 

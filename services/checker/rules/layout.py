@@ -5,11 +5,10 @@ from itertools import pairwise
 
 from practonaut.board.figures import TOLERANCE
 from practonaut.board.geometry import covered_share, outline, route, touching
-from practonaut.board.lines import gaps, in_line, span
+from practonaut.board.lines import gaps, in_line, is_even
 from practonaut.services.checker.scene import Fault, Scene, fault
 from practonaut.v1 import goal_pb2 as pb
 
-_UNEVEN = 8
 # Arrows that leave one step may meet this close to it.
 _FAN = 30
 
@@ -28,8 +27,7 @@ def ordered(rule: pb.Ordered, scene: Scene) -> Iterator[Fault]:
 
 def evenly_spaced(rule: pb.EvenlySpaced, scene: Scene) -> Iterator[Fault]:
     steps = scene.nodes(rule.steps)
-    spaces = gaps(sorted((s.rect for s in steps), key=lambda r: span(r, rule.axis)), rule.axis)
-    if spaces and (max(spaces) - min(spaces) > _UNEVEN or min(spaces) < 0):
+    if not is_even([step.rect for step in steps], rule.axis):
         yield fault("wrong_order", "uneven", what=steps)
 
 

@@ -39,8 +39,8 @@ def styled(rule: pb.Styled, scene: Scene) -> Iterator[Fault]:
     for field, wanted in rule.ListFields():
         found = getattr(step, field.name, wanted)
         if field.name in ("stroke", "fill"):
-            is_right = case.is_colour(found, wanted, field.name)
-            found = wanted if is_right else case.colour_name(found, field.name)
+            is_right = case.palette.matches(found, wanted, field.name)
+            found = wanted if is_right else case.palette.name_of(found, field.name)
         if found != wanted:
             words = {"aspect": Word(field.name), "found": Word(found), "wanted": Word(wanted)}
             yield fault("wrong_style", "wrong_style", what=step, **words)

@@ -72,6 +72,7 @@ class _Predictor:
         for arrow in self._arrows_at(action.id):
             ends = [end for end in ("source", "target") if getattr(arrow, end) == action.id]
             self._change(arrow.id, **dict.fromkeys(ends, ""))
+            self.prediction.open[arrow.id] = ("points",)
 
     disconnect = delete_step
 

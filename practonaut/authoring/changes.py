@@ -1,0 +1,178 @@
+"""Matches two drawings, as a person would read them, and finds what differs."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+from practonaut.board.figures import Figure, Link, Node, figure_of
+from practonaut.board.geometry import Point, outline, route
+from practonaut.board.items import Items
+from practonaut.board.pairing import Role, pair
+from practonaut.board.rects import Rect
+
+_AT_A_STEP = 20
+_BESIDE_AN_ARROW = 30
+
+
+@dataclass
+class Changes:
+    """A role is an id of the start drawing, or "@" and the id of something new in the goal's."""
+
+    before: Figure
+    after: Figure
+    # What each start node has become, by role.
+    became: dict[str, Node]
+    role_of: dict[str, str]
+    # The goal's arrows with roles at their ends, and the start arrow that each one was, if any.
+    kept: list[tuple[Link, Link]]
+    altered: list[tuple[Link, Link]]
+    drawn: list[Link]
+    erased: list[Link]
+    # New arrows that only touch their steps, with the ids of those steps.
+    attached: dict[str, tuple[str, str]]
+    # The new text that stands for an arrow's label, by the arrow's id in the goal.
+    captions: dict[str, Node]
+
+    @property
+    def added(self) -> list[Node]:
+        captions = {text.id for text in self.captions.values()}
+        nodes = self.after.nodes.values()
+        return [n for n in nodes if self.role_of[n.id] not in self.became and n.id not in captions]
+
+    @property
+    def removed(self) -> list[Node]:
+        return [node for node in self.before.nodes.values() if node.id not in self.became]
+
+    @property
+    def pairs(self) -> Iterator[tuple[Node, Node]]:
+        return ((node, self.became[id]) for id, node in self.before.nodes.items() if id in self.became)
+
+
+def changes_between(start: Items, goal: Items, *, by_id: bool) -> Changes:
+    before = figure_of(start)
+    after = figure_of(goal, start=before)
+    became = _paired(before, after, by_id)
+    role_of = {id: f"@{id}" for id in after.nodes} | {node.id: role for role, node in became.items()}
+    changes = Changes(before, after, became, role_of, [], [], [], list(before.links.values()), {}, {})
+    changes.drawn = [_in_roles(link, role_of) for link in after.links.values()]
+    changes.kept = _take(changes, lambda link: (_way(link), link.label, _loose_tips(link)))
+    changes.kept += _take(changes, lambda link: (_way(link), link.label))
+    _attach(changes)
+    _find_captions(changes)
+    changes.altered = _take(changes, lambda link: is_bound(link) and _way(link))
+    changes.altered += _take(changes, lambda link: is_bound(link) and _ends(link), _keeps_its_way)
+    return changes
+
+
+def is_bound(link: Link) -> bool:
+    return bool(link.source and link.target and link.source != link.target)
+
+
+def _paired(before: Figure, after: Figure, by_id: bool) -> dict[str, Node]:
+    labels = {node.label for node in after.nodes.values()}
+    known = {
+        id: id
+        for id, old in before.nodes.items()
+        if by_id and (new := after.nodes.get(id)) and new.kind == old.kind
+        # Programs number their elements, so an id may have passed to another step.
+        if old.label == new.label or old.label not in labels or old.rect == new.rect
+    }
+    roles = {id: Role(n, (n.label,), may_move=True) for id, n in before.nodes.items()}
+    for link in before.links.values():
+        if is_bound(link):
+            roles[link.source].neighbours.append((">", link.target))
+            roles[link.target].neighbours.append(("<", link.source))
+    found = pair(list(roles.values()), after, known)
+    # No action turns a text or an image into a shape.
+    return {
+        role: new
+        for role, new in found.items()
+        if len(shapes := {new.shape, before.nodes[role].shape}) == 1 or not shapes & {"text", "image"}
+    }
+
+
+def _in_roles(link: Link, role_of: dict[str, str]) -> Link:
+    return replace(link, source=role_of.get(link.source, ""), target=role_of.get(link.target, ""))
+
+
+def _ends(link: Link) -> frozenset[str]:
+    return frozenset((link.source, link.target))
+
+
+def _way(link: Link) -> object:
+    return (link.source, link.target) if link.heads == "end" else (_ends(link), link.heads)
+
+
+def _keeps_its_way(old: Link, new: Link) -> bool:
+    """A turned arrow is another arrow, and one that gains or loses a head is not."""
+    return old.heads != new.heads and new.heads != "end"
+
+
+def _loose_tips(link: Link) -> tuple[Point, ...]:
+    tips = (link.source, link.points[0]), (link.target, link.points[-1])
+    return tuple((round(x), round(y)) for end, (x, y) in tips if not end)
+
+
+def _take(
+    changes: Changes,
+    key: Callable[[Link], object],
+    fits: Callable[[Link, Link], bool] = lambda old, new: True,
+) -> list[tuple[Link, Link]]:
+    """Pairs up erased and drawn arrows that have the same key."""
+    by_key = defaultdict(list)
+    for old in changes.erased:
+        by_key[key(old)].append(old)
+    pairs = []
+    for new in changes.drawn:
+        if key(new) and (olds := [old for old in by_key[key(new)] if fits(old, new)]):
+            old = min(olds, key=lambda o: (o.stroke != new.stroke, math.dist(o.points[0], new.points[0])))
+            by_key[key(new)].remove(old)
+            pairs.append((old, new))
+    olds_taken, news_taken = ({pair[side].id for pair in pairs} for side in (0, 1))
+    changes.erased = [link for link in changes.erased if link.id not in olds_taken]
+    changes.drawn = [link for link in changes.drawn if link.id not in news_taken]
+    return pairs
+
+
+def _attach(changes: Changes) -> None:
+    """An arrow that lost its step stays loose, wherever it ends."""
+    removed = {node.id for node in changes.removed}
+    orphans = {link.points[at] for link in changes.erased if _ends(link) & removed for at in (0, -1)}
+    for at, link in enumerate(changes.drawn):
+        own = changes.after.links[link.id]
+        if is_bound(link) or not orphans.isdisjoint(link.points):
+            continue
+        source = own.source or _step_at(link.points[0], changes.after)
+        target = own.target or _step_at(link.points[-1], changes.after)
+        if source and target and source != target:
+            changes.attached[link.id] = source, target
+            changes.drawn[at] = _in_roles(replace(own, source=source, target=target), changes.role_of)
+    changes.kept += _take(changes, lambda link: is_bound(link) and (_way(link), link.label))
+
+
+def _step_at(point: Point, figure: Figure) -> str:
+    """Deep inside a large box is not at it."""
+    near = [
+        step
+        for step in figure.steps
+        if step.rect.distance_to(point) <= _AT_A_STEP and step.rect.grown(-3 * _AT_A_STEP).distance_to(point) > 0
+    ]
+    return min(near, key=lambda s: (s.rect.distance_to(point), s.rect.width * s.rect.height)).id if near else ""
+
+
+def _find_captions(changes: Changes) -> None:
+    attached_to = {end for link in changes.drawn for end in _ends(link)}
+    texts = [n for n in changes.added if n.shape == "text" and f"@{n.id}" not in attached_to]
+    bare = [link for link in (*changes.drawn, *(new for _, new in changes.kept)) if is_bound(link) and not link.label]
+    for text in texts if bare else ():
+        box = outline(text)
+        near = [link for link in bare if link.id not in changes.captions and _is_near(link, text)]
+        distances = {link.id: route(link.points).distance(box) for link in near}
+        if distances and min(distances.values()) <= _BESIDE_AN_ARROW:
+            changes.captions[min(distances, key=distances.__getitem__)] = text
+
+
+def _is_near(link: Link, text: Node) -> bool:
+    xs, ys = zip(*link.points, strict=True)
+    return text.rect.touches(Rect(min(xs), min(ys), max(xs), max(ys)), _BESIDE_AN_ARROW)

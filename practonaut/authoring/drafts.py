@@ -1,0 +1,189 @@
+"""From two drawings to a task: a draft that the author's own drawing meets, and then its oracle."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from practonaut.apps import app_named, items_of
+from practonaut.authoring.changes import changes_between
+from practonaut.authoring.near_misses import near_misses_for
+from practonaut.authoring.proposal import Proposal
+from practonaut.authoring.propose import arrows, groups, layout, steps
+from practonaut.authoring.rehearsal import rehearsal
+from practonaut.authoring.tolerance import Tolerance
+from practonaut.board.figures import figure_of
+from practonaut.board.items import after, board_of
+from practonaut.board.schematic import side_by_side
+from practonaut.client.owner import Owner
+from practonaut.errors import BadInput, Refusal
+from practonaut.files import write_file
+from practonaut.goals import describe
+from practonaut.goals.cast import kind_and_body, names_in
+from practonaut.goals.catalogue import catalogue_for
+from practonaut.traits import traits_of
+from practonaut.v1.goal_pb2 import Condition, Goal
+from practonaut.v1.verdict_pb2 import Verdict
+from practonaut.v1.world_pb2 import Budget, World
+from practonaut.worlds.formats import Move, Oracle
+from practonaut.worlds.instances import Instance, publish
+
+_ROUNDS = 3
+_MOST_NOTES = 40
+
+
+@dataclass(frozen=True)
+class Wishes:
+    name: str
+    title: str
+    prompt: str = ""
+    language: str = "en"
+    layout: bool = False
+    free_layout: bool = False
+    # The start was made from the goal, so it is the newer file.
+    backwards: bool = False
+
+
+@dataclass
+class Draft:
+    app: str
+    start: bytes
+    # With the arrows bound that were read as attached.
+    goal: bytes
+    wishes: Wishes
+    proposal: Proposal
+    tolerance: Tolerance
+    notes: list[str] = field(default_factory=list)
+    dropped: set[str] = field(default_factory=set)
+
+    def drop(self, ids: Collection[str]) -> None:
+        """Also drops what names a step that is then no longer asked for."""
+        self.dropped = set(ids)
+        gone = {name for one in self.proposal.conditions if one.id in ids for name in _introduced(one)}
+        for one in self.proposal.conditions:
+            if not gone.isdisjoint(n for _, names in names_in(kind_and_body(one)[1]) for n in names):
+                self.dropped.add(one.id)
+
+    @property
+    def world(self) -> World:
+        proposal, wishes = self.proposal, self.wishes
+        kept = [one for one in proposal.conditions if one.id not in self.dropped]
+        asked = {name for one in kept for name in _introduced(one)}
+        cast = {role for role in proposal.cast if role in proposal.start or proposal.name(role) in asked}
+        guard = self.tolerance.guard(cast)
+        goal = Goal(conditions=kept, guard=guard if guard.ListFields() else None)
+        names = {"task": wishes.name, "title": wishes.title, "language": wishes.language}
+        return World(app=self.app, document=self.start, goal=goal, level=1, **names)
+
+
+def draft_from(app: str, start: bytes, goal: bytes, wishes: Wishes, owner: Owner) -> Draft:
+    if not items_of(app, goal):
+        raise BadInput("The goal drawing is empty, and an empty board cannot be a goal.")
+    if not wishes.backwards and app_named(app).predates(goal, start):
+        raise BadInput(
+            "The two drawings look swapped: the start is a later edit of the goal. Give the start "
+            "first or, if you made it from the goal on purpose, add --backwards."
+        )
+    try:
+        return _draft(app, start, goal, wishes, owner, by_id=True)
+    except BadInput:
+        # The checker knows no ids, and may tell look-alikes apart in another way than they do.
+        return _draft(app, start, goal, wishes, owner, by_id=False)
+
+
+def finished(draft: Draft, owner: Owner) -> Instance:
+    """Raises `BadInput` unless the start fails, a reference passes and its near misses fail."""
+    reference, world = _reference(draft, owner), draft.world
+    say = catalogue_for(world.language)
+    sentences = describe(world.goal, board_of(draft.proposal.start.values()), world.language)
+    lines = [say("phrase.prompt"), *(f"- {one.text}" for one in sentences)]
+    world.prompt = draft.wishes.prompt or "\n".join(lines)
+    world.level = 1 + (len(reference) > 1) + (len(reference) > 4)
+    world.budget.CopyFrom(Budget(actions=max(50, 5 * len(reference)), seconds=max(300, 20 * len(reference))))
+    return Instance(world, Oracle(reference=reference, near_misses=near_misses_for(world, reference, owner)))
+
+
+def picture_of(draft: Draft) -> str:
+    """The two boards as an SVG, with what comes and goes marked."""
+    proposal, changes = draft.proposal, draft.proposal.changes
+    altered = [(old, new) for old, new in changes.pairs if (old.label, old.shape, old.fill, old.stroke) != (new.label, new.shape, new.fill, new.stroke)]
+    going = [*changes.removed, *changes.erased, *(old for old, _ in (*altered, *changes.altered))]
+    coming = [*changes.added, *changes.drawn, *changes.captions.values(), *(new for _, new in (*altered, *changes.altered))]
+    sides = (proposal.start, going), (proposal.goal, coming)
+    return side_by_side(*((board_of(items.values()), {one.id for one in marked}) for items, marked in sides)).svg()
+
+
+def write_task(instance: Instance, draft: Draft, folder: Path, *, force: bool = False) -> None:
+    publish(instance, folder, force=force, named=False)
+    write_file(folder / "before-after.svg", picture_of(draft))
+
+
+def _draft(app: str, start: bytes, goal: bytes, wishes: Wishes, owner: Owner, *, by_id: bool) -> Draft:
+    reader, before, now = app_named(app), items_of(app, start), items_of(app, goal)
+    changes = changes_between(before, now, by_id=by_id)
+    proposal = Proposal(changes, before, now, traits_of(app))
+    for subject in steps, arrows, groups:
+        subject.propose(proposal)
+    if wishes.layout or not _asks_for_change(proposal):
+        layout.propose(proposal)
+        if not wishes.layout:
+            proposal.notes.append("Only places and sizes differ, so the arrangement is the goal.")
+    if not _asks_for_change(proposal):
+        how = "are the same" if before == now else "differ in nothing that an action makes and a condition states"
+        raise BadInput(f"The two drawings {how}, so there is no task in them.")
+    # Natively, an arrow runs from its first point, whichever way its heads show.
+    ends = {id: pair[::-1] if getattr(now[id], "heads", "") == "start" else pair for id, pair in changes.attached.items()}
+    tolerance = Tolerance(proposal, free_layout=wishes.free_layout)
+    draft = Draft(app, start, reader.attach(goal, ends) if ends else goal, wishes, proposal, tolerance)
+    role_of = changes.role_of | {new.id: old.id for old, new in (*changes.kept, *changes.altered)}
+    tolerance.allow_overlaps(changes.after, role_of)
+    notes = [*proposal.notes, *reader.remarks(start), *reader.remarks(goal)]
+    for _ in range(_ROUNDS):
+        verdict = owner.check_file(draft.world, draft.goal, every_error=True)
+        if verdict.passed:
+            notes = list(dict.fromkeys([*notes, *verdict.notes]))
+            more = len(notes) - _MOST_NOTES
+            draft.notes = notes[:_MOST_NOTES] + [f"And {more} more."] * (more > 0)
+            return draft
+        notes += tolerance.accept(verdict, changes.after, role_of)
+    raise BadInput(f"No goal was found that the goal drawing itself meets. {_reasons(verdict)}")
+
+
+def _reference(draft: Draft, owner: Owner) -> list[Move]:
+    """The shortest that passes: without the author's moves, with them, or with a wider guard."""
+    proposal, failure = draft.proposal, ""
+    wanted = {one.id for one in proposal.conditions} - draft.dropped
+    for make_room in False, *[True] * _ROUNDS:
+        moves, created = proposal.reference(wanted, make_room=make_room)
+        try:
+            with rehearsal(owner, draft.world, moves) as seat:
+                verdict = seat.check()
+                diffs = [entry.diff for entry in owner.record(seat.id).history.entries]
+        except Refusal as refusal:
+            if refusal.code == "engine_unavailable":
+                raise
+            failure = refusal.message
+            continue
+        if verdict.passed:
+            return moves
+        failure = _reasons(verdict)
+        if make_room:
+            figure = figure_of(after(proposal.start, diffs), start=proposal.changes.before)
+            role_of = {id: id for id in proposal.start} | created
+            draft.tolerance.allow_overlaps(figure, role_of)
+            draft.notes += draft.tolerance.accept(verdict, figure, role_of)
+    raise BadInput(f"No actions were found that meet the goal. {failure}")
+
+
+def _asks_for_change(proposal: Proposal) -> bool:
+    return any(not condition.stays for condition in proposal.conditions)
+
+
+def _introduced(condition: Condition) -> list[str]:
+    if condition.HasField("exists"):
+        return [condition.exists.name or condition.exists.label]
+    named = condition.frame_named
+    return [named.frame or named.name] if condition.HasField("frame_named") and named.frame[:1] in ("", "@") else []
+
+
+def _reasons(verdict: Verdict) -> str:
+    return " ".join(error.text for error in verdict.errors[:3])

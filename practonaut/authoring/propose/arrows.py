@@ -1,0 +1,133 @@
+"""Arrows that come, go or change."""
+
+from collections import Counter
+from typing import Any
+
+from practonaut.authoring.changes import is_bound
+from practonaut.authoring.proposal import Phase, Proposal, Ref
+from practonaut.authoring.propose.steps import colour_changes
+from practonaut.board.figures import Link
+
+
+def propose(proposal: Proposal) -> None:
+    arrows = _Arrows(proposal)
+    arrows.propose_altered()
+    arrows.propose_drawn()
+    arrows.propose_erased()
+
+
+class _Arrows:
+    def __init__(self, proposal: Proposal) -> None:
+        self._proposal = proposal
+        self._changes = changes = proposal.changes
+        self._erased = [link for link in changes.erased if not link.locked]
+        self._gone = {node.id for node in changes.removed}
+        self._after = [*changes.drawn, *(new for _, new in (*changes.kept, *changes.altered))]
+        self._between = Counter(_ends(link) for link in self._after)
+        # The arrows that a reference moves, in place of deleting them.
+        self._moved: set[str] = set()
+
+    def propose_altered(self) -> None:
+        proposal, changes, steady = self._proposal, self._changes, []
+        touched = {_ends(link) for link in changes.drawn}
+        for old, new in (*changes.kept, *changes.altered):
+            label = self._label(new)
+            style = colour_changes(proposal, old, new, "stroke")
+            style |= {"heads": new.heads} if old.heads != new.heads else {}
+            if old.locked or not self._can_name(new):
+                continue
+            if label == old.label and not style:
+                steady.append(old)
+                continue
+            touched.add(_ends(new))
+            id = self._ask(new, style.get("stroke"), says_label=label != old.label)
+            if label != old.label:
+                proposal.plan(Phase.ARROWS, id, "label_arrow", id=Ref(old.id), label=label)
+            if style:
+                proposal.plan(Phase.ARROWS, id, "set_style", id=Ref(old.id), **style)
+        # Beside a new or changed arrow, one that stays has to be named, or it would be taken for it.
+        for link in (link for link in steady if _ends(link) in touched):
+            proposal.ask("connected", stays=True, label=link.label, **self._way(link))
+
+    def propose_drawn(self) -> None:
+        proposal = self._proposal
+        for link in filter(self._can_name, self._changes.drawn):
+            label, style = self._label(link), colour_changes(proposal, None, link, "stroke")
+            id = self._ask(link, style.get("stroke"), says_label=bool(label))
+            if link.id in self._changes.attached:
+                proposal.notes.append(f"A new arrow ends at {self._words(link)} unbound, and is read as attached.")
+            if not self._reconnect(link, label, id):
+                heads = None if link.heads == "end" else link.heads
+                ends = {"from": Ref(link.source), "to": Ref(link.target)}
+                role = f"@{link.id}"
+                proposal.plan(Phase.ARROWS, id, "connect", role, label=label or None, heads=heads, **ends)
+                if style:
+                    proposal.plan(Phase.ARROWS, id, "set_style", id=Ref(role), **style)
+
+    def propose_erased(self) -> None:
+        proposal, barred = self._proposal, dict[tuple[str, str], str]()
+        orphans = [link for link in self._erased if _ends(link) & self._gone]
+        for link in (link for link in self._erased if link not in orphans):
+            way = link.source, link.target
+            if is_bound(link) and not self._still_leads(*way):
+                names = {"source": proposal.name(link.source), "target": proposal.name(link.target)}
+                id = barred[way] = barred.get(way) or proposal.ask("not_connected", **names)
+            else:
+                id = proposal.ask("absent", arrow=f"#{link.id}")
+            if link.id not in self._moved:
+                proposal.plan(Phase.DELETE, id, "disconnect", id=Ref(link.id))
+        everything = (*self._changes.before.links.values(), *self._after)
+        orphans = [link for link in orphans if link.id not in self._moved]
+        leaves_them = not proposal.traits.arrows_need_both_ends
+        if orphans and leaves_them and all(link.source and link.target for link in everything):
+            id = proposal.ask("none_loose", stays=True)
+            for link in orphans:
+                proposal.plan(Phase.ARROWS, id, "disconnect", id=Ref(link.id))
+
+    def _ask(self, link: Link, stroke: str | None, *, says_label: bool) -> str:
+        body: dict[str, Any] = self._way(link) | {"stroke": stroke}
+        if says_label or self._between[_ends(link)] > 1:
+            body["label"] = self._label(link)
+        if caption := self._changes.captions.get(link.id):
+            body["caption"] = True
+            words = self._proposal.words(caption)
+            self._proposal.notes.append(f"The new text {words} lies beside an arrow, and is read as its caption.")
+        return self._proposal.ask("connected", **body)
+
+    def _reconnect(self, link: Link, label: str, condition: str) -> bool:
+        """Plans to move one end of an arrow that has to go anyway, if there is one."""
+        for old in self._erased:
+            alike = (old.label, old.heads, old.stroke) == (label, link.heads, link.stroke)
+            is_free = old.id not in self._moved and is_bound(old) and _ends(old) != _ends(link)
+            if alike and is_free and (old.source == link.source or old.target == link.target):
+                end, target = ("end", link.target) if old.source == link.source else ("start", link.source)
+                self._moved.add(old.id)
+                self._proposal.plan(Phase.ARROWS, condition, "reconnect_end", id=Ref(old.id), end=end, target=Ref(target))
+                return True
+        return False
+
+    def _still_leads(self, source: str, target: str) -> bool:
+        between = (link for link in self._after if _ends(link) == {source, target})
+        return any(link.heads != "end" or link.source == source for link in between)
+
+    def _can_name(self, link: Link) -> bool:
+        """Whether an action could draw it."""
+        start = self._changes.before.nodes
+        fixed = any(end in start and (start[end].locked or start[end].kind != "step") for end in _ends(link))
+        return is_bound(link) and _ends(link) <= self._proposal.cast and not fixed
+
+    def _label(self, link: Link) -> str:
+        return self._changes.captions.get(link.id, link).label
+
+    def _way(self, link: Link) -> dict[str, Any]:
+        name = self._proposal.name
+        heads = "" if link.heads == "end" else link.heads
+        return {"source": name(link.source), "target": name(link.target), "heads": heads}
+
+    def _words(self, link: Link) -> str:
+        nodes = (self._changes.after.nodes[id] for id in self._changes.attached[link.id])
+        return " and ".join(map(self._proposal.words, nodes))
+
+
+def _ends(link: Link) -> frozenset[str]:
+    return frozenset((link.source, link.target))

@@ -1,0 +1,99 @@
+"""Widens a goal's guard, so that it accepts what the author did and no condition asks for."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+from practonaut.authoring.proposal import Proposal
+from practonaut.authoring.propose.steps import has_moved, has_resized
+from practonaut.board.figures import Figure, same_place
+from practonaut.board.geometry import covered_share, touching
+from practonaut.board.rects import Rect
+from practonaut.goals.cast import REST
+from practonaut.v1.board_pb2 import Box
+from practonaut.v1.goal_pb2 import Extra, Freedom, Guard, Overlap
+from practonaut.v1.verdict_pb2 import Verdict
+
+_ASPECT_OF = {"shape": "style", "stroke": "style", "fill": "style"}
+_FAR = 500
+
+
+class Tolerance:
+    def __init__(self, proposal: Proposal, *, free_layout: bool) -> None:
+        self._proposal = proposal
+        self._free: dict[str, dict[str, None]] = defaultdict(dict)
+        self._extras: list[Extra] = []
+        self._overlaps: dict[tuple[str, ...], float] = {}
+        self._free_layout = free_layout
+        for old, new in proposal.changes.pairs:
+            # A new label or shape frees the size that it needs by itself.
+            reshaped = (old.label, old.shape) != (new.label, new.shape)
+            if has_moved(old, new) and not (reshaped and old.shape == "text" and old.rect.touches(new.rect)):
+                self._free["place"][old.id] = None
+            if has_resized(old, new) and not (reshaped and old.kind == "step"):
+                self._free["size"][old.id] = None
+
+    def guard(self, cast: set[str]) -> Guard:
+        """`cast` are the roles that the goal may name."""
+        proposal, guard = self._proposal, Guard(extras=self._extras)
+        if self._free_layout:
+            guard.free.append(Freedom(aspects=["place"]))
+        for aspect, roles in self._free.items():
+            names = [proposal.name(role) for role in roles if role in cast or role in proposal.start]
+            if names and not (self._free_layout and aspect == "place"):
+                guard.free.append(Freedom(of=names, aspects=[aspect]))
+        for roles, share in self._overlaps.items():
+            if cast >= {*roles}:
+                guard.overlaps.append(Overlap(steps=map(proposal.name, roles), share=round(share, 2) or 0.01))
+        before, after = (
+            Rect.around([node.rect for node in figure.nodes.values()] or [Rect(0, 0, 0, 0)])
+            for figure in (proposal.changes.before, proposal.changes.after)
+        )
+        if not before.grown(_FAR).holds(after):
+            guard.area.MergeFrom(Box(**after.as_box()))
+        return guard
+
+    def absorb(self, other: "Tolerance") -> None:
+        """Also frees what another take on the same start has moved or resized."""
+        for aspect in "place", "size":
+            self._free[aspect] |= other._free[aspect]
+
+    def allow_overlaps(self, figure: Figure, role_of: Mapping[str, str]) -> None:
+        start = self._proposal.changes.before.nodes
+        steps = [step for step in figure.steps if role_of.get(step.id) in self._proposal.cast]
+        placed = [s for s in steps if not ((old := start.get(role_of[s.id])) and same_place(old.rect, s.rect))]
+        for one, other in touching(placed, steps):
+            roles = tuple(sorted((role_of[one.id], role_of[other.id])))
+            if one is not other and (share := covered_share(one, other)):
+                was = covered_share(start[roles[0]], start[roles[1]]) if start.keys() >= {*roles} else 0
+                if share > max(was and was + 0.05, self._overlaps.get(roles, 0)):
+                    self._overlaps[roles] = share
+
+    def accept(self, verdict: Verdict, figure: Figure, role_of: Mapping[str, str]) -> list[str]:
+        """Frees whatever the guard objects to on that board, and says what that was."""
+        accepted = []
+        for error in (error for error in verdict.errors if error.condition == REST and error.ids):
+            first = error.ids[0]
+            if error.aspect == "presence":
+                self._free["presence"][first] = None
+            elif error.aspect or (first in role_of and error.kind in ("illegible", "wrong_frame")):
+                aspect = _ASPECT_OF.get(error.aspect, error.aspect or "looks")
+                self._free[aspect] |= {role_of[id]: None for id in error.ids if id in role_of}
+            elif error.kind in ("extra_step", "wrong_frame"):
+                node = figure.nodes[first]
+                self._extras.append(Extra(kind=node.shape, near=node.rect.as_box()))
+            elif error.kind in ("loose_arrow", "extra_arrow"):
+                self._extras.append(Extra(kind="arrow"))
+            else:
+                continue
+            if error.aspect != "place":
+                is_extra = not error.aspect and error.kind != "illegible"
+                what = "adding" if is_extra else f"the {error.aspect or 'looks'} of"
+                accepted.append(f"Left out, and accepted either way: {what} {self._words(first, figure)}.")
+        return accepted
+
+    def _words(self, id: str, figure: Figure) -> str:
+        start = self._proposal.changes.before
+        if node := figure.nodes.get(id) or start.nodes.get(id):
+            return self._proposal.words(node)
+        x, y = (figure.links.get(id) or start.links[id]).points[0]
+        return f"the arrow at ({x:.0f}, {y:.0f})"

@@ -1,0 +1,92 @@
+"""Other people's drawings, from the `drawings` and `pairs` folders in PRACTONAUT_SAMPLES."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from practonaut.apps import read_document
+from practonaut.authoring.drafts import Wishes, draft_from, finished
+from practonaut.authoring.validation import problems_of
+from practonaut.bench.agents.chance import random_move
+from practonaut.errors import Refusal
+from practonaut.traits import traits_of
+from tests.boards import exported, seat_on, seen, with_new_ids
+
+pytestmark = pytest.mark.slow
+
+
+def samples(pattern):
+    folder = os.environ.get("PRACTONAUT_SAMPLES")
+    found = sorted(Path(folder).glob(pattern)) if folder else []
+    return pytest.mark.parametrize("path", found, ids=lambda path: path.name[:30])
+
+
+def edit_at_random(seat, app, chance, count):
+    """Gives the refusals in which the app and the model differed."""
+    surprises = []
+    for _ in range(count):
+        move = random_move(seen(seat), traits_of(app), chance)
+        try:
+            seat.act(**move)
+        except Refusal as refusal:
+            surprises += [(move, refusal.message)] * (refusal.code == "app_refused")
+    return surprises
+
+
+@samples("drawings/*")
+def test_four_edits_leave_all_else_as_the_app_loaded_it(owner, path):
+    seat = seat_on(owner, read_document("excalidraw", path))
+    before = exported(owner, seat)
+    steps = [s for s in seen(seat)["steps"] if s["shape"] != "image" and not s.get("locked")]
+    first, last = steps[0], steps[-1]
+    seat.act("rename_step", {"id": first["id"], "label": "Renamed"})
+    seat.act("move_step", {"id": last["id"], "x": last["x"] + 37, "y": last["y"] + 53})
+    seat.act("connect", {"from": first["id"], "to": last["id"]})
+    seat.act("delete_step", {"id": steps[len(steps) // 2]["id"]})
+    entries = owner.record(seat.id).history.entries
+    touched = {id for e in entries for id in e.diff.removed}
+    touched |= {item.id for e in entries for item in (*e.diff.put.steps, *e.diff.put.arrows)}
+    after = exported(owner, seat)
+    for id, element in before.items():
+        arrows = {entry["id"] for entry in after.get(id, element)["boundElements"] or ()}
+        ends = [(element.get(f"{end}Binding") or {}).get("elementId") for end in ("start", "end")]
+        if touched.isdisjoint({id, element.get("containerId"), *arrows, *ends}):
+            assert after[id] == element
+    assert not seat.finish().passed
+
+
+@samples("drawings/*")
+def test_model_app_and_checker_agree_on_random_edits(owner, path):
+    seat = seat_on(owner, read_document("excalidraw", path))
+    assert edit_at_random(seat, "excalidraw", Random(path.name), 60) == []
+    with suppress(Refusal):
+        seat.undo()
+    assert not seat.finish().passed
+    record = owner.record(seat.id)
+    owner.reenact(record.world, record.history)
+
+
+@samples("drawings/*")
+@pytest.mark.parametrize("take", range(int(os.environ.get("PRACTONAUT_TAKES", 2))))
+def test_random_edits_become_a_task_that_accepts_them(owner, path, take):
+    start = read_document("excalidraw", path)
+    seat = seat_on(owner, start)
+    edit_at_random(seat, "excalidraw", Random(f"{path.name} {take}"), 8)
+    seat.act("add_step", {"label": "One more"})
+    goal = owner.export(seat.id).data
+    for drawn in goal, with_new_ids(goal):
+        instance = finished(draft_from("excalidraw", start, drawn, Wishes("t", "T"), owner), owner)
+        assert list(problems_of(instance, owner)) == []
+        for answer in goal, with_new_ids(goal):
+            assert [error.text for error in owner.check_file(instance.world, answer).errors] == []
+
+
+@samples("pairs/*.start.excalidraw")
+def test_a_real_edit_becomes_a_valid_task(owner, path):
+    files = path, path.with_name(path.name.replace(".start.", ".goal."))
+    start, goal = (read_document("excalidraw", file) for file in files)
+    instance = finished(draft_from("excalidraw", start, goal, Wishes("t", "T"), owner), owner)
+    assert list(problems_of(instance, owner)) == []
