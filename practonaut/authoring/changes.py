@@ -7,9 +7,11 @@ from dataclasses import dataclass, replace
 
 from practonaut.board.figures import Figure, Link, Node, figure_of
 from practonaut.board.geometry import Point, outline, route
-from practonaut.board.items import Items
+from practonaut.board.items import Items, of_kind
+from practonaut.board.labels import comparable
 from practonaut.board.pairing import Role, pair
 from practonaut.board.rects import Rect
+from practonaut.v1.board_pb2 import Step
 
 _AT_A_STEP = 20
 _BESIDE_AN_ARROW = 30
@@ -50,7 +52,7 @@ class Changes:
 
 
 def changes_between(start: Items, goal: Items, *, by_id: bool) -> Changes:
-    before = figure_of(start)
+    before = figure_of(start, plain=_parted_texts(start, goal, by_id))
     after = figure_of(goal, start=before)
     became = _paired(before, after, by_id)
     role_of = {id: f"@{id}" for id in after.nodes} | {node.id: role for role, node in became.items()}
@@ -67,6 +69,28 @@ def changes_between(start: Items, goal: Items, *, by_id: bool) -> Changes:
 
 def is_bound(link: Link) -> bool:
     return bool(link.source and link.target and link.source != link.target)
+
+
+def _parted_texts(start: Items, goal: Items, by_id: bool) -> set[str]:
+    """The labels of texts that leave their shape, or that arrows follow rather than the shape."""
+    before = figure_of(start)
+    named_before, named_after = before.captions, figure_of(goal, start=before).captions
+    if not (named_before or named_after):
+        return set()
+    every = {comparable(step.label) for items in (start, goal) for step in of_kind(items, Step)}
+    bare = figure_of(start, plain=every)
+    became = _paired(bare, figure_of(goal, plain=every), by_id)
+    bound_to = {end for link in bare.links.values() for end in _ends(link)}
+    parted = set()
+    for text in (step for step in bare.steps if step.shape == "text"):
+        now, shape = became.get(text.id), became.get(named_before.get(text.id, ""))
+        if now is None:
+            parted |= {text.label} if shape and text.id in bound_to else set()
+        elif named_after.get(now.id) != (shape and shape.id):
+            parted |= {text.label, now.label} if text.id in named_before or text.id in bound_to else set()
+        elif text.id in named_before and not shape:
+            parted |= {text.label, now.label}
+    return parted
 
 
 def _paired(before: Figure, after: Figure, by_id: bool) -> dict[str, Node]:
@@ -136,12 +160,13 @@ def _take(
 
 
 def _attach(changes: Changes) -> None:
-    """An arrow that lost its step stays loose, wherever it ends."""
-    removed = {node.id for node in changes.removed}
-    orphans = {link.points[at] for link in changes.erased if _ends(link) & removed for at in (0, -1)}
+    """A start arrow that has come loose is not a new one, wherever it ends."""
+    tips = {point for link in changes.erased for point in (link.points[0], link.points[-1])}
+    remnants = {(_ends(_in_roles(link, {r: r for r in changes.became})), link.label) for link in changes.erased}
     for at, link in enumerate(changes.drawn):
         own = changes.after.links[link.id]
-        if is_bound(link) or not orphans.isdisjoint(link.points):
+        loose = [point for end, point in ((link.source, link.points[0]), (link.target, link.points[-1])) if not end]
+        if not loose or tips.issuperset(loose) or (_ends(link), link.label) in remnants:
             continue
         source = own.source or _step_at(link.points[0], changes.after)
         target = own.target or _step_at(link.points[-1], changes.after)

@@ -51,7 +51,7 @@ def near_misses_for(world: World, reference: list[Move], owner: Owner) -> list[N
 class _Mutator:
     def __init__(self, world: World, reference: list[Move]) -> None:
         items = items_of(world.app, world.document)
-        self._cast = Cast(world.goal, items, figure_of(items))
+        self._cast = Cast(world.goal, items, figure_of(items, plain=world.goal.guard.plain_texts))
         self._reference = reference
         self._steps = [step for step in self._cast.start.steps if not step.locked]
         free = freedoms(self._cast)
@@ -108,8 +108,8 @@ class _Mutator:
             yield _move("connect", **{"from": names[0], "to": names[1]}, label=body.label)
         elif kind == "not_grouped":
             yield _move("group_steps", ids=names)
-        for name in names[:3]:
-            yield _move("delete_step", id=name)
+        for node in (nodes or self._steps)[:3]:
+            yield _move(f"delete_{node.kind}", id=self._name(node))
 
     def _name(self, node: Node) -> str:
         is_plain = node.label and len(self._cast.namesakes(node)) == 1 and not node.caption

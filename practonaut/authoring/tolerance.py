@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from practonaut.authoring.proposal import Proposal
-from practonaut.authoring.propose.steps import has_moved, has_resized
-from practonaut.board.figures import Figure, same_place
+from practonaut.board.figures import Figure, moved, resized, same_place
 from practonaut.board.geometry import covered_share, touching
 from practonaut.board.rects import Rect
 from practonaut.goals.cast import REST
@@ -27,14 +26,15 @@ class Tolerance:
         for old, new in proposal.changes.pairs:
             # A new label or shape frees the size that it needs by itself.
             reshaped = (old.label, old.shape) != (new.label, new.shape)
-            if has_moved(old, new) and not (reshaped and old.shape == "text" and old.rect.touches(new.rect)):
+            if moved(old.rect, new.rect) and not (reshaped and old.shape == "text" and old.rect.touches(new.rect)):
                 self._free["place"][old.id] = None
-            if has_resized(old, new) and not (reshaped and old.kind == "step"):
+            if resized(old.rect, new.rect) and not (reshaped and old.kind == "step"):
                 self._free["size"][old.id] = None
 
     def guard(self, cast: set[str]) -> Guard:
         """`cast` are the roles that the goal may name."""
         proposal, guard = self._proposal, Guard(extras=self._extras)
+        guard.plain_texts.extend(sorted(proposal.changes.before.plain))
         if self._free_layout:
             guard.free.append(Freedom(aspects=["place"]))
         for aspect, roles in self._free.items():

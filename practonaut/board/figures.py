@@ -1,7 +1,7 @@
 """A board as a person reads it: arrows point as their heads show, and a text on a box names it."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -59,6 +59,8 @@ class Link:
 class Figure:
     nodes: dict[str, Node]
     links: dict[str, Link]
+    # The labels of texts that name no shape, whatever they lie on.
+    plain: Collection[str] = ()
 
     @cached_property
     def steps(self) -> list[Node]:
@@ -79,16 +81,16 @@ class Figure:
 
 
 def figure_of(
-    items: Items, looks: Mapping[str, Looks] | None = None, start: Figure | None = None
+    items: Items, looks: Mapping[str, Looks] | None = None, start: Figure | None = None, *, plain: Collection[str] = ()
 ) -> Figure:
     """Given the figure that it began as, a text stays a caption, or none, whatever joins it."""
     looks = looks or {}
     nodes = [_node(i, looks.get(i.id, {})) for i in items.values() if not isinstance(i, Arrow)]
     # By place, so that neither ids nor the order of the document can decide a tie.
     nodes.sort(key=lambda node: (node.rect, node.label, node.shape, node.stroke, node.fill))
-    figure = Figure({node.id: node for node in nodes}, {})
+    figure = Figure({node.id: node for node in nodes}, {}, start.plain if start else plain)
     named = {}
-    for shape, text in _captions(nodes, start):
+    for shape, text in _captions(nodes, start, figure.plain):
         shape.label, shape.caption, named[text.id] = text.label, text, shape.id
         shape.looks = {**shape.looks, **{k: v for k, v in text.looks.items() if "label" in k}}
         del figure.nodes[text.id]
@@ -100,6 +102,14 @@ def figure_of(
 
 def same_place(one: Rect, other: Rect) -> bool:
     return one == other or all(abs(a - b) <= TOLERANCE for a, b in zip(one, other, strict=True))
+
+
+def resized(one: Rect, other: Rect) -> bool:
+    return max(abs(one.width - other.width), abs(one.height - other.height)) > TOLERANCE
+
+
+def moved(one: Rect, other: Rect) -> bool:
+    return max(abs(one.left - other.left), abs(one.top - other.top)) > TOLERANCE
 
 
 def _node(item: Item, looks: Looks) -> Node:
@@ -126,7 +136,7 @@ def _link(arrow: Arrow, named: Mapping[str, str], looks: Looks) -> Link:
     return Link(arrow.id, source, target, heads, label, arrow.stroke, points, arrow.locked, looks)
 
 
-def _captions(nodes: list[Node], start: Figure | None) -> list[tuple[Node, Node]]:
+def _captions(nodes: list[Node], start: Figure | None, plain: Collection[str]) -> list[tuple[Node, Node]]:
     steps = [node for node in nodes if node.kind == "step"]
     blank = [step for step in steps if not step.label and step.shape not in ("text", "image")]
     if not (blank and any(step.shape == "text" for step in steps)):
@@ -139,7 +149,7 @@ def _captions(nodes: list[Node], start: Figure | None) -> list[tuple[Node, Node]
     were_captions, were_free = set(), defaultdict(list)
     for step in start.steps if start else ():
         if step.caption:
-            were_captions.add((step.label, step.rect))
+            were_captions.add(step.label)
         elif step.shape == "text":
             were_free[step.label].append(step.rect)
     found: dict[str, tuple[Node, Node]] = {}
@@ -147,7 +157,8 @@ def _captions(nodes: list[Node], start: Figure | None) -> list[tuple[Node, Node]
         held = lying_on[shape.id]
         for text in (one for one in held if one.shape == "text" and one.id not in found):
             stays_free = any(same_place(rect, text.rect) for rect in were_free[text.label])
-            if (text.label, shape.rect) in were_captions or (len(held) == 1 and not stays_free):
+            is_lone = text.label in were_captions or len(held) == 1
+            if is_lone and not stays_free and text.label not in plain:
                 found[text.id] = shape, text
                 break
     return list(found.values())

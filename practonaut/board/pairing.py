@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from practonaut.board.figures import Figure, Node, same_place
+from practonaut.board.figures import Figure, Node, resized, same_place
 
 _NO_PAIR = 1000
 # Past so many candidate pairs, equal nodes are paired in the order of their places.
@@ -67,10 +67,17 @@ def _unmoved(roles: list[Role], nodes: list[Node]) -> dict[str, Node]:
 
 
 def _only_of_their_label(roles: list[Role], nodes: list[Node]) -> dict[str, Node]:
+    # A new step may be asked for in any shape, a text too.
+    open_to_any = {role.like.label for role in roles if not role.like.shape}
+    nodes = [node for node in nodes if node.label not in open_to_any]
     return _unique(
-        ((role, (role.like.kind, label)) for role in roles for label in role.labels if label),
-        ((node, (node.kind, node.label)) for node in nodes),
+        ((role, (*_nature(role.like), label)) for role in roles for label in role.labels if label),
+        ((node, (*_nature(node), node.label)) for node in nodes),
     )
+
+
+def _nature(node: Node) -> tuple[str, bool]:
+    return node.kind, node.shape == "text"
 
 
 def _unique(
@@ -161,10 +168,9 @@ def _cost(role: Role, node: Node, neighbours: _Neighbours) -> float:
         return cost + 20 + 60 * other_shape
     if not same_place(like.rect, node.rect):
         cost += 300 if role.should_go else 0.5 if role.may_move else 80
-    resized = abs(like.rect.width - node.rect.width) + abs(like.rect.height - node.rect.height) > 2
     restyled = other_shape + (like.stroke != node.stroke) + (like.fill != node.fill)
     alike = like.looks == node.looks and bool(like.groups) == bool(node.groups)
-    return cost + 8 * resized + (1 if role.may_restyle else 10) * restyled + 6 * (not alike)
+    return cost + 8 * resized(like.rect, node.rect) + (1 if role.may_restyle else 10) * restyled + 6 * (not alike)
 
 
 def _may_change_shape(role: Role, node: Node) -> bool:

@@ -12,4 +12,4 @@ from practonaut.v1.verdict_pb2 import Finding
 def describe(goal: Goal, start: Board, language: str) -> list[Finding]:
     """Each condition, and then the guard, as a sentence and in formal form."""
     items = index(start)
-    return findings(Cast(goal, items, figure_of(items)), language)
+    return findings(Cast(goal, items, figure_of(items, plain=goal.guard.plain_texts)), language)

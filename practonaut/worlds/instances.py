@@ -26,7 +26,7 @@ from practonaut.worlds.library import LIBRARY, challenge_names, world_folder
 
 # The fields of conditions and actions that hold a label, or name something by one.
 _LABELLED = frozenset(
-    "step steps from to label name frame exit_labels of id ids target".split()  # noqa: SIM905
+    "step steps from to label name frame exit_labels plain_texts of id ids target".split()  # noqa: SIM905
 )
 
 

@@ -4,8 +4,7 @@ import math
 from collections.abc import Iterator
 
 from practonaut.authoring.proposal import Proposal
-from practonaut.authoring.propose.steps import has_moved, has_resized
-from practonaut.board.figures import TOLERANCE, Node
+from practonaut.board.figures import TOLERANCE, Node, moved, resized
 from practonaut.board.lines import gaps, in_line, is_even, span
 from practonaut.board.rects import Rect
 
@@ -17,7 +16,7 @@ def propose(proposal: Proposal) -> None:
     changes = proposal.changes
     steps = {r: n for n in changes.after.steps if (r := changes.role_of[n.id]) in proposal.cast}
     start = {role: changes.before.nodes[role] for role in steps if role in changes.became}
-    placed = {role for role, node in steps.items() if role not in start or has_moved(start[role], node)}
+    placed = {role for role, node in steps.items() if role not in start or moved(start[role].rect, node.rect)}
     placed -= {role for role, node in start.items() if node.locked}
     unexplained = set(placed)
 
@@ -39,7 +38,7 @@ def propose(proposal: Proposal) -> None:
         any(ask_if_new("ordered", pair, axis) for pair, axis in tries)
     for role, old in start.items():
         new = steps[role]
-        if has_resized(old, new) and (old.label, old.shape) == (new.label, new.shape) and old.shape != "text":
+        if resized(old.rect, new.rect) and (old.label, old.shape) == (new.label, new.shape) and old.shape != "text":
             _ask_size(proposal, old, new)
 
 

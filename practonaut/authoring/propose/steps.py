@@ -5,7 +5,7 @@ from typing import Any
 
 from practonaut.authoring.proposal import Phase, Proposal, Ref
 from practonaut.board.colours import Palette
-from practonaut.board.figures import TOLERANCE, Node
+from practonaut.board.figures import Node, moved, resized
 from practonaut.board.rects import Rect
 
 _HEX = re.compile(r"#([0-9a-f]{3}|[0-9a-f]{6}|[0-9a-f]{8})")
@@ -82,7 +82,7 @@ def _relabel(proposal: Proposal, old: Node, new: Node) -> None:
         return
     holder = Ref((old.caption or old).id)
     proposal.plan(Phase.STEPS, id, "rename_step", id=holder, label=_typed(proposal, new))
-    if old.caption and new.caption and not has_moved(old, new):
+    if old.caption and new.caption and not moved(old.rect, new.rect):
         spot = new.caption.rect.as_box()
         proposal.plan(Phase.STEPS, id, "move_step", id=holder, x=spot["x"], y=spot["y"])
 
@@ -104,22 +104,14 @@ def _arrange(proposal: Proposal, old: Node, new: Node) -> None:
         id = proposal.ask("in_frame", steps=[proposal.name(old.id)], frame=frame and proposal.name(frame))
         target = Ref(frame) if frame else None
         proposal.plan(Phase.STEPS, id, "set_frame", id=Ref(old.id), frame=target, **place)
-    elif place and has_moved(old, new):
+    elif place and moved(old.rect, new.rect):
         proposal.plan(Phase.ARRANGE, "", "move_step", id=Ref(old.id), **place)
-    if old.caption and place and (id or has_moved(old, new)):
+    if old.caption and place and (id or moved(old.rect, new.rect)):
         text, home = (new.caption or old.caption).rect, (new if new.caption else old).rect
         spot = {"x": place["x"] + round(text.left - home.left), "y": place["y"] + round(text.top - home.top)}
         proposal.plan(Phase.STEPS, id, "move_step", id=Ref(old.caption.id), **spot)
-    if has_resized(old, new) and old.shape != "text" and proposal.offers("resize_step"):
+    if resized(old.rect, new.rect) and old.shape != "text" and proposal.offers("resize_step"):
         proposal.plan(Phase.ARRANGE, "", "resize_step", id=Ref(old.id), width=box["width"], height=box["height"])
-
-
-def has_resized(old: Node, new: Node) -> bool:
-    return max(abs(old.rect.width - new.rect.width), abs(old.rect.height - new.rect.height)) > TOLERANCE
-
-
-def has_moved(old: Node, new: Node) -> bool:
-    return max(abs(old.rect.left - new.rect.left), abs(old.rect.top - new.rect.top)) > TOLERANCE
 
 
 def _frame_of(proposal: Proposal, node: Node) -> str:

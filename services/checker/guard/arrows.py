@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from practonaut.board.figures import Figure, Link
+from practonaut.board.figures import Figure, Link, resized
 from practonaut.services.checker.edges import Edge, by_ends
 from practonaut.services.checker.guard.nodes import changed, look_alike
 from practonaut.services.checker.scene import Fault, Role, Scene, fault
@@ -142,7 +142,11 @@ def _too_many_edits(lost: list[Edge], found: list[Edge], scene: Scene) -> Iterat
 def _falling_short(scene: Scene) -> Iterator[Fault]:
     start = scene.case.figure
     for edge in scene.edges:
-        if (gap := _gap(edge.link, scene.figure)) > _REACH:
+        if (gap := _gap(edge.link, scene.figure)) <= _REACH:
+            continue
+        # When a step shrinks, the app itself may leave an arrow where it was.
+        stayers = [(start.nodes[end], scene.at[end]) for end in edge.ends if end in start.nodes]
+        if not any(resized(before.rect, after.rect) for before, after in stayers):
             near = (one for one in start.links.values() if edge.ends & {one.source, one.target})
             if gap > _REACH + 2 * max((_gap(link, start) for link in near), default=0):
                 yield fault("loose_arrow", "falls_short", what=edge)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from practonaut.board.figures import TOLERANCE, Looks, Node
+from practonaut.board.figures import TOLERANCE, Looks, Node, resized
 from practonaut.board.lines import span
 from practonaut.board.rects import Rect
 from practonaut.services.checker.scene import Fault, Role, Scene, Word, fault
@@ -48,7 +48,6 @@ def _is_untouched(before: Node, after: Node, scene: Scene) -> bool:
 
 def _differences(before: Node, after: Node, free: set[str], scene: Scene) -> Iterator[str]:
     is_colour, old, new = scene.case.palette.matches, before.rect, after.rect
-    resized = max(abs(old.width - new.width), abs(old.height - new.height)) > TOLERANCE
     # Whichever handle resizes a step, an edge or the centre stays on each axis.
     anchored = all(
         min(abs(a - c), abs(b - d), abs(a + b - c - d) / 2) <= TOLERANCE
@@ -61,7 +60,7 @@ def _differences(before: Node, after: Node, free: set[str], scene: Scene) -> Ite
         "shape": before.shape != after.shape,
         "stroke": not is_colour(after.stroke, before.stroke, "stroke"),
         "fill": not is_colour(after.fill, before.fill, "fill"),
-        "size": resized and not (is_text and "label" in free),
+        "size": resized(old, new) and not (is_text and "label" in free),
         "place": not (anchored or (is_text and "label" in free and old.touches(new))),
         "frame": scene.role(after.frame) != before.frame,
         "looks": before.locked != after.locked

@@ -49,6 +49,7 @@ def still_drawn(id: str, scene: Scene) -> Iterator[Fault]:
     case, link = scene.case, scene.case.figure.links[id]
     gone = Edge(link, link.source, link.target)
     going = {condition.absent.arrow for condition in case.conditions}
+    going |= {edge.link.id for edge in case.arrows.altered.values()}
 
     def alike(edges: list[Edge]) -> list[Edge]:
         return [edge for edge in edges if edge.link.label == link.label and edge.runs_like(gone)]
