@@ -12,6 +12,7 @@ from practonaut.errors import Refusal
 from practonaut.suggestions import did_you_mean
 from practonaut.v1 import action_pb2
 from practonaut.v1.action_pb2 import Action, Param
+from practonaut.v1.traits_pb2 import Traits
 
 NAMES = tuple(field.name for field in Action.DESCRIPTOR.fields)
 
@@ -31,8 +32,8 @@ class Parameter:
         return self.kind in (Param.COORDINATE, Param.SIZE)
 
 
-def doc_of(name: str) -> str:
-    return str(_message(name).GetOptions().Extensions[action_pb2.doc])
+def doc_of(name: str, traits: Traits) -> str:
+    return traits.docs.get(name) or str(_message(name).GetOptions().Extensions[action_pb2.doc])
 
 
 @cache
@@ -54,11 +55,16 @@ def parameters_of(name: str, *, derived: bool = False) -> dict[str, Parameter]:
     return found
 
 
-def signature(name: str) -> str:
+def offered(name: str, traits: Traits) -> list[Parameter]:
+    """The parameters that an app takes."""
+    return [one for one in parameters_of(name).values() if one.name not in traits.lacks]
+
+
+def signature(name: str, traits: Traits | None = None) -> str:
     """Such as `connect(from, to, label?, heads?: end|both|none)`."""
     words = (
         p.name + "?" * (not p.required) + (": " + "|".join(p.choices)) * bool(p.choices)
-        for p in parameters_of(name).values()
+        for p in offered(name, traits or Traits())
     )
     return f"{name}({', '.join(words)})"
 

@@ -8,7 +8,7 @@ from google.protobuf import json_format
 from practonaut.errors import BadInput
 from practonaut.v1.traits_pb2 import Traits
 
-APPS = ("excalidraw",)
+APPS = ("excalidraw", "bpmn")
 
 
 def app_folder(name: str) -> Path:

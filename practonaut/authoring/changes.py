@@ -12,6 +12,7 @@ from practonaut.board.labels import comparable
 from practonaut.board.pairing import Role, pair
 from practonaut.board.rects import Rect
 from practonaut.v1.board_pb2 import Step
+from practonaut.v1.traits_pb2 import Traits
 
 _AT_A_STEP = 20
 _BESIDE_AN_ARROW = 30
@@ -51,10 +52,10 @@ class Changes:
         return ((node, self.became[id]) for id, node in self.before.nodes.items() if id in self.became)
 
 
-def changes_between(start: Items, goal: Items, *, by_id: bool) -> Changes:
-    before = figure_of(start, plain=_parted_texts(start, goal, by_id))
+def changes_between(start: Items, goal: Items, traits: Traits, *, by_id: bool) -> Changes:
+    before = figure_of(start, plain=_parted_texts(start, goal, traits, by_id))
     after = figure_of(goal, start=before)
-    became = _paired(before, after, by_id)
+    became = _paired(before, after, traits, by_id)
     role_of = {id: f"@{id}" for id in after.nodes} | {node.id: role for role, node in became.items()}
     changes = Changes(before, after, became, role_of, [], [], [], list(before.links.values()), {}, {})
     changes.drawn = [_in_roles(link, role_of) for link in after.links.values()]
@@ -71,7 +72,7 @@ def is_bound(link: Link) -> bool:
     return bool(link.source and link.target and link.source != link.target)
 
 
-def _parted_texts(start: Items, goal: Items, by_id: bool) -> set[str]:
+def _parted_texts(start: Items, goal: Items, traits: Traits, by_id: bool) -> set[str]:
     """The labels of texts that leave their shape, or that arrows follow rather than the shape."""
     before = figure_of(start)
     named_before, named_after = before.captions, figure_of(goal, start=before).captions
@@ -79,7 +80,7 @@ def _parted_texts(start: Items, goal: Items, by_id: bool) -> set[str]:
         return set()
     every = {comparable(step.label) for items in (start, goal) for step in of_kind(items, Step)}
     bare = figure_of(start, plain=every)
-    became = _paired(bare, figure_of(goal, plain=every), by_id)
+    became = _paired(bare, figure_of(goal, plain=every), traits, by_id)
     bound_to = {end for link in bare.links.values() for end in _ends(link)}
     parted = set()
     for text in (step for step in bare.steps if step.shape == "text"):
@@ -93,7 +94,7 @@ def _parted_texts(start: Items, goal: Items, by_id: bool) -> set[str]:
     return parted
 
 
-def _paired(before: Figure, after: Figure, by_id: bool) -> dict[str, Node]:
+def _paired(before: Figure, after: Figure, traits: Traits, by_id: bool) -> dict[str, Node]:
     labels = {node.label for node in after.nodes.values()}
     known = {
         id: id
@@ -108,11 +109,11 @@ def _paired(before: Figure, after: Figure, by_id: bool) -> dict[str, Node]:
             roles[link.source].neighbours.append((">", link.target))
             roles[link.target].neighbours.append(("<", link.source))
     found = pair(list(roles.values()), after, known)
-    # No action turns a text or an image into a shape.
+    family = {shape.name: shape.family for shape in traits.shapes}
     return {
         role: new
         for role, new in found.items()
-        if len(shapes := {new.shape, before.nodes[role].shape}) == 1 or not shapes & {"text", "image"}
+        if len({family.get(shape, shape) for shape in (new.shape, before.nodes[role].shape)}) == 1
     }
 
 
@@ -161,12 +162,13 @@ def _take(
 
 def _attach(changes: Changes) -> None:
     """A start arrow that has come loose is not a new one, wherever it ends."""
-    tips = {point for link in changes.erased for point in (link.points[0], link.points[-1])}
+    tips = {point for link in changes.erased for point in _open_tips(link, changes)}
     remnants = {(_ends(_in_roles(link, {r: r for r in changes.became})), link.label) for link in changes.erased}
     for at, link in enumerate(changes.drawn):
         own = changes.after.links[link.id]
         loose = [point for end, point in ((link.source, link.points[0]), (link.target, link.points[-1])) if not end]
-        if not loose or tips.issuperset(loose) or (_ends(link), link.label) in remnants:
+        were_there = all(any(math.dist(tip, point) <= _AT_A_STEP / 2 for tip in tips) for point in loose)
+        if were_there or (_ends(link), link.label) in remnants:
             continue
         source = own.source or _step_at(link.points[0], changes.after)
         target = own.target or _step_at(link.points[-1], changes.after)
@@ -174,6 +176,12 @@ def _attach(changes: Changes) -> None:
             changes.attached[link.id] = source, target
             changes.drawn[at] = _in_roles(replace(own, source=source, target=target), changes.role_of)
     changes.kept += _take(changes, lambda link: is_bound(link) and (_way(link), link.label))
+
+
+def _open_tips(link: Link, changes: Changes) -> list[Point]:
+    """The ends of a start arrow that had no step, or have none any more."""
+    ends = (link.source, link.points[0]), (link.target, link.points[-1])
+    return [point for end, point in ends if end not in changes.became]
 
 
 def _step_at(point: Point, figure: Figure) -> str:

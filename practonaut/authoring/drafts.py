@@ -119,7 +119,7 @@ def write_task(instance: Instance, draft: Draft, folder: Path, *, force: bool = 
 
 def _draft(app: str, start: bytes, goal: bytes, wishes: Wishes, owner: Owner, *, by_id: bool) -> Draft:
     reader, before, now = app_named(app), items_of(app, start), items_of(app, goal)
-    changes = changes_between(before, now, by_id=by_id)
+    changes = changes_between(before, now, traits_of(app), by_id=by_id)
     proposal = Proposal(changes, before, now, traits_of(app))
     for subject in steps, arrows, groups:
         subject.propose(proposal)

@@ -78,6 +78,10 @@ class _Mutator:
             for move in self._breaking(condition):
                 if condition.id in unbroken:
                     yield f"undone: {condition.id}", {}, [move]
+        for number, move in numbered:
+            for name, moves in self._slips(move):
+                if unbroken and name == "wrong label":
+                    yield f"undone: {move.name}", {number: moves}, []
 
     def _slips(self, move: Move) -> Iterator[tuple[str, list[Move]]]:
         params = move.params
@@ -90,7 +94,7 @@ class _Mutator:
             if params.get("heads", "end") == "end":
                 yield "reversed arrow", but(**{"from": params["to"], "to": params["from"]})
         for key, parameter in parameters_of(move.name).items():
-            if not (value := params.get(key)):
+            if (value := params.get(key)) is None:
                 continue
             if parameter.kind == Param.TEXT:
                 yield "wrong label", but(**{key: "Something else"})

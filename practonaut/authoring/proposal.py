@@ -73,7 +73,7 @@ class Proposal:
         return self.conditions[-1].id
 
     def plan(self, phase: Phase, condition: str, name: str, /, creates: str = "", **params: Any) -> None:
-        given = {key: value for key, value in params.items() if value is not None}
+        given = {key: value for key, value in params.items() if value is not None and key not in self.traits.lacks}
         self.planned.append(Planned(phase, name, given, condition, creates))
 
     def offers(self, action: str) -> bool:

@@ -22,6 +22,7 @@ class Tolerance:
         self._free: dict[str, dict[str, None]] = defaultdict(dict)
         self._extras: list[Extra] = []
         self._overlaps: dict[tuple[str, ...], float] = {}
+        self._undrawn = False
         self._free_layout = free_layout
         for old, new in proposal.changes.pairs:
             # A new label or shape frees the size that it needs by itself.
@@ -33,7 +34,7 @@ class Tolerance:
 
     def guard(self, cast: set[str]) -> Guard:
         """`cast` are the roles that the goal may name."""
-        proposal, guard = self._proposal, Guard(extras=self._extras)
+        proposal, guard = self._proposal, Guard(extras=self._extras, undrawn_is_free=self._undrawn)
         guard.plain_texts.extend(sorted(proposal.changes.before.plain))
         if self._free_layout:
             guard.free.append(Freedom(aspects=["place"]))
@@ -71,6 +72,9 @@ class Tolerance:
     def accept(self, verdict: Verdict, figure: Figure, role_of: Mapping[str, str]) -> list[str]:
         """Frees whatever the guard objects to on that board, and says what that was."""
         accepted = []
+        if any(error.aspect == "undrawn" for error in verdict.errors):
+            self._undrawn = True
+            accepted.append("Left out, and accepted either way: what the file holds besides its drawing.")
         for error in (error for error in verdict.errors if error.condition == REST and error.ids):
             first = error.ids[0]
             if error.aspect == "presence":

@@ -14,6 +14,8 @@ from practonaut.v1.board_pb2 import Arrow, Frame, Scenery, Step
 
 # What shows in the app but is not on the board, such as a font size. Only the checker reads it.
 Looks = Mapping[str, object]
+# Stands for an id in the looks of all that a document holds besides its drawing.
+UNDRAWN = ""
 
 # Places and sizes that differ by no more than so many pixels are the same.
 TOLERANCE = 3
@@ -38,6 +40,7 @@ class Node:
     looks: Looks = field(default_factory=dict)
     # The free text that names it.
     caption: "Node | None" = None
+    attached_to: str = ""
 
 
 @dataclass(slots=True)
@@ -121,6 +124,7 @@ def _node(item: Item, looks: Looks) -> Node:
         node.frame, node.groups = item.frame, tuple(item.groups)
     elif isinstance(item, Step):
         node.kind, node.label, node.shape = "step", comparable(item.label), item.shape
+        node.attached_to = item.attached_to
         node.stroke, node.fill, node.angle = item.stroke, item.fill, item.angle
         node.frame, node.groups = item.frame, tuple(item.groups)
     return node

@@ -61,7 +61,8 @@ class Rect(NamedTuple):
         )
 
     def holds_centre_of(self, other: "Rect") -> bool:
-        return self.holds(Rect.at(*other.centre, 0, 0))
+        x, y = other.centre
+        return self.left < x < self.right and self.top < y < self.bottom
 
     def touches(self, other: "Rect", gap: float = 0) -> bool:
         return (

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from practonaut.actions import doc_of, parameters_of, unstringed
+from practonaut.actions import doc_of, offered, unstringed
 from practonaut.client import replies
 from practonaut.client.replies import Json
 from practonaut.client.seat import Seat
@@ -113,9 +113,10 @@ def actions_json(app: str) -> list[Json]:
         described = {"name": one.name, "type": kind, "required": one.required}
         return described | ({"choices": [*one.choices]} if one.choices else {})
 
+    traits = traits_of(app)
     return [
-        {"name": name, "doc": doc_of(name), "params": [*map(parameter, parameters_of(name).values())]}
-        for name in traits_of(app).actions
+        {"name": name, "doc": doc_of(name, traits), "params": [*map(parameter, offered(name, traits))]}
+        for name in traits.actions
     ]
 
 

@@ -76,7 +76,7 @@ def tools_for(app: str, interface: Interface.ValueType) -> dict[str, Tool]:
 
 def _acting(app: str) -> tuple[Tool, ...]:
     traits = traits_of(app)
-    lines = [signature(name) + f": {doc_of(name)}" * bool(doc_of(name)) for name in traits.actions]
+    lines = [f"{signature(name, traits)}: {doc_of(name, traits)}".removesuffix(": ") for name in traits.actions]
     lines.append(f"Shapes: {', '.join(shape.name for shape in traits.shapes)}.")
     if traits.palette:
         lines.append(f"Colours: {', '.join(colour.name for colour in traits.palette)}, or hex.")

@@ -7,6 +7,7 @@ from typing import Any
 from practonaut.goals.cast import Cast, kind_and_body, names_in
 
 _STYLES = ("shape", "stroke", "fill")
+_DEEPEST = 8
 _FREED_BY = {
     "absent": ("presence",),
     "labelled": ("label", "size"),
@@ -32,6 +33,11 @@ def freedoms(cast: Cast) -> dict[str, set[str]]:
     for node in cast.start.nodes.values():
         if node.frame and "presence" in free[node.frame]:
             free[node.id].add("frame")
+        holder = cast.start.nodes.get(node.attached_to)
+        for _ in range(_DEEPEST):
+            if holder:
+                free[node.id] |= free[holder.id] & {"place", "presence"}
+                holder = cast.start.nodes.get(holder.attached_to)
     return free
 
 

@@ -16,7 +16,7 @@ def interpret(
 ) -> dict[str, Item | None]:
     """The items that the entry's action changes. `recorded` tells what the app alone can know."""
     name = entry.action.WhichOneof("kind") or ""
-    run = _Run(items, recorded, entry.created, {s.name for s in traits.shapes if s.is_text})
+    run = _Run(items, recorded, entry.created, traits)
     try:
         getattr(run, name)(getattr(entry.action, name))
     except (KeyError, AttributeError) as error:
@@ -26,12 +26,13 @@ def interpret(
 
 
 class _Run:
-    def __init__(self, items: Items, recorded: Items, created: str, texts: set[str]) -> None:
+    def __init__(self, items: Items, recorded: Items, created: str, traits: Traits) -> None:
         self.changed: dict[str, Any] = {}
         self._items = items
         self._recorded = recorded
         self._created = created
-        self._texts = texts
+        self._texts = {shape.name for shape in traits.shapes if shape.is_text}
+        self._keeps_arrows = not traits.arrows_need_both_ends
 
     def add_step(self, action: Any) -> None:
         step = self._create(Step, action)
@@ -59,13 +60,15 @@ class _Run:
             self._assign(action)
 
     def delete_step(self, action: Any) -> None:
-        gone = self._items[action.id].id
-        self._reroute(self._items[gone])
+        doomed = self._items[action.id]
+        self._reroute(doomed)
+        gone = {id for id, item in self._items.items() if self._is_carried(item, doomed.id)}
         for id, item in self._items.items():
             for field in ("source", "target") if type(item) is Arrow else ("frame",):
-                if getattr(item, field, "") == gone:
+                if getattr(item, field, "") in gone:
                     self._edit(id).ClearField(field)
-        self.changed[gone] = None
+        cut = (id for id, one in self.changed.items() if type(one) is Arrow and not (one.source and one.target))
+        self.changed |= dict.fromkeys([*gone, *(() if self._keeps_arrows else cut)])
 
     delete_frame = disconnect = delete_step
 
@@ -132,6 +135,18 @@ class _Run:
 
     def _reroute(self, step: Item) -> None:
         for id in self._recorded:
-            arrow = self._items.get(id)
-            if isinstance(arrow, Arrow) and step.id in (arrow.source, arrow.target):
-                self._take(self._edit(id), ("points",))
+            item = self._items.get(id)
+            if isinstance(item, Arrow):
+                ends = (self._items.get(end) for end in (item.source, item.target))
+                if any(self._is_carried(end, step.id) for end in ends):
+                    self._take(self._edit(id), ("points",))
+            elif id != step.id and self._is_carried(item, step.id):
+                self._take(self._edit(id), ("x", "y"))
+
+    def _is_carried(self, item: Item | None, by: str) -> bool:
+        """Whether it is that step, or is attached to it, directly or not."""
+        for _ in self._items:
+            if item is None or item.id == by:
+                break
+            item = self._items.get(getattr(item, "attached_to", ""))
+        return item is not None and item.id == by

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from practonaut.board.figures import Link, Looks, Node, figure_of
+from practonaut.board.figures import UNDRAWN, Link, Looks, Node, figure_of
 from practonaut.board.geometry import outline, route
 from practonaut.board.items import Items
 from practonaut.board.pairing import pair
@@ -51,6 +51,7 @@ class Scene:
     def __init__(self, case: Case, items: Items, looks: Mapping[str, Looks]) -> None:
         self.case = case
         self.figure = figure_of(items, looks, case.figure)
+        self.undrawn = looks.get(UNDRAWN)
         self.at = pair(case.roles, self.figure)
         self.role_of = {node.id: role for role, node in self.at.items()}
         self.edges = [

@@ -6,14 +6,13 @@ from practonaut import limits
 from practonaut.board.items import Items, index
 from practonaut.errors import BadInput, Refusal
 from practonaut.services.host.attempt import Attempt
+from practonaut.services.host.model.indexed import REFERENCES
 from practonaut.services.host.model.outcome import is_finite
 from practonaut.services.host.model.predict import ItemChanges
 from practonaut.services.host.session import Session
 from practonaut.services.host.state import Delta, swap
 from practonaut.services.host.store.queries import Store
 from practonaut.v1.history_pb2 import Actor, Entry, Undo
-
-_REFERENCES = ("source", "target", "frame", "parent")
 
 
 def undo(attempt: Attempt, actor: Actor, store: Store) -> None:
@@ -96,7 +95,8 @@ def _leaves_loose_ends(items: Items, changes: ItemChanges) -> bool:
     after = {**items, **changes}
     removes = None in changes.values()
     return any(
-        (id := getattr(item, name, "")) and after.get(id) is None
+        (id := getattr(item, name)) and after.get(id) is None
         for item in (after if removes else changes).values()
-        for name in _REFERENCES
+        if item is not None
+        for name in REFERENCES[type(item)]
     )

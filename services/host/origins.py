@@ -14,6 +14,7 @@ from practonaut.board.parts import parts_of, patch_of
 from practonaut.goals import describe
 from practonaut.services.host.engines import Engines
 from practonaut.services.host.judge import Judge
+from practonaut.services.host.model.indexed import Indexed
 from practonaut.services.host.state import State
 from practonaut.services.host.store.queries import Store
 from practonaut.traits import traits_of
@@ -33,7 +34,7 @@ class Origin:
         self.board = board
         self.app = app_named(world.app)
         self.traits = traits_of(world.app)
-        self.state = State(index(board), parts_of(start.parts), start.hash)
+        self.state = State(Indexed(index(board)), parts_of(start.parts), start.hash)
         self.aliases = Aliases(each(board))
         self.link = first_link(start)
         self.routes_matter = any(one.HasField("no_crossing") for one in world.goal.conditions)

@@ -7,6 +7,7 @@ from typing import Self, TypeVar
 from practonaut.board.digests import rehash
 from practonaut.board.items import Item, board_of, index
 from practonaut.board.parts import changes_of, patch_of
+from practonaut.services.host.model.indexed import Indexed
 from practonaut.services.host.model.predict import ItemChanges
 from practonaut.v1.board_pb2 import BoardDiff
 from practonaut.v1.history_pb2 import Entry
@@ -36,12 +37,12 @@ class Delta:
 
 @dataclass
 class State:
-    items: dict[str, Item]
+    items: Indexed
     parts: dict[str, str]
     hash: str
 
     def copy(self) -> "State":
-        return State(dict(self.items), dict(self.parts), self.hash)
+        return State(Indexed(self.items), dict(self.parts), self.hash)
 
     def effective(self, delta: Delta) -> Delta:
         """The delta without what is so already."""
@@ -51,7 +52,7 @@ class State:
         )
 
     def towards(self, other: "State") -> Delta:
-        items: ItemChanges = dict.fromkeys(self.items) | other.items
+        items: ItemChanges = dict.fromkeys(self.items) | dict(other.items.items())
         return self.effective(Delta(items, dict.fromkeys(self.parts) | other.parts))
 
     def apply(self, delta: Delta) -> Delta:

@@ -7,6 +7,7 @@ from practonaut.board.items import Item, board_of, of_kind
 from practonaut.board.labels import comparable
 from practonaut.errors import Refusal
 from practonaut.board.rects import Rect
+from practonaut.services.host.model.indexed import REFERENCES
 from practonaut.services.host.model.predict import ItemChanges
 from practonaut.services.host.session import Session
 from practonaut.v1.board_pb2 import Arrow, Board, BoardDiff, Frame, Scenery, Step
@@ -15,12 +16,6 @@ from practonaut.v1.verdict_pb2 import Mistake, Verdict
 
 _PAGE_SIZE = 150
 _NEAR = 250
-_ID_FIELDS = {
-    Step: ("id", "frame"),
-    Arrow: ("id", "source", "target"),
-    Frame: ("id", "parent"),
-    Scenery: ("id", "frame"),
-}
 
 
 def board_view(session: Session, request: ObserveRequest) -> tuple[Board, int]:
@@ -81,7 +76,7 @@ def verdict_view(session: Session, verdict: Verdict) -> Verdict:
 
 def _chosen(session: Session, request: ObserveRequest) -> list[Item]:
     names, items = session.names, session.state.items
-    chosen = {item.id: item for item in (names.find(id, *_ID_FIELDS) for id in request.ids)}
+    chosen = {item.id: item for item in (names.find(id, *REFERENCES) for id in request.ids)}
     if wanted := comparable(request.label).casefold():
         for item in items.values():
             if isinstance(item, Step | Arrow) and wanted in comparable(item.label).casefold():
@@ -101,7 +96,7 @@ def _shown(session: Session, items: Iterable[Item], points: bool) -> Board:
     board, short = board_of(items), session.aliases.short
     item: Any
     for item in (*board.steps, *board.arrows, *board.frames, *board.scenery):
-        for name in _ID_FIELDS[type(item)]:
+        for name in ("id", *REFERENCES[type(item)]):
             setattr(item, name, short.get(getattr(item, name), ""))
         if groups := getattr(item, "groups", None):
             groups[:] = [short[group] for group in groups]

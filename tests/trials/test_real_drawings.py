@@ -7,13 +7,16 @@ from random import Random
 
 import pytest
 
-from practonaut.apps import read_document
+from practonaut.apps import items_of, read_document
+from practonaut.apps.bpmn.documents import parsed
 from practonaut.authoring.drafts import Wishes, draft_from, finished
 from practonaut.authoring.validation import problems_of
 from practonaut.bench.agents.chance import random_move
+from practonaut.board.items import of_kind
 from practonaut.errors import Refusal
 from practonaut.traits import traits_of
-from tests.boards import exported, seat_on, seen, with_new_ids
+from practonaut.v1.board_pb2 import Step
+from tests.boards import exported, seat_on, seen, with_new_ids, world
 
 pytestmark = pytest.mark.slow
 
@@ -90,3 +93,27 @@ def test_a_real_edit_becomes_a_valid_task(owner, path):
     start, goal = (read_document("excalidraw", file) for file in files)
     instance = finished(draft_from("excalidraw", start, goal, Wishes("t", "T"), owner), owner)
     assert list(problems_of(instance, owner)) == []
+
+
+@samples("bpmn/*")
+def test_a_model_takes_an_edit_and_keeps_all_else(owner, path):
+    document = read_document("bpmn", path)
+    steps = of_kind(items_of("bpmn", document), Step)
+    id = "#" + next(step.id for step in steps if step.shape.endswith("task"))
+    renaming = world(document, {"labelled": {"step": id, "label": "Renamed"}}, app="bpmn")
+    seat = seat_on(owner, renaming)
+    seat.act("rename_step", {"id": id, "label": "Renamed"})
+    assert [error.text for error in seat.finish().errors] == []
+    before, after = (parsed(one) for one in (document, owner.record(seat.id).export))
+    assert {one.get("id") for one in before.iter("{*}*")} <= {one.get("id") for one in after.iter("{*}*")}
+
+
+@samples("bpmn/*")
+def test_random_edits_of_a_model_agree_and_become_a_task(owner, path):
+    start = read_document("bpmn", path)
+    seat = seat_on(owner, world(start, app="bpmn"))
+    refusals = edit_at_random(seat, "bpmn", Random(path.name), 25)
+    assert [one for one in refusals if "something else" in one[1]] == []
+    assert not seat.finish().passed
+    draft = draft_from("bpmn", start, owner.record(seat.id).export, Wishes("t", "T"), owner)
+    assert list(problems_of(finished(draft, owner), owner)) == []

@@ -69,7 +69,7 @@ class _Arrows:
         orphans = [link for link in self._erased if _ends(link) & self._gone]
         for link in (link for link in self._erased if link not in orphans):
             way = link.source, link.target
-            if is_bound(link) and not self._still_leads(*way):
+            if self._can_name(link) and not self._still_leads(*way):
                 names = {"source": proposal.name(link.source), "target": proposal.name(link.target)}
                 id = barred[way] = barred.get(way) or proposal.ask("not_connected", **names)
             else:

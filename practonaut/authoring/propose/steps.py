@@ -29,7 +29,8 @@ def propose(proposal: Proposal) -> None:
     for old in changes.removed:
         if old.kind != "scenery" and not old.locked and proposal.offers(f"delete_{old.kind}"):
             id = proposal.ask("absent", **{old.kind: proposal.name(old.id)})
-            for gone in filter(None, (old, old.caption)):
+            goes_along = old.attached_to and old.attached_to not in changes.became
+            for gone in () if goes_along else filter(None, (old, old.caption)):
                 proposal.plan(Phase.DELETE, id, f"delete_{old.kind}", id=Ref(gone.id))
 
 
@@ -104,7 +105,7 @@ def _arrange(proposal: Proposal, old: Node, new: Node) -> None:
         id = proposal.ask("in_frame", steps=[proposal.name(old.id)], frame=frame and proposal.name(frame))
         target = Ref(frame) if frame else None
         proposal.plan(Phase.STEPS, id, "set_frame", id=Ref(old.id), frame=target, **place)
-    elif place and moved(old.rect, new.rect):
+    elif place and not old.attached_to and moved(old.rect, new.rect):
         proposal.plan(Phase.ARRANGE, "", "move_step", id=Ref(old.id), **place)
     if old.caption and place and (id or moved(old.rect, new.rect)):
         text, home = (new.caption or old.caption).rect, (new if new.caption else old).rect

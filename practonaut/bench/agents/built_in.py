@@ -11,6 +11,7 @@ import orjson
 from practonaut import __version__
 from practonaut.authoring.rehearsal import rehearsal
 from practonaut.bench.agents import Assignment, Ending, Interrupted
+from practonaut.bench.agents.by_hand import do_by_hand
 from practonaut.bench.agents.chance import random_input, random_move
 from practonaut.client.replies import board_json
 from practonaut.errors import Refusal, Unavailable
@@ -69,9 +70,7 @@ def _oracle(assignment: Assignment, connect: Callable[[], Connection]) -> None:
     with closing(connect()) as connection:
         connection.call("observe")
         if assignment.session.settings.interface == PIXELS:
-            from practonaut.bench.agents.by_hand import solve_by_hand
-
-            solve_by_hand(assignment, connection.call)
+            do_by_hand(reference, instance.world, assignment.session.id, connection.call, owner)
         else:
             for move in reference:
                 connection.call("act", name=move.name, params=move.params)

@@ -3,7 +3,7 @@
 from random import Random
 from typing import Any
 
-from practonaut.actions import Parameter, parameters_of
+from practonaut.actions import Parameter, offered
 from practonaut.v1.action_pb2 import Param
 from practonaut.v1.traits_pb2 import Traits
 
@@ -37,12 +37,12 @@ def random_move(board: dict[str, Any], traits: Traits, chance: Random) -> dict[s
     possible = [
         name
         for name in traits.actions
-        if all(options(one) for one in parameters_of(name).values() if one.required)
+        if all(options(one) for one in offered(name, traits) if one.required)
     ]
     name = chance.choice(possible)
     params = {
-        key: chance.choices(values, k=3) if one.is_list else chance.choice(values)
-        for key, one in parameters_of(name).items()
+        one.name: chance.choices(values, k=3) if one.is_list else chance.choice(values)
+        for one in offered(name, traits)
         if (values := options(one)) and (one.required or chance.random() < 0.4)
     }
     return {"name": name, "params": params}

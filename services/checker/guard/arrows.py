@@ -29,7 +29,8 @@ def faults(scene: Scene) -> Iterator[Fault]:
         yield from _too_many_edits(lost, pool.rest, scene)
     else:
         yield from _lost_and_found(lost, pool, scene)
-    yield from _falling_short(scene)
+    routes_matter = any(one.HasField("no_crossing") for one in case.conditions)
+    yield from _falling_short(scene, {*scene.edges} if routes_matter else answering)
 
 
 class _Pool:
@@ -139,17 +140,19 @@ def _too_many_edits(lost: list[Edge], found: list[Edge], scene: Scene) -> Iterat
         yield fault("extra_arrow", "too_many_edits", count=count, most=most)
 
 
-def _falling_short(scene: Scene) -> Iterator[Fault]:
+def _falling_short(scene: Scene, rearranged: set[Edge]) -> Iterator[Fault]:
+    """An edited file can bind an arrow that is drawn elsewhere, or move a step and not its arrows."""
     start = scene.case.figure
     for edge in scene.edges:
-        if (gap := _gap(edge.link, scene.figure)) <= _REACH:
-            continue
-        # When a step shrinks, the app itself may leave an arrow where it was.
-        stayers = [(start.nodes[end], scene.at[end]) for end in edge.ends if end in start.nodes]
-        if not any(resized(before.rect, after.rect) for before, after in stayers):
-            near = (one for one in start.links.values() if edge.ends & {one.source, one.target})
-            if gap > _REACH + 2 * max((_gap(link, start) for link in near), default=0):
-                yield fault("loose_arrow", "falls_short", what=edge)
+        if _gap(edge.link, scene.figure) > _REACH:
+            olds = [old.link for old in scene.case.arrows.at_start.get(edge.ends, ())]
+            if not any(_gap(old, start) > _REACH / 2 for old in olds):
+                stayers = [(start.nodes[end], scene.at[end]) for end in edge.ends if end in start.nodes]
+                # When a step shrinks, the app itself may leave an arrow where it was.
+                shrunk = any(resized(before.rect, after.rect) for before, after in stayers)
+                left_behind = any(old.points == edge.link.points for old in olds) and not shrunk
+                if left_behind or edge in rearranged:
+                    yield fault("loose_arrow", "falls_short", what=edge)
 
 
 def _gap(link: Link, figure: Figure) -> float:

@@ -41,7 +41,8 @@ def faults(scene: Scene) -> Iterator[Fault]:
 def _illegible(node: Node, like: Node, role: str, case: Case) -> str | None:
     rect, model = node.rect, like.rect
     any_looks = "looks" in case.free[role]
-    if node.kind != "scenery" and node.shape != "text" and not any_looks:
+    is_standard = any((s.name, s.width, s.height) == (node.shape, rect.width, rect.height) for s in case.traits.shapes)
+    if node.kind != "scenery" and node.shape != "text" and not (any_looks or is_standard):
         sides = zip((rect.width, rect.height), (model.width, model.height), strict=True)
         narrow = any(side < min(_SMALLEST_SIDE, (was or 99) - 1) for side, was in sides)
         room = min(_AREA_OF_A_LETTER * len(node.label), (model.width * model.height or 1e9) * 0.9)

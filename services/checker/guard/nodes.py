@@ -4,13 +4,13 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from practonaut.board.figures import TOLERANCE, Looks, Node, resized
+from practonaut.board.figures import TOLERANCE, UNDRAWN, Looks, Node, resized
 from practonaut.board.lines import span
 from practonaut.board.rects import Rect
 from practonaut.services.checker.scene import Fault, Role, Scene, Word, fault
 
 # The looks that go with an aspect, and are free when it is.
-_FOLLOWING = {"label_ink": "stroke", "label_size": "size", "path": "size"}
+_FOLLOWING = {"label_ink": "stroke", "label_size": "size", "path": "size", "content": "shape"}
 
 
 def faults(scene: Scene) -> Iterator[Fault]:
@@ -26,6 +26,8 @@ def faults(scene: Scene) -> Iterator[Fault]:
                     yield changed(after, aspect)
     yield from _strangers(scene)
     yield from _groups(scene)
+    if scene.undrawn != case.start.looks.get(UNDRAWN) and not case.guard.undrawn_is_free:
+        yield Fault("bystander_changed", "undrawn", aspect="undrawn")
 
 
 def changed(what: Any, aspect: str) -> Fault:
@@ -43,7 +45,11 @@ def look_alike(before: Looks, after: Looks, free: set[str]) -> bool:
 
 
 def _is_untouched(before: Node, after: Node, scene: Scene) -> bool:
-    return before == after and scene.role(after.frame) == before.frame
+    return before == after and _is_held_alike(before, after, scene)
+
+
+def _is_held_alike(before: Node, after: Node, scene: Scene) -> bool:
+    return (scene.role(after.frame), scene.role(after.attached_to)) == (before.frame, before.attached_to)
 
 
 def _differences(before: Node, after: Node, free: set[str], scene: Scene) -> Iterator[str]:
@@ -62,7 +68,7 @@ def _differences(before: Node, after: Node, free: set[str], scene: Scene) -> Ite
         "fill": not is_colour(after.fill, before.fill, "fill"),
         "size": resized(old, new) and not (is_text and "label" in free),
         "place": not (anchored or (is_text and "label" in free and old.touches(new))),
-        "frame": scene.role(after.frame) != before.frame,
+        "frame": not _is_held_alike(before, after, scene),
         "looks": before.locked != after.locked
         or abs(before.angle - after.angle) > 0.02
         or not look_alike(before.looks, after.looks, free),

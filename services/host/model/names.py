@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 from practonaut.board.aliases import Aliases
-from practonaut.board.items import Item, Items
+from practonaut.board.items import Item
 from practonaut.board.labels import comparable, quoted
 from practonaut.errors import Refusal
+from practonaut.services.host.model.indexed import Indexed, label_of
 from practonaut.suggestions import closest
 from practonaut.v1.board_pb2 import Arrow, Frame, Scenery, Step
 
@@ -15,7 +16,7 @@ _MOST_LISTED = 8
 
 @dataclass(frozen=True)
 class Names:
-    items: Items
+    items: Indexed
     aliases: Aliases
 
     def find(self, name: str, *kinds: type[Item]) -> Item:
@@ -23,11 +24,7 @@ class Names:
         if isinstance(item, kinds):
             return item
         label = comparable(name)
-        labelled = [
-            one
-            for one in self.items.values()
-            if isinstance(one, kinds) and comparable(_label(one)) == label
-        ]
+        labelled = [one for one in self.items.labelled(label) if isinstance(one, kinds)]
         if len(labelled) == 1 and label:
             return labelled[0]
         noun = " or ".join(kind.__name__.lower() for kind in kinds)
@@ -58,22 +55,16 @@ class Names:
     def of(self, item: Item) -> str:
         """Such as `"Approve" (s2)`."""
         short = self.aliases.short.get(item.id, "the new item")
-        return f"{quoted(_label(item)[:60])} ({short})" if _label(item) else short
+        return f"{quoted(label_of(item)[:60])} ({short})" if label_of(item) else short
 
     def _id(self, name: str) -> str:
         return name[1:] if name.startswith("#") else self.aliases.full.get(name, "")
 
     def _hint(self, name: str, kinds: tuple[type[Item], ...]) -> str:
-        by_label = {_label(one): one for one in self.items.values() if isinstance(one, kinds)}
+        by_label = {label_of(one): one for one in self.items.values() if isinstance(one, kinds)}
         match = closest(name, by_label)
         return f"Did you mean {self.of(by_label[match])}?" if match else "Call observe for the ids."
 
 
 def groups_of(item: Item) -> list[str]:
     return [] if isinstance(item, Frame) else list(item.groups)
-
-
-def _label(item: Item) -> str:
-    if isinstance(item, Step | Arrow):
-        return item.label
-    return item.name if isinstance(item, Frame) else ""

@@ -3,16 +3,17 @@
 from practonaut import limits
 from practonaut.board.items import Item, Items, of_kind
 from practonaut.board.rects import Rect
-from practonaut.v1.board_pb2 import Frame, Step
+from practonaut.services.host.model.indexed import Indexed
+from practonaut.v1.board_pb2 import Step
 
 _GAP = 60
 # Inside a frame we try for some air first, and then for any room at all.
 _GAPS_IN_FRAME = (20, 4)
 
 
-def frame_around(items: Items, rect: Rect, own: str = "") -> str:
-    around = [frame for frame in of_kind(items, Frame) if Rect.of(frame).holds_centre_of(rect)]
-    smallest = min(around, key=lambda f: (f.width * f.height, f.id != own, f.id), default=None)
+def frame_around(items: Indexed, rect: Rect, own: str = "") -> str:
+    around = [frame for frame in items.frames if Rect.of(frame).holds_centre_of(rect)]
+    smallest = min(around, key=lambda f: (Rect.of(f).width * Rect.of(f).height, not getattr(f, "parent", ""), f.id != own, f.id), default=None)
     return smallest.id if smallest else ""
 
 

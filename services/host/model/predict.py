@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from practonaut.board.items import Item, Items, altered, of_kind
+from practonaut.board.items import Item, altered
+from practonaut.services.host.model.indexed import Indexed
 from practonaut.services.host.model.names import groups_of
 from practonaut.traits import is_text
 from practonaut.v1 import action_pb2 as pb
@@ -28,7 +29,7 @@ class Prediction:
     may_shrink: bool = False
 
 
-def predict(action: pb.Action, created: str, items: Items, traits: Traits) -> Prediction:
+def predict(action: pb.Action, created: str, items: Indexed, traits: Traits) -> Prediction:
     name = action.WhichOneof("kind") or ""
     predictor = _Predictor(items, traits, created)
     getattr(predictor, name)(getattr(action, name))
@@ -38,7 +39,7 @@ def predict(action: pb.Action, created: str, items: Items, traits: Traits) -> Pr
 class _Predictor:
     """One method for each action."""
 
-    def __init__(self, items: Items, traits: Traits, created: str) -> None:
+    def __init__(self, items: Indexed, traits: Traits, created: str) -> None:
         self.prediction = Prediction()
         self._items = items
         self._traits = traits
@@ -68,9 +69,13 @@ class _Predictor:
             self._change(action.id, **_given(action))
 
     def delete_step(self, action: pb.DeleteStep | pb.DeleteFrame | pb.Disconnect) -> None:
-        self.prediction.changes[action.id] = None
-        for arrow in self._arrows_at(action.id):
-            ends = [end for end in ("source", "target") if getattr(arrow, end) == action.id]
+        gone = [action.id, *self._riders(action.id)]
+        self.prediction.changes |= dict.fromkeys(gone)
+        for arrow in self._arrows_at(*gone):
+            if self._traits.arrows_need_both_ends:
+                self.prediction.changes[arrow.id] = None
+                continue
+            ends = [end for end in ("source", "target") if getattr(arrow, end) in gone]
             self._change(arrow.id, **dict.fromkeys(ends, ""))
             self.prediction.open[arrow.id] = ("points",)
 
@@ -96,7 +101,7 @@ class _Predictor:
 
     def delete_frame(self, action: pb.DeleteFrame) -> None:
         self.delete_step(action)
-        for item in self._items.values():
+        for item in self._items.naming(action.id):
             if getattr(item, "frame", "") == action.id:
                 self._change(item.id, frame="")
 
@@ -126,11 +131,18 @@ class _Predictor:
         """Gives a step the action's fields. Its arrows follow, by routes of the app's choosing."""
         self._change(action.id, **_given(action))
         self.prediction.open[action.id] = open
-        for arrow in self._arrows_at(action.id):
+        riders = self._riders(action.id)
+        self.prediction.open |= dict.fromkeys(riders, ("x", "y"))
+        for arrow in self._arrows_at(action.id, *riders):
             self.prediction.open[arrow.id] = ("points",)
 
-    def _arrows_at(self, id: str) -> list[Arrow]:
-        return [a for a in of_kind(self._items, Arrow) if a.source == id or a.target == id]
+    def _riders(self, id: str) -> list[str]:
+        """What is attached to a step, directly or not."""
+        direct = [step.id for step in self._items.naming(id) if isinstance(step, Step) and step.attached_to == id]
+        return [one for rider in direct for one in (rider, *self._riders(rider))]
+
+    def _arrows_at(self, *ids: str) -> list[Arrow]:
+        return list({a.id: a for id in ids for a in self._items.naming(id) if isinstance(a, Arrow)}.values())
 
 
 def _given(action: Any) -> dict[str, Any]:

@@ -1,16 +1,16 @@
 """Turns an action as it was asked for into one that leaves nothing open, or refuses it."""
 
 from practonaut import limits
-from practonaut.board.items import Item, pixels
+from practonaut.board.items import Item
 from practonaut.board.rects import Rect
 from practonaut.errors import Refusal
 from practonaut.services.host.model.estimates import fitted
 from practonaut.services.host.model.names import Names, groups_of
 from practonaut.services.host.model.places import frame_around, place_beside, place_within
-from practonaut.services.host.model.values import checked, unlocked
+from practonaut.services.host.model.values import checked, on_grid, unlocked
 from practonaut.traits import is_text
 from practonaut.v1 import action_pb2 as pb
-from practonaut.v1.board_pb2 import Arrow, Scenery, Step
+from practonaut.v1.board_pb2 import Arrow, Frame, Scenery, Step
 from practonaut.v1.traits_pb2 import Traits
 
 
@@ -41,8 +41,8 @@ class _Resolver:
         self._place(action, likely)
         rect = Rect.at(action.x, action.y, likely.width, likely.height)
         asked = rect if shape.is_text else Rect.at(action.x, action.y, step.width, step.height)
-        action.frame = action.frame or frame_around(self._items, asked)
         self._require_inside(action.frame, asked)
+        action.frame = self._innermost(action.frame, asked) or frame_around(self._items, asked)
 
     def rename_step(self, action: pb.RenameStep) -> None:
         step = self._step(action.id)
@@ -54,7 +54,7 @@ class _Resolver:
     def move_step(self, action: pb.MoveStep) -> None:
         step = self._step(action.id)
         rect = Rect.at(action.x, action.y, step.width, step.height)
-        action.frame = frame_around(self._items, rect, step.frame)
+        action.frame = "" if step.attached_to else frame_around(self._items, rect, step.frame)
 
     def resize_step(self, action: pb.ResizeStep) -> None:
         step = self._step(action.id)
@@ -121,8 +121,7 @@ class _Resolver:
         if not action.frame and (around := frame_around(self._items, there)):
             frame = self._names.of(self._items[around])
             raise _cannot(f"That place is in the frame {frame}. Leave x and y out for a free one.")
-        # Sets the field even when it is empty.
-        action.frame = action.frame
+        action.frame = self._innermost(action.frame, there)
 
     def group_steps(self, action: pb.GroupSteps) -> None:
         outermost = {group for id in action.ids for group in groups_of(self._items[id])[-1:]}
@@ -151,7 +150,13 @@ class _Resolver:
         place = place or place_beside(self._items, step.width, step.height)
         for axis, value in zip(("x", "y"), place, strict=True):
             if not action.HasField(axis):  # type: ignore[arg-type]
-                setattr(action, axis, pixels(min(value, limits.COORDINATE)))
+                setattr(action, axis, on_grid(min(value, limits.COORDINATE), self._traits))
+
+    def _innermost(self, frame: str, rect: Rect) -> str:
+        """A step is in the frame that was named or, if that is divided, in one of its parts."""
+        parts = (one for one in self._items.naming(frame) if isinstance(one, Frame))
+        inner = next((one.id for one in parts if Rect.of(one).holds_centre_of(rect)), "")
+        return self._innermost(inner, rect) if inner else frame
 
     def _require_inside(self, frame: str, rect: Rect) -> None:
         if frame and not (room := Rect.of(self._items[frame])).holds_centre_of(rect):

@@ -37,8 +37,11 @@ def checked(action: Action, names: Names, traits: Traits) -> Action:
         value = given.get(parameter.field)
         if value is None:
             if parameter.required:
-                message = f"{parameter.name} is missing. Use {signature(name)}."
+                message = f"{parameter.name} is missing. Use {signature(name, traits)}."
                 raise Refusal("invalid_argument", message)
+        elif parameter.name in traits.lacks:
+            message = f"This app has no {parameter.name} to set. Use {signature(name, traits)}."
+            raise Refusal("invalid_argument", message)
         elif parameter.is_list:
             if len(value) > limits.DOCUMENT_ELEMENTS:
                 raise _past_limit(f"A list holds at most {limits.DOCUMENT_ELEMENTS:,} ids")
@@ -46,6 +49,10 @@ def checked(action: Action, names: Names, traits: Traits) -> Action:
         else:
             values[parameter.field] = _value(parameter, value, names, traits)
     return Action(**{name: values})  # type: ignore[arg-type]
+
+
+def on_grid(number: float, traits: Traits) -> float:
+    return pixels(round(number) if traits.whole_pixels else number)
 
 
 def unlocked(item: Item, names: Names) -> Item:
@@ -56,7 +63,7 @@ def unlocked(item: Item, names: Names) -> Item:
 
 def _value(parameter: Parameter, value: Any, names: Names, traits: Traits) -> str | float:
     if parameter.is_number:
-        return _number(parameter, value)
+        return on_grid(_number(parameter, value), traits)
     if len(value) > limits.LABEL_CHARACTERS:
         raise _past_limit(f"{parameter.name} has more than {limits.LABEL_CHARACTERS:,} characters")
     match parameter.kind:
@@ -84,7 +91,7 @@ def _number(parameter: Parameter, value: float) -> float:
         raise _past_limit(f"{parameter.name} is beyond ±{limits.COORDINATE:,}")
     if parameter.kind == Param.SIZE and value < 1:
         raise Refusal("invalid_argument", f"{parameter.name} must be at least 1.")
-    return pixels(value)
+    return value
 
 
 def _text(parameter: Parameter, value: str) -> str:

@@ -30,5 +30,3 @@ declare module "excalidraw:internals" {
   export { ShapeCache } from "@excalidraw/excalidraw/scene/ShapeCache";
   export { getFontString } from "@excalidraw/excalidraw/utils";
 }
-
-declare module "*.css";

@@ -1,0 +1,6 @@
+"""BPMN process models in bpmn-js. A model has one part, `xml`."""
+
+from practonaut.apps.bpmn.documents import attach, predates, relabel, remarks, unpack
+from practonaut.apps.bpmn.reading import read, reread, split
+
+__all__ = ["attach", "predates", "read", "relabel", "remarks", "reread", "split", "unpack"]

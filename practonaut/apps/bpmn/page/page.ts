@@ -1,0 +1,7 @@
+import "bpmn-js/dist/assets/diagram-js.css";
+import "bpmn-js/dist/assets/bpmn-js.css";
+import "bpmn-js/dist/assets/bpmn-font/css/bpmn-embedded.css";
+import "./page.css";
+
+export { mountEditor } from "./editor";
+export { createWorkbench } from "./workbench";
