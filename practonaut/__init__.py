@@ -1,5 +1,21 @@
 """A local practice gym for AI agents on real apps."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from practonaut.errors import PractonautError, Refusal
+
+if TYPE_CHECKING:
+    from practonaut.gym.sessions import AsyncSession, Session, open_async_session, open_session
+
+__all__ = ["AsyncSession", "PractonautError", "Refusal", "Session", "open_async_session", "open_session"]
 __version__ = "0.1.0"
 # Goes up with each change that can change a verdict.
 CHECKER_VERSION = 1
+
+
+def __getattr__(name: str) -> object:
+    """Imports the client only when it is used, so that the command starts quickly."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module("practonaut.gym.sessions"), name)

@@ -1,12 +1,11 @@
 """Small boards, worlds and sessions of our own making."""
 
 import json
-import math
 from itertools import pairwise
 
 from google.protobuf.json_format import ParseDict
 
-from practonaut.apps.excalidraw.composing import compose
+from practonaut.apps.excalidraw.composing import compose, straight_route
 from practonaut.board.items import board_of
 from practonaut.client.replies import board_json
 from practonaut.v1.board_pb2 import Arrow, Frame, Step
@@ -30,15 +29,8 @@ def frame(id, x, y, width, height):
 
 
 def arrow(start, end, **fields):
-    """From one step's edge to the other's."""
-    ends = []
-    for here, there in (start, end), (end, start):
-        dx = there.x + there.width / 2 - here.x - here.width / 2
-        dy = there.y + there.height / 2 - here.y - here.height / 2
-        reach = max(abs(dx) / (here.width / 2 + 5), abs(dy) / (here.height / 2 + 5)) or math.inf
-        ends += [here.x + here.width / 2 + dx / reach, here.y + here.height / 2 + dy / reach]
     defaults = {"id": f"{start.id}-{end.id}", "source": start.id, "target": end.id, "heads": "end"}
-    return Arrow(points=ends, **defaults | fields)
+    return Arrow(points=straight_route(start, end), **defaults | fields)
 
 
 def chain(count):

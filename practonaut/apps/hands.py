@@ -6,7 +6,8 @@ from typing import Any
 
 from practonaut.board.geometry import Point
 from practonaut.board.items import Items
-from practonaut.v1.board_pb2 import Arrow, Box
+from practonaut.board.rects import Rect
+from practonaut.v1.board_pb2 import Arrow, Box, Step
 
 
 @dataclass
@@ -38,8 +39,9 @@ class Hands:
             self.send("type", text=text)
         self.press(then)
 
-
-def along(arrow: Arrow, share: float) -> Point:
-    """A point on the arrow's first leg."""
-    x0, y0, x1, y1 = arrow.points[:4]
-    return x0 + (x1 - x0) * share, y0 + (y1 - y0) * share
+    def spot_on(self, arrow: Arrow) -> Point:
+        """On the arrow's first leg, as far from any step as can be, and off its middle handle."""
+        x0, y0, x1, y1 = arrow.points[:4]
+        spots = [(x0 + (x1 - x0) * share, y0 + (y1 - y0) * share) for share in (0.3, 0.12, 0.7, 0.88)]
+        rects = [Rect.of(item) for item in self.board().values() if isinstance(item, Step)]
+        return max(spots, key=lambda spot: min(rect.distance_to(spot) for rect in rects))

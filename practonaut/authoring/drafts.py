@@ -156,7 +156,7 @@ def _reference(draft: Draft, owner: Owner) -> list[Move]:
         moves, created = proposal.reference(wanted, make_room=make_room)
         try:
             with rehearsal(owner, draft.world, moves) as seat:
-                verdict = seat.check()
+                verdict = seat.check(untraced=True)
                 diffs = [entry.diff for entry in owner.record(seat.id).history.entries]
         except Refusal as refusal:
             if refusal.code == "engine_unavailable":

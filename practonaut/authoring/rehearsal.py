@@ -33,7 +33,7 @@ def rehearsal(owner: Owner, world: World, moves: Sequence[Move] = (), *, quick: 
 
 def verdict_after(owner: Owner, world: World, moves: Sequence[Move]) -> Verdict:
     with rehearsal(owner, world, moves) as seat:
-        return seat.check()
+        return seat.check(untraced=True)
 
 
 def unmet(verdict: Verdict) -> list[str]:

@@ -1,4 +1,4 @@
-"""Upright boxes."""
+"""Upright boxes, and where arrows meet them."""
 
 import math
 from collections.abc import Iterable
@@ -6,6 +6,8 @@ from typing import NamedTuple, Self
 
 from practonaut.board.items import Item
 from practonaut.v1.board_pb2 import Arrow, Box
+
+ARROW_GAP = 5
 
 
 class Rect(NamedTuple):
@@ -71,3 +73,16 @@ class Rect(NamedTuple):
             and self.top - gap < other.bottom
             and other.top < self.bottom + gap
         )
+
+
+def on_outline(item: Item, towards: tuple[float, float]) -> tuple[float, float]:
+    """Where an arrow from the item's centre towards a point starts."""
+    rect = Rect.of(item)
+    x, y = rect.centre
+    dx, dy = towards[0] - x, towards[1] - y
+    across = abs(dx) / (rect.right - x + ARROW_GAP)
+    down = abs(dy) / (rect.bottom - y + ARROW_GAP)
+    reach = {"ellipse": math.hypot(across, down), "diamond": across + down}.get(
+        getattr(item, "shape", ""), max(across, down)
+    )
+    return (x + dx / reach, y + dy / reach) if reach else (x, y)

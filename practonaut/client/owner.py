@@ -47,6 +47,11 @@ class Owner:
         """What sessions get unless they ask."""
         return REAL_ENGINE if self._browser else MODEL_ONLY
 
+    @property
+    def line_to_host(self) -> tuple[Line, HostStub]:
+        """What a `Seat` is made from."""
+        return self._to_host, self._host
+
     def require_able(self, app: str = "", *, real: bool = False) -> None:
         """Raises `Unavailable` if there is no browser, and the app or the caller needs one."""
         if not self._browser and (real or (app and traits_of(app).needs_browser)):

@@ -100,8 +100,9 @@ class Seat:
         request = pb.SubmitRequest(session=self.id, request_id=new_request_id(), document=document)
         return self._line.call(self._host.Submit, request, self.token)
 
-    def check(self) -> Verdict:
-        request = pb.CheckRequest(session=self.id, request_id=new_request_id())
+    def check(self, *, language: str = "", untraced: bool = False) -> Verdict:
+        """Only a person's checks take the options."""
+        request = pb.CheckRequest(session=self.id, request_id=new_request_id(), language=language, untraced=untraced)
         return self._line.call(self._host.Check, request, self.token)
 
     def explain(self) -> Verdict:

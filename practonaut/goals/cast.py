@@ -13,7 +13,7 @@ from practonaut.suggestions import did_you_mean
 from practonaut.v1.goal_pb2 import Condition, Goal
 
 REST = "rest"
-ASPECTS = ("place", "size", "label", "style", "frame", "group", "looks", "presence")
+ASPECTS = ("place", "size", "label", "style", "shape", "stroke", "fill", "frame", "group", "looks", "presence")
 
 # What each field that holds a name may name.
 _NAMING = {

@@ -14,6 +14,8 @@ _FREED_BY = {
     "sized": ("size",),
     "in_frame": ("place", "frame"),
     "inside": ("place", "frame"),
+    "together": ("place", "frame"),
+    "apart": ("place", "frame"),
     "aligned": ("place",),
     "ordered": ("place",),
     "evenly_spaced": ("place",),

@@ -124,6 +124,9 @@ class _Writer:
     def _in_frame(self, body: Any) -> dict[str, str]:
         return {"variant": "" if body.frame else "none"}
 
+    def _inside(self, body: Any) -> dict[str, str]:
+        return {"variant": "" if body.frame else "any"}
+
     def _frame_named(self, body: Any) -> dict[str, str]:
         return {"variant": "new" if body.frame in self._cast.new else "", "name": quoted(body.name)}
 

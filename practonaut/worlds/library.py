@@ -17,6 +17,8 @@ FAMILIES = {
     "repair": "Repair the flow",
 }
 SIZES = range(1, 6)
+# Seeds below it are for training. The two ranges share no labels.
+FIRST_TEST_SEED = 1_000_000
 
 
 class Listing(NamedTuple):

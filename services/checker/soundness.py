@@ -10,7 +10,7 @@ from practonaut.v1.goal_pb2 import Goal
 from practonaut.v1.traits_pb2 import Traits
 
 _REQUIRED = ("step", "source", "target")
-_NEEDING_TWO = ("grouped", "not_grouped", "aligned", "ordered", "evenly_spaced")
+_NEEDING_TWO = ("grouped", "not_grouped", "aligned", "ordered", "evenly_spaced", "together", "apart")
 
 
 def require_sound(goal: Goal, traits: Traits) -> None:
@@ -32,7 +32,7 @@ def _flaw(kind: str, body: Any, traits: Traits) -> str | None:
     if kind == "absent":
         return None if len(given) == 1 else 'needs one of "step", "frame" and "arrow"'
     for field in body.DESCRIPTOR.fields:
-        required = field.name in _REQUIRED or (kind, field.name) == ("inside", "frame")
+        required = field.name in _REQUIRED or (kind, field.name) == ("follows_legend", "frame")
         if required and field.name not in given:
             return f'needs "{field.json_name}"'
     if kind in _NEEDING_TWO and len(set(body.steps)) < 2:

@@ -5,7 +5,7 @@
 
 from typing import Any
 
-from practonaut.apps.hands import Hands, along
+from practonaut.apps.hands import Hands
 from practonaut.board.rects import Rect
 from practonaut.v1.board_pb2 import Arrow, Frame, Step
 
@@ -15,11 +15,11 @@ ZOOM_OUT = "Control+-"
 
 # Where the palette has the shape that each kind starts as.
 _PALETTE = {
-    "start_event": (44, 244),
-    "intermediate_throw_event": (44, 290),
-    "end_event": (44, 336),
-    "exclusive_gateway": (44, 382),
-    "task": (44, 428),
+    "start_event": (44, 146),
+    "intermediate_throw_event": (90, 146),
+    "end_event": (44, 192),
+    "exclusive_gateway": (90, 192),
+    "task": (44, 238),
 }
 
 
@@ -80,8 +80,8 @@ def connect(hands: Hands, item: None, like: Arrow, source: Step, target: Step, *
 
 
 def rest(hands: Hands) -> None:
-    """Selects nothing."""
-    hands.send("click", x=CLEAR.right, y=CLEAR.top)
+    """Selects nothing. For a moment after a drop, the app swallows one click."""
+    hands.send("click", x=CLEAR.right, y=CLEAR.top, count=2)
 
 
 # There is no `reconnect_end`: a step that is dropped on a flow would be spliced into it first.
@@ -90,4 +90,4 @@ set_frame, label_arrow = move_step, rename_step
 
 def _select(hands: Hands, item: Step | Arrow) -> None:
     rest(hands)
-    hands.click(along(item, 0.3) if isinstance(item, Arrow) else Rect.of(item).centre)
+    hands.click(hands.spot_on(item) if isinstance(item, Arrow) else Rect.of(item).centre)

@@ -8,10 +8,11 @@ import orjson
 
 from practonaut.apps.excalidraw.authoring import LETTER_WIDTH
 from practonaut.apps.excalidraw.loading import Element
+from practonaut.board.items import pixels
+from practonaut.board.rects import ARROW_GAP, Rect, on_outline
 from practonaut.v1.board_pb2 import Arrow, Board, Step
 
 _FONT_SIZE, _LINE_HEIGHT, _EXCALIFONT = 20, 1.25, 5
-_ARROW_GAP = 5
 
 
 def compose(board: Board) -> bytes:
@@ -26,6 +27,11 @@ def compose(board: Board) -> bytes:
         elements += _arrow(arrow)
     drawing = {"type": "excalidraw", "version": 2, "elements": elements, "appState": {}, "files": {}}
     return orjson.dumps(drawing)
+
+
+def straight_route(source: Step, target: Step) -> list[float]:
+    tips = on_outline(source, Rect.of(target).centre), on_outline(target, Rect.of(source).centre)
+    return [pixels(number) for tip in tips for number in tip]
 
 
 def _step(step: Step, arrows: list[Element]) -> list[Element]:
@@ -50,7 +56,7 @@ def _arrow(arrow: Arrow) -> list[Element]:
         boundElements=[],
     )
     for end, step in ("start", arrow.source), ("end", arrow.target):
-        element[f"{end}Binding"] = {"elementId": step, "focus": 0, "gap": _ARROW_GAP} if step else None
+        element[f"{end}Binding"] = {"elementId": step, "focus": 0, "gap": ARROW_GAP} if step else None
         element[f"{end}Arrowhead"] = "arrow" if (arrow.heads or "end") in (end, "both") else None
     return _labelled(element, arrow, (xs[0] + xs[-1]) / 2, (ys[0] + ys[-1]) / 2)
 

@@ -5,7 +5,7 @@
 
 from typing import Any
 
-from practonaut.apps.hands import Hands, along
+from practonaut.apps.hands import Hands
 from practonaut.board.colours import Palette
 from practonaut.board.rects import Rect
 from practonaut.traits import traits_of
@@ -119,7 +119,7 @@ disconnect = delete_frame = delete_step
 
 def _select(hands: Hands, item: Step | Arrow | Frame) -> None:
     if isinstance(item, Arrow):
-        hands.click(along(item, 0.25))
+        hands.click(hands.spot_on(item))
     elif isinstance(item, Frame):
         hands.click(_name_of(hands, item))
     else:

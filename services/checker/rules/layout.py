@@ -32,9 +32,11 @@ def evenly_spaced(rule: pb.EvenlySpaced, scene: Scene) -> Iterator[Fault]:
 
 
 def inside(rule: pb.Inside, scene: Scene) -> Iterator[Fault]:
-    frame = scene.at[rule.frame]
     for step in scene.nodes(rule.steps):
-        if not frame.rect.grown(1).holds(step.rect):
+        frame = scene.at[rule.frame] if rule.frame else scene.figure.nodes.get(step.frame)
+        if frame is None:
+            yield fault("wrong_frame", "frameless", what=step)
+        elif not frame.rect.grown(1).holds(step.rect):
             yield fault("wrong_frame", "sticks_out", what=step, frame=frame)
 
 

@@ -1,6 +1,7 @@
 """Conditions on steps, frames and groups."""
 
 from collections.abc import Iterator
+from itertools import combinations
 
 from practonaut.board.figures import Node
 from practonaut.board.labels import comparable, quoted
@@ -63,6 +64,28 @@ def in_frame(rule: pb.InFrame, scene: Scene) -> Iterator[Fault]:
             yield fault("wrong_frame", "outside_frame", what=step, frame=frame)
         elif step.frame and not frame:
             yield fault("wrong_frame", "inside_frame", what=step, frame=scene.figure.nodes[step.frame])
+
+
+def together(rule: pb.Together, scene: Scene) -> Iterator[Fault]:
+    steps = scene.nodes(rule.steps)
+    if not all(step.frame and step.frame == steps[0].frame for step in steps):
+        yield fault("wrong_frame", "parted", what=steps)
+
+
+def apart(rule: pb.Apart, scene: Scene) -> Iterator[Fault]:
+    for one, other in combinations(scene.nodes(rule.steps), 2):
+        if one.frame and one.frame == other.frame:
+            yield fault("wrong_frame", "share_frame", what=[one, other])
+
+
+def follows_legend(rule: pb.FollowsLegend, scene: Scene) -> Iterator[Fault]:
+    legend, palette = scene.at[rule.frame].id, scene.case.palette
+    keys = [step for step in scene.figure.steps if step.frame == legend and step.label]
+    for step in scene.figure.steps:
+        for key in (key for key in keys if step.frame != legend and step.label.startswith(key.label)):
+            found, wanted = (palette.name_of(one.fill, "fill") for one in (step, key))
+            if found != wanted:
+                yield fault("wrong_style", what=step, aspect=Word("fill"), found=Word(found), wanted=Word(wanted))
 
 
 def grouped(rule: pb.Grouped, scene: Scene) -> Iterator[Fault]:

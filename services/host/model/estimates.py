@@ -4,14 +4,13 @@ import math
 import textwrap
 from unicodedata import east_asian_width
 
-from practonaut.board.items import Item, Items, altered, pixels
-from practonaut.board.rects import Rect
+from practonaut.board.items import Items, altered, pixels
+from practonaut.board.rects import Rect, on_outline
 from practonaut.v1.board_pb2 import Arrow, Step
 
 _CHARACTER_WIDTH = 10.5
 _LINE_HEIGHT = 25
 _PADDING = 10
-_ARROW_GAP = 5
 # How much of a shape's box its label may use.
 _ROOM = {"ellipse": math.sqrt(0.5), "diamond": 0.5}
 
@@ -42,20 +41,8 @@ def routed(arrow: Arrow, before: Items, after: Items) -> Arrow:
             points[at] = Rect.of(item).centre if item else points[at]
         aims = points[1], points[-2]
         for at, item in (0, start), (-1, end):
-            points[at] = _on_outline(item, aims[at]) if item else points[at]
+            points[at] = on_outline(item, aims[at]) if item else points[at]
     return altered(arrow, points=[pixels(number) for point in points for number in point])
-
-
-def _on_outline(item: Item, towards: tuple[float, float]) -> tuple[float, float]:
-    rect = Rect.of(item)
-    x, y = rect.centre
-    dx, dy = towards[0] - x, towards[1] - y
-    across = abs(dx) / (rect.right - x + _ARROW_GAP)
-    down = abs(dy) / (rect.bottom - y + _ARROW_GAP)
-    reach = {"ellipse": math.hypot(across, down), "diamond": across + down}.get(
-        getattr(item, "shape", ""), max(across, down)
-    )
-    return (x + dx / reach, y + dy / reach) if reach else (x, y)
 
 
 def _width(line: str) -> float:

@@ -1,0 +1,94 @@
+"""The Gymnasium environment."""
+
+from io import BytesIO
+from pathlib import Path
+from typing import Any, Literal
+
+import gymnasium
+import numpy as np
+import orjson
+from numpy.typing import NDArray
+from PIL import Image
+
+from practonaut.errors import BadInput
+from practonaut.gym.episodes import Episode, Terms
+from practonaut.gym.text_space import AnyText
+from practonaut.v1.host_pb2 import File
+from practonaut.worlds.library import FIRST_TEST_SEED
+
+Pixels = NDArray[np.uint8]
+
+_SCREEN = 1280, 720
+
+
+class PractonautEnv(gymnasium.Env[Any, Any]):
+    """An observation is what `observe` gives, as JSON text, or on `pixels` the screenshot.
+
+    An action is `{"name": ..., "params": ...}`, or that as JSON text. `info["result"]` is its reply.
+    """
+
+    metadata = {"render_modes": ["rgb_array"], "render_fps": 2}  # noqa: RUF012
+
+    def __init__(
+        self,
+        task: str | Path,
+        *,
+        lang: str | None = None,
+        interface: Literal["actions", "pixels"] = "actions",
+        dense: bool = False,
+        max_actions: int | None = None,
+        hide_conditions: bool = False,
+        render_mode: str | None = None,
+    ) -> None:
+        if interface not in ("actions", "pixels"):
+            raise BadInput('An environment\'s interface is "actions" or "pixels".')
+        screen = gymnasium.spaces.Box(0, 255, (_SCREEN[1], _SCREEN[0], 3), np.uint8)
+        self.observation_space = screen if interface == "pixels" else AnyText()
+        self.action_space = AnyText()
+        self.render_mode = render_mode
+        self._terms = Terms(str(task), lang, interface, dense, max_actions, hide_conditions)
+        self._episode: Episode | None = None
+
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
+        """A seed is the task's seed too. Without one, it draws one from the training range."""
+        super().reset(seed=seed)
+        self.close()
+        chosen = int(self.np_random.integers(FIRST_TEST_SEED)) if seed is None else seed
+        self._episode = Episode(self._terms, chosen)
+        return self._observed(None), {"prompt": self._episode.observation["task"]["prompt"]}
+
+    def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        episode = self._current()
+        reply, reward = episode.step(action)
+        info = {"result": orjson.dumps(reply.data).decode(), "passed": bool(episode.passed)}
+        # The budget is part of the task, so running out of it ends the episode for good.
+        return self._observed(reply.picture), reward, episode.done, False, info
+
+    def render(self) -> Any:
+        if self.render_mode is None:
+            return None
+        is_on_screen = self._terms.interface == "pixels"
+        return self._observed(None) if is_on_screen else _pixels(self._current().session.look())
+
+    def close(self) -> None:
+        if self._episode:
+            self._episode.session.close()
+        self._episode = None
+
+    def _current(self) -> Episode:
+        if self._episode is None:
+            raise gymnasium.error.ResetNeeded("Call reset first.")
+        return self._episode
+
+    def _observed(self, screenshot: File | None) -> str | Pixels:
+        if self._terms.interface == "pixels":
+            return _pixels(screenshot or self._current().session.send().screenshot)
+        return orjson.dumps(self._current().observation).decode()
+
+
+def _pixels(picture: File) -> Pixels:
+    """Always of the screen's size, as a video needs."""
+    image, page = Image.open(BytesIO(picture.data)).convert("RGB"), Image.new("RGB", _SCREEN, "white")
+    image.thumbnail(_SCREEN)
+    page.paste(image, ((page.width - image.width) // 2, (page.height - image.height) // 2))
+    return np.array(page)

@@ -1,0 +1,94 @@
+"""Sessions as episodes with a reward, for any trainer."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from practonaut.actions import NAMES, unstringed
+from practonaut.client.replies import Json
+from practonaut.client.tools import Reply
+from practonaut.errors import BadInput, Unavailable
+from practonaut.gym.sessions import open_session, world_of
+from practonaut.messages import plain
+from practonaut.report.terms import INPUTS_AN_ACTION
+from practonaut.v1.world_pb2 import World
+
+_DEFAULT_ACTIONS = 50
+# Looking is free, so it too needs an end.
+_STEPS_AN_ACTION = 4
+
+
+@dataclass(frozen=True)
+class Terms:
+    task: str
+    language: str | None = None
+    interface: Literal["actions", "pixels"] = "actions"
+    # Pay each change in progress, in place of 1 for a pass at the end.
+    dense: bool = False
+    max_actions: int | None = None
+    hide_conditions: bool = False
+
+
+def budget_for(world: World, interface: str) -> dict[str, int]:
+    """The task's own, without its time limit."""
+    budget = {"actions": _DEFAULT_ACTIONS} | plain(world.budget)
+    budget["actions"] *= INPUTS_AN_ACTION if interface == "pixels" else 1
+    return {name: most for name, most in budget.items() if name != "seconds"}
+
+
+class Episode:
+    """It has no clock, so that the same steps always give the same observations."""
+
+    def __init__(self, terms: Terms, seed: int) -> None:
+        budget = budget_for(world_of(terms.task, seed, terms.language), terms.interface)
+        budget["actions"] = terms.max_actions or budget["actions"]
+        self.session = open_session(
+            terms.task,
+            seed=seed,
+            lang=terms.language,
+            interface=terms.interface,
+            hide_conditions=terms.hide_conditions,
+            budget=budget,
+        )
+        self.steps = 0
+        self.passed: bool | None = None
+        self.observation = self._reply("observe").data
+        self._terms = terms
+        self._most_steps = _STEPS_AN_ACTION * budget["actions"]
+        self._progress = 0.0
+
+    @property
+    def done(self) -> bool:
+        return self.passed is not None
+
+    def step(self, action: object) -> tuple[Reply, float]:
+        """`action` is {"name", "params"}, or that as JSON, and names an action or a tool."""
+        if self.done:
+            raise BadInput("The episode is over. Reset to start another.")
+        tool, arguments = self._as_call(unstringed(action))
+        reply = self._reply(tool, arguments)
+        self.steps += 1
+        self.observation = self._reply("observe").data
+        spent = self.observation["budget"]["actions"] == 0 or self.steps >= self._most_steps
+        if spent or self.observation.get("ended"):
+            self.passed = self.session.finish().passed
+        if not self._terms.dense:
+            return reply, float(bool(self.passed))
+        before, self._progress = self._progress, self.session.progress()
+        return reply, self._progress - before
+
+    def _as_call(self, action: Any) -> tuple[str, Any]:
+        name = action.get("name") if isinstance(action, dict) else None
+        if isinstance(name, str) and name in self.session.tools:
+            return name, action.get("params")
+        if name in NAMES and "act" in self.session.tools:
+            return "act", {"name": name, "params": action.get("params", {})}
+        # What cannot be read is refused, and counted, as any bad action is.
+        return "act" if "act" in self.session.tools else "click", action
+
+    def _reply(self, tool: str, arguments: Any = None) -> Reply:
+        """An outage of ours must not be paid out as a reward of 0."""
+        reply = self.session.call(tool, arguments)
+        error: Json = reply.data.get("error", {})
+        if error.get("code") == "engine_unavailable":
+            raise Unavailable(error["message"])
+        return reply

@@ -1,0 +1,107 @@
+"""Inspect AI tasks: `inspect eval practonaut/excalidraw --model ...`."""
+
+from base64 import b64encode
+from typing import Any, Literal
+
+import orjson
+from inspect_ai import Task, task
+from inspect_ai.dataset import Sample
+from inspect_ai.model import ContentImage, ContentText
+from inspect_ai.scorer import CORRECT, INCORRECT, Score, Scorer, Target, accuracy, scorer, stderr
+from inspect_ai.solver import Generate, Solver, TaskState, solver
+from inspect_ai.tool import ToolDef, ToolError, ToolParams
+from inspect_ai.util import store
+
+from practonaut.client.briefs import brief
+from practonaut.client.replies import verdict_json
+from practonaut.client.toolset import Tool
+from practonaut.errors import Unavailable
+from practonaut.gym.episodes import budget_for
+from practonaut.gym.sessions import AsyncSession, open_async_session
+from practonaut.traits import APPS
+from practonaut.worlds.instances import instance_of
+from practonaut.worlds.library import select
+
+Interface = Literal["actions", "pixels"]
+
+_MOST_MESSAGES = 500
+_LONGEST_REPLY = 2**20
+
+
+@task
+def bench(
+    tasks: str | list[str] = "all",
+    seeds: int = 1,
+    first_seed: int = 0,
+    lang: str | None = None,
+    interface: Interface = "actions",
+    hide_conditions: bool = False,
+) -> Task:
+    """Any tasks, chosen as `practonaut bench` chooses them."""
+    samples: dict[str, Sample] = {}
+    for name in select(tasks if isinstance(tasks, str) else ",".join(tasks)):
+        for seed in range(first_seed, first_seed + seeds):
+            instance = instance_of(name, seed, lang)
+            opening = {"task": name, "seed": seed, "lang": lang, "interface": interface}
+            opening |= {"hide_conditions": hide_conditions, "budget": budget_for(instance.world, interface)}
+            sample = Sample(brief(instance.world.prompt), id=f"{instance.world.task}@{seed}", metadata=opening)
+            # Seeds that give one board are one sample.
+            samples.setdefault(instance.hash, sample)
+    return Task([*samples.values()], solver=in_session(), scorer=verdict(), message_limit=_MOST_MESSAGES)
+
+
+def _task_for(app: str) -> None:
+    def of_app(seeds: int = 1, lang: str | None = None, interface: Interface = "actions") -> Task:
+        return bench(app, seeds, lang=lang, interface=interface)
+
+    task(name=app)(of_app)
+
+
+for _app in APPS:
+    _task_for(_app)
+
+
+@solver
+def in_session() -> Solver:
+    """Gives the model the session's tools. The final board is judged, however the model stops."""
+
+    async def solve(state: TaskState, generate: Generate) -> TaskState:
+        async with open_async_session(**state.metadata) as session:
+            outages: list[str] = []
+            state.tools = [_tool(tool, session, outages).as_tool() for tool in session.tools.values()]
+            try:
+                return await generate(state, max_tool_output=_LONGEST_REPLY)
+            finally:
+                if outages:
+                    raise Unavailable(outages[0])
+                store().set("verdict", verdict_json(await session.finish()))
+
+    return solve
+
+
+@scorer(metrics=[accuracy(), stderr()])
+def verdict() -> Scorer:
+    async def score(state: TaskState, target: Target) -> Score:
+        found = state.store.get("verdict")
+        explanation = " ".join(error["text"] for error in found["errors"])
+        return Score(value=CORRECT if found["passed"] else INCORRECT, explanation=explanation, metadata=found)
+
+    return score
+
+
+def _tool(tool: Tool, session: AsyncSession, outages: list[str]) -> ToolDef:
+    async def execute(**kwargs: Any) -> Any:
+        reply = await session.call(tool.name, kwargs)
+        text = orjson.dumps(reply.data).decode()
+        if error := reply.data.get("error"):
+            outages.extend([error["message"]] * (error["code"] == "engine_unavailable"))
+            raise ToolError(text)
+        if reply.picture is None:
+            return text
+        image = f"data:{reply.picture.media_type};base64,{b64encode(reply.picture.data).decode()}"
+        return [ContentText(text=text), ContentImage(image=image)]
+
+    # Inspect wants a description of each parameter.
+    described = {name: one | {"description": name} for name, one in tool.schema["properties"].items()}
+    parameters = ToolParams.model_validate(tool.schema | {"properties": described})
+    return ToolDef(execute, tool.name, tool.description, parameters, parallel=False)

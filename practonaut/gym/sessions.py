@@ -1,0 +1,189 @@
+"""Sessions for Python programs, sync and async. The group starts by itself."""
+
+import asyncio
+import os
+from collections.abc import Awaitable, Callable, Coroutine, Generator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, lru_cache, partial, wraps
+from pathlib import Path
+from typing import Any, Concatenate, Literal, ParamSpec, Self, TypeVar
+
+from practonaut.client.owner import Owner
+from practonaut.client.seat import Seat
+from practonaut.client.tools import Reply, Tools
+from practonaut.client.toolset import Tool
+from practonaut.errors import BadInput
+from practonaut.home import Home
+from practonaut.v1 import host_pb2 as pb
+from practonaut.v1.verdict_pb2 import Verdict
+from practonaut.v1.world_pb2 import Budget, World
+from practonaut.worlds.instances import instance_of
+from practonaut.worlds.library import library_names
+
+InterfaceName = Literal["actions", "pixels", "file"]
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+class Session(Seat):
+    """One attempt, as its agent sees it. Closing deletes it, unless `keep` is true."""
+
+    def __init__(self, owner: Owner, info: pb.SessionInfo, *, keep: bool) -> None:
+        super().__init__(*owner.line_to_host, info.agent_token, info.id)
+        self._owner = owner
+        self._keep = keep
+        self._closed = False
+        self._tools = Tools(self, info.app, info.settings.interface)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def tools(self) -> Mapping[str, Tool]:
+        """What an MCP client would be offered, by name."""
+        return self._tools.offered
+
+    def call(self, tool: str, arguments: Mapping[str, Any] | None = None) -> Reply:
+        """A tool, exactly as over MCP. A refusal is a reply, and raises nothing."""
+        return self._tools.call(tool, arguments)
+
+    def fork(self, revision: int | None = None) -> "Session":
+        """A new session with this one's history up to a revision; by default, all of it."""
+        if revision is not None and not 0 <= revision < 2**31:
+            raise BadInput("A revision is a whole number from 0.")
+        return Session(self._owner, self._owner.fork(self.id, revision), keep=self._keep)
+
+    def progress(self) -> float:
+        """The share of the goal that is met, for a trainer: it uses up none of the agent's checks."""
+        return self._owner.as_person(self.id).check(untraced=True).progress
+
+    def export(self, format: Literal["document", "svg", "png"] = "document") -> bytes:
+        return self._owner.export(self.id, format).data
+
+    def close(self) -> None:
+        if not (self._keep or self._closed):
+            self._closed = True
+            self._owner.delete(self.id)
+
+
+def open_session(
+    task: str | Path,
+    *,
+    seed: int = 0,
+    lang: str | None = None,
+    interface: InterfaceName = "actions",
+    hide_conditions: bool = False,
+    budget: Mapping[str, int] | Literal["task"] | None = None,
+    keep: bool = False,
+) -> Session:
+    """`budget` limits "actions", "checks" or "seconds"; "task" takes the task's own."""
+    world, owner = world_of(str(task), seed, lang), _owner(Home.default(), os.getpid())
+    try:
+        settings = pb.Settings(
+            interface=interface.upper(),
+            purpose=pb.PRACTICE if keep else pb.SCRATCH,
+            budget=world.budget if isinstance(budget, str) else Budget(**budget or {}),
+            hide_conditions=hide_conditions,
+            seed=seed,
+        )
+    except (ValueError, TypeError) as error:
+        raise BadInput(f"The interface or the budget is not valid: {error}") from None
+    return Session(owner, owner.open(world, settings), keep=keep)
+
+
+def world_of(task: str, seed: int, language: str | None) -> World:
+    """A user's task is read afresh each time, since it may have been edited."""
+    read = _library_world if task in _library() else _library_world.__wrapped__
+    return read(task, seed, language)
+
+
+_library = cache(library_names)
+
+
+@lru_cache(maxsize=256)
+def _library_world(task: str, seed: int, language: str | None) -> World:
+    return instance_of(task, seed, language).world
+
+
+@cache
+def _owner(home: Home, process: int) -> Owner:
+    """A forked process must not use its parent's connection."""
+    return Owner(home)
+
+
+@cache
+def _threads(process: int) -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(64, "practonaut")
+
+
+async def _in_thread(work: Callable[[], R]) -> R:
+    return await asyncio.get_running_loop().run_in_executor(_threads(os.getpid()), work)
+
+
+def _awaited(
+    method: Callable[Concatenate[Session, P], R],
+) -> Callable[Concatenate["AsyncSession", P], Coroutine[Any, Any, R]]:
+    @wraps(method)
+    async def twin(self: "AsyncSession", /, *arguments: P.args, **named: P.kwargs) -> R:
+        return await _in_thread(lambda: method(self.sync, *arguments, **named))
+
+    return twin
+
+
+class AsyncSession:
+    """`Session`, with each method awaited."""
+
+    def __init__(self, sync: Session) -> None:
+        self.sync = sync
+        self.id, self.tools = sync.id, sync.tools
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    def fork(self, revision: int | None = None) -> "Opening":
+        return Opening(partial(self.sync.fork, revision))
+
+    observe = _awaited(Session.observe)
+    act = _awaited(Session.act)
+    act_batch = _awaited(Session.act_batch)
+    undo = _awaited(Session.undo)
+    reset = _awaited(Session.reset)
+    look = _awaited(Session.look)
+    submit = _awaited(Session.submit)
+    check = _awaited(Session.check)
+    explain = _awaited(Session.explain)
+    finish = _awaited(Session.finish)
+    call = _awaited(Session.call)
+    progress = _awaited(Session.progress)
+    export = _awaited(Session.export)
+    close = _awaited(Session.close)
+
+
+class Opening(Awaitable[AsyncSession]):
+    """Await it, or enter it with `async with`."""
+
+    def __init__(self, open: Callable[[], Session]) -> None:
+        self._open = open
+
+    def __await__(self) -> Generator[Any, None, AsyncSession]:
+        return self.__aenter__().__await__()
+
+    async def __aenter__(self) -> AsyncSession:
+        self._session = AsyncSession(await _in_thread(self._open))
+        return self._session
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._session.close()
+
+
+def _opening(open: Callable[P, Session]) -> Callable[P, Opening]:
+    return wraps(open)(lambda *arguments, **named: Opening(partial(open, *arguments, **named)))
+
+
+open_async_session = _opening(open_session)
