@@ -8,7 +8,7 @@ from typing import Protocol, cast
 
 from practonaut.board.items import Item, index
 from practonaut.files import blaming, read_file
-from practonaut.traits import APPS, traits_of
+from practonaut.traits import APPS, app_folder, traits_of
 from practonaut.v1.board_pb2 import Board, BoardDiff
 
 
@@ -65,3 +65,7 @@ def usable_document(app: str, file: bytes) -> bytes:
 def items_of(app: str, document: bytes) -> dict[str, Item]:
     reader = app_named(app)
     return index(reader.read(reader.split(document)))
+
+
+def blank_document(app: str) -> bytes:
+    return (app_folder(app) / f"blank{traits_of(app).extension}").read_bytes()

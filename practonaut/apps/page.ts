@@ -69,6 +69,7 @@ export interface Editor {
   /** Called after a scroll, a zoom or a resize. */
   onView(listener: () => void): void;
   configure(options: Partial<EditorOptions>): void;
+  close(): void;
 }
 
 /** The exports of `dist/page.js`. It finds its fonts beside itself. */

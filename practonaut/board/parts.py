@@ -1,6 +1,7 @@
 """Documents as their parts by key, and patches between them."""
 
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 from practonaut.v1.board_pb2 import Part, Patch
 
@@ -21,3 +22,12 @@ def patch_of(changes: PartChanges) -> Patch:
         put=[Part(key=key, value=value) for key, value in changes.items() if value is not None],
         removed=[key for key, value in changes.items() if value is None],
     )
+
+
+def patch_json(patch: Patch) -> dict[str, Any]:
+    """As page scripts take it."""
+    return {"put": parts_of(patch.put), "removed": list(patch.removed)}
+
+
+def patch_from_json(patch: Mapping[str, Any]) -> Patch:
+    return patch_of(dict.fromkeys(patch["removed"]) | patch["put"])

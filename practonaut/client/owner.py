@@ -10,6 +10,7 @@ from practonaut.errors import Unavailable
 from practonaut.home import Home
 from practonaut.traits import traits_of
 from practonaut.v1 import host_pb2 as pb
+from practonaut.v1.board_pb2 import Patch
 from practonaut.v1.checker_pb2 import FileCheck, HistoryCheck
 from practonaut.v1.checker_pb2_grpc import CheckerStub
 from practonaut.v1.history_pb2 import MODEL_ONLY, REAL_ENGINE, History, Mode
@@ -61,8 +62,9 @@ class Owner:
         request = pb.OpenRequest(world=world, settings=settings, request_id=new_request_id())
         chosen = request.settings
         chosen.mode = chosen.mode or self.mode
-        self.require_able(world.app, real=chosen.interface != pb.ACTIONS)
-        self._need(engine=chosen.mode == REAL_ENGINE)
+        if chosen.mode != REAL_ENGINE:
+            self.require_able(world.app, real=chosen.interface != pb.ACTIONS)
+        self._need(engine=chosen.mode == REAL_ENGINE == self.mode)
         return self._to_host.call(self._host.Open, request, self.home.token)
 
     def fork(self, session: str, revision: int | None = None) -> pb.SessionInfo:
@@ -91,6 +93,11 @@ class Owner:
         self._need()
         request = pb.SessionRequest(session=session)
         return self._to_host.call(self._host.GetRecord, request, self.home.token)
+
+    def edit(self, session: str, patch: Patch, base_revision: int, request_id: str) -> pb.Change:
+        """What a person did in the real editor, having seen the board at that revision."""
+        request = pb.EditRequest(session=session, patch=patch, base_revision=base_revision, request_id=request_id)
+        return self._to_host.call(self._host.Edit, request, self.home.token)
 
     def delete(self, session: str) -> None:
         self._need()

@@ -8,7 +8,7 @@ import grpc
 from playwright.async_api import Error
 
 from practonaut.actions import name_and_params
-from practonaut.board.parts import parts_of, patch_of
+from practonaut.board.parts import patch_from_json, patch_json
 from practonaut.services.engine.editors import Editors
 from practonaut.services.engine.pages import Answer, PageLost, Pages, Tab
 from practonaut.v1.board_pb2 import Box
@@ -63,8 +63,7 @@ class Jobs:
 def _sync(job: Job) -> dict[str, Any]:
     if not (job.whole or job.sync.put or job.sync.removed):
         return {}
-    patch = {"put": parts_of(job.sync.put), "removed": list(job.sync.removed)}
-    return {"sync": patch, "whole": job.whole}
+    return {"sync": patch_json(job.sync), "whole": job.whole}
 
 
 def _order(job: Job) -> dict[str, Any]:
@@ -84,7 +83,7 @@ def _as_result(id: int, answer: Answer) -> Result:
     problems = {key: answer[key] for key in ("missing", "refused", "failed") if key in answer}
     result = Result(id=id, data=answer.get("data"), **problems)
     if patch := answer.get("patch"):
-        result.patch.CopyFrom(patch_of(dict.fromkeys(patch["removed"]) | patch["put"]))
+        result.patch.CopyFrom(patch_from_json(patch))
     if view := answer.get("view"):
         result.view.CopyFrom(Box(**view))
     return result

@@ -35,7 +35,10 @@ function typeOf(shape: string): string {
 }
 
 function wordsFor({ type, businessObject }: Element): string {
-  const kind = type.slice("bpmn:".length).replace(/(?<=.)[A-Z]/g, " $&").toLowerCase();
+  const kind = type
+    .slice("bpmn:".length)
+    .replace(/(?<=.)[A-Z]/g, " $&")
+    .toLowerCase();
   return businessObject.name ? `the ${kind} "${businessObject.name}"` : `this ${kind}`;
 }
 
@@ -82,7 +85,9 @@ export class Actions {
     if (shape.host) throw new AppRefusal("A boundary event moves with the step that it is on.");
     const target = this.containerAt({ ...shape, x, y, frame }, shape);
     if (target !== shape.parent) {
-      throw new AppRefusal("A step must stay in its pool or sub-process, or its flows would break.");
+      throw new AppRefusal(
+        "A step must stay in its pool or sub-process, or its flows would break.",
+      );
     }
     const delta = { x: x - shape.x, y: y - shape.y };
     this.allowed("elements.move", { shapes: [shape], delta, target }, "BPMN forbids that move.");
@@ -98,7 +103,9 @@ export class Actions {
       throw new AppRefusal(`The app cannot turn ${wordsFor(element)} into a ${shape}.`);
     }
     if (element.type === type) return;
-    this.modeler.get<BpmnReplace>("bpmnReplace").replaceElement(element, { type } as never, HINTS as never);
+    this.modeler
+      .get<BpmnReplace>("bpmnReplace")
+      .replaceElement(element, { type } as never, HINTS as never);
   }
 
   delete_step({ id }: Params): void {
@@ -110,7 +117,10 @@ export class Actions {
 
   connect({ from, to, label }: Params): void {
     const [source, target] = [this.get(from), this.get(to)];
-    const businessObject = this.newObject(this.flowType("connection.create", source, target), label);
+    const businessObject = this.newObject(
+      this.flowType("connection.create", source, target),
+      label,
+    );
     const attributes = { type: businessObject.$type, businessObject };
     this.modeling.connect(source, target, attributes);
   }
@@ -121,7 +131,9 @@ export class Actions {
 
   reconnect_end({ id, end, target: moved }: Params): void {
     const [connection, step] = [this.get<Connection>(id), this.get(moved)];
-    const [source, target] = (end === "start" ? [step, connection.target] : [connection.source, step]) as [Shape, Shape];
+    const [source, target] = (
+      end === "start" ? [step, connection.target] : [connection.source, step]
+    ) as [Shape, Shape];
     if (this.flowType("connection.reconnect", source, target, connection) !== connection.type) {
       throw new AppRefusal("That would be another kind of flow. Disconnect it, and connect anew.");
     }
@@ -160,9 +172,16 @@ export class Actions {
     const holds = (one: Shape) =>
       one !== moving &&
       (is(one, "bpmn:Participant") || (is(one, "bpmn:SubProcess") && !one.collapsed)) &&
-      one.x <= x && x <= one.x + one.width && one.y <= y && y <= one.y + one.height;
+      one.x <= x &&
+      x <= one.x + one.width &&
+      one.y <= y &&
+      y <= one.y + one.height;
     let container = root;
-    for (let inner: Shape | undefined = root; inner; inner = (inner.children as Shape[]).find(holds)) {
+    for (
+      let inner: Shape | undefined = root;
+      inner;
+      inner = (inner.children as Shape[]).find(holds)
+    ) {
       container = inner;
     }
     return container;

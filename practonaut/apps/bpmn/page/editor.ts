@@ -28,6 +28,7 @@ export async function mountEditor(container: HTMLElement, options: EditorOptions
 class ModelEditor implements Editor {
   private readonly modeler: Modeler;
   private readonly canvas: Canvas;
+  private readonly resizing = new ResizeObserver(() => this.canvas.resized());
   private unsent = false;
 
   constructor(
@@ -41,7 +42,7 @@ class ModelEditor implements Editor {
       this.unsent ||= trigger !== "clear";
     });
     this.modeler.on(EDITS, FIRST, () => (this.options.readOnly ? false : undefined));
-    new ResizeObserver(() => this.canvas.resized()).observe(container);
+    this.resizing.observe(container);
     this.configure({});
   }
 
@@ -87,11 +88,21 @@ class ModelEditor implements Editor {
 
   toScreen({ x, y, width, height }: Box): Box {
     const { scale, ...view } = this.canvas.viewbox();
-    return { x: (x - view.x) * scale, y: (y - view.y) * scale, width: width * scale, height: height * scale };
+    return {
+      x: (x - view.x) * scale,
+      y: (y - view.y) * scale,
+      width: width * scale,
+      height: height * scale,
+    };
   }
 
   onView(listener: () => void): void {
     this.modeler.on("canvas.viewbox.changed", listener);
+  }
+
+  close(): void {
+    this.resizing.disconnect();
+    this.modeler.destroy();
   }
 
   private get typing(): Typing {

@@ -54,6 +54,15 @@ function move(drawing: Drawing, { id, x, y, frame = "" }: Params): void {
   const start = { originalElements: new Map() } as PointerDownState;
   const offset = { x: x - step.x, y: y - step.y };
   dragSelectedElements(start, [step, ...loops], offset, drawing.scene, { x: 0, y: 0 }, null);
+  // A drag re-aims only the near end, so a straight arrow's route would depend on the order of moves.
+  for (const arrow of arrows.filter(
+    (a) => a.points.length === 2 && !a.elbowed && !loops.includes(a),
+  )) {
+    const ends = ENDS.flatMap(
+      (end) => drawing.map.get(arrow[`${end}Binding`]?.elementId ?? "") ?? [],
+    );
+    aim(drawing, arrow, [...ends, ...ends] as Step[]);
+  }
   drawing.setFrame([step], frame);
   // A frame clips the arrows that it holds.
   drawing.setFrame(
@@ -95,11 +104,13 @@ function bind(drawing: Drawing, arrow: Arrow, ends: Partial<Record<End, Step>>, 
     const focus = end === "start" ? fan : 0 - fan;
     mutateElement(arrow, { [`${end}Binding`]: { ...binding, focus, gap: ARROW_GAP } });
   }
-  for (const step of Object.values(ends)) {
-    // Only this arrow is to move, and not the others at the step.
-    const boundElements = [{ type: "arrow" as const, id: arrow.id }];
-    updateBoundElements({ ...step, boundElements }, drawing.map);
-  }
+  aim(drawing, arrow, Object.values(ends));
+}
+
+/** Has the app put the arrow's end on each step's outline, and leave the steps' other arrows. */
+function aim(drawing: Drawing, arrow: Arrow, steps: Step[]): void {
+  const boundElements = [{ type: "arrow" as const, id: arrow.id }];
+  for (const step of steps) updateBoundElements({ ...step, boundElements }, drawing.map);
 }
 
 function hasHead(heads: Params["heads"], end: End): boolean {

@@ -142,6 +142,10 @@ class DrawingEditor implements Editor {
     this.api.onScrollChange(listener);
   }
 
+  close(): void {
+    this.root.unmount();
+  }
+
   private put(elements: Element[], parts: Parts, appState?: Partial<AppState>): void {
     this.undrawable = elements.filter((element) => !isDrawable(element));
     const scene = { elements: elements.filter(isDrawable), appState: appState as AppState };

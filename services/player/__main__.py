@@ -1,0 +1,20 @@
+"""Starts the Player."""
+
+import asyncio
+
+from aiohttp import web
+
+from practonaut import serving
+from practonaut.home import Home
+from practonaut.services.player.site import site_for
+
+
+async def main(home: Home, name: str) -> None:
+    runner = web.AppRunner(site_for(home), access_log=None, shutdown_timeout=0.1)
+    await runner.setup()
+    for listener in serving.http_listeners(home, name):
+        await web.SockSite(runner, listener).start()
+    await asyncio.Future()
+
+
+serving.run(main)

@@ -1,0 +1,147 @@
+/** The real editor on a session, with marks on it and a panel beside it. */
+import { type ReactNode, useEffect, useReducer, useRef, useState } from "react";
+import type { Box } from "../../../practonaut/apps/page";
+import { insist } from "./api";
+import { Live } from "./live";
+import { Banner, useLoaded, useShell, WithCode } from "./shared";
+import type { Item, SessionStart, Verdict } from "./types";
+
+interface Props {
+  session: string;
+  verdict?: Verdict;
+  banner?: ReactNode;
+  /** What the panel offers while there is no session to show. */
+  instead?: ReactNode;
+  children(live: Live, start: SessionStart): ReactNode;
+}
+
+const MOST_MARKS = 40;
+
+export function isReadOnly({ info, viewing }: Live): boolean {
+  return info.ended || viewing !== null || ["bench", "demonstration"].includes(info.purpose);
+}
+
+/** Its verdict, unless the board has changed since. */
+export function standing(verdict: Verdict | undefined, live: Live): Verdict | undefined {
+  return (verdict?.revision ?? 0) === live.info.revision && live.viewing === null
+    ? verdict
+    : undefined;
+}
+
+/** Give it the session as its key. */
+export function Stage({ session, verdict, banner, instead, children }: Props) {
+  const { say, language, theme, attempt } = useShell();
+  const start = useLoaded(() => insist<SessionStart>("session", { session, language }), [language]);
+  const [container, panel] = [useRef<HTMLDivElement>(null), useRef<HTMLElement>(null)];
+  const [live, setLive] = useState<Live>();
+  const [, redraw] = useReducer((count) => count + 1, 0);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the editor is mounted once
+  useEffect(() => {
+    if (!start || !container.current) return;
+    const opening = Live.open(start, container.current, { theme, language, readOnly: false });
+    attempt(async () => {
+      const opened = await opening;
+      opened.onChange = redraw;
+      setLive(opened);
+    });
+    return () => void opening.then((opened) => opened.close());
+  }, [!start]);
+  const readOnly = !!live && isReadOnly(live);
+  useEffect(
+    () => live?.editor.configure({ theme, language, readOnly }),
+    [live, theme, language, readOnly],
+  );
+  return (
+    <>
+      {banner}
+      {live && <Notices live={live} />}
+      <div className="stage">
+        <button type="button" className="skip" onClick={() => panel.current?.focus()}>
+          {say("skipBoard")}
+        </button>
+        <section className="board" aria-label={say("board")} data-ready={!!live}>
+          <div className="editor" ref={container} />
+          {live && <Marks live={live} verdict={standing(verdict, live)} />}
+        </section>
+        <section
+          className="panel"
+          aria-label={start?.info.title || say("create")}
+          ref={panel}
+          tabIndex={-1}
+        >
+          {live && start ? (
+            children(live, start)
+          ) : (
+            <p>
+              {say("loading")} {instead}
+            </p>
+          )}
+        </section>
+      </div>
+    </>
+  );
+}
+
+function Notices({ live }: { live: Live }) {
+  const { say, attempt } = useShell();
+  const { info, refused } = live;
+  const collided = refused?.error.code === "stale_revision";
+  return (
+    <>
+      {info.mode === "model-only" && (
+        <Banner>
+          <WithCode text={say("modelOnly")} />
+        </Banner>
+      )}
+      {info.purpose === "bench" ? (
+        <Banner>{say("watchOnly")}</Banner>
+      ) : (
+        info.ended && <Banner>{say("ended")}</Banner>
+      )}
+      {!live.connected && (
+        <Banner tone="alert">
+          <WithCode text={say("reconnecting")} />
+        </Banner>
+      )}
+      {refused && (
+        <Banner tone="alert">
+          <span>{collided ? say("collided") : refused.error.message}</span>
+          {collided && (
+            <button type="button" onClick={() => attempt(() => live.sendAgain())}>
+              {say("applyAnyway")}
+            </button>
+          )}
+          <button type="button" onClick={() => live.forgetRefused()}>
+            {say("dismiss")}
+          </button>
+        </Banner>
+      )}
+    </>
+  );
+}
+
+function boxOf({ points, x = 0, y = 0, width = 0, height = 0 }: Item): Box {
+  if (!points) return { x, y, width, height };
+  const [xs, ys] = [points.map((point) => point[0]), points.map((point) => point[1])];
+  const [left, top] = [Math.min(...xs), Math.min(...ys)];
+  return { x: left, y: top, width: Math.max(...xs) - left, height: Math.max(...ys) - top };
+}
+
+/** Errors stay marked. What an agent has just changed glows, and fades. */
+function Marks({ live, verdict }: { live: Live; verdict?: Verdict }) {
+  const [, redraw] = useReducer((count) => count + 1, 0);
+  useEffect(() => live.editor.onView(redraw), [live]);
+  const { items, moments } = live.timeline;
+  const faulty = new Set(verdict?.errors.flatMap((error) => error.ids ?? []));
+  const last = live.viewing === null ? moments.at(-1) : moments[live.viewing - 1];
+  const fresh = last && (!last.entry.byPerson || live.viewing !== null) ? last.items : [];
+  const marks = [
+    ...Array.from(faulty, (id) => ({ key: id, item: items.get(id), tone: "fault" })),
+    ...fresh.map((item) => ({ key: `${last?.entry.revision} ${item.id}`, item, tone: "fresh" })),
+  ];
+  return marks.slice(0, MOST_MARKS).map(({ key, item, tone }) => {
+    if (!item) return null;
+    const { x, y, width, height } = live.editor.toScreen(boxOf(item));
+    return <div key={key} className={`mark ${tone}`} style={{ left: x, top: y, width, height }} />;
+  });
+}

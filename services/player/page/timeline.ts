@@ -1,0 +1,85 @@
+/** A session's document and board at each revision. */
+import type { Parts, Patch, Sheet } from "../../../practonaut/apps/page";
+import type { Board, Entry, Item, ItemKind } from "./types";
+
+export interface Moment {
+  entry: Entry;
+  /** What it touched: as that is afterwards, or as it was if it is gone. */
+  items: Item[];
+  /** Takes it back. */
+  back: Patch;
+}
+
+export function itemsOf(board: Board): Item[] {
+  return Object.entries(board).flatMap(([list, items]) =>
+    items.map((item) => ({ ...item, list: list as ItemKind })),
+  );
+}
+
+export function between(from: Parts, to: Parts): Patch {
+  return {
+    put: Object.fromEntries(Object.entries(to).filter(([key, part]) => from[key] !== part)),
+    removed: Object.keys(from).filter((key) => !(key in to)),
+  };
+}
+
+export function patched(parts: Parts, patch: Patch): Parts {
+  const result = { ...parts, ...patch.put };
+  for (const key of patch.removed) delete result[key];
+  return result;
+}
+
+export function isEmpty(patch: Patch): boolean {
+  return !patch.removed.length && !Object.keys(patch.put).length;
+}
+
+export class Timeline {
+  readonly moments: Moment[] = [];
+  readonly items: Map<string, Item>;
+  parts: Parts;
+
+  /**
+   * In a model-only session the host's parts lag behind, since no app has performed its actions.
+   * `sheet` is then the app in this browser, which does.
+   */
+  constructor(
+    board: Board,
+    public hostParts: Parts,
+    private readonly start: Parts,
+    private readonly sheet?: Sheet,
+  ) {
+    this.items = new Map(itemsOf(board).map((item) => [item.id, item]));
+    this.parts = start;
+  }
+
+  get revision(): number {
+    return this.moments.length;
+  }
+
+  partsAt(revision: number): Parts {
+    const later = this.moments.slice(revision);
+    return later.reduceRight((parts, { back }) => patched(parts, back), this.parts);
+  }
+
+  async add(entry: Entry): Promise<void> {
+    const before = this.parts;
+    this.hostParts = patched(this.hostParts, entry.patch);
+    this.parts = this.sheet ? await this.drawn(entry, this.sheet) : this.hostParts;
+    const put = itemsOf(entry.put);
+    const gone = entry.removed.flatMap((id) => this.items.get(id) ?? []);
+    for (const item of put) this.items.set(item.id, item);
+    for (const item of gone) this.items.delete(item.id);
+    this.moments.push({ entry, items: [...gone, ...put], back: between(this.parts, before) });
+  }
+
+  private async drawn({ action, undoes, kind }: Entry, sheet: Sheet): Promise<Parts> {
+    if (action) return patched(this.parts, await sheet.perform(action));
+    let parts = kind === "reset" ? this.start : this.hostParts;
+    if (undoes) {
+      const undone = this.moments.slice(undoes[0] - 1, undoes[1]);
+      parts = undone.reduceRight((result, { back }) => patched(result, back), this.parts);
+    }
+    await sheet.apply(between(this.parts, parts));
+    return parts;
+  }
+}

@@ -1,0 +1,86 @@
+/** What the Player's server sends. Ids are the document's own. */
+import type { Action, Box, Parts, Patch } from "../../../practonaut/apps/page";
+
+export interface SessionInfo {
+  id: string;
+  task: string;
+  title: string;
+  app: string;
+  seed: number;
+  agent: string;
+  revision: number;
+  changed: number;
+  helped: boolean;
+  ended: boolean;
+  passed: boolean | null;
+  mode: "real-engine" | "model-only";
+  purpose: "practice" | "bench" | "demonstration" | "recording";
+}
+
+export type ItemKind = "steps" | "arrows" | "frames" | "scenery";
+
+export interface Item extends Partial<Box> {
+  id: string;
+  list: ItemKind;
+  label?: string;
+  name?: string;
+  shape?: string;
+  fill?: string;
+  kind?: string;
+  frame?: string;
+  groups?: string[];
+  from?: string | null;
+  to?: string | null;
+  heads?: string;
+  points?: [number, number][];
+}
+
+export type Board = Partial<Record<ItemKind, Omit<Item, "list">[]>>;
+
+export interface Entry {
+  revision: number;
+  byPerson: boolean;
+  agent: string;
+  /** An action's name, "undo", "reset" or "edit". */
+  kind: string;
+  action: Action | null;
+  undoes: [number, number] | null;
+  put: Board;
+  removed: string[];
+  patch: Patch;
+  confirmed: boolean;
+}
+
+export interface Finding {
+  id: string;
+  text: string;
+  formal: string;
+  met?: boolean;
+  lost_after?: number;
+}
+
+export interface Verdict {
+  passed: boolean;
+  revision?: number;
+  conditions: Finding[];
+  errors: { text: string; ids?: string[]; condition?: string }[];
+}
+
+export interface Parameter {
+  name: string;
+  kind: string;
+  required: boolean;
+  isList: boolean;
+  choices: string[];
+}
+
+export interface SessionStart {
+  info: SessionInfo;
+  prompt: string;
+  conditions: Finding[];
+  board: Board;
+  parts: Parts;
+  document: string | null;
+  extension: string;
+  actions: Record<string, Parameter[]>;
+}

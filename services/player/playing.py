@@ -1,0 +1,154 @@
+"""The page's calls on tasks and sessions. Each public method is the call of that name."""
+
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any
+
+from practonaut.actions import offered
+from practonaut.apps import app_named, items_of
+from practonaut.board.digests import world_hash
+from practonaut.board.items import board_of
+from practonaut.board.parts import parts_of, patch_from_json
+from practonaut.board.schematic import schematic
+from practonaut.client.owner import Owner
+from practonaut.client.replies import Json, board_json, session_json, verdict_json
+from practonaut.errors import BadInput
+from practonaut.goals import describe
+from practonaut.messages import plain
+from practonaut.traits import traits_of
+from practonaut.v1.action_pb2 import Param
+from practonaut.v1.history_pb2 import MODEL_ONLY, REAL_ENGINE
+from practonaut.v1.host_pb2 import BENCH, DEMONSTRATION, PRACTICE, SessionInfo, Settings
+from practonaut.worlds.instances import Instance, instance_of
+from practonaut.worlds.library import listings
+
+_MOST_SESSIONS = 200
+
+
+class Playing:
+    def __init__(self, owner: Owner) -> None:
+        self._owner = owner
+
+    def tasks(self, language: str) -> list[Json]:
+        cards = [_library_card(one.id, language) | {"candidate": one.candidate} for one in listings()]
+        for folder in self._own_tasks():
+            with suppress(BadInput):
+                cards.append(_card(folder, _instance(folder, 0, language)) | {"own": True})
+        return cards
+
+    def sessions(self) -> list[Json]:
+        found = self._owner.sessions(_MOST_SESSIONS)
+        return [session_json(info) for info in found if info.settings.purpose in (PRACTICE, BENCH)]
+
+    def open(self, task: str, language: str) -> str:
+        if task not in (*(one.id for one in listings()), *self._own_tasks()):
+            raise BadInput(f'There is no task "{task}".')
+        return self._open(_instance(task, 0, language), PRACTICE)
+
+    def next_variant(self, session: str, language: str) -> str:
+        info = self._owner.info(session)
+        return self._open(_instance(self._source(info)[0], info.settings.seed + 1, language), PRACTICE)
+
+    def session(self, session: str, language: str) -> Json:
+        """All that does not change. The entries come over the watch socket."""
+        record = self._owner.record(session)
+        world, start, traits = record.world, record.history.start, traits_of(record.world.app)
+        board = app_named(world.app).read(parts := parts_of(start.parts))
+        return {
+            "info": session_json(record.info),
+            "prompt": world.prompt,
+            "conditions": [*map(plain, describe(world.goal, board, language))],
+            "board": board_json(board),
+            "parts": parts,
+            # With no engine, the page has the app load the start itself.
+            "document": world.document.decode() if start.mode == MODEL_ONLY else None,
+            "extension": traits.extension,
+            "actions": {name: [_parameter(one, traits) for one in offered(name, traits)] for name in traits.actions},
+        }
+
+    def act(self, session: str, name: str, params: Json) -> int:
+        return self._owner.as_person(session).act(name, params).revision
+
+    def edit(self, session: str, patch: Json, base: int, request: str) -> int:
+        return self._owner.edit(session, patch_from_json(patch), base, request).revision
+
+    def undo(self, session: str) -> int:
+        return self._owner.as_person(session).undo().revision
+
+    def reset(self, session: str) -> int:
+        return self._owner.as_person(session).reset().revision
+
+    def check(self, session: str, language: str) -> Json:
+        return verdict_json(self._owner.as_person(session).check(language=language))
+
+    def demonstrate(self, session: str) -> str:
+        """Opens another session, which is nobody's result."""
+        _, instance = self._source(self._owner.info(session))
+        instance.required_oracle()
+        return self._open(instance, DEMONSTRATION)
+
+    def demonstrate_next(self, session: str) -> bool:
+        """False once the reference is through."""
+        info = self._demonstration(session)
+        seat, rest = self._owner.as_agent(info), self._source(info)[1].required_oracle().reference[info.revision :]
+        if rest:
+            seat.greet("reference")
+            seat.act(rest[0].name, rest[0].params)
+        return bool(rest)
+
+    def end_demonstration(self, session: str) -> None:
+        self._owner.delete(self._demonstration(session).id)
+
+    def _demonstration(self, session: str) -> SessionInfo:
+        if (info := self._owner.info(session)).settings.purpose != DEMONSTRATION:
+            raise BadInput("That session is no demonstration.")
+        return info
+
+    def _open(self, instance: Instance, purpose: Any) -> str:
+        # The group may have been started with another idea of the browser than the caller's.
+        has_engine = any(name.startswith("engine") for name in self._owner.group.processes())
+        mode = REAL_ENGINE if has_engine else self._owner.mode
+        return self._owner.open(instance.world, Settings(purpose=purpose, seed=instance.seed, mode=mode)).id
+
+    def _own_tasks(self) -> list[str]:
+        known = self._owner.home.known()
+        return sorted(str(folder) for folder in known if (folder / "world/world.json").is_file())
+
+    def _source(self, info: SessionInfo) -> tuple[str, Instance]:
+        """The task that a session is of. The host has only its world."""
+        for task in *(one.id for one in listings() if one.id == info.task), *self._own_tasks():
+            with suppress(BadInput):
+                instance = instance_of(task, info.settings.seed, info.language)
+                if world_hash(instance.world) == info.world:
+                    return task, instance
+        raise BadInput("This session's task has been changed, moved or deleted since.")
+
+
+def _instance(task: str, seed: int, language: str) -> Instance:
+    """In that language, if the task has it."""
+    with suppress(BadInput):
+        return instance_of(task, seed, language)
+    return instance_of(task, seed)
+
+
+@lru_cache(maxsize=256)
+def _library_card(task: str, language: str) -> Json:
+    return _card(task, _instance(task, 0, language))
+
+
+def _card(task: str, instance: Instance) -> Json:
+    world = instance.world
+    preview = schematic(board_of(items_of(world.app, world.document).values()), largest=700).svg()
+    return {"id": task, "name": world.task, "title": world.title, "level": world.level, "preview": preview}
+
+
+def _parameter(parameter: Any, traits: Any) -> Json:
+    colours = [colour.name for colour in traits.palette]
+    by_kind = {Param.SHAPE: [shape.name for shape in traits.shapes], Param.STROKE: colours, Param.FILL: colours}
+    return {
+        "name": parameter.name,
+        "kind": Param.Kind.Name(parameter.kind).lower(),
+        "required": parameter.required,
+        "isList": parameter.is_list,
+        "choices": by_kind.get(parameter.kind, [*parameter.choices]),
+    }

@@ -1,0 +1,109 @@
+"""The Player's HTTP side: who may ask, and where each request goes."""
+
+import asyncio
+import hmac
+import inspect
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import Any
+
+import orjson
+from aiohttp import web
+
+from practonaut import limits
+from practonaut.client.owner import Owner
+from practonaut.errors import PractonautError
+from practonaut.home import Home
+from practonaut.services.player.creating import Creating
+from practonaut.services.player.playing import Playing
+from practonaut.services.player.watching import relay
+from practonaut.traits import APPS, app_folder
+
+_DIST = Path(__file__).parent / "dist"
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; connect-src 'self'; "
+        "img-src 'self' data: blob:; font-src 'self' data:; base-uri 'none'; form-action 'none'; "
+        "frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
+    "Cache-Control": "no-cache",
+}
+# Three documents in base64.
+_LARGEST_REQUEST = 5 * limits.DOCUMENT_BYTES
+_SECONDS_TO_SHOW_A_TOKEN = 5
+
+
+def site_for(home: Home) -> web.Application:
+    site = _Site(home)
+    app = web.Application(middlewares=[site.same_origin], client_max_size=_LARGEST_REQUEST)
+    app.on_response_prepare.append(_add_headers)
+    app.router.add_get("/", _index)
+    app.router.add_get("/watch", site.watch)
+    app.router.add_post("/api/{method}", site.call)
+    app.router.add_static("/static", _DIST)
+    for name in APPS:
+        app.router.add_static(f"/apps/{name}", app_folder(name) / "dist")
+    return app
+
+
+class _Site:
+    def __init__(self, home: Home) -> None:
+        self._home = home
+        self._owner = Owner(home)
+        self._methods: dict[str, Callable[..., Any]] = {
+            name: method
+            for api in (Playing(self._owner), Creating(self._owner))
+            for name, method in inspect.getmembers(api, inspect.ismethod)
+            if not name.startswith("_")
+        }
+
+    @web.middleware
+    async def same_origin(
+        self, request: web.Request, handler: Callable[[web.Request], Awaitable[web.StreamResponse]]
+    ) -> web.StreamResponse:
+        """Keeps out other sites, also those whose name has been pointed at this machine."""
+        host, port = request.headers.get("Host"), self._home.port("player")
+        is_ours = host in (f"127.0.0.1:{port}", f"localhost:{port}")
+        if not is_ours or request.headers.get("Origin", f"http://{host}") != f"http://{host}":
+            raise web.HTTPForbidden(text="The Player answers only its own page.")
+        return await handler(request)
+
+    async def call(self, request: web.Request) -> web.Response:
+        if not self._is_token(request.headers.get("Authorization", "").removeprefix("Bearer ")):
+            raise web.HTTPUnauthorized(text="Open the link that `practonaut` prints.")
+        try:
+            method = self._methods[request.match_info["method"]]
+            arguments = orjson.loads(await request.read())
+            inspect.signature(method).bind(**arguments)
+        except (KeyError, TypeError, ValueError) as error:
+            raise web.HTTPBadRequest(text=f"There is no such call: {error}") from None
+        try:
+            answer, status = await asyncio.to_thread(method, **arguments), 200
+        except PractonautError as error:
+            answer, status = {"code": getattr(error, "code", ""), "message": str(error)}, 409
+        return web.Response(body=orjson.dumps(answer), status=status, content_type="application/json")
+
+    async def watch(self, request: web.Request) -> web.WebSocketResponse:
+        """A browser's WebSocket can send no header, so the token is in its first message."""
+        await (socket := web.WebSocketResponse(heartbeat=30)).prepare(request)
+        try:
+            wish = await socket.receive_json(timeout=_SECONDS_TO_SHOW_A_TOKEN)
+            if self._is_token(str(wish["token"])):
+                await relay(self._home, str(wish["session"]), int(wish["after"]), socket)
+        except (TimeoutError, TypeError, ValueError, KeyError, ConnectionError):
+            pass
+        await socket.close()
+        return socket
+
+    def _is_token(self, token: str) -> bool:
+        return hmac.compare_digest(token.encode(errors="replace"), self._home.player_token.encode())
+
+
+async def _index(request: web.Request) -> web.FileResponse:
+    return web.FileResponse(_DIST / "index.html")
+
+
+async def _add_headers(request: web.Request, response: web.StreamResponse) -> None:
+    response.headers.update(_HEADERS)

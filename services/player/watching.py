@@ -1,0 +1,54 @@
+"""Relays a session's entries to a page as they are committed."""
+
+import asyncio
+from contextlib import suppress
+
+import grpc
+import orjson
+from aiohttp import WSMsgType, web
+
+from practonaut import wire
+from practonaut.actions import name_and_params
+from practonaut.board.parts import patch_json
+from practonaut.client.line import bearer
+from practonaut.client.replies import Json, board_json, session_json
+from practonaut.home import Home
+from practonaut.v1.history_pb2 import Actor, Entry
+from practonaut.v1.host_pb2 import WatchRequest
+from practonaut.v1.host_pb2_grpc import HostStub
+
+
+async def relay(home: Home, session: str, after: int, socket: web.WebSocketResponse) -> None:
+    """Until the page or the host goes away. The page then connects again."""
+
+    async def forward() -> None:
+        async with grpc.aio.insecure_channel(f"unix:{home.socket('host')}", wire.OPTIONS) as channel:
+            request = WatchRequest(session=session, after=after)
+            with suppress(grpc.RpcError, ConnectionError):
+                async for update in HostStub(channel).Watch(request, metadata=bearer(home.token)):
+                    news = {"info": session_json(update.info), "entries": [*map(_entry, update.entries)]}
+                    await socket.send_frame(orjson.dumps(news), WSMsgType.TEXT)
+        await socket.close()
+
+    forwarding = asyncio.create_task(forward())
+    try:
+        async for _ in socket:
+            pass
+    finally:
+        forwarding.cancel()
+
+
+def _entry(entry: Entry) -> Json:
+    name, params = name_and_params(entry.action)
+    return {
+        "revision": entry.revision,
+        "byPerson": entry.actor.kind == Actor.PERSON,
+        "agent": entry.actor.name,
+        "kind": name or entry.WhichOneof("kind") or "edit",
+        "action": {"name": name, "params": params, "created": entry.created, "seed": entry.revision} if name else None,
+        "undoes": [entry.undo.first, entry.undo.last] if entry.HasField("undo") else None,
+        "put": board_json(entry.diff.put),
+        "removed": [*entry.diff.removed],
+        "patch": patch_json(entry.patch),
+        "confirmed": entry.confirmed,
+    }
