@@ -8,7 +8,14 @@ from practonaut.errors import PractonautError, Refusal
 if TYPE_CHECKING:
     from practonaut.gym.sessions import AsyncSession, Session, open_async_session, open_session
 
-__all__ = ["AsyncSession", "PractonautError", "Refusal", "Session", "open_async_session", "open_session"]
+__all__ = [
+    "AsyncSession",
+    "PractonautError",
+    "Refusal",
+    "Session",
+    "open_async_session",
+    "open_session",
+]
 __version__ = "0.1.0"
 # Goes up with each change that can change a verdict.
 CHECKER_VERSION = 1

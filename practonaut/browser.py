@@ -35,7 +35,9 @@ def find_browser() -> Path | None:
 
 def _downloaded() -> list[str]:
     chosen = os.environ.get("PLAYWRIGHT_BROWSERS_PATH")
-    folders = [Path(folder).expanduser() for folder in ([chosen] if chosen else _PLAYWRIGHT_FOLDERS)]
+    folders = [
+        Path(folder).expanduser() for folder in ([chosen] if chosen else _PLAYWRIGHT_FOLDERS)
+    ]
     shells = (
         str(shell)
         for folder in folders

@@ -57,5 +57,7 @@ def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def _worded(fault: Any, format: type[Format]) -> str:
     where = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in fault["loc"])
     if fault["type"] == "extra_forbidden":
-        return f"There is no field {where[1:]}.{did_you_mean(fault['loc'][-1], format.model_fields)}"
+        return (
+            f"There is no field {where[1:]}.{did_you_mean(fault['loc'][-1], format.model_fields)}"
+        )
     return f"{where.lstrip('.') or 'The file'}: {fault['msg']}."

@@ -7,8 +7,16 @@ def schema_of(message: Any) -> dict[str, Any]:
     """The JSON Schema of a protobuf message, with its fields as our files spell them."""
     properties = {}
     for field in message.fields:
-        kinds = {field.TYPE_STRING: "string", field.TYPE_BOOL: "boolean", field.TYPE_DOUBLE: "number"}
-        one = schema_of(field.message_type) if field.message_type else {"type": kinds.get(field.type, "integer")}
+        kinds = {
+            field.TYPE_STRING: "string",
+            field.TYPE_BOOL: "boolean",
+            field.TYPE_DOUBLE: "number",
+        }
+        one = (
+            schema_of(field.message_type)
+            if field.message_type
+            else {"type": kinds.get(field.type, "integer")}
+        )
         properties[spelling(field)] = {"type": "array", "items": one} if field.is_repeated else one
     return {"type": "object", "properties": properties, "additionalProperties": False}
 

@@ -51,7 +51,7 @@ def app_of(file_name: str) -> str:
 
 
 def read_document(app: str, path: Path) -> bytes:
-    """The document in a user's file. Raises `BadInput`, naming the file, unless the app can load it."""
+    """The document in a user's file. Raises `BadInput` unless the app can load it."""
     with blaming(path):
         return usable_document(app, read_file(path))
 

@@ -42,6 +42,8 @@ class Hands:
     def spot_on(self, arrow: Arrow) -> Point:
         """On the arrow's first leg, as far from any step as can be, and off its middle handle."""
         x0, y0, x1, y1 = arrow.points[:4]
-        spots = [(x0 + (x1 - x0) * share, y0 + (y1 - y0) * share) for share in (0.3, 0.12, 0.7, 0.88)]
+        spots = [
+            (x0 + (x1 - x0) * share, y0 + (y1 - y0) * share) for share in (0.3, 0.12, 0.7, 0.88)
+        ]
         rects = [Rect.of(item) for item in self.board().values() if isinstance(item, Step)]
         return max(spots, key=lambda spot: min(rect.distance_to(spot) for rect in rects))

@@ -49,15 +49,21 @@ class Changes:
 
     @property
     def pairs(self) -> Iterator[tuple[Node, Node]]:
-        return ((node, self.became[id]) for id, node in self.before.nodes.items() if id in self.became)
+        return (
+            (node, self.became[id]) for id, node in self.before.nodes.items() if id in self.became
+        )
 
 
 def changes_between(start: Items, goal: Items, traits: Traits, *, by_id: bool) -> Changes:
     before = figure_of(start, plain=_parted_texts(start, goal, traits, by_id))
     after = figure_of(goal, start=before)
     became = _paired(before, after, traits, by_id)
-    role_of = {id: f"@{id}" for id in after.nodes} | {node.id: role for role, node in became.items()}
-    changes = Changes(before, after, became, role_of, [], [], [], list(before.links.values()), {}, {})
+    role_of = {id: f"@{id}" for id in after.nodes} | {
+        node.id: role for role, node in became.items()
+    }
+    changes = Changes(
+        before, after, became, role_of, [], [], [], list(before.links.values()), {}, {}
+    )
     changes.drawn = [_in_roles(link, role_of) for link in after.links.values()]
     changes.kept = _take(changes, lambda link: (_way(link), link.label, _loose_tips(link)))
     changes.kept += _take(changes, lambda link: (_way(link), link.label))
@@ -88,7 +94,9 @@ def _parted_texts(start: Items, goal: Items, traits: Traits, by_id: bool) -> set
         if now is None:
             parted |= {text.label} if shape and text.id in bound_to else set()
         elif named_after.get(now.id) != (shape and shape.id):
-            parted |= {text.label, now.label} if text.id in named_before or text.id in bound_to else set()
+            parted |= (
+                {text.label, now.label} if text.id in named_before or text.id in bound_to else set()
+            )
         elif text.id in named_before and not shape:
             parted |= {text.label, now.label}
     return parted
@@ -151,7 +159,9 @@ def _take(
     pairs = []
     for new in changes.drawn:
         if key(new) and (olds := [old for old in by_key[key(new)] if fits(old, new)]):
-            old = min(olds, key=lambda o: (o.stroke != new.stroke, math.dist(o.points[0], new.points[0])))
+            old = min(
+                olds, key=lambda o: (o.stroke != new.stroke, math.dist(o.points[0], new.points[0]))
+            )
             by_key[key(new)].remove(old)
             pairs.append((old, new))
     olds_taken, news_taken = ({pair[side].id for pair in pairs} for side in (0, 1))
@@ -163,18 +173,29 @@ def _take(
 def _attach(changes: Changes) -> None:
     """A start arrow that has come loose is not a new one, wherever it ends."""
     tips = {point for link in changes.erased for point in _open_tips(link, changes)}
-    remnants = {(_ends(_in_roles(link, {r: r for r in changes.became})), link.label) for link in changes.erased}
+    remnants = {
+        (_ends(_in_roles(link, {r: r for r in changes.became})), link.label)
+        for link in changes.erased
+    }
     for at, link in enumerate(changes.drawn):
         own = changes.after.links[link.id]
-        loose = [point for end, point in ((link.source, link.points[0]), (link.target, link.points[-1])) if not end]
-        were_there = all(any(math.dist(tip, point) <= _AT_A_STEP / 2 for tip in tips) for point in loose)
+        loose = [
+            point
+            for end, point in ((link.source, link.points[0]), (link.target, link.points[-1]))
+            if not end
+        ]
+        were_there = all(
+            any(math.dist(tip, point) <= _AT_A_STEP / 2 for tip in tips) for point in loose
+        )
         if were_there or (_ends(link), link.label) in remnants:
             continue
         source = own.source or _step_at(link.points[0], changes.after)
         target = own.target or _step_at(link.points[-1], changes.after)
         if source and target and source != target:
             changes.attached[link.id] = source, target
-            changes.drawn[at] = _in_roles(replace(own, source=source, target=target), changes.role_of)
+            changes.drawn[at] = _in_roles(
+                replace(own, source=source, target=target), changes.role_of
+            )
     changes.kept += _take(changes, lambda link: is_bound(link) and (_way(link), link.label))
 
 
@@ -189,15 +210,24 @@ def _step_at(point: Point, figure: Figure) -> str:
     near = [
         step
         for step in figure.steps
-        if step.rect.distance_to(point) <= _AT_A_STEP and step.rect.grown(-3 * _AT_A_STEP).distance_to(point) > 0
+        if step.rect.distance_to(point) <= _AT_A_STEP
+        and step.rect.grown(-3 * _AT_A_STEP).distance_to(point) > 0
     ]
-    return min(near, key=lambda s: (s.rect.distance_to(point), s.rect.width * s.rect.height)).id if near else ""
+    return (
+        min(near, key=lambda s: (s.rect.distance_to(point), s.rect.width * s.rect.height)).id
+        if near
+        else ""
+    )
 
 
 def _find_captions(changes: Changes) -> None:
     attached_to = {end for link in changes.drawn for end in _ends(link)}
     texts = [n for n in changes.added if n.shape == "text" and f"@{n.id}" not in attached_to]
-    bare = [link for link in (*changes.drawn, *(new for _, new in changes.kept)) if is_bound(link) and not link.label]
+    bare = [
+        link
+        for link in (*changes.drawn, *(new for _, new in changes.kept))
+        if is_bound(link) and not link.label
+    ]
     for text in texts if bare else ():
         box = outline(text)
         near = [link for link in bare if link.id not in changes.captions and _is_near(link, text)]

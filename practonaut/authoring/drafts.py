@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from practonaut.apps import app_named, items_of
 from practonaut.authoring.changes import changes_between
@@ -58,9 +59,13 @@ class Draft:
     def drop(self, ids: Collection[str]) -> None:
         """Also drops what names a step that is then no longer asked for."""
         self.dropped = set(ids)
-        gone = {name for one in self.proposal.conditions if one.id in ids for name in _introduced(one)}
+        gone = {
+            name for one in self.proposal.conditions if one.id in ids for name in _introduced(one)
+        }
         for one in self.proposal.conditions:
-            if not gone.isdisjoint(n for _, names in names_in(kind_and_body(one)[1]) for n in names):
+            if not gone.isdisjoint(
+                n for _, names in names_in(kind_and_body(one)[1]) for n in names
+            ):
                 self.dropped.add(one.id)
 
     @property
@@ -68,10 +73,16 @@ class Draft:
         proposal, wishes = self.proposal, self.wishes
         kept = [one for one in proposal.conditions if one.id not in self.dropped]
         asked = {name for one in kept for name in _introduced(one)}
-        cast = {role for role in proposal.cast if role in proposal.start or proposal.name(role) in asked}
+        cast = {
+            role for role in proposal.cast if role in proposal.start or proposal.name(role) in asked
+        }
         guard = self.tolerance.guard(cast)
         goal = Goal(conditions=kept, guard=guard if guard.ListFields() else None)
-        names = {"task": wishes.name, "title": wishes.title, "language": wishes.language}
+        names: dict[str, Any] = {
+            "task": wishes.name,
+            "title": wishes.title,
+            "language": wishes.language,
+        }
         return World(app=self.app, document=self.start, goal=goal, level=1, **names)
 
 
@@ -98,18 +109,38 @@ def finished(draft: Draft, owner: Owner) -> Instance:
     lines = [say("phrase.prompt"), *(f"- {one.text}" for one in sentences)]
     world.prompt = draft.wishes.prompt or "\n".join(lines)
     world.level = 1 + (len(reference) > 1) + (len(reference) > 4)
-    world.budget.CopyFrom(Budget(actions=max(50, 5 * len(reference)), seconds=max(300, 20 * len(reference))))
-    return Instance(world, Oracle(reference=reference, near_misses=near_misses_for(world, reference, owner)))
+    world.budget.CopyFrom(
+        Budget(actions=max(50, 5 * len(reference)), seconds=max(300, 20 * len(reference)))
+    )
+    return Instance(
+        world, Oracle(reference=reference, near_misses=near_misses_for(world, reference, owner))
+    )
 
 
 def picture_of(draft: Draft) -> str:
     """The two boards as an SVG, with what comes and goes marked."""
     proposal, changes = draft.proposal, draft.proposal.changes
-    altered = [(old, new) for old, new in changes.pairs if (old.label, old.shape, old.fill, old.stroke) != (new.label, new.shape, new.fill, new.stroke)]
-    going = [*changes.removed, *changes.erased, *(old for old, _ in (*altered, *changes.altered))]
-    coming = [*changes.added, *changes.drawn, *changes.captions.values(), *(new for _, new in (*altered, *changes.altered))]
+    altered = [
+        (old, new)
+        for old, new in changes.pairs
+        if (old.label, old.shape, old.fill, old.stroke)
+        != (new.label, new.shape, new.fill, new.stroke)
+    ]
+    going: list[Any] = [
+        *changes.removed,
+        *changes.erased,
+        *(old for old, _ in (*altered, *changes.altered)),
+    ]
+    coming: list[Any] = [
+        *changes.added,
+        *changes.drawn,
+        *changes.captions.values(),
+        *(new for _, new in (*altered, *changes.altered)),
+    ]
     sides = (proposal.start, going), (proposal.goal, coming)
-    return side_by_side(*((board_of(items.values()), {one.id for one in marked}) for items, marked in sides)).svg()
+    return side_by_side(
+        *((board_of(items.values()), {one.id for one in marked}) for items, marked in sides)
+    ).svg()
 
 
 def write_task(instance: Instance, draft: Draft, folder: Path, *, force: bool = False) -> None:
@@ -117,7 +148,9 @@ def write_task(instance: Instance, draft: Draft, folder: Path, *, force: bool = 
     write_file(folder / "before-after.svg", picture_of(draft))
 
 
-def _draft(app: str, start: bytes, goal: bytes, wishes: Wishes, owner: Owner, *, by_id: bool) -> Draft:
+def _draft(
+    app: str, start: bytes, goal: bytes, wishes: Wishes, owner: Owner, *, by_id: bool
+) -> Draft:
     reader, before, now = app_named(app), items_of(app, start), items_of(app, goal)
     changes = changes_between(before, now, traits_of(app), by_id=by_id)
     proposal = Proposal(changes, before, now, traits_of(app))
@@ -128,12 +161,21 @@ def _draft(app: str, start: bytes, goal: bytes, wishes: Wishes, owner: Owner, *,
         if not wishes.layout:
             proposal.notes.append("Only places and sizes differ, so the arrangement is the goal.")
     if not _asks_for_change(proposal):
-        how = "are the same" if before == now else "differ in nothing that an action makes and a condition states"
+        how = (
+            "are the same"
+            if before == now
+            else "differ in nothing that an action makes and a condition states"
+        )
         raise BadInput(f"The two drawings {how}, so there is no task in them.")
     # Natively, an arrow runs from its first point, whichever way its heads show.
-    ends = {id: pair[::-1] if getattr(now[id], "heads", "") == "start" else pair for id, pair in changes.attached.items()}
+    ends = {
+        id: pair[::-1] if getattr(now[id], "heads", "") == "start" else pair
+        for id, pair in changes.attached.items()
+    }
     tolerance = Tolerance(proposal, free_layout=wishes.free_layout)
-    draft = Draft(app, start, reader.attach(goal, ends) if ends else goal, wishes, proposal, tolerance)
+    draft = Draft(
+        app, start, reader.attach(goal, ends) if ends else goal, wishes, proposal, tolerance
+    )
     role_of = changes.role_of | {new.id: old.id for old, new in (*changes.kept, *changes.altered)}
     tolerance.allow_overlaps(changes.after, role_of)
     notes = [*proposal.notes, *reader.remarks(start), *reader.remarks(goal)]
@@ -182,7 +224,11 @@ def _introduced(condition: Condition) -> list[str]:
     if condition.HasField("exists"):
         return [condition.exists.name or condition.exists.label]
     named = condition.frame_named
-    return [named.frame or named.name] if condition.HasField("frame_named") and named.frame[:1] in ("", "@") else []
+    return (
+        [named.frame or named.name]
+        if condition.HasField("frame_named") and named.frame[:1] in ("", "@")
+        else []
+    )
 
 
 def _reasons(verdict: Verdict) -> str:

@@ -74,11 +74,14 @@ class _Mutator:
         for number, move in numbered:
             if unbroken or number == 1:
                 yield f"omitted: {move.name}", {number: []}, []
+        yield from self._undoings(unbroken)
+
+    def _undoings(self, unbroken: set[str]) -> Iterator[_Candidate]:
         for condition in self._cast.goal.conditions:
             for move in self._breaking(condition):
                 if condition.id in unbroken:
                     yield f"undone: {condition.id}", {}, [move]
-        for number, move in numbered:
+        for number, move in enumerate(self._reference, 1):
             for name, moves in self._slips(move):
                 if unbroken and name == "wrong label":
                     yield f"undone: {move.name}", {number: moves}, []
@@ -102,7 +105,10 @@ class _Mutator:
                 yield "wrong colour", but(**{key: "blue" if value != "blue" else "red"})
             elif parameter.kind in (Param.STEP, Param.STEP_OR_ARROW):
                 for other in map(self._name, self._bystanders[:1]):
-                    yield "wrong target", but(**{key: [*value[1:], other] if parameter.is_list else other})
+                    yield (
+                        "wrong target",
+                        but(**{key: [*value[1:], other] if parameter.is_list else other}),
+                    )
 
     def _breaking(self, condition: Any) -> Iterator[Move]:
         kind, body = kind_and_body(condition)

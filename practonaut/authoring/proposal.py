@@ -59,21 +59,31 @@ class Proposal:
 
     def __post_init__(self) -> None:
         changes = self.changes
-        self._nodes = {changes.role_of[node.id]: node for node in changes.added} | changes.before.nodes
+        self._nodes = {
+            changes.role_of[node.id]: node for node in changes.added
+        } | changes.before.nodes
         self._named = Counter((node.kind, node.label) for node in self._nodes.values())
-        self._worn = self._named + Counter((b.kind, b.label) for a, b in changes.pairs if a.label != b.label)
+        self._worn = self._named + Counter(
+            (b.kind, b.label) for a, b in changes.pairs if a.label != b.label
+        )
         self._numbers = {role: n for n, role in enumerate(self._nodes, 1) if role.startswith("@")}
-        # The roles that conditions may name: the start's, and the new ones that have been asked for.
+        # The roles that conditions may name: the start's, and the new ones asked for.
         self.cast = set(changes.before.nodes)
 
-    def ask(self, kind: str, *, stays: bool = False, **body: Any) -> str:
+    def ask(self, kind: str, /, **body: Any) -> str:
         """Adds a condition, and gives its id."""
-        fields: dict[str, Any] = {kind: body}
-        self.conditions.append(Condition(id=f"c{len(self.conditions) + 1}", stays=stays, **fields))
+        fields: dict[str, Any] = {"stays": body.pop("stays", False), kind: body}
+        self.conditions.append(Condition(id=f"c{len(self.conditions) + 1}", **fields))
         return self.conditions[-1].id
 
-    def plan(self, phase: Phase, condition: str, name: str, /, creates: str = "", **params: Any) -> None:
-        given = {key: value for key, value in params.items() if value is not None and key not in self.traits.lacks}
+    def plan(
+        self, phase: Phase, condition: str, name: str, creates: str = "", /, **params: Any
+    ) -> None:
+        given = {
+            key: value
+            for key, value in params.items()
+            if value is not None and key not in self.traits.lacks
+        }
         self.planned.append(Planned(phase, name, given, condition, creates))
 
     def offers(self, action: str) -> bool:
@@ -94,8 +104,15 @@ class Proposal:
 
     def reference(self, wanted: set[str], *, make_room: bool) -> tuple[list[Move], dict[str, str]]:
         """The actions for these conditions, and the role of each id that they create."""
-        taken = {*self.start, *(g for item in self.start.values() for g in getattr(item, "groups", ()))}
-        fresh = (id for n in range(1, len(taken) + len(self.planned) + 2) if (id := f"new_{n}") not in taken)
+        taken = {
+            *self.start,
+            *(g for item in self.start.values() for g in getattr(item, "groups", ())),
+        }
+        fresh = (
+            id
+            for n in range(1, len(taken) + len(self.planned) + 2)
+            if (id := f"new_{n}") not in taken
+        )
         ids: dict[str, str] = {}
         moves = []
         for one in sorted(self.planned, key=lambda one: one.phase):
@@ -114,6 +131,11 @@ class Proposal:
         node = self._nodes.get(value.role)
         now = self.changes.became.get(value.role, node)
         is_steady = node and now and now.label == node.label and not node.caption
-        if node and is_steady and self._worn[node.kind, node.label] == 1 and self.name(value.role) == node.label:
+        if (
+            node
+            and is_steady
+            and self._worn[node.kind, node.label] == 1
+            and self.name(value.role) == node.label
+        ):
             return node.label
         return f"#{ids.get(value.role, value.role)}"

@@ -15,12 +15,14 @@ from practonaut.worlds.formats import Move
 
 
 @contextmanager
-def rehearsal(owner: Owner, world: World, moves: Sequence[Move] = (), *, quick: bool = False) -> Iterator[Seat]:
+def rehearsal(
+    owner: Owner, world: World, moves: Sequence[Move] = (), *, quick: bool = False
+) -> Iterator[Seat]:
     """The owner's seat in a session after the moves. Raises `Refusal` if one is refused.
 
     A quick one starts no browser, if the app can do without.
     """
-    mode = MODEL_ONLY if quick and not traits_of(world.app).needs_browser else None
+    mode = MODEL_ONLY if quick and not traits_of(world.app).needs_browser else owner.mode
     session = owner.open(world, Settings(purpose=SCRATCH, mode=mode))
     try:
         seat = owner.as_person(session.id)

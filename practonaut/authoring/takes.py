@@ -32,7 +32,8 @@ def confirm(first: Draft, second: Draft, owner: Owner) -> Confirmation:
         first.drop(())
     else:
         first.tolerance.absorb(second.tolerance)
-    return Confirmation(*([one.id for one in side] for side in own), clash or not shared)
+    only_first, only_second = ([one.id for one in side] for side in own)
+    return Confirmation(only_first, only_second, clash or not shared)
 
 
 def _subject(condition: Condition) -> tuple[str, frozenset[str]]:

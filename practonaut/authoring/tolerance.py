@@ -27,7 +27,9 @@ class Tolerance:
         for old, new in proposal.changes.pairs:
             # A new label or shape frees the size that it needs by itself.
             reshaped = (old.label, old.shape) != (new.label, new.shape)
-            if moved(old.rect, new.rect) and not (reshaped and old.shape == "text" and old.rect.touches(new.rect)):
+            if moved(old.rect, new.rect) and not (
+                reshaped and old.shape == "text" and old.rect.touches(new.rect)
+            ):
                 self._free["place"][old.id] = None
             if resized(old.rect, new.rect) and not (reshaped and old.kind == "step"):
                 self._free["size"][old.id] = None
@@ -38,13 +40,17 @@ class Tolerance:
         guard.plain_texts.extend(sorted(proposal.changes.before.plain))
         if self._free_layout:
             guard.free.append(Freedom(aspects=["place"]))
-        for aspect, roles in self._free.items():
-            names = [proposal.name(role) for role in roles if role in cast or role in proposal.start]
+        for aspect, freed in self._free.items():
+            names = [
+                proposal.name(role) for role in freed if role in cast or role in proposal.start
+            ]
             if names and not (self._free_layout and aspect == "place"):
                 guard.free.append(Freedom(of=names, aspects=[aspect]))
         for roles, share in self._overlaps.items():
             if cast >= {*roles}:
-                guard.overlaps.append(Overlap(steps=map(proposal.name, roles), share=round(share, 2) or 0.01))
+                guard.overlaps.append(
+                    Overlap(steps=map(proposal.name, roles), share=round(share, 2) or 0.01)
+                )
         before, after = (
             Rect.around([node.rect for node in figure.nodes.values()] or [Rect(0, 0, 0, 0)])
             for figure in (proposal.changes.before, proposal.changes.after)
@@ -61,11 +67,19 @@ class Tolerance:
     def allow_overlaps(self, figure: Figure, role_of: Mapping[str, str]) -> None:
         start = self._proposal.changes.before.nodes
         steps = [step for step in figure.steps if role_of.get(step.id) in self._proposal.cast]
-        placed = [s for s in steps if not ((old := start.get(role_of[s.id])) and same_place(old.rect, s.rect))]
+        placed = [
+            s
+            for s in steps
+            if not ((old := start.get(role_of[s.id])) and same_place(old.rect, s.rect))
+        ]
         for one, other in touching(placed, steps):
             roles = tuple(sorted((role_of[one.id], role_of[other.id])))
             if one is not other and (share := covered_share(one, other)):
-                was = covered_share(start[roles[0]], start[roles[1]]) if start.keys() >= {*roles} else 0
+                was = (
+                    covered_share(start[roles[0]], start[roles[1]])
+                    if start.keys() >= {*roles}
+                    else 0
+                )
                 if share > max(was and was + 0.05, self._overlaps.get(roles, 0)):
                     self._overlaps[roles] = share
 
@@ -74,7 +88,9 @@ class Tolerance:
         accepted = []
         if any(error.aspect == "undrawn" for error in verdict.errors):
             self._undrawn = True
-            accepted.append("Left out, and accepted either way: what the file holds besides its drawing.")
+            accepted.append(
+                "Left out, and accepted either way: what the file holds besides its drawing."
+            )
         for error in (error for error in verdict.errors if error.condition == REST and error.ids):
             first = error.ids[0]
             if error.aspect == "presence":
@@ -84,7 +100,7 @@ class Tolerance:
                 self._free[aspect] |= {role_of[id]: None for id in error.ids if id in role_of}
             elif error.kind in ("extra_step", "wrong_frame"):
                 node = figure.nodes[first]
-                self._extras.append(Extra(kind=node.shape, near=node.rect.as_box()))
+                self._extras.append(Extra(kind=node.shape, near=Box(**node.rect.as_box())))
             elif error.kind in ("loose_arrow", "extra_arrow"):
                 self._extras.append(Extra(kind="arrow"))
             else:
@@ -92,7 +108,9 @@ class Tolerance:
             if error.aspect != "place":
                 is_extra = not error.aspect and error.kind != "illegible"
                 what = "adding" if is_extra else f"the {error.aspect or 'looks'} of"
-                accepted.append(f"Left out, and accepted either way: {what} {self._words(first, figure)}.")
+                accepted.append(
+                    f"Left out, and accepted either way: {what} {self._words(first, figure)}."
+                )
         return accepted
 
     def _words(self, id: str, figure: Figure) -> str:

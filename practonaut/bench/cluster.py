@@ -45,7 +45,11 @@ def on_cluster(plan: Plan, address: str) -> Iterator[Start]:
 
         def deliver(done: Future[Any]) -> None:
             error = done.exception()
-            outcome.set_result(_unscored(slot, f"The cluster lost the run: {error}"[:500]) if error else done.result())
+            outcome.set_result(
+                _unscored(slot, f"The cluster lost the run: {error}"[:500])
+                if error
+                else done.result()
+            )
 
         reference = remote.remote(slot, plan.command, report.setup.model_dump_json(), terms)
         reference.future().add_done_callback(deliver)
@@ -63,7 +67,9 @@ def _on_node(slot: Slot, command: str, setup: str, terms: tuple[str, ...]) -> Ou
     except PractonautError as error:
         return _unscored(slot, f"A node cannot run the agent: {error}")
     if terms != (here := (__version__, MODES[owner.mode], agent.isolation)):
-        return _unscored(slot, f"A node runs on {', '.join(here)}, and the bench on {', '.join(terms)}.")
+        return _unscored(
+            slot, f"A node runs on {', '.join(here)}, and the bench on {', '.join(terms)}."
+        )
     return perform(slot, Setup.model_validate_json(setup), agent, owner, threading.Event())
 
 

@@ -80,7 +80,12 @@ class Plan:
 
     @classmethod
     def resumed(
-        cls, path: Path, command: str | None, tasks: Sequence[str], choices: Mapping[str, Any], owner: Owner
+        cls,
+        path: Path,
+        command: str | None,
+        tasks: Sequence[str],
+        choices: Mapping[str, Any],
+        owner: Owner,
     ) -> Self:
         """Whatever is given must be as it was."""
         folder = BenchFolder.of(path)
@@ -93,7 +98,9 @@ class Plan:
         instances = [folder.instance(one.hash) for one in report.instances]
         _require_same(report, _circumstances(agent, instances, owner))
         hashes = [one.hash for one in report.instances]
-        if hashes != [one.hash for one in instances] or (tasks and hashes != [*_instances(tasks, setup)]):
+        if hashes != [one.hash for one in instances] or (
+            tasks and hashes != [*_instances(tasks, setup)]
+        ):
             raise BadInput("The tasks are not those that the bench began with. Start a new one.")
         owner.home.remember(folder.root)
         plan = cls(folder, report, command, agent, {})
@@ -123,7 +130,9 @@ class Plan:
         return self.report
 
 
-def _instances(tasks: Sequence[str], setup: Setup, oracle: Path | None = None) -> dict[str, list[Instance]]:
+def _instances(
+    tasks: Sequence[str], setup: Setup, oracle: Path | None = None
+) -> dict[str, list[Instance]]:
     if len(tasks) * setup.seeds * setup.repeats > _MOST_RUNS:
         raise BadInput(f"A bench holds at most {_MOST_RUNS:,} runs.")
     found: dict[str, list[Instance]] = {}
@@ -148,10 +157,16 @@ def _planned(same: list[Instance]) -> PlannedInstance:
 def _circumstances(agent: Agent, instances: Sequence[Instance], owner: Owner) -> dict[str, Any]:
     versions = {"practonaut": __version__, "checker": str(CHECKER_VERSION)}
     versions |= {one.world.app: traits_of(one.world.app).version for one in instances}
-    return {"mode": MODES[owner.mode], "isolation": agent.isolation, "versions": versions | agent.versions}
+    return {
+        "mode": MODES[owner.mode],
+        "isolation": agent.isolation,
+        "versions": versions | agent.versions,
+    }
 
 
 def _require_same(stored: object, now: Mapping[str, Any]) -> None:
     for name, value in now.items():
         if (was := getattr(stored, name)) != value:
-            raise BadInput(f"The bench began with {name} {was!r}, and cannot resume with {value!r}.")
+            raise BadInput(
+                f"The bench began with {name} {was!r}, and cannot resume with {value!r}."
+            )

@@ -51,7 +51,7 @@ def run_to_the_end(
                 if stop.is_set():
                     raise Interrupted
                 with suppress(psutil.TimeoutExpired):
-                    code = int(process.wait(0.05))
+                    code = process.wait(0.05)
         finally:
             _kill_all(process, mark)
         return code, _tail(stdout), _tail(stderr)

@@ -55,19 +55,25 @@ def perform(slot: Slot, setup: Setup, agent: Agent, owner: Owner, stop: threadin
     try:
         owner.group.ensure("mcp")
         session = owner.open(world, settings)
-        with TemporaryDirectory(prefix="run-", dir=owner.home.runtime, ignore_cleanup_errors=True) as name:
+        with TemporaryDirectory(
+            prefix="run-", dir=owner.home.runtime, ignore_cleanup_errors=True
+        ) as name:
             (work := Path(name) / "work").mkdir()
             board = work / f"board{extension}" if setup.interface == "file" else None
             if board:
                 board.write_bytes(world.document)
-            ending = agent.work(Assignment(owner, slot.instance, session, slot.repeat, Path(name), board, stop))
+            ending = agent.work(
+                Assignment(owner, slot.instance, session, slot.repeat, Path(name), board, stop)
+            )
             notes = _hand_in(board, session, slot, owner, ending) if board else []
         owner.as_person(session.id).finish()
         record = owner.record(session.id)
     except PractonautError as error:
         ending.status, ending.cause = "infra_error", str(error)
         files = _output(ending)
-        return slot.as_run(ending, files={name: digest(data) for name, data in files.items()}), files
+        return slot.as_run(
+            ending, files={name: digest(data) for name, data in files.items()}
+        ), files
     _blame(record, ending, setup)
     info, calls = record.info, len(record.calls)
     info.verdict.notes.extend(notes)
@@ -86,11 +92,15 @@ def perform(slot: Slot, setup: Setup, agent: Agent, owner: Owner, stop: threadin
     return run, files
 
 
-def _hand_in(board: Path, session: SessionInfo, slot: Slot, owner: Owner, ending: Ending) -> list[str]:
+def _hand_in(
+    board: Path, session: SessionInfo, slot: Slot, owner: Owner, ending: Ending
+) -> list[str]:
     """Has the app load the agent's file. Gives notes on what the app does not show of it."""
     world = slot.instance.world
     try:
-        if board.parent.is_symlink() or (os.path.lexists(board) and not stat.S_ISREG(board.lstat().st_mode)):
+        if board.parent.is_symlink() or (
+            os.path.lexists(board) and not stat.S_ISREG(board.lstat().st_mode)
+        ):
             raise BadInput("It is a link or a special file, which is not followed.")
         document = usable_document(world.app, read_file(board))
         owner.as_agent(session).submit(document)
@@ -112,7 +122,10 @@ def _blame(record: Record, ending: Ending, setup: Setup) -> None:
         return
     outage = next((c for c in record.calls if c.code in ("engine_unavailable", "internal")), None)
     if not record.info.agent and setup.interface != "file":
-        ending.status, ending.cause = "infra_error", f"The agent never saw the tools. {ending.cause}"
+        ending.status, ending.cause = (
+            "infra_error",
+            f"The agent never saw the tools. {ending.cause}",
+        )
     elif outage and not record.info.verdict.passed:
         ending.status, ending.cause = "infra_error", outage.message
 

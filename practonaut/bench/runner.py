@@ -30,7 +30,9 @@ def locally(plan: Plan, owner: Owner, jobs: int) -> Iterator[Start]:
     stop = threading.Event()
     with ThreadPoolExecutor(jobs) as threads:
         try:
-            yield lambda slot: threads.submit(perform, slot, plan.report.setup, plan.agent, owner, stop)
+            yield lambda slot: threads.submit(
+                perform, slot, plan.report.setup, plan.agent, owner, stop
+            )
         finally:
             stop.set()
 

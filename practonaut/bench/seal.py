@@ -18,7 +18,15 @@ _WALLS = (
 )
 _GENERATORS = Path(__file__).parents[1] / "worlds" / "challenges"
 # All that is ours in a task's or a bench's folder.
-_OURS = ("world", "world.json", "oracle.json", "before-after.svg", "report.json", "runs", "instances")
+_OURS = (
+    "world",
+    "world.json",
+    "oracle.json",
+    "before-after.svg",
+    "report.json",
+    "runs",
+    "instances",
+)
 
 
 @cache
@@ -32,15 +40,32 @@ def can_seal() -> bool:
 def sealed(command: list[str], home: Home, own: Path) -> list[str]:
     """`own` is the run's folder, which stays in sight."""
     needed = [Path.home(), Path(sys.prefix), *(Path(w) for w in command if w.startswith("/"))]
-    hidden = {RUNTIME_ROOT, home.root, *_secrets(home, [path.parent.resolve() / path.name for path in needed])}
+    hidden = {
+        RUNTIME_ROOT,
+        home.root,
+        *_secrets(home, [path.parent.resolve() / path.name for path in needed]),
+    }
     masks = [
         word
         for path in sorted(hidden)
         if path.exists() and hidden.isdisjoint(path.parents)
-        for word in (("--tmpfs", str(path)) if path.is_dir() else ("--ro-bind", os.devnull, str(path)))
+        for word in (
+            ("--tmpfs", str(path)) if path.is_dir() else ("--ro-bind", os.devnull, str(path))
+        )
     ]
     bwrap = shutil.which("bwrap") or "bwrap"
-    return [bwrap, *_WALLS, *masks, "--bind", str(own), str(own), "--chdir", str(own / "work"), "--", *command]
+    return [
+        bwrap,
+        *_WALLS,
+        *masks,
+        "--bind",
+        str(own),
+        str(own),
+        "--chdir",
+        str(own / "work"),
+        "--",
+        *command,
+    ]
 
 
 def _secrets(home: Home, needed: list[Path]) -> Iterator[Path]:
@@ -48,4 +73,6 @@ def _secrets(home: Home, needed: list[Path]) -> Iterator[Path]:
         holds_more = any(one.is_relative_to(path) for one in needed)
         yield from (path / name for name in _OURS) if holds_more else [path]
         # A repository's history holds every version of an oracle.
-        yield from [folder / ".git" for folder in (path, *path.parents) if (folder / ".git").exists()][:1]
+        yield from [
+            folder / ".git" for folder in (path, *path.parents) if (folder / ".git").exists()
+        ][:1]

@@ -51,7 +51,9 @@ class Canvas:
     marks: list[Line | Text] = field(default_factory=list)
 
     def box(self, left: float, top: float, right: float, bottom: float, **style: Any) -> None:
-        self.marks.append(Line([(left, top), (right, top), (right, bottom), (left, bottom)], **style))
+        self.marks.append(
+            Line([(left, top), (right, top), (right, bottom), (left, bottom)], **style)
+        )
 
     def svg(self) -> str:
         size = f'width="{self.width}" height="{self.height}"'
@@ -89,15 +91,13 @@ def text_width(text: str, size: int) -> float:
 
 def _element(mark: Line | Text) -> str:
     if isinstance(mark, Text):
-        return (
-            f'<text x="{mark.x:.1f}" y="{mark.y + mark.size * 0.35:.1f}" font-size="{mark.size:.1f}" '
-            f'fill="{mark.colour}" text-anchor="{mark.anchor}">{escape(mark.text)}</text>'
-        )
+        place = f'x="{mark.x:.1f}" y="{mark.y + mark.size * 0.35:.1f}" text-anchor="{mark.anchor}"'
+        paint = f'font-size="{mark.size:.1f}" fill="{mark.colour}"'
+        return f"<text {place} {paint}>{escape(mark.text)}</text>"
+    tag = "polygon" if mark.closed else "polyline"
     points = " ".join(f"{x:.0f},{y:.0f}" for x, y in mark.points)
-    return (
-        f'<{"polygon" if mark.closed else "polyline"} points="{points}" fill="{mark.fill or "none"}" '
-        f'stroke="{mark.stroke or "none"}" stroke-width="{mark.width:.1f}" stroke-linejoin="round"/>'
-    )
+    paint = f'fill="{mark.fill or "none"}" stroke="{mark.stroke or "none"}"'
+    return f'<{tag} points="{points}" {paint} stroke-width="{mark.width:.1f}"/>'
 
 
 @cache

@@ -84,7 +84,11 @@ class Figure:
 
 
 def figure_of(
-    items: Items, looks: Mapping[str, Looks] | None = None, start: Figure | None = None, *, plain: Collection[str] = ()
+    items: Items,
+    looks: Mapping[str, Looks] | None = None,
+    start: Figure | None = None,
+    *,
+    plain: Collection[str] = (),
 ) -> Figure:
     """Given the figure that it began as, a text stays a caption, or none, whatever joins it."""
     looks = looks or {}
@@ -140,7 +144,9 @@ def _link(arrow: Arrow, named: Mapping[str, str], looks: Looks) -> Link:
     return Link(arrow.id, source, target, heads, label, arrow.stroke, points, arrow.locked, looks)
 
 
-def _captions(nodes: list[Node], start: Figure | None, plain: Collection[str]) -> list[tuple[Node, Node]]:
+def _captions(
+    nodes: list[Node], start: Figure | None, plain: Collection[str]
+) -> list[tuple[Node, Node]]:
     steps = [node for node in nodes if node.kind == "step"]
     blank = [step for step in steps if not step.label and step.shape not in ("text", "image")]
     if not (blank and any(step.shape == "text" for step in steps)):

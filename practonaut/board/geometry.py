@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from practonaut.board.rects import Rect
 
@@ -31,11 +31,11 @@ def touching(some: Sequence[P], others: Sequence[P], gap: float = 0) -> list[tup
         return []
     import shapely
 
-    boxes = [
-        shapely.box(*zip(*(_bounds(one).grown(by) for one in nodes), strict=True))
-        for nodes, by in ((some, gap), (others, 0))
-    ]
-    found = shapely.STRtree(boxes[1]).query(boxes[0])
+    def boxes(nodes: Sequence[P], by: float) -> Any:
+        left, top, right, bottom = zip(*(_bounds(one).grown(by) for one in nodes), strict=True)
+        return shapely.box(left, top, right, bottom)
+
+    found = shapely.STRtree(boxes(others, 0)).query(boxes(some, gap))
     return [(some[i], others[j]) for i, j in sorted(zip(*found.tolist(), strict=True))]
 
 

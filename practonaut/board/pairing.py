@@ -95,7 +95,8 @@ def _unique(
 def _in_order(roles: list[Role], nodes: list[Node]) -> dict[str, Node]:
     found: dict[str, Node] = {}
     for by_place in True, False:
-        taken, queues = {node.id for node in found.values()}, defaultdict(list)
+        taken = {node.id for node in found.values()}
+        queues: dict[object, list[Node]] = defaultdict(list)
         for node in reversed(nodes):
             if node.id not in taken:
                 queues[node.kind, node.label, by_place and node.rect].append(node)
@@ -121,7 +122,10 @@ class _Neighbours:
         self._labels = {role.like.id: role.labels for role in roles}
         self._around: dict[str, set[tuple[str, str, str]]] = defaultdict(set)
         for link in figure.links.values():
-            for here, there, way in (link.source, link.target, ">"), (link.target, link.source, "<"):
+            for here, there, way in (
+                (link.source, link.target, ">"),
+                (link.target, link.source, "<"),
+            ):
                 if other := figure.nodes.get(there):
                     for seen in way if link.heads == "end" else "<>":
                         self._around[here] |= {(seen, "id", there), (seen, "label", other.label)}
@@ -170,7 +174,12 @@ def _cost(role: Role, node: Node, neighbours: _Neighbours) -> float:
         cost += 300 if role.should_go else 0.5 if role.may_move else 80
     restyled = other_shape + (like.stroke != node.stroke) + (like.fill != node.fill)
     alike = like.looks == node.looks and bool(like.groups) == bool(node.groups)
-    return cost + 8 * resized(like.rect, node.rect) + (1 if role.may_restyle else 10) * restyled + 6 * (not alike)
+    return (
+        cost
+        + 8 * resized(like.rect, node.rect)
+        + (1 if role.may_restyle else 10) * restyled
+        + 6 * (not alike)
+    )
 
 
 def _may_change_shape(role: Role, node: Node) -> bool:

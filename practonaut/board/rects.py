@@ -54,7 +54,9 @@ class Rect(NamedTuple):
 
     def distance_to(self, point: tuple[float, float]) -> float:
         x, y = point
-        return math.hypot(max(self.left - x, 0, x - self.right), max(self.top - y, 0, y - self.bottom))
+        return math.hypot(
+            max(self.left - x, 0, x - self.right), max(self.top - y, 0, y - self.bottom)
+        )
 
     def holds(self, other: "Rect") -> bool:
         return (

@@ -63,7 +63,9 @@ class _Pen:
     def __init__(self, bounds: Rect, largest: int) -> None:
         self._bounds = bounds
         self._scale = min(1, (largest - 2 * _MARGIN) / max(bounds.width, bounds.height, 1))
-        width, height = (round(n * self._scale) + 2 * _MARGIN for n in (bounds.width, bounds.height))
+        width, height = (
+            round(n * self._scale) + 2 * _MARGIN for n in (bounds.width, bounds.height)
+        )
         self.canvas = Canvas(width, height, title="A schematic of the board")
 
     def outline(self, points: list[Point], stroke: str, fill: str = "", width: float = 2) -> None:
@@ -92,10 +94,12 @@ class _Pen:
     def arrow(self, arrow: Arrow, ink: str) -> None:
         points = list(zip(arrow.points[0::2], arrow.points[1::2], strict=True))
         self.canvas.marks.append(Line([*map(self._at, points)], ink, "", self._weight(2), False))
-        for end, (x, y), (from_x, from_y) in ("start", *points[:2]), ("end", *points[:-3:-1]):
+        for end, ((x, y), (from_x, from_y)) in ("start", points[:2]), ("end", points[:-3:-1]):
             if arrow.heads in (end, "both"):
                 angle = math.atan2(from_y - y, from_x - x)
-                barbs = [(x + 14 * math.cos(a), y + 14 * math.sin(a)) for a in (angle - 0.4, angle + 0.4)]
+                barbs = [
+                    (x + 14 * math.cos(a), y + 14 * math.sin(a)) for a in (angle - 0.4, angle + 0.4)
+                ]
                 self.outline([(x, y), *barbs], ink, ink)
         (x0, y0), (x1, y1) = points[(len(points) - 1) // 2], points[len(points) // 2]
         self.write(arrow.label[:60], ((x0 + x1) / 2, (y0 + y1) / 2 - 12), ink)

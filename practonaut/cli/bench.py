@@ -24,22 +24,36 @@ _MOST = 2**31 - 1
 @commands.command()
 def bench(
     agent: Annotated[str | None, Option(help=_AGENT)] = None,
-    tasks: Annotated[str | None, Option(help="all (default), an app, a folder, or a comma list.")] = None,
+    tasks: Annotated[
+        str | None, Option(help="all (default), an app, a folder, or a comma list.")
+    ] = None,
     world: Annotated[Path | None, Option(help="One task of your own.")] = None,
     oracle: Annotated[Path | None, Option(help="Its oracle.json, if not beside it.")] = None,
     seeds: Annotated[int | None, Option(min=1, help="How many seeds. Default: 1.")] = None,
     first_seed: Annotated[int | None, Option(min=0, help="Default: 0.")] = None,
     repeats: Annotated[int | None, Option(min=1, help="Runs of each seed. Default: 1.")] = None,
     lang: Language = None,
-    interface: Annotated[Literal["actions", "pixels", "file"] | None, Option(help="Default: actions.")] = None,
-    hide_conditions: Annotated[bool, Option("--hide-conditions", help="Give the prompt alone.")] = False,
-    max_actions: Annotated[int | None, Option(min=1, max=_MOST, help="Default: the task's.")] = None,
+    interface: Annotated[
+        Literal["actions", "pixels", "file"] | None, Option(help="Default: actions.")
+    ] = None,
+    hide_conditions: Annotated[
+        bool, Option("--hide-conditions", help="Give the prompt alone.")
+    ] = False,
+    max_actions: Annotated[
+        int | None, Option(min=1, max=_MOST, help="Default: the task's.")
+    ] = None,
     max_checks: Annotated[int | None, Option(min=0, max=_MOST, help="Default: the task's.")] = None,
-    timeout: Annotated[int | None, Option(min=1, max=_MOST, help="Seconds a run. Default: the task's.")] = None,
-    max_cost: Annotated[float | None, Option(min=0, help="Start no run past so many dollars.")] = None,
+    timeout: Annotated[
+        int | None, Option(min=1, max=_MOST, help="Seconds a run. Default: the task's.")
+    ] = None,
+    max_cost: Annotated[
+        float | None, Option(min=0, help="Start no run past so many dollars.")
+    ] = None,
     jobs: Annotated[int, Option(min=1, max=256, help="Runs at a time.")] = 4,
     model: Annotated[str | None, Option(help="A preset's model. It is recorded.")] = None,
-    keep_env: Annotated[list[str] | None, Option(help="A variable that a preset would withhold.")] = None,
+    keep_env: Annotated[
+        list[str] | None, Option(help="A variable that a preset would withhold.")
+    ] = None,
     ray: Annotated[str | None, Option(help="The address of a Ray cluster to run on.")] = None,
     out: Annotated[Path | None, Option(help="Default: a new folder in the home.")] = None,
     resume: Annotated[Path | None, Option(help="A bench to carry on with.")] = None,
@@ -64,7 +78,9 @@ def bench(
     }
     given = {name: value for name, value in choices.items() if value is not None}
     if (world and tasks) or (oracle and not world) or (resume and out and resume != out):
-        raise BadInput("--world replaces --tasks, --oracle needs --world, and --resume replaces --out.")
+        raise BadInput(
+            "--world replaces --tasks, --oracle needs --world, and --resume replaces --out."
+        )
     names = select(str(world or tasks or "all")) if world or tasks or not resume else []
     with Owner() as owner:
         if resume:
@@ -86,7 +102,9 @@ def bench(
         say_summary(plan.report)
         say(f"Report: {plan.folder.report_file}")
     if summary.scored < summary.planned:
-        reason = "--max-cost is spent" if summary.runs < summary.planned else "Some runs are unscored"
+        reason = (
+            "--max-cost is spent" if summary.runs < summary.planned else "Some runs are unscored"
+        )
         warn(f"{reason}. Carry on with: practonaut bench --resume {plan.folder.root}")
         raise typer.Exit(3)
 
@@ -114,7 +132,14 @@ def _run(plan: Any, owner: Any, jobs: int, max_cost: float | None, ray: str | No
         workers = locally(plan, owner, jobs)
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with workers as start, Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
+    with (
+        workers as start,
+        Progress(
+            *columns, console=console, transient=True, disable=not console.is_terminal
+        ) as progress,
+    ):
         slots = plan.slots()
-        bar = progress.add_task("Running", total=len(slots), completed=sum(map(plan.is_scored, slots)))
+        bar = progress.add_task(
+            "Running", total=len(slots), completed=sum(map(plan.is_scored, slots))
+        )
         work_through(plan, start, jobs, max_cost, lambda _: progress.advance(bar))

@@ -12,7 +12,9 @@ commands = typer.Typer()
 
 @commands.command()
 def up(
-    engines: Annotated[int | None, typer.Option(min=1, help="Default: 1, or as many as run.")] = None,
+    engines: Annotated[
+        int | None, typer.Option(min=1, help="Default: 1, or as many as run.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Start the processes and keep them running, or rescale them."""

@@ -60,7 +60,9 @@ def doctor(as_json: AsJson = False) -> None:
 def _home() -> str:
     from practonaut.home import Home
 
-    return f"{Home.default().folder()}, {shutil.disk_usage(Home.default().root).free >> 20:,} MiB free"
+    return (
+        f"{Home.default().folder()}, {shutil.disk_usage(Home.default().root).free >> 20:,} MiB free"
+    )
 
 
 def _browser() -> str:

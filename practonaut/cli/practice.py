@@ -7,6 +7,7 @@ import typer
 
 from practonaut.cli.options import AsJson, Language, Seed, Task, TaskOption
 from practonaut.cli.output import note_model_only, say, say_json, warn
+from practonaut.errors import PractonautError
 
 commands = typer.Typer()
 
@@ -46,22 +47,28 @@ def mcp(
     seed: Seed = 0,
     lang: Language = None,
     interface: Live = "actions",
-    hide_conditions: Annotated[bool, typer.Option("--hide-conditions", help="Give the prompt alone.")] = False,
-    http: Annotated[bool, typer.Option("--http", help="Print a streamable HTTP address instead.")] = False,
+    hide_conditions: Annotated[
+        bool, typer.Option("--hide-conditions", help="Give the prompt alone.")
+    ] = False,
+    http: Annotated[
+        bool, typer.Option("--http", help="Print a streamable HTTP address instead.")
+    ] = False,
 ) -> None:
     """Serve a task to an agent over MCP, on stdio."""
-    from concurrent.futures import ThreadPoolExecutor
+    from concurrent.futures import Future, ThreadPoolExecutor
 
     from practonaut.client.links import mcp_url, player_link
     from practonaut.client.owner import Owner
     from practonaut.client.replies import MODES
     from practonaut.client.tools import Tools
     from practonaut.client.toolset import tools_for
-    from practonaut.v1.host_pb2 import Settings
+    from practonaut.v1.host_pb2 import Interface, Settings
     from practonaut.worlds.instances import instance_of
 
     world, owner = instance_of(task, seed, lang).world, Owner()
-    settings = Settings(interface=interface.upper(), seed=seed, hide_conditions=hide_conditions)
+    settings = Settings(
+        interface=Interface.Value(interface.upper()), seed=seed, hide_conditions=hide_conditions
+    )
     owner.require_able(world.app, real=interface != "actions")
     note_model_only(MODES[owner.mode])
 
@@ -80,10 +87,15 @@ def mcp(
         return
     from practonaut.services.mcp.stdio import serve
 
+    def report_on(opening: Future[Tools]) -> None:
+        try:
+            show_link(opening.result())
+        except PractonautError as error:
+            warn(f"Error: {error}")
+
     with ThreadPoolExecutor(1) as thread:
         opening = thread.submit(open_session)
-        shown = thread.submit(lambda: show_link(opening.result()))
-        shown.add_done_callback(lambda done: done.exception() and warn(f"Error: {done.exception()}"))
+        thread.submit(report_on, opening)
         serve(tools_for(world.app, settings.interface), opening)
 
 

@@ -29,7 +29,9 @@ def report(
     verify: Annotated[bool, Option("--verify", help="Judge every run again.")] = False,
     html: Html = None,
     junit: Annotated[Path | None, Option(help="Write JUnit XML.")] = None,
-    card: Annotated[Path | None, Option(help="Write STEM.svg, STEM.png, and both with -dark.")] = None,
+    card: Annotated[
+        Path | None, Option(help="Write STEM.svg, STEM.png, and both with -dark.")
+    ] = None,
     badge: Annotated[Path | None, Option(help="Write an SVG badge.")] = None,
     atif: Annotated[Path | None, Option(help="Write a folder of ATIF trajectories.")] = None,
     as_json: AsJson = False,
@@ -42,7 +44,9 @@ def report(
     faults, standing = _examined(folder, loaded, verify=verify)
     if as_json:
         summary = loaded.summary.model_dump(mode="json")
-        say_json({"ok": not faults, "standing": standing, "differences": faults, "summary": summary})
+        say_json(
+            {"ok": not faults, "standing": standing, "differences": faults, "summary": summary}
+        )
     elif faults:
         say("The report does not hold:", *(f"  {fault}" for fault in faults))
     else:
@@ -61,7 +65,8 @@ def compare(
     before: ReportPath,
     after: ReportPath,
     fail_on_regression: Annotated[
-        bool, Option("--fail-on-regression", help="Exit with 1 on a regression or a significant drop.")
+        bool,
+        Option("--fail-on-regression", help="Exit with 1 on a regression or a significant drop."),
     ] = False,
     html: Html = None,
     as_json: AsJson = False,
@@ -82,9 +87,17 @@ def compare(
     if as_json:
         say_json(found.as_json())
     else:
-        say(f"Interface: {found.interface}", f"Before: pass@1 {found.before}", f"After:  pass@1 {found.after}")
+        say(
+            f"Interface: {found.interface}",
+            f"Before: pass@1 {found.before}",
+            f"After:  pass@1 {found.after}",
+        )
         say(found.conclusion, *found.notes)
-        lists = {"Regression": found.regressions, "Only before": found.only_before, "Only after": found.only_after}
+        lists = {
+            "Regression": found.regressions,
+            "Only before": found.only_before,
+            "Only after": found.only_after,
+        }
         for line in (f"{title}: {name}" for title, names in lists.items() for name in names):
             say(line)
     raise typer.Exit(fail_on_regression and bool(found.regressions or found.significant_drop))
@@ -96,7 +109,9 @@ def say_summary(report: "Report") -> None:
     rows = []
     for task, runs in by_task(report.runs).items():
         scored = [run for run in runs if run.passed is not None]
-        errors = Counter(e["class"] for run in scored for e in (run.verdict or {}).get("errors", ())[:1])
+        errors = Counter(
+            e["class"] for run in scored for e in (run.verdict or {}).get("errors", ())[:1]
+        )
         errors.update(run.status for run in runs if run.status != "completed")
         passed = f"{sum(bool(run.passed) for run in scored)}/{len(scored)}"
         actions = f"{sum(run.actions for run in scored) / len(scored):.1f}" if scored else ""
@@ -128,4 +143,6 @@ def _examined(folder: "BenchFolder", report: "Report", *, verify: bool) -> tuple
 
     with Owner() as owner:
         in_app = report.mode == MODES[owner.mode] == "real-engine"
-        return differences(folder, report, owner), "re-verified" + ", and replayed in the app" * in_app
+        return differences(
+            folder, report, owner
+        ), "re-verified" + ", and replayed in the app" * in_app

@@ -31,7 +31,8 @@ def list_sessions(
     rows = (
         (
             *(one[name] for name in ("id", "task", "purpose", "agent", "revision")),
-            results[one["passed"]] + " (a person took part)" * (one["helped"] and bool(one["agent"])),
+            results[one["passed"]]
+            + " (a person took part)" * (one["helped"] and bool(one["agent"])),
             f"{datetime.fromtimestamp(one['changed'] / 1000):%Y-%m-%d %H:%M}",
         )
         for one in sessions
@@ -42,7 +43,9 @@ def list_sessions(
 @commands.command()
 def export(
     session: str,
-    out: Annotated[Path | None, typer.Option(help="Default: a folder named as the session.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(help="Default: a folder named as the session.")
+    ] = None,
 ) -> None:
     """Write a session's world, history and drawing to a folder."""
     from practonaut.client.owner import Owner

@@ -26,7 +26,9 @@ def list_tasks(lang: Language = None, as_json: AsJson = False) -> None:
 
 
 @commands.command()
-def export(task: Task, out: Out, seed: Seed = 0, lang: Language = None, force: Force = False) -> None:
+def export(
+    task: Task, out: Out, seed: Seed = 0, lang: Language = None, force: Force = False
+) -> None:
     """Write one instance as a task folder, to read or to build on."""
     from practonaut.worlds.instances import instance_of, publish
 
@@ -47,10 +49,14 @@ def validate(
     results = []
     with Owner() as owner:
         note_model_only(MODES[owner.mode])
-        for task, problems in problems_by_task([t for words in tasks for t in select(words)], owner):
+        for task, problems in problems_by_task(
+            [t for words in tasks for t in select(words)], owner
+        ):
             results.append({"task": task, "valid": not problems, "problems": problems})
             if not as_json:
-                say(f"{'INVALID' if problems else 'valid  '}  {task}", *(f"  {p}" for p in problems))
+                say(
+                    f"{'INVALID' if problems else 'valid  '}  {task}", *(f"  {p}" for p in problems)
+                )
     if as_json:
         say_json(results)
     raise typer.Exit(not all(result["valid"] for result in results))
@@ -64,9 +70,15 @@ def from_scenes(
     title: Annotated[str, typer.Option(help="Default: the folder's name.")] = "",
     prompt: Annotated[str, typer.Option(help="Default: the goal's sentences.")] = "",
     lang: Language = None,
-    layout: Annotated[bool, typer.Option("--layout", help="Ask for the new order and alignment.")] = False,
-    free_layout: Annotated[bool, typer.Option("--free-layout", help="Let everything move.")] = False,
-    backwards: Annotated[bool, typer.Option("--backwards", help="START was made from GOAL.")] = False,
+    layout: Annotated[
+        bool, typer.Option("--layout", help="Ask for the new order and alignment.")
+    ] = False,
+    free_layout: Annotated[
+        bool, typer.Option("--free-layout", help="Let everything move.")
+    ] = False,
+    backwards: Annotated[
+        bool, typer.Option("--backwards", help="START was made from GOAL.")
+    ] = False,
     force: Force = False,
     as_json: AsJson = False,
 ) -> None:
@@ -103,7 +115,9 @@ def from_scenes(
 
 @commands.command()
 def gate(
-    reports: Annotated[list[Path], typer.Argument(help="Benches of oracle, random and two real agents.")],
+    reports: Annotated[
+        list[Path], typer.Argument(help="Benches of oracle, random and two real agents.")
+    ],
     as_json: AsJson = False,
 ) -> None:
     """Hold benches of a generated family against the gate. Exits with 1 unless each passes."""

@@ -136,7 +136,7 @@ class Group:
 
     def _lock_holders(self) -> list[int]:
         """Each process holds a lock that names it, so an id is never one that was used again."""
-        pids = []
+        pids: list[int] = []
         for path in self.home.runtime.glob("*.lock"):
             with path.open() as lock:
                 try:

@@ -7,7 +7,8 @@ from practonaut.home import Home
 
 def player_link(home: Home, **place: str) -> str:
     """The token is in the fragment, which a browser sends to no server."""
-    return f"http://127.0.0.1:{home.port('player')}/#{urlencode({'token': home.player_token, **place})}"
+    fragment = urlencode({"token": home.player_token, **place})
+    return f"http://127.0.0.1:{home.port('player')}/#{fragment}"
 
 
 def mcp_url(home: Home, token: str = "") -> str:

@@ -96,7 +96,9 @@ class Owner:
 
     def edit(self, session: str, patch: Patch, base_revision: int, request_id: str) -> pb.Change:
         """What a person did in the real editor, having seen the board at that revision."""
-        request = pb.EditRequest(session=session, patch=patch, base_revision=base_revision, request_id=request_id)
+        request = pb.EditRequest(
+            session=session, patch=patch, base_revision=base_revision, request_id=request_id
+        )
         return self._to_host.call(self._host.Edit, request, self.home.token)
 
     def delete(self, session: str) -> None:

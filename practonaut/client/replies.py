@@ -47,7 +47,11 @@ def board_json(board: Board) -> Json:
 
 
 def change_json(change: pb.Change) -> Json:
-    reply = {"revision": change.revision, "created": [*change.created], "changed": _diff(change.changed)}
+    reply = {
+        "revision": change.revision,
+        "created": [*change.created],
+        "changed": _diff(change.changed),
+    }
     if others := _diff(change.others):
         reply["others"] = others
     if budget := plain(change.budget):
@@ -67,11 +71,24 @@ def errors_json(verdict: Verdict) -> Json:
 def verdict_json(verdict: Verdict) -> Json:
     """All of it, for the owner."""
     conditions = [plain(finding) | {"met": finding.met} for finding in verdict.conditions]
-    return {"passed": False, "progress": 0, "errors": []} | plain(verdict) | {"conditions": conditions}
+    return (
+        {"passed": False, "progress": 0, "errors": []} | plain(verdict) | {"conditions": conditions}
+    )
 
 
 def session_json(info: pb.SessionInfo) -> Json:
-    names = ("id", "task", "title", "app", "language", "agent", "revision", "attempts", "helped", "ended")
+    names = (
+        "id",
+        "task",
+        "title",
+        "app",
+        "language",
+        "agent",
+        "revision",
+        "attempts",
+        "helped",
+        "ended",
+    )
     settings = info.settings
     return {name: getattr(info, name) for name in (*names, "opened", "changed")} | {
         "seed": settings.seed,

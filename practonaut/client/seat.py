@@ -102,7 +102,9 @@ class Seat:
 
     def check(self, *, language: str = "", untraced: bool = False) -> Verdict:
         """Only a person's checks take the options."""
-        request = pb.CheckRequest(session=self.id, request_id=new_request_id(), language=language, untraced=untraced)
+        request = pb.CheckRequest(
+            session=self.id, request_id=new_request_id(), language=language, untraced=untraced
+        )
         return self._line.call(self._host.Check, request, self.token)
 
     def explain(self) -> Verdict:

@@ -65,7 +65,9 @@ class Tools:
             raise
         if name in (*_INPUTS, "screenshot"):
             screen = self.seat.send(_input(name, values))
-            return Reply({"revision": screen.revision, "budget": plain(screen.budget)}, screen.screenshot)
+            return Reply(
+                {"revision": screen.revision, "budget": plain(screen.budget)}, screen.screenshot
+            )
         reply = getattr(self, f"_{name}")(**values)
         return reply if isinstance(reply, Reply) else Reply(reply)
 
@@ -90,7 +92,9 @@ class Tools:
 
     def _look(self) -> Reply:
         picture = self.seat.look()
-        return Reply({"drawn_by": "a schematic (model-only)" if picture.schematic else "the app"}, picture)
+        return Reply(
+            {"drawn_by": "a schematic (model-only)" if picture.schematic else "the app"}, picture
+        )
 
     def _check_result(self) -> Json:
         return replies.check_json(self.seat.check())
@@ -104,7 +108,9 @@ class Tools:
 
 
 def failure(error: PractonautError) -> Reply:
-    return Reply({"error": {"code": getattr(error, "code", "engine_unavailable"), "message": str(error)}})
+    return Reply(
+        {"error": {"code": getattr(error, "code", "engine_unavailable"), "message": str(error)}}
+    )
 
 
 def actions_json(app: str) -> list[Json]:
@@ -115,7 +121,11 @@ def actions_json(app: str) -> list[Json]:
 
     traits = traits_of(app)
     return [
-        {"name": name, "doc": doc_of(name, traits), "params": [*map(parameter, offered(name, traits))]}
+        {
+            "name": name,
+            "doc": doc_of(name, traits),
+            "params": [*map(parameter, offered(name, traits))],
+        }
         for name in traits.actions
     ]
 
@@ -125,8 +135,8 @@ def _input(name: str, values: Json) -> Input:
     if name == "screenshot":
         return Input()
     centre = {"x": 640, "y": 360} if name == "scroll" else {}
-    body = values.get("text", values.get("keys", centre | values))
-    return Input(modifiers=held, **{name: body})
+    body: dict[str, Any] = {name: values.get("text", values.get("keys", centre | values))}
+    return Input(modifiers=held, **body)
 
 
 def _typed(value: object, schema: Schema, where: str) -> Any:
@@ -135,11 +145,19 @@ def _typed(value: object, schema: Schema, where: str) -> Any:
     value = _as_text(value, where) if kind == "string" else unstringed(value)
     if kind == "integer" and isinstance(value, float) and value.is_integer():
         value = int(value)
-    if kind == "object" and isinstance(value, list) and len(value) == 2 and "x" in schema.get("required", ()):
+    if (
+        kind == "object"
+        and isinstance(value, list)
+        and len(value) == 2
+        and "x" in schema.get("required", ())
+    ):
         value = dict(zip("xy", value, strict=True))
     if not isinstance(value, _TYPES[kind]) or (isinstance(value, bool) and kind != "boolean"):
         raise Refusal("invalid_argument", f"{where} must be of the type {kind}.")
-    if isinstance(value, int | float) and not (-(2**31) if kind == "number" else 0) <= value < 2**31:
+    if (
+        isinstance(value, int | float)
+        and not (-(2**31) if kind == "number" else 0) <= value < 2**31
+    ):
         raise Refusal("invalid_argument", f"{where} is out of range.")
     if kind == "array":
         return [_typed(one, schema["items"], f"{where}[{at}]") for at, one in enumerate(value)]

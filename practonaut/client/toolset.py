@@ -1,4 +1,4 @@
-"""The tools that an agent is offered on each interface. Their schemas are as plain as clients need."""
+"""The tools that an agent is offered on each interface, with schemas that any client can read."""
 
 from dataclasses import dataclass, field
 from functools import cache
@@ -15,7 +15,9 @@ _TEXTS = {"type": "array", "items": _TEXT}
 
 
 def _object(properties: Schema, *required: str) -> Schema:
-    return {"type": "object", "properties": properties} | ({"required": [*required]} if required else {})
+    return {"type": "object", "properties": properties} | (
+        {"required": [*required]} if required else {}
+    )
 
 
 @dataclass(frozen=True)
@@ -26,11 +28,17 @@ class Tool:
     read_only: bool = False
 
 
-_NARROWING = {"ids": _TEXTS, "label": _TEXT, "near": _TEXT, "page": _WHOLE, "points": {"type": "boolean"}}
+_NARROWING = {
+    "ids": _TEXTS,
+    "label": _TEXT,
+    "near": _TEXT,
+    "page": _WHOLE,
+    "points": {"type": "boolean"},
+}
 _OBSERVE = Tool(
     "observe",
-    "The task, its conditions and the board. Call it first. On a large board narrow it by ids, part "
-    "of a label, or a step to look near, or turn the page. points adds the arrows' routes.",
+    "The task, its conditions and the board. Call it first. On a large board narrow it by ids, "
+    "part of a label, or a step to look near, or turn the page. points adds the arrows' routes.",
     _object(_NARROWING),
     read_only=True,
 )
@@ -76,7 +84,10 @@ def tools_for(app: str, interface: Interface.ValueType) -> dict[str, Tool]:
 
 def _acting(app: str) -> tuple[Tool, ...]:
     traits = traits_of(app)
-    lines = [f"{signature(name, traits)}: {doc_of(name, traits)}".removesuffix(": ") for name in traits.actions]
+    lines = [
+        f"{signature(name, traits)}: {doc_of(name, traits)}".removesuffix(": ")
+        for name in traits.actions
+    ]
     lines.append(f"Shapes: {', '.join(shape.name for shape in traits.shapes)}.")
     if traits.palette:
         lines.append(f"Colours: {', '.join(colour.name for colour in traits.palette)}, or hex.")

@@ -1,4 +1,4 @@
-"""Resolves the names in a goal to roles: the ids of the start board, and "@" names for new nodes."""
+"""Resolves the names in a goal to roles: ids of the start board, and "@" names for new nodes."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -13,7 +13,19 @@ from practonaut.suggestions import did_you_mean
 from practonaut.v1.goal_pb2 import Condition, Goal
 
 REST = "rest"
-ASPECTS = ("place", "size", "label", "style", "shape", "stroke", "fill", "frame", "group", "looks", "presence")
+ASPECTS = (
+    "place",
+    "size",
+    "label",
+    "style",
+    "shape",
+    "stroke",
+    "fill",
+    "frame",
+    "group",
+    "looks",
+    "presence",
+)
 
 # What each field that holds a name may name.
 _NAMING = {
@@ -105,4 +117,6 @@ class Cast:
             ids = ", ".join(quoted(role if role in self.new else f"#{role}") for role in roles[:6])
             raise BadInput(f"{where} names {quoted(name)}, which several share. Use one of {ids}.")
         hint = did_you_mean(name, [label for one, label in self._by_label if one in kinds])
-        raise BadInput(f"{where} names {quoted(name)}, which is no {kind or 'item'} on the board.{hint}")
+        raise BadInput(
+            f"{where} names {quoted(name)}, which is no {kind or 'item'} on the board.{hint}"
+        )

@@ -37,7 +37,7 @@ def _formal(condition: Condition) -> str:
     for field, value in body.ListFields():
         if field.name != "near":
             shown = int(value) if isinstance(value, float) and value.is_integer() else value
-            text = json.dumps(list(shown) if field.is_repeated else shown, ensure_ascii=False)
+            text = json.dumps(list(value) if field.is_repeated else shown, ensure_ascii=False)
             arguments.append(text if field.name in _POSITIONAL else f"{field.name}={text}")
     return f"{kind}({', '.join(arguments)})"
 

@@ -24,10 +24,11 @@ _SCREEN = 1280, 720
 class PractonautEnv(gymnasium.Env[Any, Any]):
     """An observation is what `observe` gives, as JSON text, or on `pixels` the screenshot.
 
-    An action is `{"name": ..., "params": ...}`, or that as JSON text. `info["result"]` is its reply.
+    An action is `{"name": ..., "params": ...}`, or that as JSON text.
+    Its reply is `info["result"]`.
     """
 
-    metadata = {"render_modes": ["rgb_array"], "render_fps": 2}  # noqa: RUF012
+    metadata = {"render_modes": ["rgb_array"], "render_fps": 2}
 
     def __init__(
         self,
@@ -49,7 +50,9 @@ class PractonautEnv(gymnasium.Env[Any, Any]):
         self._terms = Terms(str(task), lang, interface, dense, max_actions, hide_conditions)
         self._episode: Episode | None = None
 
-    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Any, dict[str, Any]]:
         """A seed is the task's seed too. Without one, it draws one from the training range."""
         super().reset(seed=seed)
         self.close()
@@ -88,7 +91,10 @@ class PractonautEnv(gymnasium.Env[Any, Any]):
 
 def _pixels(picture: File) -> Pixels:
     """Always of the screen's size, as a video needs."""
-    image, page = Image.open(BytesIO(picture.data)).convert("RGB"), Image.new("RGB", _SCREEN, "white")
+    image, page = (
+        Image.open(BytesIO(picture.data)).convert("RGB"),
+        Image.new("RGB", _SCREEN, "white"),
+    )
     image.thumbnail(_SCREEN)
     page.paste(image, ((page.width - image.width) // 2, (page.height - image.height) // 2))
     return np.array(page)

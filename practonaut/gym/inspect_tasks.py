@@ -43,11 +43,18 @@ def bench(
         for seed in range(first_seed, first_seed + seeds):
             instance = instance_of(name, seed, lang)
             opening = {"task": name, "seed": seed, "lang": lang, "interface": interface}
-            opening |= {"hide_conditions": hide_conditions, "budget": budget_for(instance.world, interface)}
-            sample = Sample(brief(instance.world.prompt), id=f"{instance.world.task}@{seed}", metadata=opening)
+            opening |= {
+                "hide_conditions": hide_conditions,
+                "budget": budget_for(instance.world, interface),
+            }
+            sample = Sample(
+                brief(instance.world.prompt), id=f"{instance.world.task}@{seed}", metadata=opening
+            )
             # Seeds that give one board are one sample.
             samples.setdefault(instance.hash, sample)
-    return Task([*samples.values()], solver=in_session(), scorer=verdict(), message_limit=_MOST_MESSAGES)
+    return Task(
+        [*samples.values()], solver=in_session(), scorer=verdict(), message_limit=_MOST_MESSAGES
+    )
 
 
 def _task_for(app: str) -> None:
@@ -68,7 +75,9 @@ def in_session() -> Solver:
     async def solve(state: TaskState, generate: Generate) -> TaskState:
         async with open_async_session(**state.metadata) as session:
             outages: list[str] = []
-            state.tools = [_tool(tool, session, outages).as_tool() for tool in session.tools.values()]
+            state.tools = [
+                _tool(tool, session, outages).as_tool() for tool in session.tools.values()
+            ]
             try:
                 return await generate(state, max_tool_output=_LONGEST_REPLY)
             finally:
@@ -84,7 +93,9 @@ def verdict() -> Scorer:
     async def score(state: TaskState, target: Target) -> Score:
         found = state.store.get("verdict")
         explanation = " ".join(error["text"] for error in found["errors"])
-        return Score(value=CORRECT if found["passed"] else INCORRECT, explanation=explanation, metadata=found)
+        return Score(
+            value=CORRECT if found["passed"] else INCORRECT, explanation=explanation, metadata=found
+        )
 
     return score
 
@@ -102,6 +113,8 @@ def _tool(tool: Tool, session: AsyncSession, outages: list[str]) -> ToolDef:
         return [ContentText(text=text), ContentImage(image=image)]
 
     # Inspect wants a description of each parameter.
-    described = {name: one | {"description": name} for name, one in tool.schema["properties"].items()}
+    described = {
+        name: one | {"description": name} for name, one in tool.schema["properties"].items()
+    }
     parameters = ToolParams.model_validate(tool.schema | {"properties": described})
     return ToolDef(execute, tool.name, tool.description, parameters, parallel=False)

@@ -21,8 +21,14 @@ from practonaut.worlds.library import FIRST_TEST_SEED
 _ACTION = {"name": {"type": "string"}, "params": {"type": "object"}}
 _SCHEMA = {
     "action": {"type": "object", "properties": _ACTION, "required": ["name"]},
-    "observation": {"type": "object", "description": "What `observe` gives, and the last `result`."},
-    "state": {"type": "object", "properties": {"episode_id": {"type": "string"}, "step_count": {"type": "integer"}}},
+    "observation": {
+        "type": "object",
+        "description": "What `observe` gives, and the last `result`.",
+    },
+    "state": {
+        "type": "object",
+        "properties": {"episode_id": {"type": "string"}, "step_count": {"type": "integer"}},
+    },
 }
 
 
@@ -32,7 +38,11 @@ def serve(terms: Terms, port: int, on_ready: Callable[[str], None]) -> None:
     Episode(terms, 0).session.close()
     about = {"name": world.task, "description": world.title, "version": __version__}
     app = web.Application()
-    for path, answer in {"health": {"status": "healthy"}, "schema": _SCHEMA, "metadata": about}.items():
+    for path, answer in {
+        "health": {"status": "healthy"},
+        "schema": _SCHEMA,
+        "metadata": about,
+    }.items():
         app.router.add_get(f"/{secret}/{path}", _constant(answer))
 
     async def client(request: web.Request) -> web.WebSocketResponse:
@@ -63,7 +73,11 @@ class _Client:
         await (socket := web.WebSocketResponse()).prepare(request)
         try:
             async for message in socket:
-                answer = await asyncio.to_thread(self._answer, message.data) if message.type == WSMsgType.TEXT else None
+                answer = (
+                    await asyncio.to_thread(self._answer, message.data)
+                    if message.type == WSMsgType.TEXT
+                    else None
+                )
                 if answer is None:
                     break
                 await socket.send_json(answer)
@@ -82,7 +96,10 @@ class _Client:
                     return _observation(self._episode, *self._episode.step(action))
                 case {"type": "state"}:
                     episode = self._episode
-                    state = {"episode_id": episode and episode.session.id, "step_count": episode.steps if episode else 0}
+                    state = {
+                        "episode_id": episode and episode.session.id,
+                        "step_count": episode.steps if episode else 0,
+                    }
                     return {"type": "state", "data": state}
             raise BadInput('Send "reset", then "step" with data, "state" or "close".')
         except orjson.JSONDecodeError as error:
@@ -96,9 +113,15 @@ class _Client:
         if not isinstance(seed, int | None):
             raise BadInput("A seed is a whole number from 0.")
         self._end()
-        self._episode = Episode(self._terms, secrets.randbelow(FIRST_TEST_SEED) if seed is None else seed)
+        self._episode = Episode(
+            self._terms, secrets.randbelow(FIRST_TEST_SEED) if seed is None else seed
+        )
         is_on_screen = self._terms.interface == "pixels"
-        return _observation(self._episode, self._episode.session.call("screenshot") if is_on_screen else Reply({}), None)
+        return _observation(
+            self._episode,
+            self._episode.session.call("screenshot") if is_on_screen else Reply({}),
+            None,
+        )
 
     def _end(self) -> None:
         if self._episode:
@@ -110,4 +133,7 @@ def _observation(episode: Episode, reply: Reply, reward: float | None) -> Json:
     observation = episode.observation | {"result": reply.data}
     if reply.picture:
         observation["png"] = b64encode(reply.picture.data).decode()
-    return {"type": "observation", "data": {"observation": observation, "reward": reward, "done": episode.done}}
+    return {
+        "type": "observation",
+        "data": {"observation": observation, "reward": reward, "done": episode.done},
+    }

@@ -15,7 +15,6 @@ from practonaut.client.toolset import Tool
 from practonaut.errors import BadInput
 from practonaut.home import Home
 from practonaut.v1 import host_pb2 as pb
-from practonaut.v1.verdict_pb2 import Verdict
 from practonaut.v1.world_pb2 import Budget, World
 from practonaut.worlds.instances import instance_of
 from practonaut.worlds.library import library_names
@@ -57,7 +56,7 @@ class Session(Seat):
         return Session(self._owner, self._owner.fork(self.id, revision), keep=self._keep)
 
     def progress(self) -> float:
-        """The share of the goal that is met, for a trainer: it uses up none of the agent's checks."""
+        """The share of the goal that is met, for a trainer. It costs the agent no check."""
         return self._owner.as_person(self.id).check(untraced=True).progress
 
     def export(self, format: Literal["document", "svg", "png"] = "document") -> bytes:
@@ -83,7 +82,7 @@ def open_session(
     world, owner = world_of(str(task), seed, lang), _owner(Home.default(), os.getpid())
     try:
         settings = pb.Settings(
-            interface=interface.upper(),
+            interface=pb.Interface.Value(interface.upper()),
             purpose=pb.PRACTICE if keep else pb.SCRATCH,
             budget=world.budget if isinstance(budget, str) else Budget(**budget or {}),
             hide_conditions=hide_conditions,

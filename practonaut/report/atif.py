@@ -32,7 +32,11 @@ def trajectory(run: Run, report: Report, folder: BenchFolder) -> dict[str, Any]:
 def _step(number: int, call: Call) -> dict[str, Any]:
     id = f"call-{number - 1}"
     result = f"{call.code}: {call.message}" if call.code else f"ok, revision {call.revision}"
-    asked = {"tool_call_id": id, "function_name": call.tool, "arguments": orjson.loads(call.arguments)}
+    asked = {
+        "tool_call_id": id,
+        "function_name": call.tool,
+        "arguments": orjson.loads(call.arguments),
+    }
     return {
         "step_id": number,
         "timestamp": datetime.fromtimestamp(call.time / 1000, UTC).isoformat(),

@@ -4,8 +4,22 @@ from practonaut.board.canvas import Canvas, Text, text_width
 from practonaut.report.format import Report
 
 THEMES = {
-    "light": {"page": "#fbfaff", "ink": "#1b1b24", "soft": "#5d5c70", "track": "#e4e2f2", "accent": "#5b52d6", "band": "#b9b4f2"},
-    "dark": {"page": "#15141c", "ink": "#f1f0fa", "soft": "#a9a7bf", "track": "#2d2b3d", "accent": "#b0a9ff", "band": "#57509e"},
+    "light": {
+        "page": "#fbfaff",
+        "ink": "#1b1b24",
+        "soft": "#5d5c70",
+        "track": "#e4e2f2",
+        "accent": "#5b52d6",
+        "band": "#b9b4f2",
+    },
+    "dark": {
+        "page": "#15141c",
+        "ink": "#f1f0fa",
+        "soft": "#a9a7bf",
+        "track": "#2d2b3d",
+        "accent": "#b0a9ff",
+        "band": "#57509e",
+    },
 }
 _LEFT, _RIGHT = 80, 1200
 
@@ -28,14 +42,30 @@ def card(report: Report, standing: str, theme: str) -> Canvas:
     write("Practonaut", _LEFT, 76, 30, "accent")
     write(report.agent_name, _LEFT, 140, 46, "ink")
     write(f"{rate.value:.0%}" if rate else "–", _LEFT, 276, 150, "ink")
-    write(f"pass@1 on {tasks} task{'s' * (tasks != 1)}" + " (candidates)" * report.has_candidates, 520, 232, 34, "ink")
+    write(
+        f"pass@1 on {tasks} task{'s' * (tasks != 1)}" + " (candidates)" * report.has_candidates,
+        520,
+        232,
+        34,
+        "ink",
+    )
     write(str(report.summary), 520, 324, 28, "soft")
     bar(0, 1, 9, "track")
     if rate:
-        write(f"95% interval {rate.low:.0%} to {rate.high:.0%}, n = {rate.n} instances", 520, 282, 28, "soft")
+        write(
+            f"95% interval {rate.low:.0%} to {rate.high:.0%}, n = {rate.n} instances",
+            520,
+            282,
+            28,
+            "soft",
+        )
         bar(rate.low, rate.high, 9, "band")
         bar(rate.value - 0.003, rate.value + 0.003, 20, "accent")
-    facts = {"Interface": report.setup.interface, "Mode": report.mode, "Isolation": report.isolation}
+    facts = {
+        "Interface": report.setup.interface,
+        "Mode": report.mode,
+        "Isolation": report.isolation,
+    }
     for column, (name, value) in enumerate((facts | {"Verification": standing}).items()):
         write(name, _LEFT + column * 210, 500, 22, "soft")
         write(value, _LEFT + column * 210, 540, 28, "ink")

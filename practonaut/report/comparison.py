@@ -51,7 +51,8 @@ class Comparison:
 
     @property
     def conclusion(self) -> str:
-        test = f"{self.worse} instances worse, {self.better} better; exact McNemar p = {self.p_value:.3g}"
+        counts = f"{self.worse} instances worse, {self.better} better"
+        test = f"{counts}; exact McNemar p = {self.p_value:.3g}"
         if self.p_value >= SIGNIFICANT:
             return f"The two are not distinguishable at this n ({test})."
         return f"After is significantly {'worse' if self.significant_drop else 'better'} ({test})."
@@ -73,7 +74,9 @@ def compare(before: Report, after: Report, *, same_kind: bool = True) -> Compari
     for name, old in _terms(before, same_kind).items():
         if old != (new := _terms(after, same_kind)[name]):
             raise BadInput(f"The reports differ in {name}: {old} before, and {new} after.")
-    names = {one.hash: f"{one.task} seed {one.seeds[0]}" for one in (*after.instances, *before.instances)}
+    names = {
+        one.hash: f"{one.task} seed {one.seeds[0]}" for one in (*after.instances, *before.instances)
+    }
     old_runs, new_runs = outcomes(before.runs), outcomes(after.runs)
     pairs = [Pair(names[id], old_runs[id], new_runs[id]) for id in old_runs if id in new_runs]
     if not pairs:
@@ -102,9 +105,13 @@ def require_able_to_fire(before: Report, after: Report, comparison: Comparison) 
     for side, report in ("before", before), ("after", after):
         if report.summary.scored < report.summary.planned:
             unscored = f"{report.summary.scored} of {report.summary.planned} runs scored"
-            raise BadInput(f"The gate cannot fire: {side} has only {unscored}. Use `bench --resume`.")
+            raise BadInput(
+                f"The gate cannot fire: {side} has only {unscored}. Use `bench --resume`."
+            )
     if lost := comparison.only_before:
-        raise BadInput(f"The gate cannot fire on instances that after lacks: {', '.join(lost[:5])}.")
+        raise BadInput(
+            f"The gate cannot fire on instances that after lacks: {', '.join(lost[:5])}."
+        )
     if any(min(len(p.before), len(p.after)) < LEAST_REPEATS for p in comparison.pairs):
         raise BadInput(f"The gate cannot fire on so few repeats. Use --repeats {LEAST_REPEATS}.")
 

@@ -35,7 +35,7 @@ class Usage(Format):
     input_tokens: NonNegativeInt | None = None
     output_tokens: NonNegativeInt | None = None
     turns: NonNegativeInt | None = None
-    cost: NonNegativeFloat | None = Field(None, description="In US dollars.")
+    cost: NonNegativeFloat | None = Field(default=None, description="In US dollars.")
 
 
 class PlannedInstance(Format):
@@ -53,15 +53,17 @@ class Run(Format):
     instance: str
     status: Status
     passed: bool | None
-    actions: int = Field(0, description="Every attempt to change the board, refused ones too.")
+    actions: int = Field(
+        default=0, description="Every attempt to change the board, refused ones too."
+    )
     checks: int = 0
     folder: str
-    cause: str = Field("", description="Why it did not complete.")
-    calls: int = Field(0, description="The runner's word.")
-    seconds: float = Field(0, description="The runner's word.")
+    cause: str = Field(default="", description="Why it did not complete.")
+    calls: int = Field(default=0, description="The runner's word.")
+    seconds: float = Field(default=0, description="The runner's word.")
     usage: Usage = Usage()
     verdict: dict[str, Any] | None = None
-    files: dict[str, str] = Field({}, description="SHA-256 of each file in its folder.")
+    files: dict[str, str] = Field(default={}, description="SHA-256 of each file in its folder.")
 
     @property
     def name(self) -> str:
@@ -102,7 +104,9 @@ class Report(Format):
     isolation: Isolation
     setup: Setup
     versions: dict[str, str]
-    withheld: list[str] = Field([], description="Variables that a preset's agent did not get.")
+    withheld: list[str] = Field(
+        default=[], description="Variables that a preset's agent did not get."
+    )
     summary: Summary
     instances: list[PlannedInstance]
     runs: list[Run]

@@ -46,7 +46,9 @@ def rulings(reports: Sequence[Report], owner: Owner) -> list[Ruling]:
     for report in reports:
         if fault := next(inconsistencies(report), None):
             raise BadInput(f"The report {report.id} is not consistent: {fault}")
-    tasks = [t for t in challenge_names() if any(one.task == t for r in reports for one in r.instances)]
+    tasks = [
+        t for t in challenge_names() if any(one.task == t for r in reports for one in r.instances)
+    ]
     if not tasks:
         raise BadInput("None of the reports is of a generated family, such as challenge/pack-3.")
     return [_ruling(task, [r for r in reports if _fresh(r, task)], owner) for task in tasks]
@@ -61,20 +63,59 @@ def _ruling(task: str, reports: list[Report], owner: Owner) -> Ruling:
     real.sort(key=lambda one: -fmean(one[1].values()))
     unscored = max((_unscored(report, shared) for report in reports), default=0)
     language = reports[0].setup.language if reports else None
-    flaws = [p for hash in shared for p in problems_of(instance_of(task, seeds[hash], language), owner)]
-    oracle, chance = (fmean(scripted[n].values()) if scripted.get(n) else None for n in ("oracle", "random"))
+    flaws = [
+        p for hash in shared for p in problems_of(instance_of(task, seeds[hash], language), owner)
+    ]
+    oracle, chance = (
+        fmean(scripted[n].values()) if scripted.get(n) else None for n in ("oracle", "random")
+    )
     best = fmean(real[0][1].values()) if real else None
-    setups = {(r.mode, *(getattr(r.setup, n) for n in ("interface", "hide_conditions", "max_actions", "max_checks", "timeout"))) for r in reports}
+    setups = {
+        (
+            r.mode,
+            *(
+                getattr(r.setup, n)
+                for n in ("interface", "hide_conditions", "max_actions", "max_checks", "timeout")
+            ),
+        )
+        for r in reports
+    }
     return Ruling(
         task,
         [
-            Criterion(f"every report has the same {_LEAST_INSTANCES} or more test instances", len(shared) >= _LEAST_INSTANCES, f"{len(shared)} from seed {FIRST_TEST_SEED}"),
-            Criterion("they ran on the same terms", len(setups) == 1, f"{len(setups)} set(s) of terms", voids=len(setups) > 1),
-            Criterion(f"at most {_MOST_UNSCORED:.0%} of runs are unscored", unscored <= _MOST_UNSCORED, _shown(unscored), voids=True),
+            Criterion(
+                f"every report has the same {_LEAST_INSTANCES} or more test instances",
+                len(shared) >= _LEAST_INSTANCES,
+                f"{len(shared)} from seed {FIRST_TEST_SEED}",
+            ),
+            Criterion(
+                "they ran on the same terms",
+                len(setups) == 1,
+                f"{len(setups)} set(s) of terms",
+                voids=len(setups) > 1,
+            ),
+            Criterion(
+                f"at most {_MOST_UNSCORED:.0%} of runs are unscored",
+                unscored <= _MOST_UNSCORED,
+                _shown(unscored),
+                voids=True,
+            ),
             Criterion("the reference passes all", oracle == 1, _shown(oracle)),
-            Criterion(f"random passes at most {_MOST_BY_CHANCE:.0%}", chance is not None and chance <= _MOST_BY_CHANCE, _shown(chance)),
-            Criterion("every near miss fails", bool(shared) and not flaws, flaws[0] if flaws else f"on {len(shared)} instances"),
-            Criterion("the strongest real agent passes {:.0%} to {:.0%}".format(*_HARD_ENOUGH), best is not None and _HARD_ENOUGH[0] <= best <= _HARD_ENOUGH[1], _shown(best)),
+            Criterion(
+                f"random passes at most {_MOST_BY_CHANCE:.0%}",
+                chance is not None and chance <= _MOST_BY_CHANCE,
+                _shown(chance),
+            ),
+            Criterion(
+                "every near miss fails",
+                bool(shared) and not flaws,
+                flaws[0] if flaws else f"on {len(shared)} instances",
+            ),
+            Criterion(
+                "the strongest real agent passes {:.0%} to {:.0%}".format(*_HARD_ENOUGH),
+                best is not None and _HARD_ENOUGH[0] <= best <= _HARD_ENOUGH[1],
+                _shown(best),
+            ),
             _separation([rate for _, rate in real]),
         ],
     )
@@ -83,11 +124,20 @@ def _ruling(task: str, reports: list[Report], owner: Owner) -> Ruling:
 def _separation(rates: list[dict[str, float]]) -> Criterion:
     """The weakest alone is tested, so that many reports do not make many tries."""
     text = f"the weakest is {_LEAST_LEAD * 100:.0f} points lower, by the exact McNemar test"
-    gaps = [rates[0][id] - rates[-1][id] for id in rates[0] if id in rates[-1]] if len(rates) > 1 else []
+    gaps = (
+        [rates[0][id] - rates[-1][id] for id in rates[0] if id in rates[-1]]
+        if len(rates) > 1
+        else []
+    )
     if not gaps:
         return Criterion(text, False, "needs reports of two real agents")
-    p, lead = mcnemar(sum(gap > 0 for gap in gaps), sum(gap < 0 for gap in gaps)), round(fmean(gaps), 6)
-    return Criterion(text, lead >= _LEAST_LEAD and p < _SIGNIFICANT, f"{lead * 100:.0f} points, p = {p:.3g}")
+    p, lead = (
+        mcnemar(sum(gap > 0 for gap in gaps), sum(gap < 0 for gap in gaps)),
+        round(fmean(gaps), 6),
+    )
+    return Criterion(
+        text, lead >= _LEAST_LEAD and p < _SIGNIFICANT, f"{lead * 100:.0f} points, p = {p:.3g}"
+    )
 
 
 def _fresh(report: Report, task: str) -> dict[str, int]:

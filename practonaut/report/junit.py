@@ -13,7 +13,9 @@ def junit(report: Report) -> str:
         "failures": summary.scored - summary.passed,
         "errors": summary.runs - summary.scored,
     }
-    suite = SubElement(suites, "testsuite", {k: str(n) for k, n in counts.items()}, name="practonaut")
+    suite = SubElement(
+        suites, "testsuite", {k: str(n) for k, n in counts.items()}, name="practonaut"
+    )
     properties = SubElement(suite, "properties")
     terms = {"agent": report.agent_name, "mode": report.mode, "isolation": report.isolation}
     for name, value in (terms | {"interface": report.setup.interface}).items():

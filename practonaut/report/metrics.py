@@ -50,7 +50,7 @@ def summary_of(runs: Sequence[Run], instances: Sequence[PlannedInstance], setup:
         },
         mean_actions=round(fmean(run.actions for run in scored), 6) if scored else None,
         efficiency=round(fmean(ratios), 6) if ratios else None,
-        usage=Usage(**{name: _total(values) for name, values in spent.items()}),
+        usage=Usage.model_validate({name: _total(values) for name, values in spent.items()}),
     )
 
 

@@ -104,7 +104,9 @@ class _Teller:
         if HISTORY in run.files:
             start, story.target = self._start_and_target(run.instance)
             entries = self._folder.record(run).history.entries
-            faulty = {id for error in (run.verdict or {}).get("errors", ()) for id in error.get("ids", ())}
+            faulty = {
+                id for error in (run.verdict or {}).get("errors", ()) for id in error.get("ids", ())
+            }
             story.final = self._picture(after(start, (entry.diff for entry in entries)), faulty)
             story.trajectory = [*_trajectory(start, entries[:_MOST_LINES])]
             calls = self._folder.calls(run)
@@ -141,7 +143,12 @@ class _Teller:
             arguments = orjson.loads(call.arguments)
             spots = arguments.get("path", [arguments] if call.tool in ("click", "scroll") else [])
             path = [(spot.get("x", 0), spot.get("y", 0)) for spot in spots]
-            yield {"number": number, "call": call, "path": path, "data": b64encode(small.getvalue()).decode()}
+            yield {
+                "number": number,
+                "call": call,
+                "path": path,
+                "data": b64encode(small.getvalue()).decode(),
+            }
 
 
 def _trajectory(start: Items, entries: list[Entry]) -> Iterator[str]:

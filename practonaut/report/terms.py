@@ -1,7 +1,7 @@
 """The terms that a bench's session runs under."""
 
 from practonaut.report.format import Setup
-from practonaut.v1.host_pb2 import BENCH, Settings
+from practonaut.v1.host_pb2 import BENCH, Interface, Settings
 from practonaut.v1.world_pb2 import World
 
 # A semantic action stands for several inputs, and budgets count inputs.
@@ -10,7 +10,7 @@ INPUTS_AN_ACTION = 4
 
 def settings_for(setup: Setup, world: World) -> Settings:
     settings = Settings(
-        interface=setup.interface.upper(),
+        interface=Interface.Value(setup.interface.upper()),
         purpose=BENCH,
         budget=world.budget,
         hide_conditions=setup.hide_conditions,

@@ -30,7 +30,10 @@ def differences(folder: BenchFolder, report: Report, owner: Owner) -> list[str]:
             if instance.hash != planned.hash or instance.world.task != planned.task:
                 raise BadInput("Its world is not the one that was run.")
             length = len(instance.oracle.reference) if instance.oracle else None
-            if (oracle_digest(instance.oracle), length) != (planned.oracle, planned.reference_actions):
+            if (oracle_digest(instance.oracle), length) != (
+                planned.oracle,
+                planned.reference_actions,
+            ):
                 raise BadInput("Its oracle.json is not the one that was run.")
         except BadInput as error:
             found.append(f"instances/{planned.hash[:16]} ({planned.task}): {error}")
@@ -39,7 +42,9 @@ def differences(folder: BenchFolder, report: Report, owner: Owner) -> list[str]:
     for run in report.runs:
         own = stored.pop(run.folder, None)
         if odd := [name for name, value in run if own is None or getattr(own, name) != value]:
-            what = f"its run.json has another {', '.join(odd)}" if own else "its run.json is missing"
+            what = (
+                f"its run.json has another {', '.join(odd)}" if own else "its run.json is missing"
+            )
             found.append(f"{run.name}: {what}.")
     found += [f"{run.name}: it is in the folder, but not in the report." for run in stored.values()]
 

@@ -19,28 +19,29 @@ class Wording(Format):
 class Allowance(Format):
     """What `bench` allows. What is left out, or null, is unlimited."""
 
-    actions: PositiveInt | None = Field(None, lt=2**31)
-    checks: NonNegativeInt | None = Field(None, lt=2**31)
-    seconds: PositiveInt | None = Field(None, lt=2**31)
+    actions: PositiveInt | None = Field(default=None, lt=2**31)
+    checks: NonNegativeInt | None = Field(default=None, lt=2**31)
+    seconds: PositiveInt | None = Field(default=None, lt=2**31)
 
 
 class WorldFile(Format):
     """All that is public about a task. The start drawing lies beside it."""
 
     format: Literal[1]
-    id: str = Field("", description="Default: the name of the task's folder.")
+    id: str = Field(default="", description="Default: the name of the task's folder.")
     app: str
     title: str
-    level: int = Field(1, ge=1, le=5)
+    level: int = Field(default=1, ge=1, le=5)
     language: Language = "en"
     prompt: str = Field(min_length=1, description="{Label} stands for that row of `labels`.")
     translations: dict[Language, Wording] = {}
     conditions: list[Annotated[dict[str, Any], WithJsonSchema(schema_of(Condition.DESCRIPTOR))]]
     guard: Annotated[dict[str, Any], WithJsonSchema(schema_of(Guard.DESCRIPTOR))] = {}
     budget: Allowance = Allowance(actions=50, seconds=300)
-    blind_checks: bool = Field(False, description="Checks say what fails, but not where.")
+    blind_checks: bool = Field(default=False, description="Checks say what fails, but not where.")
     labels: dict[str, dict[Language, list[str]]] = Field(
-        {}, description="For a label as these files spell it: its variants in each language."
+        default={},
+        description="For a label as these files spell it: its variants in each language.",
     )
 
 
@@ -55,7 +56,7 @@ class NearMiss(Format):
     """The reference with some actions replaced, and others added at its end."""
 
     name: str
-    instead: dict[PositiveInt, list[Move]] = Field({}, description="By number, from 1.")
+    instead: dict[PositiveInt, list[Move]] = Field(default={}, description="By number, from 1.")
     then: list[Move] = []
     fails: list[str] = Field(min_length=1, description="The conditions that it must break.")
 

@@ -43,7 +43,9 @@ class Instance:
 
     def required_oracle(self) -> Oracle:
         if self.oracle is None:
-            raise BadInput(f"The task {self.world.task} has no oracle.json. Name one with --oracle.")
+            raise BadInput(
+                f"The task {self.world.task} has no oracle.json. Name one with --oracle."
+            )
         return self.oracle
 
 
@@ -110,7 +112,9 @@ class TaskFolder:
         count = self.variants(language)
         for label, row in self._file.labels.items():
             if len(row.get(language, ())) not in (0, count):
-                raise BadInput(f'labels.{label}.{language} needs {count} variants, as the others have.')
+                raise BadInput(
+                    f"labels.{label}.{language} needs {count} variants, as the others have."
+                )
         rows = self._file.labels.items()
         return {label: row[language][seed % count] for label, row in rows if row.get(language)}
 
@@ -134,14 +138,18 @@ def variants_of(task: str) -> list[Instance]:
     if task in challenge_names():
         return [instance_of(task, seed, language) for seed in range(3) for language in LANGUAGES]
     folder = TaskFolder(world_folder(task))
-    return [instance_of(task, n, one) for one in folder.languages for n in range(folder.variants(one))]
+    return [
+        instance_of(task, n, one) for one in folder.languages for n in range(folder.variants(one))
+    ]
 
 
 def save(instance: Instance, folder: Path, *, named: bool = True) -> None:
     """Writes a task folder that gives the same world again. Unnamed, it goes by its folder."""
     world = instance.world
     fields = {"format": 1, "id": world.task} if named else {"format": 1}
-    fields |= {name: getattr(world, name) for name in ("app", "title", "level", "language", "prompt")}
+    fields |= {
+        name: getattr(world, name) for name in ("app", "title", "level", "language", "prompt")
+    }
     fields |= {"conditions": [], **plain(world.goal), "budget": plain(world.budget)}
     fields |= {"blind_checks": True} if world.blind_checks else {}
     write_file(folder / "world" / f"start{traits_of(world.app).extension}", world.document)
@@ -173,7 +181,9 @@ def _goal(file: WorldFile, labels: Mapping[str, str]) -> Goal:
 def _relabelled_oracle(oracle: Oracle, labels: Mapping[str, str]) -> Oracle:
     def walk(value: Any) -> Any:
         if isinstance(value, dict):
-            return {k: _relabelled(v, labels) if k == "params" else walk(v) for k, v in value.items()}
+            return {
+                k: _relabelled(v, labels) if k == "params" else walk(v) for k, v in value.items()
+            }
         return [*map(walk, value)] if isinstance(value, list) else value
 
     return Oracle.model_validate(walk(oracle.model_dump())) if labels else oracle

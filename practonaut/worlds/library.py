@@ -1,4 +1,4 @@
-"""Where tasks are, and which ones a name stands for. It imports little, so that listing is quick."""
+"""Where tasks are, and which ones a name stands for. It imports little, to list them quickly."""
 
 import json
 import re

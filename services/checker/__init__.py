@@ -1,1 +1,1 @@
-"""The checker: it replays, parses, judges and explains. It shares no reader or model with the host."""
+"""The checker: it replays, parses, judges and explains. It shares no model with the host."""

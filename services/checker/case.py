@@ -27,7 +27,9 @@ class Case:
         self.traits = traits_of(world.app)
         self.palette = Palette(self.traits)
         self.start = read_file(world.app, world.document)
-        self.figure = figure_of(self.start.items, self.start.looks, plain=world.goal.guard.plain_texts)
+        self.figure = figure_of(
+            self.start.items, self.start.looks, plain=world.goal.guard.plain_texts
+        )
         self.cast = Cast(world.goal, self.start.items, self.figure)
         self.conditions = list(self.cast.goal.conditions)
         self.by_id = {condition.id: condition for condition in self.conditions}

@@ -67,7 +67,11 @@ class _Run:
             for field in ("source", "target") if type(item) is Arrow else ("frame",):
                 if getattr(item, field, "") in gone:
                     self._edit(id).ClearField(field)
-        cut = (id for id, one in self.changed.items() if type(one) is Arrow and not (one.source and one.target))
+        cut = (
+            id
+            for id, one in self.changed.items()
+            if type(one) is Arrow and not (one.source and one.target)
+        )
         self.changed |= dict.fromkeys([*gone, *(() if self._keeps_arrows else cut)])
 
     delete_frame = disconnect = delete_step
@@ -83,7 +87,9 @@ class _Run:
 
     def reconnect_end(self, action: Any) -> None:
         arrow = self._edit(action.id)
-        setattr(arrow, {"start": "source", "end": "target"}[action.end], self._items[action.target].id)
+        setattr(
+            arrow, {"start": "source", "end": "target"}[action.end], self._items[action.target].id
+        )
         self._take(arrow, ("points",))
 
     def add_frame(self, action: Any) -> None:
@@ -105,7 +111,7 @@ class _Run:
             while action.id in getattr(self.changed.get(id, item), "groups", ()):
                 self._edit(id).groups.remove(action.id)
 
-    def _create(self, kind: type[Item], action: Any, **checked: str) -> Any:
+    def _create(self, kind: Any, action: Any, **checked: str) -> Any:
         if self._created in self._items or not self._created:
             raise KeyError(self._created)
         given = {f.name: value for f, value in action.ListFields() if not f.is_repeated}

@@ -133,7 +133,13 @@ def _present(changes: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _require_same(
-    found: Items, expected: Items, what: str, other: str, *, exact: bool = False, routes: bool = True
+    found: Items,
+    expected: Items,
+    what: str,
+    other: str,
+    *,
+    exact: bool = False,
+    routes: bool = True,
 ) -> None:
     for id in found.keys() | expected.keys():
         one, wanted = found.get(id), expected.get(id)

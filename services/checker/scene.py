@@ -43,7 +43,7 @@ class Fault:
     aspect: str = ""
 
 
-def fault(kind: str, sentence: str = "", **values: Any) -> Fault:
+def fault(kind: str, sentence: str = "", /, **values: Any) -> Fault:
     return Fault(kind, sentence or kind, values)
 
 
@@ -89,7 +89,9 @@ class Scene:
                     return say.word(value.text)
                 case Edge():
                     ids.append(value.link.id)
-                    source, target = (self._name(end, language) for end in (value.source, value.target))
+                    source, target = (
+                        self._name(end, language) for end in (value.source, value.target)
+                    )
                     return self.case.naming(language).link(value.link, (source, target))
                 case Node():
                     ids.append(value.id)
@@ -102,7 +104,11 @@ class Scene:
 
         text = say(f"error.{fault.sentence}", **{k: words(v) for k, v in fault.values.items()})
         return Mistake(
-            kind=fault.kind, text=capitalised(text), ids=ids, condition=condition, aspect=fault.aspect
+            kind=fault.kind,
+            text=capitalised(text),
+            ids=ids,
+            condition=condition,
+            aspect=fault.aspect,
         )
 
     def _name(self, role: str, language: str) -> str:
@@ -111,7 +117,9 @@ class Scene:
 
     def _fits(self, rule: Connected, edge: Edge) -> bool:
         link = edge.link
-        if rule.HasField("stroke") and not self.case.palette.matches(link.stroke, rule.stroke, "stroke"):
+        if rule.HasField("stroke") and not self.case.palette.matches(
+            link.stroke, rule.stroke, "stroke"
+        ):
             return False
         if not rule.HasField("label") or rule.label == link.label:
             return True

@@ -61,5 +61,7 @@ async def _answer(work: Callable[[], Verdict], request: Any, context: Context) -
         return await asyncio.to_thread(work) if request.ByteSize() > _LARGE_BYTES else work()
     except (BadInput, NoVerdict) as error:
         codes = grpc.StatusCode
-        status = codes.INVALID_ARGUMENT if isinstance(error, BadInput) else codes.FAILED_PRECONDITION
+        status = (
+            codes.INVALID_ARGUMENT if isinstance(error, BadInput) else codes.FAILED_PRECONDITION
+        )
         await context.abort(status, str(error)[: wire.LONGEST_MESSAGE])

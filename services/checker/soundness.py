@@ -10,7 +10,15 @@ from practonaut.v1.goal_pb2 import Goal
 from practonaut.v1.traits_pb2 import Traits
 
 _REQUIRED = ("step", "source", "target")
-_NEEDING_TWO = ("grouped", "not_grouped", "aligned", "ordered", "evenly_spaced", "together", "apart")
+_NEEDING_TWO = (
+    "grouped",
+    "not_grouped",
+    "aligned",
+    "ordered",
+    "evenly_spaced",
+    "together",
+    "apart",
+)
 
 
 def require_sound(goal: Goal, traits: Traits) -> None:

@@ -81,7 +81,7 @@ def _order(job: Job) -> dict[str, Any]:
 
 def _as_result(id: int, answer: Answer) -> Result:
     problems = {key: answer[key] for key in ("missing", "refused", "failed") if key in answer}
-    result = Result(id=id, data=answer.get("data"), **problems)
+    result = Result(id=id, data=answer.get("data", b""), **problems)
     if patch := answer.get("patch"):
         result.patch.CopyFrom(patch_from_json(patch))
     if view := answer.get("view"):

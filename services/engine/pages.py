@@ -50,7 +50,8 @@ class Tab:
         if self.lost:
             raise PageLost
         loop, id = asyncio.get_running_loop(), next(self._ids)
-        answer = self._waiting[id] = loop.create_future()
+        answer: asyncio.Future[Answer] = loop.create_future()
+        self._waiting[id] = answer
         watchdog = loop.call_later(_FROZEN_SECONDS, self._broken.set)
         try:
             await self._socket.send_frame(orjson.dumps({"id": id, **order}), WSMsgType.TEXT)

@@ -112,10 +112,10 @@ class Door:
         except Refusal as refusal:
             status = _REFUSAL_STATUSES.get(refusal.code, StatusCode.FAILED_PRECONDITION)
             code = ((wire.CODE_KEY, refusal.code),)
-            await context.abort(status, refusal.message[:wire.LONGEST_MESSAGE], code)
+            await context.abort(status, refusal.message[: wire.LONGEST_MESSAGE], code)
         except PractonautError as error:
             status = next(status for kind, status in _STATUSES.items() if isinstance(error, kind))
-            await context.abort(status, str(error)[:wire.LONGEST_MESSAGE])
+            await context.abort(status, str(error)[: wire.LONGEST_MESSAGE])
         finally:
             self._under_way -= 1
             self._last_call = time.monotonic()

@@ -131,7 +131,9 @@ class Play:
 
     async def Check(self, session: Session, actor: Actor, request: pb.CheckRequest) -> Verdict:
         if actor.kind == Actor.PERSON:
-            return await self.verdicts.current(session, trace=not request.untraced, language=request.language)
+            return await self.verdicts.current(
+                session, trace=not request.untraced, language=request.language
+            )
         if request.request_id != (session.charged or None):
             budgets.admit_check(session.info)
             await self._settle(session)

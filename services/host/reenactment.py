@@ -32,10 +32,14 @@ async def reenact(world: World, history: History, engines: Engines) -> None:
                 swap(parts, before)
                 for id in found.keys() | expected.keys():
                     if not _alike(found.get(id, items.get(id)), expected.get(id, items.get(id))):
-                        raise NoVerdict(f'The app leaves "{id}" otherwise at entry {entry.revision}.')
+                        raise NoVerdict(
+                            f'The app leaves "{id}" otherwise at entry {entry.revision}.'
+                        )
             swap(parts, recorded)
             swap(items, expected)
-            copy.behind |= {k: parts.get(k) for k in done | recorded if done.get(k, "") != parts.get(k)}
+            copy.behind |= {
+                k: parts.get(k) for k in done | recorded if done.get(k, "") != parts.get(k)
+            }
     except Refusal as refusal:
         if refusal.code != "app_refused":
             raise

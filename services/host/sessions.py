@@ -65,7 +65,9 @@ class Sessions:
         if needs_app and settings.mode == MODEL_ONLY:
             message = f"This needs the real app, and so a browser. {HOW_TO_GET_ONE}"
             raise Refusal("engine_unavailable", message)
-        origin = await self._origins.of(world, settings.mode, judged=settings.purpose != pb.RECORDING)
+        origin = await self._origins.of(
+            world, settings.mode, judged=settings.purpose != pb.RECORDING
+        )
         info = pb.SessionInfo(
             id=_session_id(request.request_id),
             task=world.task,

@@ -5,12 +5,12 @@ from typing import Any
 
 from practonaut.board.items import Item, board_of, of_kind
 from practonaut.board.labels import comparable
-from practonaut.errors import Refusal
 from practonaut.board.rects import Rect
+from practonaut.errors import Refusal
 from practonaut.services.host.model.indexed import REFERENCES
 from practonaut.services.host.model.predict import ItemChanges
 from practonaut.services.host.session import Session
-from practonaut.v1.board_pb2 import Arrow, Board, BoardDiff, Frame, Scenery, Step
+from practonaut.v1.board_pb2 import Arrow, Board, BoardDiff, Step
 from practonaut.v1.host_pb2 import ObserveRequest
 from practonaut.v1.verdict_pb2 import Mistake, Verdict
 

@@ -48,18 +48,19 @@ class _Gateway:
             token = scope["path"].removeprefix("/mcp").strip("/")
             token = token or Headers(scope=scope).get("authorization", "").partition(" ")[2]
             try:
-                scope |= {"path": "/mcp", "caller": await self._caller(token)}
+                scope.update(path="/mcp", caller=await self._caller(token))
             except PractonautError as error:
                 status = 401 if error.exit_code == 2 else 503
-                return await JSONResponse({"error": str(error)}, status)(scope, receive, send)
+                await JSONResponse({"error": str(error)}, status)(scope, receive, send)
+                return
         await self.app(scope, receive, send)
 
-    async def note_name(self, context: Context, call_next: Any) -> Any:
+    async def note_name(self, ctx: Context, call_next: Any) -> Any:
         """Older clients give their name only when they initialise."""
-        if context.method == "initialize":
-            info = (context.params or {}).get("clientInfo")
-            _of(context).name = str(info.get("name", "")) if isinstance(info, dict) else ""
-        return await call_next(context)
+        if ctx.method == "initialize":
+            info = (ctx.params or {}).get("clientInfo")
+            _of(ctx).name = str(info.get("name", "")) if isinstance(info, dict) else ""
+        return await call_next(ctx)
 
     async def offered(self, context: Context) -> Mapping[str, Tool]:
         return (await self._greeted(context)).offered

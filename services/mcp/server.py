@@ -43,7 +43,9 @@ def server_for(desk: Desk) -> Server[Any]:
     async def list_tools(context: Context, _: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[*map(_tool, (await desk.offered(context)).values())])
 
-    async def call_tool(context: Context, call: types.CallToolRequestParams) -> types.CallToolResult:
+    async def call_tool(
+        context: Context, call: types.CallToolRequestParams
+    ) -> types.CallToolResult:
         return _result(await desk.call(context, call.name, call.arguments))
 
     async def list_resources(*_: object) -> types.ListResourcesResult:
@@ -67,9 +69,13 @@ def server_for(desk: Desk) -> Server[Any]:
         contents = types.TextResourceContents(uri=_TASK.uri, mime_type=_TASK.mime_type, text=text)
         return types.ReadResourceResult(contents=[contents])
 
-    async def get_prompt(context: Context, params: types.GetPromptRequestParams) -> types.GetPromptResult:
+    async def get_prompt(
+        context: Context, params: types.GetPromptRequestParams
+    ) -> types.GetPromptResult:
         text = brief((await task(context, params.name, _PRACTISE.name))["prompt"])
-        message = types.PromptMessage(role="user", content=types.TextContent(type="text", text=text))
+        message = types.PromptMessage(
+            role="user", content=types.TextContent(type="text", text=text)
+        )
         return types.GetPromptResult(messages=[message])
 
     return Server(
@@ -101,7 +107,9 @@ def _tool(tool: Tool) -> types.Tool:
 def _result(reply: Reply) -> types.CallToolResult:
     text = types.TextContent(type="text", text=orjson.dumps(reply.data).decode())
     if reply.picture is None:
-        return types.CallToolResult(content=[text], structured_content=reply.data, is_error=reply.is_error)
+        return types.CallToolResult(
+            content=[text], structured_content=reply.data, is_error=reply.is_error
+        )
     data = b64encode(reply.picture.data).decode()
     image = types.ImageContent(type="image", data=data, mime_type=reply.picture.media_type)
     return types.CallToolResult(content=[text, image])

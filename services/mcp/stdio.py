@@ -18,8 +18,8 @@ def serve(offered: Mapping[str, Tool], session: Future[Tools]) -> None:
     server = server_for(_OneSession(offered, session))
 
     async def run() -> None:
-        async with stdio_server() as streams:
-            await server.run(*streams, server.create_initialization_options())
+        async with stdio_server() as (reading, writing):
+            await server.run(reading, writing, server.create_initialization_options())
 
     uvloop.run(run())
 

@@ -1,4 +1,4 @@
-"""The page's calls for making a task. Each is given all the drawings, as base64, and starts afresh."""
+"""The page's calls for making a task. Each is given all the drawings, and starts afresh."""
 
 import re
 from base64 import b64decode
@@ -21,14 +21,16 @@ _FOLDER_NAME = re.compile(r"\w[\w.-]{0,79}")
 
 
 class Creating:
-    """A file is `{name, data}`. `job` has the `start`, one or two `takes`, and the author's wishes."""
+    """A file is `{name, data}`, in base64. A `job` has a `start`, its `takes`, and wishes."""
 
     def __init__(self, owner: Owner) -> None:
         self._owner = owner
 
     def apps(self) -> list[Json]:
         """A blank file of each."""
-        return [{"name": f"{app}{traits_of(app).extension}", "data": "", "blank": True} for app in APPS]
+        return [
+            {"name": f"{app}{traits_of(app).extension}", "data": "", "blank": True} for app in APPS
+        ]
 
     def record(self, start: Json) -> str:
         app = app_of(start["name"])
@@ -59,23 +61,47 @@ class Creating:
         if second and confirm(draft, second[0], self._owner).contradictory:
             raise BadInput("The two takes contradict each other. Keep one of them.")
         draft.drop(dropped)
-        draft.wishes = replace(draft.wishes, name=name, title=title.strip() or name, prompt=prompt.strip())
+        draft.wishes = replace(
+            draft.wishes, name=name, title=title.strip() or name, prompt=prompt.strip()
+        )
         write_task(finished(draft, self._owner), draft, folder)
         return str(folder)
 
     def _drafts(self, job: Json) -> list[Draft]:
         app = app_of(job["start"]["name"])
         start = _document(app, job["start"])
-        wishes = Wishes("draft", "Draft", "", job["language"], job["layout"], job["freeLayout"], job["backwards"])
-        return [draft_from(app, start, _document(app, take), wishes, self._owner) for take in job["takes"][:2]]
+        wishes = Wishes(
+            "draft",
+            "Draft",
+            "",
+            job["language"],
+            job["layout"],
+            job["freeLayout"],
+            job["backwards"],
+        )
+        return [
+            draft_from(app, start, _document(app, take), wishes, self._owner)
+            for take in job["takes"][:2]
+        ]
 
 
 def _document(app: str, file: Json) -> bytes:
     with blaming(file["name"]):
-        return blank_document(app) if file.get("blank") else usable_document(app, b64decode(file["data"]))
+        return (
+            blank_document(app)
+            if file.get("blank")
+            else usable_document(app, b64decode(file["data"]))
+        )
 
 
 def _take(draft: Draft) -> Json:
-    found = describe(draft.world.goal, board_of(draft.proposal.start.values()), draft.wishes.language)
+    found = describe(
+        draft.world.goal, board_of(draft.proposal.start.values()), draft.wishes.language
+    )
     conditions = [{"id": one.id, "text": one.text} for one in found]
-    return {"conditions": conditions, "alone": [], "notes": draft.notes, "picture": picture_of(draft)}
+    return {
+        "conditions": conditions,
+        "alone": [],
+        "notes": draft.notes,
+        "picture": picture_of(draft),
+    }

@@ -30,7 +30,9 @@ class Playing:
         self._owner = owner
 
     def tasks(self, language: str) -> list[Json]:
-        cards = [_library_card(one.id, language) | {"candidate": one.candidate} for one in listings()]
+        cards = [
+            _library_card(one.id, language) | {"candidate": one.candidate} for one in listings()
+        ]
         for folder in self._own_tasks():
             with suppress(BadInput):
                 cards.append(_card(folder, _instance(folder, 0, language)) | {"own": True})
@@ -47,7 +49,9 @@ class Playing:
 
     def next_variant(self, session: str, language: str) -> str:
         info = self._owner.info(session)
-        return self._open(_instance(self._source(info)[0], info.settings.seed + 1, language), PRACTICE)
+        return self._open(
+            _instance(self._source(info)[0], info.settings.seed + 1, language), PRACTICE
+        )
 
     def session(self, session: str, language: str) -> Json:
         """All that does not change. The entries come over the watch socket."""
@@ -63,7 +67,10 @@ class Playing:
             # With no engine, the page has the app load the start itself.
             "document": world.document.decode() if start.mode == MODEL_ONLY else None,
             "extension": traits.extension,
-            "actions": {name: [_parameter(one, traits) for one in offered(name, traits)] for name in traits.actions},
+            "actions": {
+                name: [_parameter(one, traits) for one in offered(name, traits)]
+                for name in traits.actions
+            },
         }
 
     def act(self, session: str, name: str, params: Json) -> int:
@@ -90,7 +97,10 @@ class Playing:
     def demonstrate_next(self, session: str) -> bool:
         """False once the reference is through."""
         info = self._demonstration(session)
-        seat, rest = self._owner.as_agent(info), self._source(info)[1].required_oracle().reference[info.revision :]
+        seat, rest = (
+            self._owner.as_agent(info),
+            self._source(info)[1].required_oracle().reference[info.revision :],
+        )
         if rest:
             seat.greet("reference")
             seat.act(rest[0].name, rest[0].params)
@@ -108,7 +118,9 @@ class Playing:
         # The group may have been started with another idea of the browser than the caller's.
         has_engine = any(name.startswith("engine") for name in self._owner.group.processes())
         mode = REAL_ENGINE if has_engine else self._owner.mode
-        return self._owner.open(instance.world, Settings(purpose=purpose, seed=instance.seed, mode=mode)).id
+        return self._owner.open(
+            instance.world, Settings(purpose=purpose, seed=instance.seed, mode=mode)
+        ).id
 
     def _own_tasks(self) -> list[str]:
         known = self._owner.home.known()
@@ -139,12 +151,22 @@ def _library_card(task: str, language: str) -> Json:
 def _card(task: str, instance: Instance) -> Json:
     world = instance.world
     preview = schematic(board_of(items_of(world.app, world.document).values()), largest=700).svg()
-    return {"id": task, "name": world.task, "title": world.title, "level": world.level, "preview": preview}
+    return {
+        "id": task,
+        "name": world.task,
+        "title": world.title,
+        "level": world.level,
+        "preview": preview,
+    }
 
 
 def _parameter(parameter: Any, traits: Any) -> Json:
     colours = [colour.name for colour in traits.palette]
-    by_kind = {Param.SHAPE: [shape.name for shape in traits.shapes], Param.STROKE: colours, Param.FILL: colours}
+    by_kind = {
+        Param.SHAPE: [shape.name for shape in traits.shapes],
+        Param.STROKE: colours,
+        Param.FILL: colours,
+    }
     return {
         "name": parameter.name,
         "kind": Param.Kind.Name(parameter.kind).lower(),

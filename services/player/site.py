@@ -22,9 +22,9 @@ from practonaut.traits import APPS, app_folder
 _DIST = Path(__file__).parent / "dist"
 _HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; connect-src 'self'; "
-        "img-src 'self' data: blob:; font-src 'self' data:; base-uri 'none'; form-action 'none'; "
-        "frame-ancestors 'none'"
+        "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; "
+        "connect-src 'self'; img-src 'self' data: blob:; font-src 'self' data:; base-uri 'none'; "
+        "form-action 'none'; frame-ancestors 'none'"
     ),
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
@@ -83,7 +83,9 @@ class _Site:
             answer, status = await asyncio.to_thread(method, **arguments), 200
         except PractonautError as error:
             answer, status = {"code": getattr(error, "code", ""), "message": str(error)}, 409
-        return web.Response(body=orjson.dumps(answer), status=status, content_type="application/json")
+        return web.Response(
+            body=orjson.dumps(answer), status=status, content_type="application/json"
+        )
 
     async def watch(self, request: web.Request) -> web.WebSocketResponse:
         """A browser's WebSocket can send no header, so the token is in its first message."""

@@ -22,11 +22,16 @@ async def relay(home: Home, session: str, after: int, socket: web.WebSocketRespo
     """Until the page or the host goes away. The page then connects again."""
 
     async def forward() -> None:
-        async with grpc.aio.insecure_channel(f"unix:{home.socket('host')}", wire.OPTIONS) as channel:
+        async with grpc.aio.insecure_channel(
+            f"unix:{home.socket('host')}", wire.OPTIONS
+        ) as channel:
             request = WatchRequest(session=session, after=after)
             with suppress(grpc.RpcError, ConnectionError):
                 async for update in HostStub(channel).Watch(request, metadata=bearer(home.token)):
-                    news = {"info": session_json(update.info), "entries": [*map(_entry, update.entries)]}
+                    news = {
+                        "info": session_json(update.info),
+                        "entries": [*map(_entry, update.entries)],
+                    }
                     await socket.send_frame(orjson.dumps(news), WSMsgType.TEXT)
         await socket.close()
 
@@ -45,7 +50,9 @@ def _entry(entry: Entry) -> Json:
         "byPerson": entry.actor.kind == Actor.PERSON,
         "agent": entry.actor.name,
         "kind": name or entry.WhichOneof("kind") or "edit",
-        "action": {"name": name, "params": params, "created": entry.created, "seed": entry.revision} if name else None,
+        "action": {"name": name, "params": params, "created": entry.created, "seed": entry.revision}
+        if name
+        else None,
         "undoes": [entry.undo.first, entry.undo.last] if entry.HasField("undo") else None,
         "put": board_json(entry.diff.put),
         "removed": [*entry.diff.removed],

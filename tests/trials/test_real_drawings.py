@@ -105,7 +105,9 @@ def test_a_model_takes_an_edit_and_keeps_all_else(owner, path):
     seat.act("rename_step", {"id": id, "label": "Renamed"})
     assert [error.text for error in seat.finish().errors] == []
     before, after = (parsed(one) for one in (document, owner.record(seat.id).export))
-    assert {one.get("id") for one in before.iter("{*}*")} <= {one.get("id") for one in after.iter("{*}*")}
+    assert {one.get("id") for one in before.iter("{*}*")} <= {
+        one.get("id") for one in after.iter("{*}*")
+    }
 
 
 @samples("bpmn/*")

@@ -24,7 +24,10 @@ _PALETTE = {
 
 
 def add_step(hands: Hands, item: None, like: Step, **_: Any) -> None:
-    x, y = _PALETTE.get(like.shape) or _PALETTE["task" if like.shape.endswith("task") else "exclusive_gateway"]
+    x, y = (
+        _PALETTE.get(like.shape)
+        or _PALETTE["task" if like.shape.endswith("task") else "exclusive_gateway"]
+    )
     hands.send("click", x=x, y=y)
     hands.click(Rect.of(like).centre)
     hands.press("Escape")

@@ -50,7 +50,9 @@ class _Model:
         for hidden in [*self._unshown(root)]:
             for element in hidden.iter():
                 self._drawn.pop(element.get("id", ""), None)
-        self._boxes = {id: box for id, one in self._drawn.items() if (box := one.find(_BOUNDS)) is not None}
+        self._boxes = {
+            id: box for id, one in self._drawn.items() if (box := one.find(_BOUNDS)) is not None
+        }
         pools = (pool for pool in root.iter(f"{MODEL}participant") if pool.get("id") in self._boxes)
         self._pool_of = {_local(pool.get("processRef")): pool.get("id", "") for pool in pools}
         # Inner lanes come later in the document, and so win.
@@ -80,7 +82,9 @@ class _Model:
     def _shape(self, id: str) -> Item:
         element = self._by_id[id]
         kind, name = _kind(element), element.get("name", "")
-        box: dict[str, Any] = {key: _whole(self._boxes[id].get(key, "0")) for key in ("x", "y", "width", "height")}
+        box: dict[str, Any] = {
+            key: _whole(self._boxes[id].get(key, "0")) for key in ("x", "y", "width", "height")
+        }
         around = [one for one in element.iterancestors() if one.get("id") in self._boxes]
         inner = around[0].get("id", "") if around else ""
         process = next(element.iterancestors(f"{MODEL}process"), None)
@@ -103,7 +107,9 @@ class _Model:
         )
         source = owner if kind == "data_output_association" else source
         target = owner if kind == "data_input_association" else target
-        points = [_whole(p.get(axis, "0")) for p in self._drawn[id].iter(_WAYPOINT) for axis in "xy"]
+        points = [
+            _whole(p.get(axis, "0")) for p in self._drawn[id].iter(_WAYPOINT) for axis in "xy"
+        ]
         if not (source in self._boxes and target in self._boxes and len(points) >= 4):
             return None
         is_flow = kind.endswith("_flow")

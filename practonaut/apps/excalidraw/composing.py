@@ -25,7 +25,13 @@ def compose(board: Board) -> bytes:
         elements += _step(step, listed[step.id])
     for arrow in board.arrows:
         elements += _arrow(arrow)
-    drawing = {"type": "excalidraw", "version": 2, "elements": elements, "appState": {}, "files": {}}
+    drawing = {
+        "type": "excalidraw",
+        "version": 2,
+        "elements": elements,
+        "appState": {},
+        "files": {},
+    }
     return orjson.dumps(drawing)
 
 
@@ -39,7 +45,9 @@ def _step(step: Step, arrows: list[Element]) -> list[Element]:
     if step.shape == "text":
         return [_element(step, "text", **fields, **_lettering(step.label))]
     roundness = {"type": 3 if step.shape == "rectangle" else 2}
-    shape = _element(step, step.shape, backgroundColor=step.fill or "transparent", roundness=roundness, **fields)
+    shape = _element(
+        step, step.shape, backgroundColor=step.fill or "transparent", roundness=roundness, **fields
+    )
     return _labelled(shape, step, step.x + step.width / 2, step.y + step.height / 2)
 
 
@@ -56,7 +64,9 @@ def _arrow(arrow: Arrow) -> list[Element]:
         boundElements=[],
     )
     for end, step in ("start", arrow.source), ("end", arrow.target):
-        element[f"{end}Binding"] = {"elementId": step, "focus": 0, "gap": ARROW_GAP} if step else None
+        element[f"{end}Binding"] = (
+            {"elementId": step, "focus": 0, "gap": ARROW_GAP} if step else None
+        )
         element[f"{end}Arrowhead"] = "arrow" if (arrow.heads or "end") in (end, "both") else None
     return _labelled(element, arrow, (xs[0] + xs[-1]) / 2, (ys[0] + ys[-1]) / 2)
 
@@ -77,7 +87,9 @@ def _labelled(container: Element, item: Step | Arrow, x: float, y: float) -> lis
 def _element(item: Any, kind: str, **fields: Any) -> Element:
     style = {"strokeColor": getattr(item, "stroke", "") or "#1e1e1e", "fillStyle": "solid"}
     state = {"groupIds": [*getattr(item, "groups", ())], "locked": item.locked}
-    return {"id": item.id, "type": kind, "seed": crc32(item.id.encode()) >> 1} | style | state | fields
+    return (
+        {"id": item.id, "type": kind, "seed": crc32(item.id.encode()) >> 1} | style | state | fields
+    )
 
 
 def _lettering(text: str) -> Element:

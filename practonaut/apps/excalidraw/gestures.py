@@ -16,7 +16,9 @@ CLEAR = Rect(230, 90, 1260, 650)
 ZOOM_OUT = "Control+-"
 
 _TOOLS = {"rectangle": "r", "ellipse": "o", "diamond": "d", "text": "t"}
-_COLOURS = "transparent black white gray bronze cyan blue violet grape pink green teal yellow orange red"
+_COLOURS = (
+    "transparent black white gray bronze cyan blue violet grape pink green teal yellow orange red"
+)
 _COLOUR_KEYS = dict(zip(_COLOURS.split(), "qwertasdfgzxcvb", strict=True))
 _HANDLE_OFFSET = 6
 
@@ -58,9 +60,14 @@ def set_style(hands: Hands, item: Step, like: Step, **_: Any) -> None:
         _paint(hands, item, like)
         return
     # This version of the app cannot change a shape, so it is drawn again, and so are its arrows.
-    arrows = [a for a in hands.board().values() if isinstance(a, Arrow) and item.id in (a.source, a.target)]
-    for one in *arrows, item:
-        delete_step(hands, one)
+    arrows = [
+        a
+        for a in hands.board().values()
+        if isinstance(a, Arrow) and item.id in (a.source, a.target)
+    ]
+    for arrow in arrows:
+        disconnect(hands, arrow)
+    delete_step(hands, item)
     add_step(hands, None, like)
     for arrow in arrows:
         connect(hands, None, arrow)
@@ -103,7 +110,9 @@ def group_steps(hands: Hands, item: None, like: None, ids: list[str], **_: Any) 
 
 
 def ungroup(hands: Hands, item: None, like: None, id: str, **_: Any) -> None:
-    member = next(one for one in hands.board().values() if isinstance(one, Step) and id in one.groups)
+    member = next(
+        one for one in hands.board().values() if isinstance(one, Step) and id in one.groups
+    )
     hands.click(Rect.of(member).centre)
     hands.press("Control+Shift+g")
 

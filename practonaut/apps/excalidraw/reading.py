@@ -12,7 +12,12 @@ from practonaut.v1.board_pb2 import Arrow, Board, BoardDiff, Frame, Scenery, Ste
 _STEPS = ("rectangle", "ellipse", "diamond", "image", "text")
 _FRAMES = ("frame", "magicframe")
 _BINDABLE = (*_STEPS, *_FRAMES, "embeddable", "iframe")
-_HEADS = {(False, True): "end", (True, False): "start", (True, True): "both", (False, False): "none"}
+_HEADS = {
+    (False, True): "end",
+    (True, False): "start",
+    (True, True): "both",
+    (False, False): "none",
+}
 
 
 def read(parts: Mapping[str, str]) -> Board:
@@ -53,7 +58,7 @@ class _Drawing(dict[str, Element]):
             return None
         locked = bool(element.get("locked"))
         if kind in _FRAMES:
-            return Frame(id=id, name=element.get("name"), locked=locked, **_box(element))
+            return Frame(id=id, name=element.get("name") or "", locked=locked, **_box(element))
         common: dict[str, Any] = {"id": id, "groups": element.get("groupIds"), "locked": locked}
         stroke = _colour(element.get("strokeColor"), default="#1e1e1e")
         if kind == "arrow":

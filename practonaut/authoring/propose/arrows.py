@@ -45,7 +45,7 @@ class _Arrows:
                 proposal.plan(Phase.ARROWS, id, "label_arrow", id=Ref(old.id), label=label)
             if style:
                 proposal.plan(Phase.ARROWS, id, "set_style", id=Ref(old.id), **style)
-        # Beside a new or changed arrow, one that stays has to be named, or it would be taken for it.
+        # One that stays beside a new or changed arrow must be named, or it is taken for that.
         for link in (link for link in steady if _ends(link) in touched):
             proposal.ask("connected", stays=True, label=link.label, **self._way(link))
 
@@ -55,12 +55,16 @@ class _Arrows:
             label, style = self._label(link), colour_changes(proposal, None, link, "stroke")
             id = self._ask(link, style.get("stroke"), says_label=bool(label))
             if link.id in self._changes.attached:
-                proposal.notes.append(f"A new arrow ends at {self._words(link)} unbound, and is read as attached.")
+                proposal.notes.append(
+                    f"A new arrow ends at {self._words(link)} unbound, and is read as attached."
+                )
             if not self._reconnect(link, label, id):
                 heads = None if link.heads == "end" else link.heads
                 ends = {"from": Ref(link.source), "to": Ref(link.target)}
                 role = f"@{link.id}"
-                proposal.plan(Phase.ARROWS, id, "connect", role, label=label or None, heads=heads, **ends)
+                proposal.plan(
+                    Phase.ARROWS, id, "connect", role, label=label or None, heads=heads, **ends
+                )
                 if style:
                     proposal.plan(Phase.ARROWS, id, "set_style", id=Ref(role), **style)
 
@@ -91,7 +95,9 @@ class _Arrows:
         if caption := self._changes.captions.get(link.id):
             body["caption"] = True
             words = self._proposal.words(caption)
-            self._proposal.notes.append(f"The new text {words} lies beside an arrow, and is read as its caption.")
+            self._proposal.notes.append(
+                f"The new text {words} lies beside an arrow, and is read as its caption."
+            )
         return self._proposal.ask("connected", **body)
 
     def _reconnect(self, link: Link, label: str, condition: str) -> bool:
@@ -100,9 +106,18 @@ class _Arrows:
             alike = (old.label, old.heads, old.stroke) == (label, link.heads, link.stroke)
             is_free = old.id not in self._moved and is_bound(old) and _ends(old) != _ends(link)
             if alike and is_free and (old.source == link.source or old.target == link.target):
-                end, target = ("end", link.target) if old.source == link.source else ("start", link.source)
+                end, target = (
+                    ("end", link.target) if old.source == link.source else ("start", link.source)
+                )
                 self._moved.add(old.id)
-                self._proposal.plan(Phase.ARROWS, condition, "reconnect_end", id=Ref(old.id), end=end, target=Ref(target))
+                self._proposal.plan(
+                    Phase.ARROWS,
+                    condition,
+                    "reconnect_end",
+                    id=Ref(old.id),
+                    end=end,
+                    target=Ref(target),
+                )
                 return True
         return False
 
@@ -113,7 +128,9 @@ class _Arrows:
     def _can_name(self, link: Link) -> bool:
         """Whether an action could draw it."""
         start = self._changes.before.nodes
-        fixed = any(end in start and (start[end].locked or start[end].kind != "step") for end in _ends(link))
+        fixed = any(
+            end in start and (start[end].locked or start[end].kind != "step") for end in _ends(link)
+        )
         return is_bound(link) and _ends(link) <= self._proposal.cast and not fixed
 
     def _label(self, link: Link) -> str:

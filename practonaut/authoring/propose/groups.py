@@ -12,11 +12,17 @@ def propose(proposal: Proposal) -> None:
         return
     stayers = frozenset(changes.became)
     before = _of_steps(changes.before, {id: id for id in changes.before.nodes})
-    after = {members & proposal.cast for members in _of_steps(changes.after, changes.role_of).values()}
+    after = {
+        members & proposal.cast for members in _of_steps(changes.after, changes.role_of).values()
+    }
     were, are = ({members & stayers for members in groups} for groups in (before.values(), after))
     locked = {node.id for node in changes.before.steps if node.locked}
     # A group that only gains or loses steps which come or go is the same group.
-    made = [m for m in after if len(m) > 1 and not m & locked and not (len(m & stayers) > 1 and m & stayers in were)]
+    made = [
+        m
+        for m in after
+        if len(m) > 1 and not m & locked and not (len(m & stayers) > 1 and m & stayers in were)
+    ]
     for group, members in before.items():
         if len(members & stayers) > 1 and members & stayers not in are and not members & locked:
             id = proposal.ask("not_grouped", steps=[*map(proposal.name, sorted(members))])

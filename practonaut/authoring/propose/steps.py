@@ -40,7 +40,9 @@ def colour_changes(proposal: Proposal, old: Any, new: Any, *aspects: str) -> dic
     for aspect in aspects if proposal.traits.palette else ():
         was, now = getattr(old, aspect, ""), getattr(new, aspect)
         name = palette.name_of(now, aspect)
-        if not palette.matches(now, was, aspect) and (_HEX.fullmatch(now) or now in ("", "transparent")):
+        if not palette.matches(now, was, aspect) and (
+            _HEX.fullmatch(now) or now in ("", "transparent")
+        ):
             found[aspect] = now if palette.matches(was, name, aspect) else name
     return found
 
@@ -60,7 +62,9 @@ def _add_step(proposal: Proposal, node: Node) -> None:
     id = proposal.ask("exists", label=node.label, shape=node.shape, name=given, near=box)
     proposal.cast.add(role)
     if node.caption:
-        proposal.notes.append(f"The text {proposal.words(node)} lies on a new box, and is read as its label.")
+        proposal.notes.append(
+            f"The text {proposal.words(node)} lies on a new box, and is read as its label."
+        )
     if colours:
         proposal.ask("styled", step=name, **colours)
     frame = _frame_of(proposal, node)
@@ -102,22 +106,38 @@ def _arrange(proposal: Proposal, old: Node, new: Node) -> None:
     place, id = _place(proposal, new, frame), ""
     leaves = old.frame in proposal.changes.became and not new.frame
     if (frame and frame != old.frame) or leaves:
-        id = proposal.ask("in_frame", steps=[proposal.name(old.id)], frame=frame and proposal.name(frame))
+        id = proposal.ask(
+            "in_frame", steps=[proposal.name(old.id)], frame=frame and proposal.name(frame)
+        )
         target = Ref(frame) if frame else None
         proposal.plan(Phase.STEPS, id, "set_frame", id=Ref(old.id), frame=target, **place)
     elif place and not old.attached_to and moved(old.rect, new.rect):
         proposal.plan(Phase.ARRANGE, "", "move_step", id=Ref(old.id), **place)
     if old.caption and place and (id or moved(old.rect, new.rect)):
         text, home = (new.caption or old.caption).rect, (new if new.caption else old).rect
-        spot = {"x": place["x"] + round(text.left - home.left), "y": place["y"] + round(text.top - home.top)}
+        spot = {
+            "x": place["x"] + round(text.left - home.left),
+            "y": place["y"] + round(text.top - home.top),
+        }
         proposal.plan(Phase.STEPS, id, "move_step", id=Ref(old.caption.id), **spot)
     if resized(old.rect, new.rect) and old.shape != "text" and proposal.offers("resize_step"):
-        proposal.plan(Phase.ARRANGE, "", "resize_step", id=Ref(old.id), width=box["width"], height=box["height"])
+        proposal.plan(
+            Phase.ARRANGE,
+            "",
+            "resize_step",
+            id=Ref(old.id),
+            width=box["width"],
+            height=box["height"],
+        )
 
 
 def _frame_of(proposal: Proposal, node: Node) -> str:
     frame = proposal.changes.after.nodes.get(node.frame)
-    role = proposal.changes.role_of[frame.id] if frame and frame.rect.holds_centre_of(node.rect) else ""
+    role = (
+        proposal.changes.role_of[frame.id]
+        if frame and frame.rect.holds_centre_of(node.rect)
+        else ""
+    )
     return role if role in proposal.cast else ""
 
 
@@ -128,7 +148,11 @@ def _place(proposal: Proposal, node: Node, frame: str) -> dict[str, int]:
         new = changes.became[frame].rect
         x, y = rect.left + old.rect.left - new.left, rect.top + old.rect.top - new.top
         rect = Rect.at(x, y, rect.width, rect.height)
-    around = [one for one in changes.before.nodes.values() if one.kind == "frame" and one.rect.holds_centre_of(rect)]
+    around = [
+        one
+        for one in changes.before.nodes.values()
+        if one.kind == "frame" and one.rect.holds_centre_of(rect)
+    ]
     fits = old in around if old else frame or not any(one.id in changes.became for one in around)
     return {"x": round(rect.left), "y": round(rect.top)} if fits else {}
 

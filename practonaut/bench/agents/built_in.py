@@ -79,7 +79,10 @@ def _oracle(assignment: Assignment, connect: Callable[[], Connection]) -> None:
 
 def _random(assignment: Assignment, connect: Callable[[], Connection]) -> None:
     world, owner = assignment.instance.world, assignment.owner
-    chance, traits = random.Random(f"{assignment.instance.hash} {assignment.repeat}"), traits_of(world.app)
+    chance, traits = (
+        random.Random(f"{assignment.instance.hash} {assignment.repeat}"),
+        traits_of(world.app),
+    )
     if assignment.board:
         with rehearsal(owner, world) as seat:
             for _ in range(_RANDOM_MOVES):

@@ -43,15 +43,24 @@ def do_by_hand(
         view = onlooker.send().view
     # The editor gives what is drawn other ids than the rehearsal did.
     ids: dict[str, str] = {}
-    for name, params, created, outcome in steps if hasattr(gestures, "reconnect_end") else _redrawing(steps):
+    for name, params, created, outcome in (
+        steps if hasattr(gestures, "reconnect_end") else _redrawing(steps)
+    ):
         gestures.rest(hands)
-        before, id = board(), params.get("id", created)
-        live = {key: [ids.get(one, one) for one in value] for key, value in params.items() if key == "ids"}
-        ends = {end: before.get(ids.get(params[key], params[key])) for key, end in (("from", "source"), ("to", "target")) if key in params}
-        getattr(gestures, name)(hands, before.get(ids.get(id, id)), outcome.get(id), **params | live | ends)
+        before = board()
+        id: str = params.get("id", created)
+        here = {old: before.get(ids.get(old, old)) for old in (*outcome, id)}
+        ends = {
+            "source": here.get(params.get("from", "")),
+            "target": here.get(params.get("to", "")),
+        }
+        members = {"ids": [ids.get(one, one) for one in params.get("ids", ())]}
+        getattr(gestures, name)(hands, here[id], outcome.get(id), **params | members | ends)
         if id in outcome:
             kind, now = type(outcome[id]), board()
-            ids |= {id: new for new in now.keys() - before.keys() if type(now[new]) is kind}
+            for new in now.keys() - before.keys():
+                if type(now[new]) is kind:
+                    ids[id] = new
             if ids.get(id, id) not in now:
                 raise Refusal("app_refused", f"The gesture for {name} had no effect.")
 
@@ -59,7 +68,8 @@ def do_by_hand(
 def _rehearsed(moves: Sequence[Move], world: World, start: Items, owner: Owner) -> list[_Step]:
     with rehearsal(owner, world, moves) as seat:
         entries = owner.record(seat.id).history.entries
-    steps, items = [], start
+    steps: list[_Step] = []
+    items = start
     for entry in entries:
         items = after(items, [entry.diff])
         steps.append((*name_and_params(entry.action), entry.created, items))

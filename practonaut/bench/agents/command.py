@@ -1,4 +1,4 @@
-"""Agents that are programs: each run starts one, sealed if it can be, and ends all that it started."""
+"""Agents that are programs. Each run starts one, sealed if it can be."""
 
 import json
 import os
@@ -57,16 +57,24 @@ class Command:
         budget = assignment.session.settings.budget
         seconds = budget.seconds if budget.HasField("seconds") else None
         environment, text = self.environment(assignment), self.standard_input(values["prompt"])
-        code, stdout, stderr = run_to_the_end(command, work, environment, text, seconds, assignment.stop)
+        code, stdout, stderr = run_to_the_end(
+            command, work, environment, text, seconds, assignment.stop
+        )
         token = assignment.session.agent_token
         ending = Ending(stdout=scrubbed(stdout, token), stderr=scrubbed(stderr, token))
         last_words = "".join(ending.stderr.decode(errors="replace").strip().splitlines()[-1:])[:300]
         if code is None:
             ending.status, ending.cause = "timeout", f"The agent was stopped after {seconds} s."
         elif code == PROVIDER_FAILED:
-            ending.status, ending.cause = "infra_error", f"The agent's provider failed. {last_words}"
+            ending.status, ending.cause = (
+                "infra_error",
+                f"The agent's provider failed. {last_words}",
+            )
         elif code:
-            ending.status, ending.cause = "agent_failed", f"The agent exited with {code}. {last_words}"
+            ending.status, ending.cause = (
+                "agent_failed",
+                f"The agent exited with {code}. {last_words}",
+            )
         self.refine(ending, values)
         return ending
 
@@ -80,7 +88,9 @@ class Template(Command):
             raise BadInput(f"--agent cannot be split into a command: {error}.") from None
         if not (found := shutil.which(Path(program).expanduser())):
             known = ("oracle", "random", "nop", "claude-code", "codex", "gemini")
-            raise BadInput(f'There is no agent or program "{program}".{did_you_mean(program, known)}')
+            raise BadInput(
+                f'There is no agent or program "{program}".{did_you_mean(program, known)}'
+            )
         # The agent starts in an empty folder, where a relative path would name nothing.
         self._words = [str(Path(found).absolute()), *map(_anchored, rest)]
         named = set(re.findall(r"\{(\w+)\}", template))

@@ -103,18 +103,33 @@ class Codex(Preset):
         if base_url := os.environ.get("OPENAI_BASE_URL"):
             settings["openai_base_url"] = base_url
         return [
-            *(*self._command, "exec", *self._model, "--json", "--ephemeral", "--skip-git-repo-check"),
+            *(
+                *self._command,
+                "exec",
+                *self._model,
+                "--json",
+                "--ephemeral",
+                "--skip-git-repo-check",
+            ),
             *("--ignore-user-config", "-s", "read-only", "--disable", "shell_tool"),
-            *(word for key, value in settings.items() for word in ("-c", f"{key}={json.dumps(value)}")),
+            *(
+                word
+                for key, value in settings.items()
+                for word in ("-c", f"{key}={json.dumps(value)}")
+            ),
             "-",
         ]
 
     def environment(self, assignment: Assignment) -> dict[str, str]:
-        return super().environment(assignment) | {"PRACTONAUT_TOKEN": assignment.session.agent_token}
+        return super().environment(assignment) | {
+            "PRACTONAUT_TOKEN": assignment.session.agent_token
+        }
 
     def account(self, events: list[Event]) -> tuple[Usage, str | None]:
         tokens = _last(events, "turn.completed").get("usage") or {}
-        usage = Usage(input_tokens=tokens.get("input_tokens"), output_tokens=tokens.get("output_tokens"))
+        usage = Usage(
+            input_tokens=tokens.get("input_tokens"), output_tokens=tokens.get("output_tokens")
+        )
         if failed := _last(events, "turn.failed"):
             return usage, str(failed.get("error", {}).get("message"))
         return usage, _retrying(events)
@@ -139,7 +154,9 @@ class Gemini(Preset):
     def account(self, events: list[Event]) -> tuple[Usage, str | None]:
         result = _last(events, "result")
         stats = result.get("stats") or {}
-        usage = Usage(input_tokens=stats.get("input_tokens"), output_tokens=stats.get("output_tokens"))
+        usage = Usage(
+            input_tokens=stats.get("input_tokens"), output_tokens=stats.get("output_tokens")
+        )
         failed = result.get("status") == "error"
         return usage, str(result.get("error", {}).get("message")) if failed else None
 

@@ -25,7 +25,9 @@ def make(puzzle: Puzzle) -> None:
     steps: list[Step] = []
     x, y = 0.0, float(_HEIGHT + 2 * _BETWEEN)
     for name, (home, piece) in zip(puzzle.names(len(homes)), homes, strict=True):
-        width, height = (round(side * scale) - 2 * _CLEARANCE for side in (piece.width, piece.height))
+        width, height = (
+            round(side * scale) - 2 * _CLEARANCE for side in (piece.width, piece.height)
+        )
         if x + width > count * (_WIDTH + _BETWEEN):
             x, y = 0, max(step.y + step.height for step in steps) + 20
         steps.append(puzzle.step(name, Rect.at(x, y, width, height), fill="#e9ecef"))
@@ -34,7 +36,10 @@ def make(puzzle: Puzzle) -> None:
         puzzle.reference.append(move("set_frame", id=name, frame=home, **spot))
     puzzle.rule("packed", "inside")
     puzzle.rule("clear", "no_overlap", stays=True, clearance=_CLEARANCE)
-    sentences = [_rule(puzzle, n, *pair, homes) for n, pair in enumerate(chance.sample([*combinations(range(len(steps)), 2)], rules), 1)]
+    sentences = [
+        _rule(puzzle, n, *pair, homes)
+        for n, pair in enumerate(chance.sample([*combinations(range(len(steps)), 2)], rules), 1)
+    ]
     puzzle.prompt = puzzle.wording["prompt"].format(clearance=_CLEARANCE, rules=" ".join(sentences))
     puzzle.budget.actions = 3 * len(steps) + 10
     puzzle.goal.guard.free.add(of=sorted(step.label for step in steps), aspects=["place", "frame"])
@@ -60,7 +65,9 @@ def _rule(puzzle: Puzzle, number: int, one: int, other: int, homes: list[tuple[s
 def _cut(room: Rect, count: int, puzzle: Puzzle) -> list[Rect]:
     pieces = [room]
     while len(pieces) < count:
-        piece = max(pieces, key=lambda one: max(one.width / _LEAST_WIDTH, one.height / _LEAST_HEIGHT))
+        piece = max(
+            pieces, key=lambda one: max(one.width / _LEAST_WIDTH, one.height / _LEAST_HEIGHT)
+        )
         pieces.remove(piece)
         left, top, right, bottom = map(int, piece)
         if piece.width / _LEAST_WIDTH > piece.height / _LEAST_HEIGHT:

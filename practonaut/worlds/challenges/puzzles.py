@@ -42,7 +42,9 @@ class Puzzle:
         return self.chance.sample(words, count)
 
     def step(self, label: str, rect: Rect, shape: str = "rectangle", **fields: Any) -> Step:
-        return self.board.steps.add(id=self._id(), label=label, shape=shape, **rect.as_box(), **fields)
+        return self.board.steps.add(
+            id=self._id(), label=label, shape=shape, **rect.as_box(), **fields
+        )
 
     def frame(self, name: str, rect: Rect) -> Frame:
         return self.board.frames.add(id=self._id(), name=name, **rect.as_box())
@@ -61,7 +63,11 @@ class Puzzle:
         self._near_misses.append(NearMiss(name=name, instead=instead, then=[*then], fails=fails))
 
     def forbid_shortcuts(self, step: Step) -> None:
-        self.near_miss("shrunk", ["rest"], move("resize_step", id=step.label, width=step.width - 20, height=step.height))
+        self.near_miss(
+            "shrunk",
+            ["rest"],
+            move("resize_step", id=step.label, width=step.width - 20, height=step.height),
+        )
         self.near_miss("deleted", ["rest"], move("delete_step", id=step.label))
         self.near_miss("renamed", ["rest"], move("rename_step", id=step.label, label="?"))
 
@@ -72,7 +78,13 @@ class Puzzle:
         self.budget.seconds = _SECONDS_AT_EACH_SIZE * (self.size + 1)
         made = {"document": compose(self.board), "goal": self.goal, "budget": self.budget}
         fields: dict[str, Any] = made | self._heading
-        return World(app="excalidraw", level=self.size, prompt=self.prompt, blind_checks=self.blind_checks, **fields)
+        return World(
+            app="excalidraw",
+            level=self.size,
+            prompt=self.prompt,
+            blind_checks=self.blind_checks,
+            **fields,
+        )
 
     def oracle(self) -> Oracle:
         return Oracle(reference=self.reference, near_misses=self._near_misses)

@@ -31,7 +31,11 @@ class _Node:
 
 def make(puzzle: Puzzle) -> None:
     decisions, boxes, cuts, loops, strays, mislabelled, miscoloured = puzzle.dial(
-        (1, 4, 1, 0, 0, 0, 1), (2, 8, 2, 0, 0, 1, 1), (4, 13, 2, 1, 0, 1, 2), (6, 20, 3, 2, 1, 2, 3), (8, 28, 4, 3, 2, 3, 4)
+        (1, 4, 1, 0, 0, 0, 1),
+        (2, 8, 2, 0, 0, 1, 1),
+        (4, 13, 2, 1, 0, 1, 2),
+        (6, 20, 3, 2, 1, 2, 3),
+        (8, 28, 4, 3, 2, 3, 4),
     )
     root = _tree(decisions, boxes, puzzle)
     nodes, words, chance = root.all(), puzzle.words, puzzle.chance
@@ -39,7 +43,13 @@ def make(puzzle: Puzzle) -> None:
     by_shape = {shape: [node for node in nodes if node.shape == shape] for shape in _SIZES}
     ends, rectangles = by_shape["ellipse"][1:], by_shape["rectangle"]
     # Where the exit of each faulty rectangle leads: nowhere, back, or to another branch's end.
-    faults = dict(zip(chance.sample(rectangles, cuts + loops + strays), "c" * cuts + "l" * loops + "s" * strays, strict=True))
+    faults = dict(
+        zip(
+            chance.sample(rectangles, cuts + loops + strays),
+            "c" * cuts + "l" * loops + "s" * strays,
+            strict=True,
+        )
+    )
     _draw_arrows(nodes, faults, chance.sample(by_shape["diamond"], mislabelled), ends, puzzle)
     edits = len(puzzle.reference)
     for node in chance.sample(rectangles, miscoloured):
@@ -47,10 +57,18 @@ def make(puzzle: Puzzle) -> None:
         puzzle.reference.append(move("set_style", id=node.step.label, fill=node.colour))
     start, flow = root.step.label, sorted(node.step.label for node in nodes)
     single = sorted(node.step.label for node in (root, *rectangles))
-    puzzle.rule("reachable", "reachable", source=start, steps=[label for label in flow if label != start])
+    puzzle.rule(
+        "reachable", "reachable", source=start, steps=[label for label in flow if label != start]
+    )
     puzzle.rule("acyclic", "acyclic", stays=not _has_cycle(puzzle))
     puzzle.rule("one-exit", "degree", steps=single, exits=1)
-    puzzle.rule("decisions", "degree", stays=not mislabelled, shape="diamond", exit_labels=[words["yes"], words["no"]])
+    puzzle.rule(
+        "decisions",
+        "degree",
+        stays=not mislabelled,
+        shape="diamond",
+        exit_labels=[words["yes"], words["no"]],
+    )
     puzzle.rule("ends", "degree", stays=True, steps=sorted(end.step.label for end in ends), exits=0)
     puzzle.rule("colours", "follows_legend", frame=words["legend"])
     puzzle.goal.guard.free.add(of=flow, aspects=["fill"])
@@ -62,9 +80,13 @@ def make(puzzle: Puzzle) -> None:
     end, diamond = ends[0].step.label, by_shape["diamond"][0].step.label
     puzzle.near_miss("a gap left", ["reachable", "one-exit"], omit=[cut])
     puzzle.near_miss("a colour left", ["colours"], omit=[edits])
-    puzzle.near_miss("a way back", ["acyclic", "ends", "rest"], move("connect", **{"from": end, "to": start}))
+    puzzle.near_miss(
+        "a way back", ["acyclic", "ends", "rest"], move("connect", **{"from": end, "to": start})
+    )
     puzzle.near_miss("a third exit", ["decisions"], move("connect", **{"from": diamond, "to": end}))
-    puzzle.near_miss("a decision disguised", ["rest"], move("set_style", id=diamond, shape="ellipse"))
+    puzzle.near_miss(
+        "a decision disguised", ["rest"], move("set_style", id=diamond, shape="ellipse")
+    )
     puzzle.forbid_shortcuts(rectangles[0].step)
 
 
@@ -72,7 +94,9 @@ def _tree(decisions: int, boxes: int, puzzle: Puzzle) -> _Node:
     root = _Node("ellipse")
     tips = [root.grow("rectangle")]
     for shape in puzzle.chance.sample("d" * decisions + "r" * (boxes - 1), decisions + boxes - 1):
-        tip = tips.pop(puzzle.chance.randrange(len(tips))).grow("diamond" if shape == "d" else "rectangle")
+        tip = tips.pop(puzzle.chance.randrange(len(tips))).grow(
+            "diamond" if shape == "d" else "rectangle"
+        )
         tips += [tip] * (2 if shape == "d" else 1)
     for tip in tips:
         tip.grow("ellipse")
@@ -84,7 +108,9 @@ def _lay_out(root: _Node, puzzle: Puzzle) -> None:
     legend = puzzle.frame(words["legend"], Rect.at(0, -180, 560, 100))
     colours = dict(zip(words["kinds"], chance.sample([*_FILLS], len(_FILLS)), strict=True))
     for at, (kind, colour) in enumerate(colours.items()):
-        puzzle.step(kind, Rect.at(20 + 180 * at, -160, 160, 60), fill=_FILLS[colour], frame=legend.id)
+        puzzle.step(
+            kind, Rect.at(20 + 180 * at, -160, 160, 60), fill=_FILLS[colour], frame=legend.id
+        )
     # The same few digits in another order, so that labels look alike.
     codes = ["".join(digits) for digits in permutations(chance.sample("123456789", 5), 3)]
     chance.shuffle(codes)
@@ -92,8 +118,15 @@ def _lay_out(root: _Node, puzzle: Puzzle) -> None:
 
     def place(node: _Node, depth: int, row: int) -> None:
         kind, code = chance.choice(words["kinds"]), codes.pop()
-        labels = {"rectangle": f"{kind} {code}", "diamond": f"{mark}{code}?", "ellipse": f"{words['end']} {code}"}
-        node.colour, (width, height) = colours[kind] * (node.shape == "rectangle"), _SIZES[node.shape]
+        labels = {
+            "rectangle": f"{kind} {code}",
+            "diamond": f"{mark}{code}?",
+            "ellipse": f"{words['end']} {code}",
+        }
+        node.colour, (width, height) = (
+            colours[kind] * (node.shape == "rectangle"),
+            _SIZES[node.shape],
+        )
         rect = Rect.at(depth * _COLUMN, row * _ROW - height / 2 + 30, width, height)
         label = labels[node.shape] if node.parent else words["start"]
         node.step = puzzle.step(label, rect, node.shape, fill=_FILLS.get(node.colour, ""))
@@ -103,7 +136,13 @@ def _lay_out(root: _Node, puzzle: Puzzle) -> None:
     place(root, 0, next(rows))
 
 
-def _draw_arrows(nodes: list[_Node], faults: dict[_Node, str], mislabelled: list[_Node], ends: list[_Node], puzzle: Puzzle) -> None:
+def _draw_arrows(
+    nodes: list[_Node],
+    faults: dict[_Node, str],
+    mislabelled: list[_Node],
+    ends: list[_Node],
+    puzzle: Puzzle,
+) -> None:
     answers, reference = [puzzle.words["yes"], puzzle.words["no"]], puzzle.reference
     for node in nodes:
         labels = puzzle.chance.sample(answers, 2) if node.shape == "diamond" else [""]
@@ -113,7 +152,9 @@ def _draw_arrows(nodes: list[_Node], faults: dict[_Node, str], mislabelled: list
                 reference.append(move("connect", **{"from": node.step.label, "to": right}))
             elif node in faults:
                 assert node.parent
-                astray = puzzle.chance.choice([end for end in ends if end not in node.all()] or [node.parent])
+                astray = puzzle.chance.choice(
+                    [end for end in ends if end not in node.all()] or [node.parent]
+                )
                 wrong = (node.parent.parent or node.parent) if faults[node] == "l" else astray
                 arrow = puzzle.arrow(node.step, wrong.step)
                 reference.append(move("reconnect_end", id=f"#{arrow.id}", end="end", target=right))

@@ -17,24 +17,37 @@ _CLEARANCE = 8
 def make(puzzle: Puzzle) -> None:
     chance = puzzle.chance
     columns, rows, count, shuffled, density = puzzle.dial(
-        (4, 2, 6, 2, 0.3), (4, 3, 9, 4, 0.5), (5, 3, 13, 8, 0.7), (5, 4, 18, 14, 0.85), (6, 4, 24, 24, 1)
+        (4, 2, 6, 2, 0.3),
+        (4, 3, 9, 4, 0.5),
+        (5, 3, 13, 8, 0.7),
+        (5, 4, 18, 14, 0.85),
+        (6, 4, 24, 24, 1),
     )
     grid = [(column, row) for row in range(rows) for column in range(columns)]
     cells, edges = grid[:count], _planar_edges(grid[:count], density, puzzle)
     spots = {cell: _spot(cell, puzzle) for cell in grid}
     start = {cell: cell for cell in cells}
-    while not any(_cross(*(spots[start[end]] for end in (*a, *b))) for a, b in combinations(edges, 2)):
+    while not any(
+        _cross(*(spots[start[end]] for end in (*a, *b))) for a, b in combinations(edges, 2)
+    ):
         moving = chance.sample(cells, shuffled)
-        start = {cell: cell for cell in cells} | dict(zip(moving, chance.sample(moving + grid[count:], shuffled), strict=True))
-    frame = puzzle.frame(puzzle.words["frame"], Rect(0, 0, columns * _CELL_WIDTH, rows * _CELL_HEIGHT))
+        start = {cell: cell for cell in cells} | dict(
+            zip(moving, chance.sample(moving + grid[count:], shuffled), strict=True)
+        )
+    frame = puzzle.frame(
+        puzzle.words["frame"], Rect(0, 0, columns * _CELL_WIDTH, rows * _CELL_HEIGHT)
+    )
     steps = {
         cell: puzzle.step(name, Rect.at(*spots[start[cell]], _WIDTH, _HEIGHT), frame=frame.id)
         for cell, name in zip(cells, puzzle.names(count), strict=True)
     }
     for ends in edges:
-        puzzle.arrow(*(steps[end] for end in chance.sample(ends, 2)))
+        source, target = chance.sample(ends, 2)
+        puzzle.arrow(steps[source], steps[target])
     for cell in (cell for cell in cells if start[cell] != cell):
-        puzzle.reference.append(move("move_step", id=steps[cell].label, x=spots[cell][0], y=spots[cell][1]))
+        puzzle.reference.append(
+            move("move_step", id=steps[cell].label, x=spots[cell][0], y=spots[cell][1])
+        )
     puzzle.prompt = puzzle.wording["prompt"].format(clearance=_CLEARANCE)
     puzzle.budget.actions = 3 * count + 10
     puzzle.rule("untangled", "no_crossing", clearance=_CLEARANCE)
@@ -62,7 +75,9 @@ def _planar_edges(cells: list[_Cell], density: float, puzzle: Puzzle) -> list[tu
 def _spot(cell: _Cell, puzzle: Puzzle) -> tuple[int, int]:
     x = cell[0] * _CELL_WIDTH + (_CELL_WIDTH - _WIDTH) // 2
     y = cell[1] * _CELL_HEIGHT + (_CELL_HEIGHT - _HEIGHT) // 2
-    return x + puzzle.chance.randint(-_JITTER, _JITTER), y + puzzle.chance.randint(-_JITTER, _JITTER)
+    return x + puzzle.chance.randint(-_JITTER, _JITTER), y + puzzle.chance.randint(
+        -_JITTER, _JITTER
+    )
 
 
 def _cross(a: Point, b: Point, c: Point, d: Point) -> bool:
@@ -70,7 +85,10 @@ def _cross(a: Point, b: Point, c: Point, d: Point) -> bool:
 
     def straddle(start: Point, end: Point, *others: Point) -> bool:
         dx, dy = end[0] - start[0], end[1] - start[1]
-        one, other = ((dx * (y - start[1]) - dy * (x - start[0])) / (dx * dx + dy * dy) ** 0.5 for x, y in others)
+        one, other = (
+            (dx * (y - start[1]) - dy * (x - start[0])) / (dx * dx + dy * dy) ** 0.5
+            for x, y in others
+        )
         return bool(one * other < 0 and min(abs(one), abs(other)) > _HEIGHT)
 
     return straddle(a, b, c, d) and straddle(c, d, a, b)

@@ -134,20 +134,25 @@ def _too_many_edits(lost: list[Edge], found: list[Edge], scene: Scene) -> Iterat
         from scipy.optimize import linear_sum_assignment
 
         # One that keeps an end, or is turned round, was changed, which is one edit and not two.
-        kin = [[a.source == b.source or a.target == b.target or a.ends == b.ends for b in found] for a in lost]
+        kin = [
+            [a.source == b.source or a.target == b.target or a.ends == b.ends for b in found]
+            for a in lost
+        ]
         count -= sum(kin[i][j] for i, j in zip(*linear_sum_assignment(kin, True), strict=True))
     if count > most:
         yield fault("extra_arrow", "too_many_edits", count=count, most=most)
 
 
 def _falling_short(scene: Scene, rearranged: set[Edge]) -> Iterator[Fault]:
-    """An edited file can bind an arrow that is drawn elsewhere, or move a step and not its arrows."""
+    """A file can bind an arrow that is drawn elsewhere, or move a step and not its arrows."""
     start = scene.case.figure
     for edge in scene.edges:
         if _gap(edge.link, scene.figure) > _REACH:
             olds = [old.link for old in scene.case.arrows.at_start.get(edge.ends, ())]
             if not any(_gap(old, start) > _REACH / 2 for old in olds):
-                stayers = [(start.nodes[end], scene.at[end]) for end in edge.ends if end in start.nodes]
+                stayers = [
+                    (start.nodes[end], scene.at[end]) for end in edge.ends if end in start.nodes
+                ]
                 # When a step shrinks, the app itself may leave an arrow where it was.
                 shrunk = any(resized(before.rect, after.rect) for before, after in stayers)
                 left_behind = any(old.points == edge.link.points for old in olds) and not shrunk

@@ -41,7 +41,10 @@ def faults(scene: Scene) -> Iterator[Fault]:
 def _illegible(node: Node, like: Node, role: str, case: Case) -> str | None:
     rect, model = node.rect, like.rect
     any_looks = "looks" in case.free[role]
-    is_standard = any((s.name, s.width, s.height) == (node.shape, rect.width, rect.height) for s in case.traits.shapes)
+    is_standard = any(
+        (s.name, s.width, s.height) == (node.shape, rect.width, rect.height)
+        for s in case.traits.shapes
+    )
     if node.kind != "scenery" and node.shape != "text" and not (any_looks or is_standard):
         sides = zip((rect.width, rect.height), (model.width, model.height), strict=True)
         narrow = any(side < min(_SMALLEST_SIDE, (was or 99) - 1) for side, was in sides)
@@ -52,7 +55,12 @@ def _illegible(node: Node, like: Node, role: str, case: Case) -> str | None:
     reach = _NEAR + extent / 2 + _ROOM_FOR_A_NEW_STEP * len(case.cast.new)
     if not case.bounds.grown(reach).holds(rect):
         return "too_far"
-    if role in case.cast.new and node.kind == "step" and not any_looks and _is_faint(node, role, case):
+    if (
+        role in case.cast.new
+        and node.kind == "step"
+        and not any_looks
+        and _is_faint(node, role, case)
+    ):
         return "too_faint"
     return None
 

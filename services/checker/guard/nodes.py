@@ -49,7 +49,10 @@ def _is_untouched(before: Node, after: Node, scene: Scene) -> bool:
 
 
 def _is_held_alike(before: Node, after: Node, scene: Scene) -> bool:
-    return (scene.role(after.frame), scene.role(after.attached_to)) == (before.frame, before.attached_to)
+    return (scene.role(after.frame), scene.role(after.attached_to)) == (
+        before.frame,
+        before.attached_to,
+    )
 
 
 def _differences(before: Node, after: Node, free: set[str], scene: Scene) -> Iterator[str]:
@@ -83,7 +86,9 @@ def _strangers(scene: Scene) -> Iterator[Fault]:
         if alike := [node for node in strangers if node.shape == extra.kind]:
             strangers.remove(min(alike, key=lambda node: math.dist(node.rect.centre, centre)))
     for node in strangers:
-        yield fault("wrong_frame" if node.kind == "frame" else "extra_step", "extra_step", what=node)
+        yield fault(
+            "wrong_frame" if node.kind == "frame" else "extra_step", "extra_step", what=node
+        )
 
 
 def _groups(scene: Scene) -> Iterator[Fault]:

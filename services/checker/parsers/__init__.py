@@ -39,5 +39,14 @@ def read_parts(app: str, parts: Mapping[str, str]) -> Reading:
 def _failing_clearly() -> Iterator[None]:
     try:
         yield
-    except (ValueError, LookupError, TypeError, AttributeError, SyntaxError, RecursionError, StopIteration, OverflowError) as error:
+    except (
+        ValueError,
+        LookupError,
+        TypeError,
+        AttributeError,
+        SyntaxError,
+        RecursionError,
+        StopIteration,
+        OverflowError,
+    ) as error:
         raise BadInput(f"The document is damaged: {type(error).__name__}: {error}") from error

@@ -18,14 +18,33 @@ _MODEL = "{http://www.omg.org/spec/BPMN/20100524/MODEL}"
 _STEP_ENDINGS = ("task", "event", "gateway", "sub_process", "call_activity", "transaction")
 # The board has these, or the app keeps them up as a side effect of an edit.
 _ON_THE_BOARD = {"id", "name", "sourceRef", "targetRef", "attachedToRef", "default", "processRef"}
-_BOOKKEEPING = {"incoming", "outgoing", "flowNodeRef", "sourceRef", "targetRef", "property", "BPMNDiagram"}
+_BOOKKEEPING = {
+    "incoming",
+    "outgoing",
+    "flowNodeRef",
+    "sourceRef",
+    "targetRef",
+    "property",
+    "BPMNDiagram",
+}
 # What the schema implies, and so the app leaves out when it saves.
 _IMPLIED = {
-    *(f"{name}=false" for name in ("isForCompensation", "triggeredByEvent", "isClosed", "isCollection")),
-    *(f"{name}=false" for name in ("parallelMultiple", "instantiate", "isSequential", "testBefore", "isUnlimited")),
+    *(
+        f"{name}=false"
+        for name in ("isForCompensation", "triggeredByEvent", "isClosed", "isCollection")
+    ),
+    *(
+        f"{name}=false"
+        for name in ("parallelMultiple", "instantiate", "isSequential", "testBefore", "isUnlimited")
+    ),
     *("isInterrupting=true", "cancelActivity=true", "waitForCompletion=true", "isUnlimited=true"),
     *("startQuantity=1", "completionQuantity=1", "gatewayDirection=Unspecified", "behavior=All"),
-    *("eventGatewayType=Exclusive", "textFormat=text/plain", "type=tExpression", "mustUnderstand=false"),
+    *(
+        "eventGatewayType=Exclusive",
+        "textFormat=text/plain",
+        "type=tExpression",
+        "mustUnderstand=false",
+    ),
 }
 
 
@@ -47,7 +66,9 @@ class _Found:
 class _Model:
     def __init__(self, root: Element) -> None:
         self._root = root
-        self._found = {one.element.get("id"): one for one in _walk(root, ()) if one.element.get("id")}
+        self._found = {
+            one.element.get("id", ""): one for one in _walk(root, ()) if one.element.get("id")
+        }
         plane = next(one for one in root.iter() if _tag(one) == "BPMNPlane")
         limits.require_element_count(len(plane))
         self._drawn: dict[str, Element] = {}
@@ -57,7 +78,8 @@ class _Model:
         folded = {
             self._found[id].element
             for id, drawn in self._drawn.items()
-            if _words(self._found[id].element).endswith(("sub_process", "transaction")) and drawn.get("isExpanded") != "true"
+            if _words(self._found[id].element).endswith(("sub_process", "transaction"))
+            and drawn.get("isExpanded") != "true"
         }
         # Nor does the app show a process that has neither a pool nor lanes.
         pooled = {_unprefixed(one.element.get("processRef")) for one in self._found.values()}
@@ -72,12 +94,17 @@ class _Model:
             is_own = _words(found.element).endswith("put_association")
             if not folded.isdisjoint(found.around[is_own:]):
                 del self._drawn[id]
-        self._shapes = {id for id, drawn in self._drawn.items() if drawn.find("{*}Bounds") is not None}
+        self._shapes = {
+            id for id, drawn in self._drawn.items() if drawn.find("{*}Bounds") is not None
+        }
         self._frame_of: dict[str | None, str] = {}
         self._defaults = {one.element.get("default") for one in self._found.values()}
         for id, found in self._found.items():
             if id in self._shapes:
-                members = [found.element.get("processRef"), *(r.text for r in found.element.findall("{*}flowNodeRef"))]
+                members = [
+                    found.element.get("processRef"),
+                    *(r.text for r in found.element.findall("{*}flowNodeRef")),
+                ]
                 self._frame_of |= {_unprefixed(member): id for member in members if member}
 
     def reading(self) -> Reading:
@@ -95,7 +122,9 @@ class _Model:
             kind = _words(found.element)
             is_top = not any(_words(one).endswith(_STEP_ENDINGS) for one in found.around)
             if is_top and id not in self._drawn and kind.endswith(("_flow", *_STEP_ENDINGS)):
-                reading.notes.append(f'The app does not show the {kind} "{id}": the diagram has no shape or edge for it.')
+                reading.notes.append(
+                    f'The app does not show the {kind} "{id}": the diagram lacks it.'
+                )
         return reading
 
     def _shape(self, id: str) -> Item:
@@ -105,9 +134,18 @@ class _Model:
         kind, name = _words(found.element), found.element.get("name", "")
         outer = [one.get("id", "") for one in found.around]
         inside = next((one for one in outer if one in self._shapes), "")
-        pool = next((self._frame_of.get(one.get("id"), "") for one in found.around if _tag(one) == "process"), "")
+        pool = next(
+            (
+                self._frame_of.get(one.get("id"), "")
+                for one in found.around
+                if _tag(one) == "process"
+            ),
+            "",
+        )
         if kind in ("lane", "participant"):
-            return Frame(id=id, name=name, x=x, y=y, width=width, height=height, parent=inside or pool)
+            return Frame(
+                id=id, name=name, x=x, y=y, width=width, height=height, parent=inside or pool
+            )
         if not kind.endswith(_STEP_ENDINGS):
             return Scenery(id=id, kind=kind, x=x, y=y, width=width, height=height)
         step = Step(id=id, label=name, shape=kind, x=x, y=y, width=width, height=height)
@@ -118,7 +156,10 @@ class _Model:
 
     def _flow(self, id: str) -> Arrow | None:
         element, kind = self._found[id].element, _words(self._found[id].element)
-        ends = [_unprefixed(element.get(end) or element.findtext(f"{{*}}{end}")) for end in ("sourceRef", "targetRef")]
+        ends = [
+            _unprefixed(element.get(end) or element.findtext(f"{{*}}{end}"))
+            for end in ("sourceRef", "targetRef")
+        ]
         if kind.startswith("data_"):
             ends[kind == "data_input_association"] = self._found[id].around[0].get("id", "")
         waypoints = self._drawn[id].findall("{*}waypoint")
@@ -131,19 +172,26 @@ class _Model:
         return arrow
 
     def _digest(self, element: Element) -> str:
-        """Of all that the element holds besides what is drawn, however it is spelt. Empty if nothing."""
+        """Of what the element holds and is not drawn, however it is spelt. Empty if nothing."""
         is_root, is_drawn = element is self._root, element.get("id") in self._drawn
         skipped = _ON_THE_BOARD if is_drawn else {"id"}
         facts = {
-            f"{_tag_of(key)}={_unprefixed(value) if _tag_of(key) == 'type' or key.endswith('Ref') else value}"
+            _fact(_tag_of(key), value)
             for key, value in ([] if is_root else element.items())
             if key not in skipped and value
         } - _IMPLIED
         for child in element:
             is_ours = child.tag.startswith(_MODEL)
-            if child.get("id") not in self._drawn and not (_tag(child) in _BOOKKEEPING and (is_ours or is_root)):
+            if child.get("id") not in self._drawn and not (
+                _tag(child) in _BOOKKEEPING and (is_ours or is_root)
+            ):
                 digest = self._digest(child)
-                if digest or _tag(child) not in ("extensionElements", "documentation", "laneSet", "childLaneSet"):
+                if digest or _tag(child) not in (
+                    "extensionElements",
+                    "documentation",
+                    "laneSet",
+                    "childLaneSet",
+                ):
                     facts.add(f"{child.tag}:{digest}")
         facts |= {" ".join((element.text or "").split())} - {""}
         return sha256(repr(sorted(facts)).encode()).hexdigest()[:16] if facts else ""
@@ -154,6 +202,11 @@ def _walk(element: Element, around: tuple[Element, ...]) -> Iterator[_Found]:
         if child.tag.startswith(_MODEL):
             yield _Found(child, (element, *around))
             yield from _walk(child, (element, *around))
+
+
+def _fact(name: str, value: str) -> str:
+    is_qualified = name == "type" or name.endswith("Ref")
+    return f"{name}={_unprefixed(value) if is_qualified else value}"
 
 
 def _tag(element: Element) -> str:

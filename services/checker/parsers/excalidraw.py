@@ -32,10 +32,11 @@ def read_file(document: bytes) -> Reading:
     for id, element in elements.items():
         shorthand = element.get("label")
         if isinstance(shorthand, dict) and not getattr(reading.items.get(id), "label", True):
+            words = json.dumps(shorthand.get("text"))[:80]
             reading.notes.append(
-                f'The {element["type"]} with "label": {json.dumps(shorthand.get("text"))[:80]} shows '
-                'no label: Excalidraw ignores that field in a file. A label is a "text" element '
-                'whose "containerId" is the shape\'s id.'
+                f'The {element["type"]} with "label": {words} shows no label: Excalidraw ignores '
+                'that field in a file. A label is a "text" element whose "containerId" is the '
+                "shape's id."
             )
     return reading
 

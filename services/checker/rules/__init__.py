@@ -23,7 +23,9 @@ def faults_of(condition: Condition, scene: Scene) -> Iterator[Fault]:
     if missing := [role for role in named if role not in scene.at]:
         for role in missing:
             is_frame = scene.case.cast.node(role).kind == "frame"
-            yield fault("wrong_frame" if is_frame else "missing_step", "missing_step", what=Role(role))
+            yield fault(
+                "wrong_frame" if is_frame else "missing_step", "missing_step", what=Role(role)
+            )
     elif kind == "connected":
         yield from () if condition.id in scene.claimed else arrows.connected(body, scene)
     else:

@@ -28,10 +28,14 @@ def connected(rule: pb.Connected, scene: Scene) -> Iterator[Fault]:
     elif (edge := (leading or spare)[0]).link.heads != (rule.heads or "end"):
         yield fault("wrong_style", "wrong_heads", what=edge, **ends)
     elif rule.HasField("label") and edge.link.label != rule.label:
-        yield fault("wrong_label", what=edge, found=quoted(edge.link.label), wanted=quoted(rule.label))
+        yield fault(
+            "wrong_label", what=edge, found=quoted(edge.link.label), wanted=quoted(rule.label)
+        )
     else:
         found = Word(scene.case.palette.name_of(edge.link.stroke, "stroke"))
-        yield fault("wrong_style", what=edge, aspect=Word("stroke"), found=found, wanted=Word(rule.stroke))
+        yield fault(
+            "wrong_style", what=edge, aspect=Word("stroke"), found=found, wanted=Word(rule.stroke)
+        )
 
 
 def not_connected(rule: pb.NotConnected, scene: Scene) -> Iterator[Fault]:

@@ -24,7 +24,9 @@ def reachable(rule: pb.Reachable, scene: Scene) -> Iterator[Fault]:
 def acyclic(rule: pb.Acyclic, scene: Scene) -> Iterator[Fault]:
     steps, exits = {step.id: step for step in scene.nodes(rule.steps)}, _exits(scene)
     try:
-        TopologicalSorter({id: [to for to, _ in exits[id] if to in steps] for id in steps}).prepare()
+        TopologicalSorter(
+            {id: [to for to, _ in exits[id] if to in steps] for id in steps}
+        ).prepare()
     except CycleError as cycle:
         yield fault("graph_rule", "cycle", what=[steps[id] for id in cycle.args[1][:0:-1]])
 

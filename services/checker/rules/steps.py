@@ -63,7 +63,9 @@ def in_frame(rule: pb.InFrame, scene: Scene) -> Iterator[Fault]:
         if frame and not (step.frame == frame.id and frame.rect.holds_centre_of(step.rect)):
             yield fault("wrong_frame", "outside_frame", what=step, frame=frame)
         elif step.frame and not frame:
-            yield fault("wrong_frame", "inside_frame", what=step, frame=scene.figure.nodes[step.frame])
+            yield fault(
+                "wrong_frame", "inside_frame", what=step, frame=scene.figure.nodes[step.frame]
+            )
 
 
 def together(rule: pb.Together, scene: Scene) -> Iterator[Fault]:
@@ -82,10 +84,18 @@ def follows_legend(rule: pb.FollowsLegend, scene: Scene) -> Iterator[Fault]:
     legend, palette = scene.at[rule.frame].id, scene.case.palette
     keys = [step for step in scene.figure.steps if step.frame == legend and step.label]
     for step in scene.figure.steps:
-        for key in (key for key in keys if step.frame != legend and step.label.startswith(key.label)):
+        for key in (
+            key for key in keys if step.frame != legend and step.label.startswith(key.label)
+        ):
             found, wanted = (palette.name_of(one.fill, "fill") for one in (step, key))
             if found != wanted:
-                yield fault("wrong_style", what=step, aspect=Word("fill"), found=Word(found), wanted=Word(wanted))
+                yield fault(
+                    "wrong_style",
+                    what=step,
+                    aspect=Word("fill"),
+                    found=Word(found),
+                    wanted=Word(wanted),
+                )
 
 
 def grouped(rule: pb.Grouped, scene: Scene) -> Iterator[Fault]:

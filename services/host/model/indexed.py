@@ -23,9 +23,9 @@ class Indexed(MutableMapping[str, Item]):
     """The index is made when it is first used, so a copy that nobody acts on is cheap."""
 
     def __init__(self, items: Mapping[str, Item]) -> None:
-        self._items = dict(items._items if isinstance(items, Indexed) else items)
+        self._items: dict[str, Item] = dict(items.items())
         # The plain dict's own, for speed.
-        self.get, self.values, self.items = self._items.get, self._items.values, self._items.items  # type: ignore[assignment,method-assign]
+        self.get, self.values, self.items = self._items.get, self._items.values, self._items.items  # type: ignore[method-assign]
 
     def naming(self, id: str) -> list[Item]:
         """The items that refer to this one."""

@@ -13,7 +13,16 @@ _GAPS_IN_FRAME = (20, 4)
 
 def frame_around(items: Indexed, rect: Rect, own: str = "") -> str:
     around = [frame for frame in items.frames if Rect.of(frame).holds_centre_of(rect)]
-    smallest = min(around, key=lambda f: (Rect.of(f).width * Rect.of(f).height, not getattr(f, "parent", ""), f.id != own, f.id), default=None)
+    smallest = min(
+        around,
+        key=lambda f: (
+            Rect.of(f).width * Rect.of(f).height,
+            not getattr(f, "parent", ""),
+            f.id != own,
+            f.id,
+        ),
+        default=None,
+    )
     return smallest.id if smallest else ""
 
 

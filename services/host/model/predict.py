@@ -138,11 +138,17 @@ class _Predictor:
 
     def _riders(self, id: str) -> list[str]:
         """What is attached to a step, directly or not."""
-        direct = [step.id for step in self._items.naming(id) if isinstance(step, Step) and step.attached_to == id]
+        direct = [
+            step.id
+            for step in self._items.naming(id)
+            if isinstance(step, Step) and step.attached_to == id
+        ]
         return [one for rider in direct for one in (rider, *self._riders(rider))]
 
     def _arrows_at(self, *ids: str) -> list[Arrow]:
-        return list({a.id: a for id in ids for a in self._items.naming(id) if isinstance(a, Arrow)}.values())
+        return list(
+            {a.id: a for id in ids for a in self._items.naming(id) if isinstance(a, Arrow)}.values()
+        )
 
 
 def _given(action: Any) -> dict[str, Any]:

@@ -109,7 +109,7 @@ function Beginning({ record, propose }: Record<"record" | "propose", (job: Job) 
     </label>
   );
   const add = (side: "before" | "after") => (file: File64) => {
-    const { before, after } = { ...files, [side]: file };
+    const { before, after } = Object.assign({ ...files }, { [side]: file });
     setFiles({ before, after });
     if (before && after) propose(jobOn(before, after));
   };

@@ -57,7 +57,9 @@ class DrawingEditor implements Editor {
       ready = resolve;
     });
     const { ClearCanvas, Help, SearchMenu } = MainMenu.DefaultItems;
-    const items = [createElement(SearchMenu), createElement(Help), createElement(ClearCanvas)];
+    const items = Object.entries({ SearchMenu, Help, ClearCanvas }).map(([key, item]) =>
+      createElement(item, { key }),
+    );
     this.fixed = {
       ...CLOSED_OFF,
       children: createElement(MainMenu, null, ...items),
