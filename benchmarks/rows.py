@@ -1,0 +1,310 @@
+"""The measurements. Each public function is a group of rows, and yields them."""
+
+import asyncio
+import json
+import subprocess
+import sys
+import time
+from contextlib import ExitStack, asynccontextmanager
+from itertools import count, cycle
+
+import grpc
+import psutil
+from mcp import Client, StdioServerParameters
+from playwright.async_api import async_playwright
+
+import practonaut
+from benchmarks.measuring import HERE, PRACTONAUT, Row, browsergym, command, interleaved, mebibytes
+from practonaut.browser import find_browser
+from practonaut.client.line import bearer
+from practonaut.client.links import player_link
+from practonaut.client.owner import Owner
+from practonaut.home import Home
+from practonaut.v1.action_pb2 import Action, MoveStep
+from practonaut.v1.host_pb2 import ActRequest
+from practonaut.v1.host_pb2_grpc import HostStub
+from practonaut.worlds.instances import Instance, instance_of, save
+from tests.boards import arrow, chain, drawing, step, world
+
+TASK = "excalidraw/insert-between"
+MODEL = "bpmn/insert-approval"
+
+
+async def calls(folder):
+    tasks = [_chain_task(folder, size) for size in (10, 1000)]
+    async with (
+        _empty() as empty,
+        _ours(TASK) as ours,
+        _ours(MODEL) as model,
+        _ours(MODEL) as other_model,
+        _ours(tasks[0]) as small,
+        _ours(tasks[1]) as large,
+        Client(command("mcp", "--task", TASK, "--http").strip()) as http,
+    ):
+        models = cycle([_mover(one, "Book trip") for one in (model, other_model)])
+        nothing, act, check, act_model, check_model, on_10, on_1000, over_http = await interleaved(
+            8,
+            lambda: empty.call_tool("nothing"),
+            _mover(ours, "Publish"),
+            lambda: _call(ours, "check_result"),
+            lambda: next(models)(),
+            lambda: _call(model, "check_result"),
+            _mover(small, "S5"),
+            _mover(large, "S5"),
+            _mover(http, "Publish"),
+            # In blocks, since a lone call finds cold caches, which would flatter the ratios.
+            block=40,
+        )
+        await interleaved(700, _mover(ours, "Publish"))
+        _, late = await interleaved(3, _mover(ours, "Publish"), lambda: _call(ours, "check_result"), block=40)
+        _, check_large = await interleaved(20, _mover(large, "S5"), lambda: _call(large, "check_result"))
+    yield Row("`act` over MCP stdio", act, "empty call", nothing, 5)
+    yield Row("`act` over MCP HTTP", over_http, "empty call", nothing, None)
+    yield Row("`act` on 1,000 steps", on_1000, "on 10", on_10, 3)
+    yield Row("`check_result`", check, "empty call", nothing, 5)
+    yield Row("`check_result` after 1,000 actions", late, "at first", check, 3)
+    yield Row("`check_result` on 1,000 steps", check_large, "empty call", nothing, None)
+    yield Row("BPMN `act`, sessions in turn", act_model, "empty call", nothing, 10)
+    yield Row("BPMN `check_result`", check_model, "empty call", nothing, 10)
+
+
+async def starts(folder):
+    listed = [[], []]
+    for _ in range(6):
+        for client, taken in zip((_empty, lambda: _ours(TASK)), listed, strict=True):
+            command("down")
+            started = time.perf_counter()
+            async with client() as connected:
+                await connected.list_tools()
+                taken.append((time.perf_counter() - started) * 1000)
+    command("down")
+    help_page, task_list = await interleaved(8, lambda: command("--help"), lambda: command("tasks", "list"))
+    yield Row("`mcp` to `tools/list`, group down", listed[1], "empty start", listed[0], 1.5)
+    yield Row("`--help`", help_page, "empty start", listed[0], 1 / 3)
+    yield Row("`tasks list`", task_list, "empty start", listed[0], 1 / 3)
+
+
+async def episodes(folder):
+    with browsergym() as peer, ExitStack() as opened:
+        parent = opened.enter_context(practonaut.open_session(TASK))
+        reference = instance_of(TASK).oracle.reference
+        parent.act_batch((move.name, move.params) for move in reference)
+
+        def episode():
+            with practonaut.open_session(TASK) as session:
+                for move in reference:
+                    session.act(move.name, move.params)
+                assert session.finish().passed
+
+        new, fork, whole = await interleaved(
+            100,
+            lambda: opened.enter_context(practonaut.open_session(TASK)),
+            lambda: opened.enter_context(parent.fork()),
+            episode,
+            warm_up=5,
+        )
+        [reset] = await interleaved(5, peer.reset)
+        warm = [_bench_seconds(folder, repeats) for repeats in (1, 1, 6)]
+        opened.close()
+        bench = ("bench", "--agent", "oracle", "--tasks", "excalidraw")
+        cold, later = await interleaved(3, lambda: command(*bench), peer.reset, between=lambda: command("down"))
+    reset += later
+    yield Row("new session, Python API", new, "BrowserGym reset", reset, 1 / 50)
+    yield Row("fork, Python API", fork, "BrowserGym reset", reset, 1 / 50)
+    yield Row("an episode of 3 actions, Python API", whole, "BrowserGym reset", reset, None)
+    yield Row("one reference run in `bench`", [(warm[2] - warm[1]) / 80 * 1000], "BrowserGym reset", reset, 1 / 10)
+    yield Row("`bench` of 16 tasks, group down", cold, "BrowserGym reset", reset, 8)
+
+
+async def throughput(folder):
+    command("up")
+    address = json.loads(command("status", "--json"))["address"]
+    echoing = subprocess.Popen([sys.executable, HERE / "yardsticks/empty_rpc.py"], stdout=subprocess.PIPE)
+    sessions = [await practonaut.open_async_session(TASK) for _ in range(16)]
+    rates, numbers = ([], [], []), count()
+    async with (
+        grpc.aio.insecure_channel(f"127.0.0.1:{int(echoing.stdout.readline())}") as empty,
+        grpc.aio.insecure_channel(address) as channel,
+    ):
+        echo, host = empty.unary_unary("/Empty/Echo"), HostStub(channel)
+
+        def over_grpc(session):
+            action = Action(move_step=MoveStep(id="Publish", x=500 + next(numbers) % 97, y=160))
+            return host.Act(ActRequest(actions=[action]), metadata=bearer(session.sync.token))
+
+        def in_python(session):
+            return session.act("move_step", {"id": "Publish", "x": 500 + next(numbers) % 97, "y": 160})
+
+        for _ in range(4):
+            for call, taken in zip((lambda _: echo(b"x"), over_grpc, in_python), rates, strict=True):
+                taken.append(await _calls_a_second(call, sessions))
+    echoing.terminate()
+    for session in sessions:
+        await session.close()
+    yield Row("actions, 16 sessions over gRPC", rates[1][1:], "empty RPCs", rates[0][1:], 1 / 10, "/s")
+    yield Row("actions, 16 sessions, Python API", rates[2][1:], "empty RPCs", rates[0][1:], 1 / 10, "/s")
+
+
+async def memory(folder, actions=100_000):
+    command("down")
+    with browsergym() as peer:
+        peer.step()
+        theirs = mebibytes(peer.pid)
+    async with _ours(TASK) as ours:
+        await interleaved(50, _mover(ours, "Publish"), lambda: _call(ours, "check_result"))
+        [gateway] = [one.pid for one in psutil.Process().children() if "mcp" in one.cmdline()]
+        one = mebibytes(gateway, _supervisor())
+        sessions = [await practonaut.open_async_session(TASK, seed=n) for n in range(256)]
+        sizes, done = [], 0
+        for until in 2560, actions // 2, actions:
+            while done < until:
+                params = {"id": "s4", "x": 500 + done % 97, "y": 160}
+                await asyncio.gather(*(s.act("move_step", params) for s in sessions))
+                done += len(sessions)
+            sizes.append(mebibytes(gateway, _supervisor()))
+    for session in sessions:
+        await session.close()
+    yield Row("memory, one session", [one], "BrowserGym", [theirs], 1.5, "MiB")
+    yield Row("memory, 256 sessions", sizes[:1], "one session", [one], 1.25, "MiB")
+    yield Row(f"the same after {actions:,} actions", sizes[2:], "one session", [one], 1.25, "MiB")
+    yield Row("the same, against half-way", sizes[2:], "half-way", sizes[1:2], 1.05, "MiB")
+
+
+async def pixels(folder):
+    with browsergym() as peer, ExitStack() as opened:
+        spots = cycle([{"x": 640, "y": 600}, {"x": 500, "y": 420}])
+
+        def new_session():
+            session = opened.enter_context(practonaut.open_session(TASK, interface="pixels"))
+            assert session.call("screenshot").picture
+            return session
+
+        # The pause is when spare pages are opened, as they are while an agent thinks.
+        new, reset = await interleaved(6, new_session, peer.reset, between=lambda: time.sleep(2))
+        session = new_session()
+        time.sleep(2)
+        click, peer_step = await interleaved(30, lambda: session.call("click", next(spots)), peer.step)
+    yield Row("pixels: click with screenshot", click, "BrowserGym step", peer_step, 1 / 3)
+    yield Row("pixels: new session", new, "BrowserGym reset", reset, 1 / 3)
+
+
+async def player(folder):
+    command("up")
+    with browsergym() as peer, Owner() as owner:
+        async with async_playwright() as playwright:
+            browser = await playwright.chromium.launch(executable_path=find_browser())
+            for name, task, id, target in ("library", TASK, "Publish", 1 / 2), ("1,000 steps", _chain_task(folder, 1000), "S5", None):
+                info, page = owner.open(instance_of(str(task)).world), await browser.new_page()
+                await page.goto(player_link(owner.home, session=info.id))
+                await page.wait_for_selector("[data-ready=true]")
+                seat, places = owner.as_agent(info), count(500)
+
+                async def shown(seat=seat, page=page, id=id, places=places):
+                    revision = seat.act("move_step", {"id": id, "x": next(places), "y": 160}).revision
+                    await page.evaluate(_UNTIL_PAINTED, revision)
+
+                seen, peer_step = await interleaved(20, shown, peer.step)
+                await page.close()
+                yield Row(f"Player: action to screen, {name}", seen, "BrowserGym step", peer_step, target)
+
+
+async def scaling(folder):
+    command("up")
+    works = {}
+    for steps, runs in (50, 100), (500, 1000):
+        items, task = chain(steps), folder / f"made-{steps}"
+        added = step("New", -300, 0)
+        files = {"start": drawing(*items), "goal": drawing(*items, added, arrow(added, items[0]))}
+        for name, data in files.items():
+            (folder / f"{name}-{steps}.excalidraw").write_bytes(data)
+        start, goal = (folder / f"{name}-{steps}.excalidraw" for name in files)
+        bench = folder / f"bench-{runs}"
+        command("bench", "--agent", "random", "--tasks", "excalidraw/connect,excalidraw/decision", "--repeats", runs // 2, "--out", bench)
+        for name, arguments in {
+            "`from-scenes`, 500 steps": ("tasks", "from-scenes", start, goal, "--out", task, "--force"),
+            "`check`, 500 steps": ("check", task, goal),
+            "`report --verify`, 1,000 runs": ("report", bench, "--verify"),
+            "`report --html`, 1,000 runs": ("report", bench, "--html", folder / "report.html"),
+        }.items():
+            works.setdefault(name, []).append(lambda arguments=arguments: command(*arguments))
+    for name, pair in works.items():
+        small, large = await interleaved(1, *pair, warm_up=0)
+        yield Row(name, large, "a tenth of it", small, 15)
+
+
+async def challenges(folder):
+    seeds = count()
+    with Owner() as owner:
+
+        def make_and_check(task):
+            # A new prompt makes a new world, which the checker has to prepare afresh.
+            made = instance_of(task, next(seeds)).world
+            made.prompt += str(next(seeds))
+            owner.check_world(made)
+
+        names = [f"challenge/{family}-5" for family in ("untangle", "pack", "repair")]
+        works = [lambda task=task: make_and_check(task) for task in (TASK, *names)]
+        library, *generated = await interleaved(20, *works)
+    for name, taken in zip(names, generated, strict=True):
+        yield Row(f"making and checking `{name}`", taken, "a library task", library, 20)
+
+
+_UNTIL_PAINTED = """async (revision) => {
+  while (document.querySelector(".history").start < revision) await new Promise((go) => setTimeout(go));
+  await new Promise((go) => requestAnimationFrame(() => setTimeout(go)));
+}"""
+
+
+def _empty():
+    return _client(sys.executable, HERE / "yardsticks/empty_mcp.py")
+
+
+def _ours(task):
+    return _client(PRACTONAUT, "mcp", "--task", task)
+
+
+@asynccontextmanager
+async def _client(program, *arguments):
+    environment = {"PRACTONAUT_HOME": str(Home.default().root)}
+    server = StdioServerParameters(command=program, args=[*map(str, arguments)], env=environment)
+    async with Client(server) as client:
+        yield client
+
+
+async def _call(client, tool, arguments=None):
+    result = await client.call_tool(tool, arguments)
+    assert not result.is_error, result
+
+
+def _mover(client, label):
+    places = cycle(range(560, 600))
+    return lambda: _call(client, "act", {"name": "move_step", "params": {"id": label, "x": next(places), "y": 70}})
+
+
+def _chain_task(folder, size):
+    made = world(drawing(*chain(size)))
+    made.level = 1
+    save(Instance(made, None), folder / f"chain-{size}")
+    return folder / f"chain-{size}"
+
+
+def _bench_seconds(folder, repeats):
+    started = time.perf_counter()
+    command("bench", "--agent", "oracle", "--tasks", "excalidraw", "--repeats", repeats, "--jobs", 1)
+    return time.perf_counter() - started
+
+
+async def _calls_a_second(call, sessions, seconds=2):
+    async def keep_calling(session):
+        made = 0
+        while time.perf_counter() < started + seconds:
+            await call(session)
+            made += 1
+        return made
+
+    started = time.perf_counter()
+    return sum(await asyncio.gather(*map(keep_calling, sessions))) / (time.perf_counter() - started)
+
+
+def _supervisor():
+    return psutil.Process(json.loads(command("status", "--json"))["processes"][0]["pid"]).ppid()
