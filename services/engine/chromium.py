@@ -17,6 +17,9 @@ _ARGUMENTS = (
     # Text then measures the same on every machine.
     "--font-render-hinting=none",
     "--disable-gpu",
+    # Each saves a process. Playwright asks for the second feature, and this replaces its list.
+    "--in-process-gpu",
+    "--enable-features=NetworkServiceInProcess2,CDPScreenshotNewSurface",
 )
 
 

@@ -3,7 +3,9 @@
 import asyncio
 import secrets
 import socket
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -36,7 +38,9 @@ class PageLost(Exception):
 class Tab:
     """One open page. It runs orders in turn; `page/main.ts` says what they are."""
 
+    # Only an editor has one.
     page: Page
+    close_page: Callable[[], Awaitable[object]]
 
     def __init__(self, app: str, editor: bool, broken: asyncio.Event) -> None:
         self.html = _HTML.format(app=app, editor="1" * editor)
@@ -79,7 +83,7 @@ class Tab:
 
     async def close(self) -> None:
         with suppress(Error):
-            await self.page.context.close()
+            await self.close_page()
 
 
 class Pages:
@@ -103,26 +107,36 @@ class Pages:
         self._base = f"http://127.0.0.1:{listener.getsockname()[1]}/{secret}"
 
     async def open(self, app: str, *, editor: bool) -> Tab:
-        """A page that shares no storage with any other."""
         key = secrets.token_hex(8)
         tab = self._opening[key] = Tab(app, editor, self.broken)
         watchdog = asyncio.get_running_loop().call_later(_FROZEN_SECONDS, self.broken.set)
         try:
-            tab.page = await self._browser.new_page(
-                viewport=SCREEN,  # type: ignore[arg-type]
-                locale="en-US",
-                accept_downloads=False,
-                reduced_motion="reduce",
-            )
-            tab.page.on("popup", lambda popup: popup.close())
-            # With a listener, Playwright keeps the dialog from opening.
-            tab.page.on("filechooser", lambda _: None)
-            await tab.page.goto(f"{self._base}/tab/{key}", wait_until="commit")
+            await (self._open_editor if editor else self._open_unwatched)(tab, f"{self._base}/tab/{key}")
             await tab.connected.wait()
         finally:
             watchdog.cancel()
             del self._opening[key]
         return tab
+
+    async def _open_editor(self, tab: Tab, url: str) -> None:
+        """A page that shares no storage with any other."""
+        tab.page = await self._browser.new_page(
+            viewport=SCREEN,  # type: ignore[arg-type]
+            locale="en-US",
+            accept_downloads=False,
+            reduced_motion="reduce",
+        )
+        tab.close_page = tab.page.context.close
+        tab.page.on("popup", lambda popup: popup.close())
+        # With a listener, Playwright keeps the dialog from opening.
+        tab.page.on("filechooser", lambda _: None)
+        await tab.page.goto(url, wait_until="commit")
+
+    async def _open_unwatched(self, tab: Tab, url: str) -> None:
+        """Outside Playwright's contexts, where it would be told of every WebSocket frame."""
+        devtools = await self._browser.new_browser_cdp_session()
+        target = await devtools.send("Target.createTarget", {"url": url})
+        tab.close_page = partial(devtools.send, "Target.closeTarget", target)
 
     async def _tab(self, request: web.Request) -> web.StreamResponse:
         if (tab := self._opening.get(request.match_info["key"])) is None:
