@@ -32,3 +32,21 @@ def owner(home):
     with Owner(home) as owner:
         assert owner.mode == REAL_ENGINE, "The tests need a browser: run `practonaut setup`."
         yield owner
+
+
+@pytest.fixture
+def page():
+    """A page of the real browser. An error in its scripts, or a request to another host, fails."""
+    from playwright.sync_api import sync_playwright
+
+    from practonaut.browser import find_browser
+
+    faults = []
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_browser())
+        page = browser.new_page(viewport={"width": 1400, "height": 850})
+        page.on("pageerror", faults.append)
+        own = ("http://127.0.0.1:", "file:", "data:", "blob:")
+        page.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
+        yield page
+    assert faults == []

@@ -14,6 +14,8 @@ Point = tuple[float, float]
 # Outlines may touch, or overlap by the width of a stroke.
 _GRAZE = 2
 _PIECES_OF_A_CURVE = 12
+# So few are quicker to try than to index.
+_FEW_PAIRS = 150
 
 
 class Placed(Protocol):
@@ -27,8 +29,8 @@ P = TypeVar("P", bound=Placed)
 
 def touching(some: Sequence[P], others: Sequence[P], gap: float = 0) -> list[tuple[P, P]]:
     """The pairs whose boxes come within `gap` of each other."""
-    if not (some and others):
-        return []
+    if len(some) * len(others) <= _FEW_PAIRS:
+        return [(a, b) for a in some for b in others if _bounds(a).touches(_bounds(b), gap + 1e-6)]
     import shapely
 
     def boxes(nodes: Sequence[P], by: float) -> Any:

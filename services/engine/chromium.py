@@ -17,6 +17,8 @@ _ARGUMENTS = (
     # Text then measures the same on every machine.
     "--font-render-hinting=none",
     "--disable-gpu",
+    # By default V8 lets garbage pile up to several times what is in use.
+    "--js-flags=--max-semi-space-size=4 --heap-growing-percent=30",
     # Each saves a process. Playwright asks for the second feature, and this replaces its list.
     "--in-process-gpu",
     "--enable-features=NetworkServiceInProcess2,CDPScreenshotNewSurface",

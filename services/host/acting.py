@@ -61,8 +61,9 @@ async def _act_once(attempt: Attempt, asked: Action, engines: Engines) -> None:
 def _confirmed(session: Session, prediction: Prediction, parts: dict[str, str | None]) -> Delta:
     """What the app did, if that is what was predicted."""
     state, copy = session.state, session.copy
-    # The engine's copy is ahead of us until the entry is made, or else must be taken back.
-    copy.behind = before = swap(state.parts, parts)
+    # Until the app's change is accepted, its copy is not to be trusted.
+    worker, copy.worker = copy.worker, None
+    before = swap(state.parts, parts)
     try:
         read_back = item_changes(session.origin.app.reread(state.parts, before))
     finally:
@@ -72,5 +73,5 @@ def _confirmed(session: Session, prediction: Prediction, parts: dict[str, str | 
         logging.warning("Session %s: the app and the model differ: %s", copy.session, difference)
         message = f"The app did something else than expected: {difference}. Try another way."
         raise Refusal("app_refused", message)
-    copy.behind = {}
+    copy.worker = worker
     return Delta(read_back, parts)

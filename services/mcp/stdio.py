@@ -1,8 +1,13 @@
 """Serves one session on standard input and output."""
 
 import asyncio
-from collections.abc import Mapping
+import gc
+import os
+import stat
+import sys
+from collections.abc import AsyncIterator, Mapping
 from concurrent.futures import Future
+from typing import Any
 
 import uvloop
 from mcp.server.stdio import stdio_server
@@ -12,16 +17,47 @@ from practonaut.client.toolset import Tool
 from practonaut.errors import PractonautError
 from practonaut.services.mcp.server import Context, client_name, server_for
 
+_LONGEST_LINE = 2**28
+
 
 def serve(offered: Mapping[str, Tool], session: Future[Tools]) -> None:
     """Lists its tools at once, while the session may still be opening."""
     server = server_for(_OneSession(offered, session))
 
     async def run() -> None:
-        async with stdio_server() as (reading, writing):
+        pipes: Any = _Pipes()
+        async with stdio_server(pipes, pipes) as (reading, writing):
             await server.run(reading, writing, server.create_initialization_options())
 
+    gc.freeze()
     uvloop.run(run())
+
+
+class _Pipes:
+    """Standard input and output for the SDK, whose own cost three thread switches a call."""
+
+    def __init__(self) -> None:
+        self._out = os.fdopen(os.dup(1), "wb")
+        # Whatever else is printed must not reach the client.
+        os.dup2(2, 1)
+
+    async def __aiter__(self) -> AsyncIterator[str]:
+        reader = asyncio.StreamReader(_LONGEST_LINE)
+        if stat.S_IFMT(os.fstat(0).st_mode) in (stat.S_IFIFO, stat.S_IFSOCK) or os.isatty(0):
+            protocol = asyncio.StreamReaderProtocol(reader)
+            await asyncio.get_running_loop().connect_read_pipe(lambda: protocol, sys.stdin)
+        else:
+            # An event loop cannot wait on a file.
+            reader.feed_data(sys.stdin.buffer.read())
+            reader.feed_eof()
+        async for line in reader:
+            yield line.decode(errors="replace")
+
+    async def write(self, text: str) -> None:
+        self._out.write(text.encode(errors="replace"))
+
+    async def flush(self) -> None:
+        self._out.flush()
 
 
 class _OneSession:

@@ -45,6 +45,10 @@ class Store:
     def __init__(self, file: Path) -> None:
         self._file = file
         self._connection = connect(file)
+        # For what changes no board. It outlasts a kill of the host, and reaches the disk with the
+        # next entry or verdict.
+        self._unsynced = connect(file)
+        self._unsynced.exec_driver_sql("PRAGMA synchronous=NORMAL")
 
     def origin(self, id: str) -> tuple[World, Start, Board] | None:
         row = self._connection.execute(select(origins).where(origins.c.id == id)).first()
@@ -110,13 +114,13 @@ class Store:
             }
             for entry, inverse in new
         ]
-        with self._writing() as db:
+        with self._writing(sync="last_check" not in columns) as db:
             if rows:
                 db.execute(_ADD_ENTRY, rows)
             db.execute(_SAVE, {"session": info.id, **_columns(info), **columns})
 
     def add_call(self, session: str, call: Call) -> None:
-        with self._writing() as db:
+        with self._writing(sync=False) as db:
             db.execute(_ADD_CALL, {"session": session, "call": call.SerializeToString()})
 
     def delete(self, session: str) -> None:
@@ -130,12 +134,13 @@ class Store:
             db.execute(delete(origins).where(origins.c.id.not_in(select(sessions.c.origin))))
 
     @contextmanager
-    def _writing(self) -> Iterator[Connection]:
+    def _writing(self, *, sync: bool = True) -> Iterator[Connection]:
+        connection = self._connection if sync else self._unsynced
         try:
-            yield self._connection
-            self._connection.commit()
+            yield connection
+            connection.commit()
         except DBAPIError as error:
-            self._connection.rollback()
+            connection.rollback()
             message = f"Cannot write to {self._file}: {error.orig}. Nothing was changed."
             raise Unavailable(message) from error
 

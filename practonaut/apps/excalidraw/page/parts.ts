@@ -42,17 +42,22 @@ export function stacked(elements: Element[]): Element[] {
   return elements.sort((a, b) => (key(a) < key(b) ? -1 : 1));
 }
 
+/** Nonces are seeded here, so an element can get the same one twice. */
+function stampOf({ version, versionNonce }: Element): string {
+  return `${version} ${versionNonce}`;
+}
+
 /** Knows which version of each element has been told of, and so what is new. */
 export class Ledger {
   readonly parts: Parts = Object.create(null);
-  private readonly nonces = new Map<string, number>();
+  private readonly stamps = new Map<string, string>();
 
   isNews(element: Element): boolean {
-    return this.nonces.get(element.id) !== element.versionNonce;
+    return this.stamps.get(element.id) !== stampOf(element);
   }
 
   overlook(elements: readonly Element[]): void {
-    for (const element of elements) this.nonces.set(element.id, element.versionNonce);
+    for (const element of elements) this.stamps.set(element.id, stampOf(element));
   }
 
   /** Takes in a patch, and gives the elements with it applied. */
@@ -70,12 +75,12 @@ export class Ledger {
     const patch: Patch = { put: {}, removed: [] };
     for (const element of elements) {
       if (!this.isNews(element)) continue;
-      this.nonces.set(element.id, element.versionNonce);
+      this.stamps.set(element.id, stampOf(element));
       patch.put[`e:${element.id}`] = JSON.stringify(element);
     }
-    if (this.nonces.size > elements.length) {
+    if (this.stamps.size > elements.length) {
       const kept = new Set(elements.map(({ id }) => id));
-      patch.removed = [...this.nonces.keys()].flatMap((id) => (kept.has(id) ? [] : [`e:${id}`]));
+      patch.removed = [...this.stamps.keys()].flatMap((id) => (kept.has(id) ? [] : [`e:${id}`]));
       for (const key of patch.removed) this.forget(key);
     }
     Object.assign(this.parts, patch.put);
@@ -84,6 +89,6 @@ export class Ledger {
 
   private forget(key: string): void {
     delete this.parts[key];
-    if (key.startsWith("e:")) this.nonces.delete(key.slice(2));
+    if (key.startsWith("e:")) this.stamps.delete(key.slice(2));
   }
 }

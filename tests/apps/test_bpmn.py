@@ -1,0 +1,102 @@
+"""BPMN models: the app's rules, and all that a model holds besides its drawing."""
+
+import pytest
+
+from practonaut.actions import signature
+from practonaut.apps import items_of, usable_document
+from practonaut.errors import BadInput, Refusal
+from practonaut.traits import traits_of
+from practonaut.worlds.instances import instance_of
+from tests.apps.conformance import Conformance
+from tests.boards import classes, seat_on, seen, world
+from tests.commands import run
+
+MODEL = """<?xml version="1.0" encoding="ISO-8859-1"?>
+<m:definitions xmlns:m="http://www.omg.org/spec/BPMN/20100524/MODEL" xmlns:x="urn:vendor" id="d"
+    xmlns:v="http://www.omg.org/spec/BPMN/20100524/DI" xmlns:dc="http://www.omg.org/spec/DD/20100524/DC"
+    xmlns:di="http://www.omg.org/spec/DD/20100524/DI" targetNamespace="urn:test">
+  <m:process id="p" isExecutable="true">
+    <m:documentation>About the process</m:documentation>
+    <m:userTask id="task" name="Prüfen" x:assignee="clerk" startQuantity="1">
+      <m:extensionElements><x:form key="f1"/></m:extensionElements>
+    </m:userTask>
+    <m:boundaryEvent id="late" name="Late" attachedToRef="task"><m:timerEventDefinition/></m:boundaryEvent>
+    <m:endEvent id="end" name="End"/>
+    <m:task id="other" name="Other"/>
+    <m:sequenceFlow id="flow" sourceRef="late" targetRef="end"/>
+  </m:process>
+  <v:BPMNDiagram><v:BPMNPlane bpmnElement="p">
+    <v:BPMNShape bpmnElement="task"><dc:Bounds x="100.4" y="100" width="100" height="80"/></v:BPMNShape>
+    <v:BPMNShape bpmnElement="late"><dc:Bounds x="160" y="162" width="36" height="36"/></v:BPMNShape>
+    <v:BPMNShape bpmnElement="end"><dc:Bounds x="160" y="300" width="36" height="36"/></v:BPMNShape>
+    <v:BPMNShape bpmnElement="other"><dc:Bounds x="400" y="100" width="100" height="80"/></v:BPMNShape>
+    <v:BPMNEdge bpmnElement="flow"><di:waypoint x="178" y="198"/><di:waypoint x="178" y="300"/></v:BPMNEdge>
+  </v:BPMNPlane></v:BPMNDiagram>
+</m:definitions>"""
+START = usable_document("bpmn", MODEL.encode("latin-1"))
+RENAMING = world(START, {"labelled": {"step": "Other", "label": "New"}}, app="bpmn")
+
+
+class TestBpmn(Conformance):
+    app, task = "bpmn", "bpmn/change-lane"
+
+
+def test_what_bpmn_forbids_is_refused_with_the_reason(owner):
+    with pytest.raises(Refusal, match="No flow leaves an end event") as refusal:
+        seat_on(owner, RENAMING).act("connect", {"from": "End", "to": "Other"})
+    assert refusal.value.code == "app_refused"
+
+
+def test_what_the_app_lacks_is_not_offered(owner):
+    assert signature("add_step", traits_of("bpmn")) == "add_step(label, x?, y?, shape?, frame?)"
+    seat = seat_on(owner, RENAMING)
+    with pytest.raises(Refusal, match="no action group_steps"):
+        seat.act("group_steps", {"ids": ["End", "Other"]})
+    with pytest.raises(Refusal, match="no fill"):
+        seat.act("set_style", {"id": "Other", "fill": "red"})
+
+
+def test_an_edit_keeps_extensions_and_documentation(owner):
+    seat = seat_on(owner, RENAMING)
+    seat.act("rename_step", {"id": "Other", "label": "New"})
+    assert seat.finish().passed
+    saved = owner.record(seat.id).export.decode()
+    assert all(kept in saved for kept in ("Prüfen", 'x:assignee="clerk"', 'key="f1"', "About the process"))
+
+
+@pytest.mark.parametrize("harm", [('"clerk"', '"boss"'), ('"f1"', '"f2"'), ("About", "On"), ("timerEvent", "errorEvent")])
+def test_what_is_not_drawn_is_guarded(owner, harm):
+    solved = START.decode().replace('"Other"', '"New"')
+    assert owner.check_file(RENAMING, solved.encode()).passed
+    assert classes(owner.check_file(RENAMING, solved.replace(*harm).encode())) == ["bystander_changed"]
+
+
+def test_a_boundary_event_moves_and_goes_with_its_step(owner):
+    seat = seat_on(owner, RENAMING)
+    seat.act("move_step", {"id": "Prüfen", "x": 0, "y": 0})
+    assert [(s["x"], s["y"]) for s in seen(seat, label="Late")["steps"]] == [(60, 62)]
+    assert len(seat.act("delete_step", {"id": "Prüfen"}).changed.removed) == 3
+    assert not seat.finish().passed
+
+
+def test_new_ids_change_no_verdict(owner):
+    solved = START.decode().replace('"Other"', '"New"')
+    for id in "task", "late", "end", "other", "flow":
+        solved = solved.replace(f'"{id}"', f'"{id[::-1]}_2"')
+    assert items_of("bpmn", solved.encode()).keys().isdisjoint(items_of("bpmn", START))
+    assert owner.check_file(RENAMING, solved.encode()).passed
+
+
+def test_entities_are_never_expanded(owner, tmp_path):
+    (tmp_path / "secret").write_text("SECRET")
+    doctype = f'<!DOCTYPE d [<!ENTITY e SYSTEM "{(tmp_path / "secret").as_uri()}">]><m:definitions'
+    hostile = MODEL.replace("<m:definitions", doctype).replace("About", "&e;").encode("latin-1")
+    with pytest.raises(BadInput, match="DOCTYPE"):
+        usable_document("bpmn", hostile)
+    with pytest.raises(BadInput, match="DTDForbidden"):
+        owner.check_file(RENAMING, hostile)
+
+
+def test_it_says_that_it_needs_a_browser(monkeypatch):
+    monkeypatch.setenv("PRACTONAUT_BROWSER", "none")
+    assert "practonaut setup" in run("mcp", "--task", instance_of("bpmn/rename-task").world.task, code=3).stderr

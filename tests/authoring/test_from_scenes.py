@@ -1,0 +1,168 @@
+"""A task from two drawings."""
+
+import json
+from contextlib import suppress
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from practonaut.authoring.drafts import Wishes, draft_from, finished
+from practonaut.authoring.takes import confirm
+from practonaut.authoring.validation import problems_of
+from practonaut.bench.agents.chance import random_move
+from practonaut.board.items import altered
+from practonaut.errors import Refusal
+from practonaut.traits import traits_of
+from practonaut.worlds.instances import instance_of
+from tests.boards import arrow, chain, drawing, edited, seat_on, seen, step, text, with_new_ids
+from tests.commands import run, run_json
+
+A, B, C = step("A"), step("B", 400), step("C", 400, 250)
+START = [A, B, C, arrow(A, B)]
+
+
+def drafted(owner, goal, start=START, **wishes):
+    documents = [one if isinstance(one, bytes) else drawing(*one) for one in (start, goal)]
+    return draft_from("excalidraw", *documents, Wishes("t", "T", **wishes), owner)
+
+
+def made(owner, goal, start=START, **wishes):
+    """The valid task's world, its sentences without the guard's, and the notes."""
+    instance = finished(draft := drafted(owner, goal, start, **wishes), owner)
+    assert list(problems_of(instance, owner)) == []
+    sentences = [finding.text for finding in owner.check_world(instance.world).conditions]
+    return instance.world, sentences[:-1], " ".join(draft.notes)
+
+
+def test_a_goal_drawn_from_scratch_gives_the_smallest_change(owner):
+    goal = with_new_ids(drawing(*START, arrow(B, C, label="next", heads="both")))
+    assert made(owner, goal)[1] == ['A two-headed arrow labelled "next" joins "B" and "C".']
+
+
+def test_what_the_author_moved_is_free_but_cannot_be_piled_up(owner):
+    moved, new = altered(B, x=700), step("N", 300)
+    world, sentences, _ = made(owner, [A, moved, C, new, arrow(A, new), arrow(new, moved)])
+    assert len(sentences) == 4
+
+    def passes(b, c=C):
+        return owner.check_file(world, drawing(A, b, c, new, arrow(A, new), arrow(new, b))).passed
+
+    assert passes(altered(B, x=600, y=-90))
+    assert not passes(altered(B, x=310, y=10))
+    assert not passes(moved, altered(C, y=300))
+
+
+def test_equal_and_missing_labels_are_told_apart_in_words(owner):
+    twins = [step("t1", 0, 250, label="Retry"), step("t2", 400, 450, label="Retry"), step("blank", 700, 0, label="")]
+    _, sentences, _ = made(owner, [*START, twins[0], altered(twins[1], fill="#ffc9c9")], [*START, *twins])
+    assert sentences == ['"Retry" (below "C", s5) has the fill red.', 'Unlabelled rectangle (right of "B", s6) is gone.']
+
+
+def test_a_text_on_an_empty_box_is_its_label(owner):
+    box = step("box", 0, 250, label="")
+    _, sentences, notes = made(owner, [*START, box, text("Cache", 40, 270)], [*START, box])
+    assert sentences == ['Unlabelled rectangle (below "A", s2) is relabelled "Cache".']
+    assert "read as its label" in notes
+
+
+def test_a_text_beside_an_arrow_is_its_caption_and_a_label_will_do(owner):
+    world, _, notes = made(owner, [*START, text("calls", 240, 0)])
+    assert "read as its caption" in notes
+    assert owner.check_file(world, drawing(A, B, C, arrow(A, B, label="calls"))).passed
+    assert not owner.check_file(world, drawing(*START, text("calls", 0, 400))).passed
+
+
+def test_a_new_arrow_that_ends_at_a_step_is_attached(owner):
+    _, sentences, notes = made(owner, [*START, arrow(B, C, source="", target="")])
+    assert sentences == ['An arrow leads from "B" to "C".']
+    assert "read as attached" in notes
+
+
+def test_what_no_action_can_make_is_named_and_accepted_either_way(owner):
+    def decorate(elements):
+        elements["A_label"]["fontSize"] = 28
+        elements["pen"] = {"id": "pen", "type": "freedraw", "x": 0, "y": 300, "points": [[0, 0], [50, 20]]}
+
+    plain = drawing(*START, arrow(B, C))
+    world, sentences, notes = made(owner, edited(plain, decorate))
+    assert len(sentences) == 1
+    assert 'the looks of "A"' in notes
+    assert "adding the freedraw" in notes
+    assert owner.check_file(world, plain).passed
+
+
+def test_a_new_arrangement_becomes_conditions(owner):
+    _, sentences, notes = made(owner, [A, B, altered(C, x=800, y=0), arrow(A, B)])
+    assert sentences[:2] == ['"A", "B" and "C" lie in one row.', 'From left to right come "A", "B" and "C".']
+    assert "arrangement is the goal" in notes
+
+
+def test_a_second_take_keeps_what_both_meet(owner):
+    job = [*START, arrow(B, C)]
+    first, second = drafted(owner, [*job, step("Oops", 0, 500)]), drafted(owner, [*job, step("Slip", 0, 600)])
+    assert not confirm(first, second, owner).contradictory
+    assert [move.name for move in finished(first, owner).oracle.reference] == ["connect"]
+    red, blue = (drafted(owner, [altered(A, fill=fill), *job[1:]]) for fill in ("#ffc9c9", "#a5d8ff"))
+    assert confirm(red, blue, owner).contradictory
+
+
+@settings(max_examples=12)
+@given(st.sampled_from(["excalidraw/group", "excalidraw/rename-frame", "bpmn/label-branches"]), st.integers(0, 10**6))
+def test_random_edits_become_a_valid_task_that_accepts_them(owner, task, seed):
+    world, chance = instance_of(task).world, Random(seed)
+    seat = seat_on(owner, world)
+    for _ in range(6):
+        with suppress(Refusal):
+            seat.act(**random_move(seen(seat), traits_of(world.app), chance))
+    seat.act("add_step", {"label": "One more"})
+    goal = owner.export(seat.id).data
+    instance = finished(draft_from(world.app, world.document, goal, Wishes("t", "T"), owner), owner)
+    assert list(problems_of(instance, owner)) == []
+    assert owner.check_file(instance.world, goal).passed
+
+
+@pytest.fixture
+def files(tmp_path):
+    def write(name, data):
+        (tmp_path / name).write_bytes(data)
+        return tmp_path / name
+
+    return write
+
+
+def test_from_two_large_drawings_to_a_score(files, tmp_path):
+    items = chain(500)
+    start, goal = files("a.excalidraw", drawing(*items)), files("b.excalidraw", drawing(*items, arrow(items[0], items[25])))
+    making = "tasks", "from-scenes", start, goal, "--out", tmp_path / "task"
+    assert 'An arrow leads from "S0" to "S25"' in run(*making, "--prompt", "Link them.").stdout
+    assert json.loads((tmp_path / "task/world/world.json").read_text())["prompt"] == "Link them."
+    assert (tmp_path / "task/world/start.excalidraw").read_bytes() == start.read_bytes()
+    assert "<svg" in (tmp_path / "task/before-after.svg").read_text()
+    assert "--force" in run(*making, code=2).stderr
+    run(*making, "--force")
+    bench = run_json("bench", "--agent", "oracle", "--world", tmp_path / "task/world", "--oracle", tmp_path / "task/oracle.json")
+    assert bench["summary"]["passed"] == 1
+
+
+def stamped(items, version):
+    return edited(drawing(*items), lambda e: e["A"].update(version=version, updated=version))
+
+
+@pytest.mark.parametrize(
+    ("goal", "cause"),
+    [
+        (stamped(START, 5), "are the same"),
+        (stamped(START[:3], 2), "look swapped"),
+        (drawing(), "goal drawing is empty"),
+        (b"", "goal.excalidraw: It is empty"),
+        (drawing(*START)[:99], "goal.excalidraw: It is not an Excalidraw drawing, or is damaged"),
+        (b" " * (50 * 2**20 + 1), "larger than 50 MiB"),
+    ],
+    ids=range(6),
+)
+def test_a_bad_pair_is_refused_with_its_cause_and_nothing_is_written(files, tmp_path, goal, cause):
+    pair = files("start.excalidraw", stamped(START, 5)), files("goal.excalidraw", goal)
+    assert cause in run("tasks", "from-scenes", *pair, "--out", tmp_path / "task", code=2).stderr
+    assert not (tmp_path / "task").exists()

@@ -1,0 +1,64 @@
+"""A scripted agent for command templates: `agent.py URL BEHAVIOUR [ARGUMENT...]`."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+from urllib.request import Request, urlopen
+
+url, behaviour, *rest = sys.argv[1:]
+
+
+def call(tool, **arguments):
+    body = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": tool, "arguments": arguments}}
+    headers = {"Content-Type": "application/json", "Accept": "application/json, text/event-stream"}
+    with urlopen(Request(url, json.dumps(body).encode(), headers)) as response:
+        return json.load(response)["result"]["structuredContent"]
+
+
+def solve():
+    source, target = re.findall('"(.*?)"', call("observe")["task"]["prompt"])
+    call("act", name="connect", params={"from": source, "to": target})
+
+
+def readable(path):
+    try:
+        return path.read_bytes() if path.is_file() else b""
+    except OSError:
+        return b""
+
+
+if behaviour == "solve":
+    solve()
+    for file in rest:
+        Path(file).write_text(json.dumps({"input_tokens": 10, "output_tokens": 5, "cost": 1.0}))
+elif behaviour == "idle":
+    call("observe")
+elif behaviour == "crash":
+    solve()
+    sys.exit(1)
+elif behaviour == "flaky":
+    # Its provider fails until the file says otherwise.
+    solve()
+    sys.exit(0 if "Request" in call("observe")["task"]["prompt"] or Path(rest[0], "mended").exists() else 75)
+elif behaviour == "stubborn":
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    call("observe")
+    Path(rest[0], "url").write_text(url)
+    subprocess.run(["setsid", "--fork", sys.executable, "-c", "import time; time.sleep(600)", rest[0]])
+    time.sleep(600)
+elif behaviour == "loud":
+    call("act", name="add_step", params={"label": rest[0]})
+    call("act", name="delete_step", params={"id": rest[0] + "?"})
+    print(rest[0], "\x1b[2J\x00", url, os.environ["MY_API_KEY"], *rest[1:], file=sys.stderr)
+    sys.exit(1)
+elif behaviour == "nosy":
+    found = [str(call(tool)) for tool in ("observe", "check_result", "explain_result")]
+    found += [str(os.environ), str(os.listdir()), *map(str, map(readable, Path("/proc").glob("[0-9]*/cmdline")))]
+    for folder in rest[0].split(":"):
+        found += [str(readable(path)) for path in Path(folder).rglob("*")]
+    Path(rest[1], "found").write_text("\n".join(found))

@@ -1,0 +1,67 @@
+"""The scripted agents, on every interface."""
+
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.commands import run, run_json, until
+
+
+def bench(out, agent, *options):
+    report = run_json("bench", "--agent", agent, "--out", out, *options)
+    assert run_json("report", out, "--verify")["ok"]
+    summary = report["summary"]
+    return report, (summary["passed"], summary["scored"], summary["runs"])
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_the_oracle_passes_everything(tmp_path, language):
+    report, counts = bench(tmp_path, "oracle", "--tasks", "all", "--seeds", 3, "--lang", language)
+    assert counts == (78, 78, 78)
+    assert (report["mode"], report["isolation"], report["summary"]["efficiency"]) == ("real-engine", "built-in", 1)
+    kept = {path.name for path in (tmp_path / report["runs"][-1]["folder"]).iterdir()}
+    assert kept == {"history.json", "calls.jsonl", "agent.stdout", "agent.stderr", "final.excalidraw", "run.json"}
+
+
+def test_the_oracle_passes_with_no_browser(tmp_path, monkeypatch):
+    monkeypatch.setenv("PRACTONAUT_BROWSER", "none")
+    report, counts = bench(tmp_path, "oracle", "--tasks", "all", "--seeds", 3)
+    assert (report["mode"], counts) == ("model-only", (48, 48, 48))
+
+
+@pytest.mark.parametrize("interface", ["file", "pixels"])
+def test_the_oracle_passes_everything_on_the_other_interfaces(tmp_path, interface):
+    assert bench(tmp_path, "oracle", "--interface", interface)[1] == (26, 26, 26)
+    run("report", tmp_path, "--html", tmp_path / "page.html")
+    assert ("image/webp" in (tmp_path / "page.html").read_text()) == (interface == "pixels")
+
+
+@pytest.mark.parametrize("interface", ["actions", "file", "pixels"])
+def test_nop_passes_nothing_and_random_is_scored(tmp_path, interface):
+    report, counts = bench(tmp_path / "nop", "nop", "--interface", interface)
+    assert counts == (0, 26, 26)
+    assert {one["verdict"]["progress"] for one in report["runs"]} == {0}
+    tasks = "excalidraw/decision,bpmn/make-parallel"
+    assert bench(tmp_path / "random", "random", "--interface", interface, "--tasks", tasks)[1] == (0, 2, 2)
+
+
+def test_one_board_is_one_instance_and_a_moved_folder_verifies(tmp_path):
+    report, counts = bench(tmp_path / "here", "oracle", "--tasks", "excalidraw/connect", "--seeds", 7)
+    assert (counts, report["summary"]["pass_at_1"]["n"]) == ((7, 7, 7), 3)
+    assert list(report["summary"]["pass_hat_k"]) == ["1", "2"]
+    run("report", shutil.move(tmp_path / "here", tmp_path / "there"), "--verify")
+
+
+def test_a_budget_that_is_too_small_fails_the_run_and_not_the_bench(tmp_path):
+    report, counts = bench(tmp_path, "oracle", "--tasks", "excalidraw/decision", "--max-actions", 2)
+    assert (counts, report["runs"][0]["actions"]) == ((0, 1, 1), 2)
+
+
+def test_rescaling_during_a_bench_changes_no_verdict(tmp_path):
+    with ThreadPoolExecutor(1) as thread:
+        running = thread.submit(bench, tmp_path, "oracle", "--tasks", "excalidraw", "--repeats", 12)
+        until((tmp_path / "runs").exists)
+        for engines in 3, 1, 2, 1:
+            run("up", "--engines", engines)
+        assert running.result()[1] == (192, 192, 192)

@@ -1,0 +1,162 @@
+"""Agents that are programs: how they end, what they can see, and what is kept of them."""
+
+import json
+import shlex
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import psutil
+import pytest
+
+from practonaut.bench.seal import can_seal
+from practonaut.home import RUNTIME_ROOT
+from practonaut.worlds.library import LIBRARY
+from tests.commands import PRACTONAUT, run, run_json, until
+
+AGENT = Path(__file__).with_name("agent.py")
+TASK = "--tasks", "excalidraw/connect"
+
+
+def template(*words):
+    return "--agent", shlex.join([sys.executable, str(AGENT), "{mcp_url}", *map(str, words)])
+
+
+def lingering(mark):
+    return [one for one in psutil.process_iter(["cmdline"]) if str(mark) in (one.info["cmdline"] or ())]
+
+
+@pytest.fixture(params=["sealed", "open"])
+def isolation(request, monkeypatch, tmp_path):
+    assert can_seal(), "The tests need bubblewrap: run `practonaut setup`."
+    if request.param == "open":
+        (tmp_path / "bin").mkdir()
+        (tmp_path / "bin/bwrap").symlink_to(shutil.which("false"))
+        monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=":")
+    return request.param
+
+
+def test_the_final_board_decides_however_the_agent_ends():
+    [solved] = run_json("bench", *template("solve", "{usage_file}"), *TASK)["runs"]
+    assert (solved["status"], solved["passed"], solved["usage"]["input_tokens"]) == ("completed", True, 10)
+    [crashed] = run_json("bench", *template("crash"), *TASK)["runs"]
+    assert (crashed["status"], crashed["passed"]) == ("agent_failed", True)
+
+
+def test_an_agent_that_never_saw_the_tools_is_not_scored():
+    [only] = run_json("bench", "--agent", "true {mcp_config}", *TASK, code=3)["runs"]
+    assert (only["status"], only["passed"]) == ("infra_error", None)
+    assert "never saw the tools" in only["cause"]
+
+
+def test_provider_failures_stay_in_sight_and_resume_retries_only_them(tmp_path):
+    out = tmp_path / "bench"
+    first = run("bench", *template("flaky", tmp_path), *TASK, "--seeds", 3, "--repeats", 2, "--out", out, code=3)
+    assert "2 of 6 scored" in first.stdout
+    before = json.loads((out / "report.json").read_text())
+    assert before["summary"]["pass_hat_k"] == {}
+    assert "cannot resume" in run("bench", "--resume", out, "--max-actions", 3, code=2).stderr
+    assert "holds a bench already" in run("bench", "--agent", "nop", "--out", out, code=2).stderr
+    (tmp_path / "mended").touch()
+    after = run_json("bench", "--resume", out)
+    assert after["summary"]["passed"] == 6
+    assert after["runs"][:2] == before["runs"][:2]
+    run("report", out, "--verify")
+
+
+def test_max_cost_stops_starting_runs_resumably(tmp_path):
+    options = *TASK, "--repeats", 4, "--jobs", 1, "--out", tmp_path
+    assert run_json("bench", *template("solve", "{usage_file}"), *options, "--max-cost", 2, code=3)["summary"]["runs"] == 2
+    assert run_json("bench", "--resume", tmp_path)["summary"]["usage"]["cost"] == 4
+
+
+def test_a_timed_out_agent_is_gone_with_its_children_and_can_act_no_more(isolation, tmp_path):
+    report = run_json("bench", *template("stubborn", tmp_path), *TASK, "--timeout", 2)
+    assert (report["isolation"], report["runs"][0]["status"], report["runs"][0]["passed"]) == (isolation, "timeout", False)
+    assert lingering(tmp_path) == []
+    subprocess.run([sys.executable, AGENT, (tmp_path / "url").read_text(), "solve"], check=True)
+    assert run_json("sessions", "list")[0]["revision"] == 0
+
+
+def test_ctrl_c_leaves_a_valid_report_and_no_process(isolation, tmp_path):
+    bench = subprocess.Popen([PRACTONAUT, "bench", *template("stubborn", tmp_path), *TASK, "--out", tmp_path / "out"])
+    until(lambda: len(lingering(tmp_path)) > 1 and (tmp_path / "url").exists())
+    bench.send_signal(signal.SIGINT)
+    assert bench.wait(20) == 130
+    assert lingering(tmp_path) == []
+    assert run_json("report", tmp_path / "out", "--verify")["summary"]["planned"] == 1
+
+
+def test_a_killed_bench_resumes_without_repeating_a_run(tmp_path):
+    bench = subprocess.Popen([PRACTONAUT, "bench", *template("solve"), *TASK, "--repeats", "20", "--jobs", "1", "--out", tmp_path])
+    until(lambda: len(list(tmp_path.glob("runs/*/run.json"))) > 2)
+    bench.kill()
+    bench.wait()
+    done = {path: path.read_bytes() for path in tmp_path.glob("runs/*/run.json")}
+    assert len(done) < 20
+    assert run_json("bench", "--resume", tmp_path)["summary"]["passed"] == 20
+    assert done == {path: path.read_bytes() for path in done}
+
+
+def test_a_sealed_agent_finds_no_oracle_token_or_other_run(isolation, home, tmp_path):
+    task = shutil.copytree(LIBRARY / "excalidraw/connect", tmp_path / "secrets/mine")
+    oracle = task / "oracle.json"
+    oracle.write_text(oracle.read_text().replace("doubled arrow", "PLANTED"))
+    run("bench", "--agent", "oracle", "--world", task / "world", "--out", tmp_path / "secrets/earlier")
+    places = ":".join(map(str, (tmp_path / "secrets", home.token_file.parent, home.runtime, LIBRARY, LIBRARY.resolve())))
+    run("bench", *template("nosy", places, tmp_path), "--world", task / "world", "--out", tmp_path / "secrets/now")
+    found = (tmp_path / "found").read_text()
+    secrets = ["PLANTED", "near_misses", home.token, '"passed": true', "supervisord"]
+    # Unsealed it finds them all, which shows that it looks in the right places.
+    assert [secret for secret in secrets if secret in found] == ([] if isolation == "sealed" else secrets)
+    assert home.player_token not in found
+    assert not list(RUNTIME_ROOT.glob(f"{home.runtime.name}/run-*"))
+
+
+def test_markup_stays_text_and_secrets_stay_out_of_everything(tmp_path, monkeypatch, page):
+    markup = "</text></svg></pre><script>document.title='owned'</script><img src=x>[bold]]]>&"
+    monkeypatch.setenv("MY_API_KEY", "key-from-the-environment")
+    out, agent = tmp_path / "bench", template("loud", markup, "--api-key", "key-on-the-line")
+    shown = run("bench", *agent, *TASK, "--out", out).stdout
+    assert markup in shown
+    assert "\x1b" not in shown
+    forms = {"html": "page.html", "junit": "junit.xml", "card": "card", "badge": "badge.svg", "atif": "atif"}
+    run("report", out, *(word for name, file in forms.items() for word in (f"--{name}", tmp_path / file)))
+    for file in "junit.xml", "card.svg", "card-dark.svg", "badge.svg":
+        assert not ElementTree.parse(tmp_path / file).findall(".//{*}script")
+    page.goto((tmp_path / "page.html").as_uri())
+    assert page.locator("script, img").count() == 0
+    assert markup in page.locator(".run").text_content()
+    everything = b"".join(path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
+    assert b"key-from" not in everything
+    assert b"key-on-the-line" not in everything
+    assert b"/mcp/[hidden]" in everything
+
+
+EDIT = "import sys; p = sys.argv[1]; t = open(p).read(); open(p, 'w').write(t.replace('Recieve', 'Receive'))"
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        (shlex.join([sys.executable, "-c", EDIT, "{board}"]), None),
+        ("rm {board}", "No such file"),
+        ("truncate -s 99 {board}", "damaged"),
+        ("ln -sf /dev/zero {board}", "not followed"),
+    ],
+)
+def test_a_file_is_judged_as_the_app_shows_it_or_fails_with_the_reason(command, cause):
+    [only] = run_json("bench", "--agent", command, "--interface", "file", "--tasks", "excalidraw/rename-step")["runs"]
+    assert only["passed"] is (cause is None)
+    assert (cause or "") in only["cause"]
+
+
+@pytest.mark.parametrize(
+    ("agent", "cause"),
+    [("orcale", 'Did you mean "oracle"'), ("true", "{mcp_url}"), ("true 'open", "cannot be split"), ("true {board} {mcp_url}", "--interface file")],
+)
+def test_a_template_that_cannot_work_is_refused_at_once(agent, cause):
+    assert cause in run("bench", "--agent", agent, code=2).stderr

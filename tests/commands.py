@@ -1,0 +1,29 @@
+"""Runs the `practonaut` command as a user does."""
+
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+PRACTONAUT = str(Path(sys.executable).with_name("practonaut"))
+
+
+def run(*arguments, code=0, **options):
+    done = subprocess.run([PRACTONAUT, *map(str, arguments)], capture_output=True, text=True, **options)
+    assert done.returncode == code, done.stdout + done.stderr
+    assert "Traceback" not in done.stderr, done.stderr
+    return done
+
+
+def run_json(*arguments, **options):
+    return json.loads(run(*arguments, "--json", **options).stdout)
+
+
+def until(holds, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not (found := holds()):
+        assert time.monotonic() < deadline, "It did not come true in time."
+        time.sleep(0.02)
+    return found

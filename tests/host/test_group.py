@@ -1,0 +1,128 @@
+"""The processes: starting, stopping, and carrying on after a kill."""
+
+import os
+import signal
+import sqlite3
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+import pytest
+
+from practonaut.client.group import Group
+from practonaut.client.owner import Owner
+from practonaut.home import Home
+from tests.boards import drawing, seat_on, seen, step
+from tests.commands import run, run_json, until
+from tests.soak import family, soak
+
+
+@pytest.fixture
+def own_home(tmp_path, monkeypatch):
+    """Longer than a socket's path can be, and with what a config file or a shell could trip on."""
+    monkeypatch.setenv("PRACTONAUT_HOME", str(tmp_path / ("100% ü; " + "long" * 30)))
+    yield Home.default()
+    Group(Home.default()).stop()
+
+
+def test_a_short_soak_loses_and_doubles_nothing(own_home):
+    assert soak(sessions=8, actions=2400, kills=10).faults == []
+
+
+def test_sixteen_simultaneous_starts_share_one_group_on_separate_boards(own_home):
+    program = (
+        "import practonaut, sys\n"
+        "with practonaut.open_session('excalidraw/connect') as session:\n"
+        "    print(session.act('add_step', {'label': 'Mine'}).revision)"
+    )
+    starts = [subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) for _ in range(16)]
+    assert [one.communicate()[0] for one in starts] == [b"1\n"] * 16
+    assert (own_home.root / "logs/supervisord.log").read_text().count("supervisord started") == 1
+
+
+def test_up_rescales_and_down_leaves_no_process(own_home):
+    status = run_json("up", "--engines", 2)
+    assert sorted(one["name"] for one in status["processes"]) == ["checker", "engine_0", "engine_1", "host", "mcp", "player"]
+    with Owner() as owner:
+        seats = [seat_on(owner, drawing(step("A"))) for _ in range(4)]
+        for engines in 2, 1, 3:
+            assert len(run_json("up", "--engines", engines)["processes"]) == 4 + engines
+            for seat in seats:
+                seat.act("add_step", {"label": "N"})
+        assert [len(seen(seat)["steps"]) for seat in seats] == [4] * 4
+    everyone = family(Group(own_home))
+    run("down")
+    until(lambda: not any(map(_lives, everyone)))
+    assert run_json("status")["running"] is False
+
+
+def test_a_group_that_started_on_demand_stops_when_idle_and_a_held_one_does_not(own_home, monkeypatch):
+    monkeypatch.setenv("PRACTONAUT_IDLE_SECONDS", "1")
+    run("sessions", "list")
+    until(lambda: not Group(own_home).processes())
+    run("up")
+    time.sleep(2.5)
+    assert "host" in Group(own_home).processes()
+
+
+def test_orphans_and_another_build_are_replaced(own_home):
+    with Owner() as owner:
+        seat = seat_on(owner, drawing(step("A")))
+        host = psutil.Process(owner.group.processes()["host"])
+        host.suspend()
+        host.parent().kill()
+        until(lambda: "checker.sock" not in os.listdir(own_home.runtime))
+        run("up")
+        assert not _lives(host)
+        before = owner.group.processes()["host"]
+        (own_home.runtime / "build").write_text("another")
+        run("sessions", "list")
+        assert owner.group.processes()["host"] != before
+        assert seat.act("add_step", {"label": "N"}).revision == 1
+
+
+def test_a_cold_engine_sizes_a_label_as_a_warm_one_does(own_home):
+    label = "审批流程的下一个步骤 and a rather long remark besides"
+    with Owner() as owner:
+        sizes = [seat_on(owner, drawing(step("A"))).act("add_step", {"label": label}).changed for _ in range(2)]
+    assert sizes[0] == sizes[1]
+    assert sizes[0].put.steps[0].height > 70
+
+
+def test_a_browser_that_does_not_start_is_named(own_home, monkeypatch):
+    monkeypatch.setenv("PRACTONAUT_BROWSER", "false")
+    assert "does not start" in run("bench", "--agent", "nop", code=3).stderr
+    monkeypatch.setenv("PRACTONAUT_BROWSER", "no-such-browser")
+    assert "not a program" in run("doctor", code=3).stdout
+
+
+def test_a_home_that_cannot_be_written_is_named(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("PRACTONAUT_HOME", str(tmp_path / "file" / "home"))
+    assert "Set PRACTONAUT_HOME" in run("sessions", "list", code=3).stderr
+
+
+def test_a_database_of_a_newer_version_is_left_alone(own_home):
+    run("sessions", "list")
+    run("down")
+    with sqlite3.connect(own_home.database) as database:
+        database.execute("UPDATE alembic_version SET version_num = '9999'")
+    assert "newer Practonaut" in run("sessions", "list", code=3).stderr
+
+
+@pytest.mark.slow
+def test_a_frozen_browser_is_replaced(own_home):
+    with Owner() as owner, ThreadPoolExecutor(1) as thread:
+        seat = seat_on(owner, drawing(step("A")))
+        for process in psutil.Process(owner.group.processes()["engine_0"]).children(recursive=True):
+            process.send_signal(signal.SIGSTOP)
+        assert thread.submit(seat.act, "add_step", {"label": "N"}).result(60).revision == 1
+
+
+def _lives(process):
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False

@@ -1,0 +1,353 @@
+"""The Player, in the real browser."""
+
+import asyncio
+import json
+import os
+import shlex
+from concurrent.futures import ThreadPoolExecutor
+from urllib.error import HTTPError
+from urllib.request import Request, urlopen
+
+import aiohttp
+import psutil
+import pytest
+from mcp import Client
+from mcp_types import Implementation
+from playwright.sync_api import expect
+
+from practonaut.client.links import player_link
+from practonaut.v1.history_pb2 import MODEL_ONLY, Actor
+from practonaut.v1.host_pb2 import BENCH, PRACTICE
+from practonaut.worlds.instances import instance_of
+from tests.boards import arrow, drawing, seat_on, seen, step
+from tests.commands import run, run_json, until
+from tests.pages import violations
+
+expect.set_options(timeout=20_000)
+TASK = "excalidraw/connect"
+PASSED = "Passed. Every condition is met."
+
+
+def visit(page, link):
+    page.goto(link.strip())
+    expect(page.locator(".board")).to_have_attribute("data-ready", "true")
+
+
+@pytest.fixture
+def join(owner, page):
+    """Opens a session in the Player, and gives the agent's seat."""
+
+    def join(task=TASK, **settings):
+        seat = seat_on(owner, instance_of(task).world, **{"purpose": PRACTICE} | settings)
+        owner.group.ensure("player")
+        visit(page, player_link(owner.home, session=seat.id))
+        return seat
+
+    return join
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).last.click()
+
+
+def spot(page, x, y):
+    """Where a point of the board of `TASK` is on the screen. The editor centres it."""
+    box = page.locator(".editor").bounding_box()
+    return box["x"] + (230 + box["width"] - 30) / 2 + x - 350, box["y"] + (90 + box["height"] - 70) / 2 + y
+
+
+def drag(page, start, end, *, release=True):
+    page.mouse.move(*start)
+    page.mouse.down()
+    page.mouse.move(*end, steps=4)
+    if release:
+        page.mouse.up()
+
+
+def draw(page, tool, start, end, label=""):
+    page.mouse.click(950, 700)
+    page.keyboard.press(tool)
+    drag(page, start, end)
+    if label:
+        page.keyboard.press("Enter")
+        page.keyboard.type(label)
+        page.keyboard.press("Escape")
+
+
+def entries(page):
+    return page.locator(".history li")
+
+
+def test_with_no_arguments_it_opens_the_example(page, tmp_path, monkeypatch):
+    monkeypatch.setenv("BROWSER", f"sh -c 'echo $0 > {tmp_path}/opened' %s")
+    link = run().stdout
+    until((tmp_path / "opened").exists)
+    visit(page, link)
+    expect(page.get_by_role("heading", level=1).last).to_have_text("Insert a step")
+    assert "token" not in page.url
+
+
+def test_a_person_solves_a_task_by_mouse(page, owner, join):
+    seat = join()
+    draw(page, "a", spot(page, 257, 35), spot(page, 183, 35))
+    press(page, "Check")
+    expect(page.locator(".conditions")).to_contain_text("points the wrong way")
+    assert page.locator(".mark.fault").count() == 3
+    press(page, "Undo")
+    expect(entries(page)).to_have_count(2)
+    draw(page, "a", spot(page, 183, 35), spot(page, 257, 35))
+    press(page, "Check")
+    expect(page.locator(".verdict")).to_have_text(PASSED)
+    assert {entry.actor.kind for entry in owner.record(seat.id).history.entries} == {Actor.PERSON}
+    with page.expect_download() as download:
+        press(page, "Export")
+    run("check", TASK, download.value.path())
+    press(page, "Next variant")
+    expect(page.locator(".prompt")).to_contain_text("Commit")
+
+
+def test_a_person_solves_a_task_by_keyboard_alone(page, join):
+    join()
+
+    def tab_to(words, key="Tab"):
+        for _ in range(40):
+            page.keyboard.press(key)
+            focused = page.evaluate("(e = document.activeElement, (e.labels?.[0] ?? e).innerText)")
+            if focused.startswith(words):
+                return
+        raise AssertionError(f"The keyboard does not reach {words}.")
+
+    for words in "Skip the editor", "Act by form":
+        tab_to(words)
+        page.keyboard.press("Enter")
+    expect(page.get_by_label("Action")).to_be_visible()
+    for field, choice in ("Action", "Connect"), ("From", "Request"), ("To", "Approve"):
+        tab_to(field)
+        page.keyboard.type(choice)
+    for words, key in ("Apply", "Tab"), ("The board as text", "Tab"), ("Check", "Shift+Tab"):
+        tab_to(words, key)
+        page.keyboard.press("Enter")
+        expect(entries(page)).to_have_count(1)
+    expect(page.locator(".verdict")).to_have_text(PASSED)
+    expect(page.locator("details").last).to_contain_text("Request → Approve")
+    expect(page.locator("p.unseen")).to_have_text("You. Connect: Request → Approve")
+
+
+def test_a_person_and_an_mcp_client_solve_a_task_together(page):
+    started = run("mcp", "--task", TASK, "--http")
+    visit(page, started.stderr.partition("join: ")[2])
+
+    async def as_agent(tool, arguments=None):
+        async with Client(started.stdout.strip(), client_info=Implementation(name="helper", version="1")) as client:
+            return (await client.call_tool(tool, arguments)).structured_content
+
+    def agent(*call):
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(asyncio.run, as_agent(*call)).result()
+
+    markup = "<img src=x onerror=alert(1)>"
+    agent("act", {"name": "add_step", "params": {"label": markup}})
+    expect(entries(page)).to_contain_text([f"Agent · helper ✓ confirmed by the engineAdd step: {markup}"])
+    expect(page.locator(".mark.fresh")).to_have_count(1)
+    draw(page, "a", spot(page, 183, 35), spot(page, 257, 35))
+    expect(entries(page).first).to_contain_text("You")
+    assert agent("undo")["others"]["arrows"]
+    assert agent("finish")["passed"]
+    expect(page.locator(".panel")).to_contain_text("not credited to the agent")
+    page.get_by_role("link", name="Sessions").click()
+    expect(page.locator(".rows a").first).to_contain_text("helper · with your help, not credited")
+
+
+def test_an_agents_change_does_not_disturb_a_gesture_and_a_collision_is_told(page, join):
+    seat = join()
+
+    def places():
+        return {one["label"]: one["y"] for one in seen(seat)["steps"]}
+
+    drag(page, spot(page, 90, 35), spot(page, 90, 135), release=False)
+    seat.act("move_step", {"id": "Archive", "x": 520, "y": 200})
+    expect(entries(page)).to_have_count(1)
+    page.mouse.move(*spot(page, 90, 185))
+    page.mouse.up()
+    expect(entries(page)).to_have_count(2)
+    assert (places()["Request"], places()["Archive"]) == (150, 200)
+    drag(page, spot(page, 90, 185), spot(page, 90, 285), release=False)
+    seat.act("move_step", {"id": "Request", "x": 0, "y": -200})
+    expect(entries(page)).to_have_count(3)
+    page.mouse.up()
+    expect(page.get_by_role("alert")).to_contain_text("your edit was not applied")
+    assert places()["Request"] == -200
+    press(page, "Apply mine anyway")
+    expect(entries(page)).to_have_count(4)
+    assert places()["Request"] == 250
+
+
+def test_the_slider_replays_and_changes_nothing(page, join):
+    seat, canvas = join(), page.locator("canvas.static")
+    picture = "canvas => canvas.toDataURL()"
+    page.wait_for_timeout(300)
+    start = canvas.evaluate(picture)
+    seat.act("delete_step", {"id": "Approve"})
+    until(lambda: canvas.evaluate(picture) != start)
+    page.get_by_label("Replay the history").fill("0")
+    until(lambda: canvas.evaluate(picture) == start)
+    press(page, "Back to the latest")
+    until(lambda: canvas.evaluate(picture) != start)
+    assert seat.observe().revision == 1
+
+
+def test_a_demonstration_is_confirmed_checked_and_never_yours(page, join):
+    seat = join()
+    press(page, "Watch a demonstration")
+    expect(page.locator(".verdict")).to_have_text(PASSED)
+    expect(entries(page)).to_contain_text(["confirmed by the engine"])
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("button", name="Check")).to_be_visible()
+    assert seat.observe().revision == 0
+    until(lambda: run_json("sessions", "list")[0]["id"] == seat.id)
+
+
+def test_a_bench_run_can_be_watched_and_not_touched(page, join):
+    seat = join(purpose=BENCH)
+    expect(page.locator(".banner")).to_contain_text("not change it")
+    drag(page, spot(page, 90, 35), spot(page, 90, 135))
+    expect(page.get_by_role("button", name="Reset")).to_be_disabled()
+    assert seat.observe().revision == 0
+
+
+def test_with_no_engine_the_page_draws_the_history_itself(page, join):
+    seat = join(mode=MODEL_ONLY)
+    expect(page.locator(".banner")).to_contain_text("practonaut setup")
+    seat.act("add_step", {"label": "Spare", "x": 0, "y": 200})
+    seat.act("move_step", {"id": "Archive", "x": 520, "y": 200})
+    seat.undo()
+    expect(entries(page)).to_have_count(3)
+    draw(page, "a", spot(page, 183, 35), spot(page, 257, 35))
+    expect(entries(page)).to_have_count(4)
+    assert len(seen(seat)["steps"]) == 5
+    seat.act("delete_step", {"id": "Spare"})
+    expect(entries(page)).to_have_count(5)
+    press(page, "Check")
+    expect(page.locator(".verdict")).to_have_text(PASSED)
+    assert seat.finish().passed
+
+
+@pytest.mark.parametrize("process", ["player", "host"])
+def test_a_restart_or_a_reload_comes_back_to_the_same_session(page, owner, join, process):
+    seat = join()
+    psutil.Process(owner.group.processes()[process]).kill()
+    draw(page, "a", spot(page, 183, 35), spot(page, 257, 35))
+    expect(entries(page)).to_have_count(1)
+    page.reload()
+    expect(entries(page)).to_have_count(1)
+    assert seat.finish().passed
+
+
+def test_a_model_is_edited_in_bpmn_js_under_its_watermark(page, join):
+    seat = join("bpmn/rename-task")
+    expect(page.locator(".bjs-powered-by")).to_be_in_viewport()
+    seat.act("rename_step", {"id": "Pay invoice", "label": "Pay"})
+    expect(page.locator("[data-element-id=pay_invoice]")).to_have_text("Pay")
+    seat.undo()
+    expect(page.locator("[data-element-id=pay_invoice]")).to_have_text("Pay invoice")
+    page.locator("[data-element-id=invoice_check]").dblclick()
+    page.keyboard.press("Control+a")
+    page.keyboard.type("Check invoice")
+    press(page, "Check")
+    expect(page.locator(".verdict")).to_have_text(PASSED)
+
+
+@pytest.mark.parametrize(("theme", "language"), [("Light", "English"), ("Dark", "Deutsch")])
+def test_every_view_is_accessible_and_reflows(page, join, theme, language):
+    join("challenge/pack-1").act("add_step", {"label": "Stray"})
+    page.get_by_label("Theme").select_option(label=theme)
+    press(page, "Check")
+    for summary in page.locator(".panel summary").all():
+        summary.click()
+    page.get_by_label("Language").select_option(label=language)
+    for view, shown in ("", ".verdict"), ("tasks", ".cards"), ("sessions", ".rows a"), ("create", ".box"):
+        if view:
+            page.locator(f"nav a[href='#view={view}']").click()
+        expect(page.locator(shown).first).to_be_visible()
+        assert violations(page) == []
+        page.set_viewport_size({"width": 320, "height": 600})
+        assert page.evaluate("[document.documentElement, document.querySelector('main')].map(e => e.scrollWidth)") == [320, 320]
+        page.set_viewport_size({"width": 1400, "height": 850})
+    expect(page.get_by_role("heading", level=1)).to_have_text("Create" if language == "English" else "Erstellen")
+
+
+def test_nothing_is_read_or_changed_without_the_token_or_from_elsewhere(owner):
+    seat = seat_on(owner, instance_of(TASK).world)
+    owner.group.ensure("player")
+    base, token = f"http://127.0.0.1:{owner.home.port('player')}", {"Authorization": f"Bearer {owner.home.player_token}"}
+
+    def status(headers):
+        try:
+            return urlopen(Request(f"{base}/api/reset", json.dumps({"session": seat.id}).encode(), headers)).status
+        except HTTPError as error:
+            return error.code
+
+    async def watched(token, **headers):
+        async with aiohttp.ClientSession() as http, http.ws_connect(f"{base}/watch", headers=headers) as socket:
+            await socket.send_json({"token": token, "session": seat.id, "after": 0})
+            return (await socket.receive()).type == aiohttp.WSMsgType.TEXT
+
+    refused = [{}, {"Authorization": f"Bearer {seat.token}"}, token | {"Host": "evil.example"}, token | {"Origin": "http://evil.example"}]
+    assert [*map(status, refused), seat.observe().revision, status(token)] == [401, 401, 403, 403, 0, 200]
+    assert (asyncio.run(watched(owner.home.player_token)), asyncio.run(watched("wrong"))) == (True, False)
+    with pytest.raises(aiohttp.WSServerHandshakeError):
+        asyncio.run(watched(owner.home.player_token, Origin="http://evil.example"))
+
+
+@pytest.fixture
+def create(owner, page):
+    owner.group.ensure("player", engines=1)
+    page.goto(player_link(owner.home, view="create"))
+
+
+def record(page, *labels):
+    expect(page.locator(".board")).to_have_attribute("data-ready", "true")
+    for number, label in enumerate(labels):
+        draw(page, "r", (300 + 250 * number, 300), (450 + 250 * number, 370), label)
+    draw(page, "a", (453, 335), (547, 335))
+    press(page, "Done")
+
+
+def save_and_bench(page, name):
+    page.get_by_label("Name", exact=True).fill(name)
+    press(page, "Save the task")
+    command = shlex.split(page.locator("pre").inner_text())
+    assert run_json(*command[1:])["summary"]["passed"] == 1
+    return instance_of(command[command.index("--world") + 1])
+
+
+def test_two_recorded_takes_become_a_task_that_the_oracle_passes(page, create):
+    press(page, "Blank excalidraw")
+    record(page, "Hen", "Egg", "Oops")
+    press(page, "Confirm by a second take")
+    record(page, "Hen", "Egg")
+    expect(page.get_by_label('"Oops"')).not_to_be_checked()
+    assert violations(page) == []
+    assert len(save_and_bench(page, f"hen-{os.getpid()}").oracle.reference) == 3
+    press(page, "Play it")
+    press(page, "Watch a demonstration")
+    expect(page.locator(".verdict")).to_have_text(PASSED)
+
+
+def test_takes_that_contradict_each_other_are_shown_side_by_side(page, create):
+    press(page, "Blank excalidraw")
+    record(page, "Hen", "Egg")
+    press(page, "Confirm by a second take")
+    record(page, "Egg", "Hen")
+    expect(page.get_by_role("heading", level=1)).to_contain_text("contradict")
+    expect(page.locator(".columns .picture")).to_have_count(2)
+    press(page, "Keep take 2")
+    expect(page.get_by_label('from "Egg" to "Hen"')).to_be_checked()
+
+
+def test_two_uploaded_drawings_become_a_task_without_what_is_unticked(page, create):
+    a, b = step("A"), step("B", 300)
+    for side, document in ("Before", drawing(a, b)), ("After", drawing(a, b, arrow(a, b), step("N", 0, 200))):
+        page.get_by_label(side).set_input_files({"name": f"{side}.excalidraw", "mimeType": "text/plain", "buffer": document})
+    page.get_by_label('new step "N"').uncheck()
+    assert len(save_and_bench(page, f"upload-{os.getpid()}").world.goal.conditions) == 1

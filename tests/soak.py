@@ -1,0 +1,108 @@
+"""Acts in many sessions while processes are killed: `python -m tests.soak [SESSIONS ACTIONS KILLS]`."""
+
+import os
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import cycle
+from random import Random
+from tempfile import TemporaryDirectory
+
+import psutil
+
+from practonaut.client.owner import Owner
+from practonaut.errors import Refusal
+from practonaut.worlds.instances import instance_of
+
+VICTIMS = ("host", "engine_0", "browser", "checker", "renderer", "engine_1", "mcp", "player", "supervisord")
+
+
+@dataclass
+class Outcome:
+    acknowledged: int = 0
+    kills: int = 0
+    # Of all processes, before each kill.
+    mebibytes: list[int] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)
+
+
+def family(group):
+    """supervisord, and everything below it."""
+    top = psutil.Process(int((group.home.runtime / "supervisord.pid").read_text()))
+    return [top, *top.children(recursive=True)]
+
+
+def soak(sessions, actions, kills):
+    outcome, world = Outcome(), instance_of("excalidraw/connect").world
+    with Owner() as owner, ThreadPoolExecutor(sessions) as threads:
+        owner.group.ensure("mcp", "player", engines=2)
+        seats = [owner.as_agent(owner.open(world)) for _ in range(sessions)]
+        done = [0] * sessions
+        workers = [threads.submit(_act, seat, actions // sessions, done, n) for n, seat in enumerate(seats)]
+        chance = Random(0)
+        for number, victim in zip(range(1, kills + 1), cycle(VICTIMS), strict=False):
+            while sum(done) < number * actions / (kills + 2) and not all(w.done() for w in workers):
+                time.sleep(0.01)
+            owner.group.ensure("mcp", "player", engines=2)
+            outcome.mebibytes.append(_mebibytes(owner.group))
+            time.sleep(chance.random() / 20)
+            _kill(victim, owner.group)
+            outcome.kills += 1
+        for seat, worker in zip(seats, workers, strict=True):
+            acknowledged = worker.result()
+            outcome.acknowledged += len(acknowledged)
+            # A verdict comes only if the history, its hashes and the app's export agree.
+            seat.finish()
+            stored = [entry.action.move_step.x for entry in owner.record(seat.id).history.entries]
+            if stored != acknowledged:
+                outcome.faults.append(f"{seat.id}: {len(acknowledged)} acknowledged, {len(stored)} stored")
+        everyone = family(owner.group)
+        owner.group.stop()
+    _, alive = psutil.wait_procs(everyone, timeout=5)
+    outcome.faults += [f"{one} is left" for one in alive if one.status() != psutil.STATUS_ZOMBIE]
+    return outcome
+
+
+def _act(seat, count, done, number):
+    acknowledged = []
+    for x in range(count):
+        # An outage may refuse an action. It must not lose one that it has accepted.
+        with suppress(Refusal):
+            seat.act("move_step", {"id": "Archive", "x": x, "y": 200})
+            acknowledged.append(x)
+        done[number] += 1
+        if x % 50 == 0:
+            seat.check()
+    return acknowledged
+
+
+def _kill(victim, group):
+    with suppress(psutil.Error, KeyError, IndexError):
+        if victim == "supervisord":
+            family(group)[0].kill()
+        elif victim in ("browser", "renderer"):
+            below = psutil.Process(group.processes()["engine_0"]).children(recursive=True)
+            mark = "--type=renderer" if victim == "renderer" else "--remote-debugging-pipe"
+            [one for one in below if mark in " ".join(one.cmdline())][-(victim == "renderer")].kill()
+        else:
+            psutil.Process(group.processes()[victim]).kill()
+
+
+def _mebibytes(group):
+    total = 0
+    with suppress(psutil.Error, FileNotFoundError):
+        for process in family(group):
+            total += process.memory_full_info().pss
+    return total >> 20
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as home:
+        os.environ["PRACTONAUT_HOME"] = home
+        found = soak(*map(int, sys.argv[1:] or (64, 100_000, 100)))
+    quarter = len(found.mebibytes) // 4 or 1
+    early, late = max(found.mebibytes[quarter : 2 * quarter]), max(found.mebibytes[-quarter:])
+    print(f"{found.acknowledged:,} actions, {found.kills} kills, at most {early} MiB early and {late} MiB late")
+    sys.exit("\n".join(found.faults + ["Memory grew."] * (late > 1.2 * early)) or None)

@@ -1,0 +1,131 @@
+"""The library, and task files as people edit them."""
+
+import json
+import shutil
+
+import pytest
+
+from practonaut.apps import items_of
+from practonaut.authoring.validation import problems_of
+from practonaut.errors import BadInput
+from practonaut.worlds.instances import instance_of, variants_of
+from practonaut.worlds.library import FIRST_TEST_SEED, LIBRARY, challenge_names, select
+from tests.commands import run, run_json
+
+LONGEST_REFERENCE = {"align": 3, "group": 2, "insert-between": 4, "reorder": 4, "decision": 6, "restyle-flow": 6, "two-frames": 4}
+
+
+def test_every_task_is_valid_in_every_variant():
+    results = run_json("tasks", "validate", "all")
+    assert len(results) == 26
+    assert all(result["valid"] for result in results)
+
+
+def test_the_excalidraw_tasks_are_valid_with_no_browser_too(monkeypatch):
+    monkeypatch.setenv("PRACTONAUT_BROWSER", "none")
+    assert "model-only" in run("tasks", "validate", "excalidraw").stderr
+
+
+@pytest.mark.parametrize("task", select("all"))
+def test_a_task_has_six_instances_and_its_prompt_names_what_its_goal_does(task):
+    instances = variants_of(task)
+    assert len({instance.hash for instance in instances}) == 6
+    assert instance_of(task, 3).hash == instances[0].hash
+    assert all("{" not in instance.world.prompt for instance in instances)
+    if task.startswith("excalidraw/"):
+        assert len(instances[0].oracle.reference) <= LONGEST_REFERENCE.get(task.partition("/")[2], 1)
+
+
+@pytest.mark.parametrize("task", ["excalidraw/decision", "bpmn/make-parallel", "challenge/repair-2"])
+def test_an_exported_instance_is_the_same_instance(task, tmp_path):
+    run("tasks", "export", task, "--seed", 2, "--lang", "de", "--out", tmp_path)
+    exported, original = instance_of(str(tmp_path / "world")), instance_of(task, 2, "de")
+    assert (exported.world, exported.oracle) == (original.world, original.oracle)
+    assert "--force" in run("tasks", "export", task, "--out", tmp_path, code=2).stderr
+
+
+@pytest.fixture
+def task(tmp_path):
+    return shutil.copytree(LIBRARY / "excalidraw/connect", tmp_path / "mine")
+
+
+def rewrite(file, old, new):
+    assert old in file.read_text()
+    file.write_text(file.read_text().replace(old, new, 1))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_task_saved_by_a_windows_editor_is_the_same_task(task, encoding):
+    before = instance_of(str(task), 1, "de")
+    for file in task / "world/world.json", task / "oracle.json":
+        file.write_bytes(file.read_text().replace("\n", "\r\n").encode(encoding))
+    assert instance_of(str(task), 1, "de") == before
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "named"),
+    [
+        ('"level": 1', '"level": "low"', "level: Input should be"),
+        ('"level"', '"levle"', 'no field levle. Did you mean "level"'),
+        ('"level": 1', '"level": 1, "level": 2', '"level" is given twice'),
+        ('"level": 1', '"level": 1,', "line 5"),
+        ('"connected"', '"conected"', r"conditions\[0\].*conected"),
+        ('"format": 1', '"format": 2', "newer Practonaut"),
+        ('"app": "excalidraw"', '"app": "figma"', 'no app "figma"'),
+        ('"Request", "Commit", "Invoice"', '"Request"', "labels.Request.en needs 3"),
+    ],
+)
+def test_a_fault_in_a_world_names_its_field(task, old, new, named):
+    rewrite(task / "world/world.json", old, new)
+    with pytest.raises(BadInput, match=named):
+        instance_of(str(task))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "named"),
+    [
+        ('"to": "Approve"', '"to": "Archive"', "reference: There is no arrow"),
+        ('"to": "Approve"', '"to": "Aprove"', "reference: No step is labelled"),
+        ('"fails": ["rest"]', '"fails": ["arrow"]', 'near_misses[0] ("doubled arrow"): it should break "arrow"'),
+    ],
+)
+def test_validation_points_to_the_fault_in_an_oracle(task, old, new, named):
+    rewrite(task / "oracle.json", old, new)
+    assert named in run("tasks", "validate", task, code=1).stdout
+
+
+def test_a_condition_that_no_near_miss_breaks_is_named(task, owner):
+    oracle = json.loads((task / "oracle.json").read_text())
+    (task / "oracle.json").write_text(json.dumps(oracle | {"near_misses": oracle["near_misses"][:1]}))
+    assert list(problems_of(instance_of(str(task)), owner)) == ['near_misses: none breaks the condition "arrow".']
+
+
+def test_an_unknown_task_gets_a_suggestion():
+    assert 'Did you mean "excalidraw/connect"' in run("mcp", "--task", "excalidraw/conect", code=2).stderr
+
+
+def test_check_judges_a_saved_file(owner, task):
+    start = task / "world/start.excalidraw"
+    assert "There is no arrow" in run("check", task, start, code=1).stdout
+    session = owner.open(instance_of(str(task)).world)
+    owner.as_agent(session).act("connect", {"from": "Request", "to": "Approve"})
+    run("sessions", "export", session.id, "--out", task / "saved")
+    assert run_json("check", task, task / "saved/final.excalidraw")["passed"]
+    run("check", task, task / "saved/final.excalidraw", "--seed", 1, code=1)
+    assert "oracle.json: It is not an Excalidraw drawing" in run("check", task, task / "oracle.json", code=2).stderr
+    run("sessions", "delete", session.id)
+    assert session.id not in run("sessions", "list").stdout
+
+
+@pytest.mark.parametrize("task", challenge_names())
+def test_a_generated_family_is_valid_and_its_test_seeds_share_no_label(owner, task):
+    def labels(seeds):
+        worlds = [instance_of(task, seed).world for seed in seeds]
+        assert len({world.document for world in worlds}) == len(worlds)
+        items = (item for world in worlds for item in items_of(world.app, world.document).values())
+        return {getattr(item, "label", "") or getattr(item, "name", "") for item in items} - {""}
+
+    assert labels(range(20)).isdisjoint(labels(range(FIRST_TEST_SEED, FIRST_TEST_SEED + 20)))
+    instance = instance_of(task, FIRST_TEST_SEED + 77, "de")
+    assert list(problems_of(instance, owner)) == []
+    assert str(instance.seed) not in str(instance.world)
