@@ -83,7 +83,7 @@ def seat_on(owner, on, **settings):
 
 
 def seen(seat, **narrowing):
-    return board_json(seat.observe(**narrowing).board)
+    return {"steps": [], "arrows": []} | board_json(seat.observe(**narrowing).board)
 
 
 def exported(owner, seat):

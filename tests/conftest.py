@@ -3,10 +3,11 @@
 import os
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
+# No shrinking: most examples are seeds, and each costs a session.
 settings.register_profile(
-    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck
+    "seeded", derandomize=True, database=None, deadline=None, phases=[Phase.explicit, Phase.generate], suppress_health_check=HealthCheck
 )
 settings.load_profile("seeded")
 

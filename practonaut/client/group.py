@@ -47,6 +47,11 @@ class Group:
                 self._ask("stopProcess", _address(name), False)
             self._wait("Engines did not stop", lambda: surplus.isdisjoint(self.processes()))
 
+    def start_an_engine(self) -> None:
+        """For the host, when a stored session needs one. It does not wait."""
+        (self.home.runtime / "engine_0.failure").unlink(missing_ok=True)
+        self._ask("startProcess", _address("engine_0"), False)
+
     def processes(self) -> dict[str, int]:
         """The id of each running process, by name."""
         listed = self._ask("getAllProcessInfo") or ()

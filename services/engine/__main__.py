@@ -3,6 +3,8 @@
 from functools import partial
 
 from practonaut import serving
+from practonaut.browser import HOW_TO_GET_ONE, find_browser
+from practonaut.errors import Unavailable
 from practonaut.home import Home
 from practonaut.services.engine.chromium import chromium
 from practonaut.services.engine.jobs import Jobs
@@ -12,8 +14,11 @@ from practonaut.v1.engine_pb2_grpc import add_EngineServicer_to_server
 
 
 async def main(home: Home, name: str) -> None:
-    executable = (home.runtime / "browser").read_text()
-    async with chromium(executable, scratch=home.runtime / name) as browser:
+    # Whoever asked for an engine last has said which browser.
+    chosen = home.runtime / "browser"
+    if not (executable := chosen.read_text() if chosen.exists() else find_browser()):
+        raise Unavailable(f"There is no browser. {HOW_TO_GET_ONE}")
+    async with chromium(str(executable), scratch=home.runtime / name) as browser:
         pages = Pages(browser)
         await pages.serve()
         jobs = Jobs(pages)

@@ -10,7 +10,7 @@ from playwright.async_api import CDPSession
 
 from practonaut.errors import Refusal
 from practonaut.services.engine.hands import perform
-from practonaut.services.engine.pages import Answer, Pages, Tab
+from practonaut.services.engine.pages import Answer, PageLost, Pages, Tab
 from practonaut.v1.engine_pb2 import Job
 
 # Past this the editor that rested longest closes, and comes back from the history when needed.
@@ -68,7 +68,11 @@ class Editors:
         if len(self._open) >= _MOST_OPEN and resting:
             await self._open.pop(resting[0]).tab.close()
         self._warm(app, 1)
-        return await self._spares[app].popleft()
+        editor = await self._spares[app].popleft()
+        if editor.tab.lost:
+            await editor.tab.close()
+            raise PageLost
+        return editor
 
     def _warm(self, app: str, count: int) -> None:
         while len(self._spares[app]) < count:

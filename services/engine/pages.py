@@ -76,10 +76,14 @@ class Tab:
                     if not (waiting := self._waiting.pop(answer["id"])).done():
                         waiting.set_result(answer)
         finally:
-            self.lost = True
-            for waiting in self._waiting.values():
-                if not waiting.done():
-                    waiting.set_exception(PageLost())
+            self.lose()
+
+    def lose(self) -> None:
+        self.lost = True
+        self.connected.set()
+        for waiting in self._waiting.values():
+            if not waiting.done():
+                waiting.set_exception(PageLost())
 
     async def close(self) -> None:
         with suppress(Error):
@@ -127,6 +131,7 @@ class Pages:
             reduced_motion="reduce",
         )
         tab.close_page = tab.page.context.close
+        tab.page.on("crash", lambda _: tab.lose())
         tab.page.on("popup", lambda popup: popup.close())
         # With a listener, Playwright keeps the dialog from opening.
         tab.page.on("filechooser", lambda _: None)

@@ -13,6 +13,7 @@ import grpc
 
 from practonaut import wire
 from practonaut.board.parts import parts_of, patch_of
+from practonaut.client.group import Group
 from practonaut.errors import Refusal
 from practonaut.home import Home
 from practonaut.v1.engine_pb2 import Job, Result
@@ -128,8 +129,10 @@ class Engines:
             task.add_done_callback(self._drops.discard)
 
     async def _least_busy(self) -> _Worker:
-        deadline = time.monotonic() + _PATIENCE_SECONDS
-        while (now := time.monotonic()) < deadline:
+        asked = time.monotonic()
+        if not any(worker.ready for worker in self._workers.values()):
+            await asyncio.to_thread(Group(self._home).start_an_engine)
+        while (now := time.monotonic()) < asked + _PATIENCE_SECONDS:
             if now > self._next_look:
                 self._next_look = now + 0.02
                 for socket in self._home.runtime.glob("engine_*.sock"):
@@ -137,6 +140,8 @@ class Engines:
                         self._workers[socket] = _Worker(socket)
             if ready := [worker for worker in self._workers.values() if worker.ready]:
                 return min(ready, key=lambda worker: worker.load)
+            if (failure := self._home.runtime / "engine_0.failure").exists():
+                raise _unavailable(failure.read_text())
             await asyncio.sleep(0.01)
         raise _unavailable("No engine is running.")
 

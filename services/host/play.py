@@ -197,7 +197,7 @@ class Play:
             mode=session.info.settings.mode,
         )
         if actor.kind == Actor.AGENT and session.unseen:
-            reply.others.CopyFrom(views.change_view(session, sorted(session.unseen), {}))
+            reply.others.CopyFrom(views.change_view(session, session.unseen, {}))
             session.unseen.clear()
         return reply
 

@@ -48,7 +48,7 @@ def change_view(session: Session, ids: Iterable[str], before: ItemChanges) -> Bo
     """How these items stand now. An arrow that only followed its step is left out."""
     items, short = session.state.items, session.aliases.short
     put, removed = [], []
-    for id in ids:
+    for id in sorted(ids, key=lambda id: _order(short[id])):
         if (item := items.get(id)) is None:
             removed.append(short[id])
         elif session.origin.routes_matter or not _only_rerouted(before.get(id), item):

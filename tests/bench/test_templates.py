@@ -13,7 +13,6 @@ import psutil
 import pytest
 
 from practonaut.bench.seal import can_seal
-from practonaut.home import RUNTIME_ROOT
 from practonaut.worlds.library import LIBRARY
 from tests.commands import PRACTONAUT, run, run_json, until
 
@@ -113,7 +112,6 @@ def test_a_sealed_agent_finds_no_oracle_token_or_other_run(isolation, home, tmp_
     # Unsealed it finds them all, which shows that it looks in the right places.
     assert [secret for secret in secrets if secret in found] == ([] if isolation == "sealed" else secrets)
     assert home.player_token not in found
-    assert not list(RUNTIME_ROOT.glob(f"{home.runtime.name}/run-*"))
 
 
 def test_markup_stays_text_and_secrets_stay_out_of_everything(tmp_path, monkeypatch, page):

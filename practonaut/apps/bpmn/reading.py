@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
-from practonaut.apps.bpmn.documents import MODEL, Element, parsed, plane_of, unpack
+from practonaut.apps.bpmn.documents import DI, MODEL, Element, parsed, plane_of, unpack
 from practonaut.board.items import Item, board_of, difference, index
 from practonaut.errors import BadInput
 from practonaut.v1.board_pb2 import Arrow, Board, BoardDiff, Frame, Scenery, Step
@@ -44,7 +44,7 @@ class _Model:
     def __init__(self, root: Element) -> None:
         self._by_id = {element.get("id"): element for element in root.iter(f"{MODEL}*")}
         self._drawn: dict[str, Element] = {}
-        for drawn in plane_of(root).iterchildren("{*}BPMNShape", "{*}BPMNEdge"):
+        for drawn in plane_of(root).iterchildren(f"{DI}BPMNShape", f"{DI}BPMNEdge"):
             if (id := _local(drawn.get("bpmnElement"))) and id in self._by_id:
                 self._drawn.setdefault(id, drawn)
         for hidden in [*self._unshown(root)]:

@@ -146,7 +146,7 @@ def _paint(hands: Hands, was: Step, like: Step) -> None:
 
 
 def _name_of(hands: Hands, frame: Frame) -> tuple[float, float]:
-    return frame.x + 12 / hands.view().width, frame.y - 11 / hands.view().width
+    return frame.x + 3 / hands.view().width, frame.y - 11 / hands.view().width
 
 
 def _tip(arrow: Arrow, end: str) -> tuple[float, float]:

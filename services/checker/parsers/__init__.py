@@ -46,7 +46,6 @@ def _failing_clearly() -> Iterator[None]:
         AttributeError,
         SyntaxError,
         RecursionError,
-        StopIteration,
         OverflowError,
     ) as error:
         raise BadInput(f"The document is damaged: {type(error).__name__}: {error}") from error

@@ -15,6 +15,9 @@ from practonaut.services.checker.parsers import Reading
 from practonaut.v1.board_pb2 import Arrow, Frame, Scenery, Step
 
 _MODEL = "{http://www.omg.org/spec/BPMN/20100524/MODEL}"
+_DIAGRAM = "{http://www.omg.org/spec/BPMN/20100524/DI}"
+_BOUNDS = "{http://www.omg.org/spec/DD/20100524/DC}Bounds"
+_WAYPOINT = "{http://www.omg.org/spec/DD/20100524/DI}waypoint"
 _STEP_ENDINGS = ("task", "event", "gateway", "sub_process", "call_activity", "transaction")
 # The board has these, or the app keeps them up as a side effect of an edit.
 _ON_THE_BOARD = {"id", "name", "sourceRef", "targetRef", "attachedToRef", "default", "processRef"}
@@ -69,10 +72,10 @@ class _Model:
         self._found = {
             one.element.get("id", ""): one for one in _walk(root, ()) if one.element.get("id")
         }
-        plane = next(one for one in root.iter() if _tag(one) == "BPMNPlane")
+        plane = root.findall(f"{_DIAGRAM}BPMNDiagram/{_DIAGRAM}BPMNPlane")[0]
         limits.require_element_count(len(plane))
         self._drawn: dict[str, Element] = {}
-        for drawn in plane:
+        for drawn in (one for one in plane if one.tag in (f"{_DIAGRAM}BPMNShape", f"{_DIAGRAM}BPMNEdge")):
             if (id := _unprefixed(drawn.get("bpmnElement"))) in self._found:
                 self._drawn.setdefault(id, drawn)
         folded = {
@@ -87,7 +90,7 @@ class _Model:
             process
             for process in root.findall(f"{_MODEL}process")
             if process.get("id") not in {*pooled, _unprefixed(plane.get("bpmnElement"))}
-            and process.find("{*}laneSet") is None
+            and process.find(f"{_MODEL}laneSet") is None
         }
         for id in list(self._drawn):
             found = self._found[id]
@@ -95,7 +98,7 @@ class _Model:
             if not folded.isdisjoint(found.around[is_own:]):
                 del self._drawn[id]
         self._shapes = {
-            id for id, drawn in self._drawn.items() if drawn.find("{*}Bounds") is not None
+            id for id, drawn in self._drawn.items() if drawn.find(_BOUNDS) is not None
         }
         self._frame_of: dict[str | None, str] = {}
         self._defaults = {one.element.get("default") for one in self._found.values()}
@@ -103,7 +106,7 @@ class _Model:
             if id in self._shapes:
                 members = [
                     found.element.get("processRef"),
-                    *(r.text for r in found.element.findall("{*}flowNodeRef")),
+                    *(r.text for r in found.element.findall(f"{_MODEL}flowNodeRef")),
                 ]
                 self._frame_of |= {_unprefixed(member): id for member in members if member}
 
@@ -128,7 +131,7 @@ class _Model:
         return reading
 
     def _shape(self, id: str) -> Item:
-        found, bounds = self._found[id], self._drawn[id].find("{*}Bounds")
+        found, bounds = self._found[id], self._drawn[id].find(_BOUNDS)
         assert bounds is not None
         x, y, width, height = (_rounded(bounds, key) for key in ("x", "y", "width", "height"))
         kind, name = _words(found.element), found.element.get("name", "")
@@ -157,12 +160,12 @@ class _Model:
     def _flow(self, id: str) -> Arrow | None:
         element, kind = self._found[id].element, _words(self._found[id].element)
         ends = [
-            _unprefixed(element.get(end) or element.findtext(f"{{*}}{end}"))
+            _unprefixed(element.get(end) or element.findtext(_MODEL + end))
             for end in ("sourceRef", "targetRef")
         ]
         if kind.startswith("data_"):
             ends[kind == "data_input_association"] = self._found[id].around[0].get("id", "")
-        waypoints = self._drawn[id].findall("{*}waypoint")
+        waypoints = self._drawn[id].findall(_WAYPOINT)
         if len(waypoints) < 2 or not self._shapes.issuperset(ends):
             return None
         arrow = Arrow(id=id, source=ends[0], target=ends[1], label=element.get("name", ""))

@@ -221,7 +221,8 @@ def _looks(element: _Element, text: _Element | None) -> Looks:
         looks["label_size"] = round(size or 20)
         if "font" not in text:
             looks["label_font"] = text.get("fontFamily")
-        looks["label_ink"] = _ink(text)
+        # The default was pure black before 2023.
+        looks["label_ink"] = "" if _ink(text) == "#000000" else _ink(text)
         hidden = _ink(text) == "transparent" or text.get("opacity") == 0
         if hidden or (size or 20) < _SMALLEST_FONT:
             looks["faint"] = True

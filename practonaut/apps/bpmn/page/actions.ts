@@ -103,9 +103,9 @@ export class Actions {
       throw new AppRefusal(`The app cannot turn ${wordsFor(element)} into a ${shape}.`);
     }
     if (element.type === type) return;
-    this.modeler
-      .get<BpmnReplace>("bpmnReplace")
-      .replaceElement(element, { type } as never, HINTS as never);
+    const replacer = this.modeler.get<BpmnReplace>("bpmnReplace");
+    // The new element keeps the old one's id, but its shape would get a random one.
+    replacer.replaceElement(element, { type } as never, HINTS as never).di.id = element.di.id;
   }
 
   delete_step({ id }: Params): void {
@@ -172,10 +172,10 @@ export class Actions {
     const holds = (one: Shape) =>
       one !== moving &&
       (is(one, "bpmn:Participant") || (is(one, "bpmn:SubProcess") && !one.collapsed)) &&
-      one.x <= x &&
-      x <= one.x + one.width &&
-      one.y <= y &&
-      y <= one.y + one.height;
+      one.x < x &&
+      x < one.x + one.width &&
+      one.y < y &&
+      y < one.y + one.height;
     let container = root;
     for (
       let inner: Shape | undefined = root;

@@ -28,6 +28,17 @@ export async function createWorkbench(): Promise<Workbench> {
   };
 }
 
+/** The app throws on a malformed `index`. Without any, it goes by the order of the elements. */
+function withSoundOrder(file: { elements: { index?: unknown }[] }): object {
+  const isSound = ({ index }: { index?: unknown }) => {
+    const [, head = "", digits = ""] = /^([a-zA-Z])([0-9a-zA-Z]+)$/.exec(String(index)) ?? [];
+    const whole = head >= "a" ? head.charCodeAt(0) - 96 : 91 - head.charCodeAt(0);
+    return !index || digits.length === whole || (digits.length > whole && !digits.endsWith("0"));
+  };
+  if (file.elements.every(isSound)) return file;
+  return { ...file, elements: file.elements.map((element) => ({ ...element, index: null })) };
+}
+
 function load(document: string): Parts {
   const reload = (file: object) => {
     const { elements, appState, files } = restore(file, null, null, { repairBindings: true });
@@ -37,7 +48,7 @@ function load(document: string): Parts {
   const saved = repeatably(
     0,
     (count) => `loaded_${count}`,
-    () => reload(reload(JSON.parse(document))),
+    () => reload(reload(withSoundOrder(JSON.parse(document)))),
   );
   const parts: Parts = { app: JSON.stringify(saved.appState) };
   for (const element of saved.elements) parts[`e:${element.id}`] = JSON.stringify(element);
