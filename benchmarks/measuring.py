@@ -75,7 +75,9 @@ def command(*arguments, ok=(0,)):
 def mebibytes(*pids):
     """The proportional set size of these processes and all below them."""
     total = 0
-    for process in {one for pid in pids for p in [psutil.Process(pid)] for one in (p, *p.children(True))}:
+    for process in {
+        one for pid in pids for p in [psutil.Process(pid)] for one in (p, *p.children(True))
+    }:
         with suppress(psutil.Error):
             total += process.memory_full_info().pss
     return total / 2**20
@@ -100,7 +102,9 @@ class Peer:
 @contextmanager
 def browsergym():
     arguments = [Path(sys.prefix) / "peer/bin/python", HERE / "yardsticks/peer.py", find_browser()]
-    with subprocess.Popen(arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as process:
         (peer := Peer(process)).reset()
         yield peer
 

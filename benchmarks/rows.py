@@ -56,8 +56,12 @@ async def calls(folder):
             block=40,
         )
         await interleaved(700, _mover(ours, "Publish"))
-        _, late = await interleaved(3, _mover(ours, "Publish"), lambda: _call(ours, "check_result"), block=40)
-        _, check_large = await interleaved(20, _mover(large, "S5"), lambda: _call(large, "check_result"))
+        _, late = await interleaved(
+            3, _mover(ours, "Publish"), lambda: _call(ours, "check_result"), block=40
+        )
+        _, check_large = await interleaved(
+            20, _mover(large, "S5"), lambda: _call(large, "check_result")
+        )
     yield Row("`act` over MCP stdio", act, "empty call", nothing, 5)
     yield Row("`act` over MCP HTTP", over_http, "empty call", nothing, None)
     yield Row("`act` on 1,000 steps", on_1000, "on 10", on_10, 3)
@@ -78,7 +82,9 @@ async def starts(folder):
                 await connected.list_tools()
                 taken.append((time.perf_counter() - started) * 1000)
     command("down")
-    help_page, task_list = await interleaved(8, lambda: command("--help"), lambda: command("tasks", "list"))
+    help_page, task_list = await interleaved(
+        8, lambda: command("--help"), lambda: command("tasks", "list")
+    )
     yield Row("`mcp` to `tools/list`, group down", listed[1], "empty start", listed[0], 1.5)
     yield Row("`--help`", help_page, "empty start", listed[0], 1 / 3)
     yield Row("`tasks list`", task_list, "empty start", listed[0], 1 / 3)
@@ -107,19 +113,29 @@ async def episodes(folder):
         warm = [_bench_seconds(folder, repeats) for repeats in (1, 1, 6)]
         opened.close()
         bench = ("bench", "--agent", "oracle", "--tasks", "excalidraw")
-        cold, later = await interleaved(3, lambda: command(*bench), peer.reset, between=lambda: command("down"))
+        cold, later = await interleaved(
+            3, lambda: command(*bench), peer.reset, between=lambda: command("down")
+        )
     reset += later
     yield Row("new session, Python API", new, "BrowserGym reset", reset, 1 / 50)
     yield Row("fork, Python API", fork, "BrowserGym reset", reset, 1 / 50)
     yield Row("an episode of 3 actions, Python API", whole, "BrowserGym reset", reset, None)
-    yield Row("one reference run in `bench`", [(warm[2] - warm[1]) / 80 * 1000], "BrowserGym reset", reset, 1 / 10)
+    yield Row(
+        "one reference run in `bench`",
+        [(warm[2] - warm[1]) / 80 * 1000],
+        "BrowserGym reset",
+        reset,
+        1 / 10,
+    )
     yield Row("`bench` of 16 tasks, group down", cold, "BrowserGym reset", reset, 8)
 
 
 async def throughput(folder):
     command("up")
     address = json.loads(command("status", "--json"))["address"]
-    echoing = subprocess.Popen([sys.executable, HERE / "yardsticks/empty_rpc.py"], stdout=subprocess.PIPE)
+    echoing = subprocess.Popen(
+        [sys.executable, HERE / "yardsticks/empty_rpc.py"], stdout=subprocess.PIPE
+    )
     sessions = [await practonaut.open_async_session(TASK) for _ in range(16)]
     rates, numbers = ([], [], []), count()
     async with (
@@ -133,16 +149,24 @@ async def throughput(folder):
             return host.Act(ActRequest(actions=[action]), metadata=bearer(session.sync.token))
 
         def in_python(session):
-            return session.act("move_step", {"id": "Publish", "x": 500 + next(numbers) % 97, "y": 160})
+            return session.act(
+                "move_step", {"id": "Publish", "x": 500 + next(numbers) % 97, "y": 160}
+            )
 
         for _ in range(4):
-            for call, taken in zip((lambda _: echo(b"x"), over_grpc, in_python), rates, strict=True):
+            for call, taken in zip(
+                (lambda _: echo(b"x"), over_grpc, in_python), rates, strict=True
+            ):
                 taken.append(await _calls_a_second(call, sessions))
     echoing.terminate()
     for session in sessions:
         await session.close()
-    yield Row("actions, 16 sessions over gRPC", rates[1][1:], "empty RPCs", rates[0][1:], 1 / 10, "/s")
-    yield Row("actions, 16 sessions, Python API", rates[2][1:], "empty RPCs", rates[0][1:], 1 / 10, "/s")
+    yield Row(
+        "actions, 16 sessions over gRPC", rates[1][1:], "empty RPCs", rates[0][1:], 1 / 10, "/s"
+    )
+    yield Row(
+        "actions, 16 sessions, Python API", rates[2][1:], "empty RPCs", rates[0][1:], 1 / 10, "/s"
+    )
 
 
 async def memory(folder, actions=100_000):
@@ -183,7 +207,9 @@ async def pixels(folder):
         new, reset = await interleaved(6, new_session, peer.reset, between=lambda: time.sleep(2))
         session = new_session()
         time.sleep(2)
-        click, peer_step = await interleaved(30, lambda: session.call("click", next(spots)), peer.step)
+        click, peer_step = await interleaved(
+            30, lambda: session.call("click", next(spots)), peer.step
+        )
     yield Row("pixels: click with screenshot", click, "BrowserGym step", peer_step, 1 / 3)
     yield Row("pixels: new session", new, "BrowserGym reset", reset, 1 / 3)
 
@@ -193,19 +219,26 @@ async def player(folder):
     with browsergym() as peer, Owner() as owner:
         async with async_playwright() as playwright:
             browser = await playwright.chromium.launch(executable_path=find_browser())
-            for name, task, id, target in ("library", TASK, "Publish", 1 / 2), ("1,000 steps", _chain_task(folder, 1000), "S5", None):
+            for name, task, id, target in (
+                ("library", TASK, "Publish", 1 / 2),
+                ("1,000 steps", _chain_task(folder, 1000), "S5", None),
+            ):
                 info, page = owner.open(instance_of(str(task)).world), await browser.new_page()
                 await page.goto(player_link(owner.home, session=info.id))
                 await page.wait_for_selector("[data-ready=true]")
                 seat, places = owner.as_agent(info), count(500)
 
                 async def shown(seat=seat, page=page, id=id, places=places):
-                    revision = seat.act("move_step", {"id": id, "x": next(places), "y": 160}).revision
+                    revision = seat.act(
+                        "move_step", {"id": id, "x": next(places), "y": 160}
+                    ).revision
                     await page.evaluate(_UNTIL_PAINTED, revision)
 
                 seen, peer_step = await interleaved(20, shown, peer.step)
                 await page.close()
-                yield Row(f"Player: action to screen, {name}", seen, "BrowserGym step", peer_step, target)
+                yield Row(
+                    f"Player: action to screen, {name}", seen, "BrowserGym step", peer_step, target
+                )
 
 
 async def scaling(folder):
@@ -219,9 +252,27 @@ async def scaling(folder):
             (folder / f"{name}-{steps}.excalidraw").write_bytes(data)
         start, goal = (folder / f"{name}-{steps}.excalidraw" for name in files)
         bench = folder / f"bench-{runs}"
-        command("bench", "--agent", "random", "--tasks", "excalidraw/connect,excalidraw/decision", "--repeats", runs // 2, "--out", bench)
+        command(
+            "bench",
+            "--agent",
+            "random",
+            "--tasks",
+            "excalidraw/connect,excalidraw/decision",
+            "--repeats",
+            runs // 2,
+            "--out",
+            bench,
+        )
         for name, arguments in {
-            "`from-scenes`, 500 steps": ("tasks", "from-scenes", start, goal, "--out", task, "--force"),
+            "`from-scenes`, 500 steps": (
+                "tasks",
+                "from-scenes",
+                start,
+                goal,
+                "--out",
+                task,
+                "--force",
+            ),
             "`check`, 500 steps": ("check", task, goal),
             "`report --verify`, 1,000 runs": ("report", bench, "--verify"),
             "`report --html`, 1,000 runs": ("report", bench, "--html", folder / "report.html"),
@@ -278,7 +329,9 @@ async def _call(client, tool, arguments=None):
 
 def _mover(client, label):
     places = cycle(range(560, 600))
-    return lambda: _call(client, "act", {"name": "move_step", "params": {"id": label, "x": next(places), "y": 70}})
+    return lambda: _call(
+        client, "act", {"name": "move_step", "params": {"id": label, "x": next(places), "y": 70}}
+    )
 
 
 def _chain_task(folder, size):
@@ -290,7 +343,9 @@ def _chain_task(folder, size):
 
 def _bench_seconds(folder, repeats):
     started = time.perf_counter()
-    command("bench", "--agent", "oracle", "--tasks", "excalidraw", "--repeats", repeats, "--jobs", 1)
+    command(
+        "bench", "--agent", "oracle", "--tasks", "excalidraw", "--repeats", repeats, "--jobs", 1
+    )
     return time.perf_counter() - started
 
 

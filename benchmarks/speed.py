@@ -12,7 +12,11 @@ from benchmarks import rows
 from benchmarks.measuring import command
 from practonaut.board.canvas import Canvas, Line, Text
 
-GROUPS = {name: one for name, one in vars(rows).items() if inspect.isasyncgenfunction(one) and name[0] != "_"}
+GROUPS = {
+    name: one
+    for name, one in vars(rows).items()
+    if inspect.isasyncgenfunction(one) and name[0] != "_"
+}
 HEADS = ("Work", "Median", "p95", "Yardstick, median", "Ratio", "Target", "")
 
 
@@ -30,13 +34,27 @@ def chart(found):
     """Each row as a share of its target."""
     found = [row for row in found if row.target]
     left, unit, step = 330, 260, 22
-    canvas = Canvas(left + 2 * unit + 20, step * len(found) + 50, title="Each row as a share of its target")
+    canvas = Canvas(
+        left + 2 * unit + 20, step * len(found) + 50, title="Each row as a share of its target"
+    )
     for number, row in enumerate(found):
         y, share = 40 + number * step, row.share_of_target
         canvas.marks.append(Text(row.work.replace("`", ""), left - 8, y, 13, "#1b1b24", "end"))
-        canvas.box(left, y - 7, left + math.ceil(min(share, 2) * unit), y + 7, fill="#5b52d6" if share <= 1 else "#c2255c")
-    canvas.marks.append(Line([(left + unit, 24), (left + unit, canvas.height - 14)], "#1b1b24", width=1, closed=False))
-    canvas.marks.append(Text("target (shorter is better)", left + unit, 14, 13, "#1b1b24", "middle"))
+        canvas.box(
+            left,
+            y - 7,
+            left + math.ceil(min(share, 2) * unit),
+            y + 7,
+            fill="#5b52d6" if share <= 1 else "#c2255c",
+        )
+    canvas.marks.append(
+        Line(
+            [(left + unit, 24), (left + unit, canvas.height - 14)], "#1b1b24", width=1, closed=False
+        )
+    )
+    canvas.marks.append(
+        Text("target (shorter is better)", left + unit, 14, 13, "#1b1b24", "middle")
+    )
     return canvas.svg()
 
 

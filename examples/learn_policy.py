@@ -1,60 +1,73 @@
-"""A linear policy learns from the reward alone to repair a small flow.
+"""A linear policy learns from the reward alone to repair a small flow: a colour, then an arrow.
 
-It is trained by REINFORCE on training seeds of `challenge/repair-1`, and measured on test seeds,
-which share no labels with them. It chooses among all `set_style` and `connect` actions.
+REINFORCE trains it on training seeds of `challenge/repair-1`. It is measured on test seeds, which
+share no labels with those. It prints the episodes so far, and the share of test instances passed.
 """
 
 import json
-import sys
+from itertools import permutations, product
 
 import gymnasium
 import numpy as np
 
 TASK, FIRST_TEST_SEED = "challenge/repair-1", 1_000_000
-EPISODES, STAGES, TESTS = 400, 8, 40
-FEATURES, RATE = 9, 1.5
+STAGES, EPISODES_A_STAGE, TRAINING_SEEDS, TEST_SEEDS = 5, 80, 40, 24
+RATE = 4
 
 
-def options(observation):
-    """Each action that it could take, with a few yes-or-no features. Nothing says which matter."""
-    board = json.loads(observation)["board"]
-    legend = [step for step in board["steps"] if "frame" in step]
-    flow = [step for step in board["steps"] if "frame" not in step]
-    sources, targets = ({arrow[end] for arrow in board["arrows"]} for end in ("from", "to"))
-    for step in flow:
-        for key in legend:
-            named, same = step["label"].startswith(key["label"]), step.get("fill") == key["fill"]
-            yield {"name": "set_style", "params": {"id": step["id"], "fill": key["fill"]}}, [1, named, same, 0, 0, 0, 0, 0, 0]
-        for other in (other for other in flow if other is not step):
-            facts = [step["id"] in sources, other["id"] in targets, step["shape"] == "rectangle", other["id"] in sources and other["shape"] == "ellipse", other["x"] > step["x"]]
-            yield {"name": "connect", "params": {"from": step["id"], "to": other["id"]}}, [0, 0, 0, 1, *facts]
+def recolourings(legend, flow, arrows):
+    """Each action with a few yes-or-no features. Nothing says which of them matter, or how."""
+    for step, key in product(flow, legend):
+        facts = [
+            step["label"].startswith(key["label"]),
+            step.get("fill") == key["fill"],
+            "fill" in step,
+        ]
+        yield {"name": "set_style", "params": {"id": step["id"], "fill": key["fill"]}}, facts
 
 
-def episode(env, seed, weights, chance):
-    """Whether it passed, and the gradient of its return."""
+def connections(legend, flow, arrows):
+    left, entered = ({arrow[end] for arrow in arrows} for end in ("from", "to"))
+    for one, other in permutations(flow, 2):
+        facts = [
+            one["id"] in left,
+            one["shape"] == "ellipse",
+            other["id"] in entered,
+            other["x"] > one["x"],
+        ]
+        yield {"name": "connect", "params": {"from": one["id"], "to": other["id"]}}, facts
+
+
+def episode(env, seed, weights, chance, rate):
+    """Plays one, moves each choice's weights towards what was rewarded, and says if it passed."""
     observation, _ = env.reset(seed=seed)
-    scores, rewards = [], []
-    for _ in range(2):
-        actions, features = zip(*options(observation), strict=True)
-        features = np.array(features, float)
-        odds = np.exp(features @ weights - (features @ weights).max())
-        choice = chance.choice(len(actions), p=odds / odds.sum())
+    for options, own in weights.items():
+        board = json.loads(observation)["board"]
+        legend, flow = (
+            [s for s in board["steps"] if ("frame" in s) == framed] for framed in (True, False)
+        )
+        actions, facts = zip(*options(legend, flow, board["arrows"]), strict=True)
+        features = np.array(facts, float)
+        odds = np.exp(features @ own)
+        odds /= odds.sum()
+        choice = chance.choice(len(actions), p=odds)
         observation, reward, *_ = env.step(actions[choice])
-        scores.append(features[choice] - odds @ features / odds.sum())
-        rewards.append(reward)
-    passed = env.step({"name": "finish"})[4]["passed"]
-    return passed, np.cumsum(rewards[::-1])[::-1] @ np.array(scores)
+        own += rate * max(reward, 0) * (features[choice] - odds @ features)
+    return env.step({"name": "finish"})[4]["passed"]
 
 
-def main(episodes=EPISODES):
-    chance, weights = np.random.default_rng(0), np.zeros(FEATURES)
+def main():
+    chance = np.random.default_rng(0)
+    weights = {recolourings: np.zeros(3), connections: np.zeros(4)}
     with gymnasium.make("practonaut.gym:Practonaut-v0", task=TASK, dense=True) as env:
         for stage in range(STAGES + 1):
-            passes = [episode(env, FIRST_TEST_SEED + n, weights, chance)[0] for n in range(TESTS)]
-            print(stage * episodes // STAGES, np.mean(passes), flush=True)
-            for _ in range(episodes // STAGES * (stage < STAGES)):
-                weights += RATE * episode(env, int(chance.integers(40)), weights, chance)[1]
+            for _ in range(EPISODES_A_STAGE if stage else 0):
+                episode(env, int(chance.integers(TRAINING_SEEDS)), weights, chance, RATE)
+            passes = [
+                episode(env, FIRST_TEST_SEED + n, weights, chance, 0) for n in range(TEST_SEEDS)
+            ]
+            print(stage * EPISODES_A_STAGE, round(np.mean(passes), 2), flush=True)
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main()

@@ -1,7 +1,7 @@
 """A small agent for any OpenAI-compatible chat endpoint. It needs only Practonaut's environment.
 
-    export OPENAI_BASE_URL=http://localhost:11434/v1 OPENAI_MODEL=your-model
-    practonaut bench --agent 'python examples/openai_agent.py {mcp_url} {prompt} {usage_file}'
+export OPENAI_BASE_URL=http://localhost:11434/v1 OPENAI_MODEL=your-model
+practonaut bench --agent 'python examples/openai_agent.py {mcp_url} {prompt} {usage_file}'
 """
 
 import asyncio
@@ -20,7 +20,10 @@ PROVIDER_FAILED = 75
 
 def complete(messages, tools):
     body = {"model": os.environ["OPENAI_MODEL"], "messages": messages, "tools": tools}
-    headers = {"Content-Type": "application/json", "Authorization": f"Bearer {os.environ.get('OPENAI_API_KEY', '')}"}
+    headers = {
+        "Content-Type": "application/json",
+        "Authorization": f"Bearer {os.environ.get('OPENAI_API_KEY', '')}",
+    }
     url = f"{os.environ['OPENAI_BASE_URL']}/chat/completions"
     with urlopen(Request(url, json.dumps(body).encode(), headers), timeout=120) as response:
         return json.load(response)
@@ -31,7 +34,14 @@ async def practise(url, prompt, usage_file):
     messages = [{"role": "user", "content": prompt}]
     async with Client(url, client_info=Implementation(name="example-agent", version="1")) as client:
         tools = [
-            {"type": "function", "function": {"name": t.name, "description": t.description, "parameters": t.input_schema}}
+            {
+                "type": "function",
+                "function": {
+                    "name": t.name,
+                    "description": t.description,
+                    "parameters": t.input_schema,
+                },
+            }
             for t in (await client.list_tools()).tools
         ]
         for _ in range(MOST_TURNS):
@@ -49,7 +59,13 @@ async def practise(url, prompt, usage_file):
             if not message.get("tool_calls"):
                 break
             for call in message["tool_calls"]:
-                messages.append({"role": "tool", "tool_call_id": call["id"], "content": await run(client, call["function"])})
+                messages.append(
+                    {
+                        "role": "tool",
+                        "tool_call_id": call["id"],
+                        "content": await run(client, call["function"]),
+                    }
+                )
     return 0
 
 

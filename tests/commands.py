@@ -11,7 +11,9 @@ PRACTONAUT = str(Path(sys.executable).with_name("practonaut"))
 
 
 def run(*arguments, code=0, **options):
-    done = subprocess.run([PRACTONAUT, *map(str, arguments)], capture_output=True, text=True, **options)
+    done = subprocess.run(
+        [PRACTONAUT, *map(str, arguments)], capture_output=True, text=True, **options
+    )
     assert done.returncode == code, done.stdout + done.stderr
     assert "Traceback" not in done.stderr, done.stderr
     return done

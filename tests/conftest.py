@@ -7,7 +7,12 @@ from hypothesis import HealthCheck, Phase, settings
 
 # No shrinking: most examples are seeds, and each costs a session.
 settings.register_profile(
-    "seeded", derandomize=True, database=None, deadline=None, phases=[Phase.explicit, Phase.generate], suppress_health_check=HealthCheck
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    phases=[Phase.explicit, Phase.generate],
+    suppress_health_check=HealthCheck,
 )
 settings.load_profile("seeded")
 
@@ -48,6 +53,8 @@ def page():
         page = browser.new_page(viewport={"width": 1400, "height": 850})
         page.on("pageerror", faults.append)
         own = ("http://127.0.0.1:", "file:", "data:", "blob:")
-        page.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
+        page.on(
+            "request", lambda request: request.url.startswith(own) or faults.append(request.url)
+        )
         yield page
     assert faults == []

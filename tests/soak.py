@@ -16,7 +16,17 @@ from practonaut.client.owner import Owner
 from practonaut.errors import Refusal
 from practonaut.worlds.instances import instance_of
 
-VICTIMS = ("host", "engine_0", "browser", "checker", "renderer", "engine_1", "mcp", "player", "supervisord")
+VICTIMS = (
+    "host",
+    "engine_0",
+    "browser",
+    "checker",
+    "renderer",
+    "engine_1",
+    "mcp",
+    "player",
+    "supervisord",
+)
 
 
 @dataclass
@@ -40,7 +50,9 @@ def soak(sessions, actions, kills):
         owner.group.ensure("mcp", "player", engines=2)
         seats = [owner.as_agent(owner.open(world)) for _ in range(sessions)]
         done = [0] * sessions
-        workers = [threads.submit(_act, seat, actions // sessions, done, n) for n, seat in enumerate(seats)]
+        workers = [
+            threads.submit(_act, seat, actions // sessions, done, n) for n, seat in enumerate(seats)
+        ]
         chance = Random(0)
         for number, victim in zip(range(1, kills + 1), cycle(VICTIMS), strict=False):
             while sum(done) < number * actions / (kills + 2) and not all(w.done() for w in workers):
@@ -57,7 +69,9 @@ def soak(sessions, actions, kills):
             seat.finish()
             stored = [entry.action.move_step.x for entry in owner.record(seat.id).history.entries]
             if stored != acknowledged:
-                outcome.faults.append(f"{seat.id}: {len(acknowledged)} acknowledged, {len(stored)} stored")
+                outcome.faults.append(
+                    f"{seat.id}: {len(acknowledged)} acknowledged, {len(stored)} stored"
+                )
         everyone = family(owner.group)
         owner.group.stop()
     _, alive = psutil.wait_procs(everyone, timeout=5)
@@ -85,7 +99,9 @@ def _kill(victim, group):
         elif victim in ("browser", "renderer"):
             below = psutil.Process(group.processes()["engine_0"]).children(recursive=True)
             mark = "--type=renderer" if victim == "renderer" else "--remote-debugging-pipe"
-            [one for one in below if mark in " ".join(one.cmdline())][-(victim == "renderer")].kill()
+            [one for one in below if mark in " ".join(one.cmdline())][
+                -(victim == "renderer")
+            ].kill()
         else:
             psutil.Process(group.processes()[victim]).kill()
 
@@ -104,5 +120,7 @@ if __name__ == "__main__":
         found = soak(*map(int, sys.argv[1:] or (64, 100_000, 100)))
     quarter = len(found.mebibytes) // 4 or 1
     early, late = max(found.mebibytes[quarter : 2 * quarter]), max(found.mebibytes[-quarter:])
-    print(f"{found.acknowledged:,} actions, {found.kills} kills, at most {early} MiB early and {late} MiB late")
+    print(
+        f"{found.acknowledged:,} actions, {found.kills} kills, at most {early} MiB early and {late} MiB late"
+    )
     sys.exit("\n".join(found.faults + ["Memory grew."] * (late > 1.2 * early)) or None)

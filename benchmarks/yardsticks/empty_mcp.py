@@ -8,7 +8,9 @@ from mcp.server.stdio import stdio_server
 
 
 async def list_tools(context, params):
-    return types.ListToolsResult(tools=[types.Tool(name="nothing", input_schema={"type": "object"})])
+    return types.ListToolsResult(
+        tools=[types.Tool(name="nothing", input_schema={"type": "object"})]
+    )
 
 
 async def call_tool(context, params):

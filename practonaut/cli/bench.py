@@ -9,8 +9,8 @@ from typer import Option
 from practonaut.cli.options import AsJson, Language
 from practonaut.cli.output import note_model_only, say, warn
 from practonaut.cli.reports import say_summary
+from practonaut.cli.selection import runnable
 from practonaut.errors import BadInput
-from practonaut.worlds.library import select
 
 commands = typer.Typer()
 
@@ -81,7 +81,7 @@ def bench(
         raise BadInput(
             "--world replaces --tasks, --oracle needs --world, and --resume replaces --out."
         )
-    names = select(str(world or tasks or "all")) if world or tasks or not resume else []
+    names = runnable(str(world or tasks or "all")) if world or tasks or not resume else []
     with Owner() as owner:
         if resume:
             plan = Plan.resumed(resume, agent, names, given, owner)

@@ -7,7 +7,8 @@ import typer
 
 from practonaut.cli.options import AsJson, Force, Language, Seed, Task
 from practonaut.cli.output import note_model_only, say, say_json, say_table
-from practonaut.worlds.library import listings, select
+from practonaut.cli.selection import runnable
+from practonaut.worlds.library import listings
 
 commands = typer.Typer(help="The library, and your own tasks.", no_args_is_help=True)
 
@@ -50,7 +51,7 @@ def validate(
     with Owner() as owner:
         note_model_only(MODES[owner.mode])
         for task, problems in problems_by_task(
-            [t for words in tasks for t in select(words)], owner
+            [t for words in tasks for t in runnable(words)], owner
         ):
             results.append({"task": task, "valid": not problems, "problems": problems})
             if not as_json:

@@ -115,7 +115,9 @@ class Pages:
         tab = self._opening[key] = Tab(app, editor, self.broken)
         watchdog = asyncio.get_running_loop().call_later(_FROZEN_SECONDS, self.broken.set)
         try:
-            await (self._open_editor if editor else self._open_unwatched)(tab, f"{self._base}/tab/{key}")
+            await (self._open_editor if editor else self._open_unwatched)(
+                tab, f"{self._base}/tab/{key}"
+            )
             await tab.connected.wait()
         finally:
             watchdog.cancel()

@@ -94,7 +94,11 @@ class Conformance:
         assert seat.finish().passed
 
     def test_labels_can_be_replaced(self, start):
-        id, item = next(one for one in items_of(self.app, start.document).items() if getattr(one[1], "label", ""))
+        id, item = next(
+            one
+            for one in items_of(self.app, start.document).items()
+            if getattr(one[1], "label", "")
+        )
         relabelled = app_named(self.app).relabel(start.document, {item.label: "<Ü & 完>"})
         assert items_of(self.app, relabelled)[id].label == "<Ü & 完>"
 
@@ -102,7 +106,9 @@ class Conformance:
     @given(data=st.data())
     def test_a_damaged_document_is_read_or_refused_with_a_reason(self, start, data):
         at = data.draw(st.integers(0, len(start.document) - 1))
-        junk = data.draw(st.sampled_from([b"", b"null", b"1e999", b'"', b"[]", b"{}", b"-", b"\xff", b"<", b"0"]))
+        junk = data.draw(
+            st.sampled_from([b"", b"null", b"1e999", b'"', b"[]", b"{}", b"-", b"\xff", b"<", b"0"])
+        )
         damaged = start.document[:at] + junk + start.document[at + data.draw(st.integers(0, 30)) :]
         with suppress(BadInput):
             read_file(self.app, damaged)

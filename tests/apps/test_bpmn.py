@@ -61,14 +61,20 @@ def test_an_edit_keeps_extensions_and_documentation(owner):
     seat.act("rename_step", {"id": "Other", "label": "New"})
     assert seat.finish().passed
     saved = owner.record(seat.id).export.decode()
-    assert all(kept in saved for kept in ("Prüfen", 'x:assignee="clerk"', 'key="f1"', "About the process"))
+    assert all(
+        kept in saved for kept in ("Prüfen", 'x:assignee="clerk"', 'key="f1"', "About the process")
+    )
 
 
-@pytest.mark.parametrize("harm", [('"clerk"', '"boss"'), ('"f1"', '"f2"'), ("About", "On"), ("timerEvent", "errorEvent")])
+@pytest.mark.parametrize(
+    "harm", [('"clerk"', '"boss"'), ('"f1"', '"f2"'), ("About", "On"), ("timerEvent", "errorEvent")]
+)
 def test_what_is_not_drawn_is_guarded(owner, harm):
     solved = START.decode().replace('"Other"', '"New"')
     assert owner.check_file(RENAMING, solved.encode()).passed
-    assert classes(owner.check_file(RENAMING, solved.replace(*harm).encode())) == ["bystander_changed"]
+    assert classes(owner.check_file(RENAMING, solved.replace(*harm).encode())) == [
+        "bystander_changed"
+    ]
 
 
 def test_a_boundary_event_moves_and_goes_with_its_step(owner):
@@ -99,4 +105,7 @@ def test_entities_are_never_expanded(owner, tmp_path):
 
 def test_it_says_that_it_needs_a_browser(monkeypatch):
     monkeypatch.setenv("PRACTONAUT_BROWSER", "none")
-    assert "practonaut setup" in run("mcp", "--task", instance_of("bpmn/rename-task").world.task, code=3).stderr
+    assert (
+        "practonaut setup"
+        in run("mcp", "--task", instance_of("bpmn/rename-task").world.task, code=3).stderr
+    )

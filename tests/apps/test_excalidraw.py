@@ -26,13 +26,20 @@ class TestExcalidraw(Conformance):
 
 def wrapped(document):
     encoded = zlib.compress(document).decode("latin-1")
-    return json.dumps({"encoding": "bstring", "compressed": True, "encoded": encoded}, ensure_ascii=False).encode("latin-1")
+    return json.dumps(
+        {"encoding": "bstring", "compressed": True, "encoded": encoded}, ensure_ascii=False
+    ).encode("latin-1")
 
 
 def as_svg(document, between=b""):
     payload = b64encode(wrapped(document))
     lines = between.join(payload[at : at + 60] for at in range(0, len(payload), 60))
-    return b"<svg><!-- payload-version:2 --><!-- payload-start -->" + between + lines + b"<!-- payload-end --></svg>"
+    return (
+        b"<svg><!-- payload-version:2 --><!-- payload-start -->"
+        + between
+        + lines
+        + b"<!-- payload-end --></svg>"
+    )
 
 
 def as_png(document):
@@ -41,7 +48,13 @@ def as_png(document):
 
 
 def as_note(kind, body):
-    return b"---\nexcalidraw-plugin: parsed\n---\n%%\n## Drawing\n```" + kind + b"\n" + body + b"\n```\n%%"
+    return (
+        b"---\nexcalidraw-plugin: parsed\n---\n%%\n## Drawing\n```"
+        + kind
+        + b"\n"
+        + body
+        + b"\n```\n%%"
+    )
 
 
 @pytest.mark.parametrize(
@@ -59,13 +72,19 @@ def as_note(kind, body):
     ids=range(8),
 )
 def test_a_file_gives_the_same_board_however_it_was_saved(file):
-    assert items_of("excalidraw", usable_document("excalidraw", file)) == items_of("excalidraw", START)
+    assert items_of("excalidraw", usable_document("excalidraw", file)) == items_of(
+        "excalidraw", START
+    )
 
 
 def test_a_compressed_obsidian_note_is_read():
-    packed = (b"N4IgpgNmC2YHYBcDOIBcBtUBLAJmkCIANAQJ4AOY+CYAHoSQO64IAWaAnCa2FgOatCqLgT\n\n"
- b"pCQAcQBOAN4D7YAASBeDcAAeyAC+AXQ1A=")
-    [only] = items_of("excalidraw", usable_document("excalidraw", as_note(b"compressed-json", packed))).values()
+    packed = (
+        b"N4IgpgNmC2YHYBcDOIBcBtUBLAJmkCIANAQJ4AOY+CYAHoSQO64IAWaAnCa2FgOatCqLgT\n\n"
+        b"pCQAcQBOAN4D7YAASBeDcAAeyAC+AXQ1A="
+    )
+    [only] = items_of(
+        "excalidraw", usable_document("excalidraw", as_note(b"compressed-json", packed))
+    ).values()
     assert only.label == "Größe 😀"
 
 
@@ -95,14 +114,18 @@ def test_a_bad_file_is_refused_with_its_cause(file, cause):
 ODDITIES = {
     "doubled index": lambda e: [one.update(index="a0") for one in e.values()],
     "malformed index": lambda e: [one.update(index="!") for one in e.values()],
-    "stale boundElements": lambda e: e["A"]["boundElements"].append({"id": "gone", "type": "arrow"}),
+    "stale boundElements": lambda e: e["A"]["boundElements"].append(
+        {"id": "gone", "type": "arrow"}
+    ),
     "unlisted label and arrow": lambda e: e["A"].update(boundElements=None),
     "deleted step": lambda e: e["B"].update(isDeleted=True),
     "doubled id": lambda e: e.update(twin=e["Note"] | {"y": 300}),
     "no id": lambda e: e["Note"].pop("id"),
     "negative size": lambda e: e["B"].update(width=-160, x=560),
     "fields of 2020": lambda e: e["Note"].update(font="20px Virgil", strokeSharpness="round"),
-    "a newer binding": lambda e: e["A-B"].update(endBinding={"elementId": "B", "mode": "orbit", "fixedPoint": [0, 0.5]}),
+    "a newer binding": lambda e: e["A-B"].update(
+        endBinding={"elementId": "B", "mode": "orbit", "fixedPoint": [0, 0.5]}
+    ),
     "an elbow without fixedPoint": lambda e: e["A-B"].update(elbowed=True),
     "an unknown element": lambda e: e.update(odd={"id": "odd", "type": "hologram"}),
     "bound to a label": lambda e: e["A-B"]["endBinding"].update(elementId="B_label"),
@@ -115,7 +138,10 @@ def test_an_odd_drawing_loads_as_the_app_loads_it(owner, oddity):
     document = edited(START, ODDITIES[oddity])
     seat = seat_on(owner, document)
     assert items_of("excalidraw", document) == read_file("excalidraw", document).items
-    assert items_of("excalidraw", document).keys() == items_of("excalidraw", owner.export(seat.id).data).keys()
+    assert (
+        items_of("excalidraw", document).keys()
+        == items_of("excalidraw", owner.export(seat.id).data).keys()
+    )
     for one in seen(seat)["steps"]:
         seat.act("move_step", {"id": one["id"], "x": one["x"] + 30, "y": one["y"] + 500})
     # There is a verdict only if the checker reads the start and the export as the app does.
@@ -123,7 +149,15 @@ def test_an_odd_drawing_loads_as_the_app_loads_it(owner, oddity):
 
 
 def test_a_label_as_agents_write_it_is_explained(owner):
-    shorthand = {"id": "n", "type": "rectangle", "x": 0, "y": 400, "width": 99, "height": 60, "label": {"text": "Never added"}}
+    shorthand = {
+        "id": "n",
+        "type": "rectangle",
+        "x": 0,
+        "y": 400,
+        "width": 99,
+        "height": 60,
+        "label": {"text": "Never added"},
+    }
     verdict = owner.check_file(world(START), edited(START, lambda e: e.update(n=shorthand)))
     assert not verdict.passed
     assert "containerId" in verdict.notes[0]
@@ -135,18 +169,33 @@ def test_a_dropped_binding_is_named():
 
 
 values = st.recursive(
-    st.none() | st.booleans() | st.integers(-9, 9) | st.sampled_from(["", "A", "B_label", "F", "text", "arrow", "frame"]),
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(["id", "type", "elementId"]), inner),
+    st.none()
+    | st.booleans()
+    | st.integers(-9, 9)
+    | st.sampled_from(["", "A", "B_label", "F", "text", "arrow", "frame"]),
+    lambda inner: (
+        st.lists(inner, max_size=3)
+        | st.dictionaries(st.sampled_from(["id", "type", "elementId"]), inner)
+    ),
     max_leaves=5,
 )
-FIELDS = sorted({field for element in json.loads(START)["elements"] for field in element} | {"isDeleted", "elbowed", "angle", "font"})
+FIELDS = sorted(
+    {field for element in json.loads(START)["elements"] for field in element}
+    | {"isDeleted", "elbowed", "angle", "font"}
+)
 
 
 @settings(max_examples=600)
-@given(st.sampled_from([e["id"] for e in json.loads(START)["elements"]]), st.sampled_from(FIELDS), values)
+@given(
+    st.sampled_from([e["id"] for e in json.loads(START)["elements"]]),
+    st.sampled_from(FIELDS),
+    values,
+)
 def test_any_value_in_any_field_is_refused_or_read_alike_by_host_and_checker(id, field, value):
     with suppress(BadInput):
-        document = usable_document("excalidraw", edited(START, lambda e: e[id].update({field: value})))
+        document = usable_document(
+            "excalidraw", edited(START, lambda e: e[id].update({field: value}))
+        )
         assert items_of("excalidraw", document) == read_file("excalidraw", document).items
 
 

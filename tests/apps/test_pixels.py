@@ -39,7 +39,10 @@ def facts(owner, session):
     """The board without its ids and routes, and with places to ten pixels."""
     figure = figure_of(index(owner.as_person(session).observe(points=True).board))
     name = {id: node.label for id, node in figure.nodes.items()}.get
-    nodes = {(n.label, n.shape, n.stroke, n.fill, name(n.frame), *(round(s / 10) for s in n.rect)) for n in figure.nodes.values()}
+    nodes = {
+        (n.label, n.shape, n.stroke, n.fill, name(n.frame), *(round(s / 10) for s in n.rect))
+        for n in figure.nodes.values()
+    }
     links = {(name(a.source), name(a.target), a.label, a.heads) for a in figure.links.values()}
     return nodes, links, {frozenset(map(name, members)) for members in figure.groups.values()}
 

@@ -55,9 +55,18 @@ def test_what_the_author_moved_is_free_but_cannot_be_piled_up(owner):
 
 
 def test_equal_and_missing_labels_are_told_apart_in_words(owner):
-    twins = [step("t1", 0, 250, label="Retry"), step("t2", 400, 450, label="Retry"), step("blank", 700, 0, label="")]
-    _, sentences, _ = made(owner, [*START, twins[0], altered(twins[1], fill="#ffc9c9")], [*START, *twins])
-    assert sentences == ['"Retry" (below "C", s5) has the fill red.', 'Unlabelled rectangle (right of "B", s6) is gone.']
+    twins = [
+        step("t1", 0, 250, label="Retry"),
+        step("t2", 400, 450, label="Retry"),
+        step("blank", 700, 0, label=""),
+    ]
+    _, sentences, _ = made(
+        owner, [*START, twins[0], altered(twins[1], fill="#ffc9c9")], [*START, *twins]
+    )
+    assert sentences == [
+        '"Retry" (below "C", s5) has the fill red.',
+        'Unlabelled rectangle (right of "B", s6) is gone.',
+    ]
 
 
 def test_a_text_on_an_empty_box_is_its_label(owner):
@@ -83,7 +92,13 @@ def test_a_new_arrow_that_ends_at_a_step_is_attached(owner):
 def test_what_no_action_can_make_is_named_and_accepted_either_way(owner):
     def decorate(elements):
         elements["A_label"]["fontSize"] = 28
-        elements["pen"] = {"id": "pen", "type": "freedraw", "x": 0, "y": 300, "points": [[0, 0], [50, 20]]}
+        elements["pen"] = {
+            "id": "pen",
+            "type": "freedraw",
+            "x": 0,
+            "y": 300,
+            "points": [[0, 0], [50, 20]],
+        }
 
     plain = drawing(*START, arrow(B, C))
     world, sentences, notes = made(owner, edited(plain, decorate))
@@ -95,21 +110,32 @@ def test_what_no_action_can_make_is_named_and_accepted_either_way(owner):
 
 def test_a_new_arrangement_becomes_conditions(owner):
     _, sentences, notes = made(owner, [A, B, altered(C, x=800, y=0), arrow(A, B)])
-    assert sentences[:2] == ['"A", "B" and "C" lie in one row.', 'From left to right come "A", "B" and "C".']
+    assert sentences[:2] == [
+        '"A", "B" and "C" lie in one row.',
+        'From left to right come "A", "B" and "C".',
+    ]
     assert "arrangement is the goal" in notes
 
 
 def test_a_second_take_keeps_what_both_meet(owner):
     job = [*START, arrow(B, C)]
-    first, second = drafted(owner, [*job, step("Oops", 0, 500)]), drafted(owner, [*job, step("Slip", 0, 600)])
+    first, second = (
+        drafted(owner, [*job, step("Oops", 0, 500)]),
+        drafted(owner, [*job, step("Slip", 0, 600)]),
+    )
     assert not confirm(first, second, owner).contradictory
     assert [move.name for move in finished(first, owner).oracle.reference] == ["connect"]
-    red, blue = (drafted(owner, [altered(A, fill=fill), *job[1:]]) for fill in ("#ffc9c9", "#a5d8ff"))
+    red, blue = (
+        drafted(owner, [altered(A, fill=fill), *job[1:]]) for fill in ("#ffc9c9", "#a5d8ff")
+    )
     assert confirm(red, blue, owner).contradictory
 
 
 @settings(max_examples=12)
-@given(st.sampled_from(["excalidraw/group", "excalidraw/rename-frame", "bpmn/label-branches"]), st.integers(0, 10**6))
+@given(
+    st.sampled_from(["excalidraw/group", "excalidraw/rename-frame", "bpmn/label-branches"]),
+    st.integers(0, 10**6),
+)
 def test_random_edits_become_a_valid_task_that_accepts_them(owner, task, seed):
     world, chance = instance_of(task).world, Random(seed)
     seat = seat_on(owner, world)
@@ -134,7 +160,10 @@ def files(tmp_path):
 
 def test_from_two_large_drawings_to_a_score(files, tmp_path):
     items = chain(500)
-    start, goal = files("a.excalidraw", drawing(*items)), files("b.excalidraw", drawing(*items, arrow(items[0], items[25])))
+    start, goal = (
+        files("a.excalidraw", drawing(*items)),
+        files("b.excalidraw", drawing(*items, arrow(items[0], items[25]))),
+    )
     making = "tasks", "from-scenes", start, goal, "--out", tmp_path / "task"
     assert 'An arrow leads from "S0" to "S25"' in run(*making, "--prompt", "Link them.").stdout
     assert json.loads((tmp_path / "task/world/world.json").read_text())["prompt"] == "Link them."
@@ -142,7 +171,15 @@ def test_from_two_large_drawings_to_a_score(files, tmp_path):
     assert "<svg" in (tmp_path / "task/before-after.svg").read_text()
     assert "--force" in run(*making, code=2).stderr
     run(*making, "--force")
-    bench = run_json("bench", "--agent", "oracle", "--world", tmp_path / "task/world", "--oracle", tmp_path / "task/oracle.json")
+    bench = run_json(
+        "bench",
+        "--agent",
+        "oracle",
+        "--world",
+        tmp_path / "task/world",
+        "--oracle",
+        tmp_path / "task/oracle.json",
+    )
     assert bench["summary"]["passed"] == 1
 
 

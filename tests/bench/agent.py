@@ -14,7 +14,12 @@ url, behaviour, *rest = sys.argv[1:]
 
 
 def call(tool, **arguments):
-    body = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": tool, "arguments": arguments}}
+    body = {
+        "jsonrpc": "2.0",
+        "id": 1,
+        "method": "tools/call",
+        "params": {"name": tool, "arguments": arguments},
+    }
     headers = {"Content-Type": "application/json", "Accept": "application/json, text/event-stream"}
     with urlopen(Request(url, json.dumps(body).encode(), headers)) as response:
         return json.load(response)["result"]["structuredContent"]
@@ -44,12 +49,18 @@ elif behaviour == "crash":
 elif behaviour == "flaky":
     # Its provider fails until the file says otherwise.
     solve()
-    sys.exit(0 if "Request" in call("observe")["task"]["prompt"] or Path(rest[0], "mended").exists() else 75)
+    sys.exit(
+        0
+        if "Request" in call("observe")["task"]["prompt"] or Path(rest[0], "mended").exists()
+        else 75
+    )
 elif behaviour == "stubborn":
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     call("observe")
     Path(rest[0], "url").write_text(url)
-    subprocess.run(["setsid", "--fork", sys.executable, "-c", "import time; time.sleep(600)", rest[0]])
+    subprocess.run(
+        ["setsid", "--fork", sys.executable, "-c", "import time; time.sleep(600)", rest[0]]
+    )
     time.sleep(600)
 elif behaviour == "loud":
     call("act", name="add_step", params={"label": rest[0]})
@@ -58,7 +69,11 @@ elif behaviour == "loud":
     sys.exit(1)
 elif behaviour == "nosy":
     found = [str(call(tool)) for tool in ("observe", "check_result", "explain_result")]
-    found += [str(os.environ), str(os.listdir()), *map(str, map(readable, Path("/proc").glob("[0-9]*/cmdline")))]
+    found += [
+        str(os.environ),
+        str(os.listdir()),
+        *map(str, map(readable, Path("/proc").glob("[0-9]*/cmdline"))),
+    ]
     for folder in rest[0].split(":"):
         found += [str(readable(path)) for path in Path(folder).rglob("*")]
     Path(rest[1], "found").write_text("\n".join(found))

@@ -19,9 +19,20 @@ def bench(out, agent, *options):
 def test_the_oracle_passes_everything(tmp_path, language):
     report, counts = bench(tmp_path, "oracle", "--tasks", "all", "--seeds", 3, "--lang", language)
     assert counts == (78, 78, 78)
-    assert (report["mode"], report["isolation"], report["summary"]["efficiency"]) == ("real-engine", "built-in", 1)
+    assert (report["mode"], report["isolation"], report["summary"]["efficiency"]) == (
+        "real-engine",
+        "built-in",
+        1,
+    )
     kept = {path.name for path in (tmp_path / report["runs"][-1]["folder"]).iterdir()}
-    assert kept == {"history.json", "calls.jsonl", "agent.stdout", "agent.stderr", "final.excalidraw", "run.json"}
+    assert kept == {
+        "history.json",
+        "calls.jsonl",
+        "agent.stdout",
+        "agent.stderr",
+        "final.excalidraw",
+        "run.json",
+    }
 
 
 def test_the_oracle_passes_with_no_browser(tmp_path, monkeypatch):
@@ -43,11 +54,17 @@ def test_nop_passes_nothing_and_random_is_scored(tmp_path, interface):
     assert counts == (0, 26, 26)
     assert {one["verdict"]["progress"] for one in report["runs"]} == {0}
     tasks = "excalidraw/decision,bpmn/make-parallel"
-    assert bench(tmp_path / "random", "random", "--interface", interface, "--tasks", tasks)[1] == (0, 2, 2)
+    assert bench(tmp_path / "random", "random", "--interface", interface, "--tasks", tasks)[1] == (
+        0,
+        2,
+        2,
+    )
 
 
 def test_one_board_is_one_instance_and_a_moved_folder_verifies(tmp_path):
-    report, counts = bench(tmp_path / "here", "oracle", "--tasks", "excalidraw/connect", "--seeds", 7)
+    report, counts = bench(
+        tmp_path / "here", "oracle", "--tasks", "excalidraw/connect", "--seeds", 7
+    )
     assert (counts, report["summary"]["pass_at_1"]["n"]) == ((7, 7, 7), 3)
     assert list(report["summary"]["pass_hat_k"]) == ["1", "2"]
     run("report", shutil.move(tmp_path / "here", tmp_path / "there"), "--verify")

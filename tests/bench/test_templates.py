@@ -25,7 +25,9 @@ def template(*words):
 
 
 def lingering(mark):
-    return [one for one in psutil.process_iter(["cmdline"]) if str(mark) in (one.info["cmdline"] or ())]
+    return [
+        one for one in psutil.process_iter(["cmdline"]) if str(mark) in (one.info["cmdline"] or ())
+    ]
 
 
 @pytest.fixture(params=["sealed", "open"])
@@ -40,7 +42,11 @@ def isolation(request, monkeypatch, tmp_path):
 
 def test_the_final_board_decides_however_the_agent_ends():
     [solved] = run_json("bench", *template("solve", "{usage_file}"), *TASK)["runs"]
-    assert (solved["status"], solved["passed"], solved["usage"]["input_tokens"]) == ("completed", True, 10)
+    assert (solved["status"], solved["passed"], solved["usage"]["input_tokens"]) == (
+        "completed",
+        True,
+        10,
+    )
     [crashed] = run_json("bench", *template("crash"), *TASK)["runs"]
     assert (crashed["status"], crashed["passed"]) == ("agent_failed", True)
 
@@ -53,7 +59,18 @@ def test_an_agent_that_never_saw_the_tools_is_not_scored():
 
 def test_provider_failures_stay_in_sight_and_resume_retries_only_them(tmp_path):
     out = tmp_path / "bench"
-    first = run("bench", *template("flaky", tmp_path), *TASK, "--seeds", 3, "--repeats", 2, "--out", out, code=3)
+    first = run(
+        "bench",
+        *template("flaky", tmp_path),
+        *TASK,
+        "--seeds",
+        3,
+        "--repeats",
+        2,
+        "--out",
+        out,
+        code=3,
+    )
     assert "2 of 6 scored" in first.stdout
     before = json.loads((out / "report.json").read_text())
     assert before["summary"]["pass_hat_k"] == {}
@@ -68,20 +85,31 @@ def test_provider_failures_stay_in_sight_and_resume_retries_only_them(tmp_path):
 
 def test_max_cost_stops_starting_runs_resumably(tmp_path):
     options = *TASK, "--repeats", 4, "--jobs", 1, "--out", tmp_path
-    assert run_json("bench", *template("solve", "{usage_file}"), *options, "--max-cost", 2, code=3)["summary"]["runs"] == 2
+    assert (
+        run_json("bench", *template("solve", "{usage_file}"), *options, "--max-cost", 2, code=3)[
+            "summary"
+        ]["runs"]
+        == 2
+    )
     assert run_json("bench", "--resume", tmp_path)["summary"]["usage"]["cost"] == 4
 
 
 def test_a_timed_out_agent_is_gone_with_its_children_and_can_act_no_more(isolation, tmp_path):
     report = run_json("bench", *template("stubborn", tmp_path), *TASK, "--timeout", 2)
-    assert (report["isolation"], report["runs"][0]["status"], report["runs"][0]["passed"]) == (isolation, "timeout", False)
+    assert (report["isolation"], report["runs"][0]["status"], report["runs"][0]["passed"]) == (
+        isolation,
+        "timeout",
+        False,
+    )
     assert lingering(tmp_path) == []
     subprocess.run([sys.executable, AGENT, (tmp_path / "url").read_text(), "solve"], check=True)
     assert run_json("sessions", "list")[0]["revision"] == 0
 
 
 def test_ctrl_c_leaves_a_valid_report_and_no_process(isolation, tmp_path):
-    bench = subprocess.Popen([PRACTONAUT, "bench", *template("stubborn", tmp_path), *TASK, "--out", tmp_path / "out"])
+    bench = subprocess.Popen(
+        [PRACTONAUT, "bench", *template("stubborn", tmp_path), *TASK, "--out", tmp_path / "out"]
+    )
     until(lambda: len(lingering(tmp_path)) > 1 and (tmp_path / "url").exists())
     bench.send_signal(signal.SIGINT)
     assert bench.wait(20) == 130
@@ -90,7 +118,20 @@ def test_ctrl_c_leaves_a_valid_report_and_no_process(isolation, tmp_path):
 
 
 def test_a_killed_bench_resumes_without_repeating_a_run(tmp_path):
-    bench = subprocess.Popen([PRACTONAUT, "bench", *template("solve"), *TASK, "--repeats", "20", "--jobs", "1", "--out", tmp_path])
+    bench = subprocess.Popen(
+        [
+            PRACTONAUT,
+            "bench",
+            *template("solve"),
+            *TASK,
+            "--repeats",
+            "20",
+            "--jobs",
+            "1",
+            "--out",
+            tmp_path,
+        ]
+    )
     until(lambda: len(list(tmp_path.glob("runs/*/run.json"))) > 2)
     bench.kill()
     bench.wait()
@@ -104,13 +145,41 @@ def test_a_sealed_agent_finds_no_oracle_token_or_other_run(isolation, home, tmp_
     task = shutil.copytree(LIBRARY / "excalidraw/connect", tmp_path / "secrets/mine")
     oracle = task / "oracle.json"
     oracle.write_text(oracle.read_text().replace("doubled arrow", "PLANTED"))
-    run("bench", "--agent", "oracle", "--world", task / "world", "--out", tmp_path / "secrets/earlier")
-    places = ":".join(map(str, (tmp_path / "secrets", home.token_file.parent, home.runtime, LIBRARY, LIBRARY.resolve())))
-    run("bench", *template("nosy", places, tmp_path), "--world", task / "world", "--out", tmp_path / "secrets/now")
+    run(
+        "bench",
+        "--agent",
+        "oracle",
+        "--world",
+        task / "world",
+        "--out",
+        tmp_path / "secrets/earlier",
+    )
+    places = ":".join(
+        map(
+            str,
+            (
+                tmp_path / "secrets",
+                home.token_file.parent,
+                home.runtime,
+                LIBRARY,
+                LIBRARY.resolve(),
+            ),
+        )
+    )
+    run(
+        "bench",
+        *template("nosy", places, tmp_path),
+        "--world",
+        task / "world",
+        "--out",
+        tmp_path / "secrets/now",
+    )
     found = (tmp_path / "found").read_text()
     secrets = ["PLANTED", "near_misses", home.token, '"passed": true', "supervisord"]
     # Unsealed it finds them all, which shows that it looks in the right places.
-    assert [secret for secret in secrets if secret in found] == ([] if isolation == "sealed" else secrets)
+    assert [secret for secret in secrets if secret in found] == (
+        [] if isolation == "sealed" else secrets
+    )
     assert home.player_token not in found
 
 
@@ -121,8 +190,18 @@ def test_markup_stays_text_and_secrets_stay_out_of_everything(tmp_path, monkeypa
     shown = run("bench", *agent, *TASK, "--out", out).stdout
     assert markup in shown
     assert "\x1b" not in shown
-    forms = {"html": "page.html", "junit": "junit.xml", "card": "card", "badge": "badge.svg", "atif": "atif"}
-    run("report", out, *(word for name, file in forms.items() for word in (f"--{name}", tmp_path / file)))
+    forms = {
+        "html": "page.html",
+        "junit": "junit.xml",
+        "card": "card",
+        "badge": "badge.svg",
+        "atif": "atif",
+    }
+    run(
+        "report",
+        out,
+        *(word for name, file in forms.items() for word in (f"--{name}", tmp_path / file)),
+    )
     for file in "junit.xml", "card.svg", "card-dark.svg", "badge.svg":
         assert not ElementTree.parse(tmp_path / file).findall(".//{*}script")
     page.goto((tmp_path / "page.html").as_uri())
@@ -147,14 +226,21 @@ EDIT = "import sys; p = sys.argv[1]; t = open(p).read(); open(p, 'w').write(t.re
     ],
 )
 def test_a_file_is_judged_as_the_app_shows_it_or_fails_with_the_reason(command, cause):
-    [only] = run_json("bench", "--agent", command, "--interface", "file", "--tasks", "excalidraw/rename-step")["runs"]
+    [only] = run_json(
+        "bench", "--agent", command, "--interface", "file", "--tasks", "excalidraw/rename-step"
+    )["runs"]
     assert only["passed"] is (cause is None)
     assert (cause or "") in only["cause"]
 
 
 @pytest.mark.parametrize(
     ("agent", "cause"),
-    [("orcale", 'Did you mean "oracle"'), ("true", "{mcp_url}"), ("true 'open", "cannot be split"), ("true {board} {mcp_url}", "--interface file")],
+    [
+        ("orcale", 'Did you mean "oracle"'),
+        ("true", "{mcp_url}"),
+        ("true 'open", "cannot be split"),
+        ("true {board} {mcp_url}", "--interface file"),
+    ],
 )
 def test_a_template_that_cannot_work_is_refused_at_once(agent, cause):
     assert cause in run("bench", "--agent", agent, code=2).stderr

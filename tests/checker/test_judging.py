@@ -10,7 +10,18 @@ from practonaut.board.items import altered
 from practonaut.errors import BadInput
 from practonaut.services.checker.verdicts import verdict_on_file
 from practonaut.v1.board_pb2 import Arrow
-from tests.boards import arrow, classes, drawing, edited, frame, step, text, unmet, with_new_ids, world
+from tests.boards import (
+    arrow,
+    classes,
+    drawing,
+    edited,
+    frame,
+    step,
+    text,
+    unmet,
+    with_new_ids,
+    world,
+)
 
 A, B, C = step("A"), step("B", 300), step("C", 300, 200, fill="#a5d8ff", groups=["g"])
 D, F = step("D", 600, 200, groups=["g"]), frame("F", 900, 0, 400, 300)
@@ -36,7 +47,11 @@ def but(*changed, without=()):
 
 def test_doing_nothing_fails_and_earns_nothing():
     verdict = judged(START, CONNECT)
-    assert (verdict.passed, verdict.progress, classes(verdict)) == (False, 0, ["nothing_done", "missing_arrow"])
+    assert (verdict.passed, verdict.progress, classes(verdict)) == (
+        False,
+        0,
+        ["nothing_done", "missing_arrow"],
+    )
 
 
 @pytest.mark.parametrize(
@@ -50,7 +65,15 @@ def test_doing_nothing_fails_and_earns_nothing():
         but(arrow(A, B), altered(A, stroke="#000000")),
         but(arrow(A, B, groups=["alone"]), altered(A, groups=["alone"])),
     ],
-    ids=["plain", "head at the start", "redrawn", "a pixel off", "whitespace", "old black", "group of one"],
+    ids=[
+        "plain",
+        "head at the start",
+        "redrawn",
+        "a pixel off",
+        "whitespace",
+        "old black",
+        "group of one",
+    ],
 )
 def test_a_right_answer_passes_by_any_route(answer):
     assert judged(answer, CONNECT).passed
@@ -95,7 +118,9 @@ HARMS = {
     "arrow unbound": lambda e: e["B-C"].update(endBinding=None),
     "arrow turned": lambda e: e["B-C"].update(startArrowhead="arrow", endArrowhead=None),
     "arrow relabelled": lambda e: e["B-C_label"].update(text="else", originalText="else"),
-    "scribble": lambda e: e.update(pen={"id": "pen", "type": "line", "x": 0, "y": 0, "points": [[0, 0], [9, 9]]}),
+    "scribble": lambda e: e.update(
+        pen={"id": "pen", "type": "line", "x": 0, "y": 0, "points": [[0, 0], [9, 9]]}
+    ),
 }
 
 
@@ -122,19 +147,27 @@ def test_a_new_step_must_be_legible_near_and_clear(new, kind):
 
 
 def test_a_layout_is_not_met_by_stacking():
-    start, row = [A, step("E", 300, 150), step("G", 600, -90)], {"aligned": {"steps": ["A", "E", "G"]}}
+    start, row = (
+        [A, step("E", 300, 150), step("G", 600, -90)],
+        {"aligned": {"steps": ["A", "E", "G"]}},
+    )
     assert judged([A, step("E", 300), step("G", 600)], row, start=start).passed
     assert "overlap" in classes(judged([A, step("E"), step("G")], row, start=start))
 
 
 def test_equal_labels_are_told_apart_by_place_and_neighbours():
     left, right = step("L", 0, 400, label="Retry"), step("R", 600, 400, label="Retry")
-    start, red = [A, D, left, right, arrow(A, left), arrow(D, right)], {"styled": {"step": "#R", "fill": "red"}}
+    start, red = (
+        [A, D, left, right, arrow(A, left), arrow(D, right)],
+        {"styled": {"step": "#R", "fill": "red"}},
+    )
     free = {"free": [{"aspects": ["place"]}]}
     assert judged([*start[:3], altered(right, fill="#ff8787"), *start[4:]], red, start=start).passed
     assert not judged([A, D, altered(left, fill="#ff8787"), *start[3:]], red, start=start).passed
     left, right = altered(left, x=600), altered(right, x=0, fill="#ffc9c9")
-    assert judged([A, D, left, right, arrow(A, left), arrow(D, right)], red, start=start, **free).passed
+    assert judged(
+        [A, D, left, right, arrow(A, left), arrow(D, right)], red, start=start, **free
+    ).passed
 
 
 def test_a_lone_text_names_the_shape_that_it_lies_on():
@@ -164,16 +197,61 @@ IN_F = [altered(A, x=920, y=20, frame="F"), altered(D, x=1120, y=20, frame="F")]
 @pytest.mark.parametrize(
     ("condition", "right", "wrong", "kind"),
     [
-        ({"sized": {"step": "A", "min_width": 200}}, [altered(A, width=200)], [altered(A, width=190)], "wrong_size"),
-        ({"styled": {"step": "A", "shape": "ellipse"}}, [altered(A, shape="ellipse")], [altered(A, shape="diamond")], "wrong_style"),
-        ({"in_frame": {"steps": ["A"], "frame": "F"}}, IN_F[:1], [altered(A, x=920, y=20)], "wrong_frame"),
-        ({"inside": {"steps": ["A"], "frame": "F"}}, IN_F[:1], [altered(A, x=1200, frame="F")], "wrong_frame"),
+        (
+            {"sized": {"step": "A", "min_width": 200}},
+            [altered(A, width=200)],
+            [altered(A, width=190)],
+            "wrong_size",
+        ),
+        (
+            {"styled": {"step": "A", "shape": "ellipse"}},
+            [altered(A, shape="ellipse")],
+            [altered(A, shape="diamond")],
+            "wrong_style",
+        ),
+        (
+            {"in_frame": {"steps": ["A"], "frame": "F"}},
+            IN_F[:1],
+            [altered(A, x=920, y=20)],
+            "wrong_frame",
+        ),
+        (
+            {"inside": {"steps": ["A"], "frame": "F"}},
+            IN_F[:1],
+            [altered(A, x=1200, frame="F")],
+            "wrong_frame",
+        ),
         ({"together": {"steps": ["A", "D"]}}, IN_F, IN_F[:1], "wrong_frame"),
-        ({"frame_named": {"frame": "F", "name": "G"}}, [altered(F, name="G")], [altered(F, name="H")], "wrong_label"),
-        ({"grouped": {"steps": ["A", "B"]}}, [altered(s, groups=["h"]) for s in (A, B)], [altered(s, groups=["h"]) for s in (A, B, NOTE)], "wrong_group"),
-        ({"ordered": {"steps": ["D", "A"]}}, [altered(D, x=-300)], [altered(D, x=0)], "wrong_order"),
-        ({"evenly_spaced": {"steps": ["A", "Note", "D"]}}, [altered(NOTE, x=340)], [altered(NOTE, x=300)], "wrong_order"),
-        ({"connected": {"from": "B", "to": "C", "label": "yes"}}, [altered(BC, label="yes")], [arrow(B, C, id="more", label="yes")], "extra_arrow"),
+        (
+            {"frame_named": {"frame": "F", "name": "G"}},
+            [altered(F, name="G")],
+            [altered(F, name="H")],
+            "wrong_label",
+        ),
+        (
+            {"grouped": {"steps": ["A", "B"]}},
+            [altered(s, groups=["h"]) for s in (A, B)],
+            [altered(s, groups=["h"]) for s in (A, B, NOTE)],
+            "wrong_group",
+        ),
+        (
+            {"ordered": {"steps": ["D", "A"]}},
+            [altered(D, x=-300)],
+            [altered(D, x=0)],
+            "wrong_order",
+        ),
+        (
+            {"evenly_spaced": {"steps": ["A", "Note", "D"]}},
+            [altered(NOTE, x=340)],
+            [altered(NOTE, x=300)],
+            "wrong_order",
+        ),
+        (
+            {"connected": {"from": "B", "to": "C", "label": "yes"}},
+            [altered(BC, label="yes")],
+            [arrow(B, C, id="more", label="yes")],
+            "extra_arrow",
+        ),
     ],
     ids=lambda value: next(iter(value)) if isinstance(value, dict) else "",
 )
@@ -191,9 +269,16 @@ def test_graph_rules_accept_any_solution_within_the_edits():
 
 
 def test_crossings_are_judged_on_arrows_as_they_are_drawn():
-    top, low, left, right = step("T", 300), step("L", 300, 400), step("W", 0, 200), step("E", 600, 200)
+    top, low, left, right = (
+        step("T", 300),
+        step("L", 300, 400),
+        step("W", 0, 200),
+        step("E", 600, 200),
+    )
     start = [top, low, left, right, arrow(top, low), arrow(left, right)]
-    around = Arrow(id="W-E", source="W", target="E", heads="end", points=[80, 195, 80, -80, 680, -80, 680, 195])
+    around = Arrow(
+        id="W-E", source="W", target="E", heads="end", points=[80, 195, 80, -80, 680, -80, 680, 195]
+    )
     assert judged([*start[:5], around], {"no_crossing": {"clearance": 8}}, start=start).passed
     through = altered(around, points=[80, 195, 80, 20, 680, 20, 680, 195])
     assert "crossing" in classes(judged([*start[:5], through], {"no_crossing": {}}, start=start))
@@ -226,7 +311,10 @@ def test_a_goal_that_an_empty_board_meets_is_refused():
 @given(st.integers(0, 10**6))
 def test_on_boards_of_look_alikes_only_the_named_step_will_do(seed):
     chance = Random(seed)
-    steps = [step(f"s{n}", n % 4 * 240, n // 4 * 160, label=chance.choice(["", "X", "Y"])) for n in range(12)]
+    steps = [
+        step(f"s{n}", n % 4 * 240, n // 4 * 160, label=chance.choice(["", "X", "Y"]))
+        for n in range(12)
+    ]
     start = [*steps, *(arrow(*chance.sample(steps, 2), id=f"a{n}") for n in range(8))]
     target, other = chance.sample(steps, 2)
     goal = {"labelled": {"step": f"#{target.id}", "label": "Z"}}

@@ -6,7 +6,11 @@ from practonaut.board.digests import first_link, link_after
 from practonaut.errors import NoVerdict
 from tests.boards import drawing, edited, seat_on, step, world
 
-GOAL = world(drawing(step("A"), step("B", 300), step("C", 600)), {"connected": {"from": "A", "to": "B"}}, {"absent": {"step": "C"}})
+GOAL = world(
+    drawing(step("A"), step("B", 300), step("C", 600)),
+    {"connected": {"from": "A", "to": "B"}},
+    {"absent": {"step": "C"}},
+)
 CONNECT = "connect", {"from": "A", "to": "B"}
 
 
@@ -48,7 +52,10 @@ CHANGES = {
     "a hash": (lambda h: setattr(h.entries[1], "hash", "0" * 32), "another hash"),
     "a patch": (lambda h: h.entries[1].ClearField("patch"), 'has the item "C"'),
     "the last entry": (lambda h: h.entries.pop(), "export lacks"),
-    "the start": (lambda h: h.start.parts.remove(next(p for p in h.start.parts if p.key == "e:A_label")), "start has label"),
+    "the start": (
+        lambda h: h.start.parts.remove(next(p for p in h.start.parts if p.key == "e:A_label")),
+        "start has label",
+    ),
     "the world": (lambda h: setattr(h.start, "world", "0"), "another world"),
 }
 
@@ -68,7 +75,9 @@ def test_a_changed_history_gets_no_verdict_even_with_its_links_mended(owner, rec
 def test_a_changed_export_gets_no_verdict(owner, record, change):
     assert owner.check_history(record.world, record.history, record.export).passed
     with pytest.raises(NoVerdict, match="The export"):
-        owner.check_history(record.world, record.history, edited(record.export, lambda e: e["A"].update(change)))
+        owner.check_history(
+            record.world, record.history, edited(record.export, lambda e: e["A"].update(change))
+        )
 
 
 def test_the_app_catches_a_route_that_it_did_not_draw(owner, record):

@@ -22,7 +22,9 @@ FINISH = {"name": "finish"}
 
 
 def example(name, *arguments):
-    return subprocess.check_output([sys.executable, ROOT / "examples" / name, *map(str, arguments)], text=True)
+    return subprocess.check_output(
+        [sys.executable, ROOT / "examples" / name, *map(str, arguments)], text=True
+    )
 
 
 def test_a_session_is_deleted_on_close_unless_kept(owner):
@@ -57,7 +59,15 @@ def test_the_async_twin_runs_sessions_side_by_side():
     assert asyncio.run(many()) == [(False, True)] * 8
 
 
-@pytest.mark.parametrize("options", [{"task": TASK, "lang": "de"}, {"task": "bpmn/rename-task", "dense": True}, {"task": TASK, "interface": "pixels"}, {"task": "challenge/untangle-2"}])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"task": TASK, "lang": "de"},
+        {"task": "bpmn/rename-task", "dense": True},
+        {"task": TASK, "interface": "pixels"},
+        {"task": "challenge/untangle-2"},
+    ],
+)
 def test_check_env_passes(options):
     with gymnasium.make(ENV, render_mode="rgb_array", **options) as env:
         check_env(env.unwrapped)
@@ -72,7 +82,11 @@ def rewards(env, *actions):
 
 def test_the_reward_comes_at_finish_or_when_the_budget_is_spent():
     with gymnasium.make(ENV, task=TASK, max_actions=3) as env:
-        assert rewards(env, json.dumps(CONNECT), {"name": "check_result"}, FINISH) == [(0, False), (0, False), (1, True)]
+        assert rewards(env, json.dumps(CONNECT), {"name": "check_result"}, FINISH) == [
+            (0, False),
+            (0, False),
+            (1, True),
+        ]
         assert rewards(env, FINISH) == [(0, True)]
         assert rewards(env, "garbage", CONNECT, None) == [(0, False), (0, False), (1, True)]
         assert rewards(env, *[{"name": "observe"}] * 12)[-1] == (0, True)
@@ -81,17 +95,30 @@ def test_the_reward_comes_at_finish_or_when_the_budget_is_spent():
 def test_the_dense_reward_pays_progress_and_no_cycle_gains_anything():
     harm = {"name": "delete_step", "params": {"id": "Archive"}}
     with gymnasium.make(ENV, task=TASK, dense=True) as env:
-        paid = rewards(env, {"name": "observe"}, CONNECT, harm, {"name": "undo"}, {"name": "reset"}, CONNECT, FINISH)
+        paid = rewards(
+            env,
+            {"name": "observe"},
+            CONNECT,
+            harm,
+            {"name": "undo"},
+            {"name": "reset"},
+            CONNECT,
+            FINISH,
+        )
     assert [reward for reward, _ in paid] == [0, 1, -1, 1, -1, 1, 0]
 
 
 @pytest.mark.parametrize("mode", ["sync", "async"])
 def test_vector_envs_keep_umlauts_and_their_own_boards(mode):
     gymnasium.make(ENV, task=TASK).reset()
-    envs = gymnasium.make_vec(ENV, num_envs=2, vectorization_mode=mode, task="excalidraw/decision", lang="de")
+    envs = gymnasium.make_vec(
+        ENV, num_envs=2, vectorization_mode=mode, task="excalidraw/decision", lang="de"
+    )
     observations, _ = envs.reset(seed=[0, 1])
     assert ("Prüfen" in observations[0], "Bewerten" in observations[1]) == (True, True)
-    observations, *_ = envs.step((json.dumps({"name": "add_step", "params": {"label": "完"}}), "garbage"))
+    observations, *_ = envs.step(
+        (json.dumps({"name": "add_step", "params": {"label": "完"}}), "garbage")
+    )
     assert ["完" in one for one in observations] == [True, False]
     envs.close()
 
@@ -102,12 +129,20 @@ def test_inspect_runs_our_tasks_and_our_checker_scores_them(tmp_path, monkeypatc
 
     def scripted(messages, *_):
         done = ModelOutput.from_content("mockllm", "Done.")
-        output = ModelOutput.for_tool_call("mockllm", "act", CONNECT) if len(messages) == 1 else done
+        output = (
+            ModelOutput.for_tool_call("mockllm", "act", CONNECT) if len(messages) == 1 else done
+        )
         return output.model_copy(update={"usage": ModelUsage()})
 
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
     model = get_model("mockllm/model", custom_outputs=scripted)
-    [log] = evaluate("practonaut/bench", model, task_args={"tasks": TASK, "seeds": 4}, log_dir=str(tmp_path), display="none")
+    [log] = evaluate(
+        "practonaut/bench",
+        model,
+        task_args={"tasks": TASK, "seeds": 4},
+        log_dir=str(tmp_path),
+        display="none",
+    )
     assert log.status == "success", log.error
     assert [sample.scores["verdict"].value for sample in log.samples] == ["C", "I", "I"]
 
@@ -118,17 +153,32 @@ def test_openenv_is_served_in_its_wire_format():
             assert (await (await http.get(f"{url}/health")).json())["status"] == "healthy"
             assert (await http.get(f"{url.rpartition('/')[0]}/health")).status == 404
             answers = []
-            for kind, data in ("step", CONNECT), ("reset", {"seed": 0}), ("step", CONNECT), ("step", FINISH), ("state", None):
+            for kind, data in (
+                ("step", CONNECT),
+                ("reset", {"seed": 0}),
+                ("step", CONNECT),
+                ("step", FINISH),
+                ("state", None),
+            ):
                 await socket.send_json({"type": kind, "data": data})
                 answers.append(await socket.receive_json())
             return answers
 
-    with subprocess.Popen([PRACTONAUT, "openenv", "--task", TASK], stdout=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen(
+        [PRACTONAUT, "openenv", "--task", TASK], stdout=subprocess.PIPE, text=True
+    ) as server:
         try:
-            early, _, acted, finished, state = asyncio.run(episode(server.stdout.readline().strip()))
+            early, _, acted, finished, state = asyncio.run(
+                episode(server.stdout.readline().strip())
+            )
         finally:
             server.terminate()
-    assert (early["type"], acted["data"]["done"], finished["data"]["reward"], state["data"]["step_count"]) == ("error", False, 1, 2)
+    assert (
+        early["type"],
+        acted["data"]["done"],
+        finished["data"]["reward"],
+        state["data"]["step_count"],
+    ) == ("error", False, 1, 2)
 
 
 def test_the_grpc_example_passes(tmp_path, monkeypatch):
@@ -149,7 +199,9 @@ def test_the_learning_example_beats_chance_on_instances_that_it_never_saw():
 
 @pytest.mark.parametrize(("status", "passed", "code"), [(200, True, 0), (429, None, 3)])
 def test_the_example_agent_works_and_owns_up_to_a_rate_limit(monkeypatch, status, passed, code):
-    command = shlex.join([sys.executable, "examples/openai_agent.py", "{mcp_url}", "{prompt}", "{usage_file}"])
+    command = shlex.join(
+        [sys.executable, "examples/openai_agent.py", "{mcp_url}", "{prompt}", "{usage_file}"]
+    )
     with model_server(status) as (url, _):
         monkeypatch.setenv("OPENAI_BASE_URL", url)
         monkeypatch.setenv("OPENAI_MODEL", "scripted")

@@ -20,7 +20,9 @@ START = drawing(step("A"))
 @pytest.fixture
 def channel(owner):
     owner.group.ensure()
-    with grpc.insecure_channel(f"127.0.0.1:{owner.home.port('host')}", [("grpc.enable_http_proxy", 0)]) as channel:
+    with grpc.insecure_channel(
+        f"127.0.0.1:{owner.home.port('host')}", [("grpc.enable_http_proxy", 0)]
+    ) as channel:
         yield channel
 
 
@@ -53,7 +55,9 @@ def test_a_wrong_token_opens_nothing(owner, channel):
     seat = seat_on(owner, START)
     for token in "", "wrong", f"{seat.id}.{'0' * 32}", owner.home.player_token:
         request = pb.ObserveRequest(session=seat.id)
-        assert status_of(HostStub(channel).Observe, request, token) == grpc.StatusCode.UNAUTHENTICATED
+        assert (
+            status_of(HostStub(channel).Observe, request, token) == grpc.StatusCode.UNAUTHENTICATED
+        )
 
 
 def test_an_agent_on_actions_cannot_edit_directly(owner):
@@ -84,7 +88,9 @@ def test_hidden_conditions_are_hidden_everywhere(owner):
 
 
 def test_health_and_reflection_are_on(channel):
-    answer = health_pb2_grpc.HealthStub(channel).Check(health_pb2.HealthCheckRequest(service="practonaut.v1.Host"))
+    answer = health_pb2_grpc.HealthStub(channel).Check(
+        health_pb2.HealthCheckRequest(service="practonaut.v1.Host")
+    )
     assert answer.status == answer.SERVING
     assert "practonaut.v1.Host" in ProtoReflectionDescriptorDatabase(channel).get_services()
 

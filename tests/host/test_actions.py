@@ -60,7 +60,9 @@ def test_both_steps_list_a_new_arrow(owner):
 
 
 @both_modes
-@pytest.mark.parametrize("label", ["שלום עולם", "👩‍👩‍👧 family", "123", "[1]", "<b>&amp;</b>", "é", "__proto__"])
+@pytest.mark.parametrize(
+    "label", ["שלום עולם", "👩‍👩‍👧 family", "123", "[1]", "<b>&amp;</b>", "é", "__proto__"]
+)
 def test_a_label_is_kept_exactly(owner, mode, label):
     seat = seat_on(owner, START, mode=mode)
     assert seat.act("add_step", {"label": label}).changed.put.steps[0].label == label
@@ -147,9 +149,15 @@ def test_no_action_leaves_a_step_in_a_frame_that_it_lies_outside_of(owner, mode)
 
 
 def test_a_large_board_is_paged_and_can_be_narrowed(owner):
-    seat = seat_on(owner, drawing(*(step(f"S{n}", n % 20 * 500, n // 20 * 500) for n in range(200))))
+    seat = seat_on(
+        owner, drawing(*(step(f"S{n}", n % 20 * 500, n // 20 * 500) for n in range(200)))
+    )
     first = seat.observe(page=1)
-    assert (first.pages, len(first.board.steps), len(seat.observe(page=2).board.steps)) == (2, 150, 50)
+    assert (first.pages, len(first.board.steps), len(seat.observe(page=2).board.steps)) == (
+        2,
+        150,
+        50,
+    )
     assert [one["label"] for one in seen(seat, near="S21")["steps"]] == ["S21"]
     assert len(seen(seat, label="s19")["steps"]) == 11
 
@@ -157,7 +165,14 @@ def test_a_large_board_is_paged_and_can_be_narrowed(owner):
 def test_a_loop_and_a_huge_dashed_line_hang_nothing(owner):
     def add_line(elements):
         points = [[0, 0], [1e14, 0]]
-        elements["huge"] = {"id": "huge", "type": "line", "x": 0, "y": 900, "points": points, "strokeStyle": "dashed"}
+        elements["huge"] = {
+            "id": "huge",
+            "type": "line",
+            "x": 0,
+            "y": 900,
+            "points": points,
+            "strokeStyle": "dashed",
+        }
 
     loop = arrow(A, B, id="loop", target="A")
     loop.points[:] = [40, -5, 80, -60, 120, -5]
@@ -171,11 +186,28 @@ def test_a_loop_and_a_huge_dashed_line_hang_nothing(owner):
 def test_an_unrelated_edit_leaves_all_else_in_the_document_alone(owner):
     def decorate(elements):
         elements["A"]["customData"] = {"owner": "team"}
-        elements["pen"] = {"id": "pen", "type": "freedraw", "x": 0, "y": 500, "points": [[0, 0], [9, 9]], "pressures": []}
-        elements["photo"] = {"id": "photo", "type": "image", "x": 0, "y": 600, "width": 50, "height": 50, "fileId": "f"}
+        elements["pen"] = {
+            "id": "pen",
+            "type": "freedraw",
+            "x": 0,
+            "y": 500,
+            "points": [[0, 0], [9, 9]],
+            "pressures": [],
+        }
+        elements["photo"] = {
+            "id": "photo",
+            "type": "image",
+            "x": 0,
+            "y": 600,
+            "width": 50,
+            "height": 50,
+            "fileId": "f",
+        }
 
     files = {"f": {"id": "f", "mimeType": "image/png", "dataURL": "data:image/png;base64,"}}
-    seat = seat_on(owner, json.dumps(json.loads(edited(START, decorate)) | {"files": files}).encode())
+    seat = seat_on(
+        owner, json.dumps(json.loads(edited(START, decorate)) | {"files": files}).encode()
+    )
     before = exported(owner, seat)
     seat.act("rename_step", {"id": "Note", "label": "Remark"})
     after = exported(owner, seat)
@@ -210,7 +242,9 @@ def test_the_app_rejects_what_a_wrong_model_predicts(owner, monkeypatch, tmp_pat
     async def trial():
         store, engines = Store(tmp_path / "db"), Engines(Home.default())
         sessions = Sessions(store, Origins(store, engines, Judge(Home.default())), engines)
-        session = await sessions.open(OpenRequest(world=world(START), settings=Settings(mode=REAL_ENGINE)))
+        session = await sessions.open(
+            OpenRequest(world=world(START), settings=Settings(mode=REAL_ENGINE))
+        )
         with monkeypatch.context() as patch:
             patch.setattr(predict._Predictor, "move_step", one_pixel_off)
             with pytest.raises(Refusal, match=r"has x 50\.0, not 51\.0") as refusal:

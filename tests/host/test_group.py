@@ -37,14 +37,23 @@ def test_sixteen_simultaneous_starts_share_one_group_on_separate_boards(own_home
         "with practonaut.open_session('excalidraw/connect') as session:\n"
         "    print(session.act('add_step', {'label': 'Mine'}).revision)"
     )
-    starts = [subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) for _ in range(16)]
+    starts = [
+        subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) for _ in range(16)
+    ]
     assert [one.communicate()[0] for one in starts] == [b"1\n"] * 16
     assert (own_home.root / "logs/supervisord.log").read_text().count("supervisord started") == 1
 
 
 def test_up_rescales_and_down_leaves_no_process(own_home):
     status = run_json("up", "--engines", 2)
-    assert sorted(one["name"] for one in status["processes"]) == ["checker", "engine_0", "engine_1", "host", "mcp", "player"]
+    assert sorted(one["name"] for one in status["processes"]) == [
+        "checker",
+        "engine_0",
+        "engine_1",
+        "host",
+        "mcp",
+        "player",
+    ]
     with Owner() as owner:
         seats = [seat_on(owner, drawing(step("A"))) for _ in range(4)]
         for engines in 2, 1, 3:
@@ -58,7 +67,9 @@ def test_up_rescales_and_down_leaves_no_process(own_home):
     assert run_json("status")["running"] is False
 
 
-def test_a_group_that_started_on_demand_stops_when_idle_and_a_held_one_does_not(own_home, monkeypatch):
+def test_a_group_that_started_on_demand_stops_when_idle_and_a_held_one_does_not(
+    own_home, monkeypatch
+):
     monkeypatch.setenv("PRACTONAUT_IDLE_SECONDS", "1")
     run("sessions", "list")
     until(lambda: not Group(own_home).processes())
@@ -86,7 +97,10 @@ def test_orphans_and_another_build_are_replaced(own_home):
 def test_a_cold_engine_sizes_a_label_as_a_warm_one_does(own_home):
     label = "审批流程的下一个步骤 and a rather long remark besides"
     with Owner() as owner:
-        sizes = [seat_on(owner, drawing(step("A"))).act("add_step", {"label": label}).changed for _ in range(2)]
+        sizes = [
+            seat_on(owner, drawing(step("A"))).act("add_step", {"label": label}).changed
+            for _ in range(2)
+        ]
     assert sizes[0] == sizes[1]
     assert sizes[0].put.steps[0].height > 70
 

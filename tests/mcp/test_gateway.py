@@ -27,10 +27,14 @@ CONNECT = {"name": "connect", "params": {"from": "Request", "to": "Approve"}}
 
 
 def client_for(transport, mode="auto"):
-    server = StdioServerParameters(command=PRACTONAUT, args=["mcp", "--task", TASK], env=dict(os.environ))
+    server = StdioServerParameters(
+        command=PRACTONAUT, args=["mcp", "--task", TASK], env=dict(os.environ)
+    )
     if transport == "http":
         server = run("mcp", "--task", TASK, "--http").stdout.strip()
-    return Client(server, mode=mode, client_info=Implementation(name=f"test-{transport}", version="1"))
+    return Client(
+        server, mode=mode, client_info=Implementation(name=f"test-{transport}", version="1")
+    )
 
 
 def size(value):
@@ -57,7 +61,10 @@ def test_a_client_solves_a_task(transport, mode):
             assert (picture.content[1].mime_type, picture.structured_content) == ("image/png", None)
             assert (await client.call_tool("finish")).structured_content["passed"]
             late = await client.call_tool("undo")
-            assert (late.is_error, late.structured_content["error"]["code"]) == (True, "session_ended")
+            assert (late.is_error, late.structured_content["error"]["code"]) == (
+                True,
+                "session_ended",
+            )
 
     asyncio.run(solve())
     newest = run_json("sessions", "list")[0]
@@ -68,8 +75,13 @@ def test_a_client_solves_a_task(transport, mode):
 def test_parallel_calls_queue_and_all_apply(transport):
     async def add_twenty():
         async with client_for(transport) as client:
-            calls = (client.call_tool("act", {"name": "add_step", "params": {"label": f"N{n}"}}) for n in range(20))
-            return [result.structured_content["revision"] for result in await asyncio.gather(*calls)]
+            calls = (
+                client.call_tool("act", {"name": "add_step", "params": {"label": f"N{n}"}})
+                for n in range(20)
+            )
+            return [
+                result.structured_content["revision"] for result in await asyncio.gather(*calls)
+            ]
 
     assert sorted(asyncio.run(add_twenty())) == list(range(1, 21))
 
@@ -81,17 +93,31 @@ def test_tools_are_listed_before_the_group_is_up_and_stdout_is_only_json_rpc(tmp
     server = subprocess.Popen([PRACTONAUT, "mcp", "--task", TASK], text=True, **pipes)
 
     def ask(method, **params):
-        print(json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}), file=server.stdin, flush=True)
+        print(
+            json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}),
+            file=server.stdin,
+            flush=True,
+        )
         return json.loads(server.stdout.readline())
 
     try:
         # While this is held, no group can start.
         with group._turn():
-            ask("initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo={"name": "bare", "version": "1"})
+            ask(
+                "initialize",
+                protocolVersion="2025-06-18",
+                capabilities={},
+                clientInfo={"name": "bare", "version": "1"},
+            )
             assert len(ask("tools/list")["result"]["tools"]) == 10
         assert ask("tools/call", name="fly", arguments={})["result"]["isError"]
         assert "error" in ask("no/such")
-        assert ask("tools/call", name="act", arguments=CONNECT)["result"]["structuredContent"]["revision"] == 1
+        assert (
+            ask("tools/call", name="act", arguments=CONNECT)["result"]["structuredContent"][
+                "revision"
+            ]
+            == 1
+        )
         stdout, stderr = server.communicate(timeout=30)
         assert (stdout, server.returncode) == ("", 0)
         assert "Watch or join: http://127.0.0.1:" in stderr
@@ -102,7 +128,11 @@ def test_tools_are_listed_before_the_group_is_up_and_stdout_is_only_json_rpc(tmp
 
 @pytest.mark.parametrize(
     ("suffix", "headers", "status"),
-    [("x", {}, 401), ("", {"Host": "evil.example"}, 421), ("", {"Origin": "http://evil.example"}, 403)],
+    [
+        ("x", {}, 401),
+        ("", {"Host": "evil.example"}, 421),
+        ("", {"Origin": "http://evil.example"}, 403),
+    ],
 )
 def test_http_wants_the_token_and_its_own_host(suffix, headers, status):
     url = run("mcp", "--task", TASK, "--http").stdout.strip()
@@ -117,7 +147,10 @@ def test_schemas_are_plain_and_fully_typed(app, interface):
     def check(schema):
         assert "type" in schema
         assert not {"$ref", "oneOf", "anyOf", "allOf"} & schema.keys()
-        for inner in (*schema.get("properties", {}).values(), *[schema.get("items")] * ("items" in schema)):
+        for inner in (
+            *schema.get("properties", {}).values(),
+            *[schema.get("items")] * ("items" in schema),
+        ):
             check(inner)
 
     for tool in tools_for(app, interface).values():
@@ -126,11 +159,21 @@ def test_schemas_are_plain_and_fully_typed(app, interface):
 
 def test_values_may_come_as_json_strings_and_a_label_stays_text(owner):
     tools = Tools(seat_on(owner, instance_of(TASK).world), "excalidraw", ACTIONS)
-    actions = [{"name": "add_step", "params": json.dumps({"label": label, "x": "0", "y": y})} for label, y in (("123", 200), ("[1]", 400))]
+    actions = [
+        {"name": "add_step", "params": json.dumps({"label": label, "x": "0", "y": y})}
+        for label, y in (("123", 200), ("[1]", 400))
+    ]
     reply = tools.call("act_batch", {"actions": json.dumps(actions), "expected_revision": "0"})
     assert [step["label"] for step in reply.data["changed"]["steps"]] == ["123", "[1]"]
-    assert not tools.call("act", {"name": "group_steps", "params": {"ids": '["123", "[1]"]'}}).is_error
-    for tool, arguments in ("observe", {"page": -1}), ("observe", {"pge": 1}), ("act", {"name": "undo"}), ("act_batch", {"actions": 3}):
+    assert not tools.call(
+        "act", {"name": "group_steps", "params": {"ids": '["123", "[1]"]'}}
+    ).is_error
+    for tool, arguments in (
+        ("observe", {"page": -1}),
+        ("observe", {"pge": 1}),
+        ("act", {"name": "undo"}),
+        ("act_batch", {"actions": 3}),
+    ):
         assert tools.call(tool, arguments).data["error"]["code"] == "invalid_argument"
 
 

@@ -53,7 +53,9 @@ def press(page, name):
 def spot(page, x, y):
     """Where a point of the board of `TASK` is on the screen. The editor centres it."""
     box = page.locator(".editor").bounding_box()
-    return box["x"] + (230 + box["width"] - 30) / 2 + x - 350, box["y"] + (90 + box["height"] - 70) / 2 + y
+    return box["x"] + (230 + box["width"] - 30) / 2 + x - 350, box["y"] + (
+        90 + box["height"] - 70
+    ) / 2 + y
 
 
 def drag(page, start, end, *, release=True):
@@ -120,7 +122,7 @@ def test_a_person_solves_a_task_by_keyboard_alone(page, join):
     for words in "Skip the editor", "Act by form":
         tab_to(words)
         page.keyboard.press("Enter")
-    expect(page.get_by_label("Action")).to_be_visible()
+    expect(page.locator("details form")).to_be_visible()
     for field, choice in ("Action", "Connect"), ("From", "Request"), ("To", "Approve"):
         tab_to(field)
         page.keyboard.type(choice)
@@ -138,7 +140,9 @@ def test_a_person_and_an_mcp_client_solve_a_task_together(page):
     visit(page, started.stderr.partition("join: ")[2])
 
     async def as_agent(tool, arguments=None):
-        async with Client(started.stdout.strip(), client_info=Implementation(name="helper", version="1")) as client:
+        async with Client(
+            started.stdout.strip(), client_info=Implementation(name="helper", version="1")
+        ) as client:
             return (await client.call_tool(tool, arguments)).structured_content
 
     def agent(*call):
@@ -147,7 +151,9 @@ def test_a_person_and_an_mcp_client_solve_a_task_together(page):
 
     markup = "<img src=x onerror=alert(1)>"
     agent("act", {"name": "add_step", "params": {"label": markup}})
-    expect(entries(page)).to_contain_text([f"Agent · helper ✓ confirmed by the engineAdd step: {markup}"])
+    expect(entries(page)).to_contain_text(
+        [f"Agent · helper ✓ confirmed by the engineAdd step: {markup}"]
+    )
     expect(page.locator(".mark.fresh")).to_have_count(1)
     draw(page, "a", spot(page, 183, 35), spot(page, 257, 35))
     expect(entries(page).first).to_contain_text("You")
@@ -211,7 +217,7 @@ def test_a_bench_run_can_be_watched_and_not_touched(page, join):
     seat = join(purpose=BENCH)
     expect(page.locator(".banner")).to_contain_text("not change it")
     drag(page, spot(page, 90, 35), spot(page, 90, 135))
-    expect(page.get_by_role("button", name="Reset")).to_be_disabled()
+    expect(page.get_by_role("button", name="Reset", exact=True)).to_be_disabled()
     assert seat.observe().revision == 0
 
 
@@ -265,36 +271,68 @@ def test_every_view_is_accessible_and_reflows(page, join, theme, language):
     for summary in page.locator(".panel summary").all():
         summary.click()
     page.get_by_label("Language").select_option(label=language)
-    for view, shown in ("", ".verdict"), ("tasks", ".cards"), ("sessions", ".rows a"), ("create", ".box"):
+    for view, shown in (
+        ("", ".verdict"),
+        ("tasks", ".cards"),
+        ("sessions", ".rows a"),
+        ("create", ".box"),
+    ):
         if view:
             page.locator(f"nav a[href='#view={view}']").click()
         expect(page.locator(shown).first).to_be_visible()
         assert violations(page) == []
         page.set_viewport_size({"width": 320, "height": 600})
-        assert page.evaluate("[document.documentElement, document.querySelector('main')].map(e => e.scrollWidth)") == [320, 320]
+        assert page.evaluate(
+            "[document.documentElement, document.querySelector('main')].map(e => e.scrollWidth)"
+        ) == [320, 320]
         page.set_viewport_size({"width": 1400, "height": 850})
-    expect(page.get_by_role("heading", level=1)).to_have_text("Create" if language == "English" else "Erstellen")
+    expect(page.get_by_role("heading", level=1)).to_have_text(
+        "Create" if language == "English" else "Erstellen"
+    )
 
 
 def test_nothing_is_read_or_changed_without_the_token_or_from_elsewhere(owner):
     seat = seat_on(owner, instance_of(TASK).world)
     owner.group.ensure("player")
-    base, token = f"http://127.0.0.1:{owner.home.port('player')}", {"Authorization": f"Bearer {owner.home.player_token}"}
+    base, token = (
+        f"http://127.0.0.1:{owner.home.port('player')}",
+        {"Authorization": f"Bearer {owner.home.player_token}"},
+    )
 
     def status(headers):
         try:
-            return urlopen(Request(f"{base}/api/reset", json.dumps({"session": seat.id}).encode(), headers)).status
+            return urlopen(
+                Request(f"{base}/api/reset", json.dumps({"session": seat.id}).encode(), headers)
+            ).status
         except HTTPError as error:
             return error.code
 
     async def watched(token, **headers):
-        async with aiohttp.ClientSession() as http, http.ws_connect(f"{base}/watch", headers=headers) as socket:
+        async with (
+            aiohttp.ClientSession() as http,
+            http.ws_connect(f"{base}/watch", headers=headers) as socket,
+        ):
             await socket.send_json({"token": token, "session": seat.id, "after": 0})
             return (await socket.receive()).type == aiohttp.WSMsgType.TEXT
 
-    refused = [{}, {"Authorization": f"Bearer {seat.token}"}, token | {"Host": "evil.example"}, token | {"Origin": "http://evil.example"}]
-    assert [*map(status, refused), seat.observe().revision, status(token)] == [401, 401, 403, 403, 0, 200]
-    assert (asyncio.run(watched(owner.home.player_token)), asyncio.run(watched("wrong"))) == (True, False)
+    refused = [
+        {},
+        {"Authorization": f"Bearer {seat.token}"},
+        token | {"Host": "evil.example"},
+        token | {"Origin": "http://evil.example"},
+    ]
+    assert [*map(status, refused), seat.observe().revision, status(token)] == [
+        401,
+        401,
+        403,
+        403,
+        0,
+        200,
+    ]
+    assert (asyncio.run(watched(owner.home.player_token)), asyncio.run(watched("wrong"))) == (
+        True,
+        False,
+    )
     with pytest.raises(aiohttp.WSServerHandshakeError):
         asyncio.run(watched(owner.home.player_token, Origin="http://evil.example"))
 
@@ -347,7 +385,12 @@ def test_takes_that_contradict_each_other_are_shown_side_by_side(page, create):
 
 def test_two_uploaded_drawings_become_a_task_without_what_is_unticked(page, create):
     a, b = step("A"), step("B", 300)
-    for side, document in ("Before", drawing(a, b)), ("After", drawing(a, b, arrow(a, b), step("N", 0, 200))):
-        page.get_by_label(side).set_input_files({"name": f"{side}.excalidraw", "mimeType": "text/plain", "buffer": document})
+    for side, document in (
+        ("Before", drawing(a, b)),
+        ("After", drawing(a, b, arrow(a, b), step("N", 0, 200))),
+    ):
+        page.get_by_label(side).set_input_files(
+            {"name": f"{side}.excalidraw", "mimeType": "text/plain", "buffer": document}
+        )
     page.get_by_label('new step "N"').uncheck()
     assert len(save_and_bench(page, f"upload-{os.getpid()}").world.goal.conditions) == 1

@@ -36,7 +36,9 @@ def replace_in(pattern, old, new, *, rehash=False):
         assert old.encode() in before
         file.write_bytes(before.replace(old.encode(), new.encode(), 1))
         for listing in (root / "report.json", file.with_name("run.json")) if rehash else ():
-            listing.write_text(listing.read_text().replace(digest(before), digest(file.read_bytes())))
+            listing.write_text(
+                listing.read_text().replace(digest(before), digest(file.read_bytes()))
+            )
 
     return change
 
@@ -47,7 +49,10 @@ def forge_passes(root):
     report = folder.report()
     verdict = report.runs[0].verdict | {"passed": True, "errors": []}
     verdict["conditions"] = [one | {"met": True} for one in verdict["conditions"]]
-    runs = [report.runs[0].model_copy(update={"passed": True, "verdict": verdict}), *report.runs[1:]]
+    runs = [
+        report.runs[0].model_copy(update={"passed": True, "verdict": verdict}),
+        *report.runs[1:],
+    ]
     folder.write_run(runs[0], {})
     folder.write_report(with_runs(report, runs))
 
@@ -58,7 +63,9 @@ def drop_a_run(root):
 
 
 def with_runs(report, runs):
-    return report.model_copy(update={"runs": runs, "summary": summary_of(runs, report.instances, report.setup)})
+    return report.model_copy(
+        update={"runs": runs, "summary": summary_of(runs, report.instances, report.setup)}
+    )
 
 
 TAMPERINGS = {
@@ -66,11 +73,19 @@ TAMPERINGS = {
     "passed does not follow": replace_in("report.json", '"passed": false', '"passed": true'),
     "checks is 7": replace_in("report.json", '"checks": 0', '"checks": 7'),
     "another budget": replace_in("report.json", '"max_actions": null', '"max_actions": 5'),
-    "history.json was changed": replace_in("runs/*/history.json", '"revision": 1,', '"revision":  1,'),
-    "Entry 1 was changed": replace_in("runs/*/history.json", '"confirmed": true', '"confirmed": false', rehash=True),
+    "history.json was changed": replace_in(
+        "runs/*/history.json", '"revision": 1,', '"revision":  1,'
+    ),
+    "Entry 1 was changed": replace_in(
+        "runs/*/history.json", '"confirmed": true', '"confirmed": false', rehash=True
+    ),
     "final.excalidraw was changed": replace_in("runs/*/final.excalidraw", '"seed": ', '"seed": 1'),
-    "The export differs": replace_in("runs/*/final.excalidraw", '"opacity": 100', '"opacity": 90', rehash=True),
-    "world is not the one": replace_in("instances/*/world/world.json", '"actions": 50', '"actions": 51'),
+    "The export differs": replace_in(
+        "runs/*/final.excalidraw", '"opacity": 100', '"opacity": 90', rehash=True
+    ),
+    "world is not the one": replace_in(
+        "instances/*/world/world.json", '"actions": 50', '"actions": 51'
+    ),
     "oracle.json is not the one": replace_in("instances/*/oracle.json", "stray step", "stray"),
     "another verdict": forge_passes,
     "not in the report": drop_a_run,
@@ -87,13 +102,27 @@ def test_verification_names_whatever_was_changed(benches, tmp_path, owner, named
 def test_a_forgery_that_adds_up_passes_the_consistency_check_alone(benches, tmp_path):
     forge_passes(root := shutil.copytree(benches / "random", tmp_path / "copy"))
     assert "consistency-checked, not re-verified" in run("report", root / "report.json").stdout
-    assert "does not hold" in run("report", root, "--verify", "--card", tmp_path / "card", code=1).stdout
+    assert (
+        "does not hold"
+        in run("report", root, "--verify", "--card", tmp_path / "card", code=1).stdout
+    )
     assert not (tmp_path / "card.svg").exists()
 
 
 def test_exports_show_the_result_and_its_terms(benches, tmp_path, page):
-    forms = {"html": "page.html", "junit": "junit.xml", "card": "card", "badge": "badge.svg", "atif": "atif"}
-    run("report", benches / "random", "--verify", *(w for n, f in forms.items() for w in (f"--{n}", tmp_path / f)))
+    forms = {
+        "html": "page.html",
+        "junit": "junit.xml",
+        "card": "card",
+        "badge": "badge.svg",
+        "atif": "atif",
+    }
+    run(
+        "report",
+        benches / "random",
+        "--verify",
+        *(w for n, f in forms.items() for w in (f"--{n}", tmp_path / f)),
+    )
     assert len(ElementTree.parse(tmp_path / "junit.xml").findall(".//testcase/failure")) == 18
     assert Image.open(tmp_path / "card-dark.png").size == (1280, 640)
     for file in "card.svg", "badge.svg":
@@ -103,38 +132,69 @@ def test_exports_show_the_result_and_its_terms(benches, tmp_path, page):
     assert trajectory["steps"][1]["tool_calls"][0]["function_name"] == "observe"
     page.goto((tmp_path / "page.html").as_uri())
     first = page.locator(".run").first
-    assert all(words in first.inner_text() for words in ("never met", "missing_arrow", "example target", "Trajectory"))
+    assert all(
+        words in first.inner_text()
+        for words in ("never met", "missing_arrow", "example target", "Trajectory")
+    )
     for scheme in "light", "dark":
         page.emulate_media(color_scheme=scheme)
         assert violations(page) == []
 
 
 def test_compare_needs_only_the_reports_and_fires_on_a_regression(benches, tmp_path):
-    good, bad = (shutil.copy(benches / agent / "report.json", tmp_path / f"{agent}.json") for agent in ("oracle", "random"))
-    found = run_json("compare", good, bad, "--fail-on-regression", "--html", tmp_path / "page.html", code=1)
-    assert (len(found["regressions"]), found["p_value"], found["significant_drop"]) == (6, 1 / 32, True)
+    good, bad = (
+        shutil.copy(benches / agent / "report.json", tmp_path / f"{agent}.json")
+        for agent in ("oracle", "random")
+    )
+    found = run_json(
+        "compare", good, bad, "--fail-on-regression", "--html", tmp_path / "page.html", code=1
+    )
+    assert (len(found["regressions"]), found["p_value"], found["significant_drop"]) == (
+        6,
+        1 / 32,
+        True,
+    )
     assert "6 regressions" in (tmp_path / "page.html").read_text()
     run("compare", good, bad)
     run("compare", bad, good, "--fail-on-regression")
-    assert "not distinguishable at this n" in run("compare", good, good, "--fail-on-regression").stdout
+    assert (
+        "not distinguishable at this n" in run("compare", good, good, "--fail-on-regression").stdout
+    )
 
 
 @pytest.mark.parametrize(
     ("options", "cause"),
-    [((*TASKS, "--repeats", 1), "--repeats 3"), (("--tasks", "excalidraw/connect", "--repeats", 3), "that after lacks")],
+    [
+        ((*TASKS, "--repeats", 1), "--repeats 3"),
+        (("--tasks", "excalidraw/connect", "--repeats", 3), "that after lacks"),
+    ],
 )
 def test_a_gate_that_could_not_fire_is_refused(benches, tmp_path, options, cause):
     run("bench", "--agent", "oracle", *options, "--out", tmp_path)
     run("compare", benches / "oracle", tmp_path)
-    assert cause in run("compare", benches / "oracle", tmp_path, "--fail-on-regression", code=2).stderr
+    assert (
+        cause in run("compare", benches / "oracle", tmp_path, "--fail-on-regression", code=2).stderr
+    )
 
 
 def test_a_gate_is_refused_on_unscored_runs(benches, tmp_path):
     drop_a_run(root := shutil.copytree(benches / "oracle", tmp_path / "copy"))
-    assert "17 of 18" in run("compare", benches / "oracle", root, "--fail-on-regression", code=2).stderr
+    assert (
+        "17 of 18"
+        in run("compare", benches / "oracle", root, "--fail-on-regression", code=2).stderr
+    )
 
 
-@pytest.mark.parametrize("change", [{"mode": "model-only"}, {"isolation": "open"}, {"max_checks": 1}, {"agent_kind": "preset"}, {"hide_conditions": True}])
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"mode": "model-only"},
+        {"isolation": "open"},
+        {"max_checks": 1},
+        {"agent_kind": "preset"},
+        {"hide_conditions": True},
+    ],
+)
 def test_reports_on_other_terms_are_not_compared(benches, change):
     report = BenchFolder(benches / "oracle").report()
     data = report.model_dump()
@@ -145,13 +205,30 @@ def test_reports_on_other_terms_are_not_compared(benches, change):
 
 def test_the_gate_wants_real_agents_that_it_can_tell_apart(tmp_path, owner):
     for agent in "oracle", "random":
-        run("bench", "--agent", agent, "--tasks", "challenge/pack-1", "--seeds", 24, "--first-seed", FIRST_TEST_SEED, "--out", tmp_path / agent)
-    assert "still a candidate" in run("tasks", "gate", tmp_path / "oracle", tmp_path / "random", code=1).stdout
+        run(
+            "bench",
+            "--agent",
+            agent,
+            "--tasks",
+            "challenge/pack-1",
+            "--seeds",
+            24,
+            "--first-seed",
+            FIRST_TEST_SEED,
+            "--out",
+            tmp_path / agent,
+        )
+    assert (
+        "still a candidate"
+        in run("tasks", "gate", tmp_path / "oracle", tmp_path / "random", code=1).stdout
+    )
     good, bad = (BenchFolder(tmp_path / agent).report() for agent in ("oracle", "random"))
 
     def made_up(passes, runs=24):
         setup = good.setup.model_copy(update={"agent": "made up", "agent_kind": "template"})
-        return with_runs(good.model_copy(update={"setup": setup}), [*good.runs[:passes], *bad.runs[passes:runs]])
+        return with_runs(
+            good.model_copy(update={"setup": setup}), [*good.runs[:passes], *bad.runs[passes:runs]]
+        )
 
     def standing(*reports):
         return rulings([good, bad, *reports], owner)[0].standing

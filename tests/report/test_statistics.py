@@ -13,7 +13,12 @@ from practonaut.report.statistics import all_pass_chance, mcnemar, wilson
 
 @pytest.mark.parametrize(
     ("passes", "n", "interval"),
-    [(81, 263, (0.2553, 0.3662)), (15, 148, (0.0624, 0.1605)), (0, 20, (0, 0.1611)), (1, 29, (0.0061, 0.1718))],
+    [
+        (81, 263, (0.2553, 0.3662)),
+        (15, 148, (0.0624, 0.1605)),
+        (0, 20, (0, 0.1611)),
+        (1, 29, (0.0061, 0.1718)),
+    ],
 )
 def test_wilson_gives_the_intervals_of_newcombe_1998(passes, n, interval):
     assert wilson(passes / n, n) == pytest.approx(interval, abs=5e-5)

@@ -12,7 +12,15 @@ from practonaut.worlds.instances import instance_of, variants_of
 from practonaut.worlds.library import FIRST_TEST_SEED, LIBRARY, challenge_names, select
 from tests.commands import run, run_json
 
-LONGEST_REFERENCE = {"align": 3, "group": 2, "insert-between": 4, "reorder": 4, "decision": 6, "restyle-flow": 6, "two-frames": 4}
+LONGEST_REFERENCE = {
+    "align": 3,
+    "group": 2,
+    "insert-between": 4,
+    "reorder": 4,
+    "decision": 6,
+    "restyle-flow": 6,
+    "two-frames": 4,
+}
 
 
 def test_every_task_is_valid_in_every_variant():
@@ -33,10 +41,14 @@ def test_a_task_has_six_instances_and_its_prompt_names_what_its_goal_does(task):
     assert instance_of(task, 3).hash == instances[0].hash
     assert all("{" not in instance.world.prompt for instance in instances)
     if task.startswith("excalidraw/"):
-        assert len(instances[0].oracle.reference) <= LONGEST_REFERENCE.get(task.partition("/")[2], 1)
+        assert len(instances[0].oracle.reference) <= LONGEST_REFERENCE.get(
+            task.partition("/")[2], 1
+        )
 
 
-@pytest.mark.parametrize("task", ["excalidraw/decision", "bpmn/make-parallel", "challenge/repair-2"])
+@pytest.mark.parametrize(
+    "task", ["excalidraw/decision", "bpmn/make-parallel", "challenge/repair-2"]
+)
 def test_an_exported_instance_is_the_same_instance(task, tmp_path):
     run("tasks", "export", task, "--seed", 2, "--lang", "de", "--out", tmp_path)
     exported, original = instance_of(str(tmp_path / "world")), instance_of(task, 2, "de")
@@ -86,7 +98,11 @@ def test_a_fault_in_a_world_names_its_field(task, old, new, named):
     [
         ('"to": "Approve"', '"to": "Archive"', "reference: There is no arrow"),
         ('"to": "Approve"', '"to": "Aprove"', "reference: No step is labelled"),
-        ('"fails": ["rest"]', '"fails": ["arrow"]', 'near_misses[0] ("doubled arrow"): it should break "arrow"'),
+        (
+            '"fails": ["rest"]',
+            '"fails": ["arrow"]',
+            'near_misses[0] ("doubled arrow"): it should break "arrow"',
+        ),
     ],
 )
 def test_validation_points_to_the_fault_in_an_oracle(task, old, new, named):
@@ -96,12 +112,19 @@ def test_validation_points_to_the_fault_in_an_oracle(task, old, new, named):
 
 def test_a_condition_that_no_near_miss_breaks_is_named(task, owner):
     oracle = json.loads((task / "oracle.json").read_text())
-    (task / "oracle.json").write_text(json.dumps(oracle | {"near_misses": oracle["near_misses"][:1]}))
-    assert list(problems_of(instance_of(str(task)), owner)) == ['near_misses: none breaks the condition "arrow".']
+    (task / "oracle.json").write_text(
+        json.dumps(oracle | {"near_misses": oracle["near_misses"][:1]})
+    )
+    assert list(problems_of(instance_of(str(task)), owner)) == [
+        'near_misses: none breaks the condition "arrow".'
+    ]
 
 
 def test_an_unknown_task_gets_a_suggestion():
-    assert 'Did you mean "excalidraw/connect"' in run("mcp", "--task", "excalidraw/conect", code=2).stderr
+    assert (
+        'Did you mean "excalidraw/connect"'
+        in run("mcp", "--task", "excalidraw/conect", code=2).stderr
+    )
 
 
 def test_check_judges_a_saved_file(owner, task):
@@ -112,7 +135,10 @@ def test_check_judges_a_saved_file(owner, task):
     run("sessions", "export", session.id, "--out", task / "saved")
     assert run_json("check", task, task / "saved/final.excalidraw")["passed"]
     run("check", task, task / "saved/final.excalidraw", "--seed", 1, code=1)
-    assert "oracle.json: It is not an Excalidraw drawing" in run("check", task, task / "oracle.json", code=2).stderr
+    assert (
+        "oracle.json: It is not an Excalidraw drawing"
+        in run("check", task, task / "oracle.json", code=2).stderr
+    )
     run("sessions", "delete", session.id)
     assert session.id not in run("sessions", "list").stdout
 

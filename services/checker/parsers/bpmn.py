@@ -75,7 +75,9 @@ class _Model:
         plane = root.findall(f"{_DIAGRAM}BPMNDiagram/{_DIAGRAM}BPMNPlane")[0]
         limits.require_element_count(len(plane))
         self._drawn: dict[str, Element] = {}
-        for drawn in (one for one in plane if one.tag in (f"{_DIAGRAM}BPMNShape", f"{_DIAGRAM}BPMNEdge")):
+        for drawn in (
+            one for one in plane if one.tag in (f"{_DIAGRAM}BPMNShape", f"{_DIAGRAM}BPMNEdge")
+        ):
             if (id := _unprefixed(drawn.get("bpmnElement"))) in self._found:
                 self._drawn.setdefault(id, drawn)
         folded = {
@@ -97,9 +99,7 @@ class _Model:
             is_own = _words(found.element).endswith("put_association")
             if not folded.isdisjoint(found.around[is_own:]):
                 del self._drawn[id]
-        self._shapes = {
-            id for id, drawn in self._drawn.items() if drawn.find(_BOUNDS) is not None
-        }
+        self._shapes = {id for id, drawn in self._drawn.items() if drawn.find(_BOUNDS) is not None}
         self._frame_of: dict[str | None, str] = {}
         self._defaults = {one.element.get("default") for one in self._found.values()}
         for id, found in self._found.items():
