@@ -301,7 +301,8 @@ async def challenges(folder):
 
 
 _UNTIL_PAINTED = """async (revision) => {
-  while (document.querySelector(".history").start < revision) await new Promise((go) => setTimeout(go));
+  const history = document.querySelector(".history");
+  while (history.start < revision) await new Promise((go) => setTimeout(go));
   await new Promise((go) => requestAnimationFrame(() => setTimeout(go)));
 }"""
 

@@ -12,7 +12,7 @@ import numpy as np
 
 TASK, FIRST_TEST_SEED = "challenge/repair-1", 1_000_000
 STAGES, EPISODES_A_STAGE, TRAINING_SEEDS, TEST_SEEDS = 5, 80, 40, 24
-RATE = 4
+RATE = 1.5
 
 
 def recolourings(legend, flow, arrows):
@@ -52,7 +52,7 @@ def episode(env, seed, weights, chance, rate):
         odds /= odds.sum()
         choice = chance.choice(len(actions), p=odds)
         observation, reward, *_ = env.step(actions[choice])
-        own += rate * max(reward, 0) * (features[choice] - odds @ features)
+        own += rate * reward * (features[choice] - odds @ features)
     return env.step({"name": "finish"})[4]["passed"]
 
 

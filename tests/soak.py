@@ -1,4 +1,4 @@
-"""Acts in many sessions while processes are killed: `python -m tests.soak [SESSIONS ACTIONS KILLS]`."""
+"""Acts in sessions while processes are killed: `python -m tests.soak [SESSIONS ACTIONS KILLS]`."""
 
 import os
 import sys
@@ -120,7 +120,6 @@ if __name__ == "__main__":
         found = soak(*map(int, sys.argv[1:] or (64, 100_000, 100)))
     quarter = len(found.mebibytes) // 4 or 1
     early, late = max(found.mebibytes[quarter : 2 * quarter]), max(found.mebibytes[-quarter:])
-    print(
-        f"{found.acknowledged:,} actions, {found.kills} kills, at most {early} MiB early and {late} MiB late"
-    )
+    print(f"{found.acknowledged:,} actions and {found.kills} kills")
+    print(f"At most {early} MiB in the second quarter, and {late} MiB in the last")
     sys.exit("\n".join(found.faults + ["Memory grew."] * (late > 1.2 * early)) or None)

@@ -67,11 +67,14 @@ class Conformance:
     @settings(max_examples=10)
     @given(seed=seeds)
     def test_the_model_alone_satisfies_the_checker(self, owner, start, seed):
-        with suppress(Refusal) if traits_of(self.app).needs_browser else suppress():
-            seat, chance = seat_on(owner, start, mode=MODEL_ONLY), Random(seed)
-            for _ in range(40):
-                self.step_at_random(seat, chance)
-            assert seat.finish().revision == seat.observe().revision
+        if traits_of(self.app).needs_browser:
+            with pytest.raises(Refusal, match="practonaut setup"):
+                seat_on(owner, start, mode=MODEL_ONLY)
+            return
+        seat, chance = seat_on(owner, start, mode=MODEL_ONLY), Random(seed)
+        for _ in range(40):
+            self.step_at_random(seat, chance)
+        assert seat.finish().revision == seat.observe().revision
 
     @settings(max_examples=3)
     @given(seed=seeds)

@@ -1,5 +1,7 @@
 """BPMN models: the app's rules, and all that a model holds besides its drawing."""
 
+from pathlib import Path
+
 import pytest
 
 from practonaut.actions import signature
@@ -11,28 +13,7 @@ from tests.apps.conformance import Conformance
 from tests.boards import classes, seat_on, seen, world
 from tests.commands import run
 
-MODEL = """<?xml version="1.0" encoding="ISO-8859-1"?>
-<m:definitions xmlns:m="http://www.omg.org/spec/BPMN/20100524/MODEL" xmlns:x="urn:vendor" id="d"
-    xmlns:v="http://www.omg.org/spec/BPMN/20100524/DI" xmlns:dc="http://www.omg.org/spec/DD/20100524/DC"
-    xmlns:di="http://www.omg.org/spec/DD/20100524/DI" targetNamespace="urn:test">
-  <m:process id="p" isExecutable="true">
-    <m:documentation>About the process</m:documentation>
-    <m:userTask id="task" name="Prüfen" x:assignee="clerk" startQuantity="1">
-      <m:extensionElements><x:form key="f1"/></m:extensionElements>
-    </m:userTask>
-    <m:boundaryEvent id="late" name="Late" attachedToRef="task"><m:timerEventDefinition/></m:boundaryEvent>
-    <m:endEvent id="end" name="End"/>
-    <m:task id="other" name="Other"/>
-    <m:sequenceFlow id="flow" sourceRef="late" targetRef="end"/>
-  </m:process>
-  <v:BPMNDiagram><v:BPMNPlane bpmnElement="p">
-    <v:BPMNShape bpmnElement="task"><dc:Bounds x="100.4" y="100" width="100" height="80"/></v:BPMNShape>
-    <v:BPMNShape bpmnElement="late"><dc:Bounds x="160" y="162" width="36" height="36"/></v:BPMNShape>
-    <v:BPMNShape bpmnElement="end"><dc:Bounds x="160" y="300" width="36" height="36"/></v:BPMNShape>
-    <v:BPMNShape bpmnElement="other"><dc:Bounds x="400" y="100" width="100" height="80"/></v:BPMNShape>
-    <v:BPMNEdge bpmnElement="flow"><di:waypoint x="178" y="198"/><di:waypoint x="178" y="300"/></v:BPMNEdge>
-  </v:BPMNPlane></v:BPMNDiagram>
-</m:definitions>"""
+MODEL = Path(__file__).with_name("model.bpmn").read_text("latin-1")
 START = usable_document("bpmn", MODEL.encode("latin-1"))
 RENAMING = world(START, {"labelled": {"step": "Other", "label": "New"}}, app="bpmn")
 

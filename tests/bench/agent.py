@@ -71,7 +71,7 @@ elif behaviour == "nosy":
     found = [str(call(tool)) for tool in ("observe", "check_result", "explain_result")]
     found += [
         str(os.environ),
-        str(os.listdir()),
+        str([*Path().iterdir()]),
         *map(str, map(readable, Path("/proc").glob("[0-9]*/cmdline"))),
     ]
     for folder in rest[0].split(":"):

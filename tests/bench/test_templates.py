@@ -213,7 +213,8 @@ def test_markup_stays_text_and_secrets_stay_out_of_everything(tmp_path, monkeypa
     assert b"/mcp/[hidden]" in everything
 
 
-EDIT = "import sys; p = sys.argv[1]; t = open(p).read(); open(p, 'w').write(t.replace('Recieve', 'Receive'))"
+EDIT = "from sys import argv; p = argv[1]; "
+EDIT += "t = open(p).read(); open(p, 'w').write(t.replace('Recieve', 'Receive'))"
 
 
 @pytest.mark.parametrize(

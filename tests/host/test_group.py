@@ -1,6 +1,5 @@
 """The processes: starting, stopping, and carrying on after a kill."""
 
-import os
 import signal
 import sqlite3
 import subprocess
@@ -84,7 +83,7 @@ def test_orphans_and_another_build_are_replaced(own_home):
         host = psutil.Process(owner.group.processes()["host"])
         host.suspend()
         host.parent().kill()
-        until(lambda: "checker.sock" not in os.listdir(own_home.runtime))
+        until(lambda: not own_home.socket("checker").exists())
         run("up")
         assert not _lives(host)
         before = owner.group.processes()["host"]

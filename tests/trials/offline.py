@@ -1,0 +1,20 @@
+"""For trials of other people's programs, which must reach nothing but loopback."""
+
+import os
+import socket
+from pathlib import Path
+
+import pytest
+
+TOOLS = Path(os.environ.get("PRACTONAUT_TRIAL_TOOLS", ""))
+
+
+@pytest.fixture
+def offline(monkeypatch, tmp_path_factory):
+    """An empty environment and a fresh HOME. `.ci/full` provides the network namespace."""
+    assert [name for _, name in socket.if_nameindex() if name.startswith(("e", "w"))] == []
+    for name in os.environ.keys() - {"PRACTONAUT_HOME", "PATH"}:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("HOME", str(home := tmp_path_factory.mktemp("user")))
+    monkeypatch.setenv("PATH", str(TOOLS / "node_modules/.bin"), prepend=":")
+    return home

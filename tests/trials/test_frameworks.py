@@ -1,0 +1,78 @@
+"""Ray, and OpenEnv's own client."""
+
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from practonaut.client.group import Group
+from practonaut.home import Home
+from tests.commands import PRACTONAUT, run, run_json, until
+from tests.trials.conftest import TOOLS
+
+pytestmark = pytest.mark.slow
+
+BENCH = "bench", "--agent", "random", "--tasks", "excalidraw", "--seeds", 3, "--repeats", 2
+
+
+@pytest.fixture
+def cluster(offline, monkeypatch, tmp_path):
+    """Two nodes on loopback, each with a home of its own."""
+    monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
+    from ray.cluster_utils import Cluster
+
+    cluster, homes = Cluster(), [Home(tmp_path / name) for name in ("head", "other")]
+    for home in homes:
+        with monkeypatch.context() as patch:
+            patch.setenv("PRACTONAUT_HOME", str(home.root))
+            cluster.add_node(
+                num_cpus=1,
+                include_dashboard=False,
+                node_ip_address="127.0.0.1",
+                object_store_memory=10**8,
+            )
+    yield cluster, homes
+    cluster.shutdown()
+    for home in homes:
+        Group(home).stop()
+
+
+@pytest.mark.parametrize("killing", [False, True])
+def test_two_ray_nodes_give_the_verdicts_of_a_local_bench(cluster, tmp_path, killing):
+    nodes, homes = cluster
+    with ThreadPoolExecutor(1) as thread:
+        running = thread.submit(run_json, *BENCH, "--ray", nodes.address, "--out", tmp_path / "out")
+        if killing:
+            until(lambda: len(list(tmp_path.glob("out/runs/*"))) > 40, seconds=120)
+            nodes.remove_node(next(iter(nodes.worker_nodes)), allow_graceful=False)
+        spread, local = running.result(), run_json(*BENCH)
+    assert all(home.database.exists() for home in homes)
+    assert [one["verdict"] for one in spread["runs"]] == [one["verdict"] for one in local["runs"]]
+    run("report", tmp_path / "out", "--verify")
+
+
+OPENENV_CLIENT = """
+import sys
+from openenv.core import GenericEnvClient
+
+with GenericEnvClient(base_url=sys.argv[1]).sync() as env:
+    assert "Request" in env.reset(seed=0).observation["task"]["prompt"]
+    env.step({"name": "connect", "params": {"from": "Request", "to": "Approve"}})
+    last = env.step({"name": "finish"})
+    print(last.reward, last.done, env.state()["step_count"])
+"""
+
+
+def test_openenvs_own_client_drives_an_episode(offline):
+    serving = [PRACTONAUT, "openenv", "--task", "excalidraw/connect"]
+    with subprocess.Popen(serving, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            client = [
+                TOOLS / "openenv/bin/python",
+                "-c",
+                OPENENV_CLIENT,
+                server.stdout.readline().strip(),
+            ]
+            assert subprocess.check_output(client, text=True) == "1.0 True 2\n"
+        finally:
+            server.terminate()
