@@ -21,7 +21,7 @@ def model_server(status=200):
             answer = api(body) if api and status == 200 else {"error": {"message": "Not today."}}
             is_stream = isinstance(answer, list)
             events = (
-                f"event: {one['type']}\n" * ("type" in one) + f"data: {json.dumps(one)}\n\n"
+                f"event: {one.get('type')}\n" * ("type" in one) + f"data: {json.dumps(one)}\n\n"
                 for one in answer
             )
             self.send_response(status if api else 404)

@@ -1,10 +1,11 @@
 """Spreads a bench's runs over a Ray cluster. Each node uses a group of its own."""
 
 import os
+import sys
 import threading
 from collections.abc import Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from functools import cache
 from typing import Any
 
@@ -56,7 +57,9 @@ def on_cluster(plan: Plan, address: str) -> Iterator[Start]:
         return outcome
 
     try:
-        yield start
+        # Ray tells of a lost node on stdout, where a report may be wanted as JSON.
+        with redirect_stdout(sys.stderr):
+            yield start
     finally:
         ray.shutdown()
 

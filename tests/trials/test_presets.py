@@ -59,6 +59,7 @@ def test_a_preset_solves_a_task_sealed_and_with_our_tools_alone(server, preset, 
         "read_file",
         "web_search",
         "view_image",
+        "spawn_agent",
         "apply_patch",
     )
     assert [name for name in forbidden if f'"{name}"' in offered] == []

@@ -23,6 +23,10 @@ _BILLING = re.compile(
     r"|AWS_BEARER_TOKEN_BEDROCK|ANTHROPIC_(PROFILE|CUSTOM_HEADERS|FEDERATION_.*)"
     r"|GOOGLE_GENAI_USE_.*|GOOGLE_APPLICATION_CREDENTIALS"
 )
+_CODEX_TOOLS = (
+    *("apps", "browser_use", "computer_use", "goals", "hooks", "image_generation", "multi_agent"),
+    *("plugins", "sleep_tool", "tool_suggest", "unified_exec", "view_image"),
+)
 
 
 class Preset(Command):
@@ -99,7 +103,9 @@ class Codex(Preset):
             "default_tools_approval_mode": "approve",
         }
         settings = {f"mcp_servers.practonaut.{key}": value for key, value in server.items()}
-        settings |= {"web_search": "disabled"}
+        settings |= {"web_search": "disabled"} | {
+            f"features.{name}": False for name in _CODEX_TOOLS
+        }
         if base_url := os.environ.get("OPENAI_BASE_URL"):
             settings["openai_base_url"] = base_url
         return [
@@ -157,8 +163,8 @@ class Gemini(Preset):
         usage = Usage(
             input_tokens=stats.get("input_tokens"), output_tokens=stats.get("output_tokens")
         )
-        failed = result.get("status") == "error"
-        return usage, str(result.get("error", {}).get("message")) if failed else None
+        error = result.get("error") or _last(events, "error")
+        return usage, str(error.get("message")) if result.get("status") == "error" else None
 
 
 def _last(events: list[Event], kind: str) -> Event:
