@@ -1,4 +1,4 @@
-"""Greedy scripts on the generated families: `python -m benchmarks.baselines [SEEDS] [CHART.svg]`."""
+"""Greedy scripts on the generated families: `python -m benchmarks.baselines [SEEDS] [CHART]`."""
 
 import math
 import sys

@@ -1,11 +1,11 @@
 """Makes wrong answers that come close, by changing the reference and by harming a bystander."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from practonaut.actions import parameters_of
 from practonaut.apps import items_of
-from practonaut.authoring.rehearsal import unmet, verdict_after
+from practonaut.authoring.rehearsal import broken_by, rehearsal
 from practonaut.board.figures import Node, figure_of
 from practonaut.client.owner import Owner
 from practonaut.errors import BadInput, Refusal
@@ -13,7 +13,8 @@ from practonaut.goals.cast import REST, Cast, kind_and_body, names_in
 from practonaut.goals.scope import freedoms
 from practonaut.v1.action_pb2 import Param
 from practonaut.v1.world_pb2 import World
-from practonaut.worlds.formats import Move, NearMiss
+from practonaut.worlds.formats import Move, NearMiss, Oracle
+from practonaut.worlds.instances import Instance
 
 _Candidate = tuple[str, dict[int, list[Move]], list[Move]]
 
@@ -25,7 +26,16 @@ _SHORT_REFERENCE = 8
 
 def near_misses_for(world: World, reference: list[Move], owner: Owner) -> list[NearMiss]:
     """One of each kind, and as many more as it takes to break every condition."""
-    mutator = _Mutator(world, reference)
+    with rehearsal(owner, world, reference) as solved:
+        instance = Instance(world, Oracle(reference=reference))
+        return _chosen(
+            world, _Mutator(world, reference), lambda miss: broken_by(miss, instance, solved, owner)
+        )
+
+
+def _chosen(
+    world: World, mutator: "_Mutator", trial: Callable[[NearMiss], list[str]]
+) -> list[NearMiss]:
     unbroken = {REST, *(condition.id for condition in world.goal.conditions)}
     found: list[NearMiss] = []
     tried: list[str] = []
@@ -37,7 +47,7 @@ def near_misses_for(world: World, reference: list[Move], owner: Owner) -> list[N
         tried.append(kind)
         miss = NearMiss(name=name, instead=instead, then=then, fails=[REST])
         try:
-            fails = unmet(verdict_after(owner, world, miss.actions(reference)))
+            fails = trial(miss)
         except Refusal:
             continue
         if not fails and kind in _ALWAYS_WRONG and not world.goal.guard.arrow_edits:

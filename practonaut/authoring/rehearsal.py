@@ -11,7 +11,8 @@ from practonaut.v1.history_pb2 import MODEL_ONLY
 from practonaut.v1.host_pb2 import SCRATCH, Settings
 from practonaut.v1.verdict_pb2 import Verdict
 from practonaut.v1.world_pb2 import World
-from practonaut.worlds.formats import Move
+from practonaut.worlds.formats import Move, NearMiss
+from practonaut.worlds.instances import Instance
 
 
 @contextmanager
@@ -36,6 +37,18 @@ def rehearsal(
 def verdict_after(owner: Owner, world: World, moves: Sequence[Move]) -> Verdict:
     with rehearsal(owner, world, moves) as seat:
         return seat.check(untraced=True)
+
+
+def broken_by(miss: NearMiss, instance: Instance, solved: Seat, owner: Owner) -> list[str]:
+    """The conditions that a near miss leaves unmet. `solved` has the reference behind it."""
+    if miss.instead or not miss.then:
+        return unmet(
+            verdict_after(owner, instance.world, miss.actions(instance.required_oracle().reference))
+        )
+    solved.act_batch((move.name, move.params) for move in miss.then)
+    verdict = solved.check(untraced=True)
+    solved.undo()
+    return unmet(verdict)
 
 
 def unmet(verdict: Verdict) -> list[str]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
-from practonaut.authoring.rehearsal import rehearsal, unmet, verdict_after
+from practonaut.authoring.rehearsal import broken_by, rehearsal
 from practonaut.client.owner import Owner
 from practonaut.errors import BadInput, Refusal
 from practonaut.worlds.instances import Instance, variants_of
@@ -41,17 +41,19 @@ def problems_of(instance: Instance, owner: Owner) -> Iterator[str]:
         yield f"budget.actions is less than the reference's {len(oracle.reference)} actions."
     where = "reference"
     try:
-        with rehearsal(owner, world, oracle.reference) as seat:
-            yield from (f"reference: {error.text}" for error in seat.finish().errors)
-        for number, miss in enumerate(oracle.near_misses):
-            where = f'near_misses[{number}] ("{miss.name}")'
-            if max(miss.instead, default=0) > len(oracle.reference):
-                yield f"{where}: the reference has no action {max(miss.instead)}."
-            broken = unmet(verdict_after(owner, world, miss.actions(oracle.reference)))
-            for id in miss.fails:
-                unbroken.pop(id, None)
-                if id not in broken:
-                    yield f'{where}: it should break "{id}", and does not.'
+        with rehearsal(owner, world, oracle.reference) as solved:
+            yield from (f"reference: {error.text}" for error in solved.check(untraced=True).errors)
+            for number, miss in enumerate(oracle.near_misses):
+                where = f'near_misses[{number}] ("{miss.name}")'
+                if max(miss.instead, default=0) > len(oracle.reference):
+                    yield f"{where}: the reference has no action {max(miss.instead)}."
+                broken = broken_by(miss, instance, solved, owner)
+                for id in miss.fails:
+                    unbroken.pop(id, None)
+                    if id not in broken:
+                        yield f'{where}: it should break "{id}", and does not.'
+            # Only a final verdict holds the history against the app's export.
+            solved.finish()
     except Refusal as refusal:
         if refusal.code == "engine_unavailable":
             raise

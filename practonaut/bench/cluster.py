@@ -5,7 +5,7 @@ import sys
 import threading
 from collections.abc import Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -56,12 +56,15 @@ def on_cluster(plan: Plan, address: str) -> Iterator[Start]:
         reference.future().add_done_callback(deliver)
         return outcome
 
+    # Ray tells of a lost node on stdout, where a report may be wanted as JSON.
+    stdout = os.dup(1)
+    os.dup2(2, 1)
     try:
-        # Ray tells of a lost node on stdout, where a report may be wanted as JSON.
-        with redirect_stdout(sys.stderr):
-            yield start
+        yield start
     finally:
         ray.shutdown()
+        sys.stdout.flush()
+        os.dup2(stdout, 1)
 
 
 def _on_node(slot: Slot, command: str, setup: str, terms: tuple[str, ...]) -> Outcome:

@@ -14,7 +14,7 @@ _LEAST_WIDTH, _LEAST_HEIGHT = 120, 80
 def make(puzzle: Puzzle) -> None:
     chance = puzzle.chance
     count, pieces, scale, rules = puzzle.dial(
-        (2, 2, 0.62, 1), (2, 4, 0.8, 2), (3, 4, 0.9, 4), (3, 5, 0.96, 6), (4, 6, 1, 9)
+        (2, 2, 0.62, 1), (2, 4, 0.74, 2), (3, 4, 0.9, 4), (3, 5, 0.96, 6), (4, 6, 1, 9)
     )
     homes: list[tuple[str, Rect]] = []
     for number in range(count):

@@ -35,7 +35,7 @@ def make(puzzle: Puzzle) -> None:
         (2, 8, 2, 0, 0, 1, 1),
         (4, 13, 2, 1, 0, 1, 2),
         (6, 20, 3, 2, 1, 2, 3),
-        (8, 28, 4, 3, 2, 3, 4),
+        (8, 28, 4, 5, 3, 3, 4),
     )
     root = _tree(decisions, boxes, puzzle)
     nodes, words, chance = root.all(), puzzle.words, puzzle.chance
