@@ -2,22 +2,24 @@
 
 from typing import Any
 
+from google.protobuf.descriptor import FieldDescriptor
 
-def schema_of(message: Any) -> dict[str, Any]:
-    """The JSON Schema of a protobuf message, with its fields as our files spell them."""
+_TYPES = {
+    FieldDescriptor.TYPE_BOOL: "boolean",
+    FieldDescriptor.TYPE_DOUBLE: "number",
+    FieldDescriptor.TYPE_UINT32: "integer",
+}
+
+
+def schema_of(message: Any, *, own_names: bool = False) -> dict[str, Any]:
+    """The JSON Schema of a protobuf message. Enums, bytes and 64-bit integers are strings."""
     properties = {}
     for field in message.fields:
-        kinds = {
-            field.TYPE_STRING: "string",
-            field.TYPE_BOOL: "boolean",
-            field.TYPE_DOUBLE: "number",
-        }
-        one = (
-            schema_of(field.message_type)
-            if field.message_type
-            else {"type": kinds.get(field.type, "integer")}
-        )
-        properties[spelling(field)] = {"type": "array", "items": one} if field.is_repeated else one
+        one: dict[str, Any] = {"type": _TYPES.get(field.type, "string")}
+        if field.message_type:
+            one = schema_of(field.message_type, own_names=own_names)
+        name = field.name if own_names else spelling(field)
+        properties[name] = {"type": "array", "items": one} if field.is_repeated else one
     return {"type": "object", "properties": properties, "additionalProperties": False}
 
 

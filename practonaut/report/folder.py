@@ -83,7 +83,7 @@ def record_files(record: Record, extension: str) -> dict[str, bytes]:
             files[screenshot_name(number)] = call.screenshot.data
             call.ClearField("screenshot")
         lines.append(orjson.dumps(_as_json(call), option=orjson.OPT_APPEND_NEWLINE))
-    history = _as_json(Record(info=record.info, history=record.history))
+    history = {"format": 1} | _as_json(Record(info=record.info, history=record.history))
     files |= {HISTORY: orjson.dumps(history, option=orjson.OPT_INDENT_2), CALLS: b"".join(lines)}
     return files | ({f"final{extension}": record.export} if record.HasField("export") else {})
 
@@ -106,6 +106,9 @@ def _as_json(message: Message) -> Any:
 
 def _parsed(data: bytes, message: M, name: str) -> M:
     try:
-        return json_format.ParseDict(orjson.loads(data), message)
+        fields = dict(orjson.loads(data))
+        if fields.pop("format", 1) != 1:
+            raise ValueError("a newer Practonaut wrote it")
+        return json_format.ParseDict(fields, message)
     except (ValueError, TypeError, json_format.ParseError) as error:
         raise BadInput(f"{name} cannot be read: {error}") from None
