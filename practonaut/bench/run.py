@@ -54,7 +54,7 @@ def perform(slot: Slot, setup: Setup, agent: Agent, owner: Owner, stop: threadin
     settings.seed = slot.seed
     try:
         owner.group.ensure("mcp")
-        session = owner.open(world, settings)
+        session, gateway = owner.open(world, settings), owner.group.incarnation("mcp")
         with TemporaryDirectory(
             prefix="run-", dir=owner.home.runtime, ignore_cleanup_errors=True
         ) as name:
@@ -74,7 +74,7 @@ def perform(slot: Slot, setup: Setup, agent: Agent, owner: Owner, stop: threadin
         return slot.as_run(
             ending, files={name: digest(data) for name, data in files.items()}
         ), files
-    _blame(record, ending, setup)
+    _blame(record, ending, setup, cut_off=gateway != owner.group.incarnation("mcp"))
     info, calls = record.info, len(record.calls)
     info.verdict.notes.extend(notes)
     files = record_files(record, extension) | _output(ending)
@@ -116,7 +116,7 @@ def _hand_in(
     return []
 
 
-def _blame(record: Record, ending: Ending, setup: Setup) -> None:
+def _blame(record: Record, ending: Ending, setup: Setup, *, cut_off: bool) -> None:
     """A failure that is not the agent's must not count against it."""
     if ending.status == "infra_error":
         return
@@ -128,6 +128,8 @@ def _blame(record: Record, ending: Ending, setup: Setup) -> None:
         )
     elif outage and not record.info.verdict.passed:
         ending.status, ending.cause = "infra_error", outage.message
+    elif cut_off and setup.interface != "file" and not record.info.verdict.passed:
+        ending.status, ending.cause = "infra_error", "The MCP gateway restarted during the run."
 
 
 def _output(ending: Ending) -> dict[str, bytes]:

@@ -57,6 +57,10 @@ class Group:
         listed = self._ask("getAllProcessInfo") or ()
         return {info["name"]: info["pid"] for info in listed if info["pid"]}
 
+    def incarnation(self, process: str) -> str:
+        """Changes when the process is started again."""
+        return (self.home.runtime / f"{process}.lock").read_text()
+
     @property
     def is_held(self) -> bool:
         return (self.home.runtime / "held").exists()

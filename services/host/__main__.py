@@ -48,7 +48,7 @@ async def main(home: Home, name: str) -> None:
                 sessions.sweep()
             except Unavailable as error:
                 logging.warning("%s", error)
-            if door.idle_seconds > _IDLE_SECONDS:
+            if door.idle_seconds > _IDLE_SECONDS and not sessions.any_on_the_clock():
                 await asyncio.to_thread(Group(home).stop_if_unheld)
 
 

@@ -12,6 +12,7 @@ from cachetools import LRUCache
 from practonaut import limits
 from practonaut.browser import HOW_TO_GET_ONE
 from practonaut.errors import BadInput, Refusal
+from practonaut.services.host import budgets
 from practonaut.services.host.engines import Engines
 from practonaut.services.host.origins import Origin, Origins
 from practonaut.services.host.session import Session, now
@@ -109,6 +110,16 @@ class Sessions:
         self._live.pop(session.info.id, None)
         session.deleted = True
         session.announce()
+
+    def any_on_the_clock(self) -> bool:
+        """Whether a bench's agent may still be thinking, however long it has been silent."""
+        infos = (session.info for session in self._live.values())
+        running = (
+            budgets.left(info)
+            for info in infos
+            if info.settings.purpose == pb.BENCH and not info.ended
+        )
+        return any(left.seconds or not left.HasField("seconds") for left in running)
 
     def sweep(self) -> None:
         """Deletes what programs left behind."""

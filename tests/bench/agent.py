@@ -41,8 +41,10 @@ if behaviour == "solve":
     solve()
     for file in rest:
         Path(file).write_text(json.dumps({"input_tokens": 10, "output_tokens": 5, "cost": 1.0}))
-elif behaviour == "idle":
+elif behaviour == "slow":
     call("observe")
+    time.sleep(4)
+    solve()
 elif behaviour == "crash":
     solve()
     sys.exit(1)

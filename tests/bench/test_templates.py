@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -81,6 +82,23 @@ def test_provider_failures_stay_in_sight_and_resume_retries_only_them(tmp_path):
     assert after["summary"]["passed"] == 6
     assert after["runs"][:2] == before["runs"][:2]
     run("report", out, "--verify")
+
+
+def test_the_group_stays_up_while_an_agent_thinks(tmp_path, monkeypatch):
+    monkeypatch.setenv("PRACTONAUT_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("PRACTONAUT_IDLE_SECONDS", "2")
+    assert run_json("bench", *template("slow"), *TASK)["summary"]["passed"] == 1
+    run("down")
+
+
+def test_a_run_that_loses_its_gateway_is_not_held_against_the_agent(owner, tmp_path):
+    with ThreadPoolExecutor(1) as thread:
+        running = thread.submit(
+            run_json, "bench", *template("stubborn", tmp_path), *TASK, "--timeout", 5, code=3
+        )
+        until((tmp_path / "url").exists)
+        psutil.Process(owner.group.processes()["mcp"]).kill()
+        assert "gateway restarted" in running.result()["runs"][0]["cause"]
 
 
 def test_max_cost_stops_starting_runs_resumably(tmp_path):
