@@ -39,7 +39,7 @@ def look_alike(before: Looks, after: Looks, free: set[str]) -> bool:
         before.get(key) == after.get(key)
         or key == "curved"
         or _FOLLOWING.get(key) in free
-        or (key.startswith("label") and not (key in before and key in after))
+        or (key.startswith("label") and ("label" in free or not (key in before and key in after)))
         for key in before.keys() | after.keys()
     )
 
@@ -64,6 +64,8 @@ def _differences(before: Node, after: Node, free: set[str], scene: Scene) -> Ite
     )
     # A free text's size is the app's measurement of its label, and no more.
     is_text = before.shape == after.shape == "text"
+    # A label takes its colour from the stroke, and one mistake should be told once.
+    recoloured = {"stroke"} if before.stroke != after.stroke else set()
     differs = {
         "label": before.label != after.label,
         "shape": before.shape != after.shape,
@@ -74,7 +76,7 @@ def _differences(before: Node, after: Node, free: set[str], scene: Scene) -> Ite
         "frame": not _is_held_alike(before, after, scene),
         "looks": before.locked != after.locked
         or abs(before.angle - after.angle) > 0.02
-        or not look_alike(before.looks, after.looks, free),
+        or not look_alike(before.looks, after.looks, free | recoloured),
     }
     return (aspect for aspect, is_different in differs.items() if is_different)
 

@@ -22,6 +22,8 @@ _KIND_OF = {
 _STROKES = ("arrow", "line", "freedraw")
 _FAINTEST_OPACITY = 20
 _SMALLEST_FONT = 8
+# The old default font and the new one are the same hand, so redrawing changes nothing.
+_VIRGIL, _EXCALIFONT = 1, 5
 
 
 def read_file(document: bytes) -> Reading:
@@ -220,7 +222,9 @@ def _looks(element: _Element, text: _Element | None) -> Looks:
         size = float(text["font"].partition("px")[0]) if "font" in text else text.get("fontSize")
         looks["label_size"] = round(size or 20)
         if "font" not in text:
-            looks["label_font"] = text.get("fontFamily")
+            looks["label_font"] = (
+                _EXCALIFONT if text.get("fontFamily") == _VIRGIL else text.get("fontFamily")
+            )
         # The default was pure black before 2023.
         looks["label_ink"] = "" if _ink(text) == "#000000" else _ink(text)
         hidden = _ink(text) == "transparent" or text.get("opacity") == 0
