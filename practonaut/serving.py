@@ -50,6 +50,10 @@ def run(main: Callable[[Home, str], Coroutine[Any, Any, None]]) -> None:
             draft.write_text(str(error))
             draft.replace(draft.with_suffix(".failure"))
             sys.exit(3)
+        except Exception as error:
+            with (home.runtime / f"{name}.crashes").open("a") as crashes:
+                print(f"{error!r}"[:300], file=crashes)
+            raise
 
 
 @asynccontextmanager

@@ -79,6 +79,10 @@ class Group:
         if not self.is_held:
             self._ask("shutdown")
 
+    @property
+    def _see_logs(self) -> str:
+        return f"See the logs in {self.home.root / 'logs'}."
+
     def _launch(self) -> None:
         runtime = self.home.runtime
         (runtime / "build").write_text(_build())
@@ -117,6 +121,7 @@ class Group:
             (runtime / "browser").write_text(str(browser))
         for name in missing:
             (runtime / f"{name}.failure").unlink(missing_ok=True)
+            (runtime / f"{name}.crashes").write_text("")
             self._ask("startProcess", _address(name), False)
 
         def all_answer() -> bool:
@@ -124,6 +129,9 @@ class Group:
             for name in missing:
                 if (failure := runtime / f"{name}.failure").exists():
                     raise Unavailable(failure.read_text())
+                if len(crashes := (runtime / f"{name}.crashes").read_text().splitlines()) > 2:
+                    self._ask("stopProcess", _address(name), False)
+                    raise Unavailable(f"The {name} keeps crashing: {crashes[-1]}. {self._see_logs}")
             return not missing
 
         self._wait("The processes did not start", all_answer)
@@ -184,7 +192,7 @@ class Group:
         deadline = time.monotonic() + _PATIENCE_SECONDS
         while not is_done():
             if time.monotonic() > deadline:
-                raise Unavailable(f"{failure}. See the logs in {self.home.root / 'logs'}.")
+                raise Unavailable(f"{failure}. {self._see_logs}")
             time.sleep(0.01)
 
     @contextmanager
