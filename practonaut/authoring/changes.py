@@ -172,7 +172,7 @@ def _take(
 
 def _attach(changes: Changes) -> None:
     """A start arrow that has come loose is not a new one, wherever it ends."""
-    tips = {point for link in changes.erased for point in _open_tips(link, changes)}
+    tips = {point for link in changes.before.links.values() for point in _open_tips(link, changes)}
     remnants = {
         (_ends(_in_roles(link, {r: r for r in changes.became})), link.label)
         for link in changes.erased

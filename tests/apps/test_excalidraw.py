@@ -1,6 +1,7 @@
 """Excalidraw files as people have them."""
 
 import json
+import resource
 import struct
 import zlib
 from base64 import b64encode
@@ -15,6 +16,7 @@ from practonaut.errors import BadInput
 from practonaut.services.checker.parsers import read_file
 from tests.apps.conformance import Conformance
 from tests.boards import arrow, drawing, edited, frame, seat_on, seen, step, text, world
+from tests.commands import run
 
 A, B = step("A", label="Größe 完"), step("B", 400)
 START = drawing(A, B, arrow(A, B, label="to"), text("Note", 0, 200), frame("F", 700, 0, 300, 200))
@@ -204,3 +206,21 @@ def test_any_value_in_any_field_is_refused_or_read_alike_by_host_and_checker(id,
 def test_any_compressed_text_is_refused_with_a_reason(packed):
     with pytest.raises(BadInput):
         usable_document("excalidraw", as_note(b"compressed-json", packed.encode()))
+
+
+def test_input_far_past_the_limit_is_refused_within_a_memory_cap(tmp_path):
+    packer = zlib.compressobj(9)
+    gigabyte = packer.compress(b" " * 2**20) + packer.flush(zlib.Z_FULL_FLUSH)
+    gigabyte += (packer.compress(b" " * 2**20) + packer.flush(zlib.Z_FULL_FLUSH)) * 1023
+    wrapper = json.dumps({"compressed": True, "encoded": gigabyte.decode("latin-1")}).encode()
+    (tmp_path / "bomb.svg").write_bytes(
+        b"<svg><!-- payload-start -->" + b64encode(wrapper) + b"<!-- -->"
+    )
+    with (tmp_path / "huge").open("wb") as huge:
+        huge.truncate(10 * 2**30)
+
+    def cap():
+        resource.setrlimit(resource.RLIMIT_DATA, (500 * 2**20,) * 2)
+
+    for file in tmp_path / "bomb.svg", tmp_path / "huge", "/dev/zero":
+        assert "50 MiB" in run("check", "excalidraw/connect", file, code=2, preexec_fn=cap).stderr

@@ -21,34 +21,16 @@ _WAYPOINT = "{http://www.omg.org/spec/DD/20100524/DI}waypoint"
 _STEP_ENDINGS = ("task", "event", "gateway", "sub_process", "call_activity", "transaction")
 # The board has these, or the app keeps them up as a side effect of an edit.
 _ON_THE_BOARD = {"id", "name", "sourceRef", "targetRef", "attachedToRef", "default", "processRef"}
-_BOOKKEEPING = {
-    "incoming",
-    "outgoing",
-    "flowNodeRef",
-    "sourceRef",
-    "targetRef",
-    "property",
-    "BPMNDiagram",
-}
+_BOOKKEEPING = {"incoming", "outgoing", "flowNodeRef", "sourceRef", "targetRef", "property"}
 # What the schema implies, and so the app leaves out when it saves.
-_IMPLIED = {
-    *(
-        f"{name}=false"
-        for name in ("isForCompensation", "triggeredByEvent", "isClosed", "isCollection")
-    ),
-    *(
-        f"{name}=false"
-        for name in ("parallelMultiple", "instantiate", "isSequential", "testBefore", "isUnlimited")
-    ),
-    *("isInterrupting=true", "cancelActivity=true", "waitForCompletion=true", "isUnlimited=true"),
-    *("startQuantity=1", "completionQuantity=1", "gatewayDirection=Unspecified", "behavior=All"),
-    *(
-        "eventGatewayType=Exclusive",
-        "textFormat=text/plain",
-        "type=tExpression",
-        "mustUnderstand=false",
-    ),
-}
+_DEFAULTS = """
+    behavior=All cancelActivity=true completionQuantity=1 eventGatewayType=Exclusive
+    gatewayDirection=Unspecified instantiate=false isClosed=false isCollection=false
+    isForCompensation=false isInterrupting=true isSequential=false isUnlimited=true
+    mustUnderstand=false parallelMultiple=false startQuantity=1 testBefore=false
+    textFormat=text/plain triggeredByEvent=false type=tExpression waitForCompletion=true
+"""
+_IMPLIED = set(_DEFAULTS.split())
 
 
 def read_file(document: bytes) -> Reading:
@@ -184,10 +166,8 @@ class _Model:
             if key not in skipped and value
         } - _IMPLIED
         for child in element:
-            is_ours = child.tag.startswith(_MODEL)
-            if child.get("id") not in self._drawn and not (
-                _tag(child) in _BOOKKEEPING and (is_ours or is_root)
-            ):
+            is_ours = child.tag.startswith(_MODEL) and _tag(child) in _BOOKKEEPING
+            if not (is_ours or child.tag.startswith(_DIAGRAM) or child.get("id") in self._drawn):
                 digest = self._digest(child)
                 if digest or _tag(child) not in (
                     "extensionElements",
