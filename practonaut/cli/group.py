@@ -23,10 +23,10 @@ def up(
     from practonaut.home import Home
 
     group, has_browser = Group(Home.default()), find_browser() is not None
+    group.hold()
     group.ensure("mcp", "player", engines=(engines or 1) * has_browser)
     if engines and has_browser:
         group.scale(engines)
-    group.hold()
     status(as_json)
 
 

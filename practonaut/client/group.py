@@ -76,8 +76,10 @@ class Group:
 
     def stop_if_unheld(self) -> None:
         """For the host, which cannot wait for its own end."""
-        if not self.is_held:
-            self._ask("shutdown")
+        # Whoever has the turn is about to need the group.
+        with suppress(BlockingIOError), self._turn(fcntl.LOCK_NB):
+            if not self.is_held:
+                self._ask("shutdown")
 
     @property
     def _see_logs(self) -> str:
@@ -196,10 +198,10 @@ class Group:
             time.sleep(0.01)
 
     @contextmanager
-    def _turn(self) -> Iterator[None]:
+    def _turn(self, flags: int = 0) -> Iterator[None]:
         """Of many callers that race, one acts at a time."""
         with (self.home.runtime / "turn").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+            fcntl.flock(lock, fcntl.LOCK_EX | flags)
             yield
 
 

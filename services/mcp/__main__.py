@@ -24,6 +24,8 @@ from practonaut.services.mcp.server import Context, client_name, server_for
 from practonaut.v1.host_pb2_grpc import HostStub
 
 _THREADS = 64
+# A connection that is closed while its agent thinks could lose the next call.
+_THINKING_SECONDS = 3600
 
 
 @dataclass
@@ -101,7 +103,15 @@ async def main(home: Home, name: str) -> None:
     server = server_for(gateway)
     server.middleware.append(gateway.note_name)
     gateway.app = server.streamable_http_app(json_response=True, stateless_http=True)
-    http = uvicorn.Server(uvicorn.Config(gateway, log_config=None, access_log=False, ws="none"))
+    http = uvicorn.Server(
+        uvicorn.Config(
+            gateway,
+            log_config=None,
+            access_log=False,
+            ws="none",
+            timeout_keep_alive=_THINKING_SECONDS,
+        )
+    )
     # Signals are `serving`'s to handle.
     http.capture_signals = nullcontext  # type: ignore[assignment,method-assign]
     await http.serve(serving.http_listeners(home, name))

@@ -25,8 +25,9 @@ class Conformance:
     task: str
 
     @pytest.fixture(scope="class")
-    def start(self):
-        return instance_of(self.task).world
+    @classmethod
+    def start(cls):
+        return instance_of(cls.task).world
 
     def step_at_random(self, seat, chance):
         """Gives the name of the action, if it was taken."""

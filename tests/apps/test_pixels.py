@@ -20,8 +20,19 @@ A, B, C = step("A"), step("B", 300), step("C", 300, 200, groups=["g"])
 START = drawing(A, B, C, step("D", 0, 200, groups=["g"]), arrow(A, B), frame("F", 560, 0, 260, 200))
 
 
+@pytest.fixture(autouse=True)
+def _close_editors(owner):
+    yield
+    while opened:
+        owner.delete(opened.pop())
+
+
+opened = []
+
+
 def editor_on(owner, on=START, **settings):
     tools = Tools(seat_on(owner, on, interface=PIXELS, **settings), "excalidraw", PIXELS)
+    opened.append(tools.seat.id)
 
     def send(tool, **arguments):
         reply = tools.call(tool, arguments)
