@@ -9,6 +9,7 @@ import type {
   Workbench,
 } from "../../../practonaut/apps/page";
 import { keepClipboardPrivate } from "./clipboard";
+import { restWhenIdle } from "./rest";
 
 interface Order {
   id: number;
@@ -73,6 +74,7 @@ function inEditor(editor: Editor): (order: Order) => Promise<Answer> {
   };
 }
 
+const wake = restWhenIdle();
 const { app = "", editor } = document.body.dataset;
 const page: AppPage = await import(new URL(`../apps/${app}/page.js`, location.href).href);
 if (editor) keepClipboardPrivate();
@@ -84,10 +86,12 @@ const run = editor
   : onWorkbench(await page.createWorkbench());
 
 const socket = new WebSocket(location.href.replace(/^http/, "ws"));
+wake();
 let queue = Promise.resolve();
 socket.onmessage = ({ data: text }) => {
   const order: Order = JSON.parse(text);
   queue = queue.then(async () => {
+    wake();
     const { data, ...answer } = await run(order).catch((error): Answer => {
       const refusal = error?.name === "AppRefusal" || order.load !== undefined;
       return { [refusal ? "refused" : "failed"]: String(error?.message ?? error) };
