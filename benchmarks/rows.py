@@ -159,6 +159,7 @@ async def throughput(folder):
             ):
                 taken.append(await _calls_a_second(call, sessions))
     echoing.terminate()
+    echoing.wait()
     for session in sessions:
         await session.close()
     yield Row(
