@@ -29,6 +29,17 @@ def home(tmp_path_factory):
         Group(Home.default()).stop()
 
 
+@pytest.fixture
+def own_home(tmp_path, monkeypatch):
+    """Longer than a socket's path can be, and with what a config file or a shell could trip on."""
+    from practonaut.client.group import Group
+    from practonaut.home import Home
+
+    monkeypatch.setenv("PRACTONAUT_HOME", str(tmp_path / ("100% ü; " + "long" * 30)))
+    yield Home.default()
+    Group(Home.default()).stop()
+
+
 @pytest.fixture(scope="session")
 def owner(home):
     """The owner's client. A missing browser is a failure, never a reason to skip."""

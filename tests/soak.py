@@ -13,7 +13,6 @@ from tempfile import TemporaryDirectory
 import psutil
 
 from practonaut.client.owner import Owner
-from practonaut.errors import Refusal
 from practonaut.worlds.instances import instance_of
 
 VICTIMS = (
@@ -22,11 +21,18 @@ VICTIMS = (
     "browser",
     "checker",
     "renderer",
+    "driver",
     "engine_1",
     "mcp",
     "player",
     "supervisord",
 )
+# What a command line holds, and which of those that hold it is meant.
+_BELOW_ENGINE = {
+    "driver": ("run-driver", 0),
+    "browser": ("--remote-debugging-pipe", 0),
+    "renderer": ("--type=renderer", -1),
+}
 
 
 @dataclass
@@ -60,7 +66,7 @@ def soak(sessions, actions, kills):
             owner.group.ensure("mcp", "player", engines=2)
             outcome.mebibytes.append(_mebibytes(owner.group))
             time.sleep(chance.random() / 20)
-            _kill(victim, owner.group)
+            kill(victim, owner.group)
             outcome.kills += 1
         for seat, worker in zip(seats, workers, strict=True):
             acknowledged = worker.result()
@@ -82,26 +88,22 @@ def soak(sessions, actions, kills):
 def _act(seat, count, done, number):
     acknowledged = []
     for x in range(count):
-        # An outage may refuse an action. It must not lose one that it has accepted.
-        with suppress(Refusal):
-            seat.act("move_step", {"id": "Archive", "x": x, "y": 200})
-            acknowledged.append(x)
+        seat.act("move_step", {"id": "Archive", "x": x, "y": 200})
+        acknowledged.append(x)
         done[number] += 1
         if x % 50 == 0:
             seat.check()
     return acknowledged
 
 
-def _kill(victim, group):
+def kill(victim, group):
     with suppress(psutil.Error, KeyError, IndexError):
         if victim == "supervisord":
             family(group)[0].kill()
-        elif victim in ("browser", "renderer"):
+        elif victim in _BELOW_ENGINE:
             below = psutil.Process(group.processes()["engine_0"]).children(recursive=True)
-            mark = "--type=renderer" if victim == "renderer" else "--remote-debugging-pipe"
-            [one for one in below if mark in " ".join(one.cmdline())][
-                -(victim == "renderer")
-            ].kill()
+            mark, place = _BELOW_ENGINE[victim]
+            [one for one in below if mark in " ".join(one.cmdline())][place].kill()
         else:
             psutil.Process(group.processes()[victim]).kill()
 

@@ -42,14 +42,14 @@ class Group:
         """Runs exactly so many engines. Sessions on one that goes move to another."""
         self.ensure(engines=engines)
         with self._turn():
-            surplus = set(_engine_names(MOST_ENGINES)[engines:]) & self.processes().keys()
-            for name in surplus:
+            names = _engine_names(MOST_ENGINES)[engines:]
+            surplus = {(name, pid) for name, pid in self.processes().items() if name in names}
+            for name, _ in surplus:
                 self._ask("stopProcess", _address(name), False)
-            self._wait("Engines did not stop", lambda: surplus.isdisjoint(self.processes()))
+            self._wait("Engines did not stop", lambda: surplus.isdisjoint(self.processes().items()))
 
     def start_an_engine(self) -> None:
         """For the host, when a stored session needs one. It does not wait."""
-        (self.home.runtime / "engine_0.failure").unlink(missing_ok=True)
         self._ask("startProcess", _address("engine_0"), False)
 
     def processes(self) -> dict[str, int]:

@@ -1,16 +1,16 @@
 """Runs the host's jobs: semantic ones on a shared workbench, pixel ones in a session's editor."""
 
 import asyncio
+import logging
 from collections.abc import AsyncIterator
 from typing import Any
 
 import grpc
-from playwright.async_api import Error
 
 from practonaut.actions import name_and_params
 from practonaut.board.parts import patch_from_json, patch_json
 from practonaut.services.engine.editors import Editors
-from practonaut.services.engine.pages import Answer, PageLost, Pages, Tab
+from practonaut.services.engine.pages import Answer, Pages, Tab
 from practonaut.v1.board_pb2 import Box
 from practonaut.v1.engine_pb2 import Job, Result
 
@@ -32,8 +32,11 @@ class Jobs:
 
         async def answer(job: Job) -> None:
             result = await self._result(job)
+            if result.HasField("failed"):
+                await self._pages.check_browser()
             async with writing:
-                if not context.done():
+                # A broken engine is about to end, which sends its jobs to another.
+                if not (context.done() or self._pages.broken.is_set()):
                     await context.write(result)
 
         async for job in jobs:
@@ -55,7 +58,9 @@ class Jobs:
             else:
                 tab = await self.workbench(job.app)
                 answer = await tab.order(session=job.session, **_sync(job), **_order(job))
-        except (PageLost, Error, ConnectionError) as error:
+        except Exception as error:
+            # Whatever went wrong, the host is waiting for an answer.
+            logging.exception("A job of session %s failed", job.session)
             answer = {"failed": str(error).partition("\n")[0] or "The page crashed."}
         return _as_result(job.id, answer)
 

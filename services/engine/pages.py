@@ -99,6 +99,7 @@ class Pages:
         browser.on("disconnected", lambda _: self.broken.set())
 
     async def serve(self) -> None:
+        self._devtools = await self._browser.new_browser_cdp_session()
         secret, server = secrets.token_hex(16), web.Application()
         server.router.add_get(f"/{secret}/tab/{{key}}", self._tab)
         server.router.add_static(f"/{secret}/", Path(__file__).parent / "dist")
@@ -109,6 +110,13 @@ class Pages:
         listener = socket.create_server(("127.0.0.1", 0))
         await web.SockSite(runner, listener).start()
         self._base = f"http://127.0.0.1:{listener.getsockname()[1]}/{secret}"
+
+    async def check_browser(self) -> None:
+        """Sets `broken` unless the browser answers. Nothing else tells of a killed driver."""
+        try:
+            await asyncio.wait_for(self._devtools.send("Browser.getVersion"), _FROZEN_SECONDS)
+        except (Error, OSError):
+            self.broken.set()
 
     async def open(self, app: str, *, editor: bool) -> Tab:
         key = secrets.token_hex(8)
@@ -141,9 +149,8 @@ class Pages:
 
     async def _open_unwatched(self, tab: Tab, url: str) -> None:
         """Outside Playwright's contexts, where it would be told of every WebSocket frame."""
-        devtools = await self._browser.new_browser_cdp_session()
-        target = await devtools.send("Target.createTarget", {"url": url})
-        tab.close_page = partial(devtools.send, "Target.closeTarget", target)
+        target = await self._devtools.send("Target.createTarget", {"url": url})
+        tab.close_page = partial(self._devtools.send, "Target.closeTarget", target)
 
     async def _tab(self, request: web.Request) -> web.StreamResponse:
         if (tab := self._opening.get(request.match_info["key"])) is None:

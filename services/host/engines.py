@@ -22,6 +22,7 @@ from practonaut.v1.engine_pb2_grpc import EngineStub
 _PATIENCE_SECONDS = 45
 # An engine gives up on a frozen page well before this; it covers an engine that is frozen itself.
 _JOB_SECONDS = 120
+# How often a page may fail at one job before the job is taken for the cause.
 _TRIES = 5
 
 
@@ -44,7 +45,7 @@ class _Worker:
         self.copies: WeakSet[Copy] = WeakSet()
         self.ready = False
         self._ids = count(1)
-        self._waiting: dict[int, asyncio.Future[Result]] = {}
+        self._waiting: dict[int, asyncio.Future[Result | None]] = {}
         self._writing = asyncio.Lock()
         self.task = asyncio.create_task(self._listen(socket))
 
@@ -52,7 +53,8 @@ class _Worker:
     def load(self) -> int:
         return len(self.copies) + len(self._waiting)
 
-    async def run(self, job: Job) -> Result:
+    async def run(self, job: Job) -> Result | None:
+        """None if the engine goes before it answers."""
         loop = asyncio.get_running_loop()
         job.id = next(self._ids)
         self._waiting[job.id] = loop.create_future()
@@ -62,7 +64,9 @@ class _Worker:
                 await self._stream.write(job)
             return await self._waiting[job.id]
         except (grpc.RpcError, asyncio.InvalidStateError):
-            return Result(failed="The engine stopped.")
+            self.task.cancel()
+            self.ready = False
+            return None
         finally:
             watchdog.cancel()
             del self._waiting[job.id]
@@ -82,15 +86,15 @@ class _Worker:
             self.ready = False
             for waiting in self._waiting.values():
                 if not waiting.done():
-                    waiting.set_result(Result(failed="The engine stopped."))
+                    waiting.set_result(None)
 
 
 class Engines:
     def __init__(self, home: Home) -> None:
         self._home = home
         self._workers: dict[Path, _Worker] = {}
-        self._next_look = 0.0
-        self._drops: set[asyncio.Task[Result]] = set()
+        self._next_look = self._next_start = 0.0
+        self._drops: set[asyncio.Task[Result | None]] = set()
 
     def any_running(self) -> bool:
         return any(self._home.runtime.glob("engine_*.sock"))
@@ -102,7 +106,8 @@ class Engines:
     async def run(self, job: Job, copy: Copy, parts: Mapping[str, str]) -> Result:
         """Runs a job on the document that `parts` make up, on another engine if need be."""
         job.app, job.session, job.pixels = copy.app, copy.session, copy.pixels
-        for _ in range(_TRIES):
+        failures, deadline = 0, None
+        while True:
             worker, copy.worker = copy.worker, None
             job.whole = worker is None or not worker.ready
             if worker is None or job.whole:
@@ -111,13 +116,20 @@ class Engines:
             job.sync.CopyFrom(patch_of(parts if job.whole else copy.behind))
             copy.behind = {}
             result = await worker.run(job)
-            if not (result.missing or result.HasField("failed")):
+            if result is None:
+                # Any number of engines may go at once, so this is bounded by time alone.
+                deadline = deadline or time.monotonic() + _PATIENCE_SECONDS
+                if time.monotonic() > deadline:
+                    raise _unavailable("The engine keeps stopping.")
+            elif result.missing or result.HasField("failed"):
+                if (failures := failures + 1) == _TRIES:
+                    raise _unavailable(result.failed)
+            else:
                 copy.worker = worker
                 if result.HasField("refused"):
                     raise Refusal("app_refused", result.refused)
                 return result
             worker.copies.discard(copy)
-        raise _unavailable(result.failed)
 
     def drop(self, copy: Copy) -> None:
         """Lets the engine forget a session. Nobody waits for that."""
@@ -129,9 +141,9 @@ class Engines:
             task.add_done_callback(self._drops.discard)
 
     async def _least_busy(self) -> _Worker:
-        asked = time.monotonic()
+        asked, failure = time.monotonic(), self._home.runtime / "engine_0.failure"
         if not any(worker.ready for worker in self._workers.values()):
-            await asyncio.to_thread(Group(self._home).start_an_engine)
+            failure.unlink(missing_ok=True)
         while (now := time.monotonic()) < asked + _PATIENCE_SECONDS:
             if now > self._next_look:
                 self._next_look = now + 0.02
@@ -140,8 +152,12 @@ class Engines:
                         self._workers[socket] = _Worker(socket)
             if ready := [worker for worker in self._workers.values() if worker.ready]:
                 return min(ready, key=lambda worker: worker.load)
-            if (failure := self._home.runtime / "engine_0.failure").exists():
+            if failure.exists():
                 raise _unavailable(failure.read_text())
+            # Again and again, since supervisor does not start one that it is still stopping.
+            if now > self._next_start:
+                self._next_start = now + 0.5
+                await asyncio.to_thread(Group(self._home).start_an_engine)
             await asyncio.sleep(0.01)
         raise _unavailable("No engine is running.")
 

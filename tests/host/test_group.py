@@ -1,33 +1,17 @@
-"""The processes: starting, stopping, and carrying on after a kill."""
+"""The processes: starting, scaling and stopping."""
 
-import signal
 import sqlite3
 import subprocess
 import sys
 import time
-from concurrent.futures import ThreadPoolExecutor
 
 import psutil
-import pytest
 
 from practonaut.client.group import Group
 from practonaut.client.owner import Owner
-from practonaut.home import Home
 from tests.boards import drawing, seat_on, seen, step
 from tests.commands import run, run_json, until
-from tests.soak import family, soak
-
-
-@pytest.fixture
-def own_home(tmp_path, monkeypatch):
-    """Longer than a socket's path can be, and with what a config file or a shell could trip on."""
-    monkeypatch.setenv("PRACTONAUT_HOME", str(tmp_path / ("100% ü; " + "long" * 30)))
-    yield Home.default()
-    Group(Home.default()).stop()
-
-
-def test_a_short_soak_loses_and_doubles_nothing(own_home):
-    assert soak(sessions=8, actions=2400, kills=10).faults == []
+from tests.soak import family
 
 
 def test_sixteen_simultaneous_starts_share_one_group_on_separate_boards(own_home):
@@ -123,15 +107,6 @@ def test_a_database_of_a_newer_version_is_left_alone(own_home):
     with sqlite3.connect(own_home.database) as database:
         database.execute("UPDATE alembic_version SET version_num = '9999'")
     assert "newer Practonaut" in run("sessions", "list", code=3).stderr
-
-
-@pytest.mark.slow
-def test_a_frozen_browser_is_replaced(own_home):
-    with Owner() as owner, ThreadPoolExecutor(1) as thread:
-        seat = seat_on(owner, drawing(step("A")))
-        for process in psutil.Process(owner.group.processes()["engine_0"]).children(recursive=True):
-            process.send_signal(signal.SIGSTOP)
-        assert thread.submit(seat.act, "add_step", {"label": "N"}).result(60).revision == 1
 
 
 def _lives(process):

@@ -1,0 +1,62 @@
+"""Sessions carry on when a process goes."""
+
+import signal
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count
+from threading import Event
+
+import psutil
+import pytest
+
+from practonaut.client.owner import Owner
+from tests.boards import drawing, seat_on, step
+from tests.commands import until
+from tests.soak import kill, soak
+
+
+def test_a_short_soak_loses_and_doubles_nothing(own_home):
+    assert soak(sessions=8, actions=2400, kills=10).faults == []
+
+
+@pytest.mark.parametrize("outage", ["rescale", "engine_0", "driver", "browser"])
+def test_no_action_is_refused_when_an_engine_goes_under_load(own_home, outage):
+    over, revisions = Event(), {}
+
+    def keep_acting(seat):
+        for x in count(1):
+            revisions[seat.id] = seat.act("move_step", {"id": "A", "x": x, "y": 0}).revision
+            assert revisions[seat.id] == x
+            if over.is_set():
+                return
+
+    def let_all_act():
+        before = dict(revisions)
+        until(
+            lambda: (
+                any(one.done() for one in acting)
+                or all(revisions.get(seat.id, 0) > before.get(seat.id, 0) + 2 for seat in seats)
+            )
+        )
+
+    with Owner() as owner, ThreadPoolExecutor(12) as threads:
+        owner.group.scale(3 if outage == "rescale" else 1)
+        seats = [seat_on(owner, drawing(step("A"))) for _ in range(12)]
+        acting = [threads.submit(keep_acting, seat) for seat in seats]
+        try:
+            for _ in range(2):
+                let_all_act()
+                owner.group.scale(0) if outage == "rescale" else kill(outage, owner.group)
+            let_all_act()
+        finally:
+            over.set()
+        for one in acting:
+            one.result()
+
+
+@pytest.mark.slow
+def test_a_frozen_browser_is_replaced(own_home):
+    with Owner() as owner, ThreadPoolExecutor(1) as thread:
+        seat = seat_on(owner, drawing(step("A")))
+        for process in psutil.Process(owner.group.processes()["engine_0"]).children(recursive=True):
+            process.send_signal(signal.SIGSTOP)
+        assert thread.submit(seat.act, "add_step", {"label": "N"}).result(60).revision == 1
