@@ -23,6 +23,12 @@ def run_json(*arguments, **options):
     return json.loads(run(*arguments, "--json", **options).stdout)
 
 
+def export_all(bench, folder, *options):
+    files = {"html": "page.html", "junit": "junit.xml", "card": "card", "badge": "badge.svg"}
+    named = (f"--{form}={folder / file}" for form, file in (files | {"atif": "atif"}).items())
+    run("report", bench, *options, *named)
+
+
 def until(holds, seconds=30):
     deadline = time.monotonic() + seconds
     while not (found := holds()):

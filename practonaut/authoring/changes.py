@@ -70,7 +70,7 @@ def changes_between(start: Items, goal: Items, traits: Traits, *, by_id: bool) -
     _attach(changes)
     _find_captions(changes)
     changes.altered = _take(changes, lambda link: is_bound(link) and _way(link))
-    changes.altered += _take(changes, lambda link: is_bound(link) and _ends(link), _keeps_its_way)
+    changes.altered += _take(changes, lambda link: is_bound(link) and link.ends, _keeps_its_way)
     return changes
 
 
@@ -87,7 +87,7 @@ def _parted_texts(start: Items, goal: Items, traits: Traits, by_id: bool) -> set
     every = {comparable(step.label) for items in (start, goal) for step in of_kind(items, Step)}
     bare = figure_of(start, plain=every)
     became = _paired(bare, figure_of(goal, plain=every), traits, by_id)
-    bound_to = {end for link in bare.links.values() for end in _ends(link)}
+    bound_to = {end for link in bare.links.values() for end in link.ends}
     parted = set()
     for text in (step for step in bare.steps if step.shape == "text"):
         now, shape = became.get(text.id), became.get(named_before.get(text.id, ""))
@@ -129,12 +129,8 @@ def _in_roles(link: Link, role_of: dict[str, str]) -> Link:
     return replace(link, source=role_of.get(link.source, ""), target=role_of.get(link.target, ""))
 
 
-def _ends(link: Link) -> frozenset[str]:
-    return frozenset((link.source, link.target))
-
-
 def _way(link: Link) -> object:
-    return (link.source, link.target) if link.heads == "end" else (_ends(link), link.heads)
+    return (link.source, link.target) if link.heads == "end" else (link.ends, link.heads)
 
 
 def _keeps_its_way(old: Link, new: Link) -> bool:
@@ -143,8 +139,7 @@ def _keeps_its_way(old: Link, new: Link) -> bool:
 
 
 def _loose_tips(link: Link) -> tuple[Point, ...]:
-    tips = (link.source, link.points[0]), (link.target, link.points[-1])
-    return tuple((round(x), round(y)) for end, (x, y) in tips if not end)
+    return tuple((round(x), round(y)) for end, (x, y) in link.tips if not end)
 
 
 def _take(
@@ -172,22 +167,17 @@ def _take(
 
 def _attach(changes: Changes) -> None:
     """A start arrow that has come loose is not a new one, wherever it ends."""
-    tips = {point for link in changes.before.links.values() for point in _open_tips(link, changes)}
-    remnants = {
-        (_ends(_in_roles(link, {r: r for r in changes.became})), link.label)
-        for link in changes.erased
-    }
+    staying, olds = {role: role for role in changes.became}, changes.before.links.values()
+    # The ends that had no step, or have none any more.
+    tips = {point for link in olds for end, point in link.tips if end not in staying}
+    remnants = {(_in_roles(link, staying).ends, link.label) for link in changes.erased}
     for at, link in enumerate(changes.drawn):
         own = changes.after.links[link.id]
-        loose = [
-            point
-            for end, point in ((link.source, link.points[0]), (link.target, link.points[-1]))
-            if not end
-        ]
+        loose = [point for end, point in link.tips if not end]
         were_there = all(
             any(math.dist(tip, point) <= _AT_A_STEP / 2 for tip in tips) for point in loose
         )
-        if were_there or (_ends(link), link.label) in remnants:
+        if were_there or (link.ends, link.label) in remnants:
             continue
         source = own.source or _step_at(link.points[0], changes.after)
         target = own.target or _step_at(link.points[-1], changes.after)
@@ -197,12 +187,6 @@ def _attach(changes: Changes) -> None:
                 replace(own, source=source, target=target), changes.role_of
             )
     changes.kept += _take(changes, lambda link: is_bound(link) and (_way(link), link.label))
-
-
-def _open_tips(link: Link, changes: Changes) -> list[Point]:
-    """The ends of a start arrow that had no step, or have none any more."""
-    ends = (link.source, link.points[0]), (link.target, link.points[-1])
-    return [point for end, point in ends if end not in changes.became]
 
 
 def _step_at(point: Point, figure: Figure) -> str:
@@ -221,7 +205,7 @@ def _step_at(point: Point, figure: Figure) -> str:
 
 
 def _find_captions(changes: Changes) -> None:
-    attached_to = {end for link in changes.drawn for end in _ends(link)}
+    attached_to = {end for link in changes.drawn for end in link.ends}
     texts = [n for n in changes.added if n.shape == "text" and f"@{n.id}" not in attached_to]
     bare = [
         link

@@ -86,4 +86,4 @@ def _owner_and_agent(command: str, setup: str) -> tuple[Owner, Agent]:
 
 
 def _unscored(slot: Slot, cause: str) -> Outcome:
-    return slot.as_run(Ending("infra_error", cause)), {}
+    return slot.as_run(Ending("infra_error", cause), {}), {}

@@ -38,13 +38,14 @@ class Slot:
     def key(self) -> tuple[str, int]:
         return self.instance.hash, self.repeat
 
-    def as_run(self, ending: Ending, **fields: object) -> Run:
+    def as_run(self, ending: Ending, files: dict[str, bytes], **fields: object) -> Run:
         task, hash = self.instance.world.task, self.instance.hash
         name = re.sub(r"[^\w-]+", "-", task)[:60]
         place = {"folder": f"runs/{name}-{hash[:8]}-{self.repeat}", "instance": hash, "task": task}
         how = {"status": ending.status, "cause": ending.cause.strip(), "usage": ending.usage}
         plan = {"seed": self.seed, "repeat": self.repeat, "passed": None}
-        return Run.model_validate(place | how | plan | fields)
+        digests = {name: digest(data) for name, data in files.items()}
+        return Run.model_validate(place | how | plan | fields | {"files": digests})
 
 
 def perform(slot: Slot, setup: Setup, agent: Agent, owner: Owner, stop: threading.Event) -> Outcome:
@@ -71,9 +72,7 @@ def perform(slot: Slot, setup: Setup, agent: Agent, owner: Owner, stop: threadin
     except PractonautError as error:
         ending.status, ending.cause = "infra_error", str(error)
         files = _output(ending)
-        return slot.as_run(
-            ending, files={name: digest(data) for name, data in files.items()}
-        ), files
+        return slot.as_run(ending, files), files
     _blame(record, ending, setup, cut_off=gateway != owner.group.incarnation("mcp"))
     info, calls = record.info, len(record.calls)
     info.verdict.notes.extend(notes)
@@ -81,13 +80,13 @@ def perform(slot: Slot, setup: Setup, agent: Agent, owner: Owner, stop: threadin
     scored = ending.status != "infra_error"
     run = slot.as_run(
         ending,
+        files,
         passed=info.verdict.passed if scored else None,
         verdict=verdict_json(info.verdict) if scored else None,
         actions=info.attempts,
         checks=info.checks,
         calls=calls,
         seconds=round(time.monotonic() - started, 3),
-        files={name: digest(data) for name, data in files.items()},
     )
     return run, files
 

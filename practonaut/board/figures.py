@@ -57,6 +57,19 @@ class Link:
     locked: bool
     looks: Looks
 
+    @property
+    def ends(self) -> frozenset[str]:
+        return frozenset((self.source, self.target))
+
+    @property
+    def tips(self) -> tuple[tuple[str, Point], tuple[str, Point]]:
+        """Each end, with the point that it is drawn at."""
+        return (self.source, self.points[0]), (self.target, self.points[-1])
+
+    @property
+    def is_faint(self) -> bool:
+        return "faint" in self.looks or self.stroke == "transparent"
+
 
 @dataclass
 class Figure:

@@ -47,7 +47,9 @@ class Case:
         return self._findings[language]
 
     def naming(self, language: str) -> Naming:
-        return self._namings.setdefault(language, Naming(self.cast, catalogue_for(language)))
+        if language not in self._namings:
+            self._namings[language] = Naming(self.cast, catalogue_for(language))
+        return self._namings[language]
 
     @cached_property
     def bounds(self) -> Rect:

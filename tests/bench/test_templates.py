@@ -15,7 +15,7 @@ import pytest
 
 from practonaut.bench.seal import can_seal
 from practonaut.worlds.library import LIBRARY
-from tests.commands import PRACTONAUT, run, run_json, until
+from tests.commands import PRACTONAUT, export_all, run, run_json, until
 
 AGENT = Path(__file__).with_name("agent.py")
 TASK = "--tasks", "excalidraw/connect"
@@ -208,18 +208,7 @@ def test_markup_stays_text_and_secrets_stay_out_of_everything(tmp_path, monkeypa
     shown = run("bench", *agent, *TASK, "--out", out).stdout
     assert markup in shown
     assert "\x1b" not in shown
-    forms = {
-        "html": "page.html",
-        "junit": "junit.xml",
-        "card": "card",
-        "badge": "badge.svg",
-        "atif": "atif",
-    }
-    run(
-        "report",
-        out,
-        *(word for name, file in forms.items() for word in (f"--{name}", tmp_path / file)),
-    )
+    export_all(out, tmp_path)
     for file in "junit.xml", "card.svg", "card-dark.svg", "badge.svg":
         assert not ElementTree.parse(tmp_path / file).findall(".//{*}script")
     page.goto((tmp_path / "page.html").as_uri())

@@ -15,7 +15,7 @@ from practonaut.report.gate import rulings
 from practonaut.report.metrics import summary_of
 from practonaut.report.verification import differences
 from practonaut.worlds.library import FIRST_TEST_SEED
-from tests.commands import run, run_json
+from tests.commands import export_all, run, run_json
 from tests.pages import violations
 
 TASKS = "--tasks", "excalidraw/connect,excalidraw/decision", "--seeds", 3
@@ -110,19 +110,7 @@ def test_a_forgery_that_adds_up_passes_the_consistency_check_alone(benches, tmp_
 
 
 def test_exports_show_the_result_and_its_terms(benches, tmp_path, page):
-    forms = {
-        "html": "page.html",
-        "junit": "junit.xml",
-        "card": "card",
-        "badge": "badge.svg",
-        "atif": "atif",
-    }
-    run(
-        "report",
-        benches / "random",
-        "--verify",
-        *(w for n, f in forms.items() for w in (f"--{n}", tmp_path / f)),
-    )
+    export_all(benches / "random", tmp_path, "--verify")
     assert len(ElementTree.parse(tmp_path / "junit.xml").findall(".//testcase/failure")) == 18
     assert Image.open(tmp_path / "card-dark.png").size == (1280, 640)
     for file in "card.svg", "badge.svg":

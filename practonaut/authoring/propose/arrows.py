@@ -23,13 +23,13 @@ class _Arrows:
         self._erased = [link for link in changes.erased if not link.locked]
         self._gone = {node.id for node in changes.removed}
         self._after = [*changes.drawn, *(new for _, new in (*changes.kept, *changes.altered))]
-        self._between = Counter(_ends(link) for link in self._after)
+        self._between = Counter(link.ends for link in self._after)
         # The arrows that a reference moves, in place of deleting them.
         self._moved: set[str] = set()
 
     def propose_altered(self) -> None:
         proposal, changes, steady = self._proposal, self._changes, []
-        touched = {_ends(link) for link in changes.drawn}
+        touched = {link.ends for link in changes.drawn}
         for old, new in (*changes.kept, *changes.altered):
             label = self._label(new)
             style = colour_changes(proposal, old, new, "stroke")
@@ -39,14 +39,14 @@ class _Arrows:
             if label == old.label and not style:
                 steady.append(old)
                 continue
-            touched.add(_ends(new))
+            touched.add(new.ends)
             id = self._ask(new, style.get("stroke"), says_label=label != old.label)
             if label != old.label:
                 proposal.plan(Phase.ARROWS, id, "label_arrow", id=Ref(old.id), label=label)
             if style:
                 proposal.plan(Phase.ARROWS, id, "set_style", id=Ref(old.id), **style)
         # One that stays beside a new or changed arrow must be named, or it is taken for that.
-        for link in (link for link in steady if _ends(link) in touched):
+        for link in (link for link in steady if link.ends in touched):
             proposal.ask("connected", stays=True, label=link.label, **self._way(link))
 
     def propose_drawn(self) -> None:
@@ -70,7 +70,7 @@ class _Arrows:
 
     def propose_erased(self) -> None:
         proposal, barred = self._proposal, dict[tuple[str, str], str]()
-        orphans = [link for link in self._erased if _ends(link) & self._gone]
+        orphans = [link for link in self._erased if link.ends & self._gone]
         for link in (link for link in self._erased if link not in orphans):
             way = link.source, link.target
             if self._can_name(link) and not self._still_leads(*way):
@@ -90,7 +90,7 @@ class _Arrows:
 
     def _ask(self, link: Link, stroke: str | None, *, says_label: bool) -> str:
         body: dict[str, Any] = self._way(link) | {"stroke": stroke}
-        if says_label or self._between[_ends(link)] > 1:
+        if says_label or self._between[link.ends] > 1:
             body["label"] = self._label(link)
         if caption := self._changes.captions.get(link.id):
             body["caption"] = True
@@ -104,7 +104,7 @@ class _Arrows:
         """Plans to move one end of an arrow that has to go anyway, if there is one."""
         for old in self._erased:
             alike = (old.label, old.heads, old.stroke) == (label, link.heads, link.stroke)
-            is_free = old.id not in self._moved and is_bound(old) and _ends(old) != _ends(link)
+            is_free = old.id not in self._moved and is_bound(old) and old.ends != link.ends
             if alike and is_free and (old.source == link.source or old.target == link.target):
                 end, target = (
                     ("end", link.target) if old.source == link.source else ("start", link.source)
@@ -122,16 +122,16 @@ class _Arrows:
         return False
 
     def _still_leads(self, source: str, target: str) -> bool:
-        between = (link for link in self._after if _ends(link) == {source, target})
+        between = (link for link in self._after if link.ends == {source, target})
         return any(link.heads != "end" or link.source == source for link in between)
 
     def _can_name(self, link: Link) -> bool:
         """Whether an action could draw it."""
         start = self._changes.before.nodes
         fixed = any(
-            end in start and (start[end].locked or start[end].kind != "step") for end in _ends(link)
+            end in start and (start[end].locked or start[end].kind != "step") for end in link.ends
         )
-        return is_bound(link) and _ends(link) <= self._proposal.cast and not fixed
+        return is_bound(link) and link.ends <= self._proposal.cast and not fixed
 
     def _label(self, link: Link) -> str:
         return self._changes.captions.get(link.id, link).label
@@ -144,7 +144,3 @@ class _Arrows:
     def _words(self, link: Link) -> str:
         nodes = (self._changes.after.nodes[id] for id in self._changes.attached[link.id])
         return " and ".join(map(self._proposal.words, nodes))
-
-
-def _ends(link: Link) -> frozenset[str]:
-    return frozenset((link.source, link.target))

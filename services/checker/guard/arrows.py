@@ -19,7 +19,7 @@ def faults(scene: Scene) -> Iterator[Fault]:
         asked = {field.name for field, _ in one.connected.ListFields()}
         if before and after:
             yield from _changes(before, after, asked, scene)
-        elif after and ("faint" in after.link.looks or after.link.stroke == "transparent"):
+        elif after and after.link.is_faint:
             yield fault("illegible", "too_faint", what=after)
     pool = _Pool([edge for edge in scene.edges if edge not in answering])
     lost = pool.take_each(case.arrows.kept, lambda a, b: a.runs_like(b) and _is_same(a, b, scene))
@@ -126,9 +126,7 @@ def _joins_steps(edge: Edge, scene: Scene) -> bool:
 
 def _too_many_edits(lost: list[Edge], found: list[Edge], scene: Scene) -> Iterator[Fault]:
     yield from (fault("loose_arrow", what=edge) for edge in found if edge.is_loose)
-    for edge in found:
-        if "faint" in edge.link.looks or edge.link.stroke == "transparent":
-            yield fault("illegible", "too_faint", what=edge)
+    yield from (fault("illegible", "too_faint", what=edge) for edge in found if edge.link.is_faint)
     count, most = len(lost) + len(found), scene.case.guard.arrow_edits
     if count > most and lost and found:
         from scipy.optimize import linear_sum_assignment
@@ -161,6 +159,5 @@ def _falling_short(scene: Scene, rearranged: set[Edge]) -> Iterator[Fault]:
 
 
 def _gap(link: Link, figure: Figure) -> float:
-    ends = (link.source, link.points[0]), (link.target, link.points[-1])
-    nodes = [(figure.nodes[id], point) for id, point in ends if id]
+    nodes = [(figure.nodes[id], point) for id, point in link.tips if id]
     return max((node.rect.distance_to(point) for node, point in nodes if not node.angle), default=0)
