@@ -8,6 +8,8 @@ LABEL_CHARACTERS = 4_096
 COORDINATE = 1_000_000
 BATCH_ACTIONS = 1_000
 SESSION_ENTRIES = 100_000
+# So many errors of one condition are named in a verdict.
+ERRORS_NAMED = 12
 
 
 def require_document_size(size: int) -> None:

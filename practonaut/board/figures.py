@@ -124,8 +124,8 @@ def same_place(one: Rect, other: Rect) -> bool:
     return one == other or all(abs(a - b) <= TOLERANCE for a, b in zip(one, other, strict=True))
 
 
-def resized(one: Rect, other: Rect) -> bool:
-    return max(abs(one.width - other.width), abs(one.height - other.height)) > TOLERANCE
+def resized(one: Rect, other: Rect, tolerance: float = TOLERANCE) -> bool:
+    return max(abs(one.width - other.width), abs(one.height - other.height)) > tolerance
 
 
 def moved(one: Rect, other: Rect) -> bool:

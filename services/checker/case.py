@@ -34,6 +34,8 @@ class Case:
         self.conditions = list(self.cast.goal.conditions)
         self.by_id = {condition.id: condition for condition in self.conditions}
         self.guard = self.cast.goal.guard
+        self.room_matters = any(one.no_overlap.clearance for one in self.conditions)
+        self.routes_matter = any(one.HasField("no_crossing") for one in self.conditions)
         self.free = freedoms(self.cast)
         edges = [Edge(link, link.source, link.target) for link in self.figure.links.values()]
         self.arrows = Expected(self.conditions, edges, self.free)

@@ -22,7 +22,6 @@ from practonaut.v1.board_pb2 import Arrow, Step
 from practonaut.v1.verdict_pb2 import Verdict
 from practonaut.v1.world_pb2 import World
 
-_MOST_ERRORS_EACH = 12
 # In items judged. Past it, a trace leaves open when a condition was lost.
 _LONGEST_TRACE = 300_000
 
@@ -57,15 +56,15 @@ def verdict_on_file(world: World, document: bytes, every_error: bool = False) ->
     case = trusted_case(world)
     reading = case.start if document == world.document else read_file(world.app, document)
     scene = Scene(case, reading.items, reading.looks)
-    verdict = _verdict(scene, world.language, None if every_error else _MOST_ERRORS_EACH)
+    verdict = _verdict(scene, world.language, None if every_error else limits.ERRORS_NAMED)
     verdict.hash = board_hash(reading.items.values())
-    verdict.notes.extend(reading.notes[:_MOST_ERRORS_EACH])
+    verdict.notes.extend(reading.notes[: limits.ERRORS_NAMED])
     return verdict
 
 
 def verdict_on_replay(replay: Replay, language: str, *, trace: bool) -> Verdict:
     scene = Scene(replay.case, replay.items, replay.looks)
-    verdict = _verdict(scene, language or replay.case.world.language, _MOST_ERRORS_EACH)
+    verdict = _verdict(scene, language or replay.case.world.language, limits.ERRORS_NAMED)
     verdict.revision, verdict.hash = replay.revision, replay.hash
     if trace:
         _trace(replay, verdict)

@@ -321,3 +321,24 @@ def test_on_boards_of_look_alikes_only_the_named_step_will_do(seed):
     for renamed in target, other:
         answer = [altered(item, label="Z") if item is renamed else item for item in start]
         assert judged(answer, goal, start=start).passed == (renamed is target)
+
+
+def test_bending_an_arrow_round_a_crossing_passes_unless_arrows_must_be_straight():
+    left, right, top, bottom = (
+        step("L", 0, 200),
+        step("R", 600, 200),
+        step("T", 300),
+        step("U", 300, 400),
+    )
+    start = [left, right, top, bottom, across := arrow(left, right), arrow(top, bottom)]
+    detour = [*across.points[:2], 200, -60, 560, -60, *across.points[2:]]
+    bent = [*start[:4], altered(across, points=detour), start[5]]
+    assert judged(bent, {"no_crossing": {}}, start=start).passed
+    assert unmet(judged(bent, {"no_crossing": {}}, start=start, straight_arrows=True)) == ["rest"]
+
+
+def test_shaving_a_few_pixels_off_a_step_fails_where_room_is_scarce():
+    shaved = but(arrow(A, B), altered(D, width=D.width - 2))
+    assert judged(shaved, CONNECT).passed
+    clear = {"stays": True, "no_overlap": {"clearance": 4}}
+    assert unmet(judged(shaved, CONNECT, clear)) == ["rest"]

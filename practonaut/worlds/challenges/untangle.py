@@ -54,6 +54,7 @@ def make(puzzle: Puzzle) -> None:
     puzzle.rule("inside", "inside", stays=True, frame=frame.name)
     puzzle.rule("apart", "no_overlap", stays=True, clearance=_CLEARANCE)
     puzzle.goal.guard.free.add(of=sorted(step.label for step in steps.values()), aspects=["place"])
+    puzzle.goal.guard.straight_arrows = True
     first, (x, y) = steps[cells[0]], spots[cells[1]]
     puzzle.near_miss("nothing moved", ["untangled"], omit=range(len(puzzle.reference)))
     puzzle.near_miss("stacked", ["apart"], move("move_step", id=first.label, x=x + 5, y=y + 5))

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
-from practonaut.board.figures import Figure, Link, resized
+from practonaut.board.figures import TOLERANCE, Figure, Link, resized
+from practonaut.board.geometry import route
 from practonaut.services.checker.edges import Edge, by_ends
 from practonaut.services.checker.guard.nodes import changed, look_alike
 from practonaut.services.checker.scene import Fault, Role, Scene, fault
@@ -29,8 +30,9 @@ def faults(scene: Scene) -> Iterator[Fault]:
         yield from _too_many_edits(lost, pool.rest, scene)
     else:
         yield from _lost_and_found(lost, pool, scene)
-    routes_matter = any(one.HasField("no_crossing") for one in case.conditions)
-    yield from _falling_short(scene, {*scene.edges} if routes_matter else answering)
+    if case.guard.straight_arrows:
+        yield from (changed(edge, "route") for edge in scene.edges if _is_bent(edge.link))
+    yield from _falling_short(scene, {*scene.edges} if case.routes_matter else answering)
 
 
 class _Pool:
@@ -156,6 +158,11 @@ def _falling_short(scene: Scene, rearranged: set[Edge]) -> Iterator[Fault]:
                 left_behind = any(old.points == edge.link.points for old in olds) and not shrunk
                 if left_behind or edge in rearranged:
                     yield fault("loose_arrow", "falls_short", what=edge)
+
+
+def _is_bent(link: Link) -> bool:
+    chord = [link.points[0], link.points[-1]]
+    return len(link.points) > 2 and route(link.points).hausdorff_distance(route(chord)) > TOLERANCE
 
 
 def _gap(link: Link, figure: Figure) -> float:

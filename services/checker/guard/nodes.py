@@ -66,12 +66,14 @@ def _differences(before: Node, after: Node, free: set[str], scene: Scene) -> Ite
     is_text = before.shape == after.shape == "text"
     # A label takes its colour from the stroke, and one mistake should be told once.
     recoloured = {"stroke"} if before.stroke != after.stroke else set()
+    # Where room is scarce, a few pixels off each step would be a way to cheat.
+    slack = 0.5 if scene.case.room_matters and not is_text else TOLERANCE
     differs = {
         "label": before.label != after.label,
         "shape": before.shape != after.shape,
         "stroke": not is_colour(after.stroke, before.stroke, "stroke"),
         "fill": not is_colour(after.fill, before.fill, "fill"),
-        "size": resized(old, new) and not (is_text and "label" in free),
+        "size": resized(old, new, slack) and not (is_text and "label" in free),
         "place": not (anchored or (is_text and "label" in free and old.touches(new))),
         "frame": not _is_held_alike(before, after, scene),
         "looks": before.locked != after.locked
