@@ -10,6 +10,7 @@ from typing import Any, Self
 from practonaut import CHECKER_VERSION, __version__
 from practonaut.bench.agents import Agent
 from practonaut.bench.agents.choice import agent_for, kind_of
+from practonaut.bench.agents.command import files_named_in
 from practonaut.bench.run import Slot
 from practonaut.bench.secrecy import without_secrets
 from practonaut.client.owner import Owner
@@ -18,7 +19,7 @@ from practonaut.errors import BadInput
 from practonaut.files import blaming
 from practonaut.report.folder import BenchFolder, oracle_digest
 from practonaut.report.format import PlannedInstance, Report, Run, Setup
-from practonaut.report.metrics import summary_of
+from practonaut.report.metrics import summary_of, total_usage
 from practonaut.traits import traits_of
 from practonaut.worlds.instances import Instance, instance_of
 
@@ -49,8 +50,7 @@ class Plan:
         setup = Setup(agent=without_secrets(command), agent_kind=kind_of(command), **choices)
         id = f"{datetime.now():%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
         folder = BenchFolder(out or owner.home.folder("bench") / id)
-        if folder.report_file.exists() or (folder.root / "runs").exists():
-            raise BadInput(f"{folder.root} holds a bench already. Use --resume, or another folder.")
+        folder.require_unused()
         agent, found = agent_for(command, setup), _instances(tasks, setup, oracle)
         instances = [same[0] for same in found.values()]
         for instance in instances:
@@ -67,11 +67,14 @@ class Plan:
             id=id,
             setup=setup,
             withheld=agent.withheld,
+            agent_files=files_named_in(setup.agent),
             instances=planned,
             runs=[],
             summary=summary_of([], planned, setup),
             **_circumstances(agent, instances, owner),
         )
+        folder.lock()
+        folder.require_unused()
         for instance in instances:
             folder.write_instance(instance)
         folder.write_report(report)
@@ -90,6 +93,10 @@ class Plan:
         """Whatever is given must be as it was."""
         folder = BenchFolder.of(path)
         report = folder.report()
+        folder.lock()
+        if lost := [name for name in report.agent_files if not Path(name).is_file()]:
+            message = "Resume from the folder that the bench was started in."
+            raise BadInput(f"The agent's command names {lost[0]}, which is not here. {message}")
         setup, command = report.setup, command or report.setup.agent
         if "[hidden]" in command:
             raise BadInput("The report does not hold the agent's secrets. Give --agent again.")
@@ -102,7 +109,6 @@ class Plan:
             tasks and hashes != [*_instances(tasks, setup)]
         ):
             raise BadInput("The tasks are not those that the bench began with. Start a new one.")
-        owner.home.remember(folder.root)
         plan = cls(folder, report, command, agent, {})
         plan.take_stock()
         return plan
@@ -111,13 +117,15 @@ class Plan:
         self.runs = {(run.instance, run.repeat): run for run in self.folder.stored_runs()}
 
     def slots(self) -> list[Slot]:
-        repeats = self.report.setup.repeats
-        return [
-            Slot(self.folder.instance(one.hash), seed, number * repeats + repeat)
-            for one in self.report.instances
-            for number, seed in enumerate(one.seeds)
-            for repeat in range(repeats)
-        ]
+        planned = self.report.planned_runs()
+        return [Slot(self.folder.instance(one.hash), seed, repeat) for one, seed, repeat in planned]
+
+    def keep(self, run: Run, files: Mapping[str, bytes]) -> None:
+        """A retry replaces an unscored run, but what that one cost is still spent."""
+        if earlier := self.runs.get((run.instance, run.repeat)):
+            run = run.model_copy(update={"usage": total_usage([earlier.usage, run.usage])})
+        self.folder.write_run(run, files)
+        self.runs[run.instance, run.repeat] = run
 
     def is_scored(self, slot: Slot) -> bool:
         return slot.key in self.runs and self.runs[slot.key].passed is not None

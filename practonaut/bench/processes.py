@@ -77,5 +77,5 @@ def _carries(process: psutil.Process, mark: str) -> bool:
 
 
 def _tail(file: IO[bytes]) -> bytes:
-    file.seek(max(0, file.seek(0, 2) - _MOST_OUTPUT))
-    return file.read()
+    cut = file.seek(max(0, file.seek(0, 2) - _MOST_OUTPUT))
+    return f"[the first {cut:,} bytes are left out]\n".encode() * bool(cut) + file.read()

@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 
 from practonaut.apps import usable_document
 from practonaut.bench.agents import Agent, Assignment, Ending
+from practonaut.bench.secrecy import scrub_record
 from practonaut.client.owner import Owner
 from practonaut.client.replies import verdict_json
 from practonaut.errors import BadInput, PractonautError, Refusal
@@ -67,6 +68,8 @@ def perform(slot: Slot, setup: Setup, agent: Agent, owner: Owner, stop: threadin
                 Assignment(owner, slot.instance, session, slot.repeat, Path(name), board, stop)
             )
             notes = _hand_in(board, session, slot, owner, ending) if board else []
+        # A gateway that has gone is known by its successor.
+        owner.group.ensure("mcp")
         owner.as_person(session.id).finish()
         record = owner.record(session.id)
     except PractonautError as error:
@@ -74,6 +77,7 @@ def perform(slot: Slot, setup: Setup, agent: Agent, owner: Owner, stop: threadin
         files = _output(ending)
         return slot.as_run(ending, files), files
     _blame(record, ending, setup, cut_off=gateway != owner.group.incarnation("mcp"))
+    scrub_record(record, session.agent_token)
     info, calls = record.info, len(record.calls)
     info.verdict.notes.extend(notes)
     files = record_files(record, extension) | _output(ending)

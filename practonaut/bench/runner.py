@@ -42,24 +42,22 @@ def work_through(
 ) -> None:
     """Starts no further run once `max_cost` is spent. However it ends, the report is valid."""
     waiting = [slot for slot in reversed(plan.slots()) if not plan.is_scored(slot)]
-    under_way: dict[Future[Outcome], Slot] = {}
+    under_way: set[Future[Outcome]] = set()
     spent = sum(run.usage.cost or 0 for run in plan.runs.values())
     next_report = time.monotonic() + _SECONDS_BETWEEN_REPORTS
     try:
         while True:
             while waiting and len(under_way) < jobs and (max_cost is None or spent < max_cost):
-                under_way[start(waiting[-1])] = waiting[-1]
-                waiting.pop()
+                under_way.add(start(waiting.pop()))
             if not under_way:
                 return
             for future in wait(under_way, return_when=FIRST_COMPLETED).done:
-                slot = under_way.pop(future)
                 if not isinstance(future.exception(), Interrupted):
                     run, files = future.result()
-                    plan.folder.write_run(run, files)
-                    plan.runs[slot.key] = run
                     spent += run.usage.cost or 0
+                    plan.keep(run, files)
                     on_run(run)
+                under_way.remove(future)
             if (now := time.monotonic()) > next_report:
                 plan.write_report()
                 # A large report takes a while, and must not crowd the runs out.

@@ -2,6 +2,11 @@
 
 import os
 import re
+from typing import Any
+
+import orjson
+
+from practonaut.v1.host_pb2 import Record
 
 _NAME = r"\w*(?:KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL|CUSTOM_HEADERS)\w*"
 _SHORTEST = 8
@@ -14,14 +19,39 @@ _typed: set[str] = set()
 
 
 def scrubbed(data: bytes, *more: str) -> bytes:
-    held = (value for name, value in os.environ.items() if re.fullmatch(_NAME, name, re.I))
-    for secret in sorted({*held, *_typed, *more}, key=len, reverse=True):
-        if len(secret) >= _SHORTEST:
-            data = data.replace(os.fsencode(secret), _HIDDEN)
-    return _WELL_KNOWN.sub(_HIDDEN, data)
+    return _without(_secrets(*more), data)
+
+
+def scrub_record(record: Record, token: str) -> None:
+    """Scrubs all that the agent said. What it wrote on the board is evidence, and stays."""
+    secrets = _secrets(token)
+
+    def clean(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: clean(one) for key, one in value.items()}
+        if isinstance(value, list):
+            return [*map(clean, value)]
+        return _without(secrets, value.encode()).decode() if isinstance(value, str) else value
+
+    record.info.note, record.info.agent = clean([record.info.note, record.info.agent])
+    for call in record.calls:
+        call.arguments = orjson.dumps(clean(orjson.loads(call.arguments))).decode()
+        call.message = clean(call.message)
 
 
 def without_secrets(command: str) -> str:
     """The command as a report may show it. Its secrets are scrubbed from all output from now on."""
     _typed.update(found[2] for found in _ARGUMENT.finditer(command) if "{" not in found[2])
     return scrubbed(os.fsencode(command)).decode(errors="replace")
+
+
+def _secrets(*more: str) -> list[bytes]:
+    held = (os.environ[name] for name in os.environ if re.fullmatch(_NAME, name, re.I))
+    longest_first = sorted({*held, *_typed, *more}, key=len, reverse=True)
+    return [os.fsencode(one) for one in longest_first if len(one) >= _SHORTEST]
+
+
+def _without(secrets: list[bytes], data: bytes) -> bytes:
+    for secret in secrets:
+        data = data.replace(secret, _HIDDEN)
+    return _WELL_KNOWN.sub(_HIDDEN, data)

@@ -1,5 +1,6 @@
 """`bench`."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -90,10 +91,12 @@ def bench(
         else:
             raise BadInput(f"Give --agent: {_AGENT}")
         _introduce(plan)
+        carry_on = f"Carry on with: practonaut bench --resume {shlex.quote(str(plan.folder.root))}"
+        cap = "" if max_cost is None else f" --max-cost {max_cost:g}"
         try:
             _run(plan, owner, jobs, max_cost, ray)
         except KeyboardInterrupt:
-            warn(f"Interrupted. Carry on with: practonaut bench --resume {plan.folder.root}")
+            warn(f"Interrupted. {carry_on}{cap}")
             raise
     summary = plan.report.summary
     if as_json:
@@ -102,10 +105,10 @@ def bench(
         say_summary(plan.report)
         say(f"Report: {plan.folder.report_file}")
     if summary.scored < summary.planned:
-        reason = (
-            "--max-cost is spent" if summary.runs < summary.planned else "Some runs are unscored"
-        )
-        warn(f"{reason}. Carry on with: practonaut bench --resume {plan.folder.root}")
+        if max_cost is not None and (summary.usage.cost or 0) >= max_cost:
+            warn(f"--max-cost is spent. {carry_on} --max-cost MORE")
+        else:
+            warn(f"Some runs are unscored. {carry_on}{cap}")
         raise typer.Exit(3)
 
 

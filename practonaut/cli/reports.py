@@ -40,6 +40,7 @@ def report(
     from practonaut.report.folder import BenchFolder
 
     folder = BenchFolder.of(path)
+    folder.require_apart(html, junit, card, badge, atif)
     loaded = folder.report()
     faults, standing = _examined(folder, loaded, verify=verify)
     if as_json:
@@ -76,7 +77,10 @@ def compare(
     from practonaut.report import comparison
     from practonaut.report.folder import BenchFolder
 
-    old, new = BenchFolder.of(before).report(), BenchFolder.of(after).report()
+    folders = BenchFolder.of(before), BenchFolder.of(after)
+    for folder in folders:
+        folder.require_apart(html)
+    old, new = (folder.report() for folder in folders)
     found = comparison.compare(old, new)
     if html:
         from practonaut.report.pages import comparison_page

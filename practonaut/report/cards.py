@@ -53,7 +53,8 @@ def card(report: Report, standing: str, theme: str) -> Canvas:
     bar(0, 1, 9, "track")
     if rate:
         write(
-            f"95% interval {rate.low:.0%} to {rate.high:.0%}, n = {rate.n} instances",
+            f"95% interval {rate.low:.0%} to {rate.high:.0%}, n = {rate.n} instance"
+            + "s" * (rate.n > 1),
             520,
             282,
             28,

@@ -71,6 +71,8 @@ def compare(before: Report, after: Report, *, same_kind: bool = True) -> Compari
     for side, report in ("before", before), ("after", after):
         if fault := next(inconsistencies(report), None):
             raise BadInput(f"The report {side} is not consistent: {fault}")
+        if not report.summary.scored:
+            raise BadInput(f"The report {side} has no scored run. Use `bench --resume`.")
     for name, old in _terms(before, same_kind).items():
         if old != (new := _terms(after, same_kind)[name]):
             raise BadInput(f"The reports differ in {name}: {old} before, and {new} after.")

@@ -1,5 +1,7 @@
 """A bench's folder. All paths in it are relative, so that it can be moved."""
 
+import fcntl
+import os
 from collections.abc import Mapping
 from hashlib import sha256
 from pathlib import Path
@@ -9,8 +11,9 @@ import orjson
 from google.protobuf import json_format
 from google.protobuf.message import Message
 
-from practonaut.errors import BadInput
+from practonaut.errors import BadInput, Unavailable
 from practonaut.files import read_file, write_file
+from practonaut.home import Home
 from practonaut.jsonfiles import load
 from practonaut.report.format import Report, Run
 from practonaut.v1.host_pb2 import Call, Record
@@ -19,6 +22,8 @@ from practonaut.worlds.instances import Instance, TaskFolder, save
 
 HISTORY, CALLS, RUN = "history.json", "calls.jsonl", "run.json"
 
+_KEPT = ("runs", "instances")
+_AT_ONCE = fcntl.LOCK_EX | fcntl.LOCK_NB
 _LARGEST = 2**31
 M = TypeVar("M", bound=Message)
 
@@ -31,8 +36,34 @@ class BenchFolder:
 
     @classmethod
     def of(cls, path: Path) -> Self:
-        """From the path of the folder, or of its report."""
-        return cls(path) if path.is_dir() else cls(path.parent, path.name)
+        """From the path of the folder, or of its report. Sealed agents no longer see it."""
+        folder = cls(path) if path.is_dir() else cls(path.parent, path.name)
+        if any(folder.root.glob("instances/*/world")):
+            Home.default().remember(folder.root)
+        return folder
+
+    def lock(self) -> None:
+        """Keeps other benches out of the folder until this process ends."""
+        try:
+            self.root.mkdir(parents=True, exist_ok=True)
+            fcntl.flock(os.open(self.root / ".lock", os.O_CREAT | os.O_WRONLY, 0o666), _AT_ONCE)
+        except BlockingIOError:
+            raise BadInput(f"Another bench is running in {self.root}.") from None
+        except OSError as error:
+            raise Unavailable(f"Cannot write to {self.root}: {error.strerror}.") from None
+
+    def require_unused(self) -> None:
+        if self.report_file.exists():
+            raise BadInput(f"{self.root} holds a bench already. Use --resume, or another folder.")
+        if (self.root / "runs").exists():
+            raise BadInput(f'{self.root} has a "runs" folder already. Use another folder.')
+
+    def require_apart(self, *outputs: Path | None) -> None:
+        """No export may replace the evidence that it is made from."""
+        own = [path.resolve() for path in (self.report_file, *map(self.root.joinpath, _KEPT))]
+        for output in filter(None, outputs):
+            if any(map(output.resolve().is_relative_to, own)):
+                raise BadInput(f"{output} is part of the bench itself. Name another file.")
 
     def report(self) -> Report:
         return load(self.report_file, Report, most_bytes=_LARGEST)

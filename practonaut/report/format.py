@@ -1,5 +1,6 @@
 """`report.json`."""
 
+from collections.abc import Iterator
 from typing import Any, Literal
 
 from pydantic import Field, NonNegativeFloat, NonNegativeInt
@@ -61,7 +62,7 @@ class Run(Format):
     cause: str = Field(default="", description="Why it did not complete.")
     calls: int = Field(default=0, description="The runner's word.")
     seconds: float = Field(default=0, description="The runner's word.")
-    usage: Usage = Usage()
+    usage: Usage = Field(default=Usage(), description="With that of unscored tries before it.")
     verdict: dict[str, Any] | None = None
     files: dict[str, str] = Field(default={}, description="SHA-256 of each file in its folder.")
 
@@ -107,6 +108,9 @@ class Report(Format):
     withheld: list[str] = Field(
         default=[], description="Variables that a preset's agent did not get."
     )
+    agent_files: list[str] = Field(
+        default=[], description="The relative paths of files in the agent's command."
+    )
     summary: Summary
     instances: list[PlannedInstance]
     runs: list[Run]
@@ -117,6 +121,12 @@ class Report(Format):
         setup = self.setup
         scripted = " (scripted)" * (setup.agent_kind == "built-in")
         return setup.agent + f" · {setup.model}" * bool(setup.model) + scripted
+
+    def planned_runs(self) -> Iterator[tuple[PlannedInstance, int, int]]:
+        """The instance, seed and repeat of each run, made or not."""
+        for one in self.instances:
+            for repeat in range(len(one.seeds) * self.setup.repeats):
+                yield one, one.seeds[repeat // self.setup.repeats], repeat
 
     @property
     def has_candidates(self) -> bool:

@@ -1,4 +1,4 @@
-"""A report as JUnit XML, with a case for each run."""
+"""A report as JUnit XML, with a case for each planned run."""
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
@@ -9,9 +9,9 @@ from practonaut.report.format import Report
 def junit(report: Report) -> str:
     summary, suites = report.summary, Element("testsuites")
     counts = {
-        "tests": summary.runs,
+        "tests": summary.planned,
         "failures": summary.scored - summary.passed,
-        "errors": summary.runs - summary.scored,
+        "errors": summary.planned - summary.scored,
     }
     suite = SubElement(
         suites, "testsuite", {k: str(n) for k, n in counts.items()}, name="practonaut"
@@ -20,10 +20,14 @@ def junit(report: Report) -> str:
     terms = {"agent": report.agent_name, "mode": report.mode, "isolation": report.isolation}
     for name, value in (terms | {"interface": report.setup.interface}).items():
         SubElement(properties, "property", name=name, value=value)
-    for run in report.runs:
-        name = f"seed {run.seed} repeat {run.repeat}"
-        case = SubElement(suite, "testcase", classname=run.task, name=name, time=str(run.seconds))
-        if run.passed is None:
+    made = {(run.instance, run.repeat): run for run in report.runs}
+    for instance, seed, repeat in report.planned_runs():
+        run, name = made.get((instance.hash, repeat)), f"seed {seed} repeat {repeat}"
+        seconds = str(run.seconds if run else 0)
+        case = SubElement(suite, "testcase", classname=instance.task, name=name, time=seconds)
+        if run is None:
+            SubElement(case, "error", type="not_run", message="The bench stopped before this run.")
+        elif run.passed is None:
             SubElement(case, "error", type=run.status, message=run.cause)
         elif not run.passed:
             reasons = [run.cause] * bool(run.cause)

@@ -1,7 +1,8 @@
 """Derives every number of a report from its runs."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from json import dumps
 from statistics import fmean
 
 from practonaut.report.format import PlannedInstance, Rate, Report, Run, Setup, Summary, Usage
@@ -36,7 +37,6 @@ def summary_of(runs: Sequence[Run], instances: Sequence[PlannedInstance], setup:
         for run in scored
         if run.passed and setup.interface == "actions" and (shortest := reference.get(run.instance))
     ]
-    spent = {name: [getattr(run.usage, name) for run in runs] for name in Usage.model_fields}
     return Summary(
         runs=len(runs),
         scored=len(scored),
@@ -50,7 +50,13 @@ def summary_of(runs: Sequence[Run], instances: Sequence[PlannedInstance], setup:
         },
         mean_actions=round(fmean(run.actions for run in scored), 6) if scored else None,
         efficiency=round(fmean(ratios), 6) if ratios else None,
-        usage=Usage.model_validate({name: _total(values) for name, values in spent.items()}),
+        usage=total_usage([run.usage for run in runs]),
+    )
+
+
+def total_usage(usages: Sequence[Usage]) -> Usage:
+    return Usage.model_validate(
+        {name: _total([getattr(one, name) for one in usages]) for name in Usage.model_fields}
     )
 
 
@@ -64,22 +70,28 @@ def by_task(runs: Iterable[Run]) -> dict[str, list[Run]]:
 def inconsistencies(report: Report) -> Iterator[str]:
     """Each number that does not follow from the verdicts."""
     planned = {one.hash: one for one in report.instances}
-    seen = set()
+    seen, setup, checker = set(), report.setup, report.versions.get("checker")
+    seeds = Counter(seed for one in report.instances for seed in one.seeds)
+    asked = range(setup.first_seed, setup.first_seed + setup.seeds)
+    if len(seeds) != len(asked) or len({*seeds.values()}) > 1 or any(s not in asked for s in seeds):
+        yield "The instances' seeds are not those of the setup."
     for run in report.runs:
         instance = planned.get(run.instance)
         if not instance or run.task != instance.task or run.seed not in instance.seeds:
             yield f"{run.name}: it is of no planned instance."
-        elif run.repeat >= len(instance.seeds) * report.setup.repeats:
+        elif run.repeat >= len(instance.seeds) * setup.repeats:
             yield f"{run.name}: so many repeats were not planned."
         if (run.instance, run.repeat) in seen:
             yield f"{run.name}: it is listed twice."
         seen.add((run.instance, run.repeat))
         if run.passed != _outcome(run):
             yield f"{run.name}: passed does not follow from its status and verdict."
-    derived = summary_of(report.runs, report.instances, report.setup)
-    for name, value in derived:
-        if (claimed := getattr(report.summary, name)) != value:
-            yield f"summary.{name} is {claimed}, and the runs give {value}."
+        if run.verdict and str(run.verdict.get("checker_version")) != checker:
+            yield f"{run.name}: its verdict is of another checker than the report's versions name."
+    claimed = report.summary.model_dump()
+    for name, value in summary_of(report.runs, report.instances, setup).model_dump().items():
+        if claimed[name] != value:
+            yield f"summary.{name} is {dumps(claimed[name])}, and the runs give {dumps(value)}."
 
 
 def _outcome(run: Run) -> bool | str | None:

@@ -11,6 +11,7 @@ import orjson
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from practonaut import limits
 from practonaut.actions import name_and_params
 from practonaut.apps import items_of
 from practonaut.authoring.rehearsal import rehearsal
@@ -59,6 +60,7 @@ def report_page(report: Report, folder: BenchFolder, standing: str, owner: Owner
         classes=classes.most_common(),
         tasks=sorted(tasks, key=lambda task: (task[2].value if task[2] else 0, task[0])),
         pictures=teller.pictures,
+        errors_named=limits.ERRORS_NAMED,
     )
     return xml_safe(page)
 

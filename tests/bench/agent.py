@@ -45,6 +45,15 @@ elif behaviour == "slow":
     call("observe")
     time.sleep(4)
     solve()
+elif behaviour == "waiting":
+    call("observe")
+    Path(rest[0], "url").write_text(url)
+    while not Path(rest[0], "go").exists():
+        time.sleep(0.01)
+    solve()
+elif behaviour == "costly":
+    Path(rest[0]).write_text(json.dumps({"cost": 2, "turns": 2.5, "total_tokens": 7}))
+    sys.exit(75)
 elif behaviour == "crash":
     solve()
     sys.exit(1)
@@ -67,6 +76,8 @@ elif behaviour == "stubborn":
 elif behaviour == "loud":
     call("act", name="add_step", params={"label": rest[0]})
     call("act", name="delete_step", params={"id": rest[0] + "?"})
+    call("act", name="delete_step", params={"id": os.environ["MY_API_KEY"]})
+    call("finish", note=f"{url} {os.environ['MY_API_KEY']}")
     print(rest[0], "\x1b[2J\x00", url, os.environ["MY_API_KEY"], *rest[1:], file=sys.stderr)
     sys.exit(1)
 elif behaviour == "nosy":

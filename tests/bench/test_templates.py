@@ -14,8 +14,10 @@ import psutil
 import pytest
 
 from practonaut.bench.seal import can_seal
+from practonaut.client.group import Group
 from practonaut.worlds.library import LIBRARY
 from tests.commands import PRACTONAUT, export_all, run, run_json, until
+from tests.soak import kill
 
 AGENT = Path(__file__).with_name("agent.py")
 TASK = "--tasks", "excalidraw/connect"
@@ -91,14 +93,40 @@ def test_the_group_stays_up_while_an_agent_thinks(tmp_path, monkeypatch):
     run("down")
 
 
-def test_a_run_that_loses_its_gateway_is_not_held_against_the_agent(owner, tmp_path):
+@pytest.mark.parametrize("outage", ["kill", "down"])
+def test_a_run_that_loses_its_gateway_is_not_held_against_the_agent(own_home, tmp_path, outage):
     with ThreadPoolExecutor(1) as thread:
-        running = thread.submit(
-            run_json, "bench", *template("stubborn", tmp_path), *TASK, "--timeout", 5, code=3
-        )
+        running = thread.submit(run_json, "bench", *template("waiting", tmp_path), *TASK, code=3)
         until((tmp_path / "url").exists)
-        psutil.Process(owner.group.processes()["mcp"]).kill()
+        kill("mcp", Group(own_home)) if outage == "kill" else run("down")
+        (tmp_path / "go").touch()
         assert "gateway restarted" in running.result()["runs"][0]["cause"]
+
+
+def test_a_folder_takes_one_bench_at_a_time(tmp_path):
+    with ThreadPoolExecutor(1) as thread:
+        out = tmp_path / "bench"
+        running = thread.submit(run, "bench", *template("waiting", tmp_path), *TASK, "--out", out)
+        until((tmp_path / "url").exists)
+        second = subprocess.run([PRACTONAUT, "bench", "--resume", out], capture_output=True)
+        (tmp_path / "go").touch()
+        assert b"Another bench is running" in second.stderr
+        assert "1 of 1 passed" in running.result().stdout
+
+
+def test_unscored_tries_count_against_max_cost_whatever_else_their_usage_holds(tmp_path):
+    agent, cap = template("costly", "{usage_file}"), ("--max-cost", 3)
+    assert "--max-cost 3" in run("bench", *agent, *TASK, *cap, "--out", tmp_path, code=3).stderr
+    for _ in range(2):
+        report = run_json("bench", "--resume", tmp_path, *cap, code=3)
+        assert report["summary"]["usage"]["cost"] == 4
+
+
+def test_resuming_where_the_agents_files_are_not_is_refused(tmp_path):
+    agent = "--agent", f"{sys.executable} agent.py {{mcp_url}} solve", "--max-cost", 0
+    run("bench", *agent, *TASK, "--out", tmp_path, cwd=AGENT.parent, code=3)
+    assert "names agent.py" in run("bench", "--resume", ".", cwd=tmp_path, code=2).stderr
+    run("bench", "--resume", tmp_path, cwd=AGENT.parent)
 
 
 def test_max_cost_stops_starting_runs_resumably(tmp_path):
@@ -109,6 +137,9 @@ def test_max_cost_stops_starting_runs_resumably(tmp_path):
         ]["runs"]
         == 2
     )
+    run("report", tmp_path, "--junit", tmp_path / "junit.xml")
+    cases = ElementTree.parse(tmp_path / "junit.xml").findall(".//testcase")
+    assert [[one.get("type") for one in case] for case in cases] == [[]] * 2 + [["not_run"]] * 2
     assert run_json("bench", "--resume", tmp_path)["summary"]["usage"]["cost"] == 4
 
 
@@ -172,6 +203,7 @@ def test_a_sealed_agent_finds_no_oracle_token_or_other_run(isolation, home, tmp_
         "--out",
         tmp_path / "secrets/earlier",
     )
+    run("report", shutil.copytree(tmp_path / "secrets/earlier", tmp_path / "secrets/fetched"))
     places = ":".join(
         map(
             str,

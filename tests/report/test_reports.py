@@ -87,6 +87,8 @@ TAMPERINGS = {
         "instances/*/world/world.json", '"actions": 50', '"actions": 51'
     ),
     "oracle.json is not the one": replace_in("instances/*/oracle.json", "stray step", "stray"),
+    "seeds are not those": replace_in("report.json", '"first_seed": 0', '"first_seed": 1000000'),
+    "another checker": replace_in("report.json", '"checker": "1"', '"checker": "7"'),
     "another verdict": forge_passes,
     "not in the report": drop_a_run,
 }
@@ -225,3 +227,10 @@ def test_the_gate_wants_real_agents_that_it_can_tell_apart(tmp_path, owner):
     assert standing(made_up(14), made_up(9)) == "still a candidate"
     assert standing(made_up(23), made_up(4)) == "still a candidate"
     assert standing(made_up(14), made_up(4, runs=22)).startswith("void")
+
+
+def test_an_export_never_replaces_the_evidence(benches):
+    before = (report := benches / "random/report.json").read_bytes()
+    for command in ("report", report, "--junit"), ("compare", report, report, "--html"):
+        assert "part of the bench itself" in run(*command, report, code=2).stderr
+    assert report.read_bytes() == before

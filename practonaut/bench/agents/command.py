@@ -8,6 +8,9 @@ import shutil
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
+
+from pydantic import ConfigDict
 
 from practonaut.bench.agents import Assignment, Ending
 from practonaut.bench.processes import run_to_the_end
@@ -87,12 +90,14 @@ class Template(Command):
         except ValueError as error:
             raise BadInput(f"--agent cannot be split into a command: {error}.") from None
         if not (found := shutil.which(Path(program).expanduser())):
+            if Path(program).is_file():
+                raise BadInput(f"{program} cannot be run. Put its interpreter before it.")
             known = ("oracle", "random", "nop", "claude-code", "codex", "gemini")
             raise BadInput(
                 f'There is no agent or program "{program}".{did_you_mean(program, known)}'
             )
         # The agent starts in an empty folder, where a relative path would name nothing.
-        self._words = [str(Path(found).absolute()), *map(_anchored, rest)]
+        self._words = [str(Path(found).absolute()), *(_anchored(word) or word for word in rest)]
         named = set(re.findall(r"\{(\w+)\}", template))
         needed = {"board", "prompt"} if setup.interface == "file" else {"mcp_config", "mcp_url"}
         if not named & needed:
@@ -112,14 +117,32 @@ class Template(Command):
             try:
                 ending.usage = load(file, Usage, most_bytes=2**20)
             except BadInput as error:
-                ending.cause = f"{ending.cause} Its usage was not counted: {error}".strip()
+                fault = str(error).replace(str(file), "{usage_file}")
+                ending.cause = f"{ending.cause} Not all its usage was counted: {fault}".strip()
+                with suppress(BadInput):
+                    ending.usage = Usage(cost=load(file, _Cost, most_bytes=2**20).cost)
 
 
-def _anchored(word: str) -> str:
+class _Cost(Usage):
+    """What --max-cost needs, whatever else is wrong with a usage file."""
+
+    model_config = ConfigDict(extra="ignore")
+
+    input_tokens: Any = None
+    output_tokens: Any = None
+    turns: Any = None
+
+
+def files_named_in(command: str) -> list[str]:
+    """The arguments that name a file only from the current folder."""
+    return [word for word in shlex.split(command)[1:] if _anchored(word) not in (None, word)]
+
+
+def _anchored(word: str) -> str | None:
     with suppress(OSError):
         if not word.startswith("-") and Path(word).is_file():
             return str(Path(word).absolute())
-    return word
+    return None
 
 
 def _values(assignment: Assignment) -> dict[str, str]:
