@@ -30,7 +30,7 @@ def frame(id, x, y, width, height):
 
 def arrow(start, end, **fields):
     defaults = {"id": f"{start.id}-{end.id}", "source": start.id, "target": end.id, "heads": "end"}
-    return Arrow(points=straight_route(start, end), **defaults | fields)
+    return Arrow(**defaults | {"points": straight_route(start, end)} | fields)
 
 
 def chain(count):

@@ -1,6 +1,7 @@
 """Excalidraw files as people have them."""
 
 import json
+import math
 import resource
 import struct
 import zlib
@@ -224,3 +225,18 @@ def test_input_far_past_the_limit_is_refused_within_a_memory_cap(tmp_path):
 
     for file in tmp_path / "bomb.svg", tmp_path / "huge", "/dev/zero":
         assert "50 MiB" in run("check", "excalidraw/connect", file, code=2, preexec_fn=cap).stderr
+
+
+def test_a_bent_arrow_that_aims_off_centre_follows_its_step_anywhere(owner):
+    round_one, box = step("A", shape="ellipse", width=76, height=72), step("B", 300, -90)
+    bent = arrow(round_one, box, points=[37, -4, 58, -22, 94, -30, 295, -32])
+
+    def aim_off_centre(elements):
+        elements[bent.id]["startBinding"].update(focus=-0.84, gap=3.6)
+
+    start = edited(drawing(round_one, box, bent), aim_off_centre)
+    for x, y in (-718, 593), (600, 600), (-500, -400), (700, -500):
+        seat = seat_on(owner, start)
+        seat.act("move_step", {"id": "A", "x": x, "y": y})
+        [route] = seen(seat, points=True)["arrows"]
+        assert math.dist(route["points"][0], (x + 38, y + 36)) < 50

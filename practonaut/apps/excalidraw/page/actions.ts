@@ -63,6 +63,7 @@ function move(drawing: Drawing, { id, x, y, frame = "" }: Params): void {
     );
     aim(drawing, arrow, [...ends, ...ends] as Step[]);
   }
+  fetchStragglers(drawing, step, arrows);
   drawing.setFrame([step], frame);
   // A frame clips the arrows that it holds.
   drawing.setFrame(
@@ -80,9 +81,27 @@ function remove(drawing: Drawing, { id }: Params): void {
 function reshaping(drawing: Drawing, step: Step, change: () => void): void {
   const outline = () => [step.type, step.x, step.y, step.width, step.height].join();
   const before = outline();
-  drawing.arrowsAt(step);
+  const arrows = drawing.arrowsAt(step);
   change();
-  if (outline() !== before) updateBoundElements(step, drawing.map);
+  if (outline() === before) return;
+  updateBoundElements(step, drawing.map);
+  fetchStragglers(drawing, step, arrows);
+}
+
+/** The app leaves an end behind if its off-centre aim now misses the step. This centres the aim. */
+function fetchStragglers(drawing: Drawing, step: Step, arrows: Arrow[]): void {
+  const [middleX, middleY] = centreOf(step);
+  for (const arrow of arrows.filter(({ elbowed }) => !elbowed)) {
+    for (const end of ENDS) {
+      const binding = arrow[`${end}Binding`];
+      const [x = 0, y = 0] = arrow.points.at(end === "start" ? 0 : -1) ?? [];
+      const across = Math.abs(arrow.x + x - middleX) - step.width / 2;
+      const down = Math.abs(arrow.y + y - middleY) - step.height / 2;
+      if (binding?.elementId !== step.id || Math.max(across, down) <= binding.gap + 1) continue;
+      mutateElement(arrow, { [`${end}Binding`]: { ...binding, focus: 0 } });
+      aim(drawing, arrow, [step]);
+    }
+  }
 }
 
 function centreOf(element: Element): [number, number] {
