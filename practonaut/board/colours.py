@@ -1,25 +1,108 @@
-"""When a colour is the one that was asked for."""
+"""When a colour is the one that was asked for, and when it can be seen."""
 
+import colorsys
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 
 from practonaut.v1.traits_pb2 import Traits
+
+# Red, green, blue and opacity, each from 0 to 1.
+_Rgba = tuple[float, ...]
+
+_CLEAR = 0.2
+# The least difference, in any one channel, between a line and its ground that shows.
+_SHOWING = 0.15
+_GRAYISH, _DARK, _LIGHT = 0.1, 0.2, 0.96
+# In degrees. A hue so close to the border between two names goes by both.
+_BORDER = 6
 
 
 @dataclass(frozen=True)
 class Palette:
-    """`aspect` is "stroke" or "fill"."""
+    """`aspect` is "stroke" or "fill". An empty colour is the app's default."""
 
     traits: Traits
 
+    def same(self, one: str, other: str, aspect: str) -> bool:
+        """Whether two colours of a document look alike. "red" there is CSS's, not the palette's."""
+        if one == other:
+            return True
+        defaults = {_rgba(shade) for shade in self._default_shades(aspect)}
+        both = {_rgba(self._spelt_out(colour, aspect)) for colour in (one, other)}
+        return None not in both and (len(both) == 1 or both <= defaults)
+
     def matches(self, found: str, wanted: str, aspect: str) -> bool:
-        """A name stands for each of its shades, and so does the app's default."""
+        """Whether a document's colour is what a goal asks for, by hex or by the palette's name."""
         wanted = wanted.lower()
-        for colour in self.traits.palette:
-            is_default = not getattr(colour, aspect)
-            if wanted == colour.name or (is_default and wanted in ("", *colour.shades)):
-                return found in colour.shades or (is_default and not found)
-        return found == wanted
+        if any(colour.name == wanted for colour in self.traits.palette):
+            return wanted in self._names_for(found, aspect)
+        return self.same(found, wanted, aspect)
 
     def name_of(self, found: str, aspect: str) -> str:
-        names = (colour.name for colour in self.traits.palette)
-        return next((name for name in names if self.matches(found, name, aspect)), found)
+        """The palette's name for one of its own shades. Any other colour stays as it is."""
+        found = self._spelt_out(found, aspect)
+        return next((one.name for one in self.traits.palette if found in one.shades), found)
+
+    def shows(self, colour: str, aspect: str, grounds: Iterable[str]) -> bool:
+        """Whether it stands out from any of the grounds."""
+        if (ink := _rgba(self._spelt_out(colour, aspect))) is None:
+            return True
+        return any(
+            ground is None or any(abs(ink[at] - ground[at]) * ink[3] > _SHOWING for at in range(3))
+            for ground in map(_rgba, grounds)
+        )
+
+    def _names_for(self, found: str, aspect: str) -> list[str]:
+        """What a person would call it. Outside the palette, that goes by the nearest hue."""
+        name = self.name_of(found, aspect)
+        if name != found or (rgba := _rgba(found)) is None:
+            return [name]
+        if plain := _plain_name(rgba):
+            return [plain]
+        # The palette's blue is far from CSS's, and both are blue.
+        distances = [
+            (_degrees_between(rgba, shade), colour.name)
+            for colour in self.traits.palette
+            for shade in map(_rgba, (*colour.shades, colour.name))
+            if shade and not _plain_name(shade)
+        ]
+        return [name for degrees, name in distances if degrees <= min(distances)[0] + _BORDER]
+
+    def _default_shades(self, aspect: str) -> list[str]:
+        defaults = (one for one in self.traits.palette if not getattr(one, aspect))
+        return [shade for colour in defaults for shade in colour.shades]
+
+    def _spelt_out(self, colour: str, aspect: str) -> str:
+        return colour or next(iter(self._default_shades(aspect)), "")
+
+
+def is_clear(colour: str) -> bool:
+    """Whether a fill lets its ground show through."""
+    return not colour or (_rgba(colour) or (1,))[-1] < _CLEAR
+
+
+@lru_cache(maxsize=1024)
+def _rgba(colour: str) -> _Rgba | None:
+    from PIL.ImageColor import getrgb
+
+    with suppress(ValueError):
+        channels = (0, 0, 0, 0) if colour == "transparent" else (*getrgb(colour), 255)[:4]
+        return tuple(channel / 255 for channel in channels)
+    return None
+
+
+def _plain_name(rgba: _Rgba) -> str | None:
+    """That of a colour which has no hue to speak of."""
+    low, high = min(rgba[:3]), max(rgba[:3])
+    if rgba[3] < _CLEAR:
+        return "transparent"
+    if high - low > _GRAYISH:
+        return None
+    return "black" if high < _DARK else "white" if low > _LIGHT else "gray"
+
+
+def _degrees_between(one: _Rgba, other: _Rgba) -> float:
+    turn = abs(colorsys.rgb_to_hsv(*one[:3])[0] - colorsys.rgb_to_hsv(*other[:3])[0])
+    return 360 * min(turn, 1 - turn)

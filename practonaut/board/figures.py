@@ -66,10 +66,6 @@ class Link:
         """Each end, with the point that it is drawn at."""
         return (self.source, self.points[0]), (self.target, self.points[-1])
 
-    @property
-    def is_faint(self) -> bool:
-        return "faint" in self.looks or self.stroke == "transparent"
-
 
 @dataclass
 class Figure:

@@ -88,8 +88,10 @@ class Replay:
         except BadInput as error:
             raise NoVerdict(f"The export cannot be read. {error}") from error
         _require_same(exported.items, self.items, "The export", "the replay")
-        if odd := [id for id, looks in exported.looks.items() if looks != held.looks[id]]:
-            raise NoVerdict(f'The export differs from the history in the looks of "{odd[0]}".')
+        ids = exported.looks | held.looks
+        if odd := [id for id in ids if exported.looks.get(id) != held.looks.get(id)]:
+            what = f'"{odd[0]}"' if odd[0] else "the document"
+            raise NoVerdict(f"The export differs from the history in the looks of {what}.")
         self.looks = exported.looks
 
     def backwards(self) -> Iterator[tuple[int, str, Items, Mapping[str, Looks]]]:

@@ -74,6 +74,20 @@ def test_new_ids_change_no_verdict(owner):
     assert owner.check_file(RENAMING, solved.encode()).passed
 
 
+def test_a_message_is_known_by_its_name_and_not_its_id(owner):
+    def model(label, ids, heard):
+        messages = "".join(f'<m:message id="{id}" name="M{n}"/>' for n, id in enumerate(ids))
+        text = START.decode().replace("<m:process ", f"{messages}<m:process ")
+        text = text.replace("timerEventDefinition", f'messageEventDefinition messageRef="{heard}"')
+        return text.replace('"Other"', f'"{label}"').encode()
+
+    goal = world(
+        model("Other", "ab", "a"), {"labelled": {"step": "Other", "label": "N"}}, app="bpmn"
+    )
+    assert owner.check_file(goal, model("N", "xy", "x")).passed
+    assert not owner.check_file(goal, model("N", "ba", "a")).passed
+
+
 def test_entities_are_never_expanded(owner, tmp_path):
     (tmp_path / "secret").write_text("SECRET")
     doctype = f'<!DOCTYPE d [<!ENTITY e SYSTEM "{(tmp_path / "secret").as_uri()}">]><m:definitions'

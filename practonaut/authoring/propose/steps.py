@@ -40,7 +40,7 @@ def colour_changes(proposal: Proposal, old: Any, new: Any, *aspects: str) -> dic
     for aspect in aspects if proposal.traits.palette else ():
         was, now = getattr(old, aspect, ""), getattr(new, aspect)
         name = palette.name_of(now, aspect)
-        if not palette.matches(now, was, aspect) and (
+        if not palette.same(now, was, aspect) and (
             _HEX.fullmatch(now) or now in ("", "transparent")
         ):
             found[aspect] = now if palette.matches(was, name, aspect) else name

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Iterator
 
-from practonaut.board.figures import TOLERANCE, Figure, Link, resized
+from practonaut.board.figures import TOLERANCE, Figure, Link, resized, same_place
 from practonaut.board.geometry import route
 from practonaut.services.checker.edges import Edge, by_ends
 from practonaut.services.checker.guard.nodes import changed, look_alike
+from practonaut.services.checker.guard.visibility import is_faint_arrow
 from practonaut.services.checker.scene import Fault, Role, Scene, fault
 
 # How much further from its step than at the start a bound end may be drawn.
 _REACH = 40
+_OUT_OF_SIGHT = 300
 
 
 def faults(scene: Scene) -> Iterator[Fault]:
@@ -20,8 +22,8 @@ def faults(scene: Scene) -> Iterator[Fault]:
         asked = {field.name for field, _ in one.connected.ListFields()}
         if before and after:
             yield from _changes(before, after, asked, scene)
-        elif after and after.link.is_faint:
-            yield fault("illegible", "too_faint", what=after)
+        elif after:
+            yield from _flaws_of_new(after, asked, scene)
     pool = _Pool([edge for edge in scene.edges if edge not in answering])
     lost = pool.take_each(case.arrows.kept, lambda a, b: a.runs_like(b) and _is_same(a, b, scene))
     for edge in (*case.arrows.optional, *_still_to_change(scene)):
@@ -73,16 +75,35 @@ def _still_to_change(scene: Scene) -> list[Edge]:
     return [e for edges in expected.at_start.values() for e in edges if e not in accounted]
 
 
+def _flaws_of_new(edge: Edge, asked: set[str], scene: Scene) -> Iterator[Fault]:
+    is_faded = "faint" in edge.link.looks
+    if is_faded or ("stroke" not in asked and is_faint_arrow(edge.link, scene)):
+        yield fault("illegible", "too_faint", what=edge)
+    if edge.link.label and "label" not in asked and not _may_be_labelled(edge, scene):
+        yield fault("wrong_label", "unasked_label", what=edge)
+
+
+def _may_be_labelled(edge: Edge, scene: Scene) -> bool:
+    """A rule may call for labels, and an arrow may keep that of one which it replaces."""
+    case = scene.case
+    if any(one.degree.exit_labels for one in case.conditions):
+        return True
+    if any("label" in freedom.aspects and not freedom.of for freedom in case.guard.free):
+        return True
+    replaced = (*case.arrows.optional, *_still_to_change(scene))
+    return any(old.link.label == edge.link.label for old in replaced)
+
+
 def _is_same(before: Edge, after: Edge, scene: Scene) -> bool:
     return before.link == after.link or not any(_changes(before, after, set(), scene))
 
 
 def _changes(before: Edge, after: Edge, asked: set[str], scene: Scene) -> Iterator[Fault]:
     old, new = before.link, after.link
-    free = asked | scene.case.free[old.id]
+    free = asked | scene.case.free[old.id] | ({"heads"} if old.heads != new.heads else set())
     differs = {
         "label": old.label != new.label,
-        "stroke": not scene.case.palette.matches(new.stroke, old.stroke, "stroke"),
+        "stroke": not scene.case.palette.same(new.stroke, old.stroke, "stroke"),
         "looks": old.locked != new.locked or not look_alike(old.looks, new.looks, free),
     }
     for aspect, is_different in differs.items():
@@ -128,7 +149,8 @@ def _joins_steps(edge: Edge, scene: Scene) -> bool:
 
 def _too_many_edits(lost: list[Edge], found: list[Edge], scene: Scene) -> Iterator[Fault]:
     yield from (fault("loose_arrow", what=edge) for edge in found if edge.is_loose)
-    yield from (fault("illegible", "too_faint", what=edge) for edge in found if edge.link.is_faint)
+    faint = (edge for edge in found if is_faint_arrow(edge.link, scene))
+    yield from (fault("illegible", "too_faint", what=edge) for edge in faint)
     count, most = len(lost) + len(found), scene.case.guard.arrow_edits
     if count > most and lost and found:
         from scipy.optimize import linear_sum_assignment
@@ -147,7 +169,7 @@ def _falling_short(scene: Scene, rearranged: set[Edge]) -> Iterator[Fault]:
     """A file can bind an arrow that is drawn elsewhere, or move a step and not its arrows."""
     start = scene.case.figure
     for edge in scene.edges:
-        if _gap(edge.link, scene.figure) > _REACH:
+        if (gap := _gap(edge.link, scene.figure)) > _REACH:
             olds = [old.link for old in scene.case.arrows.at_start.get(edge.ends, ())]
             if not any(_gap(old, start) > _REACH / 2 for old in olds):
                 stayers = [
@@ -155,8 +177,10 @@ def _falling_short(scene: Scene, rearranged: set[Edge]) -> Iterator[Fault]:
                 ]
                 # When a step shrinks, the app itself may leave an arrow where it was.
                 shrunk = any(resized(before.rect, after.rect) for before, after in stayers)
-                left_behind = any(old.points == edge.link.points for old in olds) and not shrunk
-                if left_behind or edge in rearranged:
+                left_behind = any(old.points == edge.link.points for old in olds)
+                taken_away = all(same_place(before.rect, after.rect) for before, after in stayers)
+                is_wrong = left_behind or taken_away or gap > _OUT_OF_SIGHT
+                if (is_wrong and not shrunk) or edge in rearranged:
                     yield fault("loose_arrow", "falls_short", what=edge)
 
 

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator
 
-from practonaut.board.figures import Node, same_place
+from practonaut.board.figures import TOLERANCE, Node, moved, same_place
 from practonaut.board.geometry import covered_share, touching
 from practonaut.services.checker.case import Case
+from practonaut.services.checker.guard.visibility import is_faint_step
 from practonaut.services.checker.scene import Fault, Scene, fault
 
 _SMALLEST_SIDE = 20
 _AREA_OF_A_LETTER = 40
+_WIDTH_OF_A_LETTER, _WIDTH_OF_A_WORD = 8, 48
+_OVERHANG = 12
 _NEAR = 1000
 _ROOM_FOR_A_NEW_STEP = 250
 # How much more of each other two steps may cover than they do for the author.
@@ -23,11 +26,15 @@ def faults(scene: Scene) -> Iterator[Fault]:
         if role in case.cast.new or not same_place(node.rect, case.figure.nodes[role].rect)
     }
     for role, node in placed.items():
-        if sentence := _illegible(node, case.cast.node(role), role, case):
+        if sentence := _illegible(node, role, scene):
             yield fault("illegible", sentence, what=node)
         frame = scene.figure.nodes.get(node.frame)
-        if frame and not frame.rect.touches(node.rect) and "looks" not in case.free[role]:
+        if frame and "looks" not in case.free[role] and _sticks_out(node, frame, role, case):
             yield fault("wrong_frame", "sticks_out", what=node, frame=frame)
+    for role, node in scene.at.items():
+        is_astray = "astray" in node.looks and "astray" not in case.cast.node(role).looks
+        if is_astray and "looks" not in case.free[role]:
+            yield fault("illegible", "label_astray", what=node)
     steps = [node for node in placed.values() if node.kind == "step"]
     seen = set()
     for one, other in touching(steps, scene.figure.steps):
@@ -38,8 +45,9 @@ def faults(scene: Scene) -> Iterator[Fault]:
                 yield fault("overlap", what=one, other=other)
 
 
-def _illegible(node: Node, like: Node, role: str, case: Case) -> str | None:
-    rect, model = node.rect, like.rect
+def _illegible(node: Node, role: str, scene: Scene) -> str | None:
+    case = scene.case
+    rect, model = node.rect, case.cast.node(role).rect
     any_looks = "looks" in case.free[role]
     is_standard = any(
         (s.name, s.width, s.height) == (node.shape, rect.width, rect.height)
@@ -49,29 +57,40 @@ def _illegible(node: Node, like: Node, role: str, case: Case) -> str | None:
         sides = zip((rect.width, rect.height), (model.width, model.height), strict=True)
         narrow = any(side < min(_SMALLEST_SIDE, (was or 99) - 1) for side, was in sides)
         room = min(_AREA_OF_A_LETTER * len(node.label), (model.width * model.height or 1e9) * 0.9)
+        # In anything narrower, the app breaks a word after every other letter.
+        word = min(
+            _WIDTH_OF_A_LETTER * max(map(len, node.label.split()), default=0), _WIDTH_OF_A_WORD
+        )
+        narrow |= rect.width < min(word, (model.width or word) - TOLERANCE)
         if narrow or rect.width * rect.height < room:
             return "too_small"
     extent = max(case.bounds.width, case.bounds.height)
     reach = _NEAR + extent / 2 + _ROOM_FOR_A_NEW_STEP * len(case.cast.new)
     if not case.bounds.grown(reach).holds(rect):
         return "too_far"
-    if (
-        role in case.cast.new
-        and node.kind == "step"
-        and not any_looks
-        and _is_faint(node, role, case)
-    ):
-        return "too_faint"
+    is_new = role in case.cast.new and node.kind == "step"
+    if is_new and not any_looks and is_faint_step(node, scene):
+        return None if _is_inked_as_asked(node, role, case) else "too_faint"
     return None
 
 
-def _is_faint(node: Node, role: str, case: Case) -> bool:
-    if any(one.styled.step == role and one.styled.HasField("stroke") for one in case.conditions):
-        return False
-    unseen = (node.fill or "#ffffff", "transparent")
-    if not node.label:
-        return "faint" in node.looks or (node.stroke in unseen and not node.fill)
-    return "faint" in node.looks or node.looks.get("label_ink", node.stroke) == unseen[0]
+def _is_inked_as_asked(node: Node, role: str, case: Case) -> bool:
+    """In the goal's stroke, or in the default one on the goal's fill."""
+    styles = (one.styled for one in case.conditions if one.styled.step == role)
+    ink = node.looks.get("label_ink", node.stroke)
+    asked = any(one.HasField("stroke") or (one.HasField("fill") and not ink) for one in styles)
+    return asked and "faint" not in node.looks
+
+
+def _sticks_out(node: Node, frame: Node, role: str, case: Case) -> bool:
+    """Growing over the edge to fit a label is the app's doing. Being put there is not."""
+    before = case.figure.nodes.get(role)
+    if before and not ("place" in case.free[role] and moved(before.rect, node.rect)):
+        return not frame.rect.touches(node.rect)
+    was_in = before and case.figure.nodes.get(before.frame)
+    if before and was_in and not was_in.rect.grown(_OVERHANG).holds(before.rect):
+        return not frame.rect.touches(node.rect)
+    return not frame.rect.grown(_OVERHANG).holds(node.rect)
 
 
 def _allowed_cover(roles: frozenset[str], case: Case) -> float:

@@ -10,7 +10,13 @@ from practonaut.board.rects import Rect
 from practonaut.services.checker.scene import Fault, Role, Scene, Word, fault
 
 # The looks that go with an aspect, and are free when it is.
-_FOLLOWING = {"label_ink": "stroke", "label_size": "size", "path": "size", "content": "shape"}
+_FOLLOWING = {
+    "label_ink": "stroke",
+    "label_size": "size",
+    "path": "size",
+    "content": "shape",
+    "head": "heads",
+}
 
 
 def faults(scene: Scene) -> Iterator[Fault]:
@@ -37,7 +43,7 @@ def changed(what: Any, aspect: str) -> Fault:
 def look_alike(before: Looks, after: Looks, free: set[str]) -> bool:
     return before == after or all(
         before.get(key) == after.get(key)
-        or key == "curved"
+        or key in ("curved", "astray")
         or _FOLLOWING.get(key) in free
         or (key.startswith("label") and ("label" in free or not (key in before and key in after)))
         for key in before.keys() | after.keys()
@@ -56,7 +62,7 @@ def _is_held_alike(before: Node, after: Node, scene: Scene) -> bool:
 
 
 def _differences(before: Node, after: Node, free: set[str], scene: Scene) -> Iterator[str]:
-    is_colour, old, new = scene.case.palette.matches, before.rect, after.rect
+    is_colour, old, new = scene.case.palette.same, before.rect, after.rect
     # Whichever handle resizes a step, an edge or the centre stays on each axis.
     anchored = all(
         min(abs(a - c), abs(b - d), abs(a + b - c - d) / 2) <= TOLERANCE
@@ -111,4 +117,6 @@ def _groups(scene: Scene) -> Iterator[Fault]:
     for members in sorted(before ^ after, key=sorted):
         steps = {role for role in members if scene.at[role].kind == "step"}
         if not any(one and steps == guarded.intersection(one) - (members - steps) for one in asked):
-            yield changed([node for role, node in scene.at.items() if role in members], "group")
+            nodes = [node for role, node in scene.at.items() if role in members]
+            is_new = Fault("bystander_changed", "extra_group", {"what": nodes}, "group")
+            yield is_new if members in after else changed(nodes, "group")

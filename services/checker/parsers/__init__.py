@@ -16,7 +16,7 @@ from practonaut.traits import traits_of
 class Reading:
     items: dict[str, Item] = field(default_factory=dict)
     # Keys that start with "label" count only while there is one. "faint" marks what cannot be seen,
-    # and "curved" an arrow that is drawn as a spline.
+    # "astray" a step whose label is drawn elsewhere, and "curved" an arrow drawn as a spline.
     looks: dict[str, Looks] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 

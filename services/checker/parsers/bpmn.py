@@ -161,7 +161,7 @@ class _Model:
         is_root, is_drawn = element is self._root, element.get("id") in self._drawn
         skipped = _ON_THE_BOARD if is_drawn else {"id"}
         facts = {
-            _fact(_tag_of(key), value)
+            self._fact(_tag_of(key), value)
             for key, value in ([] if is_root else element.items())
             if key not in skipped and value
         } - _IMPLIED
@@ -179,17 +179,20 @@ class _Model:
         facts |= {" ".join((element.text or "").split())} - {""}
         return sha256(repr(sorted(facts)).encode()).hexdigest()[:16] if facts else ""
 
+    def _fact(self, name: str, value: str) -> str:
+        if name == "type" or name.endswith("Ref"):
+            value = _unprefixed(value)
+        if name.endswith("Ref") and value in self._found and value not in self._drawn:
+            # A message, an error or a signal is known by its name, where it has one.
+            value = self._found[value].element.get("name") or value
+        return f"{name}={value}"
+
 
 def _walk(element: Element, around: tuple[Element, ...]) -> Iterator[_Found]:
     for child in element:
         if child.tag.startswith(_MODEL):
             yield _Found(child, (element, *around))
             yield from _walk(child, (element, *around))
-
-
-def _fact(name: str, value: str) -> str:
-    is_qualified = name == "type" or name.endswith("Ref")
-    return f"{name}={_unprefixed(value) if is_qualified else value}"
 
 
 def _tag(element: Element) -> str:

@@ -1,11 +1,12 @@
 """Parses Excalidraw drawings."""
 
 import json
+import math
 from collections.abc import Mapping
 from typing import Any
 
 from practonaut import limits
-from practonaut.board.figures import Looks
+from practonaut.board.figures import UNDRAWN, Looks
 from practonaut.board.items import Item, pixels
 from practonaut.services.checker.parsers import Reading
 from practonaut.v1.board_pb2 import Arrow, Frame, Scenery, Step
@@ -20,17 +21,21 @@ _KIND_OF = {
     "arrow": Arrow,
 }
 _STROKES = ("arrow", "line", "freedraw")
+_WHITES = ("", "#ffffff", "#fff", "white", "transparent")
+# Other heads, such as a crow's foot, mean something else.
+_PLAIN_HEADS = (None, "arrow", "triangle", "triangle_outline")
 _FAINTEST_OPACITY = 20
 _SMALLEST_FONT = 8
+_SLACK = 20
 # The old default font and the new one are the same hand, so redrawing changes nothing.
 _VIRGIL, _EXCALIFONT = 1, 5
 
 
 def read_file(document: bytes) -> Reading:
-    listed = json.loads(document, parse_constant=_refuse)["elements"]
-    limits.require_element_count(len(listed))
-    elements = _as_loaded(listed)
-    reading = _Drawing(elements).reading()
+    file = json.loads(document, parse_constant=_refuse)
+    limits.require_element_count(len(file["elements"]))
+    elements = _as_loaded(file["elements"])
+    reading = _Drawing(elements).reading(file.get("appState") or {})
     for id, element in elements.items():
         shorthand = element.get("label")
         if isinstance(shorthand, dict) and not getattr(reading.items.get(id), "label", True):
@@ -46,7 +51,8 @@ def read_file(document: bytes) -> Reading:
 def read_parts(parts: Mapping[str, str]) -> Reading:
     texts = {key[2:]: text for key, text in parts.items() if key.startswith("e:")}
     elements = json.loads(f"[{','.join(texts.values())}]")
-    return _Drawing(dict(zip(texts, elements, strict=True))).reading()
+    settings = json.loads(parts.get("app", "{}"))
+    return _Drawing(dict(zip(texts, elements, strict=True))).reading(settings)
 
 
 def _refuse(constant: str) -> None:
@@ -114,8 +120,10 @@ class _Drawing:
             if element["type"] == "text" and element.get("containerId") in elements
         }
 
-    def reading(self) -> Reading:
+    def reading(self, settings: dict[str, Any]) -> Reading:
         reading = Reading()
+        if (canvas := str(settings.get("viewBackgroundColor") or "").lower()) not in _WHITES:
+            reading.looks[UNDRAWN] = {"canvas": canvas}
         for id, element in self._elements.items():
             if id not in self._owner:
                 text = element if element["type"] == "text" else self._label_of(id)
@@ -204,9 +212,13 @@ def _looks(element: _Element, text: _Element | None) -> Looks:
         "faint": opacity < _FAINTEST_OPACITY,
         "dashes": element.get("strokeStyle") not in (None, "solid") and element["strokeStyle"],
         "picture": element.get("fileId"),
+        # The app rewrites an address on loading, so only having one can be compared.
+        "link": bool(element.get("link")),
     }
     if kind == "arrow":
         looks["curved"] = bool(element.get("roundness")) and not element.get("elbowed")
+        heads = (element.get(f"{end}Arrowhead") or None for end in ("start", "end"))
+        looks["head"] = tuple(sorted(head for head in heads if head not in _PLAIN_HEADS))
     elif kind != "text":
         looks["weight"] = (element.get("strokeWidth") or 2) != 2 and element["strokeWidth"]
     if _KIND_OF.get(kind) is Scenery:
@@ -230,4 +242,12 @@ def _looks(element: _Element, text: _Element | None) -> Looks:
         hidden = _ink(text) == "transparent" or text.get("opacity") == 0
         if hidden or (size or 20) < _SMALLEST_FONT:
             looks["faint"] = True
+        if kind not in ("arrow", "text") and _lies_apart(text, element):
+            looks["astray"] = True
     return looks
+
+
+def _lies_apart(text: _Element, container: _Element) -> bool:
+    """The app draws a shape's label where the file says, and an arrow's on the arrow."""
+    centres = ((e["x"] + e["width"] / 2, e["y"] + e["height"] / 2) for e in (text, container))
+    return math.dist(*centres) > math.hypot(container["width"], container["height"]) / 2 + _SLACK

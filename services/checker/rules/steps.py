@@ -88,7 +88,7 @@ def follows_legend(rule: pb.FollowsLegend, scene: Scene) -> Iterator[Fault]:
             key for key in keys if step.frame != legend and step.label.startswith(key.label)
         ):
             found, wanted = (palette.name_of(one.fill, "fill") for one in (step, key))
-            if found != wanted:
+            if not palette.matches(step.fill, wanted, "fill"):
                 yield fault(
                     "wrong_style",
                     what=step,
