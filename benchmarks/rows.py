@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack, asynccontextmanager
+from functools import partial
 from itertools import count, cycle
 
 import grpc
@@ -244,44 +245,28 @@ async def player(folder):
 
 async def scaling(folder):
     command("up")
-    works = {}
-    for steps, runs in (50, 100), (500, 1000):
-        items, task = chain(steps), folder / f"made-{steps}"
-        added = step("New", -300, 0)
-        files = {"start": drawing(*items), "goal": drawing(*items, added, arrow(added, items[0]))}
-        for name, data in files.items():
-            (folder / f"{name}-{steps}.excalidraw").write_bytes(data)
-        start, goal = (folder / f"{name}-{steps}.excalidraw" for name in files)
-        bench = folder / f"bench-{runs}"
+    making, checking = [], []
+    for steps in 50, 500:
+        items, task, added = chain(steps), folder / f"made-{steps}", step("New", -300, 0)
+        start, goal = (folder / f"{name}-{steps}.excalidraw" for name in ("start", "goal"))
+        start.write_bytes(drawing(*items))
+        goal.write_bytes(drawing(*items, added, arrow(added, items[0])))
+        making.append(("tasks", "from-scenes", start, goal, "--out", task))
+        checking.append(("check", task, goal))
+    yield await _tenfold("`from-scenes`, 500 steps", *making)
+    yield await _tenfold("`check`, 500 steps", *checking)
+
+
+async def reports(folder):
+    tasks, benches = "excalidraw/connect,excalidraw/decision", []
+    for runs in 1_000, 10_000:
+        benches.append(out := folder / f"bench-{runs}")
         command(
-            "bench",
-            "--agent",
-            "random",
-            "--tasks",
-            "excalidraw/connect,excalidraw/decision",
-            "--repeats",
-            runs // 2,
-            "--out",
-            bench,
+            "bench", "--agent", "random", "--tasks", tasks, "--repeats", runs // 2, "--out", out
         )
-        for name, arguments in {
-            "`from-scenes`, 500 steps": (
-                "tasks",
-                "from-scenes",
-                start,
-                goal,
-                "--out",
-                task,
-                "--force",
-            ),
-            "`check`, 500 steps": ("check", task, goal),
-            "`report --verify`, 1,000 runs": ("report", bench, "--verify"),
-            "`report --html`, 1,000 runs": ("report", bench, "--html", folder / "report.html"),
-        }.items():
-            works.setdefault(name, []).append(lambda arguments=arguments: command(*arguments))
-    for name, pair in works.items():
-        small, large = await interleaved(1, *pair, warm_up=0)
-        yield Row(name, large, "a tenth of it", small, 15)
+    for option in ("--verify",), ("--html", folder / "report.html"):
+        both = (("report", bench, *option) for bench in benches)
+        yield await _tenfold(f"`report {option[0]}`, 10,000 runs", *both)
 
 
 async def challenges(folder):
@@ -306,6 +291,12 @@ _UNTIL_PAINTED = """async (revision) => {
   while (history.start < revision) await new Promise((go) => setTimeout(go));
   await new Promise((go) => requestAnimationFrame(() => setTimeout(go)));
 }"""
+
+
+async def _tenfold(name, *commands):
+    works = (partial(command, *arguments) for arguments in commands)
+    small, large = await interleaved(1, *works, warm_up=0)
+    return Row(name, large, "a tenth of it", small, 15)
 
 
 def _empty():
