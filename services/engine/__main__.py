@@ -7,7 +7,7 @@ from practonaut.browser import HOW_TO_GET_ONE, find_browser
 from practonaut.errors import Unavailable
 from practonaut.home import Home
 from practonaut.services.engine.chromium import chromium
-from practonaut.services.engine.jobs import Jobs
+from practonaut.services.engine.jobs import Servicer
 from practonaut.services.engine.pages import Pages
 from practonaut.traits import APPS
 from practonaut.v1.engine_pb2_grpc import add_EngineServicer_to_server
@@ -21,9 +21,9 @@ async def main(home: Home, name: str) -> None:
     async with chromium(str(executable), scratch=home.runtime / name) as browser:
         pages = Pages(browser)
         await pages.serve()
-        jobs = Jobs(pages)
-        await jobs.workbench(APPS[0])
-        register = partial(add_EngineServicer_to_server, jobs)  # type: ignore[arg-type]
+        servicer = Servicer(pages)
+        await servicer.workbench(APPS[0])
+        register = partial(add_EngineServicer_to_server, servicer)  # type: ignore[arg-type]
         async with serving.grpc_server(home, name, "practonaut.v1.Engine", register):
             await pages.broken.wait()
     raise SystemExit("The browser ended or froze.")

@@ -9,15 +9,14 @@ import grpc
 
 from practonaut.actions import name_and_params
 from practonaut.board.parts import patch_from_json, patch_json
+from practonaut.outbox import Outbox
 from practonaut.services.engine.editors import Editors
 from practonaut.services.engine.pages import Answer, Pages, Tab
 from practonaut.v1.board_pb2 import Box
-from practonaut.v1.engine_pb2 import Job, Result
+from practonaut.v1.engine_pb2 import Job, Jobs, Result, Results
 
 
-class Jobs:
-    """The servicer."""
-
+class Servicer:
     def __init__(self, pages: Pages) -> None:
         self._pages = pages
         self._editors = Editors(pages)
@@ -25,23 +24,31 @@ class Jobs:
         self._opening = asyncio.Lock()
 
     async def Work(
-        self, jobs: AsyncIterator[Job], context: grpc.aio.ServicerContext[Job, Result]
+        self, batches: AsyncIterator[Jobs], context: grpc.aio.ServicerContext[Jobs, Results]
     ) -> None:
-        writing = asyncio.Lock()
+        outbox: Outbox[Result] = Outbox()
         under_way: set[asyncio.Task[None]] = set()
 
         async def answer(job: Job) -> None:
             result = await self._result(job)
             if result.HasField("failed"):
                 await self._pages.check_browser()
-            async with writing:
-                # A broken engine is about to end, which sends its jobs to another.
-                if not (context.done() or self._pages.broken.is_set()):
-                    await context.write(result)
+            # A broken engine is about to end, which sends its jobs to another.
+            if not self._pages.broken.is_set():
+                outbox.put(result)
 
-        async for job in jobs:
-            under_way.add(task := asyncio.create_task(answer(job)))
-            task.add_done_callback(under_way.discard)
+        async def send() -> None:
+            async for results in outbox:
+                await context.write(Results(results=results))
+
+        sending = asyncio.create_task(send())
+        try:
+            async for batch in batches:
+                for job in batch.jobs:
+                    under_way.add(task := asyncio.create_task(answer(job)))
+                    task.add_done_callback(under_way.discard)
+        finally:
+            sending.cancel()
 
     async def workbench(self, app: str) -> Tab:
         async with self._opening:

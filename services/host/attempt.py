@@ -7,12 +7,12 @@ from practonaut.board.digests import link_after
 from practonaut.errors import Refusal
 from practonaut.services.host.session import Session
 from practonaut.services.host.state import Delta
-from practonaut.services.host.store.queries import Store
+from practonaut.services.host.store.queries import Append, Store
 from practonaut.v1.history_pb2 import Actor, Entry
 
 
 class Attempt:
-    """A context manager. Leaving it by an exception takes every change back.
+    """An async context manager. Leaving it by an exception takes every change back.
 
     An agent pays one attempt for each entry, or one in all if it is refused or changes nothing.
     """
@@ -74,21 +74,25 @@ class Attempt:
         items = self.session.state.items
         self.session.aliases.learn(items[id] for id in self._inverses[-1].items if id in items)
 
-    def __enter__(self) -> Self:
+    async def __aenter__(self) -> Self:
+        self._store.appends.under_way += 1
         return self
 
-    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
-        if error is None and self.entries:
-            self._commit()
-            return
+    async def __aexit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        try:
+            if error is None and self.entries:
+                await self._commit()
+                return
+        finally:
+            self._store.appends.under_way -= 1
         self._take_back()
         if error is None or (isinstance(error, Refusal) and error.code != "engine_unavailable"):
             self._charge()
 
-    def _commit(self) -> None:
-        inverses = [inverse.as_entry() for inverse in self._inverses]
+    async def _commit(self) -> None:
+        new = [*zip(self.entries, map(Delta.as_entry, self._inverses), strict=True)]
         try:
-            self._store.save(self._info, list(zip(self.entries, inverses, strict=True)))
+            await self._store.appends.commit(Append(self._info, new))
         except BaseException:
             self._take_back()
             raise

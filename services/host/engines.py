@@ -16,7 +16,8 @@ from practonaut.board.parts import parts_of, patch_of
 from practonaut.client.group import Group
 from practonaut.errors import Refusal
 from practonaut.home import Home
-from practonaut.v1.engine_pb2 import Job, Result
+from practonaut.outbox import Outbox
+from practonaut.v1.engine_pb2 import Job, Jobs, Result
 from practonaut.v1.engine_pb2_grpc import EngineStub
 
 _PATIENCE_SECONDS = 45
@@ -46,7 +47,7 @@ class _Worker:
         self.ready = False
         self._ids = count(1)
         self._waiting: dict[int, asyncio.Future[Result | None]] = {}
-        self._writing = asyncio.Lock()
+        self._outbox: Outbox[Job] = Outbox()
         self.task = asyncio.create_task(self._listen(socket))
 
     @property
@@ -55,18 +56,15 @@ class _Worker:
 
     async def run(self, job: Job) -> Result | None:
         """None if the engine goes before it answers."""
+        if not self.ready:
+            return None
         loop = asyncio.get_running_loop()
         job.id = next(self._ids)
         self._waiting[job.id] = loop.create_future()
         watchdog = loop.call_later(_JOB_SECONDS, self.task.cancel)
         try:
-            async with self._writing:
-                await self._stream.write(job)
+            self._outbox.put(job)
             return await self._waiting[job.id]
-        except (grpc.RpcError, asyncio.InvalidStateError):
-            self.task.cancel()
-            self.ready = False
-            return None
         finally:
             watchdog.cancel()
             del self._waiting[job.id]
@@ -75,11 +73,12 @@ class _Worker:
         try:
             async with grpc.aio.insecure_channel(f"unix:{socket}", wire.OPTIONS) as channel:
                 await asyncio.wait_for(channel.channel_ready(), timeout=2)
-                self._stream = EngineStub(channel).Work()
                 self.ready = True
-                async for result in self._stream:
-                    if waiting := self._waiting.get(result.id):
-                        waiting.set_result(result)
+                jobs = (Jobs(jobs=batch) async for batch in self._outbox)
+                async for batch in EngineStub(channel).Work(jobs):
+                    for result in batch.results:
+                        if waiting := self._waiting.get(result.id):
+                            waiting.set_result(result)
         except (grpc.RpcError, TimeoutError):
             logging.info("%s is gone", socket.stem)
         finally:

@@ -45,10 +45,12 @@ class Oversight:
     async def GetRecord(self, request: pb.SessionRequest) -> pb.Record:
         id = request.session
         session, stored = self.sessions.get(id), self.store.session(id)
+        # A shared commit reaches the store a moment before its session hears of it.
+        entries = self.store.entries(id, 1, session.info.revision)
         return pb.Record(
             info=session.info,
             world=session.origin.world,
-            history=History(start=session.origin.start, entries=self.store.entries(id, 1)),
+            history=History(start=session.origin.start, entries=entries),
             calls=self.store.calls(id),
             export=stored.export if stored else None,
         )

@@ -185,7 +185,7 @@ class Play:
             before = Delta.of(self.store.inverses(session.info.id, first, entries[-1].revision))
         else:
             budgets.admit_change(session.info, actor, door, size)
-            with Attempt(session, self.store, actor, request.request_id) as attempt:
+            async with Attempt(session, self.store, actor, request.request_id) as attempt:
                 if pending := change(attempt):
                     await pending
             entries, before = attempt.entries, attempt.before
@@ -205,7 +205,7 @@ class Play:
         """Commits the text that a pixel agent is still typing. Its keys are paid for already."""
         if session.copy.pixels and session.copy.worker:
             agent = Actor(kind=Actor.AGENT, name=session.info.agent)
-            with Attempt(session, self.store, agent, "", free=True) as attempt:
+            async with Attempt(session, self.store, agent, "", free=True) as attempt:
                 await self._in_editor(attempt, Job(settle=True))
 
     async def _in_editor(self, attempt: Attempt, job: Job) -> Result:

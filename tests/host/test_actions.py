@@ -236,7 +236,7 @@ def test_the_app_rejects_what_a_wrong_model_predicts(owner, monkeypatch, tmp_pat
         self._change(action.id, x=action.x + 1)
 
     async def move(x, session, store, engines):
-        with Attempt(session, store, Actor(kind=Actor.AGENT), "") as attempt:
+        async with Attempt(session, store, Actor(kind=Actor.AGENT), "") as attempt:
             await acting.act(attempt, [Action(move_step=MoveStep(id="A", x=x, y=0))], engines)
 
     async def trial():

@@ -10,6 +10,7 @@ from sqlalchemy.exc import DBAPIError
 
 from practonaut import limits
 from practonaut.errors import Unavailable
+from practonaut.services.host.store.commits import Commits
 from practonaut.services.host.store.schema import connect
 from practonaut.services.host.store.tables import calls, entries, origins, sessions
 from practonaut.v1.board_pb2 import Board
@@ -41,8 +42,16 @@ class StoredSession(NamedTuple):
     export: bytes | None
 
 
+class Append(NamedTuple):
+    """A session as it now stands, and its new entries, each with its inverse."""
+
+    info: SessionInfo
+    new: Sequence[tuple[Entry, Entry]]
+
+
 class Store:
     def __init__(self, file: Path) -> None:
+        self.appends = Commits(self._append)
         self._file = file
         self._connection = connect(file)
         # For what changes no board. It outlasts a kill of the host, and reaches the disk with the
@@ -101,10 +110,11 @@ class Store:
                 span = {"session": info.parent, "first": 1, "last": info.revision}
                 db.execute(insert(entries).from_select(list(entries.c), copies.params(span)))
 
-    def save(
-        self, info: SessionInfo, new: Sequence[tuple[Entry, Entry]] = (), **columns: Any
-    ) -> None:
-        """Updates a session and appends entries, each with its inverse, all or nothing."""
+    def save(self, info: SessionInfo, **columns: Any) -> None:
+        with self._writing(sync="last_check" not in columns) as db:
+            db.execute(_SAVE, {"session": info.id, **_columns(info), **columns})
+
+    def _append(self, appends: Sequence[Append]) -> None:
         rows = [
             {
                 "session": info.id,
@@ -112,12 +122,12 @@ class Store:
                 "entry": entry.SerializeToString(),
                 "inverse": inverse.SerializeToString(),
             }
+            for info, new in appends
             for entry, inverse in new
         ]
-        with self._writing(sync="last_check" not in columns) as db:
-            if rows:
-                db.execute(_ADD_ENTRY, rows)
-            db.execute(_SAVE, {"session": info.id, **_columns(info), **columns})
+        with self._writing() as db:
+            db.execute(_ADD_ENTRY, rows)
+            db.execute(_SAVE, [{"session": info.id, **_columns(info)} for info, _ in appends])
 
     def add_call(self, session: str, call: Call) -> None:
         with self._writing(sync=False) as db:

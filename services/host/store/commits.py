@@ -1,0 +1,44 @@
+"""Lets changes that are under way at the same time share one commit, and so one `fsync`."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from typing import Generic, TypeVar
+
+Change = TypeVar("Change")
+
+_LONGEST_WAIT_SECONDS = 0.005
+
+
+class Commits(Generic[Change]):
+    """A change that is alone waits for nothing."""
+
+    def __init__(self, write: Callable[[Sequence[Change]], None]) -> None:
+        # How many changes are being made, those that wait here too.
+        self.under_way = 0
+        self._write = write
+        self._waiting: list[tuple[Change, asyncio.Future[None]]] = []
+        self._timer: asyncio.TimerHandle | None = None
+
+    async def commit(self, change: Change) -> None:
+        """Returns once the change is on disk. If that fails, it does for all that shared it."""
+        loop = asyncio.get_running_loop()
+        self._waiting.append((change, written := loop.create_future()))
+        # The other half keeps the engines busy meanwhile.
+        if 2 * len(self._waiting) >= self.under_way:
+            self._flush()
+        elif self._timer is None:
+            self._timer = loop.call_later(_LONGEST_WAIT_SECONDS, self._flush)
+        await written
+
+    def _flush(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+        waiting, self._waiting, self._timer = self._waiting, [], None
+        try:
+            self._write([change for change, _ in waiting])
+        except Exception as error:
+            for _, written in waiting:
+                written.set_exception(error)
+        else:
+            for _, written in waiting:
+                written.set_result(None)
