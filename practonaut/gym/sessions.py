@@ -1,9 +1,7 @@
 """Sessions for Python programs, sync and async. The group starts by itself."""
 
-import asyncio
 import os
 from collections.abc import Awaitable, Callable, Coroutine, Generator, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache, lru_cache, partial, wraps
 from pathlib import Path
 from typing import Any, Concatenate, Literal, ParamSpec, Self, TypeVar
@@ -12,6 +10,7 @@ from practonaut.client.owner import Owner
 from practonaut.client.seat import Seat
 from practonaut.client.tools import Reply, Tools
 from practonaut.client.toolset import Tool
+from practonaut.client.turns import Turns
 from practonaut.errors import BadInput
 from practonaut.home import Home
 from practonaut.v1 import host_pb2 as pb
@@ -113,31 +112,23 @@ def _owner(home: Home, process: int) -> Owner:
     return Owner(home)
 
 
-@cache
-def _threads(process: int) -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(64, "practonaut")
-
-
-async def _in_thread(work: Callable[[], R]) -> R:
-    return await asyncio.get_running_loop().run_in_executor(_threads(os.getpid()), work)
-
-
 def _awaited(
     method: Callable[Concatenate[Session, P], R],
 ) -> Callable[Concatenate["AsyncSession", P], Coroutine[Any, Any, R]]:
     @wraps(method)
     async def twin(self: "AsyncSession", /, *arguments: P.args, **named: P.kwargs) -> R:
-        return await _in_thread(lambda: method(self.sync, *arguments, **named))
+        return await self._turns.run(lambda: method(self.sync, *arguments, **named))
 
     return twin
 
 
 class AsyncSession:
-    """`Session`, with each method awaited."""
+    """`Session`, with each method awaited. Calls run in the order in which they start."""
 
     def __init__(self, sync: Session) -> None:
         self.sync = sync
         self.id, self.tools = sync.id, sync.tools
+        self._turns = Turns()
 
     async def __aenter__(self) -> Self:
         return self
@@ -146,7 +137,7 @@ class AsyncSession:
         await self.close()
 
     def fork(self, revision: int | None = None) -> "Opening":
-        return Opening(partial(self.sync.fork, revision))
+        return Opening(partial(self.sync.fork, revision), self._turns)
 
     observe = _awaited(Session.observe)
     act = _awaited(Session.act)
@@ -167,14 +158,15 @@ class AsyncSession:
 class Opening(Awaitable[AsyncSession]):
     """Await it, or enter it with `async with`."""
 
-    def __init__(self, open: Callable[[], Session]) -> None:
+    def __init__(self, open: Callable[[], Session], turns: Turns | None = None) -> None:
         self._open = open
+        self._turns = turns or Turns()
 
     def __await__(self) -> Generator[Any, None, AsyncSession]:
         return self.__aenter__().__await__()
 
     async def __aenter__(self) -> AsyncSession:
-        self._session = AsyncSession(await _in_thread(self._open))
+        self._session = AsyncSession(await self._turns.run(self._open))
         return self._session
 
     async def __aexit__(self, *_: object) -> None:

@@ -2,28 +2,29 @@
 
 import asyncio
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import nullcontext
+from contextlib import AsyncExitStack, nullcontext
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
+from weakref import WeakValueDictionary
 
 import uvicorn
 from cachetools import LRUCache
 from starlette.datastructures import Headers
 from starlette.responses import JSONResponse
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from practonaut import serving
 from practonaut.client.line import Line
 from practonaut.client.seat import Seat
 from practonaut.client.tools import Reply, Tools, failure
 from practonaut.client.toolset import Tool
+from practonaut.client.turns import Turns
 from practonaut.errors import PractonautError
 from practonaut.home import Home
 from practonaut.services.mcp.server import Context, client_name, server_for
 from practonaut.v1.host_pb2_grpc import HostStub
 
-_THREADS = 64
 # A connection that is closed while its agent thinks could lose the next call.
 _THINKING_SECONDS = 3600
 
@@ -31,6 +32,7 @@ _THINKING_SECONDS = 3600
 @dataclass
 class _Caller:
     tools: Tools
+    turns: Turns
     name: str = ""
     greeted: bool = False
 
@@ -44,18 +46,29 @@ class _Gateway:
         self._line = Line(home, "host")
         self._host = HostStub(self._line.channel)
         self._callers: LRUCache[str, _Caller] = LRUCache(4096)
+        self._doors: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "http":
-            token = scope["path"].removeprefix("/mcp").strip("/")
-            token = token or Headers(scope=scope).get("authorization", "").partition(" ")[2]
+        if scope["type"] != "http":
+            await self.app(scope, receive, send)
+            return
+        token = scope["path"].removeprefix("/mcp").strip("/")
+        token = token or Headers(scope=scope).get("authorization", "").partition(" ")[2]
+        # The SDK may reorder requests, so a session's go in one by one, as they arrive.
+        async with AsyncExitStack() as inside:
+            await inside.enter_async_context(self._doors.setdefault(token, asyncio.Lock()))
+
+            async def answer(message: Message) -> None:
+                # An event stream stays open, and must not keep the door shut.
+                await inside.aclose()
+                await send(message)
+
+            app = self.app
             try:
                 scope.update(path="/mcp", caller=await self._caller(token))
             except PractonautError as error:
-                status = 401 if error.exit_code == 2 else 503
-                await JSONResponse({"error": str(error)}, status)(scope, receive, send)
-                return
-        await self.app(scope, receive, send)
+                app = JSONResponse({"error": str(error)}, 401 if error.exit_code == 2 else 503)
+            await app(scope, receive, answer)
 
     async def note_name(self, ctx: Context, call_next: Any) -> Any:
         """Older clients give their name only when they initialise."""
@@ -65,30 +78,32 @@ class _Gateway:
         return await call_next(ctx)
 
     async def offered(self, context: Context) -> Mapping[str, Tool]:
-        return (await self._greeted(context)).offered
+        return (await self._greeted(context)).tools.offered
 
     async def call(self, context: Context, tool: str, arguments: object) -> Reply:
         try:
-            tools = await self._greeted(context)
+            caller = await self._greeted(context)
         except PractonautError as error:
             return failure(error)
-        return await asyncio.to_thread(tools.call, tool, arguments)
+        return await caller.turns.run(partial(caller.tools.call, tool, arguments))
 
     async def _caller(self, token: str) -> _Caller:
         if token not in self._callers:
             # gRPC cannot carry other characters, and no token of ours has any.
             usable = token.isascii() and token.isprintable() and len(token) < 200
             seat = Seat(self._line, self._host, token if usable else "")
-            briefing = await asyncio.to_thread(seat.greet, saw_tools=False)
-            self._callers[token] = _Caller(Tools(seat, briefing.app, briefing.interface))
+            turns = Turns()
+            briefing = await turns.run(partial(seat.greet, saw_tools=False))
+            self._callers[token] = _Caller(Tools(seat, briefing.app, briefing.interface), turns)
         return self._callers[token]
 
-    async def _greeted(self, context: Context) -> Tools:
+    async def _greeted(self, context: Context) -> _Caller:
         caller = _of(context)
         if not caller.greeted:
-            await asyncio.to_thread(caller.tools.seat.greet, client_name(context) or caller.name)
+            name = client_name(context) or caller.name
+            await caller.turns.run(partial(caller.tools.seat.greet, name))
             caller.greeted = True
-        return caller.tools
+        return caller
 
 
 def _of(context: Context) -> _Caller:
@@ -98,7 +113,6 @@ def _of(context: Context) -> _Caller:
 
 
 async def main(home: Home, name: str) -> None:
-    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_THREADS))
     gateway = _Gateway(home)
     server = server_for(gateway)
     server.middleware.append(gateway.note_name)

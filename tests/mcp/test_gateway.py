@@ -4,7 +4,10 @@ import asyncio
 import json
 import os
 import subprocess
+from contextlib import closing
+from http.client import HTTPConnection
 from urllib.error import HTTPError
+from urllib.parse import urlsplit
 from urllib.request import Request, urlopen
 
 import pytest
@@ -84,6 +87,39 @@ def test_parallel_calls_queue_and_all_apply(transport):
             ]
 
     assert sorted(asyncio.run(add_twenty())) == list(range(1, 21))
+
+
+def begin_call(url, tool, arguments):
+    """Sends the head of a call. Gives its connection, and the body that is still to send."""
+    params = {"name": tool, "arguments": arguments}
+    body = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params})
+    connection = HTTPConnection(urlsplit(url).netloc, timeout=30)
+    headers = {"Content-Type": "application/json", "Accept": "application/json"}
+    connection.request("POST", urlsplit(url).path, None, headers | {"Content-Length": len(body)})
+    return connection, body.encode()
+
+
+def reply_on(connection):
+    with closing(connection):
+        return json.load(connection.getresponse())["result"]["structuredContent"]
+
+
+def call_over_http(url, tool, arguments):
+    connection, body = begin_call(url, tool, arguments)
+    connection.send(body)
+    return reply_on(connection)
+
+
+def test_http_calls_of_a_session_keep_their_order_of_arrival_and_hold_up_no_other():
+    url, other = (run("mcp", "--task", TASK, "--http").stdout.strip() for _ in range(2))
+    act, act_body = begin_call(url, "act", CONNECT)
+    # Each answer to the other session shows that the gateway has read what was sent before.
+    call_over_http(other, "observe", {})
+    finish, finish_body = begin_call(url, "finish", {})
+    finish.send(finish_body)
+    call_over_http(other, "observe", {})
+    act.send(act_body)
+    assert (reply_on(act).get("revision"), reply_on(finish)["passed"]) == (1, True)
 
 
 def test_tools_are_listed_before_the_group_is_up_and_stdout_is_only_json_rpc(tmp_path, monkeypatch):
