@@ -10,7 +10,6 @@ import orjson
 from numpy.typing import NDArray
 from PIL import Image
 
-from practonaut.errors import BadInput
 from practonaut.gym.episodes import Episode, Terms
 from practonaut.gym.text_space import AnyText
 from practonaut.v1.host_pb2 import File
@@ -41,8 +40,6 @@ class PractonautEnv(gymnasium.Env[Any, Any]):
         hide_conditions: bool = False,
         render_mode: str | None = None,
     ) -> None:
-        if interface not in ("actions", "pixels"):
-            raise BadInput('An environment\'s interface is "actions" or "pixels".')
         screen = gymnasium.spaces.Box(0, 255, (_SCREEN[1], _SCREEN[0], 3), np.uint8)
         self.observation_space = screen if interface == "pixels" else AnyText()
         self.action_space = AnyText()

@@ -17,6 +17,12 @@ _DEFAULT_ACTIONS = 50
 _STEPS_AN_ACTION = 4
 
 
+def require_live(interface: str) -> None:
+    """On `file` an agent needs tools of its own, which no trainer here gives it."""
+    if interface not in ("actions", "pixels"):
+        raise BadInput('An environment\'s interface is "actions" or "pixels".')
+
+
 @dataclass(frozen=True)
 class Terms:
     task: str
@@ -26,6 +32,9 @@ class Terms:
     dense: bool = False
     max_actions: int | None = None
     hide_conditions: bool = False
+
+    def __post_init__(self) -> None:
+        require_live(self.interface)
 
 
 def budget_for(world: World, interface: str) -> dict[str, int]:

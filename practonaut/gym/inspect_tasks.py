@@ -6,7 +6,7 @@ from typing import Any, Literal
 import orjson
 from inspect_ai import Task, task
 from inspect_ai.dataset import Sample
-from inspect_ai.model import ContentImage, ContentText
+from inspect_ai.model import ContentImage, ContentText, execute_tools
 from inspect_ai.scorer import CORRECT, INCORRECT, Score, Scorer, Target, accuracy, scorer, stderr
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 from inspect_ai.tool import ToolDef, ToolError, ToolParams
@@ -16,7 +16,7 @@ from practonaut.client.briefs import brief
 from practonaut.client.replies import verdict_json
 from practonaut.client.toolset import Tool
 from practonaut.errors import Unavailable
-from practonaut.gym.episodes import budget_for
+from practonaut.gym.episodes import budget_for, require_live
 from practonaut.gym.sessions import AsyncSession, open_async_session
 from practonaut.traits import APPS
 from practonaut.worlds.instances import instance_of
@@ -38,6 +38,7 @@ def bench(
     hide_conditions: bool = False,
 ) -> Task:
     """Any tasks, chosen as `practonaut bench` chooses them."""
+    require_live(interface)
     samples: dict[str, Sample] = {}
     for name in select(tasks if isinstance(tasks, str) else ",".join(tasks)):
         for seed in range(first_seed, first_seed + seeds):
@@ -75,11 +76,21 @@ def in_session() -> Solver:
     async def solve(state: TaskState, generate: Generate) -> TaskState:
         async with open_async_session(**state.metadata) as session:
             outages: list[str] = []
+            offered = session.tools.values()
             state.tools = [
-                _tool(tool, session, outages).as_tool() for tool in session.tools.values()
+                _tool(tool, _parameters(tool), session, outages).as_tool() for tool in offered
             ]
+            # Inspect's own loop would refuse, free of charge, whatever misfits the schema that
+            # the model sees. Here the session reads and counts each call, as it does over MCP.
+            anything = ToolParams(additionalProperties=True)
+            lenient = [_tool(tool, anything, session, outages) for tool in offered]
             try:
-                return await generate(state, max_tool_output=_LONGEST_REPLY)
+                while True:
+                    state = await generate(state, tool_calls="none")
+                    if state.completed or not state.output.message.tool_calls:
+                        return state
+                    replies, _ = await execute_tools(state.messages, lenient, _LONGEST_REPLY)
+                    state.messages.extend(replies)
             finally:
                 if outages:
                     raise Unavailable(outages[0])
@@ -100,7 +111,7 @@ def verdict() -> Scorer:
     return score
 
 
-def _tool(tool: Tool, session: AsyncSession, outages: list[str]) -> ToolDef:
+def _tool(tool: Tool, parameters: ToolParams, session: AsyncSession, outages: list[str]) -> ToolDef:
     async def execute(**kwargs: Any) -> Any:
         reply = await session.call(tool.name, kwargs)
         text = orjson.dumps(reply.data).decode()
@@ -112,9 +123,12 @@ def _tool(tool: Tool, session: AsyncSession, outages: list[str]) -> ToolDef:
         image = f"data:{reply.picture.media_type};base64,{b64encode(reply.picture.data).decode()}"
         return [ContentText(text=text), ContentImage(image=image)]
 
+    return ToolDef(execute, tool.name, tool.description, parameters, parallel=False)
+
+
+def _parameters(tool: Tool) -> ToolParams:
     # Inspect wants a description of each parameter.
     described = {
         name: one | {"description": name} for name, one in tool.schema["properties"].items()
     }
-    parameters = ToolParams.model_validate(tool.schema | {"properties": described})
-    return ToolDef(execute, tool.name, tool.description, parameters, parallel=False)
+    return ToolParams.model_validate(tool.schema | {"properties": described})

@@ -162,28 +162,57 @@ def test_vector_envs_keep_umlauts_and_their_own_boards(mode):
     envs.close()
 
 
-def test_inspect_runs_our_tasks_and_our_checker_scores_them(tmp_path, monkeypatch):
+@pytest.fixture
+def inspect(tmp_path, monkeypatch):
+    """Runs `practonaut/bench` with a model that makes the given calls, and then stops."""
     from inspect_ai import eval as evaluate
     from inspect_ai.model import ModelOutput, ModelUsage, get_model
 
-    def scripted(messages, *_):
-        done = ModelOutput.from_content("mockllm", "Done.")
-        output = (
-            ModelOutput.for_tool_call("mockllm", "act", CONNECT) if len(messages) == 1 else done
-        )
-        return output.model_copy(update={"usage": ModelUsage()})
-
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
-    model = get_model("mockllm/model", custom_outputs=scripted)
-    [log] = evaluate(
-        "practonaut/bench",
-        model,
-        task_args={"tasks": TASK, "seeds": 4},
-        log_dir=str(tmp_path),
-        display="none",
-    )
-    assert log.status == "success", log.error
-    assert [sample.scores["verdict"].value for sample in log.samples] == ["C", "I", "I"]
+
+    def samples(*calls, message_limit=None, **task_args):
+        def scripted(messages, tools, *_):
+            assert next(one for one in tools if one.name == "act").parameters.required
+            output = ModelOutput.from_content("mockllm", "Done.")
+            if to_make := calls[len(messages) // 2 :]:
+                output = ModelOutput.for_tool_call("mockllm", *to_make[0])
+            return output.model_copy(update={"usage": ModelUsage()})
+
+        [log] = evaluate(
+            "practonaut/bench",
+            get_model("mockllm/model", custom_outputs=scripted),
+            task_args={"tasks": TASK} | task_args,
+            message_limit=message_limit,
+            log_dir=str(tmp_path),
+            display="none",
+        )
+        assert log.status == "success", log.error
+        return log.samples
+
+    return samples
+
+
+def test_inspect_runs_our_tasks_and_our_checker_scores_them_also_at_a_limit(inspect):
+    samples = inspect(("act", CONNECT), *[("observe", {})] * 9, seeds=4, message_limit=6)
+    assert [sample.scores["verdict"].value for sample in samples] == ["C", "I", "I"]
+    assert samples[0].limit.type == "message"
+    with pytest.raises(BadInput, match='"actions" or "pixels"'):
+        inspect(interface="file")
+
+
+def test_inspect_reads_and_counts_calls_as_mcp_does(inspect):
+    calls = [
+        ("act", CONNECT | {"params": json.dumps(CONNECT["params"])}),
+        ("act", {"name": "fly", "params": {}}),
+        ("act", {"name": "connect"}),
+        ("observe", {"page": "1", "ids": '["s2"]', "near": None}),
+    ]
+    [sample] = inspect(*calls)
+    told = [one for one in sample.messages if one.role == "tool"]
+    replies = [json.loads(one.error.message if one.error else one.text) for one in told]
+    with practonaut.open_session(TASK, budget={"actions": 50}) as session:
+        assert replies == [session.call(*call).data for call in calls]
+    assert (replies[-1]["budget"], sample.scores["verdict"].value) == ({"actions": 47}, "C")
 
 
 def test_openenv_is_served_in_its_wire_format():
