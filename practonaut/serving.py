@@ -51,9 +51,9 @@ def run(main: Callable[[Home, str], Coroutine[Any, Any, None]]) -> None:
             draft.replace(draft.with_suffix(".failure"))
             sys.exit(3)
         except Exception as error:
-            with (home.runtime / f"{name}.crashes").open("a") as crashes:
-                print(f"{error!r}"[:300], file=crashes)
-            raise
+            logging.exception("The %s crashed", name)
+            # Whoever waits for this process quotes the last line of its log.
+            sys.exit(repr(error))
 
 
 @asynccontextmanager

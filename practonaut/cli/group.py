@@ -23,8 +23,7 @@ def up(
     from practonaut.home import Home
 
     group, has_browser = Group(Home.default()), find_browser() is not None
-    group.hold()
-    group.ensure("mcp", "player", engines=(engines or 1) * has_browser)
+    group.hold("mcp", "player", engines=(engines or 1) * has_browser)
     if engines and has_browser:
         group.scale(engines)
     status(as_json)

@@ -81,8 +81,7 @@ def mcp(
 
     if http:
         show_link(tools := open_session())
-        owner.group.ensure("mcp")
-        owner.group.hold()
+        owner.group.hold("mcp")
         say(mcp_url(owner.home, tools.seat.token))
         return
     from practonaut.services.mcp.stdio import serve

@@ -1,6 +1,7 @@
 """Starts, scales and stops the processes of one home, through supervisor."""
 
 import fcntl
+import math
 import os
 import signal
 import socket
@@ -14,13 +15,23 @@ from pathlib import Path
 from typing import Any
 
 from practonaut.browser import find_browser
-from practonaut.errors import BadInput, Unavailable
+from practonaut.errors import BadInput, PractonautError, Unavailable
 from practonaut.home import Home
 
 MOST_ENGINES = 16
 
 _PACKAGE = Path(__file__).parents[1]
 _PATIENCE_SECONDS = 90
+_MOST_CRASHES = 3
+
+
+def idle_seconds() -> float:
+    """How long a group that started on demand outlasts its last call."""
+    text = os.environ.get("PRACTONAUT_IDLE_SECONDS") or "600"
+    with suppress(ValueError):
+        if 0 < (seconds := float(text)) < math.inf:
+            return seconds
+    raise BadInput(f'PRACTONAUT_IDLE_SECONDS is "{text}". Set it to a number of seconds above 0.')
 
 
 @dataclass(frozen=True)
@@ -29,14 +40,23 @@ class Group:
 
     def ensure(self, *extra: str, engines: int = 0) -> None:
         """Returns once the host, the checker, the `extra` processes and so many engines answer."""
+        # A bad setting is named here, where the user sees it.
+        idle_seconds()
         wanted = [*_engine_names(engines), "host", "checker", *extra]
         if self._is_this_build() and all(map(self._answers, wanted)):
             return
         with self._turn():
-            if not (self._is_supervised() and self._is_this_build()):
+            if self._is_supervised() and self._is_this_build():
+                self._start(wanted)
+                return
+            self._stop()
+            self._launch()
+            try:
+                self._start(wanted)
+            except Unavailable:
+                # Or it would pass this environment on, even once the user has mended theirs.
                 self._stop()
-                self._launch()
-            self._start(wanted)
+                raise
 
     def scale(self, engines: int) -> None:
         """Runs exactly so many engines. Sessions on one that goes move to another."""
@@ -65,9 +85,16 @@ class Group:
     def is_held(self) -> bool:
         return (self.home.runtime / "held").exists()
 
-    def hold(self) -> None:
-        """Keeps the group running while it is idle, until `stop`."""
-        (self.home.runtime / "held").touch()
+    def hold(self, *extra: str, engines: int = 0) -> None:
+        """As `ensure`, and keeps the group running while it is idle, until `stop`."""
+        mark, was_held = self.home.runtime / "held", self.is_held
+        mark.touch()
+        try:
+            self.ensure(*extra, engines=engines)
+        except PractonautError:
+            if not was_held:
+                mark.unlink(missing_ok=True)
+            raise
 
     def stop(self) -> None:
         with self._turn():
@@ -123,20 +150,40 @@ class Group:
             (runtime / "browser").write_text(str(browser))
         for name in missing:
             (runtime / f"{name}.failure").unlink(missing_ok=True)
-            (runtime / f"{name}.crashes").write_text("")
-            self._ask("startProcess", _address(name), False)
+        ends: dict[str, set[int]] = {name: set() for name in missing}
+        next_look = 0.0
 
         def all_answer() -> bool:
+            nonlocal next_look
             missing[:] = [name for name in missing if not self._answers(name)]
             for name in missing:
-                if (failure := runtime / f"{name}.failure").exists():
-                    raise Unavailable(failure.read_text())
-                if len(crashes := (runtime / f"{name}.crashes").read_text().splitlines()) > 2:
-                    self._ask("stopProcess", _address(name), False)
-                    raise Unavailable(f"The {name} keeps crashing: {crashes[-1]}. {self._see_logs}")
+                with suppress(FileNotFoundError):
+                    raise Unavailable((runtime / f"{name}.failure").read_text())
+            if time.monotonic() > next_look:
+                for name in missing:
+                    self._urge(name, ends[name])
+                next_look = time.monotonic() + 0.25
             return not missing
 
         self._wait("The processes did not start", all_answer)
+
+    def _urge(self, process: str, ends: set[int]) -> None:
+        """Starts a process unless it runs. `ends` gathers the times at which it last ended.
+
+        Only supervisor sees every crash, and it does not start a process that is still ending.
+        """
+        info = self._ask("getProcessInfo", _address(process))
+        if not info:
+            return
+        ends.add(info["stop"])
+        if len(ends) > _MOST_CRASHES:
+            self._ask("stopProcess", _address(process), False)
+            log = Path(self.home.folder("logs"), info["stdout_logfile"])
+            last = log.read_text(errors="replace").strip().rpartition("\n")[2][:300]
+            said = f" Its log ends with: {last.removesuffix('.')}." if last else ""
+            raise Unavailable(f"The {process} keeps crashing.{said} {self._see_logs}")
+        if not info["pid"]:
+            self._ask("startProcess", _address(process), False)
 
     def _stop(self) -> None:
         """Ends supervisord, and then whatever a killed or frozen one has left running."""

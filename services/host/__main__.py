@@ -3,11 +3,10 @@
 import asyncio
 import gc
 import logging
-import os
 from functools import partial
 
 from practonaut import serving
-from practonaut.client.group import Group
+from practonaut.client.group import Group, idle_seconds
 from practonaut.errors import Unavailable
 from practonaut.home import Home
 from practonaut.services.host.door import Door
@@ -22,10 +21,9 @@ from practonaut.services.host.tokens import Tokens
 from practonaut.services.host.verdicts import Verdicts
 from practonaut.v1.host_pb2_grpc import add_HostServicer_to_server
 
-_IDLE_SECONDS = float(os.environ.get("PRACTONAUT_IDLE_SECONDS", 600))
-
 
 async def main(home: Home, name: str) -> None:
+    patience = idle_seconds()
     store, engines, judge, tokens = (
         Store(home.database),
         Engines(home),
@@ -43,12 +41,12 @@ async def main(home: Home, name: str) -> None:
     gc.freeze()
     async with serving.grpc_server(home, name, "practonaut.v1.Host", register, loopback=True):
         while True:
-            await asyncio.sleep(_IDLE_SECONDS / 10)
+            await asyncio.sleep(patience / 10)
             try:
                 sessions.sweep()
             except Unavailable as error:
                 logging.warning("%s", error)
-            if door.idle_seconds > _IDLE_SECONDS and not sessions.any_on_the_clock():
+            if door.idle_seconds > patience and not sessions.any_on_the_clock():
                 await asyncio.to_thread(Group(home).stop_if_unheld)
 
 

@@ -6,9 +6,11 @@ import sys
 import time
 
 import psutil
+import pytest
 
 from practonaut.client.group import Group
 from practonaut.client.owner import Owner
+from practonaut.errors import Unavailable
 from tests.boards import drawing, seat_on, seen, step
 from tests.commands import run, run_json, until
 from tests.soak import family
@@ -93,6 +95,32 @@ def test_a_browser_that_does_not_start_is_named(own_home, monkeypatch):
     assert "does not start" in run("bench", "--agent", "nop", code=3).stderr
     monkeypatch.setenv("PRACTONAUT_BROWSER", "no-such-browser")
     assert "not a program" in run("doctor", code=3).stdout
+
+
+def test_a_browser_that_does_not_start_is_named_again_at_once(own_home, monkeypatch):
+    monkeypatch.setenv("PRACTONAUT_BROWSER", "true")
+    group = Group(own_home)
+    group.ensure()
+    # The second try comes while the first engine is still ending.
+    for _ in range(2):
+        with pytest.raises(Unavailable, match="does not start"):
+            group.ensure(engines=1)
+
+
+@pytest.mark.parametrize("seconds", ["10m", "0", "nan"])
+def test_a_bad_idle_time_is_named_and_starts_nothing(own_home, monkeypatch, seconds):
+    monkeypatch.setenv("PRACTONAUT_IDLE_SECONDS", seconds)
+    assert "PRACTONAUT_IDLE_SECONDS" in run("up", code=2).stderr
+    assert (Group(own_home).processes(), Group(own_home).is_held) == ({}, False)
+
+
+def test_a_crash_on_import_is_named_and_does_not_outlast_its_cause(own_home, tmp_path, monkeypatch):
+    (tmp_path / "uvloop.py").write_text("raise ImportError('a broken install')")
+    with monkeypatch.context() as broken:
+        broken.setenv("PYTHONPATH", str(tmp_path))
+        with pytest.raises(Unavailable, match=r"keeps crashing.*ImportError: a broken install"):
+            Group(own_home).ensure()
+    assert run_json("sessions", "list") == []
 
 
 def test_a_home_that_cannot_be_written_is_named(tmp_path, monkeypatch):
