@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
+from numbers import Integral, Real
 from typing import Any
 
 import orjson
@@ -15,6 +16,7 @@ from practonaut.v1.action_pb2 import Action, Param
 from practonaut.v1.traits_pb2 import Traits
 
 NAMES = tuple(field.name for field in Action.DESCRIPTOR.fields)
+FORM = '{"name": ..., "params": {...}}'
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,7 @@ def signature(name: str, traits: Traits | None = None) -> str:
 def parse_action(name: object, params: object) -> Action:
     """Checks names and types. The values are the host's to check, since it trusts no caller."""
     if not isinstance(name, str) or name not in NAMES:
-        hint = did_you_mean(str(name), NAMES) or f" The actions are: {', '.join(NAMES)}."
+        hint = f"{did_you_mean(str(name), NAMES)} The actions are: {', '.join(NAMES)}."
         raise Refusal("invalid_argument", f'There is no action "{str(name)[:80]}".{hint}')
     params = unstringed(params)
     if not isinstance(params, Mapping):
@@ -82,11 +84,23 @@ def parse_action(name: object, params: object) -> Action:
     for key, value in params.items():
         if key not in known:
             raise _misused(name, f'There is no parameter "{str(key)[:80]}"')
-        values[known[key].field] = _typed(name, known[key], value)
+        # Models fill what they mean to leave out with null.
+        if value is not None or known[key].required:
+            values[known[key].field] = _typed(name, known[key], native(value))
     try:
         return Action(**{name: values})  # type: ignore[arg-type]
     except ValueError:
         raise _misused(name, "A text is not valid Unicode") from None
+
+
+def parse_entry(entry: object) -> Action:
+    """One action of a batch: as the tools take it, or as a pair."""
+    match entry:
+        case {"name": name, "params": params, **others} if not others:
+            return parse_action(name, params)
+        case (name, params):
+            return parse_action(name, params)
+    raise Refusal("invalid_argument", f"Each action of a batch is {FORM}, or those two as a pair.")
 
 
 def name_and_params(action: Action) -> tuple[str, dict[str, Any]]:
@@ -102,6 +116,13 @@ def unstringed(value: object) -> object:
         with suppress(orjson.JSONDecodeError):
             return orjson.loads(value)
     return value
+
+
+def native(value: object) -> object:
+    """Python's own number for any real one, such as numpy's. All else stays as it is."""
+    if isinstance(value, bool) or not isinstance(value, Real):
+        return value
+    return int(value) if isinstance(value, Integral) else float(value)
 
 
 def _typed(action: str, parameter: Parameter, value: object) -> object:

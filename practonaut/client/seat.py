@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from practonaut.actions import parse_action
+from practonaut.actions import parse_entry
 from practonaut.client.line import Line
 from practonaut.errors import Refusal
 from practonaut.v1 import host_pb2 as pb
@@ -56,13 +56,13 @@ class Seat:
 
     def act_batch(
         self,
-        actions: Iterable[tuple[str, Mapping[str, Any]]],
+        actions: Iterable[tuple[str, Mapping[str, Any]] | Mapping[str, Any]],
         *,
         expected_revision: int | None = None,
     ) -> pb.Change:
-        """All of the actions or none."""
+        """All of the actions or none. Each is a name and its params, as a pair or by those keys."""
         try:
-            parsed = [parse_action(name, params) for name, params in actions]
+            parsed = [*map(parse_entry, actions)]
         except Refusal as refusal:
             return self.act_malformed(refusal.message)
         request = pb.ActRequest(

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from practonaut.actions import doc_of, offered, unstringed
+from practonaut.actions import doc_of, native, offered, unstringed
 from practonaut.client import replies
 from practonaut.client.replies import Json
 from practonaut.client.seat import Seat
@@ -52,7 +52,7 @@ class Tools:
 
     def _call(self, name: str, arguments: object) -> Reply:
         if name not in self.offered:
-            hint = did_you_mean(name, self.offered) or f" The tools are: {', '.join(self.offered)}."
+            hint = f"{did_you_mean(name, self.offered)} The tools are: {', '.join(self.offered)}."
             raise Refusal("invalid_argument", f'There is no tool "{name[:80]}".{hint}')
         try:
             values = _typed(arguments or {}, self.offered[name].schema, name)
@@ -81,8 +81,7 @@ class Tools:
         return replies.change_json(self.seat.act(name, params, **expected))
 
     def _act_batch(self, actions: list[Json], **expected: int) -> Json:
-        pairs = [(action["name"], action["params"]) for action in actions]
-        return replies.change_json(self.seat.act_batch(pairs, **expected))
+        return replies.change_json(self.seat.act_batch(actions, **expected))
 
     def _undo(self) -> Json:
         return replies.change_json(self.seat.undo())
@@ -141,7 +140,7 @@ def _input(name: str, values: Json) -> Input:
 
 def _typed(value: object, schema: Schema, where: str) -> Any:
     """The value as its schema has it, from any of the forms that clients send it in."""
-    kind = schema["type"]
+    kind, value = schema["type"], native(value)
     value = _as_text(value, where) if kind == "string" else unstringed(value)
     if kind == "integer" and isinstance(value, float) and value.is_integer():
         value = int(value)

@@ -9,6 +9,7 @@ import threading
 
 import aiohttp
 import gymnasium
+import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
 
@@ -46,6 +47,40 @@ def test_a_fork_branches_at_any_revision_and_outlives_its_parent():
     spoilt.undo()
     start.act(**CONNECT)
     assert all(one.finish().passed for one in (start, solved, spoilt))
+
+
+def test_a_batch_takes_pairs_and_the_form_of_the_tools():
+    with practonaut.open_session(TASK, budget={"actions": 9}) as session:
+        assert session.act_batch([CONNECT, ("add_step", {"label": "N"})]).revision == 2
+        for entry in "connect", {"name": "connect"}, CONNECT | {"label": "yes"}:
+            with pytest.raises(practonaut.Refusal, match="Each action of a batch"):
+                session.act_batch([entry])
+        assert session.observe().budget.actions == 4
+
+
+def test_numpys_numbers_are_numbers_and_truth_values_are_not():
+    with practonaut.open_session(TASK) as session:
+        place = {"label": "N", "x": np.int64(900), "y": np.float32(700.5)}
+        [step] = session.act("add_step", place).changed.put.steps
+        assert (step.x, step.y) == (900, 700.5)
+        assert not session.call("observe", {"page": np.int64(1)}).is_error
+        for truth in True, np.True_:
+            with pytest.raises(practonaut.Refusal, match="x must be a number"):
+                session.act("add_step", place | {"x": truth})
+
+
+def test_null_leaves_an_optional_parameter_out_and_fills_no_required_one():
+    with practonaut.open_session(TASK) as session:
+        session.act("add_step", {"label": "N", "fill": "red", "x": None, "frame": None})
+        restyled = session.act("set_style", {"id": "N", "shape": "ellipse", "fill": None})
+        assert [(one.shape, one.fill) for one in restyled.changed.put.steps] == [("ellipse", "red")]
+        for name, params, hint in (
+            ("set_style", {"id": "N", "fill": None}, "Give a shape"),
+            ("rename_step", {"id": "N", "label": None}, "label must be a text"),
+            ("add_arrow", {}, "The actions are: .* connect,"),
+        ):
+            with pytest.raises(practonaut.Refusal, match=hint):
+                session.act(name, params)
 
 
 def test_the_async_twin_runs_sessions_side_by_side():
