@@ -27,6 +27,8 @@ def up(
     if engines and has_browser:
         group.scale(engines)
     status(as_json)
+    if not (has_browser or as_json):
+        note_model_only("model-only")
 
 
 @commands.command()
@@ -50,7 +52,8 @@ def status(as_json: AsJson = False) -> None:
     processes = Group(home).processes()
     state = {
         "running": bool(processes),
-        "mode": "real-engine" if find_browser() else "model-only",
+        # A group has no mode: whoever opens a session decides.
+        "caller_mode": "real-engine" if find_browser() else "model-only",
         "address": f"127.0.0.1:{home.port('host')}" if "host" in processes else None,
         "token_file": str(home.token_file),
         "mcp_url": mcp_url(home) if "mcp" in processes else None,
@@ -62,5 +65,6 @@ def status(as_json: AsJson = False) -> None:
         say("Not running. Any command that needs the processes starts them.")
     else:
         say_table(("process", "pid"), processes.items())
+        mode = state.pop("caller_mode")
         say("", *(f"{name}: {value}" for name, value in list(state.items())[1:] if value))
-        note_model_only(str(state["mode"]))
+        say("", f"Sessions that are opened from this shell are {mode}. Others keep their own mode.")

@@ -79,6 +79,14 @@ def test_orphans_and_another_build_are_replaced(own_home):
         assert seat.act("add_step", {"label": "N"}).revision == 1
 
 
+def test_status_does_not_give_the_callers_mode_as_the_groups(owner, monkeypatch):
+    owner.group.ensure(engines=1)
+    monkeypatch.setenv("PRACTONAUT_BROWSER", "none")
+    shown = run("status")
+    assert "opened from this shell are model-only" in shown.stdout
+    assert (shown.stdout + shown.stderr).count("model-only") == 1
+
+
 def test_a_cold_engine_sizes_a_label_as_a_warm_one_does(own_home):
     label = "审批流程的下一个步骤 and a rather long remark besides"
     with Owner() as owner:
