@@ -1,5 +1,6 @@
 """The `practonaut` command. Each module holds some commands, and imports what they need late."""
 
+import io
 import signal
 import sys
 
@@ -39,6 +40,9 @@ def _start(
 def main() -> None:
     # A cancelled CI job then cleans up as Ctrl+C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A label that the terminal cannot show must not change the exit code.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="practonaut")
     except PractonautError as error:

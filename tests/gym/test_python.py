@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import shlex
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from gymnasium.utils.env_checker import check_env
 
 import practonaut
 from practonaut.errors import BadInput
+from practonaut.worlds.instances import instance_of
 from tests.commands import PRACTONAUT, ROOT, run, run_json
 from tests.models import model_server
 
@@ -282,6 +284,15 @@ def test_openenv_is_served_in_its_wire_format():
         finished["data"]["reward"],
         state["data"]["step_count"],
     ) == ("error", False, 1, 2)
+
+
+def test_a_right_answer_passes_on_a_terminal_that_cannot_show_its_labels(tmp_path):
+    task = "excalidraw/decision"
+    with practonaut.open_session(task, lang="de") as session:
+        session.act_batch(move.model_dump() for move in instance_of(task, 0, "de").oracle.reference)
+        (file := tmp_path / "answer.excalidraw").write_bytes(session.export())
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert r"Pr\xfcfen" in run("check", task, file, "--lang", "de", env=ascii_only).stdout
 
 
 def test_the_grpc_example_passes(tmp_path, monkeypatch):
