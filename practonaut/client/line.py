@@ -18,6 +18,10 @@ _PATIENCE_SECONDS = 60
 INTERRUPTED = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED)
 
 
+class NoSession(BadInput):
+    """It was deleted, or never there."""
+
+
 class Line:
     """Safe to share between threads. `revive` is called whenever the process does not answer."""
 
@@ -56,9 +60,10 @@ def failure_of(error: Any) -> PractonautError:
     match error.code():
         case grpc.StatusCode.FAILED_PRECONDITION:
             return NoVerdict(message)
+        case grpc.StatusCode.NOT_FOUND:
+            return NoSession(message)
         case (
             grpc.StatusCode.INVALID_ARGUMENT
-            | grpc.StatusCode.NOT_FOUND
             | grpc.StatusCode.UNAUTHENTICATED
             | grpc.StatusCode.PERMISSION_DENIED
         ):

@@ -6,6 +6,7 @@ from typing import Any
 
 from practonaut.actions import doc_of, native, offered, unstringed
 from practonaut.client import replies
+from practonaut.client.line import NoSession
 from practonaut.client.replies import Json
 from practonaut.client.seat import Seat
 from practonaut.client.toolset import Schema, tools_for
@@ -107,6 +108,8 @@ class Tools:
 
 
 def failure(error: PractonautError) -> Reply:
+    if isinstance(error, NoSession):
+        error = Refusal("session_ended", "The session was deleted. Ask for a new one.")
     return Reply(
         {"error": {"code": getattr(error, "code", "engine_unavailable"), "message": str(error)}}
     )

@@ -15,6 +15,8 @@ from practonaut.v1.world_pb2 import World
 _DEFAULT_ACTIONS = 50
 # Looking is free, so it too needs an end.
 _STEPS_AN_ACTION = 4
+# An ended session can still be observed, and a deleted one cannot.
+_GONE = "observe", "session_ended"
 
 
 def require_live(interface: str) -> None:
@@ -98,6 +100,6 @@ class Episode:
         """An outage of ours must not be paid out as a reward of 0."""
         reply = self.session.call(tool, arguments)
         error: Json = reply.data.get("error", {})
-        if error.get("code") == "engine_unavailable":
+        if error.get("code") == "engine_unavailable" or (tool, error.get("code")) == _GONE:
             raise Unavailable(error["message"])
         return reply

@@ -2,10 +2,12 @@
 
 import os
 from collections.abc import Awaitable, Callable, Coroutine, Generator, Mapping
+from contextlib import suppress
 from functools import cache, lru_cache, partial, wraps
 from pathlib import Path
 from typing import Any, Concatenate, Literal, ParamSpec, Self, TypeVar
 
+from practonaut.client.line import NoSession
 from practonaut.client.owner import Owner
 from practonaut.client.seat import Seat
 from practonaut.client.tools import Reply, Tools
@@ -64,7 +66,8 @@ class Session(Seat):
     def close(self) -> None:
         if not (self._keep or self._closed):
             self._closed = True
-            self._owner.delete(self.id)
+            with suppress(NoSession):
+                self._owner.delete(self.id)
 
 
 def open_session(

@@ -1,6 +1,7 @@
 """Serves every session over streamable HTTP. The caller's token says which one is meant."""
 
 import asyncio
+import logging
 from collections.abc import Mapping
 from contextlib import AsyncExitStack, nullcontext
 from dataclasses import dataclass
@@ -128,7 +129,12 @@ async def main(home: Home, name: str) -> None:
     )
     # Signals are `serving`'s to handle.
     http.capture_signals = nullcontext  # type: ignore[assignment,method-assign]
-    await http.serve(serving.http_listeners(home, name))
+    try:
+        await http.serve(serving.http_listeners(home, name))
+    except asyncio.CancelledError:
+        # uvicorn would log each task that the stop cuts off as a crash.
+        logging.getLogger("uvicorn.error").disabled = True
+        raise
 
 
 serving.run(main)

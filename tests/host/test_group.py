@@ -50,6 +50,7 @@ def test_up_rescales_and_down_leaves_no_process(own_home):
     run("down")
     until(lambda: not any(map(_lives, everyone)))
     assert run_json("status")["running"] is False
+    assert "Traceback" not in (own_home.root / "logs/mcp.log").read_text()
 
 
 def test_a_group_that_started_on_demand_stops_when_idle_and_a_held_one_does_not(

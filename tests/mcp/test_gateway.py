@@ -122,6 +122,15 @@ def test_http_calls_of_a_session_keep_their_order_of_arrival_and_hold_up_no_othe
     assert (reply_on(act).get("revision"), reply_on(finish)["passed"]) == (1, True)
 
 
+def test_a_session_that_was_deleted_has_ended(owner):
+    url = run("mcp", "--task", TASK, "--http").stdout.strip()
+    # Sent as the bare word NaN, which must not arrive as null and be left out.
+    nowhere = {"name": "add_step", "params": {"label": "N", "x": float("nan")}}
+    assert "finite" in call_over_http(url, "act", nowhere)["error"]["message"]
+    owner.delete(owner.sessions(1)[0].id)
+    assert call_over_http(url, "observe", {})["error"]["code"] == "session_ended"
+
+
 def test_tools_are_listed_before_the_group_is_up_and_stdout_is_only_json_rpc(tmp_path, monkeypatch):
     monkeypatch.setenv("PRACTONAUT_HOME", str(tmp_path))
     group = Group(Home.default())
