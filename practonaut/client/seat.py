@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from practonaut.actions import parse_entry
+from practonaut.client.arguments import message
 from practonaut.client.line import Line
 from practonaut.errors import Refusal
 from practonaut.v1 import host_pb2 as pb
@@ -44,8 +45,14 @@ class Seat:
         points: bool = False,
     ) -> pb.Observation:
         """The task and the board: all of it, or what the arguments narrow it to."""
-        request = pb.ObserveRequest(
-            session=self.id, ids=ids, label=label, near=near, page=page, points=points
+        request = message(
+            pb.ObserveRequest,
+            session=self.id,
+            ids=ids,
+            label=label,
+            near=near,
+            page=page,
+            points=points,
         )
         return self._line.call(self._host.Observe, request, self.token)
 
@@ -65,7 +72,8 @@ class Seat:
             parsed = [*map(parse_entry, actions)]
         except Refusal as refusal:
             return self.act_malformed(refusal.message)
-        request = pb.ActRequest(
+        request = message(
+            pb.ActRequest,
             session=self.id,
             request_id=new_request_id(),
             actions=parsed,
@@ -95,9 +103,13 @@ class Seat:
         )
         return self._line.call(self._host.Send, request, self.token)
 
-    def submit(self, document: bytes) -> pb.Change:
+    def submit(self, document: bytes | str) -> pb.Change:
         """Hands in the edited document, on the file interface."""
-        request = pb.SubmitRequest(session=self.id, request_id=new_request_id(), document=document)
+        if isinstance(document, str):
+            document = document.encode(errors="replace")
+        request = message(
+            pb.SubmitRequest, session=self.id, request_id=new_request_id(), document=document
+        )
         return self._line.call(self._host.Submit, request, self.token)
 
     def check(self, *, language: str = "", untraced: bool = False) -> Verdict:
@@ -113,7 +125,7 @@ class Seat:
 
     def finish(self, note: str = "") -> Verdict:
         """Ends the attempt, and gives the final verdict."""
-        request = pb.FinishRequest(session=self.id, note=note)
+        request = message(pb.FinishRequest, session=self.id, note=note)
         return self._line.call(self._host.Finish, request, self.token)
 
     def _request(self) -> pb.SessionRequest:

@@ -38,6 +38,13 @@ class Reply:
         return "error" in self.data
 
 
+@dataclass(frozen=True)
+class Unreadable:
+    """Stands for arguments that an adapter could not read, and says why."""
+
+    reason: str
+
+
 class Tools:
     def __init__(self, seat: Seat, app: str, interface: Interface.ValueType) -> None:
         self.seat = seat
@@ -56,6 +63,8 @@ class Tools:
             hint = f"{did_you_mean(name, self.offered)} The tools are: {', '.join(self.offered)}."
             raise Refusal("invalid_argument", f'There is no tool "{name[:80]}".{hint}')
         try:
+            if isinstance(arguments, Unreadable):
+                raise Refusal("invalid_argument", arguments.reason)
             values = _typed(arguments or {}, self.offered[name].schema, name)
         except Refusal as refusal:
             # The host counts a try at changing the board, even one that cannot be read.

@@ -1,11 +1,13 @@
 """Sessions as episodes with a reward, for any trainer."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from practonaut.actions import NAMES, unstringed
+from practonaut.actions import FORM, unstringed
+from practonaut.client.arguments import one_of, whole
 from practonaut.client.replies import Json
-from practonaut.client.tools import Reply
+from practonaut.client.tools import Reply, Unreadable
 from practonaut.errors import BadInput, Unavailable
 from practonaut.gym.sessions import open_session, world_of
 from practonaut.messages import plain
@@ -21,8 +23,7 @@ _GONE = "observe", "session_ended"
 
 def require_live(interface: str) -> None:
     """On `file` an agent needs tools of its own, which no trainer here gives it."""
-    if interface not in ("actions", "pixels"):
-        raise BadInput('An environment\'s interface is "actions" or "pixels".')
+    one_of("interface", interface, "actions", "pixels")
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,8 @@ class Terms:
 
     def __post_init__(self) -> None:
         require_live(self.interface)
+        if self.max_actions is not None:
+            whole("max_actions", self.max_actions, least=1)
 
 
 def budget_for(world: World, interface: str) -> dict[str, int]:
@@ -51,7 +54,7 @@ class Episode:
 
     def __init__(self, terms: Terms, seed: int) -> None:
         budget = budget_for(world_of(terms.task, seed, terms.language), terms.interface)
-        budget["actions"] = terms.max_actions or budget["actions"]
+        budget["actions"] = int(terms.max_actions or budget["actions"])
         self.session = open_session(
             terms.task,
             seed=seed,
@@ -75,8 +78,7 @@ class Episode:
         """`action` is {"name", "params"}, or that as JSON, and names an action or a tool."""
         if self.done:
             raise BadInput("The episode is over. Reset to start another.")
-        tool, arguments = self._as_call(unstringed(action))
-        reply = self._reply(tool, arguments)
+        reply = self._take(unstringed(action))
         self.steps += 1
         self.observation = self._reply("observe").data
         spent = self.observation["budget"]["actions"] == 0 or self.steps >= self._most_steps
@@ -87,14 +89,16 @@ class Episode:
         before, self._progress = self._progress, self.session.progress()
         return reply, self._progress - before
 
-    def _as_call(self, action: Any) -> tuple[str, Any]:
-        name = action.get("name") if isinstance(action, dict) else None
-        if isinstance(name, str) and name in self.session.tools:
-            return name, action.get("params")
-        if name in NAMES and "act" in self.session.tools:
-            return "act", {"name": name, "params": action.get("params", {})}
+    def _take(self, action: object) -> Reply:
+        tools, fault = self.session.tools, f"An action is {FORM}, as a dict or as JSON text."
+        if isinstance(action, Mapping) and isinstance(name := action.get("name"), str):
+            if name in tools:
+                return self._reply(name, action.get("params"))
+            if "act" in tools:
+                return self._reply("act", {"name": name, "params": action.get("params", {})})
+            fault = f"The name must be one of {', '.join(tools)}."
         # What cannot be read is refused, and counted, as any bad action is.
-        return "act" if "act" in self.session.tools else "click", action
+        return self._reply("act" if "act" in tools else "click", Unreadable(fault))
 
     def _reply(self, tool: str, arguments: Any = None) -> Reply:
         """An outage of ours must not be paid out as a reward of 0."""

@@ -15,7 +15,7 @@ from practonaut.client.replies import Json
 from practonaut.client.tools import Reply
 from practonaut.errors import BadInput, PractonautError, Unavailable
 from practonaut.gym.episodes import Episode, Terms
-from practonaut.gym.sessions import world_of
+from practonaut.gym.sessions import seed_of, world_of
 from practonaut.worlds.library import FIRST_TEST_SEED
 
 _ACTION = {"name": {"type": "string"}, "params": {"type": "object"}}
@@ -110,12 +110,9 @@ class _Client:
 
     def _reset(self, options: object) -> Json:
         seed = options.get("seed") if isinstance(options, dict) else None
-        if not isinstance(seed, int | None):
-            raise BadInput("A seed is a whole number from 0.")
+        seed = secrets.randbelow(FIRST_TEST_SEED) if seed is None else seed_of(seed)
         self._end()
-        self._episode = Episode(
-            self._terms, secrets.randbelow(FIRST_TEST_SEED) if seed is None else seed
-        )
+        self._episode = Episode(self._terms, seed)
         is_on_screen = self._terms.interface == "pixels"
         return _observation(
             self._episode,

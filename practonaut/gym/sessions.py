@@ -5,8 +5,9 @@ from collections.abc import Awaitable, Callable, Coroutine, Generator, Mapping
 from contextlib import suppress
 from functools import cache, lru_cache, partial, wraps
 from pathlib import Path
-from typing import Any, Concatenate, Literal, ParamSpec, Self, TypeVar
+from typing import Any, Concatenate, Literal, ParamSpec, Self, TypeVar, get_args
 
+from practonaut.client.arguments import message, one_of, whole
 from practonaut.client.line import NoSession
 from practonaut.client.owner import Owner
 from practonaut.client.seat import Seat
@@ -52,8 +53,7 @@ class Session(Seat):
 
     def fork(self, revision: int | None = None) -> "Session":
         """A new session with this one's history up to a revision; by default, all of it."""
-        if revision is not None and not 0 <= revision < 2**31:
-            raise BadInput("A revision is a whole number from 0.")
+        revision = None if revision is None else whole("revision", revision)
         return Session(self._owner, self._owner.fork(self.id, revision), keep=self._keep)
 
     def progress(self) -> float:
@@ -61,7 +61,7 @@ class Session(Seat):
         return self._owner.as_person(self.id).check(untraced=True).progress
 
     def export(self, format: Literal["document", "svg", "png"] = "document") -> bytes:
-        return self._owner.export(self.id, format).data
+        return self._owner.export(self.id, one_of("format", format, "document", "svg", "png")).data
 
     def close(self) -> None:
         if not (self._keep or self._closed):
@@ -82,23 +82,39 @@ def open_session(
 ) -> Session:
     """`budget` limits "actions", "checks" or "seconds"; "task" takes the task's own."""
     world, owner = world_of(str(task), seed, lang), _owner(Home.default(), os.getpid())
-    try:
-        settings = pb.Settings(
-            interface=pb.Interface.Value(interface.upper()),
-            purpose=pb.PRACTICE if keep else pb.SCRATCH,
-            budget=world.budget if isinstance(budget, str) else Budget(**budget or {}),
-            hide_conditions=hide_conditions,
-            seed=seed,
-        )
-    except (ValueError, TypeError) as error:
-        raise BadInput(f"The interface or the budget is not valid: {error}") from None
+    settings = message(
+        pb.Settings,
+        interface=one_of("interface", interface, *get_args(InterfaceName)).upper(),
+        purpose=pb.PRACTICE if keep else pb.SCRATCH,
+        budget=_budget(budget, world),
+        hide_conditions=hide_conditions,
+        seed=seed,
+    )
     return Session(owner, owner.open(world, settings), keep=keep)
+
+
+def _budget(asked: object, world: World) -> Budget:
+    if asked == "task":
+        return world.budget
+    if not isinstance(asked, Mapping | None):
+        raise BadInput(f'budget is "task", or limits such as {{"actions": 20}}, not {asked!r}.')
+    limits, names = asked or {}, Budget.DESCRIPTOR.fields_by_name
+    return Budget(
+        **{
+            one_of("A key of budget", name, *names): whole(f'budget["{name}"]', most)
+            for name, most in limits.items()
+        }
+    )
+
+
+def seed_of(value: object) -> int:
+    return whole("seed", value, below=2**63)
 
 
 def world_of(task: str, seed: int, language: str | None) -> World:
     """A user's task is read afresh each time, since it may have been edited."""
     read = _library_world if task in _library() else _library_world.__wrapped__
-    return read(task, seed, language)
+    return read(task, seed_of(seed), language)
 
 
 _library = cache(library_names)

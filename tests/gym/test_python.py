@@ -85,6 +85,40 @@ def test_null_leaves_an_optional_parameter_out_and_fills_no_required_one():
                 session.act(name, params)
 
 
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        {"seed": "1"},
+        {"seed": None},
+        {"interface": "pixel"},
+        {"budget": "tsk"},
+        {"budget": 20},
+        {"budget": {"action": 20}},
+        {"budget": {"actions": -1}},
+        {"hide_conditions": "no"},
+    ],
+    ids=str,
+)
+def test_a_wrong_option_is_named(wrong):
+    with pytest.raises(BadInput, match=next(iter(wrong))):
+        practonaut.open_session(TASK, **wrong)
+
+
+def test_a_wrong_argument_is_named_and_a_document_may_be_text():
+    with practonaut.open_session(TASK, seed=np.int64(0), interface="file") as session:
+        for method, name in (
+            (session.fork, "revision"),
+            (session.observe, "page"),
+            (session.export, "format"),
+        ):
+            with pytest.raises(BadInput, match=name):
+                method(**{name: "1"})
+        session.submit(session.export().decode().replace("Archive", "Ablage"))
+        assert "Ablage" in [step.label for step in session.observe().board.steps]
+    with pytest.raises(BadInput, match="max_actions"):
+        gymnasium.make(ENV, task=TASK, max_actions=0)
+
+
 def test_the_async_twin_runs_sessions_side_by_side():
     async def episode():
         async with practonaut.open_async_session(TASK) as session, session.fork() as branch:
@@ -166,6 +200,14 @@ def test_the_reward_comes_at_finish_or_when_the_budget_is_spent():
         assert rewards(env, FINISH) == [(0, True)]
         assert rewards(env, "garbage", CONNECT, None) == [(0, False), (0, False), (1, True)]
         assert rewards(env, *[{"name": "observe"}] * 12)[-1] == (0, True)
+
+
+@pytest.mark.parametrize("interface", ["actions", "pixels"])
+def test_an_unreadable_action_is_counted_and_told_the_form(interface):
+    with gymnasium.make(ENV, task=TASK, interface=interface, max_actions=1) as env:
+        env.reset(seed=0)
+        *_, terminated, _, info = env.step("connect Request to Approve")
+    assert (terminated, "as a dict or as JSON text" in info["result"]) == (True, True)
 
 
 def test_the_dense_reward_pays_progress_and_no_cycle_gains_anything():

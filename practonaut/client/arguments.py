@@ -1,0 +1,39 @@
+"""Checks a Python caller's arguments, so that a wrong one is named in the caller's words."""
+
+from collections.abc import Callable
+from reprlib import repr as brief
+from typing import Any, TypeVar
+
+from practonaut.actions import native
+from practonaut.errors import BadInput
+
+Message = TypeVar("Message")
+
+
+def whole(name: str, value: object, *, least: int = 0, below: int = 2**31) -> int:
+    number = native(value)
+    if type(number) is not int or not least <= number < below:
+        raise BadInput(
+            f"{name} is a whole number from {least} to {below - 1:,}, not {brief(value)}."
+        )
+    return number
+
+
+def one_of(name: str, value: object, *choices: str) -> str:
+    if not isinstance(value, str) or value not in choices:
+        listed = " or ".join(f'"{choice}"' for choice in choices)
+        raise BadInput(f"{name} is {listed}, not {brief(value)}.")
+    return value
+
+
+def message(kind: Callable[..., Message], **fields: Any) -> Message:
+    """A protobuf message, whose own errors name no field."""
+    try:
+        return kind(**fields)
+    except (TypeError, ValueError):
+        for name, value in fields.items():
+            try:
+                kind(**{name: value})
+            except (TypeError, ValueError):
+                raise BadInput(f"{name} cannot be {brief(value)}.") from None
+        raise
