@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from practonaut.actions import doc_of, offered, unstringed
+from practonaut.actions import doc_of, native, offered, unstringed
 from practonaut.client import replies
+from practonaut.client.line import NoSession
 from practonaut.client.replies import Json
 from practonaut.client.seat import Seat
 from practonaut.client.toolset import Schema, tools_for
@@ -37,6 +38,13 @@ class Reply:
         return "error" in self.data
 
 
+@dataclass(frozen=True)
+class Unreadable:
+    """Stands for arguments that an adapter could not read, and says why."""
+
+    reason: str
+
+
 class Tools:
     def __init__(self, seat: Seat, app: str, interface: Interface.ValueType) -> None:
         self.seat = seat
@@ -52,9 +60,11 @@ class Tools:
 
     def _call(self, name: str, arguments: object) -> Reply:
         if name not in self.offered:
-            hint = did_you_mean(name, self.offered) or f" The tools are: {', '.join(self.offered)}."
+            hint = f"{did_you_mean(name, self.offered)} The tools are: {', '.join(self.offered)}."
             raise Refusal("invalid_argument", f'There is no tool "{name[:80]}".{hint}')
         try:
+            if isinstance(arguments, Unreadable):
+                raise Refusal("invalid_argument", arguments.reason)
             values = _typed(arguments or {}, self.offered[name].schema, name)
         except Refusal as refusal:
             # The host counts a try at changing the board, even one that cannot be read.
@@ -81,8 +91,7 @@ class Tools:
         return replies.change_json(self.seat.act(name, params, **expected))
 
     def _act_batch(self, actions: list[Json], **expected: int) -> Json:
-        pairs = [(action["name"], action["params"]) for action in actions]
-        return replies.change_json(self.seat.act_batch(pairs, **expected))
+        return replies.change_json(self.seat.act_batch(actions, **expected))
 
     def _undo(self) -> Json:
         return replies.change_json(self.seat.undo())
@@ -108,6 +117,8 @@ class Tools:
 
 
 def failure(error: PractonautError) -> Reply:
+    if isinstance(error, NoSession):
+        error = Refusal("session_ended", "The session was deleted. Ask for a new one.")
     return Reply(
         {"error": {"code": getattr(error, "code", "engine_unavailable"), "message": str(error)}}
     )
@@ -141,7 +152,7 @@ def _input(name: str, values: Json) -> Input:
 
 def _typed(value: object, schema: Schema, where: str) -> Any:
     """The value as its schema has it, from any of the forms that clients send it in."""
-    kind = schema["type"]
+    kind, value = schema["type"], native(value)
     value = _as_text(value, where) if kind == "string" else unstringed(value)
     if kind == "integer" and isinstance(value, float) and value.is_integer():
         value = int(value)

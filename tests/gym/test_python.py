@@ -2,17 +2,21 @@
 
 import asyncio
 import json
+import os
 import shlex
 import subprocess
 import sys
+import threading
 
 import aiohttp
 import gymnasium
+import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
 
 import practonaut
 from practonaut.errors import BadInput
+from practonaut.worlds.instances import instance_of
 from tests.commands import PRACTONAUT, ROOT, run, run_json
 from tests.models import model_server
 
@@ -47,6 +51,74 @@ def test_a_fork_branches_at_any_revision_and_outlives_its_parent():
     assert all(one.finish().passed for one in (start, solved, spoilt))
 
 
+def test_a_batch_takes_pairs_and_the_form_of_the_tools():
+    with practonaut.open_session(TASK, budget={"actions": 9}) as session:
+        assert session.act_batch([CONNECT, ("add_step", {"label": "N"})]).revision == 2
+        for entry in "connect", {"name": "connect"}, CONNECT | {"label": "yes"}:
+            with pytest.raises(practonaut.Refusal, match="Each action of a batch"):
+                session.act_batch([entry])
+        assert session.observe().budget.actions == 4
+
+
+def test_numpys_numbers_are_numbers_and_truth_values_are_not():
+    with practonaut.open_session(TASK) as session:
+        place = {"label": "N", "x": np.int64(900), "y": np.float32(700.5)}
+        [step] = session.act("add_step", place).changed.put.steps
+        assert (step.x, step.y) == (900, 700.5)
+        assert not session.call("observe", {"page": np.int64(1)}).is_error
+        for truth in True, np.True_:
+            with pytest.raises(practonaut.Refusal, match="x must be a number"):
+                session.act("add_step", place | {"x": truth})
+
+
+def test_null_leaves_an_optional_parameter_out_and_fills_no_required_one():
+    with practonaut.open_session(TASK) as session:
+        session.act("add_step", {"label": "N", "fill": "red", "x": None, "frame": None})
+        restyled = session.act("set_style", {"id": "N", "shape": "ellipse", "fill": None})
+        assert [(one.shape, one.fill) for one in restyled.changed.put.steps] == [("ellipse", "red")]
+        for name, params, hint in (
+            ("set_style", {"id": "N", "fill": None}, "Give a shape"),
+            ("rename_step", {"id": "N", "label": None}, "label must be a text"),
+            ("add_arrow", {}, "The actions are: .* connect,"),
+        ):
+            with pytest.raises(practonaut.Refusal, match=hint):
+                session.act(name, params)
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        {"seed": "1"},
+        {"seed": None},
+        {"interface": "pixel"},
+        {"budget": "tsk"},
+        {"budget": 20},
+        {"budget": {"action": 20}},
+        {"budget": {"actions": -1}},
+        {"hide_conditions": "no"},
+    ],
+    ids=str,
+)
+def test_a_wrong_option_is_named(wrong):
+    with pytest.raises(BadInput, match=next(iter(wrong))):
+        practonaut.open_session(TASK, **wrong)
+
+
+def test_a_wrong_argument_is_named_and_a_document_may_be_text():
+    with practonaut.open_session(TASK, seed=np.int64(0), interface="file") as session:
+        for method, name in (
+            (session.fork, "revision"),
+            (session.observe, "page"),
+            (session.export, "format"),
+        ):
+            with pytest.raises(BadInput, match=name):
+                method(**{name: "1"})
+        session.submit(session.export().decode().replace("Archive", "Ablage"))
+        assert "Ablage" in [step.label for step in session.observe().board.steps]
+    with pytest.raises(BadInput, match="max_actions"):
+        gymnasium.make(ENV, task=TASK, max_actions=0)
+
+
 def test_the_async_twin_runs_sessions_side_by_side():
     async def episode():
         async with practonaut.open_async_session(TASK) as session, session.fork() as branch:
@@ -57,6 +129,44 @@ def test_the_async_twin_runs_sessions_side_by_side():
         return await asyncio.gather(*(episode() for _ in range(8)))
 
     assert asyncio.run(many()) == [(False, True)] * 8
+
+
+def test_calls_on_an_async_session_run_in_the_order_in_which_they_start():
+    async def episode():
+        async with practonaut.open_async_session(TASK) as session:
+            adds = [session.act("add_step", {"label": f"N{n}"}) for n in range(20)]
+            *changes, branch, _, verdict = await asyncio.gather(
+                *adds, session.reset(), session.fork(), session.act(**CONNECT), session.finish()
+            )
+            async with branch:
+                revisions = [one.revision for one in (*changes, await branch.observe())]
+            return revisions, verdict.passed
+
+    assert asyncio.run(episode()) == ([*range(1, 22), 21], True)
+
+
+def test_a_cancelled_call_keeps_its_turn_if_it_has_begun_and_is_dropped_if_not():
+    begun, go_on = threading.Event(), threading.Event()
+
+    def slowly():
+        begun.set()
+        go_on.wait(30)
+        yield "connect", CONNECT["params"]
+
+    async def episode():
+        async with practonaut.open_async_session(TASK) as session:
+            running = asyncio.create_task(session.act_batch(slowly()))
+            waiting = asyncio.create_task(session.act("delete_step", {"id": "Archive"}))
+            last = asyncio.create_task(session.finish())
+            await asyncio.to_thread(begun.wait)
+            running.cancel()
+            waiting.cancel()
+            # The time in which `finish` would overtake.
+            await asyncio.wait([last], timeout=0.3)
+            go_on.set()
+            return await last
+
+    assert asyncio.run(episode()).passed
 
 
 @pytest.mark.parametrize(
@@ -92,6 +202,14 @@ def test_the_reward_comes_at_finish_or_when_the_budget_is_spent():
         assert rewards(env, *[{"name": "observe"}] * 12)[-1] == (0, True)
 
 
+@pytest.mark.parametrize("interface", ["actions", "pixels"])
+def test_an_unreadable_action_is_counted_and_told_the_form(interface):
+    with gymnasium.make(ENV, task=TASK, interface=interface, max_actions=1) as env:
+        env.reset(seed=0)
+        *_, terminated, _, info = env.step("connect Request to Approve")
+    assert (terminated, "as a dict or as JSON text" in info["result"]) == (True, True)
+
+
 def test_the_dense_reward_pays_progress_and_no_cycle_gains_anything():
     harm = {"name": "delete_step", "params": {"id": "Archive"}}
     with gymnasium.make(ENV, task=TASK, dense=True) as env:
@@ -123,28 +241,57 @@ def test_vector_envs_keep_umlauts_and_their_own_boards(mode):
     envs.close()
 
 
-def test_inspect_runs_our_tasks_and_our_checker_scores_them(tmp_path, monkeypatch):
+@pytest.fixture
+def inspect(tmp_path, monkeypatch):
+    """Runs `practonaut/bench` with a model that makes the given calls, and then stops."""
     from inspect_ai import eval as evaluate
     from inspect_ai.model import ModelOutput, ModelUsage, get_model
 
-    def scripted(messages, *_):
-        done = ModelOutput.from_content("mockllm", "Done.")
-        output = (
-            ModelOutput.for_tool_call("mockllm", "act", CONNECT) if len(messages) == 1 else done
-        )
-        return output.model_copy(update={"usage": ModelUsage()})
-
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
-    model = get_model("mockllm/model", custom_outputs=scripted)
-    [log] = evaluate(
-        "practonaut/bench",
-        model,
-        task_args={"tasks": TASK, "seeds": 4},
-        log_dir=str(tmp_path),
-        display="none",
-    )
-    assert log.status == "success", log.error
-    assert [sample.scores["verdict"].value for sample in log.samples] == ["C", "I", "I"]
+
+    def samples(*calls, message_limit=None, **task_args):
+        def scripted(messages, tools, *_):
+            assert next(one for one in tools if one.name == "act").parameters.required
+            output = ModelOutput.from_content("mockllm", "Done.")
+            if to_make := calls[len(messages) // 2 :]:
+                output = ModelOutput.for_tool_call("mockllm", *to_make[0])
+            return output.model_copy(update={"usage": ModelUsage()})
+
+        [log] = evaluate(
+            "practonaut/bench",
+            get_model("mockllm/model", custom_outputs=scripted),
+            task_args={"tasks": TASK} | task_args,
+            message_limit=message_limit,
+            log_dir=str(tmp_path),
+            display="none",
+        )
+        assert log.status == "success", log.error
+        return log.samples
+
+    return samples
+
+
+def test_inspect_runs_our_tasks_and_our_checker_scores_them_also_at_a_limit(inspect):
+    samples = inspect(("act", CONNECT), *[("observe", {})] * 9, seeds=4, message_limit=6)
+    assert [sample.scores["verdict"].value for sample in samples] == ["C", "I", "I"]
+    assert samples[0].limit.type == "message"
+    with pytest.raises(BadInput, match='"actions" or "pixels"'):
+        inspect(interface="file")
+
+
+def test_inspect_reads_and_counts_calls_as_mcp_does(inspect):
+    calls = [
+        ("act", CONNECT | {"params": json.dumps(CONNECT["params"])}),
+        ("act", {"name": "fly", "params": {}}),
+        ("act", {"name": "connect"}),
+        ("observe", {"page": "1", "ids": '["s2"]', "near": None}),
+    ]
+    [sample] = inspect(*calls)
+    told = [one for one in sample.messages if one.role == "tool"]
+    replies = [json.loads(one.error.message if one.error else one.text) for one in told]
+    with practonaut.open_session(TASK, budget={"actions": 50}) as session:
+        assert replies == [session.call(*call).data for call in calls]
+    assert (replies[-1]["budget"], sample.scores["verdict"].value) == ({"actions": 47}, "C")
 
 
 def test_openenv_is_served_in_its_wire_format():
@@ -179,6 +326,15 @@ def test_openenv_is_served_in_its_wire_format():
         finished["data"]["reward"],
         state["data"]["step_count"],
     ) == ("error", False, 1, 2)
+
+
+def test_a_right_answer_passes_on_a_terminal_that_cannot_show_its_labels(tmp_path):
+    task = "excalidraw/decision"
+    with practonaut.open_session(task, lang="de") as session:
+        session.act_batch(move.model_dump() for move in instance_of(task, 0, "de").oracle.reference)
+        (file := tmp_path / "answer.excalidraw").write_bytes(session.export())
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert r"Pr\xfcfen" in run("check", task, file, "--lang", "de", env=ascii_only).stdout
 
 
 def test_the_grpc_example_passes(tmp_path, monkeypatch):
