@@ -9,6 +9,7 @@ from practonaut.messages import schema_of
 from practonaut.v1.goal_pb2 import Condition, Guard
 
 Language = Literal["en", "de"]
+_Variants = Annotated[list[Annotated[str, Field(min_length=1)]], Field(min_length=1)]
 
 
 class Wording(Format):
@@ -39,7 +40,7 @@ class WorldFile(Format):
     guard: Annotated[dict[str, Any], WithJsonSchema(schema_of(Guard.DESCRIPTOR))] = {}
     budget: Allowance = Allowance(actions=50, seconds=300)
     blind_checks: bool = Field(default=False, description="Checks say what fails, but not where.")
-    labels: dict[str, dict[Language, list[str]]] = Field(
+    labels: dict[str, Annotated[dict[Language, _Variants], Field(min_length=1)]] = Field(
         default={},
         description="For a label as these files spell it: its variants in each language.",
     )

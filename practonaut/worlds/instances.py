@@ -9,9 +9,8 @@ from typing import Any
 
 from google.protobuf import json_format
 
-from practonaut.apps import app_named, read_document
+from practonaut.apps import app_named, items_of, read_document
 from practonaut.board.digests import world_hash
-from practonaut.board.labels import comparable
 from practonaut.errors import BadInput
 from practonaut.files import blaming, write_file
 from practonaut.goals.catalogue import LANGUAGES, catalogue_for
@@ -23,10 +22,13 @@ from practonaut.v1.goal_pb2 import Goal
 from practonaut.v1.world_pb2 import Budget, World
 from practonaut.worlds.formats import Oracle, WorldFile
 from practonaut.worlds.library import LIBRARY, challenge_names, world_folder
-
-# The fields of conditions and actions that hold a label, or name something by one.
-_LABELLED = frozenset(
-    "step steps from to label name frame exit_labels plain_texts of id ids target".split()  # noqa: SIM905
+from practonaut.worlds.variants import (
+    count_of,
+    filled,
+    relabelled,
+    relabelled_oracle,
+    require_consistent,
+    variant_of,
 )
 
 
@@ -80,8 +82,7 @@ class TaskFolder:
         return list(dict.fromkeys([self._file.language, *self._file.translations]))
 
     def variants(self, language: str) -> int:
-        rows: list[Any] = list(self._file.labels.values())
-        return max((len(row.get(language, ())) for row in rows), default=0) or 1
+        return count_of(self._file, language)
 
     def instance(self, seed: int = 0, language: str | None = None) -> Instance:
         file: Any = self._file
@@ -89,9 +90,12 @@ class TaskFolder:
         with blaming(self._folder / "world.json"):
             if language not in self.languages:
                 raise BadInput(f'It has no wording in "{language}". Add one under "translations".')
-            labels = self._labels(seed, language)
+            labels = variant_of(file, seed, language)
             goal, extension = _goal(file, labels), traits_of(file.app).extension
         document = read_document(file.app, self._folder / f"start{extension}")
+        if file.labels:
+            with blaming(self._folder / "world.json"):
+                require_consistent(file, items_of(file.app, document), self._oracle)
         wording = file.translations.get(language, file)
         name = f"{self.root.parent.name}/" * self.in_library + self.root.name
         world = World(
@@ -100,23 +104,13 @@ class TaskFolder:
             app=file.app,
             level=file.level,
             language=language,
-            prompt=re.sub(r"\{([^{}]+)\}", lambda m: labels.get(m[1], m[0]), wording.prompt),
+            prompt=filled(wording.prompt, file, labels),
             document=app_named(file.app).relabel(document, labels) if labels else document,
             goal=goal,
             budget=Budget(**file.budget.model_dump()),
             blind_checks=file.blind_checks,
         )
-        return Instance(world, self._oracle and _relabelled_oracle(self._oracle, labels), seed)
-
-    def _labels(self, seed: int, language: Any) -> dict[str, str]:
-        count = self.variants(language)
-        for label, row in self._file.labels.items():
-            if len(row.get(language, ())) not in (0, count):
-                raise BadInput(
-                    f"labels.{label}.{language} needs {count} variants, as the others have."
-                )
-        rows = self._file.labels.items()
-        return {label: row[language][seed % count] for label, row in rows if row.get(language)}
+        return Instance(world, self._oracle and relabelled_oracle(self._oracle, labels), seed)
 
 
 def require_free(folder: Path, *, force: bool) -> None:
@@ -161,10 +155,10 @@ def save(instance: Instance, folder: Path, *, named: bool = True) -> None:
 
 def _goal(file: WorldFile, labels: Mapping[str, str]) -> Goal:
     goal = Goal()
-    bodies: list[tuple[str, Any, Any]] = [("guard", _relabelled(file.guard, labels), goal.guard)]
+    bodies: list[tuple[str, Any, Any]] = [("guard", relabelled(file.guard, labels), goal.guard)]
     for number, condition in enumerate(file.conditions):
         data = {"id": f"c{number + 1}"} | {
-            key: _relabelled(value, labels) for key, value in condition.items()
+            key: relabelled(value, labels) for key, value in condition.items()
         }
         bodies.append((f"conditions[{number}]", data, goal.conditions.add()))
     for where, data, message in bodies:
@@ -176,23 +170,3 @@ def _goal(file: WorldFile, labels: Mapping[str, str]) -> Goal:
     if not goal.guard.ListFields():
         goal.ClearField("guard")
     return goal
-
-
-def _relabelled_oracle(oracle: Oracle, labels: Mapping[str, str]) -> Oracle:
-    def walk(value: Any) -> Any:
-        if isinstance(value, dict):
-            return {
-                k: _relabelled(v, labels) if k == "params" else walk(v) for k, v in value.items()
-            }
-        return [*map(walk, value)] if isinstance(value, list) else value
-
-    return Oracle.model_validate(walk(oracle.model_dump())) if labels else oracle
-
-
-def _relabelled(value: Any, labels: Mapping[str, str], key: str = "") -> Any:
-    if isinstance(value, dict):
-        return {key: _relabelled(one, labels, key) for key, one in value.items()}
-    if isinstance(value, list):
-        return [_relabelled(one, labels, key) for one in value]
-    is_label = key in _LABELLED and isinstance(value, str)
-    return labels.get(value, labels.get(comparable(value), value)) if is_label else value

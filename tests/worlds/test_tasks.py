@@ -85,12 +85,28 @@ def test_a_task_saved_by_a_windows_editor_is_the_same_task(task, encoding):
         ('"format": 1', '"format": 2', "newer Practonaut"),
         ('"app": "excalidraw"', '"app": "figma"', 'no app "figma"'),
         ('"Request", "Commit", "Invoice"', '"Request"', "labels.Request.en needs 3"),
+        ('"Request", "Commit", "Invoice"', "", "labels.Request.en: List should have at least 1"),
+        ("{Request}", "Request", 'json: prompt: "Request" has variants, so write it as {Request}'),
+        (r"\"{Request}\"", "Request", 'json: prompt: "Request" has variants'),
+        (r"zu \"{Approve}", r"zu \"Approve", 'translations.de.prompt: "Approve" has variants'),
+        ("{Request}", "{Reqest}", 'prompt: {Reqest} has no entry.*Did you mean "Request"'),
+        ('"Archive": {', '"Archiv": {', 'labels.Archiv: neither.*Did you mean "Archive"'),
     ],
 )
 def test_a_fault_in_a_world_names_its_field(task, old, new, named):
     rewrite(task / "world/world.json", old, new)
     with pytest.raises(BadInput, match=named):
         instance_of(str(task))
+
+
+def test_a_label_with_no_variants_in_a_language_stays_as_it_is_in_that_prompt(task):
+    rewrite(task / "world/world.json", ', "de": ["Antrag", "Commit", "Rechnung"]', "")
+    assert 'von "Request" zu "Bauen"' in instance_of(str(task), 1, "de").world.prompt
+
+
+def test_a_prompt_may_use_a_label_as_an_ordinary_word(task):
+    rewrite(task / "world/world.json", "Draw an", "Request nothing, and see the Archive. Draw an")
+    assert 'Archive. Draw an arrow from "Commit"' in instance_of(str(task), 1).world.prompt
 
 
 @pytest.mark.parametrize(
