@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from practonaut.board.figures import Figure, Link, Node, figure_of
 from practonaut.board.geometry import Point, outline, route
@@ -36,6 +36,8 @@ class Changes:
     attached: dict[str, tuple[str, str]]
     # The new text that stands for an arrow's label, by the arrow's id in the goal.
     captions: dict[str, Node]
+    # Loose arrows and loops that were changed in some way. No condition can describe one.
+    reworked: list[tuple[Link, Link]] = field(default_factory=list)
 
     @property
     def added(self) -> list[Node]:
@@ -66,8 +68,12 @@ def changes_between(start: Items, goal: Items, traits: Traits, *, by_id: bool) -
     )
     changes.drawn = [_in_roles(link, role_of) for link in after.links.values()]
     changes.kept = _take(changes, lambda link: (_way(link), link.label, _loose_tips(link)))
+    if by_id:
+        changes.reworked = _take(changes, lambda link: not is_bound(link) and link.id)
+    changes.reworked += _take(changes, lambda link: not is_bound(link) and _route(link))
     changes.kept += _take(changes, lambda link: (_way(link), link.label))
     _attach(changes)
+    changes.reworked += _take(changes, lambda link: not is_bound(link), _is_akin)
     _find_captions(changes)
     changes.altered = _take(changes, lambda link: is_bound(link) and _way(link))
     changes.altered += _take(changes, lambda link: is_bound(link) and link.ends, _keeps_its_way)
@@ -140,6 +146,21 @@ def _keeps_its_way(old: Link, new: Link) -> bool:
 
 def _loose_tips(link: Link) -> tuple[Point, ...]:
     return tuple((round(x), round(y)) for end, (x, y) in link.tips if not end)
+
+
+def _route(link: Link) -> tuple[Point, ...]:
+    return tuple(sorted((round(x), round(y)) for x, y in link.points))
+
+
+def _is_akin(old: Link, new: Link) -> bool:
+    """It keeps its label, a step, the place of an end, or its length and direction."""
+    (a, b), (c, d) = ((link.points[0], link.points[-1]) for link in (old, new))
+    shifted = (b[0] + c[0] - a[0], b[1] + c[1] - a[1])
+    return (
+        (bool(old.label) and old.label == new.label)
+        or bool(old.ends & new.ends - {""})
+        or min(math.dist(a, c), math.dist(b, d), math.dist(shifted, d)) <= _AT_A_STEP / 2
+    )
 
 
 def _take(

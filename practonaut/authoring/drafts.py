@@ -8,11 +8,12 @@ from typing import Any
 from practonaut.apps import app_named, items_of
 from practonaut.authoring.changes import changes_between
 from practonaut.authoring.near_misses import near_misses_for
+from practonaut.authoring.notes import on_attached, on_nesting, words_for
 from practonaut.authoring.proposal import Proposal
 from practonaut.authoring.propose import arrows, groups, layout, steps
 from practonaut.authoring.rehearsal import rehearsal
 from practonaut.authoring.tolerance import Tolerance
-from practonaut.board.figures import figure_of
+from practonaut.board.figures import figure_of, moved
 from practonaut.board.items import after, board_of
 from practonaut.board.schematic import side_by_side
 from practonaut.client.owner import Owner
@@ -20,9 +21,9 @@ from practonaut.errors import BadInput, Refusal
 from practonaut.files import write_file
 from practonaut.goals import describe
 from practonaut.goals.cast import kind_and_body, names_in
-from practonaut.goals.catalogue import catalogue_for
+from practonaut.goals.catalogue import Catalogue, catalogue_for
 from practonaut.traits import traits_of
-from practonaut.v1.goal_pb2 import Condition, Goal
+from practonaut.v1.goal_pb2 import Condition, Exists, Goal
 from practonaut.v1.verdict_pb2 import Verdict
 from practonaut.v1.world_pb2 import Budget, World
 from practonaut.worlds.formats import Move, Oracle
@@ -30,6 +31,7 @@ from practonaut.worlds.instances import Instance, publish
 
 _ROUNDS = 3
 _MOST_NOTES = 40
+_MOST_DIFFERENCES = 5
 
 
 @dataclass(frozen=True)
@@ -129,13 +131,13 @@ def picture_of(draft: Draft) -> str:
     going: list[Any] = [
         *changes.removed,
         *changes.erased,
-        *(old for old, _ in (*altered, *changes.altered)),
+        *(old for old, _ in (*altered, *changes.altered, *changes.reworked)),
     ]
     coming: list[Any] = [
         *changes.added,
         *changes.drawn,
         *changes.captions.values(),
-        *(new for _, new in (*altered, *changes.altered)),
+        *(new for _, new in (*altered, *changes.altered, *changes.reworked)),
     ]
     sides = (proposal.start, going), (proposal.goal, coming)
     return side_by_side(
@@ -153,20 +155,14 @@ def _draft(
 ) -> Draft:
     reader, before, now = app_named(app), items_of(app, start), items_of(app, goal)
     changes = changes_between(before, now, traits_of(app), by_id=by_id)
-    proposal = Proposal(changes, before, now, traits_of(app))
+    say = catalogue_for(wishes.language)
+    proposal = Proposal(changes, before, now, traits_of(app), say)
     for subject in steps, arrows, groups:
         subject.propose(proposal)
     if wishes.layout or not _asks_for_change(proposal):
         layout.propose(proposal)
         if not wishes.layout:
-            proposal.notes.append("Only places and sizes differ, so the arrangement is the goal.")
-    if not _asks_for_change(proposal):
-        how = (
-            "are the same"
-            if before == now
-            else "differ in nothing that an action makes and a condition states"
-        )
-        raise BadInput(f"The two drawings {how}, so there is no task in them.")
+            proposal.notes.append(say("note.arrangement"))
     # Natively, an arrow runs from its first point, whichever way its heads show.
     ends = {
         id: pair[::-1] if getattr(now[id], "heads", "") == "start" else pair
@@ -176,18 +172,49 @@ def _draft(
     draft = Draft(
         app, start, reader.attach(goal, ends) if ends else goal, wishes, proposal, tolerance
     )
-    role_of = changes.role_of | {new.id: old.id for old, new in (*changes.kept, *changes.altered)}
+    same = (*changes.kept, *changes.altered, *changes.reworked)
+    role_of = changes.role_of | {new.id: old.id for old, new in same}
+    if not _asks_for_change(proposal):
+        raise BadInput(_why_no_task(draft, goal, role_of, owner))
     tolerance.allow_overlaps(changes.after, role_of)
-    notes = [*proposal.notes, *reader.remarks(start), *reader.remarks(goal)]
+    notes = [*proposal.notes, *on_attached(changes, say), *on_nesting(changes, say)]
+    notes += [*reader.remarks(start), *reader.remarks(goal)]
     for _ in range(_ROUNDS):
         verdict = owner.check_file(draft.world, draft.goal, every_error=True)
         if verdict.passed:
+            if ends and not owner.check_file(draft.world, goal).passed:
+                notes.insert(0, say("note.own_file_fails"))
             notes = list(dict.fromkeys([*notes, *verdict.notes]))
             more = len(notes) - _MOST_NOTES
-            draft.notes = notes[:_MOST_NOTES] + [f"And {more} more."] * (more > 0)
+            draft.notes = notes[:_MOST_NOTES] + [say("note.more", count=more)] * (more > 0)
             return draft
-        notes += tolerance.accept(verdict, changes.after, role_of)
+        notes += _left_out(tolerance.accept(verdict, changes.after, role_of), say)
     raise BadInput(f"No goal was found that the goal drawing itself meets. {_reasons(verdict)}")
+
+
+def _why_no_task(draft: Draft, goal: bytes, role_of: dict[str, str], owner: Owner) -> str:
+    """Only the checker sees fonts and settings, so its guard is asked what differs."""
+    reader, say, changes = app_named(draft.app), draft.proposal.say, draft.proposal.changes
+    if reader.split(draft.start) == reader.split(goal):
+        return say("note.same")
+    # Every goal must ask for something.
+    probe = Condition(id="probe", exists=Exists(label="\N{REPLACEMENT CHARACTER}", name="@probe"))
+    world = World(app=draft.app, document=draft.start, goal=Goal(conditions=[probe]))
+    verdict = owner.check_file(world, goal, every_error=True)
+    found = draft.tolerance.accept(verdict, changes.after, role_of) + [
+        say("note.aspect", aspect=say.word("place"), what=words_for(new, say))
+        for old, new in changes.pairs
+        if moved(old.rect, new.rect)
+    ]
+    if not found:
+        return say("note.alike")
+    more = len(found) - _MOST_DIFFERENCES
+    found = found[:_MOST_DIFFERENCES] + [say("phrase.more", count=more)] * (more > 0)
+    return say("note.no_task", what="; ".join(found))
+
+
+def _left_out(differences: list[str], say: Catalogue) -> list[str]:
+    return [say("note.left_out", what=what) for what in differences]
 
 
 def _reference(draft: Draft, owner: Owner) -> list[Move]:
@@ -212,7 +239,7 @@ def _reference(draft: Draft, owner: Owner) -> list[Move]:
             figure = figure_of(after(proposal.start, diffs), start=proposal.changes.before)
             role_of = {id: id for id in proposal.start} | created
             draft.tolerance.allow_overlaps(figure, role_of)
-            draft.notes += draft.tolerance.accept(verdict, figure, role_of)
+            draft.notes += _left_out(draft.tolerance.accept(verdict, figure, role_of), proposal.say)
     raise BadInput(f"No actions were found that meet the goal. {failure}")
 
 

@@ -7,9 +7,10 @@ from enum import IntEnum, auto
 from typing import Any
 
 from practonaut.authoring.changes import Changes
+from practonaut.authoring.notes import words_for
 from practonaut.board.figures import Node
 from practonaut.board.items import Items
-from practonaut.board.labels import quoted
+from practonaut.goals.catalogue import Catalogue
 from practonaut.v1.goal_pb2 import Condition
 from practonaut.v1.traits_pb2 import Traits
 from practonaut.worlds.formats import Move
@@ -53,6 +54,7 @@ class Proposal:
     start: Items
     goal: Items
     traits: Traits
+    say: Catalogue
     conditions: list[Condition] = field(default_factory=list)
     planned: list[Planned] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -96,11 +98,8 @@ class Proposal:
             return node.label
         return f"@new{self._numbers[role]}" if role.startswith("@") else f"#{role}"
 
-    def words(self, node: Node) -> str:
-        """How a note names it."""
-        if node.label:
-            return quoted(node.label[:60])
-        return f"the {node.shape.replace('_', ' ')} at ({node.rect.left:.0f}, {node.rect.top:.0f})"
+    def note(self, key: str, node: Node) -> None:
+        self.notes.append(self.say(f"note.{key}", what=words_for(node, self.say)))
 
     def reference(self, wanted: set[str], *, make_room: bool) -> tuple[list[Move], dict[str, str]]:
         """The actions for these conditions, and the role of each id that they create."""

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
+from practonaut.authoring.notes import words_for
 from practonaut.authoring.proposal import Proposal
 from practonaut.board.figures import Figure, moved, resized, same_place
 from practonaut.board.geometry import covered_share, touching
@@ -10,7 +11,7 @@ from practonaut.board.rects import Rect
 from practonaut.goals.cast import REST
 from practonaut.v1.board_pb2 import Box
 from practonaut.v1.goal_pb2 import Extra, Freedom, Guard, Overlap
-from practonaut.v1.verdict_pb2 import Verdict
+from practonaut.v1.verdict_pb2 import Mistake, Verdict
 
 _ASPECT_OF = {"shape": "style", "stroke": "style", "fill": "style"}
 _FAR = 500
@@ -84,13 +85,11 @@ class Tolerance:
                     self._overlaps[roles] = share
 
     def accept(self, verdict: Verdict, figure: Figure, role_of: Mapping[str, str]) -> list[str]:
-        """Frees whatever the guard objects to on that board, and says what that was."""
-        accepted = []
+        """Frees whatever the guard objects to on that board, and names each such difference."""
+        say, accepted = self._proposal.say, []
         if any(error.aspect == "undrawn" for error in verdict.errors):
             self._undrawn = True
-            accepted.append(
-                "Left out, and accepted either way: what the file holds besides its drawing."
-            )
+            accepted.append(say("note.undrawn"))
         for error in (error for error in verdict.errors if error.condition == REST and error.ids):
             first = error.ids[0]
             if error.aspect == "presence":
@@ -105,17 +104,22 @@ class Tolerance:
                 self._extras.append(Extra(kind="arrow"))
             else:
                 continue
-            if error.aspect != "place":
-                is_extra = not error.aspect and error.kind != "illegible"
-                what = "adding" if is_extra else f"the {error.aspect or 'looks'} of"
-                accepted.append(
-                    f"Left out, and accepted either way: {what} {self._words(first, figure)}."
-                )
-        return accepted
+            accepted += self._difference(error, figure, role_of)
+        return list(dict.fromkeys(accepted))
 
-    def _words(self, id: str, figure: Figure) -> str:
-        start = self._proposal.changes.before
-        if node := figure.nodes.get(id) or start.nodes.get(id):
-            return self._proposal.words(node)
-        x, y = (figure.links.get(id) or start.links[id]).points[0]
-        return f"the arrow at ({x:.0f}, {y:.0f})"
+    def _difference(self, error: Mistake, figure: Figure, role_of: Mapping[str, str]) -> list[str]:
+        say, changes, id = self._proposal.say, self._proposal.changes, error.ids[0]
+        boards = (changes.before,) if error.aspect == "presence" else (figure, changes.before)
+        item = next(one[id] for b in (*boards, figure) for one in (b.nodes, b.links) if id in one)
+        if error.aspect == "place" and id in figure.nodes:
+            return []
+        is_added = not error.aspect and error.kind != "illegible"
+        if is_added or error.aspect == "presence":
+            # To the guard, an arrow with another end is one that went and one that came.
+            role = role_of.get(id) if is_added else id
+            if olds := [old for old, _ in changes.reworked if old.id == role]:
+                return [say("note.reworked", what=words_for(olds[0], say))]
+            return [say("note.adding" if is_added else "note.removing", what=words_for(item, say))]
+        if error.aspect in ("", "looks"):
+            return [say("note.looks", what=words_for(item, say))]
+        return [say("note.aspect", aspect=say.word(error.aspect), what=words_for(item, say))]

@@ -1,6 +1,7 @@
 """A task from two drawings."""
 
 import json
+import re
 from contextlib import suppress
 from random import Random
 
@@ -13,7 +14,7 @@ from practonaut.authoring.takes import confirm
 from practonaut.authoring.validation import problems_of
 from practonaut.bench.agents.chance import random_move
 from practonaut.board.items import altered
-from practonaut.errors import Refusal
+from practonaut.errors import BadInput, Refusal
 from practonaut.traits import traits_of
 from practonaut.worlds.instances import instance_of
 from tests.boards import arrow, chain, drawing, edited, seat_on, seen, step, text, with_new_ids
@@ -87,6 +88,63 @@ def test_a_new_arrow_that_ends_at_a_step_is_attached(owner):
     _, sentences, notes = made(owner, [*START, arrow(B, C, source="", target="")])
     assert sentences == ['An arrow leads from "B" to "C".']
     assert "read as attached" in notes
+    assert notes.startswith("Your goal drawing as it stands would fail `check`")
+
+
+def test_an_arrow_that_was_redrawn_unbound_is_said_to_fail_the_authors_own_file(owner):
+    goal = [A, B, C, arrow(A, B, id="again", target=""), arrow(B, C)]
+    world, _, notes = made(owner, goal)
+    assert not owner.check_file(world, drawing(*goal)).passed
+    assert "would fail `check`" in notes
+    assert 'An arrow ends at "A" and "B" without being bound to both' in notes
+
+
+LOOSE = arrow(A, C, id="loose", source="", target="", points=[0, 500, 150, 500])
+LOOP = arrow(A, C, id="loop", source="C", points=[440, 245, 480, 200, 520, 245])
+
+
+@pytest.mark.parametrize("ids", [lambda same: same, with_new_ids], ids=["same ids", "new ids"])
+@pytest.mark.parametrize(
+    ("old", "change", "named"),
+    [
+        (LOOSE, {"label": "async"}, "the label of the loose arrow at (0, 500)"),
+        (LOOSE, {"points": [0, 560, 150, 560]}, "the place of the loose arrow"),
+        (LOOSE, {"heads": "both"}, "the style of the loose arrow"),
+        (LOOSE, {"label": "async", "points": [0, 560, 150, 560]}, "the loose arrow at"),
+        (LOOSE, {"target": "C", "points": [0, 500, 395, 300]}, "the changes to the loose arrow"),
+        (LOOP, {"label": "retry"}, "the label of the arrow from a step to itself"),
+    ],
+    ids=range(6),
+)
+def test_an_altered_loose_arrow_is_the_same_arrow_and_is_left_out(owner, ids, old, change, named):
+    job = [*START, arrow(B, C)]
+    goal = ids(drawing(*job, altered(old, **change)))
+    world, sentences, notes = made(owner, goal, [*START, old])
+    assert sentences == ['An arrow leads from "B" to "C".']
+    assert named in notes
+    assert "would fail" not in notes
+    assert all(owner.check_file(world, one).passed for one in (goal, drawing(*job, old)))
+
+
+def test_a_step_that_is_drawn_inside_another_is_named_as_left_out(owner):
+    around = step("Zone", 370, 220, width=220, height=300)
+    _, _, notes = made(owner, [*START, around, step("Cache", 400, 420)])
+    assert notes == 'Left out, and accepted either way: having "C" and "Cache" inside "Zone".'
+
+
+@pytest.mark.parametrize(
+    ("goal", "cause"),
+    [
+        (edited(drawing(*START), lambda e: e["A_label"].update(fontSize=36)), 'looks of "A"'),
+        (drawing(*START, LOOP), "adding the arrow from a step to itself at (440, 245)"),
+        (drawing(A, B, altered(C, y=270), arrow(A, B)), 'the place of "C"'),
+        (with_new_ids(drawing(*START)), "never judged, such as ids"),
+    ],
+    ids=range(4),
+)
+def test_a_difference_that_makes_no_task_is_named(owner, goal, cause):
+    with pytest.raises(BadInput, match=re.escape(cause)):
+        drafted(owner, goal)
 
 
 def test_what_no_action_can_make_is_named_and_accepted_either_way(owner):
@@ -104,7 +162,7 @@ def test_what_no_action_can_make_is_named_and_accepted_either_way(owner):
     world, sentences, notes = made(owner, edited(plain, decorate))
     assert len(sentences) == 1
     assert 'the looks of "A"' in notes
-    assert "adding the freedraw" in notes
+    assert "adding the freehand stroke" in notes
     assert owner.check_file(world, plain).passed
 
 

@@ -54,10 +54,6 @@ class _Arrows:
         for link in filter(self._can_name, self._changes.drawn):
             label, style = self._label(link), colour_changes(proposal, None, link, "stroke")
             id = self._ask(link, style.get("stroke"), says_label=bool(label))
-            if link.id in self._changes.attached:
-                proposal.notes.append(
-                    f"A new arrow ends at {self._words(link)} unbound, and is read as attached."
-                )
             if not self._reconnect(link, label, id):
                 heads = None if link.heads == "end" else link.heads
                 ends = {"from": Ref(link.source), "to": Ref(link.target)}
@@ -80,7 +76,8 @@ class _Arrows:
                 id = proposal.ask("absent", arrow=f"#{link.id}")
             if link.id not in self._moved:
                 proposal.plan(Phase.DELETE, id, "disconnect", id=Ref(link.id))
-        everything = (*self._changes.before.links.values(), *self._after)
+        reworked = (new for _, new in self._changes.reworked)
+        everything = (*self._changes.before.links.values(), *self._after, *reworked)
         orphans = [link for link in orphans if link.id not in self._moved]
         leaves_them = not proposal.traits.arrows_need_both_ends
         if orphans and leaves_them and all(link.source and link.target for link in everything):
@@ -94,17 +91,14 @@ class _Arrows:
             body["label"] = self._label(link)
         if caption := self._changes.captions.get(link.id):
             body["caption"] = True
-            words = self._proposal.words(caption)
-            self._proposal.notes.append(
-                f"The new text {words} lies beside an arrow, and is read as its caption."
-            )
+            self._proposal.note("caption", caption)
         return self._proposal.ask("connected", **body)
 
     def _reconnect(self, link: Link, label: str, condition: str) -> bool:
         """Plans to move one end of an arrow that has to go anyway, if there is one."""
         for old in self._erased:
             alike = (old.label, old.heads, old.stroke) == (label, link.heads, link.stroke)
-            is_free = old.id not in self._moved and is_bound(old) and old.ends != link.ends
+            is_free = old.id not in self._moved and len(old.ends) == 2 and old.ends != link.ends
             if alike and is_free and (old.source == link.source or old.target == link.target):
                 end, target = (
                     ("end", link.target) if old.source == link.source else ("start", link.source)
@@ -140,7 +134,3 @@ class _Arrows:
         name = self._proposal.name
         heads = "" if link.heads == "end" else link.heads
         return {"source": name(link.source), "target": name(link.target), "heads": heads}
-
-    def _words(self, link: Link) -> str:
-        nodes = (self._changes.after.nodes[id] for id in self._changes.attached[link.id])
-        return " and ".join(map(self._proposal.words, nodes))

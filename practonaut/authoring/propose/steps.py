@@ -62,9 +62,7 @@ def _add_step(proposal: Proposal, node: Node) -> None:
     id = proposal.ask("exists", label=node.label, shape=node.shape, name=given, near=box)
     proposal.cast.add(role)
     if node.caption:
-        proposal.notes.append(
-            f"The text {proposal.words(node)} lies on a new box, and is read as its label."
-        )
+        proposal.note("text_on_new_box", node)
     if colours:
         proposal.ask("styled", step=name, **colours)
     frame = _frame_of(proposal, node)
@@ -81,7 +79,7 @@ def _relabel(proposal: Proposal, old: Node, new: Node) -> None:
         return
     id = proposal.ask("labelled", step=proposal.name(old.id), label=new.label)
     if old.caption or new.caption:
-        proposal.notes.append(f"The text lying on {proposal.words(new)} is read as its label.")
+        proposal.note("text_on_box", new)
     if old.caption and not new.label:
         proposal.plan(Phase.DELETE, id, "delete_step", id=Ref(old.caption.id))
         return
