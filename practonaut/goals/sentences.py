@@ -1,6 +1,7 @@
 """A goal's conditions as sentences and in formal form, both made from the data."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
@@ -42,6 +43,16 @@ def _formal(condition: Condition) -> str:
     return f"{kind}({', '.join(arguments)})"
 
 
+def _arrow_counts(conditions: Iterable[Condition]) -> dict[str, int]:
+    """Equal `connected` conditions ask for an arrow each: how many there are with each one."""
+    seen, counts = Counter[bytes](), {}
+    for one in sorted(conditions, key=lambda one: not one.stays):
+        if one.HasField("connected"):
+            seen[key := one.connected.SerializeToString()] += 1
+            counts[one.id] = seen[key]
+    return counts
+
+
 class _Writer:
     """A kind with a method here adds values to its sentence, or picks a variant of it."""
 
@@ -49,13 +60,18 @@ class _Writer:
         self._cast = cast
         self._say = catalogue_for(language)
         self._name = Naming(cast, self._say)
+        self._arrow_counts = _arrow_counts(cast.goal.conditions)
 
     def sentence(self, condition: Condition) -> str:
         kind, body = kind_and_body(condition)
         values: dict[str, Any] = {"steps": self._say("phrase.all_steps")}
         values |= {field: self._names(roles) for field, roles in names_in(body)}
+        if frame := getattr(body, "frame", ""):
+            values["frame"] = self._name.frame(frame)
         values["label"] = quoted(getattr(body, "label", ""))
         values |= getattr(self, f"_{kind}", lambda _: {})(body)
+        if (count := self._arrow_counts.get(condition.id, 1)) > 1:
+            kind, values["count"] = "connected_again", count
         if "axis" in body.DESCRIPTOR.fields_by_name:
             values["variant"] = body.axis or "row"
         variant = f"_{values['variant']}" if values.get("variant") else ""
@@ -94,12 +110,21 @@ class _Writer:
 
     def _exists(self, body: Any) -> dict[str, str]:
         variant = "blank" if not body.label else "shaped" if body.shape else ""
-        step = self._name(body.name)
+        step = self._name.introduced(body.name)
         return {"variant": variant, "step": step, "shape": self._say.word(body.shape)}
 
     def _absent(self, body: Any) -> dict[str, str]:
-        what = self._name(body.step or body.frame or body.arrow)
-        return {"variant": "frame" if body.frame else "", "what": what}
+        if body.frame:
+            return {"variant": "frame"}
+        link, conditions = self._cast.start.links.get(body.arrow), self._cast.goal.conditions
+        asked = [one.connected for one in conditions if one.HasField("connected") and not one.stays]
+        may_be_bound = (
+            link
+            and "" in link.ends
+            and any(link.ends <= {"", one.source, one.target} for one in asked)
+        )
+        what = self._name(body.step or body.arrow)
+        return {"variant": "or_bound" if may_be_bound else "", "what": what}
 
     def _labelled(self, body: Any) -> dict[str, str]:
         return {"variant": "" if body.label else "empty"}
@@ -128,7 +153,9 @@ class _Writer:
         return {"variant": "" if body.frame else "any"}
 
     def _frame_named(self, body: Any) -> dict[str, str]:
-        return {"variant": "new" if body.frame in self._cast.new else "", "name": quoted(body.name)}
+        if body.frame in self._cast.new:
+            return {"variant": "new", "frame": self._name.introduced(body.frame)}
+        return {"variant": "" if body.name else "empty", "name": quoted(body.name)}
 
     def _no_overlap(self, body: Any) -> dict[str, str]:
         return {"variant": "clear" if body.clearance else "", "clearance": f"{body.clearance:g}"}
