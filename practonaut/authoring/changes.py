@@ -109,26 +109,38 @@ def _parted_texts(start: Items, goal: Items, traits: Traits, by_id: bool) -> set
 
 
 def _paired(before: Figure, after: Figure, traits: Traits, by_id: bool) -> dict[str, Node]:
-    labels = {node.label for node in after.nodes.values()}
-    known = {
-        id: id
-        for id, old in before.nodes.items()
-        if by_id and (new := after.nodes.get(id)) and new.kind == old.kind
-        # Programs number their elements, so an id may have passed to another step.
-        if old.label == new.label or old.label not in labels or old.rect == new.rect
-    }
+    known = {id: id for id in _same_by_id(before, after)} if by_id else {}
     roles = {id: Role(n, (n.label,), may_move=True) for id, n in before.nodes.items()}
     for link in before.links.values():
         if is_bound(link):
             roles[link.source].neighbours.append((">", link.target))
             roles[link.target].neighbours.append(("<", link.source))
     found = pair(list(roles.values()), after, known)
-    family = {shape.name: shape.family for shape in traits.shapes}
     return {
-        role: new
-        for role, new in found.items()
-        if len({family.get(shape, shape) for shape in (new.shape, before.nodes[role].shape)}) == 1
+        role: new for role, new in found.items() if _can_become(before.nodes[role], new, traits)
     }
+
+
+def _same_by_id(before: Figure, after: Figure) -> Iterator[str]:
+    """Programs number their elements, so an id may have passed to another step."""
+    were, are = ({id: node.label for id, node in f.nodes.items()} for f in (before, after))
+    old_labels, new_labels = {*were.values()}, {*are.values()}
+    passed_on = {label for id, label in are.items() if were.get(id) != label}
+    for id, old in before.nodes.items():
+        if (new := after.nodes.get(id)) and new.kind == old.kind:
+            renamed = old.label not in new_labels or (
+                old.label not in passed_on and new.label not in old_labels
+            )
+            if renamed or old.label == new.label or old.rect == new.rect:
+                yield id
+
+
+def _can_become(old: Node, new: Node, traits: Traits) -> bool:
+    """Else it is replaced. If no action makes the new shape, that would only ask to delete it."""
+    family = {shape.name: shape.family for shape in traits.shapes}
+    if new.kind == "step" and new.shape not in (*family, "image"):
+        return True
+    return family.get(old.shape, old.shape) == family.get(new.shape, new.shape)
 
 
 def _in_roles(link: Link, role_of: dict[str, str]) -> Link:

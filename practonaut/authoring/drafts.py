@@ -23,7 +23,7 @@ from practonaut.goals import describe
 from practonaut.goals.cast import kind_and_body, names_in
 from practonaut.goals.catalogue import Catalogue, catalogue_for
 from practonaut.traits import traits_of
-from practonaut.v1.goal_pb2 import Condition, Exists, Goal
+from practonaut.v1.goal_pb2 import Condition, Exists, Goal, Guard
 from practonaut.v1.verdict_pb2 import Verdict
 from practonaut.v1.world_pb2 import Budget, World
 from practonaut.worlds.formats import Move, Oracle
@@ -199,7 +199,8 @@ def _why_no_task(draft: Draft, goal: bytes, role_of: dict[str, str], owner: Owne
         return say("note.same")
     # Every goal must ask for something.
     probe = Condition(id="probe", exists=Exists(label="\N{REPLACEMENT CHARACTER}", name="@probe"))
-    world = World(app=draft.app, document=draft.start, goal=Goal(conditions=[probe]))
+    guard = Guard(plain_texts=changes.before.plain)
+    world = World(app=draft.app, document=draft.start, goal=Goal(conditions=[probe], guard=guard))
     verdict = owner.check_file(world, goal, every_error=True)
     found = draft.tolerance.accept(verdict, changes.after, role_of) + [
         say("note.aspect", aspect=say.word("place"), what=words_for(new, say))

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from practonaut.board.figures import Figure, Node, resized, same_place
+from practonaut.board.figures import Figure, Node, moved, resized, same_place
 
 _NO_PAIR = 1000
 # Past so many candidate pairs, equal nodes are paired in the order of their places.
@@ -165,6 +165,8 @@ def _cost(role: Role, node: Node, neighbours: _Neighbours) -> float:
     cost = 5 * distance / (distance + 300) + 12 * min(neighbours.lacking(role, node), 20)
     if role.labels and node.label not in role.labels:
         is_there = like.rect.holds_centre_of(node.rect) and node.rect.holds_centre_of(like.rect)
+        # A box grows from its corner to fit a longer label.
+        is_there = is_there or not moved(like.rect, node.rect)
         if role.is_new or role.should_go or not is_there:
             return _NO_PAIR
         cost += 600

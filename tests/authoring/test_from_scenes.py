@@ -8,7 +8,9 @@ from random import Random
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from lxml import etree
 
+from practonaut.apps.bpmn.documents import MODEL, parsed
 from practonaut.authoring.drafts import Wishes, draft_from, finished
 from practonaut.authoring.takes import confirm
 from practonaut.authoring.validation import problems_of
@@ -16,6 +18,7 @@ from practonaut.bench.agents.chance import random_move
 from practonaut.board.items import altered
 from practonaut.errors import BadInput, Refusal
 from practonaut.traits import traits_of
+from practonaut.v1.board_pb2 import Arrow
 from practonaut.worlds.instances import instance_of
 from tests.boards import arrow, chain, drawing, edited, seat_on, seen, step, text, with_new_ids
 from tests.commands import run, run_json
@@ -65,15 +68,15 @@ def test_equal_and_missing_labels_are_told_apart_in_words(owner):
         owner, [*START, twins[0], altered(twins[1], fill="#ffc9c9")], [*START, *twins]
     )
     assert sentences == [
-        '"Retry" (below "C", s5) has the fill red.',
-        'Unlabelled rectangle (right of "B", s6) is gone.',
+        '"Retry" (below "C") has the fill red.',
+        'Unlabelled rectangle (right of "B") is gone.',
     ]
 
 
 def test_a_text_on_an_empty_box_is_its_label(owner):
     box = step("box", 0, 250, label="")
     _, sentences, notes = made(owner, [*START, box, text("Cache", 40, 270)], [*START, box])
-    assert sentences == ['Unlabelled rectangle (below "A", s2) is relabelled "Cache".']
+    assert sentences == ['Unlabelled rectangle (below "A") is relabelled "Cache".']
     assert "read as its label" in notes
 
 
@@ -99,8 +102,8 @@ def test_an_arrow_that_was_redrawn_unbound_is_said_to_fail_the_authors_own_file(
     assert 'An arrow ends at "A" and "B" without being bound to both' in notes
 
 
-LOOSE = arrow(A, C, id="loose", source="", target="", points=[0, 500, 150, 500])
-LOOP = arrow(A, C, id="loop", source="C", points=[440, 245, 480, 200, 520, 245])
+LOOSE = Arrow(id="loose", heads="end", points=[0, 500, 150, 500])
+LOOP = Arrow(id="loop", source="C", target="C", heads="end", points=[440, 245, 480, 200, 520, 245])
 
 
 @pytest.mark.parametrize("ids", [lambda same: same, with_new_ids], ids=["same ids", "new ids"])
@@ -124,6 +127,36 @@ def test_an_altered_loose_arrow_is_the_same_arrow_and_is_left_out(owner, ids, ol
     assert named in notes
     assert "would fail" not in notes
     assert all(owner.check_file(world, one).passed for one in (goal, drawing(*job, old)))
+
+
+def test_a_loose_arrow_that_is_attached_need_not_be_deleted(owner):
+    half = arrow(B, C, target="")
+    instance = finished(drafted(owner, [*START, arrow(B, C)], [*START, half]), owner)
+    assert [move.name for move in instance.oracle.reference] == ["reconnect_end"]
+    assert owner.check_world(instance.world).conditions[1].text == (
+        'The loose arrow from "B" is gone, or has become an arrow that is asked for here.'
+    )
+
+
+@pytest.mark.parametrize(
+    ("ids", "x"), [(lambda same: same, 90), (with_new_ids, 0)], ids=["moved too", "new ids"]
+)
+def test_a_namesake_that_grows_to_fit_its_new_label_is_relabelled(owner, ids, x):
+    jobs = [step(f"j{y}", 0, y, label="job", width=60, height=44) for y in (250, 600)]
+    grown = altered(jobs[0], label="A longer name", height=135, x=x)
+    _, sentences, _ = made(owner, ids(drawing(*START, grown, jobs[1])), [*START, *jobs])
+    assert sentences == ['"job" (directly below "A") is relabelled "A longer name".']
+
+
+def test_a_shape_that_no_action_makes_is_left_out_and_its_step_stays(owner):
+    start = instance_of("bpmn/label-branches").world.document
+    model = parsed(start)
+    called, renamed, *_ = (one for one in model.iter("{*}*") if one.tag.lower().endswith("task"))
+    called.tag = f"{MODEL}callActivity"
+    renamed.set("name", "Renamed")
+    draft = draft_from("bpmn", start, etree.tostring(model), Wishes("t", "T"), owner)
+    assert [one.WhichOneof("kind") for one in draft.world.goal.conditions] == ["labelled"]
+    assert f'the shape of "{called.get("name")}"' in draft.notes[0]
 
 
 def test_a_step_that_is_drawn_inside_another_is_named_as_left_out(owner):
