@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from practonaut.authoring.rehearsal import broken_by, rehearsal
 from practonaut.client.owner import Owner
 from practonaut.errors import BadInput, Refusal
+from practonaut.suggestions import did_you_mean
 from practonaut.worlds.instances import Instance, variants_of
 
 
@@ -33,13 +34,13 @@ def problems_of(instance: Instance, owner: Owner) -> Iterator[str]:
     try:
         oracle = instance.required_oracle()
         # The checker refuses a goal that doing nothing would meet.
-        unbroken = dict.fromkeys(finding.id for finding in owner.check_world(world).conditions)
+        ids = [finding.id for finding in owner.check_world(world).conditions]
     except BadInput as error:
         yield str(error)
         return
     if world.budget.HasField("actions") and len(oracle.reference) > world.budget.actions:
         yield f"budget.actions is less than the reference's {len(oracle.reference)} actions."
-    where = "reference"
+    where, unbroken = "reference", dict.fromkeys(ids)
     try:
         with rehearsal(owner, world, oracle.reference) as solved:
             yield from (f"reference: {error.text}" for error in solved.check(untraced=True).errors)
@@ -50,7 +51,10 @@ def problems_of(instance: Instance, owner: Owner) -> Iterator[str]:
                 broken = broken_by(miss, instance, solved, owner)
                 for id in miss.fails:
                     unbroken.pop(id, None)
-                    if id not in broken:
+                    if id not in ids:
+                        hint = did_you_mean(id, ids) or f" The ids are: {', '.join(ids)}."
+                        yield f'{where}: "fails" names "{id}": there is no such condition.{hint}'
+                    elif id not in broken:
                         yield f'{where}: it should break "{id}", and does not.'
             # Only a final verdict holds the history against the app's export.
             solved.finish()

@@ -1,13 +1,10 @@
 """One instance of a task, from a task folder or a generator, and back into a folder."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
-
-from google.protobuf import json_format
 
 from practonaut.apps import app_named, items_of, read_document
 from practonaut.board.digests import world_hash
@@ -20,6 +17,7 @@ from practonaut.messages import plain
 from practonaut.traits import traits_of
 from practonaut.v1.goal_pb2 import Goal
 from practonaut.v1.world_pb2 import Budget, World
+from practonaut.worlds.fields import parse_into
 from practonaut.worlds.formats import Oracle, WorldFile
 from practonaut.worlds.library import LIBRARY, challenge_names, world_folder
 from practonaut.worlds.variants import (
@@ -46,7 +44,8 @@ class Instance:
     def required_oracle(self) -> Oracle:
         if self.oracle is None:
             raise BadInput(
-                f"The task {self.world.task} has no oracle.json. Name one with --oracle."
+                f"The task {self.world.task} has no oracle.json. Write one beside its world "
+                "folder; `practonaut tasks export` gives an example."
             )
         return self.oracle
 
@@ -116,8 +115,16 @@ class TaskFolder:
 def require_free(folder: Path, *, force: bool) -> None:
     if folder.exists() and not folder.is_dir():
         raise BadInput(f"{folder} is a file. Name a folder for the task.")
-    if not force and any((folder / name).exists() for name in ("world", "oracle.json")):
+    if force:
+        return
+    if (folder / "world/world.json").exists():
         raise BadInput(f"{folder} holds a task already. Give --force to replace it.")
+    for path in (folder / "oracle.json", *sorted((folder / "world").glob("*"))):
+        if path.exists():
+            raise BadInput(
+                f"{folder} holds no task, but has {path.relative_to(folder)} where a task's files "
+                "go. Name another folder, or give --force to write there all the same."
+            )
 
 
 def publish(instance: Instance, folder: Path, *, force: bool = False, named: bool = True) -> None:
@@ -162,11 +169,7 @@ def _goal(file: WorldFile, labels: Mapping[str, str]) -> Goal:
         }
         bodies.append((f"conditions[{number}]", data, goal.conditions.add()))
     for where, data, message in bodies:
-        try:
-            json_format.ParseDict(data, message)
-        except json_format.ParseError as error:
-            cause = re.sub(r"practonaut\.v1\.|\s+(?=\s)", "", str(error).replace("\n", " "))
-            raise BadInput(f"{where}: {cause}") from None
+        parse_into(message, data, where)
     if not goal.guard.ListFields():
         goal.ClearField("guard")
     return goal

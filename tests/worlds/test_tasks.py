@@ -8,7 +8,7 @@ import pytest
 from practonaut.apps import items_of
 from practonaut.authoring.validation import problems_of
 from practonaut.errors import BadInput
-from practonaut.worlds.instances import instance_of, variants_of
+from practonaut.worlds.instances import instance_of, require_free, variants_of
 from practonaut.worlds.library import FIRST_TEST_SEED, LIBRARY, challenge_names, select
 from tests.commands import run, run_json
 
@@ -81,7 +81,16 @@ def test_a_task_saved_by_a_windows_editor_is_the_same_task(task, encoding):
         ('"level"', '"levle"', 'no field levle. Did you mean "level"'),
         ('"level": 1', '"level": 1, "level": 2', '"level" is given twice'),
         ('"level": 1', '"level": 1,', "line 5"),
-        ('"connected"', '"conected"', r"conditions\[0\].*conected"),
+        ('"connected"', '"conected"', r'conditions\[0\]: there is no field "conected". Did you'),
+        ('"connected"', '"zzz"', "It takes: id, stays, exists, .* not_connected, "),
+        ('"Approve"}}', '"Approve", "stays": true}}', 'connected: "stays" belongs to a condition'),
+        ('"connected"', '"none_loose": {}, "connected"', 'has both "none_loose" and "connected"'),
+        ('"to": "Approve"', '"to": 3', "connected.to should be a text in quotes, not 3"),
+        (
+            '"budget"',
+            '"guard": {"free": [{"of": "A"}]}, "budget"',
+            r"free\[0\].of should be a list",
+        ),
         ('"format": 1', '"format": 2', "newer Practonaut"),
         ('"app": "excalidraw"', '"app": "figma"', 'no app "figma"'),
         ('"Request", "Commit", "Invoice"', '"Request"', "labels.Request.en needs 3"),
@@ -119,6 +128,7 @@ def test_a_prompt_may_use_a_label_as_an_ordinary_word(task):
             '"fails": ["arrow"]',
             'near_misses[0] ("doubled arrow"): it should break "arrow"',
         ),
+        ('["rest"]', '["rst"]', '"rst": there is no such condition. Did you mean "rest"?'),
     ],
 )
 def test_validation_points_to_the_fault_in_an_oracle(task, old, new, named):
@@ -134,6 +144,20 @@ def test_a_condition_that_no_near_miss_breaks_is_named(task, owner):
     assert list(problems_of(instance_of(str(task)), owner)) == [
         'near_misses: none breaks the condition "arrow".'
     ]
+
+
+def test_a_missing_oracle_is_named_with_no_option_that_the_command_lacks(task, owner):
+    (task / "oracle.json").unlink()
+    [problem] = problems_of(instance_of(str(task)), owner)
+    assert "has no oracle.json" in problem
+    assert "--" not in problem
+
+
+def test_a_folder_with_a_world_of_another_kind_is_not_called_a_task(tmp_path):
+    (tmp_path / "world").mkdir()
+    (tmp_path / "world/map.txt").touch()
+    with pytest.raises(BadInput, match=r"holds no task, but has world/map\.txt"):
+        require_free(tmp_path, force=False)
 
 
 def test_an_unknown_task_gets_a_suggestion():
