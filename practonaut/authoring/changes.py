@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from practonaut.board.figures import Figure, Link, Node, figure_of
 from practonaut.board.geometry import Point, outline, route
@@ -36,6 +36,8 @@ class Changes:
     attached: dict[str, tuple[str, str]]
     # The new text that stands for an arrow's label, by the arrow's id in the goal.
     captions: dict[str, Node]
+    # Loose arrows and loops that were changed in some way. No condition can describe one.
+    reworked: list[tuple[Link, Link]] = field(default_factory=list)
 
     @property
     def added(self) -> list[Node]:
@@ -66,8 +68,12 @@ def changes_between(start: Items, goal: Items, traits: Traits, *, by_id: bool) -
     )
     changes.drawn = [_in_roles(link, role_of) for link in after.links.values()]
     changes.kept = _take(changes, lambda link: (_way(link), link.label, _loose_tips(link)))
+    if by_id:
+        changes.reworked = _take(changes, lambda link: not is_bound(link) and link.id)
+    changes.reworked += _take(changes, lambda link: not is_bound(link) and _route(link))
     changes.kept += _take(changes, lambda link: (_way(link), link.label))
     _attach(changes)
+    changes.reworked += _take(changes, lambda link: not is_bound(link), _is_akin)
     _find_captions(changes)
     changes.altered = _take(changes, lambda link: is_bound(link) and _way(link))
     changes.altered += _take(changes, lambda link: is_bound(link) and link.ends, _keeps_its_way)
@@ -103,26 +109,38 @@ def _parted_texts(start: Items, goal: Items, traits: Traits, by_id: bool) -> set
 
 
 def _paired(before: Figure, after: Figure, traits: Traits, by_id: bool) -> dict[str, Node]:
-    labels = {node.label for node in after.nodes.values()}
-    known = {
-        id: id
-        for id, old in before.nodes.items()
-        if by_id and (new := after.nodes.get(id)) and new.kind == old.kind
-        # Programs number their elements, so an id may have passed to another step.
-        if old.label == new.label or old.label not in labels or old.rect == new.rect
-    }
+    known = {id: id for id in _same_by_id(before, after)} if by_id else {}
     roles = {id: Role(n, (n.label,), may_move=True) for id, n in before.nodes.items()}
     for link in before.links.values():
         if is_bound(link):
             roles[link.source].neighbours.append((">", link.target))
             roles[link.target].neighbours.append(("<", link.source))
     found = pair(list(roles.values()), after, known)
-    family = {shape.name: shape.family for shape in traits.shapes}
     return {
-        role: new
-        for role, new in found.items()
-        if len({family.get(shape, shape) for shape in (new.shape, before.nodes[role].shape)}) == 1
+        role: new for role, new in found.items() if _can_become(before.nodes[role], new, traits)
     }
+
+
+def _same_by_id(before: Figure, after: Figure) -> Iterator[str]:
+    """Programs number their elements, so an id may have passed to another step."""
+    were, are = ({id: node.label for id, node in f.nodes.items()} for f in (before, after))
+    old_labels, new_labels = {*were.values()}, {*are.values()}
+    passed_on = {label for id, label in are.items() if were.get(id) != label}
+    for id, old in before.nodes.items():
+        if (new := after.nodes.get(id)) and new.kind == old.kind:
+            renamed = old.label not in new_labels or (
+                old.label not in passed_on and new.label not in old_labels
+            )
+            if renamed or old.label == new.label or old.rect == new.rect:
+                yield id
+
+
+def _can_become(old: Node, new: Node, traits: Traits) -> bool:
+    """Else it is replaced. If no action makes the new shape, that would only ask to delete it."""
+    family = {shape.name: shape.family for shape in traits.shapes}
+    if new.kind == "step" and new.shape not in (*family, "image"):
+        return True
+    return family.get(old.shape, old.shape) == family.get(new.shape, new.shape)
 
 
 def _in_roles(link: Link, role_of: dict[str, str]) -> Link:
@@ -140,6 +158,21 @@ def _keeps_its_way(old: Link, new: Link) -> bool:
 
 def _loose_tips(link: Link) -> tuple[Point, ...]:
     return tuple((round(x), round(y)) for end, (x, y) in link.tips if not end)
+
+
+def _route(link: Link) -> tuple[Point, ...]:
+    return tuple(sorted((round(x), round(y)) for x, y in link.points))
+
+
+def _is_akin(old: Link, new: Link) -> bool:
+    """It keeps its label, a step, the place of an end, or its length and direction."""
+    (a, b), (c, d) = ((link.points[0], link.points[-1]) for link in (old, new))
+    shifted = (b[0] + c[0] - a[0], b[1] + c[1] - a[1])
+    return (
+        (bool(old.label) and old.label == new.label)
+        or bool(old.ends & new.ends - {""})
+        or min(math.dist(a, c), math.dist(b, d), math.dist(shifted, d)) <= _AT_A_STEP / 2
+    )
 
 
 def _take(

@@ -1,20 +1,24 @@
 """A task from two drawings."""
 
 import json
+import re
 from contextlib import suppress
 from random import Random
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from lxml import etree
 
+from practonaut.apps.bpmn.documents import MODEL, parsed
 from practonaut.authoring.drafts import Wishes, draft_from, finished
 from practonaut.authoring.takes import confirm
 from practonaut.authoring.validation import problems_of
 from practonaut.bench.agents.chance import random_move
 from practonaut.board.items import altered
-from practonaut.errors import Refusal
+from practonaut.errors import BadInput, Refusal
 from practonaut.traits import traits_of
+from practonaut.v1.board_pb2 import Arrow
 from practonaut.worlds.instances import instance_of
 from tests.boards import arrow, chain, drawing, edited, seat_on, seen, step, text, with_new_ids
 from tests.commands import run, run_json
@@ -64,15 +68,15 @@ def test_equal_and_missing_labels_are_told_apart_in_words(owner):
         owner, [*START, twins[0], altered(twins[1], fill="#ffc9c9")], [*START, *twins]
     )
     assert sentences == [
-        '"Retry" (below "C", s5) has the fill red.',
-        'Unlabelled rectangle (right of "B", s6) is gone.',
+        '"Retry" (below "C") has the fill red.',
+        'Unlabelled rectangle (right of "B") is gone.',
     ]
 
 
 def test_a_text_on_an_empty_box_is_its_label(owner):
     box = step("box", 0, 250, label="")
     _, sentences, notes = made(owner, [*START, box, text("Cache", 40, 270)], [*START, box])
-    assert sentences == ['Unlabelled rectangle (below "A", s2) is relabelled "Cache".']
+    assert sentences == ['Unlabelled rectangle (below "A") is relabelled "Cache".']
     assert "read as its label" in notes
 
 
@@ -87,6 +91,93 @@ def test_a_new_arrow_that_ends_at_a_step_is_attached(owner):
     _, sentences, notes = made(owner, [*START, arrow(B, C, source="", target="")])
     assert sentences == ['An arrow leads from "B" to "C".']
     assert "read as attached" in notes
+    assert notes.startswith("Your goal drawing as it stands would fail `check`")
+
+
+def test_an_arrow_that_was_redrawn_unbound_is_said_to_fail_the_authors_own_file(owner):
+    goal = [A, B, C, arrow(A, B, id="again", target=""), arrow(B, C)]
+    world, _, notes = made(owner, goal)
+    assert not owner.check_file(world, drawing(*goal)).passed
+    assert "would fail `check`" in notes
+    assert 'An arrow ends at "A" and "B" without being bound to both' in notes
+
+
+LOOSE = Arrow(id="loose", heads="end", points=[0, 500, 150, 500])
+LOOP = Arrow(id="loop", source="C", target="C", heads="end", points=[440, 245, 480, 200, 520, 245])
+
+
+@pytest.mark.parametrize("ids", [lambda same: same, with_new_ids], ids=["same ids", "new ids"])
+@pytest.mark.parametrize(
+    ("old", "change", "named"),
+    [
+        (LOOSE, {"label": "async"}, "the label of the loose arrow at (0, 500)"),
+        (LOOSE, {"points": [0, 560, 150, 560]}, "the place of the loose arrow"),
+        (LOOSE, {"heads": "both"}, "the style of the loose arrow"),
+        (LOOSE, {"label": "async", "points": [0, 560, 150, 560]}, "the loose arrow at"),
+        (LOOSE, {"target": "C", "points": [0, 500, 395, 300]}, "the changes to the loose arrow"),
+        (LOOP, {"label": "retry"}, "the label of the arrow from a step to itself"),
+    ],
+    ids=range(6),
+)
+def test_an_altered_loose_arrow_is_the_same_arrow_and_is_left_out(owner, ids, old, change, named):
+    job = [*START, arrow(B, C)]
+    goal = ids(drawing(*job, altered(old, **change)))
+    world, sentences, notes = made(owner, goal, [*START, old])
+    assert sentences == ['An arrow leads from "B" to "C".']
+    assert named in notes
+    assert "would fail" not in notes
+    assert all(owner.check_file(world, one).passed for one in (goal, drawing(*job, old)))
+
+
+def test_a_loose_arrow_that_is_attached_need_not_be_deleted(owner):
+    half = arrow(B, C, target="")
+    instance = finished(drafted(owner, [*START, arrow(B, C)], [*START, half]), owner)
+    assert [move.name for move in instance.oracle.reference] == ["reconnect_end"]
+    assert owner.check_world(instance.world).conditions[1].text == (
+        'The loose arrow from "B" is gone, or has become an arrow that is asked for here.'
+    )
+
+
+@pytest.mark.parametrize(
+    ("ids", "x"), [(lambda same: same, 90), (with_new_ids, 0)], ids=["moved too", "new ids"]
+)
+def test_a_namesake_that_grows_to_fit_its_new_label_is_relabelled(owner, ids, x):
+    jobs = [step(f"j{y}", 0, y, label="job", width=60, height=44) for y in (250, 600)]
+    grown = altered(jobs[0], label="A longer name", height=135, x=x)
+    _, sentences, _ = made(owner, ids(drawing(*START, grown, jobs[1])), [*START, *jobs])
+    assert sentences == ['"job" (directly below "A") is relabelled "A longer name".']
+
+
+def test_a_shape_that_no_action_makes_is_left_out_and_its_step_stays(owner):
+    start = instance_of("bpmn/label-branches").world.document
+    model = parsed(start)
+    called, renamed, *_ = (one for one in model.iter("{*}*") if one.tag.lower().endswith("task"))
+    called.tag = f"{MODEL}callActivity"
+    renamed.set("name", "Renamed")
+    draft = draft_from("bpmn", start, etree.tostring(model), Wishes("t", "T"), owner)
+    assert [one.WhichOneof("kind") for one in draft.world.goal.conditions] == ["labelled"]
+    assert f'the shape of "{called.get("name")}"' in draft.notes[0]
+
+
+def test_a_step_that_is_drawn_inside_another_is_named_as_left_out(owner):
+    around = step("Zone", 370, 220, width=220, height=300)
+    _, _, notes = made(owner, [*START, around, step("Cache", 400, 420)])
+    assert notes == 'Left out, and accepted either way: having "C" and "Cache" inside "Zone".'
+
+
+@pytest.mark.parametrize(
+    ("goal", "cause"),
+    [
+        (edited(drawing(*START), lambda e: e["A_label"].update(fontSize=36)), 'looks of "A"'),
+        (drawing(*START, LOOP), "adding the arrow from a step to itself at (440, 245)"),
+        (drawing(A, B, altered(C, y=270), arrow(A, B)), 'the place of "C"'),
+        (with_new_ids(drawing(*START)), "never judged, such as ids"),
+    ],
+    ids=range(4),
+)
+def test_a_difference_that_makes_no_task_is_named(owner, goal, cause):
+    with pytest.raises(BadInput, match=re.escape(cause)):
+        drafted(owner, goal)
 
 
 def test_what_no_action_can_make_is_named_and_accepted_either_way(owner):
@@ -104,7 +195,7 @@ def test_what_no_action_can_make_is_named_and_accepted_either_way(owner):
     world, sentences, notes = made(owner, edited(plain, decorate))
     assert len(sentences) == 1
     assert 'the looks of "A"' in notes
-    assert "adding the freedraw" in notes
+    assert "adding the freehand stroke" in notes
     assert owner.check_file(world, plain).passed
 
 
