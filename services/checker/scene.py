@@ -102,7 +102,10 @@ class Scene:
                     return self._name(value.id, language)
             return value
 
-        text = say(f"error.{fault.sentence}", **{k: words(v) for k, v in fault.values.items()})
+        values = {key: words(value) for key, value in fault.values.items()}
+        if (frame := fault.values.get("frame")) and frame.id in self.role_of:
+            values["frame"] = self.case.naming(language).frame(self.role_of[frame.id])
+        text = say(f"error.{fault.sentence}", **values)
         return Mistake(
             kind=fault.kind,
             text=capitalised(text),

@@ -113,7 +113,12 @@ def _changes(before: Edge, after: Edge, asked: set[str], scene: Scene) -> Iterat
 
 def _lost_and_found(lost: list[Edge], pool: _Pool, scene: Scene) -> Iterator[Fault]:
     for before in lost:
-        after = pool.take(before, Edge.runs_like) or pool.take(before, _has_its_label)
+        any_label = not before.is_loose or "label" in scene.case.free[before.link.id]
+        after = (
+            pool.take(before, Edge.runs_like)
+            or pool.take(before, lambda a, b: a.link.label == b.link.label)
+            or (pool.take(before, lambda a, b: True) if any_label else None)
+        )
         if after is None:
             if before.ends - {""} <= scene.at.keys():
                 yield Fault("missing_arrow", "gone", {"what": Role(before.link.id)}, "presence")
@@ -135,10 +140,6 @@ def _lost_and_found(lost: list[Edge], pool: _Pool, scene: Scene) -> Iterator[Fau
             spare -= 1
         else:
             yield fault("loose_arrow" if edge.is_loose else "extra_arrow", what=edge)
-
-
-def _has_its_label(before: Edge, after: Edge) -> bool:
-    return not before.is_loose or before.link.label == after.link.label
 
 
 def _joins_steps(edge: Edge, scene: Scene) -> bool:
