@@ -1,5 +1,7 @@
 /** All pages of a browser share one clipboard, so each session's page gets its own instead. */
 
+const SHORTCUTS: Record<string, string> = { c: "copy", x: "cut", v: "paste" };
+
 export function keepClipboardPrivate(): void {
   let held = "";
   const clipboard = {
@@ -10,26 +12,28 @@ export function keepClipboardPrivate(): void {
   };
   Object.defineProperty(navigator, "clipboard", { value: clipboard });
 
-  const shortcuts: Record<string, string> = { c: "copy", x: "cut", v: "paste" };
-  const intercept = (event: KeyboardEvent) => {
-    const plain = (event.ctrlKey || event.metaKey) && !event.altKey;
-    const older = event.key === "Insert" || (event.key === "Delete" && event.shiftKey);
-    const kind = plain ? shortcuts[event.key.toLowerCase()] : undefined;
-    if (kind || older) event.preventDefault();
-    if (!kind) return;
-    const field = document.activeElement;
-    if (field instanceof HTMLTextAreaElement || field instanceof HTMLInputElement) {
-      if (kind !== "paste")
-        held = field.value.slice(field.selectionStart ?? 0, field.selectionEnd ?? 0);
-      if (kind !== "copy") document.execCommand("insertText", false, kind === "paste" ? held : "");
-      return;
-    }
+  const use = (kind: string, target: Element) => {
     const clipboardData = new DataTransfer();
     if (kind === "paste") clipboardData.setData("text/plain", held);
-    field?.dispatchEvent(
-      new ClipboardEvent(kind, { clipboardData, bubbles: true, cancelable: true }),
-    );
-    held = clipboardData.getData("text/plain") || held;
+    const event = new ClipboardEvent(kind, { clipboardData, bubbles: true, cancelable: true });
+    if (!target.dispatchEvent(event)) {
+      held = clipboardData.getData("text/plain") || held;
+    } else if (target.matches(":read-write")) {
+      if (kind !== "paste") held = String(getSelection()) || held;
+      if (kind !== "copy") document.execCommand("insertText", false, kind === "paste" ? held : "");
+    }
+  };
+  const intercept = (event: KeyboardEvent) => {
+    if (event.key === "Insert" || (event.key === "Delete" && event.shiftKey))
+      event.preventDefault();
+    const plain = (event.ctrlKey || event.metaKey) && !event.altKey;
+    const kind = plain && event.isTrusted && SHORTCUTS[event.key.toLowerCase()];
+    if (!kind) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    // As in a browser, the app has the key first, and a key that it takes does nothing more.
+    const target = document.activeElement ?? document.body;
+    if (target.dispatchEvent(new KeyboardEvent("keydown", event))) use(kind, target);
   };
   window.addEventListener("keydown", intercept, true);
 }
