@@ -15,6 +15,8 @@ from practonaut.v1.input_pb2 import Input
 
 _MOST_POINTS = 200
 _MOST_KEYS = 50
+# Enough for the browser to begin a drag, in any direction.
+_NUDGE_PIXELS = 8
 _BUTTONS = ("left", "right", "middle")
 # Playwright's name for each key, with the names that computer-use models send for it.
 _KEYS = {
@@ -72,7 +74,8 @@ def _steps(input: Input, page: Page) -> Sequence[tuple[Any, dict[str, Any]]]:
             path = [_spot(point) for point in input.drag.path]
             # Editors take a press and one jump for a click, so each leg has a point in between.
             legs = [(mouse.move, end | {"steps": 2}) for _, end in pairwise(path)]
-            return [(mouse.move, path[0]), (mouse.down, {}), *legs, (mouse.up, {})]
+            press = [(mouse.move, path[0]), (mouse.down, {}), (mouse.move, _nudged(*path[:2]))]
+            return [*press, *legs, (mouse.up, {})]
         case "scroll":
             wheel = {"delta_x": input.scroll.dx, "delta_y": input.scroll.dy}
             if not all(abs(delta) <= limits.COORDINATE for delta in wheel.values()):
@@ -96,6 +99,13 @@ def _spot(point: Any) -> dict[str, Any]:
         size = f"{SCREEN['width']} x {SCREEN['height']}"
         raise _senseless(f"({x:g}, {y:g}) is outside the screen, which is {size}.")
     return {"x": x, "y": y}
+
+
+def _nudged(start: dict[str, Any], end: dict[str, Any]) -> dict[str, Any]:
+    """A drag out of a palette has to begin while the pointer is still on it, as a hand's does."""
+    length = math.hypot(end["x"] - start["x"], end["y"] - start["y"])
+    share = _NUDGE_PIXELS / max(length, 2 * _NUDGE_PIXELS)
+    return {axis: start[axis] + (end[axis] - start[axis]) * share for axis in "xy"}
 
 
 def _chord(text: str) -> str:
