@@ -127,7 +127,9 @@ class Engines:
             else:
                 copy.worker = worker
                 if result.HasField("refused"):
-                    raise Refusal("app_refused", result.refused)
+                    # The app takes any input, so one is refused only if it makes no sense.
+                    is_input = job.HasField("input")
+                    raise Refusal("invalid_argument" if is_input else "app_refused", result.refused)
                 return result
             worker.copies.discard(copy)
 
