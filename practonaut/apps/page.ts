@@ -58,10 +58,14 @@ export interface EditorOptions {
 export interface Editor {
   /** Replaces the document, forgets the editor's own undo stack, and brings the board into view. */
   show(parts: Parts): Promise<void>;
+  /** Brings the whole board into view. */
+  fit(): void;
   /** Takes in a change made elsewhere. False if a gesture under way kept some of it out. */
   apply(patch: Patch): Promise<boolean>;
   /** What finished gestures have changed since the last call. `settle` first ends any typing. */
   take(settle: boolean): Promise<Patch>;
+  /** Whether it holds work that `take` has not given yet, finished or not. */
+  hasUntaken(): boolean;
   /** Called when a gesture has finished, so that `take` may have something. */
   onGesture(listener: () => void): void;
   /** Where a box of the board is now, in pixels from the top left of the editor. */
@@ -72,8 +76,17 @@ export interface Editor {
   close(): void;
 }
 
+/** An edit, carried over to a document that has changed since the edit began. */
+export interface Rebased {
+  patch: Patch;
+  /** The items that both have changed. The patch discards the other change to each, and no more. */
+  overrides: string[];
+}
+
 /** The exports of `dist/page.js`. It finds its fonts beside itself. */
 export interface AppPage {
   createWorkbench(): Promise<Workbench>;
   mountEditor(container: HTMLElement, options: EditorOptions): Promise<Editor>;
+  /** Moves an edit from `base` onto `latest`. Null if the two together make no whole document. */
+  rebase(edit: Patch, base: Parts, latest: Parts): Promise<Rebased | null>;
 }

@@ -16,7 +16,7 @@ const PADDING = 24;
 const modelers = new Map<Model, BaseModeler>();
 const spare: BaseModeler[] = [];
 
-function newModeler(): BaseModeler {
+export function newModeler(): BaseModeler {
   const modeler = new BaseModeler({ additionalModules: [CoreModule, ModelingModule] });
   // A step that is put on a flow would be spliced into it, which no action asks for.
   modeler.get<BpmnRules>("bpmnRules").canInsert = () => false;
