@@ -12,8 +12,10 @@ from practonaut.board.figures import figure_of
 from practonaut.board.items import index
 from practonaut.client.tools import Tools
 from practonaut.v1.host_pb2 import FILE, PIXELS
+from practonaut.v1.input_pb2 import Input
 from practonaut.v1.world_pb2 import Budget
 from practonaut.worlds.formats import Move
+from practonaut.worlds.instances import instance_of
 from tests.boards import arrow, drawing, frame, seat_on, seen, step, world
 
 A, B, C = step("A"), step("B", 300), step("C", 300, 200, groups=["g"])
@@ -111,10 +113,15 @@ def test_key_names_are_taken_as_models_send_them(owner, select_all):
 
 
 def test_every_input_counts_even_a_senseless_one(owner):
-    tools, send = editor_on(owner, budget=Budget(actions=3))
+    tools, send = editor_on(owner, budget=Budget(actions=4))
     send("screenshot")
-    assert "outside the screen" in tools.call("click", {"x": 2000, "y": 5}).data["error"]["message"]
-    assert "no key" in tools.call("key", {"keys": "Hyper"}).data["error"]["message"]
+    for tool, arguments, cause in (
+        ("click", {"x": 2000, "y": 5}, "outside the screen"),
+        ("key", {"keys": "Hyper"}, "no key"),
+        ("drag", {"path": [{"x": 5, "y": 5}]}, "A path has"),
+    ):
+        error = tools.call(tool, arguments).data["error"]
+        assert (error["code"], cause in error["message"]) == ("invalid_argument", True)
     assert send("scroll", dy=10).data["budget"] == {"actions": 0}
     assert tools.call("key", {"keys": "a"}).data["error"]["code"] == "budget_exhausted"
 
@@ -127,6 +134,55 @@ def test_the_clipboard_works_in_a_session_and_reaches_no_other(owner):
     other("key", keys="Control+v")
     send("screenshot"), send("check_result"), other("check_result")
     assert (len(labels(owner, first)), len(labels(owner, second))) == (8, 4)
+
+
+def spot_of(owner, tools, x, y):
+    """Where a point of the board is on the screen."""
+    view = owner.as_person(tools.seat.id).send(Input()).view
+    return {"x": view.x + x * view.width, "y": view.y + y * view.height}
+
+
+def test_what_is_cut_can_be_pasted(owner):
+    tools, send = editor_on(owner)
+    send("click", **spot_of(owner, tools, 80, 35))
+    send("key", keys="Control+x")
+    assert labels(owner, tools) == ["B", "C", "D"]
+    send("click", x=700, y=620)
+    send("key", keys="Control+v")
+    send("screenshot"), send("check_result")
+    assert labels(owner, tools) == ["A", "B", "C", "D"]
+
+
+@pytest.mark.parametrize(
+    ("task", "x", "y", "label"),
+    [("excalidraw/connect", 90, 35, "Request"), ("bpmn/rename-task", 410, 100, "Pay invoice")],
+)
+def test_text_is_cut_and_pasted_in_a_label(owner, task, x, y, label):
+    tools, send = editor_on(owner, instance_of(task).world)
+    send("click", **spot_of(owner, tools, x, y), count=2)
+    send("key", keys="Control+a Control+x Control+v Control+v")
+    send("check_result")
+    assert label * 2 in labels(owner, tools)
+
+
+@pytest.mark.parametrize("ending", ["Enter", "Escape", None])
+def test_renaming_a_frame_is_one_entry(owner, ending):
+    tools, send = editor_on(owner)
+    send("click", **spot_of(owner, tools, 563, -10), count=2)
+    for letter in "New":
+        send("type", text=letter)
+    send("key", keys=ending) if ending else send("check_result")
+    [entry] = owner.record(tools.seat.id).history.entries
+    assert entry.diff.put.frames[0].name == "New"
+
+
+@pytest.mark.parametrize("key", ["Delete", "Control+z"])
+def test_a_key_takes_back_what_was_dragged_out_of_the_bpmn_palette(owner, key):
+    tools, send = editor_on(owner, instance_of("bpmn/rename-task").world)
+    send("drag", path=[{"x": 90, "y": 192}, {"x": 600, "y": 550}])
+    assert len(labels(owner, tools)) == 5
+    send("key", keys=key)
+    assert len(labels(owner, tools)) == 4
 
 
 def test_no_key_leads_out_of_the_editor(owner):

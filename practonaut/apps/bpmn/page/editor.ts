@@ -18,7 +18,8 @@ const EDITS = [
   "keyboard.keydown",
 ];
 // Room for the palette on the left.
-const MARGINS = { left: 130, other: 60 };
+const MARGINS = { left: 130, other: 60, narrow: 16 };
+const NARROW = 600;
 const FIRST = 10_000;
 
 export async function mountEditor(container: HTMLElement, options: EditorOptions): Promise<Editor> {
@@ -29,6 +30,10 @@ class ModelEditor implements Editor {
   private readonly modeler: Modeler;
   private readonly canvas: Canvas;
   private readonly resizing = new ResizeObserver(() => this.canvas.resized());
+  // The app's own way to do this waits for a timer, which an agent's next key can beat.
+  private readonly refocus = () => {
+    if (document.activeElement === document.body) this.canvas.focus();
+  };
   private unsent = false;
 
   constructor(
@@ -42,6 +47,9 @@ class ModelEditor implements Editor {
       this.unsent ||= trigger !== "clear";
     });
     this.modeler.on(EDITS, FIRST, () => (this.options.readOnly ? false : undefined));
+    // Keys reach only the canvas, and a use of the palette or a pad takes the focus off it.
+    this.modeler.on("drag.cleanup", this.refocus);
+    container.addEventListener("click", this.refocus, true);
     this.resizing.observe(container);
     this.configure({});
   }
@@ -52,9 +60,16 @@ class ModelEditor implements Editor {
 
   async show(parts: Parts): Promise<void> {
     await this.put(parts.xml ?? "");
+    this.fit();
+    if (this.options.alone) this.canvas.focus();
+  }
+
+  fit(): void {
+    this.canvas.resized();
     const { inner, outer } = this.canvas.viewbox();
-    const left = this.options.readOnly ? MARGINS.other : MARGINS.left;
-    const [width, height] = [outer.width - left - MARGINS.other, outer.height - 2 * MARGINS.other];
+    const margin = outer.width < NARROW ? MARGINS.narrow : MARGINS.other;
+    const left = this.options.readOnly ? margin : MARGINS.left;
+    const [width, height] = [outer.width - left - margin, outer.height - 2 * margin];
     const scale = Math.max(0.2, Math.min(1, width / inner.width, height / inner.height));
     this.canvas.viewbox({
       x: Math.round(inner.x + inner.width / 2 - (left + width / 2) / scale),
@@ -62,7 +77,6 @@ class ModelEditor implements Editor {
       width: outer.width / scale,
       height: outer.height / scale,
     });
-    if (this.options.alone) this.canvas.focus();
   }
 
   async apply({ put }: Patch): Promise<boolean> {
@@ -79,6 +93,10 @@ class ModelEditor implements Editor {
     if (!this.unsent) return { put: {}, removed: [] };
     this.unsent = false;
     return { put: { xml: await xmlOf(this.modeler) }, removed: [] };
+  }
+
+  hasUntaken(): boolean {
+    return this.unsent || this.typing.isActive();
   }
 
   onGesture(listener: () => void): void {
@@ -101,6 +119,7 @@ class ModelEditor implements Editor {
   }
 
   close(): void {
+    this.container.removeEventListener("click", this.refocus, true);
     this.resizing.disconnect();
     this.modeler.destroy();
   }

@@ -24,15 +24,7 @@ const CLOSED_OFF: ExcalidrawProps = {
 // Room for the app's own toolbars, and for the style panel that a selection opens on the left.
 const MARGINS = { top: 90, bottom: 70, left: 230, right: 30 };
 const NARROW_MARGINS = { top: 70, bottom: 70, left: 8, right: 8 };
-
-function isBusy(state: AppState): boolean {
-  return !!(
-    state.cursorButton === "down" ||
-    state.newElement ||
-    state.multiElement ||
-    state.editingTextElement
-  );
-}
+const FIELD_ENDS = ["change", "focusout"];
 
 export async function mountEditor(container: HTMLElement, options: EditorOptions): Promise<Editor> {
   const editor = new DrawingEditor(container, { ...options });
@@ -47,6 +39,9 @@ class DrawingEditor implements Editor {
   private api!: ExcalidrawImperativeAPI;
   private ledger = new Ledger();
   private undrawable: Element[] = [];
+  /** A field that changes the drawing as it is used: a frame's name, a colour, the opacity. */
+  private field: HTMLInputElement | null = null;
+  private readonly closing = new AbortController();
 
   constructor(
     private readonly container: HTMLElement,
@@ -69,6 +64,9 @@ class DrawingEditor implements Editor {
       },
       onChange: (_, state) => state.isLoading || ready(),
     };
+    this.listen(["input", ...FIELD_ENDS], ({ type, target }) => {
+      this.field = type === "input" && target instanceof HTMLInputElement ? target : null;
+    });
     this.root = createRoot(container);
     this.configure({});
   }
@@ -94,6 +92,10 @@ class DrawingEditor implements Editor {
     this.api.history.clear();
   }
 
+  fit(): void {
+    this.api.updateScene({ appState: this.viewOf(this.api.getSceneElements()) as AppState });
+  }
+
   async apply(patch: Patch): Promise<boolean> {
     await loadFontsOf(elementsOf(patch.put));
     const all = [...this.api.getSceneElementsIncludingDeleted(), ...this.undrawable];
@@ -106,16 +108,14 @@ class DrawingEditor implements Editor {
   }
 
   async take(settle: boolean): Promise<Patch> {
-    if (settle && isBusy(this.api.getAppState())) {
+    if (settle) flushSync(() => this.field?.blur());
+    if (settle && this.isBusy()) {
       const leave = new KeyboardEvent("keydown", { key: "Escape", bubbles: true });
       const typing = this.container.querySelector("textarea");
       flushSync(() => (typing ?? this.container.firstElementChild)?.dispatchEvent(leave));
     }
-    if (isBusy(this.api.getAppState())) return { put: {}, removed: [] };
-    const patch = this.ledger.take([
-      ...this.api.getSceneElements().filter(isKept),
-      ...this.undrawable,
-    ]);
+    if (this.isBusy()) return { put: {}, removed: [] };
+    const patch = this.ledger.take(this.kept);
     for (const [id, file] of Object.entries(this.api.getFiles())) {
       const used = Object.values(patch.put).some((part) => part.includes(id));
       if (used && !(`f:${id}` in this.ledger.parts)) {
@@ -125,8 +125,13 @@ class DrawingEditor implements Editor {
     return patch;
   }
 
+  hasUntaken(): boolean {
+    return this.ledger.lacks(this.kept);
+  }
+
   onGesture(listener: () => void): void {
-    this.api.onChange((_, state) => isBusy(state) || listener());
+    this.api.onChange((_, state) => this.isBusy(state) || listener());
+    this.listen(FIELD_ENDS, () => setTimeout(listener));
   }
 
   toScreen({ x, y, width, height }: Box): Box {
@@ -145,7 +150,27 @@ class DrawingEditor implements Editor {
   }
 
   close(): void {
+    this.closing.abort();
     this.root.unmount();
+  }
+
+  private get kept(): Element[] {
+    return [...this.api.getSceneElements().filter(isKept), ...this.undrawable];
+  }
+
+  private isBusy(state: AppState = this.api.getAppState()): boolean {
+    return !!(
+      state.cursorButton === "down" ||
+      state.newElement ||
+      state.multiElement ||
+      state.editingTextElement ||
+      this.field?.isConnected
+    );
+  }
+
+  private listen(types: string[], listener: (event: Event) => void): void {
+    const options = { capture: true, signal: this.closing.signal };
+    for (const type of types) this.container.addEventListener(type, listener, options);
   }
 
   private put(elements: Element[], parts: Parts, appState?: Partial<AppState>): void {
@@ -159,7 +184,7 @@ class DrawingEditor implements Editor {
     if (files.length) this.api.addFiles(files);
   }
 
-  private viewOf(elements: Element[]): Partial<AppState> {
+  private viewOf(elements: readonly Element[]): Partial<AppState> {
     const drawn = elements.filter(isDrawable);
     const [left, top, right, bottom] = drawn.length ? getCommonBounds(drawn) : [0, 0, 400, 200];
     const { clientWidth, clientHeight } = this.container;

@@ -56,6 +56,11 @@ export class Ledger {
     return this.stamps.get(element.id) !== stampOf(element);
   }
 
+  /** Whether `take` would give something. */
+  lacks(elements: readonly Element[]): boolean {
+    return this.stamps.size !== elements.length || elements.some((one) => this.isNews(one));
+  }
+
   overlook(elements: readonly Element[]): void {
     for (const element of elements) this.stamps.set(element.id, stampOf(element));
   }
