@@ -51,8 +51,13 @@ export function ActionForm({
               ))}
             </select>
           </label>
-          {parameters.map((parameter) => (
-            <Field key={name + parameter.name} parameter={parameter} items={live.timeline.items} />
+          {parameters.map((parameter, at) => (
+            <Field
+              key={name + parameter.name}
+              parameter={parameter}
+              items={live.timeline.items}
+              rank={parameters.slice(0, at).filter(({ kind }) => kind === parameter.kind).length}
+            />
           ))}
           <button type="submit">{say("apply")}</button>
         </form>
@@ -61,7 +66,14 @@ export function ActionForm({
   );
 }
 
-function Field({ parameter, items }: { parameter: Parameter; items: Map<string, Item> }) {
+interface FieldProps {
+  parameter: Parameter;
+  items: Map<string, Item>;
+  /** How many fields of its kind come before it. Each starts at another item. */
+  rank: number;
+}
+
+function Field({ parameter, items, rank }: FieldProps) {
   const { say } = useShell();
   const { name, kind, required, choices } = parameter;
   const title = `${say.term(name)}${required ? "" : ` (${say("optional")})`}`;
@@ -82,7 +94,12 @@ function Field({ parameter, items }: { parameter: Parameter; items: Map<string, 
   return (
     <label>
       {title}
-      <select name={name} required={required} multiple={parameter.isList}>
+      <select
+        name={name}
+        required={required}
+        multiple={parameter.isList}
+        defaultValue={required && rank ? options[rank]?.[0] : undefined}
+      >
         {!required && <option value="" />}
         {options.map(([value, text]) => (
           <option key={value} value={value}>

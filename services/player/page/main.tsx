@@ -43,18 +43,20 @@ function Player() {
   const theme = chosenTheme === "system" ? systemTheme : chosenTheme;
   const [failure, setFailure] = useState<Error>();
   const [announcement, announce] = useState("");
+  const [banners, setBanners] = useState<HTMLElement | null>(null);
   const shell = useMemo<Shell>(
     () => ({
       language,
       theme,
       say: sayIn(language),
+      banners,
       announce,
       attempt: (task) => {
         setFailure(undefined);
         return task().then(() => {}, setFailure);
       },
     }),
-    [language, theme],
+    [language, theme, banners],
   );
   useEffect(() => {
     document.documentElement.lang = language;
@@ -110,6 +112,7 @@ function Player() {
           </Banner>
         )}
         {session ? <Play key={session} session={session} /> : <View />}
+        <div className="banners" ref={setBanners} />
         <p className="unseen" role="status">
           {announcement}
         </p>

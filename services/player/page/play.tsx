@@ -1,10 +1,10 @@
 /** A task being done, by the person, an agent or both, and its demonstration. */
-import { useEffect, useState } from "react";
-import { call, pause } from "./api";
+import { type ReactNode, useEffect, useState } from "react";
+import { call, insist, pause } from "./api";
 import { ActionForm, TextView } from "./forms";
 import { History } from "./history";
 import type { Live } from "./live";
-import { Banner, useShell } from "./shared";
+import { Banner, useLoaded, useShell } from "./shared";
 import { isReadOnly, Stage, standing } from "./stage";
 import type { SessionStart, Verdict } from "./types";
 
@@ -19,6 +19,8 @@ export function Play({ session }: { session: string }) {
 
   const buttons = (live: Live, start: SessionStart) => {
     const after = (task: () => Promise<unknown>) => () => attempt(() => live.sync(true).then(task));
+    // These two would be of the latest board, and not of the one that is shown.
+    const isPast = live.viewing !== null;
     const download = async () => {
       const href = URL.createObjectURL(await live.export());
       const name = `${live.info.task.split("/").at(-1)}${start.extension}`;
@@ -33,6 +35,7 @@ export function Play({ session }: { session: string }) {
         <button
           type="button"
           className="primary"
+          disabled={isPast}
           onClick={after(async () => setVerdict(await call("check", { session, language })))}
         >
           {say("check")}
@@ -47,7 +50,7 @@ export function Play({ session }: { session: string }) {
             {say(name)}
           </button>
         ))}
-        <button type="button" onClick={after(download)}>
+        <button type="button" disabled={isPast} onClick={after(download)}>
           {say("export")}
         </button>
         <button
@@ -66,9 +69,11 @@ export function Play({ session }: { session: string }) {
     <Stage session={session} verdict={verdict}>
       {(live, start) => (
         <>
-          <Goal start={start} verdict={standing(verdict, live)} />
+          <Goal start={start} verdict={standing(verdict, live)}>
+            {buttons(live, start)}
+          </Goal>
+          {live.info.passed !== null && <FinalCheck session={session} onVerdict={setVerdict} />}
           {live.info.helped && live.info.agent && <p className="soft">{say("helped")}</p>}
-          {buttons(live, start)}
           <History live={live} />
           {!isReadOnly(live) && <ActionForm live={live} actions={start.actions} />}
           <TextView items={live.timeline.items} />
@@ -76,6 +81,13 @@ export function Play({ session }: { session: string }) {
       )}
     </Stage>
   );
+}
+
+/** Fetches the verdict of an attempt that has ended, unasked. */
+function FinalCheck({ session, onVerdict }: { session: string; onVerdict(found: Verdict): void }) {
+  const { language } = useShell();
+  useLoaded(async () => onVerdict(await insist("check", { session, language })), [language]);
+  return null;
 }
 
 function Demonstration({ session, stop }: { session: string; stop(): void }) {
@@ -118,7 +130,14 @@ function Demonstration({ session, stop }: { session: string; stop(): void }) {
   );
 }
 
-function Goal({ start, verdict }: { start: SessionStart; verdict?: Verdict }) {
+interface GoalProps {
+  start: SessionStart;
+  verdict?: Verdict;
+  /** Stands above all that a check adds, and so keeps its place. */
+  children?: ReactNode;
+}
+
+function Goal({ start, verdict, children }: GoalProps) {
   const { say } = useShell();
   const [formal, setFormal] = useState(false);
   const conditions = verdict?.conditions ?? start.conditions;
@@ -131,6 +150,7 @@ function Goal({ start, verdict }: { start: SessionStart; verdict?: Verdict }) {
       </small>
       <h1>{start.info.title}</h1>
       <p className="prompt">{start.prompt}</p>
+      {children}
       <div className="heading">
         <h2>{say("conditions")}</h2>
         <label>

@@ -7,6 +7,7 @@ import {
   useEffect,
   useState,
 } from "react";
+import { createPortal } from "react-dom";
 import type { Item } from "./types";
 import type { Language, Say } from "./words";
 
@@ -14,6 +15,8 @@ export interface Shell {
   language: Language;
   theme: "light" | "dark";
   say: Say;
+  /** Where banners float, so that they move nothing. */
+  banners: HTMLElement | null;
   /** Runs a task, and shows its failure. */
   attempt(task: () => Promise<unknown>): Promise<void>;
   /** Tells screen readers. */
@@ -51,10 +54,27 @@ export function Banner({
   tone?: "note" | "alert";
   children: ReactNode;
 }) {
-  return (
+  const { banners } = useShell();
+  const banner = (
     <div className={`banner ${tone}`} role={tone === "alert" ? "alert" : "status"}>
       {children}
     </div>
+  );
+  return banners && createPortal(banner, banners);
+}
+
+interface TickProps {
+  checked: boolean;
+  onChange(checked: boolean): void;
+  children: ReactNode;
+}
+
+export function Tick({ checked, onChange, children }: TickProps) {
+  return (
+    <label className="tick">
+      <input type="checkbox" checked={checked} onChange={() => onChange(!checked)} />
+      <span>{children}</span>
+    </label>
   );
 }
 
