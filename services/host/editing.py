@@ -12,7 +12,7 @@ from practonaut.services.host.model.predict import ItemChanges
 from practonaut.services.host.session import Session
 from practonaut.services.host.state import Delta, swap
 from practonaut.services.host.store.queries import Store
-from practonaut.v1.history_pb2 import Actor, Entry, Undo
+from practonaut.v1.history_pb2 import Actor, Undo
 
 
 def undo(attempt: Attempt, actor: Actor, store: Store) -> None:
@@ -35,8 +35,7 @@ def edit_by_person(
 ) -> None:
     session = attempt.session
     delta = _reading(session, parts)
-    later = store.entries(session.info.id, base_revision + 1)
-    unseen = Delta.of(entry for entry in later if not _is_persons_edit(entry))
+    unseen = Delta.of(store.entries(session.info.id, base_revision + 1))
     if delta.items.keys() & unseen.items.keys() or parts.keys() & unseen.parts.keys():
         message = "What you edited was changed at the same moment, so your edit was not applied."
         raise Refusal("stale_revision", message)
@@ -84,10 +83,6 @@ def _reading(session: Session, changes: Mapping[str, str | None]) -> Delta:
     if not all(is_finite(item) for item in delta.items.values() if item):
         raise Refusal("invalid_argument", "The edit holds a number that is not finite.")
     return delta
-
-
-def _is_persons_edit(entry: Entry) -> bool:
-    return entry.actor.kind == Actor.PERSON and entry.WhichOneof("kind") is None
 
 
 def _leaves_loose_ends(items: Items, changes: ItemChanges) -> bool:

@@ -2,6 +2,8 @@
 import type { Entry, SessionInfo } from "./types";
 
 const RETRY_MILLISECONDS = 400;
+// A browser finishes requests for a page that has gone, up to 64 KiB in all.
+const MOST_BYTES_KEPT_ALIVE = 48_000;
 
 export class Refusal extends Error {
   constructor(
@@ -29,10 +31,12 @@ export function pause(milliseconds: number): Promise<void> {
 }
 
 export async function call<T>(method: string, body: object = {}): Promise<T> {
+  const sent = new Blob([JSON.stringify(body)]);
   const response = await fetch(`/api/${method}`, {
     method: "POST",
     headers: { Authorization: `Bearer ${sessionStorage.getItem("token")}` },
-    body: JSON.stringify(body),
+    body: sent,
+    keepalive: method === "edit" && sent.size < MOST_BYTES_KEPT_ALIVE,
   });
   if (response.ok) return response.json();
   if (response.status !== 409) throw new Refusal(String(response.status), await response.text());

@@ -1,5 +1,12 @@
 /** Keeps the real editor and the host's history in step, in both directions. */
-import type { AppPage, Editor, EditorOptions, Parts, Patch } from "../../../practonaut/apps/page";
+import type {
+  AppPage,
+  Editor,
+  EditorOptions,
+  Parts,
+  Patch,
+  Rebased,
+} from "../../../practonaut/apps/page";
 import { insist, pause, Refusal, watch } from "./api";
 import { between, isEmpty, patched, Timeline } from "./timeline";
 import type { SessionInfo, SessionStart } from "./types";
@@ -17,18 +24,32 @@ async function loadApp(app: string): Promise<AppPage> {
   return page;
 }
 
+/** An edit that met another change, and waits for the person's word. */
+export interface Collision {
+  id: string;
+  edit: Patch;
+  /** What the editor held before it. */
+  base: Parts;
+  /** What applying it to `latest` would do. */
+  offer: Rebased | null;
+  latest?: Parts;
+}
+
 export class Live {
   info: SessionInfo;
   connected = true;
   /** The revision that the slider shows, or null for the latest. */
   viewing: number | null = null;
-  /** An edit that the host refused. The person may send it again. */
-  refused: { patch: Patch; error: Refusal } | null = null;
+  collisions: Collision[] = [];
+  /** Why the host would not take the last edit. */
+  refusal: Refusal | null = null;
   onChange = () => {};
   private readonly stopWatching: () => void;
-  /** What the editor holds, and the last revision that it has taken in whole. */
+  /** What the editor holds. */
   private shown: Parts;
-  private seen = 0;
+  /** Parts that a gesture may have kept out of the editor. They go to it again. */
+  private unsure: Parts = {};
+  private isSending = false;
   private adding = Promise.resolve();
   private syncing = Promise.resolve();
   private isSyncDue = false;
@@ -52,6 +73,7 @@ export class Live {
     this.info = start.info;
     this.shown = timeline.parts;
     editor.onGesture(() => this.sync());
+    addEventListener("beforeunload", this.beforeLeaving);
     this.stopWatching = watch(start.info.id, (news) => {
       this.adding = this.adding.then(async () => {
         for (const entry of news?.entries ?? []) await timeline.add(entry);
@@ -74,25 +96,31 @@ export class Live {
     this.isSyncDue = true;
     return this.inTurn(async () => {
       this.isSyncDue = false;
-      const patch = await this.editor.take(settle);
-      this.shown = patched(this.shown, patch);
-      if (!isEmpty(patch)) await this.send(patch, this.seen);
+      const [base, edit] = [this.shown, await this.editor.take(settle)];
+      this.shown = patched(base, edit);
+      if (isEmpty(edit) || (await this.send(edit, base, []))) return;
+      this.collisions.push({ id: crypto.randomUUID(), edit, base, offer: null });
     });
   }
 
-  /** Puts a refused edit on top of what is there now. */
-  sendAgain(): Promise<void> {
-    const patch = this.refused?.patch;
-    return this.inTurn(async () => patch && this.send(patch, this.timeline.revision));
+  /** Applies an edit that collided, unless it would now discard more than the person was told. */
+  override(collision: Collision): Promise<void> {
+    const { edit, base, offer } = collision;
+    return this.inTurn(async () => {
+      if (await this.send(edit, base, offer?.overrides ?? [])) this.dismiss(collision);
+    });
   }
 
-  forgetRefused(): void {
-    this.refused = null;
+  /** Forgets a collision, or else the refusal. */
+  dismiss(collision?: Collision): void {
+    if (collision) this.collisions = this.collisions.filter((one) => one !== collision);
+    else this.refusal = null;
     this.onChange();
   }
 
   async close(): Promise<void> {
     await this.sync(true);
+    removeEventListener("beforeunload", this.beforeLeaving);
     this.stopWatching();
     this.editor.close();
   }
@@ -104,37 +132,78 @@ export class Live {
     return sheet.export("document").finally(() => sheet.close());
   }
 
+  /** Sends what is still being typed, and has the browser ask, since it may not arrive. */
+  private readonly beforeLeaving = (event: Event) => {
+    if (!this.isSending && !this.editor.hasUntaken()) return;
+    event.preventDefault();
+    this.sync(true);
+  };
+
   private inTurn(work: () => Promise<unknown>): Promise<void> {
-    const done = this.syncing.then(work).then(() => this.catchUp());
+    const done = this.syncing
+      .then(work)
+      .then(() => this.catchUp())
+      .then(() => this.renewOffers());
     this.syncing = done.catch(reportError);
     return done;
   }
 
-  private async send(edit: Patch, base: number): Promise<void> {
-    const { hostParts, parts } = this.timeline;
-    const patch = this.info.mode === "model-only" ? between(hostParts, patched(parts, edit)) : edit;
+  /** False if it collides, that is, would discard a change to an item that is not `expendable`. */
+  private async send(edit: Patch, base: Parts, expendable: string[]): Promise<boolean> {
+    this.isSending = true;
+    try {
+      for (;;) {
+        const { hostParts, parts, revision } = this.timeline;
+        const rebased = await this.page.rebase(edit, base, parts);
+        if (!rebased?.overrides.every((id) => expendable.includes(id))) return false;
+        const isModelOnly = this.info.mode === "model-only";
+        const patch = isModelOnly
+          ? between(hostParts, patched(parts, rebased.patch))
+          : rebased.patch;
+        if (await this.commit(patch, revision)) return true;
+      }
+    } finally {
+      this.isSending = false;
+    }
+  }
+
+  /** False if the host was ahead of `base`. Either way, the timeline has its news afterwards. */
+  private async commit(patch: Patch, base: number): Promise<boolean> {
     const request = { session: this.info.id, patch, base, request: crypto.randomUUID() };
     try {
-      const revision = await insist<number>("edit", request);
-      this.refused = null;
-      while (this.timeline.revision < revision) await pause(5);
+      await this.reach(await insist<number>("edit", request));
+      this.refusal = null;
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      this.refused = { patch: edit, error };
+      if (error.code === "stale_revision") return this.reach(base + 1).then(() => false);
+      this.refusal = error;
     }
     this.onChange();
+    return true;
+  }
+
+  private async reach(revision: number): Promise<void> {
+    while (this.timeline.revision < revision) await pause(5);
   }
 
   private async catchUp(): Promise<void> {
-    const revision = this.viewing ?? this.timeline.revision;
-    const target = this.timeline.partsAt(revision);
-    const patch = between(this.shown, target);
+    const target = this.timeline.partsAt(this.viewing ?? this.timeline.revision);
+    const patch = between({ ...this.shown, ...this.unsure }, target);
     if (isEmpty(patch) || (await this.editor.apply(patch))) {
-      [this.shown, this.seen] = [target, revision];
+      [this.shown, this.unsure] = [target, {}];
       return;
     }
-    // A gesture kept some of it out. These parts are sent to the editor again once it ends.
-    const unsure = [...Object.keys(patch.put), ...patch.removed].map((key) => [key, ""]);
-    this.shown = { ...this.shown, ...Object.fromEntries(unsure) };
+    const keys = [...Object.keys(patch.put), ...patch.removed];
+    this.unsure = Object.fromEntries(keys.map((key) => [key, ""]));
+  }
+
+  private async renewOffers(): Promise<void> {
+    const { parts } = this.timeline;
+    for (const collision of this.collisions) {
+      if (collision.latest === parts) continue;
+      collision.offer = await this.page.rebase(collision.edit, collision.base, parts);
+      collision.latest = parts;
+      this.onChange();
+    }
   }
 }

@@ -1,9 +1,10 @@
 /** The real editor on a session, with marks on it and a panel beside it. */
 import { type ReactNode, useEffect, useReducer, useRef, useState } from "react";
-import type { Box } from "../../../practonaut/apps/page";
+import type { Box, Editor } from "../../../practonaut/apps/page";
 import { insist } from "./api";
 import { Live } from "./live";
-import { Banner, useLoaded, useShell, WithCode } from "./shared";
+import { Notices } from "./notices";
+import { useLoaded, useShell } from "./shared";
 import type { Item, SessionStart, Verdict } from "./types";
 
 interface Props {
@@ -51,6 +52,8 @@ export function Stage({ session, verdict, banner, instead, children }: Props) {
     () => live?.editor.configure({ theme, language, readOnly }),
     [live, theme, language, readOnly],
   );
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the container stays
+  useEffect(() => live && keepInView(live.editor, container.current as HTMLElement), [live]);
   return (
     <>
       {banner}
@@ -82,42 +85,15 @@ export function Stage({ session, verdict, banner, instead, children }: Props) {
   );
 }
 
-function Notices({ live }: { live: Live }) {
-  const { say, attempt } = useShell();
-  const { info, refused } = live;
-  const collided = refused?.error.code === "stale_revision";
-  return (
-    <>
-      {info.mode === "model-only" && (
-        <Banner>
-          <WithCode text={say("modelOnly")} />
-        </Banner>
-      )}
-      {info.purpose === "bench" ? (
-        <Banner>{say("watchOnly")}</Banner>
-      ) : (
-        info.ended && <Banner>{say("ended")}</Banner>
-      )}
-      {!live.connected && (
-        <Banner tone="alert">
-          <WithCode text={say("reconnecting")} />
-        </Banner>
-      )}
-      {refused && (
-        <Banner tone="alert">
-          <span>{collided ? say("collided") : refused.error.message}</span>
-          {collided && (
-            <button type="button" onClick={() => attempt(() => live.sendAgain())}>
-              {say("applyAnyway")}
-            </button>
-          )}
-          <button type="button" onClick={() => live.forgetRefused()}>
-            {say("dismiss")}
-          </button>
-        </Banner>
-      )}
-    </>
-  );
+/** A narrower window would otherwise leave the board off screen. Gives a way to stop. */
+function keepInView(editor: Editor, container: HTMLElement): () => void {
+  let width = container.clientWidth;
+  const observer = new ResizeObserver(() => {
+    if (container.clientWidth && container.clientWidth !== width) editor.fit();
+    width = container.clientWidth;
+  });
+  observer.observe(container);
+  return () => observer.disconnect();
 }
 
 function boxOf({ points, x = 0, y = 0, width = 0, height = 0 }: Item): Box {
@@ -142,6 +118,7 @@ function Marks({ live, verdict }: { live: Live; verdict?: Verdict }) {
   return marks.slice(0, MOST_MARKS).map(({ key, item, tone }) => {
     if (!item) return null;
     const { x, y, width, height } = live.editor.toScreen(boxOf(item));
-    return <div key={key} className={`mark ${tone}`} style={{ left: x, top: y, width, height }} />;
+    const style = { left: x, top: y, width, height };
+    return <div key={key} className={`mark ${tone} ${item.list}`} style={style} />;
   });
 }

@@ -6,6 +6,10 @@ export interface Moment {
   entry: Entry;
   /** What it touched: as that is afterwards, or as it was if it is gone. */
   items: Item[];
+  /** Those items as they were before it, unless they are new. */
+  earlier: Map<string, Item>;
+  /** The ends of its arrows, as they were then. */
+  ends: Map<string, Item>;
   /** Takes it back. */
   back: Patch;
 }
@@ -67,9 +71,24 @@ export class Timeline {
     this.parts = this.sheet ? await this.drawn(entry, this.sheet) : this.hostParts;
     const put = itemsOf(entry.put);
     const gone = entry.removed.flatMap((id) => this.items.get(id) ?? []);
+    const items = [...gone, ...put];
+    const earlier = this.pick(items.map(({ id }) => id));
     for (const item of put) this.items.set(item.id, item);
+    const ends = this.pick(items.flatMap(({ from, to }) => [from ?? "", to ?? ""]));
     for (const item of gone) this.items.delete(item.id);
-    this.moments.push({ entry, items: [...gone, ...put], back: between(this.parts, before) });
+    this.moments.push({ entry, items, earlier, ends, back: between(this.parts, before) });
+  }
+
+  /** An item as it is, or as it last was. */
+  lastKnown(id: string): Item | undefined {
+    return (
+      this.items.get(id) ?? this.moments.findLast((one) => one.earlier.has(id))?.earlier.get(id)
+    );
+  }
+
+  private pick(ids: string[]): Map<string, Item> {
+    const found = ids.flatMap((id) => this.items.get(id) ?? []);
+    return new Map(found.map((item) => [item.id, item]));
   }
 
   private async drawn({ action, undoes, kind }: Entry, sheet: Sheet): Promise<Parts> {
