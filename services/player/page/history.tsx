@@ -1,33 +1,24 @@
 /** The live history, and the slider that replays it. */
 import { useEffect } from "react";
+import { deedOf } from "./deeds";
 import type { Live } from "./live";
-import { nameOf, useShell } from "./shared";
+import { useShell } from "./shared";
 import type { Moment } from "./timeline";
 
 const MOST_LISTED = 100;
-const MOST_NAMED = 3;
 
 export function History({ live }: { live: Live }) {
   const { say, announce } = useShell();
-  const { moments, items, revision } = live.timeline;
+  const { moments, revision } = live.timeline;
   const shown = live.viewing ?? revision;
   const actor = ({ entry }: Moment) =>
     entry.byPerson ? say("you") : [say("agent"), entry.agent].filter(Boolean).join(" · ");
-  const deed = ({ entry, items: touched }: Moment) => {
-    // Arrows that only follow their step would drown it out.
-    const steps = touched.filter((item) => item.list !== "arrows");
-    const names = (steps.length ? steps : touched).map((item) => nameOf(item, items, say));
-    const more = names.length > MOST_NAMED ? ", …" : "";
-    return [say.term(entry.kind), names.slice(0, MOST_NAMED).join(", ") + more]
-      .filter(Boolean)
-      .join(": ");
-  };
   const proof = ({ entry }: Moment) => {
     if (entry.confirmed) return `✓ ${say("confirmed")}`;
     return entry.action ? say("unconfirmed") : entry.kind === "edit" ? say("byHand") : "";
   };
   const last = moments.at(-1);
-  const news = last ? `${actor(last)}. ${deed(last)}` : "";
+  const news = last ? `${actor(last)}. ${deedOf(last, say)}` : "";
   useEffect(() => announce(news), [announce, news]);
   return (
     <>
@@ -68,7 +59,7 @@ export function History({ live }: { live: Live }) {
             >
               <strong className={moment.entry.byPerson ? "" : "agent"}>{actor(moment)}</strong>{" "}
               <small>{proof(moment)}</small>
-              <div>{deed(moment)}</div>
+              <div>{deedOf(moment, say)}</div>
             </li>
           ))}
       </ol>

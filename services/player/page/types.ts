@@ -25,6 +25,7 @@ export interface Item extends Partial<Box> {
   label?: string;
   name?: string;
   shape?: string;
+  stroke?: string;
   fill?: string;
   kind?: string;
   frame?: string;

@@ -1,0 +1,38 @@
+/** Puts an entry of the history into words, with the names that things had then. */
+import { nameOf } from "./shared";
+import type { Moment } from "./timeline";
+import type { Item } from "./types";
+import type { Say, Word } from "./words";
+
+const MOST_NAMED = 3;
+// The first that fits names an edit: a new label may also resize its step, and a resize move it.
+const VERBS: [Word, (keyof Item)[]][] = [
+  ["didRename", ["label", "name"]],
+  ["didReconnect", ["from", "to"]],
+  ["didRestyle", ["shape", "stroke", "fill", "heads"]],
+  ["didResize", ["width", "height"]],
+  ["didMove", ["x", "y", "points", "frame"]],
+  ["didRegroup", ["groups"]],
+];
+
+export function deedOf(moment: Moment, say: Say): string {
+  const { entry, items, ends } = moment;
+  // Arrows that only follow their step would drown it out.
+  const steps = items.filter((item) => item.list !== "arrows");
+  const byVerb = Map.groupBy(steps.length ? steps : items, (item) =>
+    say.term(entry.kind === "edit" ? verbFor(item, moment) : entry.kind),
+  );
+  const clauses = Array.from(byVerb, ([verb, touched]) => {
+    const names = touched.slice(0, MOST_NAMED).map((item) => nameOf(item, ends, say));
+    return `${verb}: ${names.join(", ")}${touched.length > MOST_NAMED ? ", …" : ""}`;
+  });
+  return clauses.join("; ") || say.term(entry.kind);
+}
+
+function verbFor(item: Item, { entry, earlier }: Moment): Word {
+  const old = earlier.get(item.id);
+  if (!old) return "didAdd";
+  if (entry.removed.includes(item.id)) return "didDelete";
+  const differs = (field: keyof Item) => String(item[field]) !== String(old[field]);
+  return VERBS.find(([, fields]) => fields.some(differs))?.[0] ?? "edit";
+}
