@@ -2,7 +2,9 @@
 
 import re
 from base64 import b64decode
+from collections import defaultdict
 from dataclasses import replace
+from itertools import count
 
 from practonaut.apps import app_of, blank_document, usable_document
 from practonaut.authoring.drafts import Draft, Wishes, draft_from, finished, picture_of, write_task
@@ -98,7 +100,12 @@ def _take(draft: Draft) -> Json:
     found = describe(
         draft.world.goal, board_of(draft.proposal.start.values()), draft.wishes.language
     )
-    conditions = [{"id": one.id, "text": one.text} for one in found]
+    # Ids shift from one proposal to the next, so the page remembers a tick by the key.
+    counts: defaultdict[str, count[int]] = defaultdict(count)
+    conditions = [
+        {"id": one.id, "text": one.text, "key": f"{one.formal} {next(counts[one.formal])}"}
+        for one in found
+    ]
     return {
         "conditions": conditions,
         "alone": [],

@@ -3,8 +3,8 @@ import { useEffect, useState } from "react";
 import { call, insist } from "./api";
 import { ActionForm, TextView } from "./forms";
 import { History } from "./history";
-import { type File64, type Job, Review } from "./review";
-import { useLoaded, useShell } from "./shared";
+import { type File64, type Job, NO_CHOICES, Review } from "./review";
+import { Tick, useLoaded, useShell } from "./shared";
 import { Stage } from "./stage";
 
 interface Progress {
@@ -23,30 +23,43 @@ function encoded(blob: Blob, name: string): Promise<File64> {
 }
 
 /** Outlasts a reload, unless the drawings are too large for the browser to keep. */
-function useProgress(): [Progress, (progress: Progress) => void] {
-  const [progress, set] = useState<Progress>(() =>
-    JSON.parse(sessionStorage.getItem("create") ?? "{}"),
+function useStored<T>(name: string, first: T): [T, (value: T) => void] {
+  const [value, set] = useState<T>(
+    () => JSON.parse(sessionStorage.getItem(name) ?? "null") ?? first,
   );
   useEffect(() => {
     try {
-      sessionStorage.setItem("create", JSON.stringify(progress));
+      sessionStorage.setItem(name, JSON.stringify(value));
     } catch {
-      sessionStorage.removeItem("create");
+      sessionStorage.removeItem(name);
     }
-  }, [progress]);
-  return [progress, set];
+  }, [name, value]);
+  return [value, set];
+}
+
+/** Fails, with the reason, unless the job gives a goal. */
+function requireGoal(job: Job): Promise<unknown> {
+  return call("propose", { job: { ...job, language: "en" } });
 }
 
 export function Create() {
   const { say, attempt } = useShell();
-  const [{ job, recording }, setProgress] = useProgress();
+  const [{ job, recording }, setProgress] = useStored<Progress>("create", {});
+  const [choices, choose] = useStored("choices", NO_CHOICES);
   const record = (job: Job) =>
     attempt(async () =>
       setProgress({ job, recording: await call("record", { start: job.start }) }),
     );
-  if (!job) return <Beginning record={record} propose={(job) => setProgress({ job })} />;
-  if (!recording)
-    return <Review job={job} change={(job) => setProgress({ job })} record={() => record(job)} />;
+  const begin = (job: Job) => {
+    choose(NO_CHOICES);
+    if (!job.takes.length) return record(job);
+    return attempt(() => requireGoal(job).then(() => setProgress({ job })));
+  };
+  if (!job) return <Beginning begin={begin} />;
+  if (!recording) {
+    const change = (job?: Job) => setProgress({ job });
+    return <Review {...{ job, change, choices, choose }} record={() => record(job)} />;
+  }
   const end = (takes: File64[]) => {
     setProgress(takes.length ? { job: { ...job, takes } } : {});
     return call("end_recording", { session: recording });
@@ -62,7 +75,7 @@ export function Create() {
         const done = async () => {
           const takes = [...job.takes, await encoded(await live.export(), job.start.name)];
           // A take that gives no goal stays open, to be carried on with.
-          await call("propose", { job: { ...job, takes, language: "en" } });
+          await requireGoal({ ...job, takes });
           await end(takes);
         };
         return (
@@ -70,7 +83,12 @@ export function Create() {
             <h1>{say("take", job.takes.length + 1)}</h1>
             <p>{say("takeLead")}</p>
             <div className="buttons">
-              <button type="button" className="primary" onClick={() => attempt(done)}>
+              <button
+                type="button"
+                className="primary"
+                disabled={live.viewing !== null}
+                onClick={() => attempt(done)}
+              >
                 {say("done")}
               </button>
               {cancel}
@@ -85,10 +103,16 @@ export function Create() {
   );
 }
 
-function Beginning({ record, propose }: Record<"record" | "propose", (job: Job) => void>) {
+interface Upload {
+  before?: File64;
+  after?: File64;
+  backwards: boolean;
+}
+
+function Beginning({ begin }: { begin(job: Job): void }) {
   const { say } = useShell();
   const blanks = useLoaded(() => insist<File64[]>("apps"), []);
-  const [files, setFiles] = useState<{ before?: File64; after?: File64 }>({});
+  const [upload, setUpload] = useState<Upload>({ backwards: false });
   const jobOn = (start: File64, ...takes: File64[]) => ({
     start,
     takes,
@@ -108,10 +132,10 @@ function Beginning({ record, propose }: Record<"record" | "propose", (job: Job) 
       />
     </label>
   );
-  const add = (side: "before" | "after") => (file: File64) => {
-    const { before, after } = Object.assign({ ...files }, { [side]: file });
-    setFiles({ before, after });
-    if (before && after) propose(jobOn(before, after));
+  const amend = (change: Partial<Upload>) => {
+    const { before, after, backwards } = { ...upload, ...change };
+    setUpload({ before, after, backwards });
+    if (before && after) begin({ ...jobOn(before, after), backwards });
   };
   return (
     <div className="page">
@@ -127,18 +151,21 @@ function Beginning({ record, propose }: Record<"record" | "propose", (job: Job) 
                 key={blank.name}
                 type="button"
                 className="primary"
-                onClick={() => record(jobOn(blank))}
+                onClick={() => begin(jobOn(blank))}
               >
-                {say("blank", blank.name.split(".")[0] ?? "")}
+                {say.term(`blank_${blank.name.split(".")[0]}`)}
               </button>
             ))}
           </div>
-          {picker(say("fromDrawing"), (start) => record(jobOn(start)))}
+          {picker(say("fromDrawing"), (start) => begin(jobOn(start)))}
         </section>
         <section className="box">
           <h2>{say("upload")}</h2>
-          {picker(say("before"), add("before"))}
-          {picker(say("after"), add("after"))}
+          {picker(say("before"), (before) => amend({ before }))}
+          {picker(say("after"), (after) => amend({ after }))}
+          <Tick checked={upload.backwards} onChange={(backwards) => amend({ backwards })}>
+            {say("backwards")}
+          </Tick>
         </section>
       </div>
     </div>

@@ -2,7 +2,7 @@
 import { type SubmitEvent, useState } from "react";
 import { call } from "./api";
 import { openTask } from "./lists";
-import { Picture, useLoaded, useShell } from "./shared";
+import { Picture, Tick, useLoaded, useShell } from "./shared";
 
 export interface File64 {
   name: string;
@@ -18,8 +18,19 @@ export interface Job {
   backwards: boolean;
 }
 
+/** What the person has filled in. It outlasts every new proposal for the job. */
+export interface Choices {
+  name: string;
+  title: string;
+  prompt: string;
+  /** By the condition's key. */
+  ticks: Record<string, boolean>;
+}
+
+export const NO_CHOICES: Choices = { name: "", title: "", prompt: "", ticks: {} };
+
 interface Take {
-  conditions: { id: string; text: string }[];
+  conditions: { id: string; key: string; text: string }[];
   /** The conditions that the other take does not meet. */
   alone: string[];
   notes: string[];
@@ -30,10 +41,13 @@ interface Props {
   job: Job;
   /** With no job, it starts over. */
   change(job?: Job): void;
+  choices: Choices;
+  choose(choices: Choices): void;
   record(): void;
 }
 
-export function Review({ job, change, record }: Props) {
+export function Review(props: Props) {
+  const { job, change } = props;
   const { say, language } = useShell();
   const [saved, setSaved] = useState<string>();
   const found = useLoaded(async () => {
@@ -42,17 +56,9 @@ export function Review({ job, change, record }: Props) {
     });
     return { ...proposal, job };
   }, [job, language]);
-  const proposal = found?.job === job ? found : undefined;
-  const toggle = (wish: "layout" | "freeLayout" | "backwards") => (
-    <label className="tick">
-      <input
-        type="checkbox"
-        checked={job[wish]}
-        onChange={() => change({ ...job, [wish]: !job[wish] })}
-      />{" "}
-      {say(wish)}
-    </label>
-  );
+  // The last proposal stays on the page until the next is there, but cannot be saved.
+  const isCurrent = found?.job === job;
+  const proposal = found?.job.takes === job.takes ? found : undefined;
   return (
     <div className="page">
       <div className="heading">
@@ -63,25 +69,39 @@ export function Review({ job, change, record }: Props) {
       </div>
       {saved ? (
         <Saved folder={saved} />
-      ) : (
+      ) : proposal?.contradictory ? (
         <>
-          {proposal?.contradictory && (
-            <Contradiction
-              takes={proposal.takes}
-              keep={(at) => change({ ...job, takes: job.takes.slice(at, at + 1) })}
-            />
-          )}
-          {proposal?.takes[0] && !proposal.contradictory && (
-            <Trimming job={job} take={proposal.takes[0]} record={record} onSaved={setSaved} />
-          )}
-          <div className="wishes">
-            {toggle("layout")}
-            {toggle("freeLayout")}
-            {toggle("backwards")}
-          </div>
+          <Contradiction
+            takes={proposal.takes}
+            keep={(at) => change({ ...job, takes: job.takes.slice(at, at + 1) })}
+          />
+          <Wishes job={job} change={change} />
         </>
+      ) : (
+        <Trimming {...props} take={proposal?.takes[0]} isCurrent={isCurrent} onSaved={setSaved} />
       )}
     </div>
+  );
+}
+
+function Wishes({ job, change }: Pick<Props, "job" | "change">) {
+  const { say } = useShell();
+  return (["layout", "freeLayout"] as const).map((wish) => (
+    <Tick key={wish} checked={job[wish]} onChange={(on) => change({ ...job, [wish]: on })}>
+      {say(wish)}
+    </Tick>
+  ));
+}
+
+function BeforeAndAfter({ take }: { take: Take }) {
+  const { say } = useShell();
+  return (
+    <figure>
+      <figcaption>
+        <span>{say("before")}</span> <span>{say("after")}</span>
+      </figcaption>
+      <Picture svg={take.picture} alt={say("picture")} />
+    </figure>
   );
 }
 
@@ -92,7 +112,7 @@ function Contradiction({ takes, keep }: { takes: Take[]; keep(at: number): void 
       {takes.map((take, at) => (
         <section className="box" key={take.picture}>
           <h2>{say("take", at + 1)}</h2>
-          <Picture svg={take.picture} alt={say("picture")} />
+          <BeforeAndAfter take={take} />
           <ul className="conditions">
             {take.conditions.map(({ id, text }) => (
               <li key={id} data-met={!take.alone.includes(id)}>
@@ -109,52 +129,52 @@ function Contradiction({ takes, keep }: { takes: Take[]; keep(at: number): void 
   );
 }
 
-function Trimming({
-  job,
-  take,
-  record,
-  onSaved,
-}: {
-  job: Job;
-  take: Take;
-  record(): void;
+interface TrimmingProps extends Props {
+  take?: Take;
+  isCurrent: boolean;
   onSaved(folder: string): void;
-}) {
+}
+
+function Trimming(props: TrimmingProps) {
+  const { job, change, choices, choose, record, take, isCurrent, onSaved } = props;
   const { say, language, attempt } = useShell();
   const [saving, setSaving] = useState(false);
-  const optional = take.conditions.slice(0, -1);
+  const { ticks, ...wording } = choices;
+  const optional = (take?.conditions.slice(0, -1) ?? []).map((condition) => {
+    const isAlone = !!take?.alone.includes(condition.id);
+    return { ...condition, isAlone, isKept: ticks[condition.key] ?? !isAlone };
+  });
+  const field = (name: keyof typeof wording) => ({
+    value: wording[name],
+    onChange: ({ target }: { target: { value: string } }) =>
+      choose({ ...choices, [name]: target.value }),
+  });
   const save = async (event: SubmitEvent<HTMLFormElement>) => {
     event.preventDefault();
-    const data = new FormData(event.currentTarget);
-    const dropped = optional.map(({ id }) => id).filter((id) => !data.getAll("kept").includes(id));
-    const [name, title, prompt] = ["name", "title", "prompt"].map((field) => data.get(field));
+    const dropped = optional.filter(({ isKept }) => !isKept).map(({ id }) => id);
     setSaving(true);
     await attempt(async () =>
-      onSaved(await call("save", { job: { ...job, language }, dropped, name, title, prompt })),
+      onSaved(await call("save", { job: { ...job, language }, dropped, ...wording })),
     );
     setSaving(false);
   };
   return (
     <>
-      <Picture svg={take.picture} alt={say("picture")} />
+      {take && <BeforeAndAfter take={take} />}
       <form className="columns" onSubmit={save}>
         <fieldset className="box">
-          <legend>{say("goalLead")}</legend>
-          {optional.map(({ id, text }) => (
-            <label className="tick" key={id}>
-              <input
-                type="checkbox"
-                name="kept"
-                value={id}
-                defaultChecked={!take.alone.includes(id)}
-              />
-              <span>
-                {text} {take.alone.includes(id) && <small>({say("accident")})</small>}
-              </span>
-            </label>
+          <legend>{say(take ? "goalLead" : "working")}</legend>
+          {optional.map(({ key, text, isAlone, isKept }) => (
+            <Tick
+              key={key}
+              checked={isKept}
+              onChange={(on) => choose({ ...choices, ticks: { ...ticks, [key]: on } })}
+            >
+              {text} {isAlone && <small>({say("accident")})</small>}
+            </Tick>
           ))}
-          <p className="soft">{take.conditions.at(-1)?.text}</p>
-          {take.notes.length > 0 && (
+          <p className="soft">{take?.conditions.at(-1)?.text}</p>
+          {take && take.notes.length > 0 && (
             <details open>
               <summary>{say("readings")}</summary>
               <ul lang="en">
@@ -173,17 +193,18 @@ function Trimming({
         <div className="box">
           <label>
             {say("name")}
-            <input name="name" required placeholder="my-task" />
+            <input {...field("name")} required placeholder="my-task" />
           </label>
           <label>
             {say("title")}
-            <input name="title" />
+            <input {...field("title")} />
           </label>
           <label>
             {say("prompt")}
-            <textarea name="prompt" rows={3} placeholder={say("promptHint")} />
+            <textarea {...field("prompt")} rows={3} placeholder={say("promptHint")} />
           </label>
-          <button type="submit" className="primary" disabled={saving}>
+          <Wishes job={job} change={change} />
+          <button type="submit" className="primary" disabled={saving || !isCurrent}>
             {say(saving ? "working" : "save")}
           </button>
         </div>
