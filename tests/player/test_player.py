@@ -2,8 +2,6 @@
 
 import asyncio
 import json
-import os
-import shlex
 from concurrent.futures import ThreadPoolExecutor
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
@@ -15,69 +13,24 @@ from mcp import Client
 from mcp_types import Implementation
 from playwright.sync_api import expect
 
-from practonaut.client.links import player_link
 from practonaut.v1.history_pb2 import MODEL_ONLY, Actor
-from practonaut.v1.host_pb2 import BENCH, PRACTICE
+from practonaut.v1.host_pb2 import BENCH
 from practonaut.worlds.instances import instance_of
-from tests.boards import arrow, drawing, seat_on, seen, step
+from tests.boards import seat_on, seen
 from tests.commands import run, run_json, until
 from tests.pages import violations
-
-expect.set_options(timeout=20_000)
-TASK = "excalidraw/connect"
-PASSED = "Passed. Every condition is met."
-
-
-def visit(page, link):
-    page.goto(link.strip())
-    expect(page.locator(".board")).to_have_attribute("data-ready", "true")
-
-
-@pytest.fixture
-def join(owner, page):
-    """Opens a session in the Player, and gives the agent's seat."""
-
-    def join(task=TASK, **settings):
-        seat = seat_on(owner, instance_of(task).world, **{"purpose": PRACTICE} | settings)
-        owner.group.ensure("player")
-        visit(page, player_link(owner.home, session=seat.id))
-        return seat
-
-    return join
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).last.click()
-
-
-def spot(page, x, y):
-    """Where a point of the board of `TASK` is on the screen. The editor centres it."""
-    box = page.locator(".editor").bounding_box()
-    return box["x"] + (230 + box["width"] - 30) / 2 + x - 350, box["y"] + (
-        90 + box["height"] - 70
-    ) / 2 + y
-
-
-def drag(page, start, end, *, release=True):
-    page.mouse.move(*start)
-    page.mouse.down()
-    page.mouse.move(*end, steps=4)
-    if release:
-        page.mouse.up()
-
-
-def draw(page, tool, start, end, label=""):
-    page.mouse.click(950, 700)
-    page.keyboard.press(tool)
-    drag(page, start, end)
-    if label:
-        page.keyboard.press("Enter")
-        page.keyboard.type(label)
-        page.keyboard.press("Escape")
-
-
-def entries(page):
-    return page.locator(".history li")
+from tests.player.driving import (
+    PASSED,
+    TASK,
+    centre,
+    drag,
+    draw,
+    entries,
+    press,
+    shape,
+    spot,
+    visit,
+)
 
 
 def test_with_no_arguments_it_opens_the_example(page, tmp_path, monkeypatch):
@@ -92,8 +45,10 @@ def test_with_no_arguments_it_opens_the_example(page, tmp_path, monkeypatch):
 def test_a_person_solves_a_task_by_mouse(page, owner, join):
     seat = join()
     draw(page, "a", spot(page, 257, 35), spot(page, 183, 35))
+    buttons = page.locator(".buttons").bounding_box()
     press(page, "Check")
     expect(page.locator(".conditions")).to_contain_text("points the wrong way")
+    assert page.locator(".buttons").bounding_box() == buttons
     assert page.locator(".mark.fault").count() == 3
     press(page, "Undo")
     expect(entries(page)).to_have_count(2)
@@ -158,34 +113,14 @@ def test_a_person_and_an_mcp_client_solve_a_task_together(page):
     draw(page, "a", spot(page, 183, 35), spot(page, 257, 35))
     expect(entries(page).first).to_contain_text("You")
     assert agent("undo")["others"]["arrows"]
+    board = page.locator(".board").bounding_box()
     assert agent("finish")["passed"]
+    expect(page.locator(".verdict")).to_have_text(PASSED)
+    expect(page.locator(".banner")).to_contain_text("ended")
+    assert page.locator(".board").bounding_box() == board
     expect(page.locator(".panel")).to_contain_text("not credited to the agent")
     page.get_by_role("link", name="Sessions").click()
     expect(page.locator(".rows a").first).to_contain_text("helper · with your help, not credited")
-
-
-def test_an_agents_change_does_not_disturb_a_gesture_and_a_collision_is_told(page, join):
-    seat = join()
-
-    def places():
-        return {one["label"]: one["y"] for one in seen(seat)["steps"]}
-
-    drag(page, spot(page, 90, 35), spot(page, 90, 135), release=False)
-    seat.act("move_step", {"id": "Archive", "x": 520, "y": 200})
-    expect(entries(page)).to_have_count(1)
-    page.mouse.move(*spot(page, 90, 185))
-    page.mouse.up()
-    expect(entries(page)).to_have_count(2)
-    assert (places()["Request"], places()["Archive"]) == (150, 200)
-    drag(page, spot(page, 90, 185), spot(page, 90, 285), release=False)
-    seat.act("move_step", {"id": "Request", "x": 0, "y": -200})
-    expect(entries(page)).to_have_count(3)
-    page.mouse.up()
-    expect(page.get_by_role("alert")).to_contain_text("your edit was not applied")
-    assert places()["Request"] == -200
-    press(page, "Apply mine anyway")
-    expect(entries(page)).to_have_count(4)
-    assert places()["Request"] == 250
 
 
 def test_the_slider_replays_and_changes_nothing(page, join):
@@ -197,7 +132,10 @@ def test_the_slider_replays_and_changes_nothing(page, join):
     until(lambda: canvas.evaluate(picture) != start)
     page.get_by_label("Replay the history").fill("0")
     until(lambda: canvas.evaluate(picture) == start)
+    for name in "Check", "Export":
+        expect(page.get_by_role("button", name=name)).to_be_disabled()
     press(page, "Back to the latest")
+    expect(page.get_by_role("button", name="Check")).to_be_enabled()
     until(lambda: canvas.evaluate(picture) != start)
     assert seat.observe().revision == 1
 
@@ -261,6 +199,48 @@ def test_a_model_is_edited_in_bpmn_js_under_its_watermark(page, join):
     page.keyboard.type("Check invoice")
     press(page, "Check")
     expect(page.locator(".verdict")).to_have_text(PASSED)
+
+
+def test_keys_reach_a_model_after_a_use_of_the_palette_or_the_pad(page, join):
+    join("bpmn/rename-task")
+    shapes = page.locator(".djs-shape:not([data-element-id$=_label])")
+    shape(page, "pay_invoice").click()
+    page.locator(".djs-context-pad .bpmn-icon-trash").click()
+    expect(shapes).to_have_count(3)
+    page.keyboard.press("Control+z")
+    expect(shapes).to_have_count(4)
+    x, y = centre(page.locator(".djs-palette .bpmn-icon-gateway-none"))
+    drag(page, (x, y), (x + 20, y), release=False)
+    page.mouse.move(500, 650, steps=4)
+    page.mouse.up()
+    expect(shapes).to_have_count(5)
+    page.keyboard.press("Delete")
+    expect(shapes).to_have_count(4)
+    expect(page.locator(".djs-container > svg")).to_have_css("outline-style", "none")
+
+
+def test_a_model_stays_in_view_when_the_window_narrows(page, join):
+    join("bpmn/rename-task")
+    page.set_viewport_size({"width": 400, "height": 700})
+    expect(shape(page, "invoice_paid")).to_be_in_viewport(ratio=1)
+
+
+def test_the_history_says_what_each_gesture_did_in_the_names_of_its_time(page, join):
+    seat = join()
+    seat.act("connect", {"from": "Request", "to": "Approve"})
+    expect(entries(page)).to_have_count(1)
+    # A check first brings the editor up to date.
+    press(page, "Check")
+    expect(page.locator(".verdict")).to_have_text(PASSED)
+    drag(page, spot(page, 90, 35), spot(page, 90, 185))
+    expect(entries(page)).to_have_count(2)
+    page.keyboard.press("Control+d")
+    expect(entries(page)).to_have_count(3)
+    page.keyboard.press("Delete")
+    expect(entries(page)).to_have_count(4)
+    seat.act("rename_step", {"id": "Request", "label": "Ask"})
+    deeds = ["Connect: Request → Approve", "Move: Request", "Add: Request", "Delete: Request"]
+    expect(entries(page).locator("div")).to_have_text(["Rename step: Ask", *deeds[::-1]])
 
 
 @pytest.mark.parametrize(("theme", "language"), [("Light", "English"), ("Dark", "Deutsch")])
@@ -335,62 +315,3 @@ def test_nothing_is_read_or_changed_without_the_token_or_from_elsewhere(owner):
     )
     with pytest.raises(aiohttp.WSServerHandshakeError):
         asyncio.run(watched(owner.home.player_token, Origin="http://evil.example"))
-
-
-@pytest.fixture
-def create(owner, page):
-    owner.group.ensure("player", engines=1)
-    page.goto(player_link(owner.home, view="create"))
-
-
-def record(page, *labels):
-    expect(page.locator(".board")).to_have_attribute("data-ready", "true")
-    for number, label in enumerate(labels):
-        draw(page, "r", (300 + 250 * number, 300), (450 + 250 * number, 370), label)
-    draw(page, "a", (453, 335), (547, 335))
-    press(page, "Done")
-
-
-def save_and_bench(page, name):
-    page.get_by_label("Name", exact=True).fill(name)
-    press(page, "Save the task")
-    command = shlex.split(page.locator("pre").inner_text())
-    assert run_json(*command[1:])["summary"]["passed"] == 1
-    return instance_of(command[command.index("--world") + 1])
-
-
-def test_two_recorded_takes_become_a_task_that_the_oracle_passes(page, create):
-    press(page, "Blank excalidraw")
-    record(page, "Hen", "Egg", "Oops")
-    press(page, "Confirm by a second take")
-    record(page, "Hen", "Egg")
-    expect(page.get_by_label('"Oops"')).not_to_be_checked()
-    assert violations(page) == []
-    assert len(save_and_bench(page, f"hen-{os.getpid()}").oracle.reference) == 3
-    press(page, "Play it")
-    press(page, "Watch a demonstration")
-    expect(page.locator(".verdict")).to_have_text(PASSED)
-
-
-def test_takes_that_contradict_each_other_are_shown_side_by_side(page, create):
-    press(page, "Blank excalidraw")
-    record(page, "Hen", "Egg")
-    press(page, "Confirm by a second take")
-    record(page, "Egg", "Hen")
-    expect(page.get_by_role("heading", level=1)).to_contain_text("contradict")
-    expect(page.locator(".columns .picture")).to_have_count(2)
-    press(page, "Keep take 2")
-    expect(page.get_by_label('from "Egg" to "Hen"')).to_be_checked()
-
-
-def test_two_uploaded_drawings_become_a_task_without_what_is_unticked(page, create):
-    a, b = step("A"), step("B", 300)
-    for side, document in (
-        ("Before", drawing(a, b)),
-        ("After", drawing(a, b, arrow(a, b), step("N", 0, 200))),
-    ):
-        page.get_by_label(side).set_input_files(
-            {"name": f"{side}.excalidraw", "mimeType": "text/plain", "buffer": document}
-        )
-    page.get_by_label('new step "N"').uncheck()
-    assert len(save_and_bench(page, f"upload-{os.getpid()}").world.goal.conditions) == 1
