@@ -236,7 +236,9 @@ def _reference(draft: Draft, owner: Owner) -> list[Move]:
         if verdict.passed:
             return moves
         failure = _reasons(verdict)
-        if make_room:
+        # Black does not show on a dark ground, and the author's colour of a label is no condition.
+        faint = [created.get(error.ids[0], "") for error in verdict.errors if error.aspect == "ink"]
+        if not sum(map(proposal.lighten, faint)) and make_room:
             figure = figure_of(after(proposal.start, diffs), start=proposal.changes.before)
             role_of = {id: id for id in proposal.start} | created
             draft.tolerance.allow_overlaps(figure, role_of)

@@ -88,6 +88,14 @@ class Proposal:
         }
         self.planned.append(Planned(phase, name, given, condition, creates))
 
+    def lighten(self, role: str) -> bool:
+        """Has the reference draw a new step in white. False if its stroke is chosen already."""
+        adding = [one for one in self.planned if (one.name, one.creates) == ("add_step", role)]
+        if not (adding and self.traits.palette) or "stroke" in adding[0].params:
+            return False
+        adding[0].params["stroke"] = "white"
+        return True
+
     def offers(self, action: str) -> bool:
         return action in self.traits.actions
 

@@ -13,7 +13,7 @@ from practonaut.v1.board_pb2 import Box
 from practonaut.v1.goal_pb2 import Extra, Freedom, Guard, Overlap
 from practonaut.v1.verdict_pb2 import Mistake, Verdict
 
-_ASPECT_OF = {"shape": "style", "stroke": "style", "fill": "style"}
+_ASPECT_OF = {"ink": "looks", "shape": "style", "stroke": "style", "fill": "style"}
 _FAR = 500
 
 
@@ -94,7 +94,9 @@ class Tolerance:
             first = error.ids[0]
             if error.aspect == "presence":
                 self._free["presence"][first] = None
-            elif error.aspect or (first in role_of and error.kind in ("illegible", "wrong_frame")):
+            elif error.aspect == "overhang":
+                self._free["overhang"][role_of[first]] = None
+            elif error.aspect or (first in role_of and error.kind == "illegible"):
                 aspect = _ASPECT_OF.get(error.aspect, error.aspect or "looks")
                 self._free[aspect] |= {role_of[id]: None for id in error.ids if id in role_of}
             elif error.kind in ("extra_step", "wrong_frame"):
@@ -120,6 +122,6 @@ class Tolerance:
             if olds := [old for old, _ in changes.reworked if old.id == role]:
                 return [say("note.reworked", what=words_for(olds[0], say))]
             return [say("note.adding" if is_added else "note.removing", what=words_for(item, say))]
-        if error.aspect in ("", "looks"):
+        if error.aspect in ("", "ink", "looks"):
             return [say("note.looks", what=words_for(item, say))]
         return [say("note.aspect", aspect=say.word(error.aspect), what=words_for(item, say))]

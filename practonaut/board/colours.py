@@ -14,9 +14,9 @@ _Rgba = tuple[float, ...]
 _CLEAR = 0.2
 # The least difference, in any one channel, between a line and its ground that shows.
 _SHOWING = 0.15
-_GRAYISH, _DARK, _LIGHT = 0.1, 0.2, 0.96
-# In degrees. A hue so close to the border between two names goes by both.
-_BORDER = 6
+# Of the difference between the highest and the lowest channel.
+_FAINTEST_TINT, _GRAYISH = 0.05, 0.1
+_DARK, _PALE, _LIGHT = 0.2, 0.75, 0.96
 
 
 @dataclass(frozen=True)
@@ -55,20 +55,23 @@ class Palette:
         )
 
     def _names_for(self, found: str, aspect: str) -> list[str]:
-        """What a person would call it. Outside the palette, that goes by the nearest hue."""
+        """What a person would call it. Outside the palette, a colour may have two names."""
         name = self.name_of(found, aspect)
         if name != found or (rgba := _rgba(found)) is None:
             return [name]
-        if plain := _plain_name(rgba):
-            return [plain]
-        # The palette's blue is far from CSS's, and both are blue.
-        distances = [
-            (_degrees_between(rgba, shade), colour.name)
-            for colour in self.traits.palette
-            for shade in map(_rgba, (*colour.shades, colour.name))
-            if shade and not _plain_name(shade)
+        low, high = min(rgba[:3]), max(rgba[:3])
+        if rgba[3] < _CLEAR or high < _DARK:
+            return ["transparent" if rgba[3] < _CLEAR else "black"]
+        hue = 360 * colorsys.rgb_to_hsv(*rgba[:3])[0]
+        tinted = [
+            one.name
+            for one in self.traits.palette
+            if one.hues and (hue - one.hues[0]) % 360 <= (one.hues[1] - one.hues[0]) % 360
         ]
-        return [name for degrees, name in distances if degrees <= min(distances)[0] + _BORDER]
+        plain = ["white" if low > _LIGHT else "gray"]
+        # A pale tint shows with less colour in it than a dark one.
+        least = _FAINTEST_TINT if low > _PALE else _GRAYISH
+        return tinted * (high - low > least) + plain * (high - low <= _GRAYISH)
 
     def _default_shades(self, aspect: str) -> list[str]:
         defaults = (one for one in self.traits.palette if not getattr(one, aspect))
@@ -91,18 +94,3 @@ def _rgba(colour: str) -> _Rgba | None:
         channels = (0, 0, 0, 0) if colour == "transparent" else (*getrgb(colour), 255)[:4]
         return tuple(channel / 255 for channel in channels)
     return None
-
-
-def _plain_name(rgba: _Rgba) -> str | None:
-    """That of a colour which has no hue to speak of."""
-    low, high = min(rgba[:3]), max(rgba[:3])
-    if rgba[3] < _CLEAR:
-        return "transparent"
-    if high - low > _GRAYISH:
-        return None
-    return "black" if high < _DARK else "white" if low > _LIGHT else "gray"
-
-
-def _degrees_between(one: _Rgba, other: _Rgba) -> float:
-    turn = abs(colorsys.rgb_to_hsv(*one[:3])[0] - colorsys.rgb_to_hsv(*other[:3])[0])
-    return 360 * min(turn, 1 - turn)

@@ -25,6 +25,7 @@ ASPECTS = (
     "group",
     "looks",
     "presence",
+    "overhang",
 )
 
 # What each field that holds a name may name.

@@ -42,6 +42,7 @@ class Replay:
         self.items, self.looks, self.hash = dict(self._start.items), self._start.looks, start.hash
         self._link = first_link(start)
         self._past: list[_Before] = []
+        self._is_restyled = False
         _require_same(self.items, case.start.items, "The start", "the world", routes=False)
         if board_hash(self.items.values()) != start.hash:
             raise NoVerdict("The start's hash is not that of its board.")
@@ -62,6 +63,8 @@ class Replay:
         old_parts, old_looks = _swap(self._parts, parts), self.looks
         if entry.HasField("action"):
             changes = interpret(entry, self.items, recorded, self.case.traits)
+            added, styled = entry.action.add_step, entry.action.set_style
+            self._is_restyled |= bool(added.stroke or styled.HasField("stroke") or styled.heads)
         else:
             changes = self._restored(entry, what)
             changes = {id: item for id, item in changes.items() if item != self.items.get(id)}
@@ -74,6 +77,12 @@ class Replay:
         self.hash, self._link = rehash(self.hash, gone=gone, come=come), entry.link
         if self.hash != entry.hash:
             raise NoVerdict(f"{what} has another hash than the replayed board.")
+
+    def refresh_looks(self) -> None:
+        """For a check in mid-attempt. Few actions change what the board does not hold."""
+        if self._is_real and self._is_restyled:
+            looks = self._read(self._parts, "The last document").looks
+            self.looks = self.looks if looks == self.looks else looks
 
     def confirm(self, export: bytes | None) -> None:
         """Holds the replayed board against the app's document and the app's export."""

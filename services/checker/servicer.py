@@ -46,7 +46,9 @@ class Checker:
             replay = replay or Replay(trusted_case(request.world), request.history.start)
             for entry in request.history.entries:
                 replay.step(entry)
-            if not request.session:
+            if request.session:
+                replay.refresh_looks()
+            else:
                 replay.confirm(request.export if request.HasField("export") else None)
             return verdict_on_replay(replay, request.language, trace=request.trace)
 

@@ -88,6 +88,16 @@ def test_a_message_is_known_by_its_name_and_not_its_id(owner):
     assert not owner.check_file(goal, model("N", "ba", "a")).passed
 
 
+def test_a_label_that_is_drawn_away_from_its_event_fails(owner):
+    def labelled_at(y):
+        bounds = '<dc:Bounds x="160" y="300" width="36" height="36"/>'
+        label = f'<v:BPMNLabel><dc:Bounds x="160" y="{y}" width="36" height="14"/></v:BPMNLabel>'
+        return START.decode().replace('"Other"', '"New"').replace(bounds, bounds + label).encode()
+
+    assert owner.check_file(RENAMING, labelled_at(343)).passed
+    assert classes(owner.check_file(RENAMING, labelled_at(460))) == ["illegible"]
+
+
 def test_entities_are_never_expanded(owner, tmp_path):
     (tmp_path / "secret").write_text("SECRET")
     doctype = f'<!DOCTYPE d [<!ENTITY e SYSTEM "{(tmp_path / "secret").as_uri()}">]><m:definitions'

@@ -20,7 +20,18 @@ from practonaut.errors import BadInput, Refusal
 from practonaut.traits import traits_of
 from practonaut.v1.board_pb2 import Arrow
 from practonaut.worlds.instances import instance_of
-from tests.boards import arrow, chain, drawing, edited, seat_on, seen, step, text, with_new_ids
+from tests.boards import (
+    arrow,
+    chain,
+    drawing,
+    edited,
+    frame,
+    seat_on,
+    seen,
+    step,
+    text,
+    with_new_ids,
+)
 from tests.commands import run, run_json
 
 A, B, C = step("A"), step("B", 400), step("C", 400, 250)
@@ -294,3 +305,26 @@ def test_a_bad_pair_is_refused_with_its_cause_and_nothing_is_written(files, tmp_
     pair = files("start.excalidraw", stamped(START, 5)), files("goal.excalidraw", goal)
     assert cause in run("tasks", "from-scenes", *pair, "--out", tmp_path / "task", code=2).stderr
     assert not (tmp_path / "task").exists()
+
+
+def passes_with(owner, task, **params):
+    seat = seat_on(owner, task)
+    seat.act("add_step", {"label": "N"} | params)
+    return seat.finish().passed
+
+
+def test_a_white_label_on_black_does_not_excuse_a_black_one(owner):
+    def whiten(elements):
+        [label] = (one for one in elements.values() if one.get("containerId") == "N")
+        label["strokeColor"] = "#ffffff"
+
+    task = made(owner, edited(drawing(*START, step("N", 0, 250, fill="#1e1e1e")), whiten))[0]
+    assert passes_with(owner, task, fill="black", stroke="white")
+    assert not passes_with(owner, task, fill="black")
+
+
+def test_a_step_over_a_frames_edge_frees_that_and_no_more(owner):
+    start = [*START, frame("F", 0, 400, 300, 200)]
+    task = made(owner, [*start, step("N", 170, 450, frame="F")], start)[0]
+    assert passes_with(owner, task, frame="F", x=170, y=450)
+    assert not passes_with(owner, task, frame="F", x=170, y=450, stroke="white")

@@ -7,7 +7,7 @@ import pytest
 from practonaut.board.colours import Palette
 from practonaut.board.items import altered
 from practonaut.traits import traits_of
-from tests.boards import arrow, classes, drawing, edited, step, text
+from tests.boards import arrow, classes, drawing, edited, seat_on, step, text, world
 from tests.checker.test_judging import BC, CONNECT, START, A, B, C, F, but, judged
 
 ADD = {"exists": {"label": "N"}}
@@ -21,8 +21,16 @@ def on_canvas(document, colour):
 @pytest.mark.parametrize(
     ("name", "shades", "others"),
     [
-        ("red", "#ff0000 #f00 #8b0000 #dc2626 #fee2e2 red", "#ffa500 #ff69b4 #ff000000 #fcc2d7"),
-        ("green", "#00ff00 #008000 #2ecc71 #dcfce7", "#ffff00 #008080 #f8fff8"),
+        (
+            "red",
+            "#ff0000 #f00 #8b0000 #dc2626 #dc143c #e11d48 #ffebee #fee2e2 red",
+            "#ffa500 #ff69b4 #ff000000 #fcc2d7 #200000",
+        ),
+        (
+            "green",
+            "#00ff00 #008000 #2ecc71 #10b981 #d4edda #84cc16 #dcfce7",
+            "#ffff00 #008080 #f8fff8",
+        ),
         ("blue", "#0000ff #000080 #3b82f6 #add8e6", "#800080 #00ffff #6b7280"),
         ("gray", "#808080 #ccc #6b7280", "#111 #fefefe #add8e6"),
     ],
@@ -50,10 +58,13 @@ def test_an_answer_that_cannot_be_seen_fails(stroke):
     assert classes(judged(but(step("N", 0, 200, stroke=stroke)), ADD)) == ["illegible"]
 
 
-def test_a_label_must_show_on_its_fill_unless_the_goal_chose_that():
+def test_a_label_must_show_on_its_fill():
     black = but(step("N", 0, 200, fill="#1e1e1e"))
     assert classes(judged(black, ADD)) == ["illegible"]
-    assert judged(black, ADD, {"styled": {"step": "N", "fill": "black"}}).passed
+    assert not judged(black, ADD, {"styled": {"step": "N", "fill": "black"}}).passed
+    assert judged(
+        edited(drawing(*black), lambda all: all["N"].update(fillStyle="hachure")), ADD
+    ).passed
     assert judged(but(step("N", 0, 200, fill="#1e1e1e", stroke="#ffffff")), ADD).passed
 
 
@@ -65,7 +76,7 @@ def test_white_shows_on_a_dark_box():
 
 
 def test_the_canvas_is_guarded():
-    assert judged(on_canvas(drawing(*SOLVED), "#FFF"), CONNECT).passed
+    assert judged(on_canvas(drawing(*SOLVED), "#f8f9fa"), CONNECT).passed
     darkened = judged(on_canvas(drawing(*SOLVED), "#1e1e1e"), CONNECT)
     assert classes(darkened) == ["bystander_changed", "illegible"]
 
@@ -82,6 +93,7 @@ def label_of(elements, id):
         (lambda all: all[BC.id].update(endArrowhead="crowfoot_many"), "bystander_changed"),
         (lambda all: all[C.id].update(link="https://example.com"), "bystander_changed"),
         (lambda all: label_of(all, C.id).update(x=2000), "illegible"),
+        (lambda all: label_of(all, C.id).update(opacity=2), "bystander_changed"),
     ],
 )
 def test_harm_that_only_a_file_can_do_fails(harm, kind):
@@ -106,3 +118,13 @@ def test_a_new_arrow_has_only_a_label_that_is_asked_for_or_taken_over():
     moved = [*(one for one in START if one is not BC), arrow(B, A, label=BC.label)]
     goal = {"connected": {"from": "B", "to": "A"}}, {"not_connected": {"from": "B", "to": "C"}}
     assert judged(moved, *goal).passed
+
+
+@pytest.mark.parametrize(("later", "passes"), [(False, True), (True, False)])
+def test_a_check_agrees_with_the_final_verdict_on_a_step_without_an_outline(owner, later, passes):
+    """The app clears the label too when the stroke of a labelled step is cleared."""
+    seat = seat_on(owner, world(drawing(*START), ADD))
+    seat.act("add_step", {"label": "N", "stroke": "black" if later else "transparent"})
+    if later:
+        seat.act("set_style", {"id": "N", "stroke": "transparent"})
+    assert (seat.check().passed, seat.finish().passed) == (passes, passes)

@@ -1,6 +1,7 @@
 """Whatever is added, moved or resized must be legible, near the drawing, and cover nothing."""
 
 from collections.abc import Iterator
+from typing import cast
 
 from practonaut.board.figures import TOLERANCE, Node, moved, same_place
 from practonaut.board.geometry import covered_share, touching
@@ -12,6 +13,7 @@ _SMALLEST_SIDE = 20
 _AREA_OF_A_LETTER = 40
 _WIDTH_OF_A_LETTER, _WIDTH_OF_A_WORD = 8, 48
 _OVERHANG = 12
+_LABEL_REACH = 50
 _NEAR = 1000
 _ROOM_FOR_A_NEW_STEP = 250
 # How much more of each other two steps may cover than they do for the author.
@@ -27,13 +29,12 @@ def faults(scene: Scene) -> Iterator[Fault]:
     }
     for role, node in placed.items():
         if sentence := _illegible(node, role, scene):
-            yield fault("illegible", sentence, what=node)
+            yield Fault("illegible", sentence, {"what": node}, "ink" * (sentence == "too_faint"))
         frame = scene.figure.nodes.get(node.frame)
-        if frame and "looks" not in case.free[role] and _sticks_out(node, frame, role, case):
-            yield fault("wrong_frame", "sticks_out", what=node, frame=frame)
+        if frame and "overhang" not in case.free[role] and _sticks_out(node, frame, role, case):
+            yield Fault("wrong_frame", "sticks_out", {"what": node, "frame": frame}, "overhang")
     for role, node in scene.at.items():
-        is_astray = "astray" in node.looks and "astray" not in case.cast.node(role).looks
-        if is_astray and "looks" not in case.free[role]:
+        if "astray" in node.looks and _label_strays(node, role, case):
             yield fault("illegible", "label_astray", what=node)
     steps = [node for node in placed.values() if node.kind == "step"]
     seen = set()
@@ -75,11 +76,14 @@ def _illegible(node: Node, role: str, scene: Scene) -> str | None:
 
 
 def _is_inked_as_asked(node: Node, role: str, case: Case) -> bool:
-    """In the goal's stroke, or in the default one on the goal's fill."""
+    """Actions give a label the colour of its step's stroke, so there is no other way to obey."""
     styles = (one.styled for one in case.conditions if one.styled.step == role)
-    ink = node.looks.get("label_ink", node.stroke)
-    asked = any(one.HasField("stroke") or (one.HasField("fill") and not ink) for one in styles)
-    return asked and "faint" not in node.looks
+    return "faint" not in node.looks and any(one.HasField("stroke") for one in styles)
+
+
+def _label_strays(node: Node, role: str, case: Case) -> bool:
+    now, before = (cast(int, one.looks.get("astray", 0)) for one in (node, case.cast.node(role)))
+    return now > before + _LABEL_REACH and "looks" not in case.free[role]
 
 
 def _sticks_out(node: Node, frame: Node, role: str, case: Case) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 from practonaut.board.figures import TOLERANCE, UNDRAWN, Looks, Node, resized
 from practonaut.board.lines import span
 from practonaut.board.rects import Rect
+from practonaut.services.checker.guard.visibility import canvas_of
 from practonaut.services.checker.scene import Fault, Role, Scene, Word, fault
 
 # The looks that go with an aspect, and are free when it is.
@@ -32,8 +33,8 @@ def faults(scene: Scene) -> Iterator[Fault]:
                     yield changed(after, aspect)
     yield from _strangers(scene)
     yield from _groups(scene)
-    if scene.undrawn != case.start.looks.get(UNDRAWN) and not case.guard.undrawn_is_free:
-        yield Fault("bystander_changed", "undrawn", aspect="undrawn")
+    if not case.guard.undrawn_is_free:
+        yield from _undrawn(case.start.looks.get(UNDRAWN, {}), scene.undrawn or {}, scene)
 
 
 def changed(what: Any, aspect: str) -> Fault:
@@ -43,11 +44,19 @@ def changed(what: Any, aspect: str) -> Fault:
 def look_alike(before: Looks, after: Looks, free: set[str]) -> bool:
     return before == after or all(
         before.get(key) == after.get(key)
-        or key in ("curved", "astray")
+        or key in ("curved", "astray", "hatched")
         or _FOLLOWING.get(key) in free
         or (key.startswith("label") and ("label" in free or not (key in before and key in after)))
         for key in before.keys() | after.keys()
     )
+
+
+def _undrawn(before: Looks, after: Looks, scene: Scene) -> Iterator[Fault]:
+    if before.get("content") != after.get("content"):
+        yield Fault("bystander_changed", "undrawn", aspect="undrawn")
+    was, now = canvas_of(before), canvas_of(after)
+    if was != now and scene.case.palette.shows(now, "fill", [was]):
+        yield Fault("bystander_changed", "canvas", {"found": now[:40], "wanted": was}, "undrawn")
 
 
 def _is_untouched(before: Node, after: Node, scene: Scene) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from practonaut.board.colours import is_clear
-from practonaut.board.figures import Link, Node
+from practonaut.board.figures import Link, Looks, Node
 from practonaut.board.rects import Rect
 from practonaut.services.checker.scene import Scene
 
@@ -22,13 +22,20 @@ def is_faint_step(node: Node, scene: Scene) -> bool:
     if not node.label:
         grounds = [*_grounds(node.rect, scene, but=node)]
         return not (shows(node.stroke, "stroke", grounds) or shows(node.fill, "fill", grounds))
-    behind = _grounds(node.rect, scene) if is_clear(node.fill) else [node.fill]
-    return not shows(str(node.looks.get("label_ink", node.stroke)), "stroke", behind)
+    is_open = is_clear(node.fill) or "hatched" in node.looks
+    behind = _grounds(node.rect, scene) if is_open else [node.fill]
+    # A step without an outline gets its label in the default colour.
+    ink = node.looks.get("label_ink", "" if node.stroke == "transparent" else node.stroke)
+    return not shows(str(ink), "stroke", behind)
+
+
+def canvas_of(undrawn: Looks | None) -> str:
+    return str((undrawn or {}).get("canvas", "#ffffff"))
 
 
 def _grounds(rect: Rect, scene: Scene, but: Node | None = None) -> Iterator[str]:
     """The canvas, and the fill of each step that it lies on."""
-    yield str((scene.undrawn or {}).get("canvas", "#ffffff"))
+    yield canvas_of(scene.undrawn)
     for step in scene.figure.steps:
         if step is not but and step.rect.holds_centre_of(rect) and not is_clear(step.fill):
             yield step.fill

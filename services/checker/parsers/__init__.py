@@ -16,7 +16,8 @@ from practonaut.traits import traits_of
 class Reading:
     items: dict[str, Item] = field(default_factory=dict)
     # Keys that start with "label" count only while there is one. "faint" marks what cannot be seen,
-    # "astray" a step whose label is drawn elsewhere, and "curved" an arrow drawn as a spline.
+    # "hatched" a fill with gaps, and "curved" an arrow that is drawn as a spline. "astray" is how
+    # far from a step the middle of its label is.
     looks: dict[str, Looks] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 

@@ -11,6 +11,7 @@ from defusedxml.ElementTree import fromstring
 from practonaut import limits
 from practonaut.board.figures import UNDRAWN
 from practonaut.board.items import Item
+from practonaut.board.rects import Rect
 from practonaut.services.checker.parsers import Reading
 from practonaut.v1.board_pb2 import Arrow, Frame, Scenery, Step
 
@@ -101,6 +102,7 @@ class _Model:
                 looks = {key: colours.get(key) for key in ("stroke", "fill")}
                 content = self._digest(self._found[id].element)
                 others = {"content": content, "default": id in self._defaults}
+                others |= {"astray": _label_distance(item, drawn)}
                 reading.looks[id] = {key: value for key, value in (looks | others).items() if value}
         reading.looks[UNDRAWN] = {"content": self._digest(self._root)}
         for id, found in self._found.items():
@@ -193,6 +195,16 @@ def _walk(element: Element, around: tuple[Element, ...]) -> Iterator[_Found]:
         if child.tag.startswith(_MODEL):
             yield _Found(child, (element, *around))
             yield from _walk(child, (element, *around))
+
+
+def _label_distance(item: Item, drawn: Element) -> int:
+    """Only events and gateways have their label where the file says."""
+    bounds = drawn.find(f"{_DIAGRAM}BPMNLabel/{_BOUNDS}")
+    is_outside = isinstance(item, Step) and item.label and item.shape.endswith(("event", "gateway"))
+    if bounds is None or not is_outside:
+        return 0
+    label = Rect.at(*(_rounded(bounds, key) for key in ("x", "y", "width", "height")))
+    return round(Rect.of(item).distance_to(label.centre))
 
 
 def _tag(element: Element) -> str:

@@ -1,13 +1,13 @@
 """Parses Excalidraw drawings."""
 
 import json
-import math
 from collections.abc import Mapping
 from typing import Any
 
 from practonaut import limits
 from practonaut.board.figures import UNDRAWN, Looks
 from practonaut.board.items import Item, pixels
+from practonaut.board.rects import Rect
 from practonaut.services.checker.parsers import Reading
 from practonaut.v1.board_pb2 import Arrow, Frame, Scenery, Step
 
@@ -26,7 +26,6 @@ _WHITES = ("", "#ffffff", "#fff", "white", "transparent")
 _PLAIN_HEADS = (None, "arrow", "triangle", "triangle_outline")
 _FAINTEST_OPACITY = 20
 _SMALLEST_FONT = 8
-_SLACK = 20
 # The old default font and the new one are the same hand, so redrawing changes nothing.
 _VIRGIL, _EXCALIFONT = 1, 5
 
@@ -211,6 +210,7 @@ def _looks(element: _Element, text: _Element | None) -> Looks:
         "opacity": opacity != 100 and (opacity,),
         "faint": opacity < _FAINTEST_OPACITY,
         "dashes": element.get("strokeStyle") not in (None, "solid") and element["strokeStyle"],
+        "hatched": _fill(element) and (element.get("fillStyle") or "solid") != "solid",
         "picture": element.get("fileId"),
         # The app rewrites an address on loading, so only having one can be compared.
         "link": bool(element.get("link")),
@@ -239,15 +239,12 @@ def _looks(element: _Element, text: _Element | None) -> Looks:
             )
         # The default was pure black before 2023.
         looks["label_ink"] = "" if _ink(text) == "#000000" else _ink(text)
-        hidden = _ink(text) == "transparent" or text.get("opacity") == 0
+        faded = text.get("opacity") is not None and text["opacity"] < _FAINTEST_OPACITY
+        hidden = _ink(text) == "transparent" or faded
         if hidden or (size or 20) < _SMALLEST_FONT:
             looks["faint"] = True
-        if kind not in ("arrow", "text") and _lies_apart(text, element):
-            looks["astray"] = True
+        # The app draws a shape's label where the file says, and an arrow's on the arrow.
+        if kind not in ("arrow", "text"):
+            box, label = Rect.at(*_box(element)), Rect.at(*_box(text))
+            looks |= {"astray": gap} if (gap := round(box.distance_to(label.centre))) else {}
     return looks
-
-
-def _lies_apart(text: _Element, container: _Element) -> bool:
-    """The app draws a shape's label where the file says, and an arrow's on the arrow."""
-    centres = ((e["x"] + e["width"] / 2, e["y"] + e["height"] / 2) for e in (text, container))
-    return math.dist(*centres) > math.hypot(container["width"], container["height"]) / 2 + _SLACK
