@@ -6,28 +6,32 @@ from typing import Any
 
 from practonaut.board.digests import board_hash, first_link, link_after, rehash
 from practonaut.board.figures import Looks
-from practonaut.board.items import Item, Items, index
+from practonaut.board.items import Item, Items, board_of, index
 from practonaut.board.parts import changes_of, parts_of
 from practonaut.errors import BadInput, NoVerdict
 from practonaut.services.checker.case import Case
 from practonaut.services.checker.interpreter import interpret
 from practonaut.services.checker.parsers import Reading, read_file, read_parts
+from practonaut.v1.board_pb2 import BoardDiff
 from practonaut.v1.history_pb2 import REAL_ENGINE, Entry, Start
 
 _ItemChanges = dict[str, Item | None]
-_PartChanges = dict[str, str | None]
 # Loading shifts an arrow's origin, which can tip a rounding.
 _ROUNDING = 0.03
 
 
 @dataclass(slots=True)
 class _Before:
-    """What an entry replaced."""
+    """What an entry replaced. Packed, it takes a tenth of the memory."""
 
-    items: _ItemChanges
-    parts: _PartChanges
+    packed: bytes
     looks: Mapping[str, Looks]
     hash: str
+
+    @property
+    def items(self) -> _ItemChanges:
+        diff = BoardDiff.FromString(self.packed)
+        return dict.fromkeys(diff.removed) | index(diff.put)
 
 
 class Replay:
@@ -60,7 +64,8 @@ class Replay:
         if entry.revision != self.revision + 1 or entry.link != link_after(self._link, entry):
             raise NoVerdict(f"{what} was changed, or one before it is missing.")
         recorded, parts = index(entry.diff.put), changes_of(entry.patch)
-        old_parts, old_looks = _swap(self._parts, parts), self.looks
+        old_looks = self.looks
+        _swap(self._parts, parts)
         if entry.HasField("action"):
             changes = interpret(entry, self.items, recorded, self.case.traits)
             added, styled = entry.action.add_step, entry.action.set_style
@@ -72,8 +77,10 @@ class Replay:
             _require_same(_present(claimed), _present(changes), what, "the replay", exact=True)
             raise NoVerdict(f"{what} removes other items than the replay does.")
         old_items = _swap(self.items, changes)
-        self._past.append(_Before(old_items, old_parts, old_looks, self.hash))
         gone, come = _present(old_items).values(), _present(changes).values()
+        made = [id for id, item in old_items.items() if item is None]
+        back = BoardDiff(put=board_of(gone), removed=made)
+        self._past.append(_Before(back.SerializeToString(), old_looks, self.hash))
         self.hash, self._link = rehash(self.hash, gone=gone, come=come), entry.link
         if self.hash != entry.hash:
             raise NoVerdict(f"{what} has another hash than the replayed board.")

@@ -1,14 +1,14 @@
 """Gets verdicts from the checker: in mid-attempt, building on the last; at the end, afresh."""
 
-from contextlib import suppress
-from typing import Any
-
 from practonaut.services.host.judge import Forgotten, Judge
 from practonaut.services.host.session import Session
 from practonaut.services.host.store.queries import Store
 from practonaut.v1.checker_pb2 import HistoryCheck
 from practonaut.v1.history_pb2 import History
 from practonaut.v1.verdict_pb2 import Verdict
+
+# After a restart every session's history is due at once, and must not all be in memory together.
+_ENTRIES_A_CALL = 200
 
 
 class Verdicts:
@@ -17,25 +17,29 @@ class Verdicts:
         self._judge = judge
 
     async def current(self, session: Session, *, trace: bool, language: str = "") -> Verdict:
-        id, latest = session.info.id, session.info.revision
-        checked, session.checked = session.checked, None
-        verdict = None
-        if checked:
-            revision, link = checked
-            entries = self._store.entries(id, revision + 1) if revision < latest else []
-            request = HistoryCheck(session=id, after=link, trace=trace, language=language)
+        id, latest, most = session.info.id, session.info.revision, _ENTRIES_A_CALL
+        while True:
+            (revision, link), session.checked = session.checked or (0, ""), None
+            last = min(latest, revision + most)
+            entries = self._store.entries(id, revision + 1, last) if revision < last else []
+            request = HistoryCheck(session=id, after=link, language=language)
+            request.trace = trace and last == latest
             request.history.entries.extend(entries)
-            with suppress(Forgotten):
+            if not link:
+                request.world.CopyFrom(session.origin.world)
+                request.history.start.CopyFrom(session.origin.start)
+            try:
                 verdict = await self._judge.check(request)
-        if verdict is None:
-            request = self._whole(session, session=id, trace=trace, language=language)
-            verdict = await self._judge.check(request)
-        session.checked = latest, session.link if latest else "start"
-        return verdict
+            except Forgotten:
+                # So this ends even if the checker forgets after every call.
+                most *= 2
+                continue
+            session.checked = last, entries[-1].link if entries else link or "start"
+            if last == latest:
+                return verdict
 
     async def final(self, session: Session, export: bytes | None) -> Verdict:
-        return await self._judge.check(self._whole(session, export=export, trace=True))
-
-    def _whole(self, of: Session, /, **options: Any) -> HistoryCheck:
-        history = History(start=of.origin.start, entries=self._store.entries(of.info.id, 1))
-        return HistoryCheck(world=of.origin.world, history=history, **options)
+        origin = session.origin
+        history = History(start=origin.start, entries=self._store.entries(session.info.id, 1))
+        request = HistoryCheck(world=origin.world, history=history, export=export, trace=True)
+        return await self._judge.check(request)

@@ -9,7 +9,8 @@ import psutil
 import pytest
 
 from practonaut.client.owner import Owner
-from tests.boards import drawing, seat_on, step
+from practonaut.v1.history_pb2 import MODEL_ONLY
+from tests.boards import drawing, seat_on, step, world
 from tests.commands import until
 from tests.soak import kill, soak
 
@@ -51,6 +52,18 @@ def test_no_action_is_refused_when_an_engine_goes_under_load(own_home, outage):
             over.set()
         for one in acting:
             one.result()
+
+
+def test_a_long_history_gets_the_same_check_from_a_new_checker(owner):
+    connected = {"connected": {"from": "A", "to": "B"}}
+    seat = seat_on(owner, world(drawing(step("A"), step("B", 300)), connected), mode=MODEL_ONLY)
+    seat.act("connect", {"from": "A", "to": "B"})
+    seat.act("disconnect", {"id": "a1"})
+    seat.act_batch(("move_step", {"id": "A", "x": 0, "y": y % 2}) for y in range(1, 500))
+    before = owner.as_person(seat.id).check()
+    assert (before.revision, before.conditions[0].lost_after) == (501, 2)
+    kill("checker", owner.group)
+    assert owner.as_person(seat.id).check() == before
 
 
 @pytest.mark.slow
