@@ -121,7 +121,10 @@ if __name__ == "__main__":
         os.environ["PRACTONAUT_HOME"] = home
         found = soak(*map(int, sys.argv[1:] or (64, 100_000, 100)))
     quarter = len(found.mebibytes) // 4 or 1
-    early, late = max(found.mebibytes[quarter : 2 * quarter]), max(found.mebibytes[-quarter:])
+    spans = found.mebibytes[quarter : 2 * quarter], found.mebibytes[-quarter:]
+    # A sample is low while a browser restarts, and high while a restarted host catches up.
+    early, late = (sorted(span)[3 * len(span) // 4] for span in spans)
     print(f"{found.acknowledged:,} actions and {found.kills} kills")
-    print(f"At most {early} MiB in the second quarter, and {late} MiB in the last")
+    print(f"Upper quartile: {early} MiB in the second quarter, and {late} MiB in the last")
+    print(f"Peak: {max(spans[0])} MiB and {max(spans[1])} MiB")
     sys.exit("\n".join(found.faults + ["Memory grew."] * (late > 1.2 * early)) or None)

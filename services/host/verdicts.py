@@ -8,7 +8,7 @@ from practonaut.v1.history_pb2 import History
 from practonaut.v1.verdict_pb2 import Verdict
 
 # After a restart every session's history is due at once, and must not all be in memory together.
-_ENTRIES_A_CALL = 200
+_ENTRIES_A_CALL = 100
 
 
 class Verdicts:
