@@ -178,7 +178,9 @@ async def memory(folder, actions=100_000):
         theirs = mebibytes(peer.pid)
     async with _ours(TASK) as ours:
         await interleaved(50, _mover(ours, "Publish"), lambda: _call(ours, "check_result"))
-        [gateway] = [one.pid for one in psutil.Process().children() if "mcp" in one.cmdline()]
+        # A supervisord that an earlier group of rows started and stopped is a zombie here.
+        alive = (one for one in psutil.Process().children() if one.status() != psutil.STATUS_ZOMBIE)
+        [gateway] = [one.pid for one in alive if "mcp" in one.cmdline()]
         one = mebibytes(gateway, _supervisor())
         sessions = [await practonaut.open_async_session(TASK, seed=n) for n in range(256)]
         sizes, done = [], 0
