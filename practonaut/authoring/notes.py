@@ -8,8 +8,7 @@ from practonaut.board.figures import Figure, Link, Node, same_place
 from practonaut.board.geometry import touching
 from practonaut.board.labels import quoted
 from practonaut.goals.catalogue import Catalogue
-
-_LONGEST_LABEL = 60
+from practonaut.goals.naming import LONGEST_LABEL
 
 
 def words_for(item: Node | Link, say: Catalogue) -> str:
@@ -20,7 +19,7 @@ def words_for(item: Node | Link, say: Catalogue) -> str:
         x, y = item.points[0]
         return say(f"note.{kind}", x=round(x), y=round(y))
     if item.label:
-        return quoted(item.label[:_LONGEST_LABEL])
+        return quoted(item.label[:LONGEST_LABEL])
     x, y = item.rect.left, item.rect.top
     return say("note.shape", shape=say.word(item.shape), x=round(x), y=round(y))
 

@@ -47,6 +47,18 @@ def altered(item: ItemT, **fields: Any) -> ItemT:
     return copy  # type: ignore[no-any-return]
 
 
+def item_changes(diff: BoardDiff) -> dict[str, Item | None]:
+    """The new value of each item that it touches, or None for one that is removed."""
+    return dict.fromkeys(diff.removed) | index(diff.put)
+
+
+def diff_of(changes: Mapping[str, Item | None]) -> BoardDiff:
+    return BoardDiff(
+        put=board_of(item for item in changes.values() if item is not None),
+        removed=[id for id, item in changes.items() if item is None],
+    )
+
+
 def difference(before: Items, after: Items) -> BoardDiff:
     return BoardDiff(
         put=board_of(item for key, item in after.items() if before.get(key) != item),

@@ -11,7 +11,7 @@ from practonaut.goals.cast import Cast
 from practonaut.goals.catalogue import Catalogue
 from practonaut.goals.places import could_be, is_plainly_nearest, rank_among, side_of
 
-_LONGEST_LABEL = 60
+LONGEST_LABEL = 60
 
 
 class Naming:
@@ -42,7 +42,7 @@ class Naming:
     def plain(self, node: Node) -> str:
         """For a node that has no role."""
         if node.label:
-            cut = node.label[:_LONGEST_LABEL] + "…" * (len(node.label) > _LONGEST_LABEL)
+            cut = node.label[:LONGEST_LABEL] + "…" * (len(node.label) > LONGEST_LABEL)
             return quoted(cut)
         return self._say("phrase.unlabelled", shape=self._say.word(node.shape or "step"))
 
@@ -60,7 +60,7 @@ class Naming:
             values["where"] = (
                 self._say("phrase.near", mark=self.plain(mark)) if mark else self._at(middle)
             )
-        label = f" {quoted(link.label[:_LONGEST_LABEL])}" * bool(link.label)
+        label = f" {quoted(link.label[:LONGEST_LABEL])}" * bool(link.label)
         return self._say(f"phrase.{key}", label=label, **values)
 
     def _after_noun(self, node: Node) -> str:

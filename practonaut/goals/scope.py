@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from practonaut.goals.cast import Cast, kind_and_body, names_in
+from practonaut.v1.goal_pb2 import Goal
 
 _STYLES = ("shape", "stroke", "fill")
 _DEEPEST = 8
@@ -41,6 +42,11 @@ def freedoms(cast: Cast) -> dict[str, set[str]]:
                 free[node.id] |= free[holder.id] & {"place", "presence"}
                 holder = cast.start.nodes.get(holder.attached_to)
     return free
+
+
+def routes_matter(goal: Goal) -> bool:
+    """Whether it is judged on how arrows are drawn, and not only on what they join."""
+    return any(condition.HasField("no_crossing") for condition in goal.conditions)
 
 
 def _freed(cast: Cast, kind: str, body: Any) -> Iterator[tuple[str, tuple[str, ...]]]:

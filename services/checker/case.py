@@ -11,7 +11,7 @@ from practonaut.board.rects import Rect
 from practonaut.goals.cast import Cast
 from practonaut.goals.catalogue import catalogue_for
 from practonaut.goals.naming import Naming
-from practonaut.goals.scope import freedoms
+from practonaut.goals.scope import freedoms, routes_matter
 from practonaut.goals.sentences import findings
 from practonaut.services.checker.edges import Edge, Expected
 from practonaut.services.checker.parsers import read_file
@@ -35,7 +35,7 @@ class Case:
         self.by_id = {condition.id: condition for condition in self.conditions}
         self.guard = self.cast.goal.guard
         self.room_matters = any(one.no_overlap.clearance for one in self.conditions)
-        self.routes_matter = any(one.HasField("no_crossing") for one in self.conditions)
+        self.routes_matter = routes_matter(world.goal)
         self.free = freedoms(self.cast)
         edges = [Edge(link, link.source, link.target) for link in self.figure.links.values()]
         self.arrows = Expected(self.conditions, edges, self.free)

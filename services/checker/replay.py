@@ -6,7 +6,7 @@ from typing import Any
 
 from practonaut.board.digests import board_hash, first_link, link_after, rehash
 from practonaut.board.figures import Looks
-from practonaut.board.items import Item, Items, board_of, index
+from practonaut.board.items import Item, Items, diff_of, index, item_changes
 from practonaut.board.parts import changes_of, parts_of
 from practonaut.errors import BadInput, NoVerdict
 from practonaut.services.checker.case import Case
@@ -30,8 +30,7 @@ class _Before:
 
     @property
     def items(self) -> _ItemChanges:
-        diff = BoardDiff.FromString(self.packed)
-        return dict.fromkeys(diff.removed) | index(diff.put)
+        return item_changes(BoardDiff.FromString(self.packed))
 
 
 class Replay:
@@ -78,9 +77,7 @@ class Replay:
             raise NoVerdict(f"{what} removes other items than the replay does.")
         old_items = _swap(self.items, changes)
         gone, come = _present(old_items).values(), _present(changes).values()
-        made = [id for id, item in old_items.items() if item is None]
-        back = BoardDiff(put=board_of(gone), removed=made)
-        self._past.append(_Before(back.SerializeToString(), old_looks, self.hash))
+        self._past.append(_Before(diff_of(old_items).SerializeToString(), old_looks, self.hash))
         self.hash, self._link = rehash(self.hash, gone=gone, come=come), entry.link
         if self.hash != entry.hash:
             raise NoVerdict(f"{what} has another hash than the replayed board.")

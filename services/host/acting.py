@@ -4,6 +4,7 @@ import logging
 from collections.abc import Sequence
 
 from practonaut import limits
+from practonaut.board.items import item_changes
 from practonaut.board.parts import changes_of
 from practonaut.errors import Refusal
 from practonaut.services.host.attempt import Attempt
@@ -12,7 +13,7 @@ from practonaut.services.host.model.outcome import disagreements, estimated
 from practonaut.services.host.model.predict import CREATING, Prediction, predict
 from practonaut.services.host.model.resolve import resolve
 from practonaut.services.host.session import Session
-from practonaut.services.host.state import Delta, item_changes, swap
+from practonaut.services.host.state import Delta, swap
 from practonaut.v1.action_pb2 import Action
 from practonaut.v1.engine_pb2 import Job, Perform
 

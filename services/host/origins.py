@@ -12,6 +12,7 @@ from practonaut.board.digests import board_hash, first_link, world_hash
 from practonaut.board.items import each, index
 from practonaut.board.parts import parts_of, patch_of
 from practonaut.goals import describe
+from practonaut.goals.scope import routes_matter
 from practonaut.services.host.engines import Engines
 from practonaut.services.host.judge import Judge
 from practonaut.services.host.model.indexed import Indexed
@@ -37,7 +38,7 @@ class Origin:
         self.state = State(Indexed(index(board)), parts_of(start.parts), start.hash)
         self.aliases = Aliases(each(board))
         self.link = first_link(start)
-        self.routes_matter = any(one.HasField("no_crossing") for one in world.goal.conditions)
+        self.routes_matter = routes_matter(world.goal)
 
     @cached_property
     def conditions(self) -> list[Finding]:

@@ -3,12 +3,12 @@
 import secrets
 
 from practonaut.apps import app_named
-from practonaut.board.items import Item, index
+from practonaut.board.items import Item, index, item_changes
 from practonaut.board.parts import changes_of, parts_of
 from practonaut.board.rects import Rect
 from practonaut.errors import NoVerdict, Refusal
 from practonaut.services.host.engines import Copy, Engines
-from practonaut.services.host.state import item_changes, swap
+from practonaut.services.host.state import swap
 from practonaut.v1.engine_pb2 import Job, Perform
 from practonaut.v1.history_pb2 import History
 from practonaut.v1.world_pb2 import World

@@ -6,12 +6,12 @@ from array import array
 from collections.abc import Iterable
 from itertools import count
 
-from practonaut.board.items import each
+from practonaut.board.items import each, item_changes
 from practonaut.errors import Refusal
 from practonaut.services.host.engines import Copy
 from practonaut.services.host.model.names import Names
 from practonaut.services.host.origins import Origin
-from practonaut.services.host.state import Delta, item_changes
+from practonaut.services.host.state import Delta
 from practonaut.v1.history_pb2 import REAL_ENGINE, Actor, Entry
 from practonaut.v1.host_pb2 import PIXELS, SessionInfo
 from practonaut.v1.verdict_pb2 import Verdict

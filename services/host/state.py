@@ -5,11 +5,10 @@ from dataclasses import dataclass, field
 from typing import Self, TypeVar
 
 from practonaut.board.digests import rehash
-from practonaut.board.items import Item, board_of, index
+from practonaut.board.items import Item, diff_of, item_changes
 from practonaut.board.parts import changes_of, patch_of
 from practonaut.services.host.model.indexed import Indexed
 from practonaut.services.host.model.predict import ItemChanges
-from practonaut.v1.board_pb2 import BoardDiff
 from practonaut.v1.history_pb2 import Entry
 
 Value = TypeVar("Value")
@@ -60,15 +59,6 @@ class State:
         inverse = Delta(swap(self.items, delta.items), swap(self.parts, delta.parts))
         self.hash = rehash(self.hash, gone=_present(inverse.items), come=_present(delta.items))
         return inverse
-
-
-def item_changes(diff: BoardDiff) -> ItemChanges:
-    return dict.fromkeys(diff.removed) | index(diff.put)
-
-
-def diff_of(changes: ItemChanges) -> BoardDiff:
-    removed = [id for id, item in changes.items() if item is None]
-    return BoardDiff(put=board_of(_present(changes)), removed=removed)
 
 
 def swap(held: MutableMapping[str, Value], new: dict[str, Value | None]) -> dict[str, Value | None]:

@@ -6,7 +6,7 @@ from typing import Any
 import orjson
 
 from practonaut.apps.excalidraw.loading import Element
-from practonaut.board.items import Item, board_of, pixels
+from practonaut.board.items import Item, board_of, diff_of, pixels
 from practonaut.v1.board_pb2 import Arrow, Board, BoardDiff, Frame, Scenery, Step
 
 _STEPS = ("rectangle", "ellipse", "diamond", "image", "text")
@@ -34,11 +34,7 @@ def reread(parts: Mapping[str, str], before: Mapping[str, str | None]) -> BoardD
         for element in drawing[id], orjson.loads(before[f"e:{id}"] or "{}"):
             if container := element.get("containerId"):
                 ids[container] = None
-    items = {id: drawing.item(id) for id in ids}
-    return BoardDiff(
-        put=board_of(item for item in items.values() if item is not None),
-        removed=[id for id, item in items.items() if item is None],
-    )
+    return diff_of({id: drawing.item(id) for id in ids})
 
 
 class _Drawing(dict[str, Element]):

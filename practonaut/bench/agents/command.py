@@ -97,7 +97,7 @@ class Template(Command):
                 f'There is no agent or program "{program}".{did_you_mean(program, known)}'
             )
         # The agent starts in an empty folder, where a relative path would name nothing.
-        self._words = [str(Path(found).absolute()), *(_anchored(word) or word for word in rest)]
+        self._words = [str(Path(found).absolute()), *map(_anchored, rest)]
         named = set(re.findall(r"\{(\w+)\}", template))
         needed = {"board", "prompt"} if setup.interface == "file" else {"mcp_config", "mcp_url"}
         if not named & needed:
@@ -135,14 +135,14 @@ class _Cost(Usage):
 
 def files_named_in(command: str) -> list[str]:
     """The arguments that name a file only from the current folder."""
-    return [word for word in shlex.split(command)[1:] if _anchored(word) not in (None, word)]
+    return [word for word in shlex.split(command)[1:] if _anchored(word) != word]
 
 
-def _anchored(word: str) -> str | None:
+def _anchored(word: str) -> str:
     with suppress(OSError):
         if not word.startswith("-") and Path(word).is_file():
             return str(Path(word).absolute())
-    return None
+    return word
 
 
 def _values(assignment: Assignment) -> dict[str, str]:
