@@ -17,10 +17,11 @@ from practonaut.client.owner import Owner
 from practonaut.client.replies import MODES
 from practonaut.errors import BadInput
 from practonaut.files import blaming
-from practonaut.report.folder import BenchFolder, oracle_digest
+from practonaut.report.folder import BenchFolder
 from practonaut.report.format import PlannedInstance, Report, Run, Setup
 from practonaut.report.metrics import summary_of, total_usage
 from practonaut.traits import traits_of
+from practonaut.worlds.formats import oracle_digest
 from practonaut.worlds.instances import Instance, instance_of
 
 _MOST_RUNS = 1_000_000

@@ -4,10 +4,13 @@ from collections.abc import Iterable
 from hashlib import blake2b, sha256
 
 from practonaut.board.items import Item
+from practonaut.v1.board_pb2 import Arrow, Frame, Scenery, Step
 from practonaut.v1.history_pb2 import Entry, Start
 from practonaut.v1.world_pb2 import World
 
 _BYTES = 16
+# These bytes are part of every stored history, so they stay whatever the classes are called.
+_KIND_TAGS = {Step: b"Step", Arrow: b"Arrow", Frame: b"Frame", Scenery: b"Scenery"}
 
 
 def board_hash(items: Iterable[Item]) -> str:
@@ -21,8 +24,7 @@ def rehash(before: str, *, gone: Iterable[Item], come: Iterable[Item]) -> str:
 
 
 def _digest(item: Item) -> int:
-    kind = type(item).__name__.encode()
-    digest = blake2b(item.SerializeToString(), digest_size=_BYTES, person=kind)
+    digest = blake2b(item.SerializeToString(), digest_size=_BYTES, person=_KIND_TAGS[type(item)])
     return int.from_bytes(digest.digest())
 
 

@@ -17,7 +17,6 @@ from practonaut.home import Home
 from practonaut.jsonfiles import load
 from practonaut.report.format import Report, Run
 from practonaut.v1.host_pb2 import Call, Record
-from practonaut.worlds.formats import Oracle
 from practonaut.worlds.instances import Instance, TaskFolder, save
 
 HISTORY, CALLS, RUN = "history.json", "calls.jsonl", "run.json"
@@ -125,10 +124,6 @@ def screenshot_name(call: int) -> str:
 
 def digest(data: bytes) -> str:
     return sha256(data).hexdigest()
-
-
-def oracle_digest(oracle: Oracle | None) -> str | None:
-    return digest(oracle.model_dump_json().encode()) if oracle else None
 
 
 def _as_json(message: Message) -> Any:

@@ -7,13 +7,14 @@ from typing import Any
 from practonaut.client.owner import Owner
 from practonaut.client.replies import MODES, verdict_json
 from practonaut.errors import BadInput, NoVerdict
-from practonaut.report.folder import CALLS, HISTORY, BenchFolder, digest, oracle_digest
+from practonaut.report.folder import CALLS, HISTORY, BenchFolder, digest
 from practonaut.report.format import Report, Run
 from practonaut.report.metrics import inconsistencies
 from practonaut.report.terms import settings_for
 from practonaut.traits import traits_of
 from practonaut.v1.history_pb2 import REAL_ENGINE, Actor
 from practonaut.v1.host_pb2 import Record
+from practonaut.worlds.formats import oracle_digest
 from practonaut.worlds.instances import Instance
 
 _THREADS = 4

@@ -1,8 +1,10 @@
 """The two files of a task that people edit: `world.json` and `oracle.json`."""
 
+from hashlib import sha256
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, NonNegativeInt, PositiveInt, WithJsonSchema
+from pydantic_core import to_json
 
 from practonaut.jsonfiles import Format
 from practonaut.messages import schema_of
@@ -72,3 +74,21 @@ class Oracle(Format):
     format: Literal[1] = 1
     reference: list[Move] = Field(min_length=1)
     near_misses: list[NearMiss] = []
+
+
+def oracle_digest(oracle: Oracle | None) -> str | None:
+    """The SHA-256 that reports hold of an oracle.
+
+    Format 1's fields always count. A later field counts only where it is set, so that adding one
+    leaves the digests of stored oracles as they are.
+    """
+    if oracle is None:
+        return None
+    fields = {"format": 1, "reference": [], "near_misses": []}
+    fields |= oracle.model_dump(mode="json", exclude_defaults=True)
+    fields["near_misses"] = [
+        {"name": "", "instead": {}, "then": []}
+        | miss.model_dump(mode="json", exclude_defaults=True)
+        for miss in oracle.near_misses
+    ]
+    return sha256(to_json(fields)).hexdigest()
