@@ -18,7 +18,7 @@ __all__ = [
 ]
 __version__ = "0.1.0"
 # Goes up with each change that can change a verdict.
-CHECKER_VERSION = 1
+CHECKER_VERSION = 2
 
 
 def __getattr__(name: str) -> object:
