@@ -1,8 +1,9 @@
 /** The goal that the takes give, to be trimmed and saved. */
 import { type SubmitEvent, useState } from "react";
-import { call } from "./api";
-import { openTask } from "./lists";
-import { Picture, Tick, useLoaded, useShell } from "./shared";
+import { call } from "../api";
+import { openTask } from "../lists";
+import { Picture, Tick, useLoaded, useShell } from "../shared";
+import { useSay } from "./words";
 
 export interface File64 {
   name: string;
@@ -48,7 +49,8 @@ interface Props {
 
 export function Review(props: Props) {
   const { job, change } = props;
-  const { say, language } = useShell();
+  const { language } = useShell();
+  const say = useSay();
   const [saved, setSaved] = useState<string>();
   const found = useLoaded(async () => {
     const proposal = await call<{ takes: Take[]; contradictory: boolean }>("propose", {
@@ -85,7 +87,7 @@ export function Review(props: Props) {
 }
 
 function Wishes({ job, change }: Pick<Props, "job" | "change">) {
-  const { say } = useShell();
+  const say = useSay();
   return (["layout", "freeLayout"] as const).map((wish) => (
     <Tick key={wish} checked={job[wish]} onChange={(on) => change({ ...job, [wish]: on })}>
       {say(wish)}
@@ -94,7 +96,7 @@ function Wishes({ job, change }: Pick<Props, "job" | "change">) {
 }
 
 function BeforeAndAfter({ take }: { take: Take }) {
-  const { say } = useShell();
+  const say = useSay();
   return (
     <figure>
       <figcaption>
@@ -106,7 +108,7 @@ function BeforeAndAfter({ take }: { take: Take }) {
 }
 
 function Contradiction({ takes, keep }: { takes: Take[]; keep(at: number): void }) {
-  const { say } = useShell();
+  const say = useSay();
   return (
     <div className="columns">
       {takes.map((take, at) => (
@@ -137,7 +139,8 @@ interface TrimmingProps extends Props {
 
 function Trimming(props: TrimmingProps) {
   const { job, change, choices, choose, record, take, isCurrent, onSaved } = props;
-  const { say, language, attempt } = useShell();
+  const { language, attempt } = useShell();
+  const say = useSay();
   const [saving, setSaving] = useState(false);
   const { ticks, ...wording } = choices;
   const optional = (take?.conditions.slice(0, -1) ?? []).map((condition) => {
@@ -214,7 +217,8 @@ function Trimming(props: TrimmingProps) {
 }
 
 function Saved({ folder }: { folder: string }) {
-  const { say, language, attempt } = useShell();
+  const { language, attempt } = useShell();
+  const say = useSay();
   const quoted = (path: string) =>
     /^[\w./-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
   const play = () => {

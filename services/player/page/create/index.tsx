@@ -1,11 +1,13 @@
 /** Makes a task: from two uploaded drawings, or by recording the job once or twice. */
 import { useEffect, useState } from "react";
-import { call, insist } from "./api";
-import { ActionForm, TextView } from "./forms";
-import { History } from "./history";
+import { call, insist } from "../api";
+import { ActionForm, TextView } from "../forms";
+import { History } from "../history";
+import { Tick, useLoaded, useShell } from "../shared";
 import { type File64, type Job, NO_CHOICES, Review } from "./review";
-import { Tick, useLoaded, useShell } from "./shared";
-import { Stage } from "./stage";
+import { useSay } from "./words";
+import "./create.css";
+import { Stage } from "../stage";
 
 interface Progress {
   job?: Job;
@@ -43,7 +45,8 @@ function requireGoal(job: Job): Promise<unknown> {
 }
 
 export function Create() {
-  const { say, attempt } = useShell();
+  const { attempt } = useShell();
+  const say = useSay();
   const [{ job, recording }, setProgress] = useStored<Progress>("create", {});
   const [choices, choose] = useStored("choices", NO_CHOICES);
   const record = (job: Job) =>
@@ -110,7 +113,7 @@ interface Upload {
 }
 
 function Beginning({ begin }: { begin(job: Job): void }) {
-  const { say } = useShell();
+  const say = useSay();
   const blanks = useLoaded(() => insist<File64[]>("apps"), []);
   const [upload, setUpload] = useState<Upload>({ backwards: false });
   const jobOn = (start: File64, ...takes: File64[]) => ({
@@ -153,7 +156,7 @@ function Beginning({ begin }: { begin(job: Job): void }) {
                 className="primary"
                 onClick={() => begin(jobOn(blank))}
               >
-                {say.term(`blank_${blank.name.split(".")[0]}`)}
+                {say(blank.name.endsWith(".bpmn") ? "blank_bpmn" : "blank_excalidraw")}
               </button>
             ))}
           </div>

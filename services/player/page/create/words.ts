@@ -1,0 +1,86 @@
+/** Create's own words, in English and German. */
+import { useShell } from "../shared";
+
+const en = {
+  create: "Create",
+  createLead: "Show a job once, and it becomes a task that any agent can be scored on.",
+  record: "Record it",
+  recordLead: "Do the job in the real editor, starting from a blank board or your own drawing.",
+  blank_excalidraw: "Blank Excalidraw drawing",
+  blank_bpmn: "Blank BPMN model",
+  fromDrawing: "Or start from a drawing",
+  upload: "Or upload two drawings",
+  before: "Before",
+  after: "After",
+  backwards: "I made the before from the after",
+  take: "Take {0}",
+  takeLead: "Do the job on the board. Then press Done.",
+  done: "Done",
+  cancel: "Cancel",
+  startOver: "Start over",
+  goal: "The proposed goal",
+  goalLead: "Untick what is not part of the job.",
+  accident: "only in the first take",
+  layout: "Ask for the new order and alignment",
+  freeLayout: "Let everything move",
+  secondTake: "Confirm by a second take",
+  contradiction: "The two takes contradict each other",
+  keep: "Keep take {0}",
+  picture: "Before and after, with the changes marked",
+  readings: "How the drawings were read",
+  name: "Name",
+  title: "Title",
+  prompt: "Prompt",
+  promptHint: "Default: the goal's sentences",
+  save: "Save the task",
+  working: "Working…",
+  saved: "Saved, and its self-checks pass.",
+  play: "Play it",
+  benchIt: "To bench it:",
+};
+
+const de: typeof en = {
+  create: "Erstellen",
+  createLead:
+    "Zeige eine Arbeit einmal, und sie wird zur Aufgabe, an der sich jeder Agent messen lässt.",
+  record: "Aufzeichnen",
+  recordLead: "Erledige die Arbeit im echten Editor, auf leerer Fläche oder in deiner Zeichnung.",
+  blank_excalidraw: "Leere Excalidraw-Zeichnung",
+  blank_bpmn: "Leeres BPMN-Modell",
+  fromDrawing: "Oder mit einer Zeichnung beginnen",
+  upload: "Oder zwei Zeichnungen hochladen",
+  before: "Vorher",
+  after: "Nachher",
+  backwards: "Ich habe das Vorher aus dem Nachher gemacht",
+  take: "Aufnahme {0}",
+  takeLead: "Erledige die Arbeit in der Zeichnung. Drücke dann Fertig.",
+  done: "Fertig",
+  cancel: "Abbrechen",
+  startOver: "Von vorn",
+  goal: "Das vorgeschlagene Ziel",
+  goalLead: "Wähle ab, was nicht zur Arbeit gehört.",
+  accident: "nur in der ersten Aufnahme",
+  layout: "Neue Reihenfolge und Ausrichtung verlangen",
+  freeLayout: "Alles darf sich bewegen",
+  secondTake: "Mit einer zweiten Aufnahme bestätigen",
+  contradiction: "Die beiden Aufnahmen widersprechen sich",
+  keep: "Aufnahme {0} behalten",
+  picture: "Vorher und nachher, Änderungen markiert",
+  readings: "Wie die Zeichnungen gelesen wurden",
+  name: "Name",
+  title: "Titel",
+  prompt: "Auftrag",
+  promptHint: "Vorgabe: die Sätze des Ziels",
+  save: "Aufgabe speichern",
+  working: "Einen Moment …",
+  saved: "Gespeichert; die Selbstprüfungen sind bestanden.",
+  play: "Spielen",
+  benchIt: "Für einen Bench:",
+};
+
+export type Word = keyof typeof en;
+
+export function useSay(): (word: Word, ...values: (string | number)[]) => string {
+  const words = { en, de }[useShell().language];
+  return (word, ...values) => words[word].replace(/\{(\d)\}/g, (_, at) => String(values[at]));
+}
