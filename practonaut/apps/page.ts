@@ -70,6 +70,8 @@ export interface Editor {
   onGesture(listener: () => void): void;
   /** Where a box of the board is now, in pixels from the top left of the editor. */
   toScreen(box: Box): Box;
+  /** The ids of what is selected. */
+  selected(): string[];
   /** Called after a scroll, a zoom or a resize. */
   onView(listener: () => void): void;
   configure(options: Partial<EditorOptions>): void;

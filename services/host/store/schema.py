@@ -7,11 +7,13 @@ from sqlalchemy import URL, Connection, create_engine, inspect
 from practonaut.errors import Unavailable
 
 _MIGRATIONS = Path(__file__).parent / "migrations"
+# On a Mac, only `fullfsync` makes the drive empty its own cache. Elsewhere it changes nothing.
+_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "fullfsync=ON", f"journal_size_limit={2**24}")
 
 
 def connect(file: Path) -> Connection:
     connection = create_engine(URL.create("sqlite", database=str(file))).connect()
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", f"journal_size_limit={2**24}"):
+    for pragma in _PRAGMAS:
         connection.exec_driver_sql(f"PRAGMA {pragma}")
     known = sorted(script.name[:4] for script in (_MIGRATIONS / "versions").glob("[0-9]*.py"))
     found = None

@@ -70,7 +70,7 @@ class ModelEditor implements Editor {
     const margin = outer.width < NARROW ? MARGINS.narrow : MARGINS.other;
     const left = this.options.readOnly ? margin : MARGINS.left;
     const [width, height] = [outer.width - left - margin, outer.height - 2 * margin];
-    const scale = Math.max(0.2, Math.min(1, width / inner.width, height / inner.height));
+    const scale = Math.min(1, width / inner.width, height / inner.height);
     this.canvas.viewbox({
       x: Math.round(inner.x + inner.width / 2 - (left + width / 2) / scale),
       y: Math.round(inner.y + inner.height / 2 - outer.height / 2 / scale),
@@ -112,6 +112,11 @@ class ModelEditor implements Editor {
       width: width * scale,
       height: height * scale,
     };
+  }
+
+  selected(): string[] {
+    const selection = this.modeler.get<{ get(): { id: string }[] }>("selection");
+    return selection.get().map(({ id }) => id);
   }
 
   onView(listener: () => void): void {

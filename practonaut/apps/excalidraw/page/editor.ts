@@ -145,6 +145,10 @@ class DrawingEditor implements Editor {
     };
   }
 
+  selected(): string[] {
+    return Object.keys(this.api.getAppState().selectedElementIds);
+  }
+
   onView(listener: () => void): void {
     this.api.onScrollChange(listener);
   }
@@ -192,7 +196,8 @@ class DrawingEditor implements Editor {
     const width = clientWidth - margins.left - margins.right;
     const height = clientHeight - margins.top - margins.bottom;
     const fit = Math.min(1, width / (right - left + 40), height / (bottom - top + 60));
-    const scale = Math.max(0.1, Math.floor(fit * 20) / 20);
+    // A whole percentage if there is one. A vast drawing opens below the app's own least zoom.
+    const scale = Math.floor(fit * 100) / 100 || fit;
     return {
       zoom: { value: scale } as AppState["zoom"],
       scrollX: Math.round((margins.left + width / 2) / scale - (left + right) / 2),
