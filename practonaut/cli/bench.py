@@ -9,8 +9,8 @@ from typer import Option
 
 from practonaut.cli.options import AsJson, Language
 from practonaut.cli.output import note_model_only, say, warn
-from practonaut.cli.reports import say_summary
 from practonaut.cli.selection import runnable
+from practonaut.cli.summary import say_summary
 from practonaut.errors import BadInput
 
 commands = typer.Typer()

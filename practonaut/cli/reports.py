@@ -1,6 +1,5 @@
 """`report` and `compare`."""
 
-from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,25 +7,45 @@ import typer
 from typer import Argument, Option
 
 from practonaut.cli.options import AsJson
-from practonaut.cli.output import say, say_json, say_table
+from practonaut.cli.output import say, say_json
+from practonaut.cli.summary import say_summary
 
 if TYPE_CHECKING:
+    from practonaut.report.comparison import Comparison
     from practonaut.report.folder import BenchFolder
     from practonaut.report.format import Report
+    from practonaut.report.verification import Verification
 
 commands = typer.Typer()
 
+
+def _share(text: str) -> float:
+    try:
+        share = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        share = -1
+    if not 0 <= share <= 1:
+        raise typer.BadParameter(f"{text} is no share. Write it as 0.8 or as 80%.")
+    return share
+
+
 ReportPath = Annotated[Path, Argument(help="A report.json, or its folder.")]
 Html = Annotated[Path | None, Option(help="Write a self-contained page.")]
-
-_CONSISTENT = "consistency-checked, not re-verified"
-_MOST_CAUSES = 5
+MinPass = Annotated[
+    float | None,
+    Option(parser=_share, metavar="SHARE", help="Exit with 1 if pass@1 is lower: 0.8 or 80%."),
+]
+MaxDrop = Annotated[
+    float | None,
+    Option(parser=_share, metavar="SHARE", help="Exit with 1 if pass@1 fell by more: 0.1 or 10%."),
+]
 
 
 @commands.command()
 def report(
     path: ReportPath,
     verify: Annotated[bool, Option("--verify", help="Judge every run again.")] = False,
+    min_pass: MinPass = None,
     html: Html = None,
     junit: Annotated[Path | None, Option(help="Write JUnit XML.")] = None,
     card: Annotated[
@@ -38,27 +57,26 @@ def report(
 ) -> None:
     """Check a bench's report, and show or export it. Exits with 1 if it does not hold."""
     from practonaut.report.folder import BenchFolder
+    from practonaut.report.regression_gate import below_floor
 
     folder = BenchFolder.of(path)
     folder.require_apart(html, junit, card, badge, atif)
     loaded = folder.report()
-    faults, standing = _examined(folder, loaded, verify=verify)
+    found = _examined(folder, loaded, verify=verify)
+    failures = [] if min_pass is None else list(below_floor(loaded, min_pass))
     if as_json:
         summary = loaded.summary.model_dump(mode="json")
-        say_json(
-            {"ok": not faults, "standing": standing, "differences": faults, "summary": summary}
-        )
-    elif faults:
-        say("The report does not hold:", *(f"  {fault}" for fault in faults))
+        say_json(found.as_json() | {"gate_failures": failures, "summary": summary})
     else:
-        say_summary(loaded)
-        say(f"The report is {standing}.")
-    if faults:
-        raise typer.Exit(1)
-    if html or junit or card or badge or atif:
+        _say_verification(found)
+        _say_gate(failures)
+    if found.holds and (html or junit or card or badge or atif):
         from practonaut.report.exports import export
 
+        standing = found.standing
         export(folder, loaded, standing, html=html, junit=junit, card=card, badge=badge, atif=atif)
+    if failures or not found.holds:
+        raise typer.Exit(1)
 
 
 @commands.command()
@@ -69,12 +87,15 @@ def compare(
         bool,
         Option("--fail-on-regression", help="Exit with 1 on a regression or a significant drop."),
     ] = False,
+    min_pass: MinPass = None,
+    max_drop: MaxDrop = None,
     html: Html = None,
     as_json: AsJson = False,
 ) -> None:
     """Compare two benches, instance by instance."""
     from practonaut.files import write_file
     from practonaut.report import comparison
+    from practonaut.report import regression_gate as gate
     from practonaut.report.folder import BenchFolder
 
     folders = BenchFolder.of(before), BenchFolder.of(after)
@@ -86,67 +107,74 @@ def compare(
         from practonaut.report.pages import comparison_page
 
         write_file(html, comparison_page(found, old, new))
+    failures: list[str] = []
+    if min_pass is not None:
+        failures += gate.below_floor(new, min_pass)
+    if max_drop is not None:
+        failures += gate.beyond_drop(found, max_drop)
+    # A gate that fails on a limit needs no more runs to say so.
+    if not failures and (fail_on_regression or max_drop is not None):
+        gate.require_every_instance(found)
+    if not failures and fail_on_regression:
+        gate.require_enough_runs(found)
     if fail_on_regression:
-        comparison.require_able_to_fire(old, new, found)
+        failures += gate.regressions(found)
     if as_json:
-        say_json(found.as_json())
+        say_json(found.as_json() | {"gate_failures": failures})
     else:
-        say(
-            f"Interface: {found.interface}",
-            f"Before: pass@1 {found.before}",
-            f"After:  pass@1 {found.after}",
-        )
-        say(found.conclusion, *found.notes)
-        lists = {
-            "Regression": found.regressions,
-            "Only before": found.only_before,
-            "Only after": found.only_after,
-        }
-        for line in (f"{title}: {name}" for title, names in lists.items() for name in names):
-            say(line)
-    raise typer.Exit(fail_on_regression and bool(found.regressions or found.significant_drop))
+        _say_comparison(found)
+        _say_gate(failures)
+    if failures:
+        raise typer.Exit(1)
 
 
-def say_summary(report: "Report") -> None:
-    from practonaut.report.metrics import by_task
+def _examined(folder: "BenchFolder", report: "Report", *, verify: bool) -> "Verification":
+    from practonaut.report.verification import Verification
 
-    rows = []
-    for task, runs in by_task(report.runs).items():
-        scored = [run for run in runs if run.passed is not None]
-        errors = Counter(
-            e["class"] for run in scored for e in (run.verdict or {}).get("errors", ())[:1]
-        )
-        errors.update(run.status for run in runs if run.status != "completed")
-        passed = f"{sum(bool(run.passed) for run in scored)}/{len(scored)}"
-        actions = f"{sum(run.actions for run in scored) / len(scored):.1f}" if scored else ""
-        name = task + " (candidate)" * task.startswith("challenge/")
-        rows.append((name, passed, actions, ", ".join(kind for kind, _ in errors.most_common(3))))
-    say_table(("task", "passed", "actions", "errors"), rows)
-    summary = report.summary
-    say("", f"{report.agent_name}: {summary}")
-    say(f"{report.setup.interface} interface, {report.mode}, isolation {report.isolation}")
-    if summary.pass_at_1:
-        say(f"pass@1 {summary.pass_at_1}")
-    if (k := max(summary.pass_hat_k, default=1)) > 1:
-        say(f"pass^{k} {summary.pass_hat_k[k]}")
-    if summary.usage.cost is not None:
-        say(f"cost ${summary.usage.cost:.2f}, by the client's word")
-    causes = Counter(f"{run.status}: {run.cause}" for run in report.runs if run.cause)
-    for cause, count in causes.most_common(_MOST_CAUSES):
-        say(f"{count} × {cause}")
-
-
-def _examined(folder: "BenchFolder", report: "Report", *, verify: bool) -> tuple[list[str], str]:
     if not verify:
         from practonaut.report.metrics import inconsistencies
 
-        return list(inconsistencies(report)), _CONSISTENT
+        return Verification(report, list(inconsistencies(report)))
     from practonaut.client.owner import Owner
-    from practonaut.client.replies import MODES
-    from practonaut.report.verification import differences
+    from practonaut.report.rejudging import verify as verify_runs
 
     with Owner() as owner:
-        in_app = report.mode == MODES[owner.mode] == "real-engine"
-        return differences(
-            folder, report, owner
-        ), "re-verified" + ", and replayed in the app" * in_app
+        return verify_runs(folder, report, owner)
+
+
+def _say_verification(found: "Verification") -> None:
+    if found.differences:
+        say("The report does not hold:", *(f"  {one}" for one in found.differences))
+    if found.rejudged:
+        say(*found.extent)
+        say("Today's checker judges these runs otherwise. Bench again for a current score:")
+        say(*(f"  {one}" for one in found.rejudged))
+    if found.holds:
+        say_summary(found.report)
+        say(f"The report is {found.standing}.", *found.extent)
+
+
+def _say_comparison(found: "Comparison") -> None:
+    say(found.headline, f"Interface: {found.interface}")
+    for side, headline in ("Before:", found.before), ("After: ", found.after):
+        say(f"{side} pass@1 {headline.rate}; {headline.counts}")
+        if not headline.is_complete:
+            say(f"  {headline.range}")
+    say(found.conclusion, *found.notes)
+    for pair in found.pairs:
+        if pair.change:
+            say(f"{pair.trend.capitalize()}: {pair.name}, {pair.counts}")
+    left_out = {
+        "Edited, so not compared": found.edited,
+        "Unscored": found.unscored,
+        "Only before": found.only_before,
+        "Only after": found.only_after,
+    }
+    for title, names in left_out.items():
+        for name in names:
+            say(f"{title}: {name}")
+
+
+def _say_gate(failures: list[str]) -> None:
+    for failure in failures:
+        say(f"The gate fails: {failure}")

@@ -125,8 +125,8 @@ def gate(
     from dataclasses import asdict
 
     from practonaut.client.owner import Owner
+    from practonaut.report.family_gate import rulings
     from practonaut.report.folder import BenchFolder
-    from practonaut.report.gate import rulings
 
     with Owner() as owner:
         found = rulings([BenchFolder.of(path).report() for path in reports], owner)

@@ -2,6 +2,8 @@
 
 from practonaut.board.canvas import Canvas, Text, text_width
 from practonaut.report.format import Report
+from practonaut.report.headline import headline_of
+from practonaut.report.wording import counted, percent
 
 THEMES = {
     "light": {
@@ -21,12 +23,19 @@ THEMES = {
         "band": "#57509e",
     },
 }
-_LEFT, _RIGHT = 80, 1200
+_LEFT = 80
+_MIDDLE = 560
+_RIGHT = 1200
+_BAR = 430
+_COLUMN_WIDTH = 210
 
 
 def card(report: Report, standing: str, theme: str) -> Canvas:
-    colours, rate = THEMES[theme], report.summary.pass_at_1
-    canvas = Canvas(1280, 640, colours["page"], f"{report.agent_name}: pass@1 {rate or 'none'}")
+    colours = THEMES[theme]
+    headline = headline_of(report)
+    rate = headline.rate
+    title = f"{report.agent_name}: pass@1 {rate}; {headline.counts}"
+    canvas = Canvas(1280, 640, colours["page"], title)
 
     def write(text: str, x: float, y: float, size: int, colour: str) -> None:
         text = " ".join(text[:200].split())
@@ -36,54 +45,54 @@ def card(report: Report, standing: str, theme: str) -> Canvas:
 
     def bar(start: float, end: float, height: int, colour: str) -> None:
         left, right = (_LEFT + share * (_RIGHT - _LEFT) for share in (start, end))
-        canvas.box(left, 400 - height, right, 400 + height, fill=colours[colour])
+        canvas.box(left, _BAR - height, right, _BAR + height, fill=colours[colour])
 
-    tasks = len({one.task for one in report.instances})
+    tasks = counted(len({one.task for one in report.instances}), "task")
+    if report.has_candidates:
+        tasks += " (candidates)"
+    interval = f"95% interval {percent(rate.low)} to {percent(rate.high)}"
+    score = percent(rate.value)
     write("Practonaut", _LEFT, 76, 30, "accent")
     write(report.agent_name, _LEFT, 140, 46, "ink")
-    write(f"{rate.value:.0%}" if rate else "–", _LEFT, 276, 150, "ink")
-    write(
-        f"pass@1 on {tasks} task{'s' * (tasks != 1)}" + " (candidates)" * report.has_candidates,
-        520,
-        232,
-        34,
-        "ink",
-    )
-    write(str(report.summary), 520, 324, 28, "soft")
+    write(score, _LEFT, 276, 150 if len(score) <= len("99.5%") else 100, "ink")
+    write(f"pass@1 on {tasks}", _MIDDLE, 232, 34, "ink")
+    write(f"{interval}, n = {counted(rate.n, 'instance')}", _MIDDLE, 282, 28, "soft")
+    write(headline.counts, _MIDDLE, 324, 28, "soft")
+    if not headline.is_complete:
+        write(headline.range, _LEFT, 380, 28, "ink")
     bar(0, 1, 9, "track")
-    if rate:
-        write(
-            f"95% interval {rate.low:.0%} to {rate.high:.0%}, n = {rate.n} instance"
-            + "s" * (rate.n > 1),
-            520,
-            282,
-            28,
-            "soft",
-        )
-        bar(rate.low, rate.high, 9, "band")
-        bar(rate.value - 0.003, rate.value + 0.003, 20, "accent")
+    bar(rate.low, rate.high, 9, "band")
+    bar(rate.value - 0.003, rate.value + 0.003, 20, "accent")
     facts = {
         "Interface": report.setup.interface,
         "Mode": report.mode,
         "Isolation": report.isolation,
+        "Verification": standing,
     }
-    for column, (name, value) in enumerate((facts | {"Verification": standing}).items()):
-        write(name, _LEFT + column * 210, 500, 22, "soft")
-        write(value, _LEFT + column * 210, 540, 28, "ink")
+    for column, (name, value) in enumerate(facts.items()):
+        write(name, _LEFT + column * _COLUMN_WIDTH, 510, 22, "soft")
+        write(value, _LEFT + column * _COLUMN_WIDTH, 550, 28, "ink")
     return canvas
 
 
 def badge(report: Report, standing: str) -> Canvas:
-    rate = report.summary.pass_at_1
-    score = f"{rate.value:.0%} ({rate.low:.0%}–{rate.high:.0%}), n={rate.n}" if rate else "no score"
-    terms = [report.setup.interface, report.isolation, standing.partition(",")[0]]
-    terms += ["model-only"] * (report.mode == "model-only") + ["candidate"] * report.has_candidates
-    if report.summary.scored < report.summary.planned:
-        terms.append(f"{report.summary.scored} of {report.summary.planned} scored")
+    headline = headline_of(report)
+    rate = headline.rate
+    score = f"{percent(rate.value)} ({percent(rate.low)}–{percent(rate.high)}), n={rate.n}"
+    terms = []
+    if not headline.is_complete:
+        missing = counted(headline.unscored + headline.unmade, "unscored run")
+        terms.append(f"up to {percent(headline.at_most)} with {missing}")
+    terms += [report.setup.interface, report.isolation, standing.partition(",")[0]]
+    if report.mode == "model-only":
+        terms.append("model-only")
+    if report.has_candidates:
+        terms.append("candidate")
     cells = {"practonaut": "#3c3b4a", score: "#5b52d6", " · ".join(terms): "#5d5c70"}
     canvas = Canvas(0, 20, title=" ".join(cells))
     for text, colour in cells.items():
-        left, canvas.width = canvas.width, canvas.width + round(text_width(text, 11)) + 16
+        left = canvas.width
+        canvas.width += round(text_width(text, 11)) + 16
         canvas.box(left, 0, canvas.width, 20, fill=colour)
         canvas.marks.append(Text(text, (left + canvas.width) / 2, 10, 11, "#ffffff", "middle"))
     return canvas

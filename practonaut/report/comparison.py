@@ -4,17 +4,25 @@ from dataclasses import asdict, dataclass
 from statistics import fmean
 
 from practonaut.errors import BadInput
-from practonaut.report.format import Rate, Report
-from practonaut.report.metrics import inconsistencies, outcomes, pass_rate
+from practonaut.report.format import PlannedInstance, Report
+from practonaut.report.headline import Headline, headline_of
+from practonaut.report.metrics import inconsistencies, outcomes
+from practonaut.report.permutation import Table, permutation_tails
 from practonaut.report.statistics import mcnemar
+from practonaut.report.wording import counted, p_value, percent
 
 LEAST_REPEATS = 3
+# Of each two-sided test. Half of it is for a drop, so both together raise at most 5% false alarms.
 SIGNIFICANT = 0.05
 
 
 @dataclass(frozen=True)
 class Pair:
+    """One instance, and whether each of its scored runs passed."""
+
     name: str
+    # The instance's hash, as in `Run.instance`.
+    instance: str
     before: list[bool]
     after: list[bool]
 
@@ -23,22 +31,55 @@ class Pair:
         return fmean(self.after) - fmean(self.before)
 
     @property
+    def repeats(self) -> int:
+        return min(len(self.before), len(self.after))
+
+    @property
     def is_regression(self) -> bool:
-        enough = min(len(self.before), len(self.after)) >= LEAST_REPEATS
-        return enough and all(self.before) and not any(self.after)
+        return self.repeats >= LEAST_REPEATS and all(self.before) and not any(self.after)
+
+    @property
+    def trend(self) -> str:
+        if self.is_regression:
+            return "regression"
+        if self.change:
+            return "worse" if self.change < 0 else "better"
+        return "same"
+
+    @property
+    def counts(self) -> str:
+        return " to ".join(f"{sum(side)} of {len(side)}" for side in (self.before, self.after))
+
+
+@dataclass(frozen=True)
+class Significance:
+    """Two exact tests of the pairs, each with its two-sided p-value."""
+
+    worse: int
+    better: int
+    # McNemar's test, which counts the instances that changed.
+    p_value: float
+    # The permutation test, which counts the runs within each instance.
+    p_value_within: float
+    significant_drop: bool
+    significant_rise: bool
 
 
 @dataclass(frozen=True)
 class Comparison:
+    """What two benches show on the instances that both planned."""
+
     interface: str
+    before: Headline
+    after: Headline
+    # The instances that have scored runs on both sides, the largest drop first.
     pairs: list[Pair]
+    tests: Significance
+    # The names of what could not be paired. An edited task has the same seeds, and another world.
+    unscored: list[str]
+    edited: list[str]
     only_before: list[str]
     only_after: list[str]
-    before: Rate | None
-    after: Rate | None
-    worse: int
-    better: int
-    p_value: float
     notes: list[str]
 
     @property
@@ -46,54 +87,109 @@ class Comparison:
         return [pair.name for pair in self.pairs if pair.is_regression]
 
     @property
-    def significant_drop(self) -> bool:
-        return self.p_value < SIGNIFICANT and self.worse > self.better
+    def is_worse(self) -> bool:
+        return bool(self.regressions) or self.tests.significant_drop
+
+    @property
+    def headline(self) -> str:
+        """What happened, in one line."""
+        sides = {"before": self.before, "after": self.after}
+        missing = [
+            f"{one.unscored + one.unmade:,} of {counted(one.planned, 'run')} {side}"
+            for side, one in sides.items()
+            if not one.is_complete
+        ]
+        if missing:
+            text = f"Incomplete: no score for {' and '.join(missing)}"
+            return f"{text}, and the rest is worse" if self.is_worse else text
+        text = self._change()
+        if self.only_before:
+            text += f"; after lacks {counted(len(self.only_before), 'instance')}"
+        return text
 
     @property
     def conclusion(self) -> str:
-        counts = f"{self.worse} instances worse, {self.better} better"
-        test = f"{counts}; exact McNemar p = {self.p_value:.3g}"
-        if self.p_value >= SIGNIFICANT:
-            return f"The two are not distinguishable at this n ({test})."
-        return f"After is significantly {'worse' if self.significant_drop else 'better'} ({test})."
+        tests = self.tests
+        evidence = (
+            f"{counted(tests.worse, 'instance')} worse, {tests.better} better; "
+            f"exact test within instances {p_value(tests.p_value_within)}, "
+            f"exact McNemar {p_value(tests.p_value)}"
+        )
+        if tests.significant_drop:
+            return f"After is significantly worse ({evidence})."
+        if tests.significant_rise:
+            return f"After is significantly better ({evidence})."
+        return f"The two are not distinguishable at this n ({evidence})."
 
     def as_json(self) -> dict[str, object]:
-        rates = {"before": self.before, "after": self.after}
-        derived = ("regressions", "significant_drop", "conclusion")
-        return (
-            asdict(self)
-            | {side: rate and rate.model_dump() for side, rate in rates.items()}
-            | {name: getattr(self, name) for name in derived}
-        )
+        return {
+            "headline": self.headline,
+            "conclusion": self.conclusion,
+            "interface": self.interface,
+            "before": self.before.rate.model_dump() | {"at_most": self.before.at_most},
+            "after": self.after.rate.model_dump() | {"at_most": self.after.at_most},
+            **asdict(self.tests),
+            "regressions": self.regressions,
+            "pairs": [asdict(pair) for pair in self.pairs],
+            "unscored": self.unscored,
+            "edited": self.edited,
+            "only_before": self.only_before,
+            "only_after": self.only_after,
+            "notes": self.notes,
+        }
+
+    def _change(self) -> str:
+        old = self.before.rate.value
+        new = self.after.rate.value
+        if old == new:
+            rate = f"pass@1 stayed at {percent(new)}"
+        else:
+            rate = f"pass@1 {'fell' if new < old else 'rose'} from {percent(old)} to {percent(new)}"
+        if self.regressions:
+            return f"{counted(len(self.regressions), 'regression')}: {rate}"
+        if self.tests.significant_drop:
+            return f"Worse: {rate}"
+        if self.tests.significant_rise:
+            return f"Better: {rate}"
+        if old != new:
+            return f"{rate}, on too few runs to rule out chance"
+        if self.tests.worse:
+            return f"{rate}, with {counted(self.tests.worse, 'instance')} worse"
+        return f"No change: {rate}"
 
 
-def compare(before: Report, after: Report, *, same_kind: bool = True) -> Comparison:
-    for side, report in ("before", before), ("after", after):
-        if fault := next(inconsistencies(report), None):
-            raise BadInput(f"The report {side} is not consistent: {fault}")
-        if not report.summary.scored:
-            raise BadInput(f"The report {side} has no scored run. Use `bench --resume`.")
-    for name, old in _terms(before, same_kind).items():
-        if old != (new := _terms(after, same_kind)[name]):
-            raise BadInput(f"The reports differ in {name}: {old} before, and {new} after.")
-    names = {
-        one.hash: f"{one.task} seed {one.seeds[0]}" for one in (*after.instances, *before.instances)
-    }
-    old_runs, new_runs = outcomes(before.runs), outcomes(after.runs)
-    pairs = [Pair(names[id], old_runs[id], new_runs[id]) for id in old_runs if id in new_runs]
+def compare(before: Report, after: Report) -> Comparison:
+    _require_comparable(before, after)
+    old_instances = {one.hash: one for one in before.instances}
+    new_instances = {one.hash: one for one in after.instances}
+    shared = [hash for hash in old_instances if hash in new_instances]
+    old_runs = outcomes(before.runs)
+    new_runs = outcomes(after.runs)
+    pairs = []
+    unscored = []
+    for hash in shared:
+        name = _name(old_instances[hash])
+        if hash in old_runs and hash in new_runs:
+            pairs.append(Pair(name, hash, old_runs[hash], new_runs[hash]))
+        else:
+            unscored.append(name)
+    edited, only_before = _unpaired(before, after)
+    _, only_after = _unpaired(after, before)
     if not pairs:
-        raise BadInput("The reports share no scored instance: the tasks, seeds or language differ.")
-    worse, better = sum(p.change < 0 for p in pairs), sum(p.change > 0 for p in pairs)
+        cause = "Their tasks, seeds or language differ."
+        if edited:
+            cause = f"{edited[0]} was edited, or is in another language."
+        raise BadInput(f"The reports share no scored instance. {cause}")
     return Comparison(
         interface=after.setup.interface,
+        before=headline_of(before, shared),
+        after=headline_of(after, shared),
         pairs=sorted(pairs, key=lambda pair: (pair.change, pair.name)),
-        only_before=[names[id] for id in old_runs if id not in new_runs],
-        only_after=[names[id] for id in new_runs if id not in old_runs],
-        before=pass_rate(pair.before for pair in pairs),
-        after=pass_rate(pair.after for pair in pairs),
-        worse=worse,
-        better=better,
-        p_value=mcnemar(worse, better),
+        tests=significance_of(pairs),
+        unscored=unscored,
+        edited=edited,
+        only_before=only_before,
+        only_after=only_after,
         notes=[
             f"The version of {name} changed from {old} to {after.versions[name]}."
             for name, old in before.versions.items()
@@ -102,24 +198,57 @@ def compare(before: Report, after: Report, *, same_kind: bool = True) -> Compari
     )
 
 
-def require_able_to_fire(before: Report, after: Report, comparison: Comparison) -> None:
-    """A gate that could not have failed must not pass."""
+def significance_of(pairs: list[Pair]) -> Significance:
+    worse = sum(pair.change < 0 for pair in pairs)
+    better = sum(pair.change > 0 for pair in pairs)
+    between = mcnemar(worse, better)
+    so_few, so_many = permutation_tails(
+        Table(sum(pair.before), len(pair.before), sum(pair.after), len(pair.after))
+        for pair in pairs
+    )
+    return Significance(
+        worse=worse,
+        better=better,
+        p_value=between,
+        p_value_within=min(1, 2 * min(so_few, so_many)),
+        significant_drop=2 * so_few < SIGNIFICANT or (between < SIGNIFICANT and worse > better),
+        significant_rise=2 * so_many < SIGNIFICANT or (between < SIGNIFICANT and better > worse),
+    )
+
+
+def _require_comparable(before: Report, after: Report) -> None:
     for side, report in ("before", before), ("after", after):
-        if report.summary.scored < report.summary.planned:
-            unscored = f"{report.summary.scored} of {report.summary.planned} runs scored"
+        if fault := next(inconsistencies(report), None):
+            raise BadInput(f"The report {side} is not consistent: {fault}")
+        if not report.summary.scored:
+            raise BadInput(f"The report {side} has no scored run. Use `bench --resume`.")
+    new_terms = _terms(after)
+    for name, old in _terms(before).items():
+        if old != new_terms[name]:
             raise BadInput(
-                f"The gate cannot fire: {side} has only {unscored}. Use `bench --resume`."
+                f"The reports differ in {name}: {old} before, and {new_terms[name]} after."
             )
-    if lost := comparison.only_before:
-        raise BadInput(
-            f"The gate cannot fire on instances that after lacks: {', '.join(lost[:5])}."
-        )
-    if any(min(len(p.before), len(p.after)) < LEAST_REPEATS for p in comparison.pairs):
-        raise BadInput(f"The gate cannot fire on so few repeats. Use --repeats {LEAST_REPEATS}.")
 
 
-def _terms(report: Report, same_kind: bool) -> dict[str, object]:
-    names = ("interface", "max_actions", "max_checks", "timeout", "hide_conditions")
-    terms = {"mode": report.mode} | {name: getattr(report.setup, name) for name in names}
-    kind = {"isolation": report.isolation, "kind of agent": report.setup.agent_kind}
-    return terms | kind if same_kind else terms
+def _terms(report: Report) -> dict[str, object]:
+    return report.terms | {"isolation": report.isolation, "kind of agent": report.setup.agent_kind}
+
+
+def _unpaired(report: Report, other: Report) -> tuple[list[str], list[str]]:
+    """The tasks that the other report ran in another version, and the instances that it lacks."""
+    hashes = {one.hash for one in other.instances}
+    seeds = {(one.task, seed) for one in other.instances for seed in one.seeds}
+    edited = {}
+    lacking = []
+    for one in report.instances:
+        if one.hash in hashes:
+            continue
+        if any((one.task, seed) in seeds for seed in one.seeds):
+            edited[one.task] = True
+        else:
+            lacking.append(_name(one))
+    return list(edited), lacking
+
+
+def _name(instance: PlannedInstance) -> str:
+    return f"{instance.task} seed {instance.seeds[0]}"

@@ -6,6 +6,7 @@ from typing import Any, Literal
 from pydantic import Field, NonNegativeFloat, NonNegativeInt
 
 from practonaut.jsonfiles import Format
+from practonaut.report.wording import percent
 
 Status = Literal["completed", "timeout", "agent_failed", "infra_error"]
 Isolation = Literal["built-in", "sealed", "tools-only", "open"]
@@ -20,7 +21,7 @@ class Setup(Format):
     model: str | None = None
     seeds: int = 1
     first_seed: int = 0
-    repeats: int = 1
+    repeats: int = Field(default=1, ge=1)
     language: str | None = None
     interface: InterfaceName = "actions"
     hide_conditions: bool = False
@@ -42,7 +43,9 @@ class Usage(Format):
 class PlannedInstance(Format):
     hash: str = Field(pattern="^[0-9a-f]{64}$", description="SHA-256 of the world.")
     task: str
-    seeds: list[int] = Field(description="Seeds that give one board are repeats of one instance.")
+    seeds: list[int] = Field(
+        min_length=1, description="Seeds that give one board are repeats of one instance."
+    )
     reference_actions: int | None
     oracle: str | None = Field(description="SHA-256 of the oracle.")
 
@@ -80,7 +83,8 @@ class Rate(Format):
     n: int
 
     def __str__(self) -> str:
-        return f"{self.value:.0%} (95%: {self.low:.0%} to {self.high:.0%}, n={self.n})"
+        interval = f"{percent(self.low)} to {percent(self.high)}"
+        return f"{percent(self.value)} (95%: {interval}, n={self.n})"
 
 
 class Summary(Format):
@@ -88,14 +92,15 @@ class Summary(Format):
     scored: int
     passed: int
     planned: int
-    pass_at_1: Rate | None
+    pass_at_1: Rate | None = Field(description="Of the scored runs alone.")
+    pass_at_1_range: tuple[float, float] | None = Field(
+        default=None,
+        description="Of all planned runs: if those without a score had failed, and had passed.",
+    )
     pass_hat_k: dict[int, Rate] = Field(description="Only where every instance has k scored runs.")
     mean_actions: float | None
     efficiency: float | None = Field(description="Reference over actions, in passing runs.")
     usage: Usage
-
-    def __str__(self) -> str:
-        return f"{self.passed} of {self.scored} passed, {self.scored} of {self.planned} scored"
 
 
 class Report(Format):
@@ -112,15 +117,22 @@ class Report(Format):
         default=[], description="The relative paths of files in the agent's command."
     )
     summary: Summary
-    instances: list[PlannedInstance]
+    instances: list[PlannedInstance] = Field(min_length=1)
     runs: list[Run]
 
     @property
     def agent_name(self) -> str:
         """Built-in agents are scripts, and must not pass for a model."""
         setup = self.setup
-        scripted = " (scripted)" * (setup.agent_kind == "built-in")
-        return setup.agent + f" · {setup.model}" * bool(setup.model) + scripted
+        if setup.agent_kind == "built-in":
+            return f"{setup.agent} (scripted)"
+        return f"{setup.agent} · {setup.model}" if setup.model else setup.agent
+
+    @property
+    def terms(self) -> dict[str, object]:
+        """What two benches must share for their rates to be comparable."""
+        names = {"interface", "max_actions", "max_checks", "timeout", "hide_conditions"}
+        return {"mode": self.mode} | self.setup.model_dump(include=names)
 
     def planned_runs(self) -> Iterator[tuple[PlannedInstance, int, int]]:
         """The instance, seed and repeat of each run, made or not."""

@@ -30,7 +30,7 @@ def junit(report: Report) -> str:
         elif run.passed is None:
             SubElement(case, "error", type=run.status, message=run.cause)
         elif not run.passed:
-            reasons = [run.cause] * bool(run.cause)
+            reasons = [run.cause] if run.cause else []
             reasons += [error["text"] for error in (run.verdict or {}).get("errors", ())]
             failure = SubElement(case, "failure", type=run.status, message="".join(reasons[:1]))
             failure.text = "\n".join(reasons)

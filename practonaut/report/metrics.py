@@ -6,9 +6,8 @@ from json import dumps
 from statistics import fmean
 
 from practonaut.report.format import PlannedInstance, Rate, Report, Run, Setup, Summary, Usage
-from practonaut.report.statistics import all_pass_chance, wilson
-
-_LARGEST_K = 20
+from practonaut.report.headline import LARGEST_K, Headline, rate_of, tallies_of
+from practonaut.report.statistics import all_pass_chance
 
 
 def outcomes(runs: Iterable[Run]) -> dict[str, list[bool]]:
@@ -22,14 +21,13 @@ def outcomes(runs: Iterable[Run]) -> dict[str, list[bool]]:
 
 def pass_rate(by_instance: Iterable[list[bool]], k: int = 1) -> Rate | None:
     chances = [all_pass_chance(sum(passes), len(passes), k) for passes in by_instance]
-    if not chances:
-        return None
-    low, high = wilson(value := fmean(chances), len(chances))
-    return Rate(value=round(value, 6), low=round(low, 6), high=round(high, 6), n=len(chances))
+    return rate_of(chances) if chances else None
 
 
 def summary_of(runs: Sequence[Run], instances: Sequence[PlannedInstance], setup: Setup) -> Summary:
-    scored, by_instance = [run for run in runs if run.passed is not None], outcomes(runs)
+    scored = [run for run in runs if run.passed is not None]
+    by_instance = outcomes(runs)
+    headline = Headline(list(tallies_of(runs, instances, setup).values()))
     least = min((len(by_instance.get(one.hash, ())) for one in instances), default=0)
     reference = {one.hash: one.reference_actions for one in instances}
     ratios = [
@@ -41,11 +39,12 @@ def summary_of(runs: Sequence[Run], instances: Sequence[PlannedInstance], setup:
         runs=len(runs),
         scored=len(scored),
         passed=sum(bool(run.passed) for run in runs),
-        planned=sum(len(one.seeds) for one in instances) * setup.repeats,
+        planned=headline.planned,
         pass_at_1=pass_rate(by_instance.values()),
+        pass_at_1_range=(headline.rate.value, headline.at_most),
         pass_hat_k={
             k: rate
-            for k in range(1, min(least, _LARGEST_K) + 1)
+            for k in range(1, min(least, LARGEST_K) + 1)
             if (rate := pass_rate(by_instance.values(), k))
         },
         mean_actions=round(fmean(run.actions for run in scored), 6) if scored else None,
@@ -70,7 +69,9 @@ def by_task(runs: Iterable[Run]) -> dict[str, list[Run]]:
 def inconsistencies(report: Report) -> Iterator[str]:
     """Each number that does not follow from the verdicts."""
     planned = {one.hash: one for one in report.instances}
-    seen, setup, checker = set(), report.setup, report.versions.get("checker")
+    seen = set()
+    setup = report.setup
+    checker = report.versions.get("checker")
     seeds = Counter(seed for one in report.instances for seed in one.seeds)
     asked = range(setup.first_seed, setup.first_seed + setup.seeds)
     if len(seeds) != len(asked) or len({*seeds.values()}) > 1 or any(s not in asked for s in seeds):
@@ -88,10 +89,16 @@ def inconsistencies(report: Report) -> Iterator[str]:
             yield f"{run.name}: passed does not follow from its status and verdict."
         if run.verdict and str(run.verdict.get("checker_version")) != checker:
             yield f"{run.name}: its verdict is of another checker than the report's versions name."
-    claimed = report.summary.model_dump()
-    for name, value in summary_of(report.runs, report.instances, setup).model_dump().items():
-        if claimed[name] != value:
-            yield f"summary.{name} is {dumps(claimed[name])}, and the runs give {dumps(value)}."
+    yield from _inconsistent_summary(report)
+
+
+def _inconsistent_summary(report: Report) -> Iterator[str]:
+    derived = summary_of(report.runs, report.instances, report.setup).model_dump()
+    for name, claimed in report.summary.model_dump().items():
+        # Reports of 0.1.0 have no range.
+        is_left_out = name == "pass_at_1_range" and claimed is None
+        if claimed != derived[name] and not is_left_out:
+            yield f"summary.{name} is {dumps(claimed)}, and the runs give {dumps(derived[name])}."
 
 
 def _outcome(run: Run) -> bool | str | None:

@@ -9,7 +9,8 @@ _Z = NormalDist().inv_cdf(0.975)
 def wilson(rate: float, n: int) -> tuple[float, float]:
     """The 95% score interval."""
     spread = _Z * sqrt(rate * (1 - rate) / n + (_Z / (2 * n)) ** 2)
-    centre, scale = rate + _Z**2 / (2 * n), 1 + _Z**2 / n
+    centre = rate + _Z**2 / (2 * n)
+    scale = 1 + _Z**2 / n
     return max(0, (centre - spread) / scale), min(1, (centre + spread) / scale)
 
 
@@ -20,7 +21,10 @@ def all_pass_chance(passes: int, runs: int, k: int) -> float:
 
 def mcnemar(worse: int, better: int) -> float:
     """The exact two-sided p-value, from the counts of the pairs that differ."""
-    n, tail, ways = worse + better, 0, 1
+    n = worse + better
+    tail = 0
+    ways = 1
     for k in range(min(worse, better) + 1):
-        tail, ways = tail + ways, ways * (n - k) // (k + 1)
+        tail += ways
+        ways = ways * (n - k) // (k + 1)
     return float(min(1, 2 * tail / 2**n))

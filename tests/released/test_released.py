@@ -52,6 +52,23 @@ def test_a_bench_verifies_and_exports(name, copy, tmp_path):
     assert "</html>" in (tmp_path / "page.html").read_text()
 
 
+def test_a_verdict_that_todays_checker_changes_is_listed_as_that(copy):
+    bench = copy("benches/white-label")
+    found = run_json("report", bench, "--verify", code=1)
+    assert found["differences"] == []
+    [rejudged] = found["rejudged"]
+    assert "it passed, and now fails" in rejudged
+    assert "does not hold" not in run("report", bench, "--verify", code=1).stdout
+
+
+def test_a_forged_verdict_of_an_older_checker_is_still_a_difference(copy):
+    bench = copy("benches/failing")
+    for file in bench / "report.json", *bench.glob("runs/*/run.json"):
+        file.write_text(file.read_text().replace("missing_arrow", "loose_arrow"))
+    [difference] = run_json("report", bench, "--verify", code=1)["differences"]
+    assert "its history holds another verdict" in difference
+
+
 @pytest.mark.parametrize("app", APPS)
 def test_a_bench_pairs_with_one_of_today(app, copy, tmp_path):
     old = copy(f"benches/{app}-actions")

@@ -7,13 +7,14 @@ from xml.etree import ElementTree
 import pytest
 from PIL import Image
 
+from practonaut import CHECKER_VERSION
 from practonaut.errors import BadInput
 from practonaut.report.comparison import compare
+from practonaut.report.family_gate import rulings
 from practonaut.report.folder import BenchFolder, digest
 from practonaut.report.format import Report
-from practonaut.report.gate import rulings
 from practonaut.report.metrics import summary_of
-from practonaut.report.verification import differences
+from practonaut.report.rejudging import verify
 from practonaut.worlds.library import FIRST_TEST_SEED
 from tests.commands import export_all, run, run_json
 from tests.pages import violations
@@ -88,7 +89,9 @@ TAMPERINGS = {
     ),
     "oracle.json is not the one": replace_in("instances/*/oracle.json", "stray step", "stray"),
     "seeds are not those": replace_in("report.json", '"first_seed": 0', '"first_seed": 1000000'),
-    "another checker": replace_in("report.json", '"checker": "1"', '"checker": "7"'),
+    "another checker": replace_in(
+        "report.json", f'"checker": "{CHECKER_VERSION}"', '"checker": "1"'
+    ),
     "another verdict": forge_passes,
     "not in the report": drop_a_run,
 }
@@ -98,7 +101,7 @@ TAMPERINGS = {
 def test_verification_names_whatever_was_changed(benches, tmp_path, owner, named):
     folder = BenchFolder(shutil.copytree(benches / "random", tmp_path / "copy"))
     TAMPERINGS[named](folder.root)
-    assert named in "\n".join(differences(folder, folder.report(), owner))
+    assert named in "\n".join(verify(folder, folder.report(), owner).differences)
 
 
 def test_a_forgery_that_adds_up_passes_the_consistency_check_alone(benches, tmp_path):
@@ -109,6 +112,20 @@ def test_a_forgery_that_adds_up_passes_the_consistency_check_alone(benches, tmp_
         in run("report", root, "--verify", "--card", tmp_path / "card", code=1).stdout
     )
     assert not (tmp_path / "card.svg").exists()
+
+
+@pytest.mark.parametrize(
+    ("options", "standing"),
+    [
+        (("--agent", "oracle"), "re-verified, and replayed in the app"),
+        (("--agent", "oracle", "--interface", "file"), "re-verified"),
+        (("--agent", "oracle", "--interface", "pixels"), "re-verified"),
+        (("--agent", "nop"), "re-verified"),
+    ],
+)
+def test_verification_claims_only_what_it_redid(tmp_path, options, standing):
+    run("bench", "--tasks", "excalidraw/connect", *options, "--out", tmp_path)
+    assert run_json("report", tmp_path, "--verify")["standing"] == standing
 
 
 def test_exports_show_the_result_and_its_terms(benches, tmp_path, page):

@@ -10,6 +10,7 @@ from practonaut.errors import BadInput
 from practonaut.report.format import Report
 from practonaut.report.metrics import inconsistencies, outcomes
 from practonaut.report.statistics import mcnemar
+from practonaut.report.wording import percent
 from practonaut.worlds.instances import instance_of
 from practonaut.worlds.library import FIRST_TEST_SEED, challenge_names
 
@@ -70,16 +71,7 @@ def _ruling(task: str, reports: list[Report], owner: Owner) -> Ruling:
         fmean(scripted[n].values()) if scripted.get(n) else None for n in ("oracle", "random")
     )
     best = fmean(real[0][1].values()) if real else None
-    setups = {
-        (
-            r.mode,
-            *(
-                getattr(r.setup, n)
-                for n in ("interface", "hide_conditions", "max_actions", "max_checks", "timeout")
-            ),
-        )
-        for r in reports
-    }
+    setups = {tuple(report.terms.values()) for report in reports}
     return Ruling(
         task,
         [
@@ -155,4 +147,4 @@ def _unscored(report: Report, hashes: list[str]) -> float:
 
 
 def _shown(rate: float | None) -> str:
-    return "no such report" if rate is None else f"{rate:.0%}"
+    return "no such report" if rate is None else percent(rate)
