@@ -9,6 +9,8 @@ from practonaut.errors import BadInput
 from practonaut.v1.traits_pb2 import Traits
 
 APPS = ("excalidraw", "bpmn")
+# What actions and goals call the kind of a plain event, which boards leave empty.
+NO_EVENT = "none"
 
 
 def app_folder(name: str) -> Path:
@@ -24,3 +26,7 @@ def traits_of(app: str) -> Traits:
 
 def is_text(traits: Traits, shape: str) -> bool:
     return any(one.is_text and one.name == shape for one in traits.shapes)
+
+
+def event_kinds(traits: Traits) -> list[str]:
+    return list(dict.fromkeys(kind for shape in traits.shapes for kind in shape.events))

@@ -21,6 +21,9 @@ ASPECTS = (
     "shape",
     "stroke",
     "fill",
+    "event",
+    "condition",
+    "default",
     "frame",
     "group",
     "looks",
@@ -30,7 +33,7 @@ ASPECTS = (
 
 # What each field that holds a name may name.
 _NAMING = {
-    **dict.fromkeys(("step", "steps", "source", "target"), "step"),
+    **dict.fromkeys(("step", "steps", "source", "target", "holder"), "step"),
     "frame": "frame",
     "arrow": "arrow",
     "of": "",

@@ -7,7 +7,7 @@ from typing import Any
 from practonaut.goals.cast import Cast, kind_and_body, names_in
 from practonaut.v1.goal_pb2 import Goal
 
-_STYLES = ("shape", "stroke", "fill")
+_STYLES = ("shape", "stroke", "fill", "event")
 _DEEPEST = 8
 _FREED_BY = {
     "absent": ("presence",),
@@ -24,7 +24,7 @@ _FREED_BY = {
 
 
 def freedoms(cast: Cast) -> dict[str, set[str]]:
-    """The free aspects of each role. "style" stands for "shape", "stroke" and "fill"."""
+    """The free aspects of each role. "style" stands for "shape", "stroke", "fill" and "event"."""
     free: dict[str, set[str]] = defaultdict(set)
     for condition in cast.goal.conditions:
         if not condition.stays:
@@ -53,6 +53,8 @@ def _freed(cast: Cast, kind: str, body: Any) -> Iterator[tuple[str, tuple[str, .
     if kind == "styled":
         styles = tuple(style for style in _STYLES if body.HasField(style))
         yield body.step, styles + ("size",) * body.HasField("shape")
+    elif kind == "attached":
+        yield body.step, ("place", "frame")
     elif kind == "frame_named":
         yield body.frame, ("label",)
     elif kind in _FREED_BY:

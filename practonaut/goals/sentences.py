@@ -12,7 +12,8 @@ from practonaut.goals.naming import Naming
 from practonaut.v1.goal_pb2 import Condition
 from practonaut.v1.verdict_pb2 import Finding
 
-_POSITIONAL = ("step", "steps", "source", "target", "frame", "arrow", "label", "name")
+_POSITIONAL = ("step", "steps", "source", "target", "frame", "arrow", "holder", "label", "name")
+_STYLES = ("shape", "event", "stroke", "fill")
 _MOST_NAMED = 12
 
 
@@ -130,7 +131,11 @@ class _Writer:
         return {"variant": "" if body.label else "empty"}
 
     def _styled(self, body: Any) -> dict[str, str]:
-        return {"details": self._say.listed(self._details(body, "shape", "stroke", "fill"))}
+        return {"details": self._say.listed(self._details(body, *_STYLES))}
+
+    def _attached(self, body: Any) -> dict[str, str]:
+        is_on_border = self._cast.node(body.step).shape == "boundary_event"
+        return {"variant": "border" if is_on_border else ""}
 
     def _sized(self, body: Any) -> dict[str, str]:
         details = self._details(body, "min_width", "min_height", "max_width", "max_height")
@@ -140,6 +145,11 @@ class _Writer:
         details = self._not_connected(body)["details"]
         details += self._say("detail.caption") * body.caption
         details += self._say("detail.colour", value=self._say.word(body.stroke)) * bool(body.stroke)
+        if body.HasField("condition"):
+            key = "detail.condition" if body.condition else "detail.no_condition"
+            details += self._say(key, value=quoted(body.condition))
+        if body.HasField("is_default"):
+            details += self._say("detail.default" if body.is_default else "detail.not_default")
         return {"variant": "" if body.heads in ("", "end") else body.heads, "details": details}
 
     def _not_connected(self, body: Any) -> dict[str, str]:

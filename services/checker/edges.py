@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from practonaut.board.figures import TOLERANCE, Link
+from practonaut.board.labels import comparable
 from practonaut.v1.goal_pb2 import Condition, Connected, NotConnected
 
 Ends = frozenset[str]
@@ -58,6 +59,15 @@ def by_ends(edges: Iterable[Edge]) -> dict[Ends, list[Edge]]:
     for edge in edges:
         found[edge.ends].append(edge)
     return found
+
+
+def has_asked_condition(rule: Connected, link: Link) -> bool:
+    found = comparable(str(link.looks.get("condition", "")))
+    return not rule.HasField("condition") or found == comparable(rule.condition)
+
+
+def is_default_as_asked(rule: Connected, link: Link) -> bool:
+    return not rule.HasField("is_default") or rule.is_default == ("default" in link.looks)
 
 
 def claims(

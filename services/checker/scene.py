@@ -12,7 +12,13 @@ from practonaut.board.pairing import pair
 from practonaut.goals.catalogue import catalogue_for
 from practonaut.goals.sentences import capitalised
 from practonaut.services.checker.case import Case
-from practonaut.services.checker.edges import Edge, by_ends, claims
+from practonaut.services.checker.edges import (
+    Edge,
+    by_ends,
+    claims,
+    has_asked_condition,
+    is_default_as_asked,
+)
 from practonaut.v1.goal_pb2 import Connected
 from practonaut.v1.verdict_pb2 import Mistake
 
@@ -123,6 +129,8 @@ class Scene:
         if rule.HasField("stroke") and not self.case.palette.matches(
             link.stroke, rule.stroke, "stroke"
         ):
+            return False
+        if not (has_asked_condition(rule, link) and is_default_as_asked(rule, link)):
             return False
         if not rule.HasField("label") or rule.label == link.label:
             return True

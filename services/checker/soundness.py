@@ -6,10 +6,11 @@ from typing import Any
 
 from practonaut.errors import BadInput
 from practonaut.goals.cast import ASPECTS, REST, kind_and_body
+from practonaut.traits import event_kinds
 from practonaut.v1.goal_pb2 import Goal
 from practonaut.v1.traits_pb2 import Traits
 
-_REQUIRED = ("step", "source", "target")
+_REQUIRED = ("step", "source", "target", "holder")
 _NEEDING_TWO = (
     "grouped",
     "not_grouped",
@@ -45,11 +46,14 @@ def _flaw(kind: str, body: Any, traits: Traits) -> str | None:
             return f'needs "{field.json_name}"'
     if kind in _NEEDING_TWO and len(set(body.steps)) < 2:
         return "needs at least two steps"
+    if given.keys() & {"event", "holder", "condition", "is_default"} and not event_kinds(traits):
+        return "asks for something that only a BPMN model has"
     colours = [colour.name for colour in traits.palette]
     choices = {
         "axis": ["row", "column"],
         "heads": ["end", "both", "none"],
         "shape": [shape.name for shape in traits.shapes],
+        "event": event_kinds(traits),
         "stroke": colours,
         "fill": colours,
     }

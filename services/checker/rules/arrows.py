@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from practonaut.board.labels import quoted
-from practonaut.services.checker.edges import Edge
+from practonaut.services.checker.edges import Edge, has_asked_condition, is_default_as_asked
 from practonaut.services.checker.scene import Fault, Scene, Word, fault
 from practonaut.v1 import goal_pb2 as pb
 
@@ -31,6 +31,12 @@ def connected(rule: pb.Connected, scene: Scene) -> Iterator[Fault]:
         yield fault(
             "wrong_label", what=edge, found=quoted(edge.link.label), wanted=quoted(rule.label)
         )
+    elif not has_asked_condition(rule, edge.link):
+        found = quoted(str(edge.link.looks.get("condition", "")))
+        wanted = quoted(rule.condition)
+        yield fault("wrong_label", "wrong_condition", what=edge, found=found, wanted=wanted)
+    elif not is_default_as_asked(rule, edge.link):
+        yield fault("wrong_style", "not_default" if rule.is_default else "is_default", what=edge)
     else:
         found = Word(scene.case.palette.name_of(edge.link.stroke, "stroke"))
         yield fault(

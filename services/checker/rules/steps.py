@@ -7,6 +7,7 @@ from practonaut.board.figures import Node
 from practonaut.board.labels import comparable, quoted
 from practonaut.services.checker.rules.arrows import still_drawn
 from practonaut.services.checker.scene import Fault, Role, Scene, Word, fault
+from practonaut.traits import NO_EVENT
 from practonaut.v1 import goal_pb2 as pb
 
 # Sizes that are dragged by hand come out a little off.
@@ -39,12 +40,20 @@ def styled(rule: pb.Styled, scene: Scene) -> Iterator[Fault]:
     step, case = scene.at[rule.step], scene.case
     for field, wanted in rule.ListFields():
         found = getattr(step, field.name, wanted)
-        if field.name in ("stroke", "fill"):
+        if field.name == "event":
+            found = step.looks.get("event", NO_EVENT)
+        elif field.name in ("stroke", "fill"):
             is_right = case.palette.matches(found, wanted, field.name)
             found = wanted if is_right else case.palette.name_of(found, field.name)
         if found != wanted:
             words = {"aspect": Word(field.name), "found": Word(found), "wanted": Word(wanted)}
             yield fault("wrong_style", "wrong_style", what=step, **words)
+
+
+def attached(rule: pb.Attached, scene: Scene) -> Iterator[Fault]:
+    step, holder = scene.at[rule.step], scene.at[rule.holder]
+    if step.attached_to != holder.id:
+        yield fault("wrong_frame", "not_attached", what=step, holder=holder)
 
 
 def sized(rule: pb.Sized, scene: Scene) -> Iterator[Fault]:
