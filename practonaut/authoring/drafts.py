@@ -20,8 +20,9 @@ from practonaut.client.owner import Owner
 from practonaut.errors import BadInput, Refusal
 from practonaut.files import write_file
 from practonaut.goals import describe
-from practonaut.goals.cast import kind_and_body, names_in
+from practonaut.goals.cast import Cast
 from practonaut.goals.catalogue import Catalogue, catalogue_for
+from practonaut.goals.optional import with_dependents
 from practonaut.traits import traits_of
 from practonaut.v1.goal_pb2 import Condition, Exists, Goal, Guard
 from practonaut.v1.verdict_pb2 import Verdict
@@ -34,8 +35,16 @@ _MOST_NOTES = 40
 _MOST_DIFFERENCES = 5
 
 
+class NoTask(BadInput):
+    """The drawings make no task. The message says why, in the task's language."""
+
+
+class Swapped(NoTask):
+    """The start is a later edit of the goal."""
+
+
 @dataclass(frozen=True)
-class Wishes:
+class Options:
     name: str
     title: str
     prompt: str = ""
@@ -52,64 +61,56 @@ class Draft:
     start: bytes
     # With the arrows bound that were read as attached.
     goal: bytes
-    wishes: Wishes
+    options: Options
     proposal: Proposal
     tolerance: Tolerance
     notes: list[str] = field(default_factory=list)
-    dropped: set[str] = field(default_factory=set)
+    # The conditions that are not asked for, and allowed.
+    optional: set[str] = field(default_factory=set)
 
-    def drop(self, ids: Collection[str]) -> None:
-        """Also drops what names a step that is then no longer asked for."""
-        self.dropped = set(ids)
-        gone = {
-            name for one in self.proposal.conditions if one.id in ids for name in _introduced(one)
-        }
-        for one in self.proposal.conditions:
-            if not gone.isdisjoint(
-                n for _, names in names_in(kind_and_body(one)[1]) for n in names
-            ):
-                self.dropped.add(one.id)
+    def make_optional(self, ids: Collection[str]) -> None:
+        """So is then whatever names a step that is no longer asked for."""
+        self.optional = with_dependents(self.cast, ids)
+
+    @property
+    def cast(self) -> Cast:
+        return Cast(self.world.goal, self.proposal.start, self.proposal.changes.before)
 
     @property
     def world(self) -> World:
-        proposal, wishes = self.proposal, self.wishes
-        kept = [one for one in proposal.conditions if one.id not in self.dropped]
-        asked = {name for one in kept for name in _introduced(one)}
-        cast = {
-            role for role in proposal.cast if role in proposal.start or proposal.name(role) in asked
-        }
-        guard = self.tolerance.guard(cast)
-        goal = Goal(conditions=kept, guard=guard if guard.ListFields() else None)
+        proposal, options = self.proposal, self.options
+        guard = self.tolerance.guard(proposal.cast)
+        guard.optional.extend(one for one in proposal.conditions if one.id in self.optional)
+        asked = [one for one in proposal.conditions if one.id not in self.optional]
+        goal = Goal(conditions=asked, guard=guard if guard.ListFields() else None)
         names: dict[str, Any] = {
-            "task": wishes.name,
-            "title": wishes.title,
-            "language": wishes.language,
+            "task": options.name,
+            "title": options.title,
+            "language": options.language,
         }
         return World(app=self.app, document=self.start, goal=goal, level=1, **names)
 
 
-def draft_from(app: str, start: bytes, goal: bytes, wishes: Wishes, owner: Owner) -> Draft:
+def draft_from(app: str, start: bytes, goal: bytes, options: Options, owner: Owner) -> Draft:
+    say = catalogue_for(options.language)
     if not items_of(app, goal):
-        raise BadInput("The goal drawing is empty, and an empty board cannot be a goal.")
-    if not wishes.backwards and app_named(app).predates(goal, start):
-        raise BadInput(
-            "The two drawings look swapped: the start is a later edit of the goal. Give the start "
-            "first or, if you made it from the goal on purpose, add --backwards."
-        )
+        raise NoTask(say("note.empty"))
+    if not options.backwards and app_named(app).predates(goal, start):
+        raise Swapped(say("note.swapped"))
     try:
-        return _draft(app, start, goal, wishes, owner, by_id=True)
+        return _draft(app, start, goal, options, owner, by_id=True)
     except BadInput:
         # The checker knows no ids, and may tell look-alikes apart in another way than they do.
-        return _draft(app, start, goal, wishes, owner, by_id=False)
+        return _draft(app, start, goal, options, owner, by_id=False)
 
 
 def finished(draft: Draft, owner: Owner) -> Instance:
     """Raises `BadInput` unless the start fails, a reference passes and its near misses fail."""
-    reference, world = _reference(draft, owner), draft.world
+    reference, world = reference_for(draft, owner), draft.world
     say = catalogue_for(world.language)
     sentences = describe(world.goal, board_of(draft.proposal.start.values()), world.language)
     lines = [say("phrase.prompt"), *(f"- {one.text}" for one in sentences)]
-    world.prompt = draft.wishes.prompt or "\n".join(lines)
+    world.prompt = draft.options.prompt or "\n".join(lines)
     world.level = 1 + (len(reference) > 1) + (len(reference) > 4)
     world.budget.CopyFrom(
         Budget(actions=max(50, 5 * len(reference)), seconds=max(300, 20 * len(reference)))
@@ -151,31 +152,31 @@ def write_task(instance: Instance, draft: Draft, folder: Path, *, force: bool = 
 
 
 def _draft(
-    app: str, start: bytes, goal: bytes, wishes: Wishes, owner: Owner, *, by_id: bool
+    app: str, start: bytes, goal: bytes, options: Options, owner: Owner, *, by_id: bool
 ) -> Draft:
     reader, before, now = app_named(app), items_of(app, start), items_of(app, goal)
     changes = changes_between(before, now, traits_of(app), by_id=by_id)
-    say = catalogue_for(wishes.language)
+    say = catalogue_for(options.language)
     proposal = Proposal(changes, before, now, traits_of(app), say)
     for subject in steps, arrows, groups:
         subject.propose(proposal)
-    if wishes.layout or not _asks_for_change(proposal):
+    if options.layout or not _asks_for_change(proposal):
         layout.propose(proposal)
-        if not wishes.layout:
+        if not options.layout:
             proposal.notes.append(say("note.arrangement"))
     # Natively, an arrow runs from its first point, whichever way its heads show.
     ends = {
         id: pair[::-1] if getattr(now[id], "heads", "") == "start" else pair
         for id, pair in changes.attached.items()
     }
-    tolerance = Tolerance(proposal, free_layout=wishes.free_layout)
+    tolerance = Tolerance(proposal, free_layout=options.free_layout)
     draft = Draft(
-        app, start, reader.attach(goal, ends) if ends else goal, wishes, proposal, tolerance
+        app, start, reader.attach(goal, ends) if ends else goal, options, proposal, tolerance
     )
     same = (*changes.kept, *changes.altered, *changes.reworked)
     role_of = changes.role_of | {new.id: old.id for old, new in same}
     if not _asks_for_change(proposal):
-        raise BadInput(_why_no_task(draft, goal, role_of, owner))
+        raise NoTask(_why_no_task(draft, goal, role_of, owner))
     tolerance.allow_overlaps(changes.after, role_of)
     notes = [*proposal.notes, *on_attached(changes, say), *on_nesting(changes, say)]
     notes += [*reader.remarks(start), *reader.remarks(goal)]
@@ -189,7 +190,7 @@ def _draft(
             draft.notes = notes[:_MOST_NOTES] + [say("note.more", count=more)] * (more > 0)
             return draft
         notes += _left_out(tolerance.accept(verdict, changes.after, role_of), say)
-    raise BadInput(f"No goal was found that the goal drawing itself meets. {_reasons(verdict)}")
+    raise NoTask(say("note.no_goal", reasons=_reasons(verdict)))
 
 
 def _why_no_task(draft: Draft, goal: bytes, role_of: dict[str, str], owner: Owner) -> str:
@@ -218,11 +219,15 @@ def _left_out(differences: list[str], say: Catalogue) -> list[str]:
     return [say("note.left_out", what=what) for what in differences]
 
 
-def _reference(draft: Draft, owner: Owner) -> list[Move]:
+def reference_for(draft: Draft, owner: Owner) -> list[Move]:
     """The shortest that passes: without the author's moves, with them, or with a wider guard."""
     proposal, failure = draft.proposal, ""
-    wanted = {one.id for one in proposal.conditions} - draft.dropped
-    for make_room in False, *[True] * _ROUNDS:
+    everything = {one.id for one in proposal.conditions}
+    tries = [(everything, False), *[(everything, True)] * _ROUNDS]
+    # One action may serve two conditions, so the optional changes cannot always be left out.
+    if draft.optional:
+        tries = [(everything - draft.optional, room) for room in (False, True)] + tries
+    for wanted, make_room in tries:
         moves, created = proposal.reference(wanted, make_room=make_room)
         try:
             with rehearsal(owner, draft.world, moves) as seat:
@@ -238,27 +243,16 @@ def _reference(draft: Draft, owner: Owner) -> list[Move]:
         failure = _reasons(verdict)
         # Black does not show on a dark ground, and the author's colour of a label is no condition.
         faint = [created.get(error.ids[0], "") for error in verdict.errors if error.aspect == "ink"]
-        if not sum(map(proposal.lighten, faint)) and make_room:
+        if not sum(map(proposal.lighten, faint)) and make_room and wanted == everything:
             figure = figure_of(after(proposal.start, diffs), start=proposal.changes.before)
             role_of = {id: id for id in proposal.start} | created
             draft.tolerance.allow_overlaps(figure, role_of)
             draft.notes += _left_out(draft.tolerance.accept(verdict, figure, role_of), proposal.say)
-    raise BadInput(f"No actions were found that meet the goal. {failure}")
+    raise NoTask(proposal.say("note.no_reference", reasons=failure))
 
 
 def _asks_for_change(proposal: Proposal) -> bool:
     return any(not condition.stays for condition in proposal.conditions)
-
-
-def _introduced(condition: Condition) -> list[str]:
-    if condition.HasField("exists"):
-        return [condition.exists.name or condition.exists.label]
-    named = condition.frame_named
-    return (
-        [named.frame or named.name]
-        if condition.HasField("frame_named") and named.frame[:1] in ("", "@")
-        else []
-    )
 
 
 def _reasons(verdict: Verdict) -> str:

@@ -20,16 +20,18 @@ class Confirmation:
 
 def confirm(first: Draft, second: Draft, owner: Owner) -> Confirmation:
     """Unless they contradict each other, the first draft keeps only what both takes meet."""
-    first.drop(())
+    first.make_optional(())
     own = []
     for one, other in (first, second), (second, first):
         missed = unmet(owner.check_file(one.world, other.goal))
         own.append([condition for condition in one.proposal.conditions if condition.id in missed])
-    first.drop([condition.id for condition in own[0]])
-    shared = any(not one.stays and one.id not in first.dropped for one in first.proposal.conditions)
+    first.make_optional([condition.id for condition in own[0]])
+    shared = any(
+        not one.stays and one.id not in first.optional for one in first.proposal.conditions
+    )
     clash = not set(map(_subject, own[0])).isdisjoint(map(_subject, own[1]))
     if clash or not shared:
-        first.drop(())
+        first.make_optional(())
     else:
         first.tolerance.absorb(second.tolerance)
     only_first, only_second = ([one.id for one in side] for side in own)

@@ -85,7 +85,7 @@ def from_scenes(
 ) -> None:
     """Make a task from two drawings."""
     from practonaut.apps import app_of, read_document
-    from practonaut.authoring.drafts import Wishes, draft_from, finished, write_task
+    from practonaut.authoring.drafts import Options, draft_from, finished, write_task
     from practonaut.client.owner import Owner
     from practonaut.client.replies import MODES
     from practonaut.messages import plain
@@ -95,10 +95,10 @@ def from_scenes(
     app = app_of(start.name)
     before, after = read_document(app, start), read_document(app, goal)
     name = out.resolve().name
-    wishes = Wishes(name, title or name, prompt, lang or "en", layout, free_layout, backwards)
+    options = Options(name, title or name, prompt, lang or "en", layout, free_layout, backwards)
     with Owner() as owner:
         note_model_only(MODES[owner.mode])
-        draft = draft_from(app, before, after, wishes, owner)
+        draft = draft_from(app, before, after, options, owner)
         instance = finished(draft, owner)
         conditions = owner.check_world(instance.world).conditions
     write_task(instance, draft, out, force=force)

@@ -63,14 +63,17 @@ class Cast:
         self.start = start
         # What each new node should be like. One with no place given has an empty box.
         self.new: dict[str, Node] = {}
+        # The id of the condition that asks for each of them.
+        self.introduced_by: dict[str, str] = {}
         self._by_label: dict[tuple[str, str], list[str]] = defaultdict(list)
         self.goal = Goal()
         self.goal.CopyFrom(goal)
         for node in start.nodes.values():
             self._by_label[node.kind, node.label].append(node.id)
-        for condition in self.goal.conditions:
+        conditions = [*self.goal.conditions, *self.goal.guard.optional]
+        for condition in conditions:
             self._introduce(condition)
-        for condition in self.goal.conditions:
+        for condition in conditions:
             self._resolve(kind_and_body(condition)[1], f'The condition "{condition.id}"')
         for body in (*self.goal.guard.free, *self.goal.guard.overlaps):
             self._resolve(body, "The guard")
@@ -94,6 +97,7 @@ class Cast:
         if node.id in self.new or not node.id.startswith("@"):
             raise BadInput(f'The condition "{condition.id}" needs an "@name" of its own.')
         self.new[node.id] = node
+        self.introduced_by[node.id] = condition.id
         self._by_label[node.kind, node.label].append(node.id)
 
     def _resolve(self, body: Any, where: str) -> None:

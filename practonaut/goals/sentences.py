@@ -29,6 +29,12 @@ def findings(cast: Cast, language: str) -> list[Finding]:
     ]
 
 
+def optional_sentences(cast: Cast, language: str) -> dict[str, str]:
+    """Each change that the guard allows, by its id."""
+    writer = _Writer(cast, language)
+    return {one.id: writer.sentence(one) for one in cast.goal.guard.optional}
+
+
 def capitalised(sentence: str) -> str:
     return sentence[:1].upper() + sentence[1:]
 
@@ -61,7 +67,7 @@ class _Writer:
         self._cast = cast
         self._say = catalogue_for(language)
         self._name = Naming(cast, self._say)
-        self._arrow_counts = _arrow_counts(cast.goal.conditions)
+        self._arrow_counts = _arrow_counts([*cast.goal.conditions, *cast.goal.guard.optional])
 
     def sentence(self, condition: Condition) -> str:
         kind, body = kind_and_body(condition)
@@ -92,7 +98,11 @@ class _Writer:
             free.append(say("phrase.extras", kinds=say.listed(kinds)))
         if guard.arrow_edits:
             free.append(say("phrase.arrow_edits", count=guard.arrow_edits))
-        return say("condition.rest_but", free="; ".join(free)) if free else say("condition.rest")
+        rest = say("condition.rest_but", free="; ".join(free)) if free else say("condition.rest")
+        if not guard.optional:
+            return rest
+        changes = " ".join(map(self.sentence, guard.optional))
+        return say("condition.rest_optional", rest=rest, changes=changes)
 
     def _names(self, roles: Iterable[str]) -> str:
         return self._say.listed([self._name(role) for role in roles])

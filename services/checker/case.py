@@ -1,6 +1,6 @@
 """A world made ready for judging: its start, its roles and what is free."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from practonaut.board.colours import Palette
 from practonaut.board.digests import world_hash
@@ -11,22 +11,25 @@ from practonaut.board.rects import Rect
 from practonaut.goals.cast import Cast
 from practonaut.goals.catalogue import catalogue_for
 from practonaut.goals.naming import Naming
+from practonaut.goals.optional import asking_for
 from practonaut.goals.scope import freedoms, routes_matter
 from practonaut.goals.sentences import findings
 from practonaut.services.checker.edges import Edge, Expected
-from practonaut.services.checker.parsers import read_file
+from practonaut.services.checker.parsers import Reading, read_file
 from practonaut.traits import traits_of
 from practonaut.v1.verdict_pb2 import Finding
 from practonaut.v1.world_pb2 import World
 
+_VARIANTS_KEPT = 8
+
 
 class Case:
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, start: Reading | None = None) -> None:
         self.world = world
         self.world_hash = world_hash(world)
         self.traits = traits_of(world.app)
         self.palette = Palette(self.traits)
-        self.start = read_file(world.app, world.document)
+        self.start = start or read_file(world.app, world.document)
         self.figure = figure_of(
             self.start.items, self.start.looks, plain=world.goal.guard.plain_texts
         )
@@ -42,6 +45,7 @@ class Case:
         self.roles = self._roles()
         self._findings: dict[str, list[Finding]] = {}
         self._namings: dict[str, Naming] = {}
+        self.asking_for = lru_cache(_VARIANTS_KEPT)(self._asking_for)
 
     def findings(self, language: str) -> list[Finding]:
         if language not in self._findings:
@@ -59,6 +63,12 @@ class Case:
         nodes = (*self.figure.nodes.values(), *self.cast.new.values())
         rects = [*(node.rect for node in nodes), Rect.of(self.guard.area)]
         return Rect.around([rect for rect in rects if rect.width] or [Rect(0, 0, 0, 0)])
+
+    def _asking_for(self, ids: frozenset[str]) -> "Case":
+        """The case whose goal asks for these of the optional changes, and allows no others."""
+        goal = asking_for(self.cast, ids)
+        # The start is read already, so its document is not copied.
+        return Case(World(app=self.world.app, goal=goal), self.start)
 
     def _roles(self) -> list[Role]:
         roles = {id: Role(node, (node.label,), is_new=True) for id, node in self.cast.new.items()}

@@ -25,10 +25,11 @@ _NEEDING_TWO = (
 def require_sound(goal: Goal, traits: Traits) -> None:
     if all(condition.stays for condition in goal.conditions):
         raise BadInput("The goal asks for no change. Give it a condition that must become true.")
-    for id, count in Counter([REST, "", *(one.id for one in goal.conditions)]).items():
+    conditions = [*goal.conditions, *goal.guard.optional]
+    for id, count in Counter([REST, "", *(one.id for one in conditions)]).items():
         if count > 1:
             raise BadInput(f'Each condition needs an id of its own, and "{id}" is not one.')
-    for condition in goal.conditions:
+    for condition in conditions:
         if flaw := _flaw(*kind_and_body(condition), traits):
             raise BadInput(f'The condition "{condition.id}" {flaw}.')
     for aspect in (aspect for freedom in goal.guard.free for aspect in freedom.aspects):

@@ -12,6 +12,7 @@ from practonaut.errors import BadInput
 from practonaut.goals.cast import REST
 from practonaut.services.checker.case import Case
 from practonaut.services.checker.guard import faults_of_rest
+from practonaut.services.checker.optional import scene_of
 from practonaut.services.checker.parsers import read_file
 from practonaut.services.checker.replay import Replay
 from practonaut.services.checker.rules import faults_of
@@ -34,9 +35,13 @@ _LONGEST_TRACE = 300_000
 def trusted_case(world: World) -> Case:
     """Raises `BadInput` unless the start, an empty board and a wrong one all fail."""
     require_sound(world.goal, traits_of(world.app))
-    case = Case(world)
-    start = Scene(case, case.start.items, case.start.looks)
-    for condition in case.conditions:
+    case = whole = Case(world)
+    if case.guard.optional:
+        # This refuses a condition that names a step which is only optional.
+        case.asking_for(frozenset())
+        whole = case.asking_for(frozenset(one.id for one in case.guard.optional))
+    start = Scene(whole, case.start.items, case.start.looks)
+    for condition in whole.conditions:
         if _is_met(condition.id, start) != condition.stays:
             flaw = (
                 "must stay true, but is not true at the start"
@@ -46,7 +51,7 @@ def trusted_case(world: World) -> Case:
             raise BadInput(f'The condition "{condition.id}" {flaw}.')
     garbled = {id: _garbled(item) for id, item in case.start.items.items()}
     for name, items in ("An empty board", {}), ("A board with garbled labels", garbled):
-        scene = Scene(case, items, {})
+        scene = scene_of(case, items, {})
         if all(_is_met(id, scene) for id in (*(one.id for one in case.conditions), REST)):
             raise BadInput(f"{name} would meet the goal, so it cannot be trusted.")
     return case
@@ -55,24 +60,25 @@ def trusted_case(world: World) -> Case:
 def verdict_on_file(world: World, document: bytes, every_error: bool = False) -> Verdict:
     case = trusted_case(world)
     reading = case.start if document == world.document else read_file(world.app, document)
-    scene = Scene(case, reading.items, reading.looks)
-    verdict = _verdict(scene, world.language, None if every_error else limits.ERRORS_NAMED)
+    scene = scene_of(case, reading.items, reading.looks)
+    verdict = _verdict(case, scene, world.language, None if every_error else limits.ERRORS_NAMED)
     verdict.hash = board_hash(reading.items.values())
     verdict.notes.extend(reading.notes[: limits.ERRORS_NAMED])
     return verdict
 
 
 def verdict_on_replay(replay: Replay, language: str, *, trace: bool) -> Verdict:
-    scene = Scene(replay.case, replay.items, replay.looks)
-    verdict = _verdict(scene, language or replay.case.world.language, limits.ERRORS_NAMED)
+    scene = scene_of(replay.case, replay.items, replay.looks)
+    verdict = _verdict(
+        replay.case, scene, language or replay.case.world.language, limits.ERRORS_NAMED
+    )
     verdict.revision, verdict.hash = replay.revision, replay.hash
     if trace:
         _trace(replay, verdict)
     return verdict
 
 
-def _verdict(scene: Scene, language: str, most_errors: int | None) -> Verdict:
-    case = scene.case
+def _verdict(case: Case, scene: Scene, language: str, most_errors: int | None) -> Verdict:
     faults: dict[str, list[Fault]] = {
         one.id: list(islice(faults_of(one, scene), most_errors)) for one in case.conditions
     }
@@ -114,7 +120,7 @@ def _trace(replay: Replay, verdict: Verdict) -> None:
         if (hash, id(looks)) not in seen:
             seen.add((hash, id(looks)))
             effort += len(items) + 20
-            scene = Scene(replay.case, items, looks)
+            scene = scene_of(replay.case, items, looks)
             for key in [key for key in unmet if _is_met(key, scene)]:
                 unmet.pop(key).lost_after = revision + 1
     for finding in unmet.values():

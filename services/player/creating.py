@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import count
 
 from practonaut.apps import app_of, blank_document, usable_document
-from practonaut.authoring.drafts import Draft, Wishes, draft_from, finished, picture_of, write_task
+from practonaut.authoring.drafts import Draft, Options, draft_from, finished, picture_of, write_task
 from practonaut.authoring.takes import confirm
 from practonaut.board.items import board_of
 from practonaut.client.owner import Owner
@@ -23,7 +23,7 @@ _FOLDER_NAME = re.compile(r"\w[\w.-]{0,79}")
 
 
 class Creating:
-    """A file is `{name, data}`, in base64. A `job` has a `start`, its `takes`, and wishes."""
+    """A file is `{name, data}`, in base64. A `job` has a `start`, its `takes`, and options."""
 
     def __init__(self, owner: Owner) -> None:
         self._owner = owner
@@ -62,9 +62,9 @@ class Creating:
         draft, *second = self._drafts(job)
         if second and confirm(draft, second[0], self._owner).contradictory:
             raise BadInput("The two takes contradict each other. Keep one of them.")
-        draft.drop(dropped)
-        draft.wishes = replace(
-            draft.wishes, name=name, title=title.strip() or name, prompt=prompt.strip()
+        draft.make_optional(dropped)
+        draft.options = replace(
+            draft.options, name=name, title=title.strip() or name, prompt=prompt.strip()
         )
         write_task(finished(draft, self._owner), draft, folder)
         return str(folder)
@@ -72,7 +72,7 @@ class Creating:
     def _drafts(self, job: Json) -> list[Draft]:
         app = app_of(job["start"]["name"])
         start = _document(app, job["start"])
-        wishes = Wishes(
+        options = Options(
             "draft",
             "Draft",
             "",
@@ -82,7 +82,7 @@ class Creating:
             job["backwards"],
         )
         return [
-            draft_from(app, start, _document(app, take), wishes, self._owner)
+            draft_from(app, start, _document(app, take), options, self._owner)
             for take in job["takes"][:2]
         ]
 
@@ -98,7 +98,7 @@ def _document(app: str, file: Json) -> bytes:
 
 def _take(draft: Draft) -> Json:
     found = describe(
-        draft.world.goal, board_of(draft.proposal.start.values()), draft.wishes.language
+        draft.world.goal, board_of(draft.proposal.start.values()), draft.options.language
     )
     # Ids shift from one proposal to the next, so the page remembers a tick by the key.
     counts: defaultdict[str, count[int]] = defaultdict(count)

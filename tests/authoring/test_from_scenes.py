@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from practonaut.apps.bpmn.documents import MODEL, parsed
-from practonaut.authoring.drafts import Wishes, draft_from, finished
+from practonaut.authoring.drafts import Options, draft_from, finished
 from practonaut.authoring.takes import confirm
 from practonaut.authoring.validation import problems_of
 from practonaut.bench.agents.chance import random_move
@@ -38,14 +38,14 @@ A, B, C = step("A"), step("B", 400), step("C", 400, 250)
 START = [A, B, C, arrow(A, B)]
 
 
-def drafted(owner, goal, start=START, **wishes):
+def drafted(owner, goal, start=START, **options):
     documents = [one if isinstance(one, bytes) else drawing(*one) for one in (start, goal)]
-    return draft_from("excalidraw", *documents, Wishes("t", "T", **wishes), owner)
+    return draft_from("excalidraw", *documents, Options("t", "T", **options), owner)
 
 
-def made(owner, goal, start=START, **wishes):
+def made(owner, goal, start=START, **options):
     """The valid task's world, its sentences without the guard's, and the notes."""
-    instance = finished(draft := drafted(owner, goal, start, **wishes), owner)
+    instance = finished(draft := drafted(owner, goal, start, **options), owner)
     assert list(problems_of(instance, owner)) == []
     sentences = [finding.text for finding in owner.check_world(instance.world).conditions]
     return instance.world, sentences[:-1], " ".join(draft.notes)
@@ -165,7 +165,7 @@ def test_a_shape_that_no_action_makes_is_left_out_and_its_step_stays(owner):
     called, renamed, *_ = (one for one in model.iter("{*}*") if one.tag.lower().endswith("task"))
     called.tag = f"{MODEL}callActivity"
     renamed.set("name", "Renamed")
-    draft = draft_from("bpmn", start, etree.tostring(model), Wishes("t", "T"), owner)
+    draft = draft_from("bpmn", start, etree.tostring(model), Options("t", "T"), owner)
     assert [one.WhichOneof("kind") for one in draft.world.goal.conditions] == ["labelled"]
     assert f'the shape of "{called.get("name")}"' in draft.notes[0]
 
@@ -246,7 +246,9 @@ def test_random_edits_become_a_valid_task_that_accepts_them(owner, task, seed):
             seat.act(**random_move(seen(seat), traits_of(world.app), chance))
     seat.act("add_step", {"label": "One more"})
     goal = owner.export(seat.id).data
-    instance = finished(draft_from(world.app, world.document, goal, Wishes("t", "T"), owner), owner)
+    instance = finished(
+        draft_from(world.app, world.document, goal, Options("t", "T"), owner), owner
+    )
     assert list(problems_of(instance, owner)) == []
     assert owner.check_file(instance.world, goal).passed
 

@@ -9,7 +9,7 @@ import pytest
 
 from practonaut.apps import items_of, read_document
 from practonaut.apps.bpmn.documents import parsed
-from practonaut.authoring.drafts import Wishes, draft_from, finished
+from practonaut.authoring.drafts import Options, draft_from, finished
 from practonaut.authoring.validation import problems_of
 from practonaut.bench.agents.chance import random_move
 from practonaut.board.items import of_kind
@@ -81,7 +81,7 @@ def test_random_edits_become_a_task_that_accepts_them(owner, path, take):
     seat.act("add_step", {"label": "One more"})
     goal = owner.export(seat.id).data
     for drawn in goal, with_new_ids(goal):
-        instance = finished(draft_from("excalidraw", start, drawn, Wishes("t", "T"), owner), owner)
+        instance = finished(draft_from("excalidraw", start, drawn, Options("t", "T"), owner), owner)
         assert list(problems_of(instance, owner)) == []
         for answer in goal, with_new_ids(goal):
             assert [error.text for error in owner.check_file(instance.world, answer).errors] == []
@@ -91,7 +91,7 @@ def test_random_edits_become_a_task_that_accepts_them(owner, path, take):
 def test_a_real_edit_becomes_a_valid_task(owner, path):
     files = path, path.with_name(path.name.replace(".start.", ".goal."))
     start, goal = (read_document("excalidraw", file) for file in files)
-    instance = finished(draft_from("excalidraw", start, goal, Wishes("t", "T"), owner), owner)
+    instance = finished(draft_from("excalidraw", start, goal, Options("t", "T"), owner), owner)
     assert list(problems_of(instance, owner)) == []
 
 
@@ -117,5 +117,5 @@ def test_random_edits_of_a_model_agree_and_become_a_task(owner, path):
     refusals = edit_at_random(seat, "bpmn", Random(path.name), 25)
     assert [one for one in refusals if "something else" in one[1]] == []
     assert not seat.finish().passed
-    draft = draft_from("bpmn", start, owner.record(seat.id).export, Wishes("t", "T"), owner)
+    draft = draft_from("bpmn", start, owner.record(seat.id).export, Options("t", "T"), owner)
     assert list(problems_of(finished(draft, owner), owner)) == []
