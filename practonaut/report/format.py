@@ -29,6 +29,7 @@ class Setup(Format):
     max_checks: int | None = None
     timeout: int | None = None
     keep_env: list[str] = []
+    share: list[str] = Field(default=[], description="What `--share` showed to the agent.")
 
 
 class Usage(Format):
@@ -38,6 +39,13 @@ class Usage(Format):
     output_tokens: NonNegativeInt | None = None
     turns: NonNegativeInt | None = None
     cost: NonNegativeFloat | None = Field(default=None, description="In US dollars.")
+
+
+class CostCap(Format):
+    """The `--max-cost` that the bench was last run with."""
+
+    dollars: NonNegativeFloat
+    held: bool = Field(description="False if a run's cost was unknown, and so was not counted.")
 
 
 class PlannedInstance(Format):
@@ -66,6 +74,9 @@ class Run(Format):
     calls: int = Field(default=0, description="The runner's word.")
     seconds: float = Field(default=0, description="The runner's word.")
     usage: Usage = Field(default=Usage(), description="With that of unscored tries before it.")
+    cost_source: Literal["reported", "priced"] | None = Field(
+        default=None, description="Whether the agent gave the cost, or its tokens were priced."
+    )
     verdict: dict[str, Any] | None = None
     files: dict[str, str] = Field(default={}, description="SHA-256 of each file in its folder.")
 
@@ -116,6 +127,7 @@ class Report(Format):
     agent_files: list[str] = Field(
         default=[], description="The relative paths of files in the agent's command."
     )
+    cost_cap: CostCap | None = None
     summary: Summary
     instances: list[PlannedInstance] = Field(min_length=1)
     runs: list[Run]
