@@ -43,7 +43,18 @@ export interface Sheet {
   /** Has the app's own editing code do it, and gives what changed. A refusal changes nothing. */
   perform(action: Action): Promise<Patch>;
   export(format: "document" | "svg" | "png"): Promise<Blob>;
+  /** A WebP at `pictureScale`, and the part of the board that it shows. */
+  picture(): Promise<{ data: Blob; view: Box }>;
   close(): void;
+}
+
+export const PICTURE_ENCODING = { type: "image/webp", quality: 0.6 };
+
+/** Sharp where a board is small. A large one gets as many pixels as a report can afford. */
+export function pictureScale({ width, height }: Box): number {
+  const [sharpest, mostPixels, longestSide] = [1.5, 5e6, 8000];
+  const affordable = Math.sqrt(mostPixels / (width * height));
+  return Math.min(sharpest, affordable, longestSide / Math.max(width, height));
 }
 
 export interface EditorOptions {

@@ -1,8 +1,11 @@
 """One session, as whoever holds a token for it sees it."""
 
 import os
+import reprlib
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
+
+import orjson
 
 from practonaut.actions import parse_entry
 from practonaut.client.arguments import message
@@ -16,6 +19,15 @@ from practonaut.v1.verdict_pb2 import Verdict
 
 def new_request_id() -> str:
     return os.urandom(8).hex()
+
+
+def sent_call(tool: str, arguments: object) -> pb.Call:
+    """A malformed call as it was sent, for the log. Arguments that are no JSON become a text."""
+    try:
+        data = orjson.dumps(arguments, default=repr)
+    except orjson.JSONEncodeError:
+        data = orjson.dumps(reprlib.repr(arguments))
+    return pb.Call(tool=tool.encode(errors="replace").decode(), arguments=data.decode())
 
 
 class Seat:
@@ -59,7 +71,9 @@ class Seat:
     def act(
         self, name: str, params: Mapping[str, Any], *, expected_revision: int | None = None
     ) -> pb.Change:
-        return self.act_batch([(name, params)], expected_revision=expected_revision)
+        return self.act_batch(
+            [{"name": name, "params": params}], expected_revision=expected_revision
+        )
 
     def act_batch(
         self,
@@ -68,10 +82,13 @@ class Seat:
         expected_revision: int | None = None,
     ) -> pb.Change:
         """All of the actions or none. Each is a name and its params, as a pair or by those keys."""
+        entries = list(actions)
         try:
-            parsed = [*map(parse_entry, actions)]
+            parsed = [*map(parse_entry, entries)]
         except Refusal as refusal:
-            return self.act_malformed(refusal.message)
+            if len(entries) == 1:
+                return self.act_malformed(refusal.message, sent_call("act", entries[0]))
+            return self.act_malformed(refusal.message, sent_call("act_batch", {"actions": entries}))
         request = message(
             pb.ActRequest,
             session=self.id,
@@ -81,10 +98,17 @@ class Seat:
         )
         return self._line.call(self._host.Act, request, self.token)
 
-    def act_malformed(self, reason: str) -> pb.Change:
+    def act_malformed(self, reason: str, sent: pb.Call | None = None) -> pb.Change:
         """Has the host count an attempt that could not be read, and refuse it."""
-        request = pb.ActRequest(session=self.id, request_id=new_request_id(), malformed=reason)
+        request = pb.ActRequest(
+            session=self.id, request_id=new_request_id(), malformed=reason, sent=sent
+        )
         return self._line.call(self._host.Act, request, self.token)
+
+    def reject(self, reason: str, sent: pb.Call) -> None:
+        """Has the host log any other call that could not be read, and refuse it at no cost."""
+        request = pb.RejectRequest(session=self.id, malformed=reason, sent=sent)
+        self._line.call(self._host.Reject, request, self.token)
 
     def undo(self) -> pb.Change:
         """Takes back the caller's own last change; a batch is one change."""
@@ -96,10 +120,16 @@ class Seat:
     def look(self) -> pb.File:
         return self._line.call(self._host.Look, self._request(), self.token)
 
-    def send(self, input: Input | None = None, *, malformed: str = "") -> pb.Screen:
+    def send(
+        self, input: Input | None = None, *, malformed: str = "", sent: pb.Call | None = None
+    ) -> pb.Screen:
         """Mouse or keyboard input, on the pixels interface. With none, only a screenshot."""
         request = pb.InputRequest(
-            session=self.id, request_id=new_request_id(), input=input, malformed=malformed
+            session=self.id,
+            request_id=new_request_id(),
+            input=input,
+            malformed=malformed,
+            sent=sent,
         )
         return self._line.call(self._host.Send, request, self.token)
 

@@ -8,7 +8,7 @@ from practonaut.actions import doc_of, native, offered, unstringed
 from practonaut.client import replies
 from practonaut.client.line import NoSession
 from practonaut.client.replies import Json
-from practonaut.client.seat import Seat
+from practonaut.client.seat import Seat, sent_call
 from practonaut.client.toolset import Schema, tools_for
 from practonaut.errors import PractonautError, Refusal
 from practonaut.messages import plain
@@ -61,17 +61,21 @@ class Tools:
     def _call(self, name: str, arguments: object) -> Reply:
         if name not in self.offered:
             hint = f"{did_you_mean(name, self.offered)} The tools are: {', '.join(self.offered)}."
-            raise Refusal("invalid_argument", f'There is no tool "{name[:80]}".{hint}')
+            sent = sent_call(name, arguments)
+            self.seat.reject(f'There is no tool "{sent.tool[:80]}".{hint}', sent)
         try:
             if isinstance(arguments, Unreadable):
                 raise Refusal("invalid_argument", arguments.reason)
             values = _typed(arguments or {}, self.offered[name].schema, name)
         except Refusal as refusal:
+            sent = sent_call(name, arguments)
             # The host counts a try at changing the board, even one that cannot be read.
             if name in _INPUTS:
-                self.seat.send(malformed=refusal.message)
+                self.seat.send(malformed=refusal.message, sent=sent)
             elif name in ("act", "act_batch"):
-                self.seat.act_malformed(refusal.message)
+                self.seat.act_malformed(refusal.message, sent)
+            else:
+                self.seat.reject(refusal.message, sent)
             raise
         if name in (*_INPUTS, "screenshot"):
             screen = self.seat.send(_input(name, values))

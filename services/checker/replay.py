@@ -1,6 +1,6 @@
 """Replays a history, and gives up on one that does not agree with itself."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,12 +21,12 @@ _ROUNDING = 0.03
 
 
 @dataclass(slots=True)
-class _Before:
+class Replaced:
     """What an entry replaced. Packed, it takes a tenth of the memory."""
 
     packed: bytes
     looks: Mapping[str, Looks]
-    hash: str
+    by_action: bool
 
     @property
     def items(self) -> _ItemChanges:
@@ -44,7 +44,7 @@ class Replay:
         self._start = self._read(self._parts, "The start")
         self.items, self.looks, self.hash = dict(self._start.items), self._start.looks, start.hash
         self._link = first_link(start)
-        self._past: list[_Before] = []
+        self._past: list[Replaced] = []
         self._is_restyled = False
         _require_same(self.items, case.start.items, "The start", "the world", routes=False)
         if board_hash(self.items.values()) != start.hash:
@@ -77,7 +77,8 @@ class Replay:
             raise NoVerdict(f"{what} removes other items than the replay does.")
         old_items = _swap(self.items, changes)
         gone, come = _present(old_items).values(), _present(changes).values()
-        self._past.append(_Before(diff_of(old_items).SerializeToString(), old_looks, self.hash))
+        packed = diff_of(old_items).SerializeToString()
+        self._past.append(Replaced(packed, old_looks, entry.HasField("action")))
         self.hash, self._link = rehash(self.hash, gone=gone, come=come), entry.link
         if self.hash != entry.hash:
             raise NoVerdict(f"{what} has another hash than the replayed board.")
@@ -107,13 +108,10 @@ class Replay:
             raise NoVerdict(f"The export differs from the history in the looks of {what}.")
         self.looks = exported.looks
 
-    def backwards(self) -> Iterator[tuple[int, str, Items, Mapping[str, Looks]]]:
-        """Each earlier revision with its hash and board, the latest first."""
-        items = dict(self.items)
-        for revision in reversed(range(self.revision)):
-            before = self._past[revision]
-            _swap(items, before.items)
-            yield revision, before.hash, items, before.looks
+    @property
+    def past(self) -> Sequence[Replaced]:
+        """What each entry replaced, the first entry first."""
+        return self._past
 
     def _restored(self, entry: Entry, what: str) -> _ItemChanges:
         """The board after an undo, a reset or a direct edit."""

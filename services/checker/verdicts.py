@@ -11,20 +11,17 @@ from practonaut.board.items import Item, altered
 from practonaut.errors import BadInput
 from practonaut.goals.cast import REST
 from practonaut.services.checker.case import Case
-from practonaut.services.checker.guard import faults_of_rest
+from practonaut.services.checker.faults import faults_under
 from practonaut.services.checker.optional import scene_of
 from practonaut.services.checker.parsers import read_file
 from practonaut.services.checker.replay import Replay
-from practonaut.services.checker.rules import faults_of
 from practonaut.services.checker.scene import Fault, Scene, fault
 from practonaut.services.checker.soundness import require_sound
+from practonaut.services.checker.tracing import add_trace
 from practonaut.traits import traits_of
 from practonaut.v1.board_pb2 import Arrow, Step
 from practonaut.v1.verdict_pb2 import Verdict
 from practonaut.v1.world_pb2 import World
-
-# In items judged. Past it, a trace leaves open when a condition was lost.
-_LONGEST_TRACE = 300_000
 
 
 @cached(
@@ -61,7 +58,7 @@ def verdict_on_file(world: World, document: bytes, every_error: bool = False) ->
     case = trusted_case(world)
     reading = case.start if document == world.document else read_file(world.app, document)
     scene = scene_of(case, reading.items, reading.looks)
-    verdict = _verdict(case, scene, world.language, None if every_error else limits.ERRORS_NAMED)
+    verdict, _ = _verdict(case, scene, world.language, None if every_error else limits.ERRORS_NAMED)
     verdict.hash = board_hash(reading.items.values())
     verdict.notes.extend(reading.notes[: limits.ERRORS_NAMED])
     return verdict
@@ -69,21 +66,23 @@ def verdict_on_file(world: World, document: bytes, every_error: bool = False) ->
 
 def verdict_on_replay(replay: Replay, language: str, *, trace: bool) -> Verdict:
     scene = scene_of(replay.case, replay.items, replay.looks)
-    verdict = _verdict(
+    verdict, faults = _verdict(
         replay.case, scene, language or replay.case.world.language, limits.ERRORS_NAMED
     )
     verdict.revision, verdict.hash = replay.revision, replay.hash
     if trace:
-        _trace(replay, verdict)
+        add_trace(verdict, faults, scene, replay)
     return verdict
 
 
-def _verdict(case: Case, scene: Scene, language: str, most_errors: int | None) -> Verdict:
-    faults: dict[str, list[Fault]] = {
-        one.id: list(islice(faults_of(one, scene), most_errors)) for one in case.conditions
-    }
-    faults[REST] = list(islice(faults_of_rest(scene), most_errors))
+def _verdict(
+    case: Case, scene: Scene, language: str, most_errors: int | None
+) -> tuple[Verdict, list[Fault]]:
+    """The verdict, and the fault behind each of its errors."""
     verdict = Verdict(conditions=case.findings(language), checker_version=CHECKER_VERSION)
+    faults = {
+        one.id: list(islice(faults_under(one.id, scene), most_errors)) for one in verdict.conditions
+    }
     for finding in verdict.conditions:
         finding.met = not faults[finding.id]
     verdict.passed = all(finding.met for finding in verdict.conditions)
@@ -91,14 +90,15 @@ def _verdict(case: Case, scene: Scene, language: str, most_errors: int | None) -
     if all(finding.met for finding in verdict.conditions if finding.stays):
         verdict.progress = sum(gains) / len(gains)
         if not any(gains) and _looks_untouched(scene):
-            verdict.errors.append(scene.worded(fault("nothing_done"), "", language))
-    said = set()
+            faults = {"": [fault("nothing_done")]} | faults
+    told: dict[tuple[str, ...], Fault] = {}
     for id, found in faults.items():
-        for mistake in (scene.worded(one, id, language) for one in found):
-            if (key := (mistake.text, *mistake.ids)) not in said:
-                said.add(key)
+        for one in found:
+            mistake = scene.worded(one, id, language)
+            if (key := (mistake.text, *mistake.ids)) not in told:
+                told[key] = one
                 verdict.errors.append(mistake)
-    return verdict
+    return verdict, list(told.values())
 
 
 def _looks_untouched(scene: Scene) -> bool:
@@ -111,25 +111,8 @@ def _looks_untouched(scene: Scene) -> bool:
     )
 
 
-def _trace(replay: Replay, verdict: Verdict) -> None:
-    unmet = {finding.id: finding for finding in verdict.conditions if not finding.met}
-    effort, seen = 0, set()
-    for revision, hash, items, looks in replay.backwards():
-        if not unmet or effort > _LONGEST_TRACE:
-            return
-        if (hash, id(looks)) not in seen:
-            seen.add((hash, id(looks)))
-            effort += len(items) + 20
-            scene = scene_of(replay.case, items, looks)
-            for key in [key for key in unmet if _is_met(key, scene)]:
-                unmet.pop(key).lost_after = revision + 1
-    for finding in unmet.values():
-        finding.never_met = True
-
-
 def _is_met(id: str, scene: Scene) -> bool:
-    faults = faults_of_rest(scene) if id == REST else faults_of(scene.case.by_id[id], scene)
-    return next(faults, None) is None
+    return next(faults_under(id, scene), None) is None
 
 
 def _garbled(item: Item) -> Item:

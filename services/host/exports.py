@@ -13,7 +13,12 @@ from practonaut.services.host.session import Session
 from practonaut.v1.engine_pb2 import Job
 from practonaut.v1.host_pb2 import File
 
-MEDIA_TYPES = {"document": "application/octet-stream", "svg": "image/svg+xml", "png": "image/png"}
+MEDIA_TYPES = {
+    "document": "application/octet-stream",
+    "svg": "image/svg+xml",
+    "png": "image/png",
+    "webp": "image/webp",
+}
 
 
 async def export_session(session: Session, format: str, engines: Engines) -> File:
@@ -23,7 +28,7 @@ async def export_session(session: Session, format: str, engines: Engines) -> Fil
         apart = session.copy.pixels or (session.info.ended and not session.copy.worker)
         copy = Copy("", session.info.app) if apart else session.copy
         return await _export(copy, session.state.parts, format, engines)
-    if format == "document":
+    if format not in ("svg", "png"):
         message = f"A model-only session has no export, since no app made it. {HOW_TO_GET_ONE}"
         raise Refusal("precondition_failed", message)
     canvas = schematic(board_of(session.state.items.values()))
@@ -44,7 +49,8 @@ async def load(app: str, document: bytes, engines: Engines) -> dict[str, str]:
 
 async def _export(copy: Copy, parts: Mapping[str, str], format: str, engines: Engines) -> File:
     result = await engines.run(Job(export=format), copy, parts)
-    return File(data=result.data, media_type=MEDIA_TYPES[format])
+    area = result.view if result.HasField("view") else None
+    return File(data=result.data, media_type=MEDIA_TYPES[format], area=area)
 
 
 def _require_known(format: str) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NoReturn
 
 from practonaut.board.parts import changes_of
 from practonaut.errors import BadInput, Refusal
@@ -125,6 +125,9 @@ class Play:
             budget=budgets.left(session.info),
             view=result.view if actor.kind == Actor.PERSON else None,
         )
+
+    async def Reject(self, session: Session, actor: Actor, request: pb.RejectRequest) -> NoReturn:
+        raise Refusal("invalid_argument", request.malformed[:_LONGEST_NOTE])
 
     async def Look(self, session: Session, actor: Actor, request: pb.SessionRequest) -> pb.File:
         return await exports.export_session(session, "png", self.engines)

@@ -18,7 +18,7 @@ interface Order {
   whole?: boolean;
   load?: string;
   perform?: Action;
-  export?: "document" | "svg" | "png";
+  export?: "document" | "svg" | "png" | "webp";
   drop?: boolean;
   settle?: boolean;
 }
@@ -56,9 +56,10 @@ function onWorkbench(workbench: Workbench): (order: Order) => Promise<Answer> {
     if (sheets.size > MOST_SHEETS) forget(sheets.keys().next().value ?? "");
     if (order.sync && !order.whole) await sheet.apply(order.sync);
     if (order.perform) return { patch: await sheet.perform(order.perform) };
-    const data = await sheet.export(order.export ?? "document");
+    const format = order.export ?? "document";
+    const answer = format === "webp" ? await sheet.picture() : { data: await sheet.export(format) };
     forget("");
-    return { data };
+    return answer;
   };
 }
 

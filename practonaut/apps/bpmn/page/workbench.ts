@@ -4,7 +4,16 @@ import CoreModule from "bpmn-js/lib/core";
 import ModelingModule from "bpmn-js/lib/features/modeling";
 import type BpmnRules from "bpmn-js/lib/features/rules/BpmnRules";
 import type CommandStack from "diagram-js/lib/command/CommandStack";
-import { type Action, AppRefusal, type Patch, type Sheet, type Workbench } from "../../page";
+import {
+  type Action,
+  AppRefusal,
+  type Box,
+  type Patch,
+  PICTURE_ENCODING,
+  pictureScale,
+  type Sheet,
+  type Workbench,
+} from "../../page";
 import { Actions, type Params } from "./actions";
 import { keepUnshown, xmlOf } from "./xml";
 
@@ -75,12 +84,23 @@ class Model implements Sheet {
 
   async export(format: "document" | "svg" | "png"): Promise<Blob> {
     if (format === "document") return new Blob([await xmlOf(await this.modeler())]);
+    const svg = await this.svg();
+    if (format === "svg") return new Blob([svg], { type: "image/svg+xml" });
+    const { width, height } = paddedArea(svg);
+    return rasterised(svg, Math.min(1, LARGEST_PICTURE / Math.max(width, height)));
+  }
+
+  async picture(): Promise<{ data: Blob; view: Box }> {
+    const svg = await this.svg();
+    const view = paddedArea(svg);
+    return { data: await rasterised(svg, pictureScale(view), PICTURE_ENCODING), view };
+  }
+
+  private async svg(): Promise<string> {
     const modeler = await this.modeler();
     // Only what is in the page has a size.
     modeler.attachTo(document.body);
-    const { svg } = await modeler.saveSVG().finally(() => modeler.detach());
-    const drawing = new Blob([svg], { type: "image/svg+xml" });
-    return format === "svg" ? drawing : rasterised(drawing);
+    return (await modeler.saveSVG().finally(() => modeler.detach())).svg;
   }
 
   close(): void {
@@ -90,16 +110,32 @@ class Model implements Sheet {
   }
 }
 
-async function rasterised(svg: Blob): Promise<Blob> {
+/** The part of the board that the app's SVG shows, with a margin. */
+function paddedArea(svg: string): Box {
+  const viewBox = /viewBox="([^"]*)"/.exec(svg)?.[1] ?? "";
+  const [x = 0, y = 0, width = 0, height = 0] = viewBox.split(" ").map(Number);
+  return {
+    x: x - PADDING,
+    y: y - PADDING,
+    width: width + 2 * PADDING,
+    height: height + 2 * PADDING,
+  };
+}
+
+async function rasterised(
+  svg: string,
+  scale: number,
+  encoding?: ImageEncodeOptions,
+): Promise<Blob> {
   const image = new Image();
-  image.src = URL.createObjectURL(svg);
+  image.src = URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }));
   await image.decode().finally(() => URL.revokeObjectURL(image.src));
-  const scale = Math.min(1, LARGEST_PICTURE / Math.max(image.width, image.height, 1));
-  const [width, height] = [image.width * scale, image.height * scale];
-  const canvas = new OffscreenCanvas(width + 2 * PADDING, height + 2 * PADDING);
+  const { width, height } = paddedArea(svg);
+  const canvas = new OffscreenCanvas(Math.ceil(width * scale), Math.ceil(height * scale));
   const pen = canvas.getContext("2d") as OffscreenCanvasRenderingContext2D;
   pen.fillStyle = "#fff";
   pen.fillRect(0, 0, canvas.width, canvas.height);
-  pen.drawImage(image, PADDING, PADDING, width, height);
-  return canvas.convertToBlob();
+  pen.scale(scale, scale);
+  pen.drawImage(image, PADDING, PADDING, width - 2 * PADDING, height - 2 * PADDING);
+  return canvas.convertToBlob(encoding);
 }

@@ -1,10 +1,21 @@
 /** The real app with nothing on screen: a scene for each document, and the app's code on it. */
-import { exportToBlob, exportToSvg, restore, serializeAsJSON } from "@excalidraw/excalidraw";
+
+import { newElement } from "excalidraw:internals";
+import {
+  exportToBlob,
+  exportToSvg,
+  getCommonBounds,
+  restore,
+  serializeAsJSON,
+} from "@excalidraw/excalidraw";
 import {
   type Action,
   AppRefusal,
+  type Box,
   type Parts,
   type Patch,
+  PICTURE_ENCODING,
+  pictureScale,
   type Sheet,
   type Workbench,
 } from "../../page";
@@ -15,6 +26,8 @@ import { loadFont, loadFontsOf } from "./fonts";
 import { elementsOf, filesOf, isDrawable, isKept, Ledger, settingsOf, stacked } from "./parts";
 
 const LARGEST_PICTURE = 1600;
+// Wide enough for the names of frames, which the app draws above them.
+const PICTURE_MARGIN = 40;
 
 export async function createWorkbench(): Promise<Workbench> {
   await loadFont("");
@@ -98,6 +111,39 @@ class DrawingSheet implements Sheet {
     await document.fonts.load("14px Helvetica");
     if (format === "png") return exportToBlob({ ...scene, maxWidthOrHeight: LARGEST_PICTURE });
     return new Blob([new XMLSerializer().serializeToString(await exportToSvg(scene))]);
+  }
+
+  async picture(): Promise<{ data: Blob; view: Box }> {
+    const elements = this.elements.filter(isDrawable);
+    const [left, top, right, bottom] = getCommonBounds(elements);
+    const view = {
+      x: left - PICTURE_MARGIN,
+      y: top - PICTURE_MARGIN,
+      width: right - left + 2 * PICTURE_MARGIN,
+      height: bottom - top + 2 * PICTURE_MARGIN,
+    };
+    // The app does not say where its picture lies, so an unseen box around all else decides that.
+    const border = repeatably(
+      0,
+      () => "picture_border",
+      () => newElement({ type: "rectangle", ...view, opacity: 0 }),
+    );
+    const scale = pictureScale(view);
+    await document.fonts.load("14px Helvetica");
+    const data = await exportToBlob({
+      elements: [...elements, border],
+      appState: settingsOf(this.ledger.parts),
+      files: filesOf(this.ledger.parts),
+      exportPadding: 0,
+      getDimensions: (width: number, height: number) => ({
+        width: Math.ceil(width * scale),
+        height: Math.ceil(height * scale),
+        scale,
+      }),
+      mimeType: PICTURE_ENCODING.type,
+      quality: PICTURE_ENCODING.quality,
+    });
+    return { data, view };
   }
 
   close(): void {

@@ -1,0 +1,152 @@
+"""Finds the entry of a history that caused each error, and that lost each unmet condition."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from practonaut.board.figures import Node
+from practonaut.services.checker.edges import Edge
+from practonaut.services.checker.faults import faults_under
+from practonaut.services.checker.optional import scene_of
+from practonaut.services.checker.replay import Replay
+from practonaut.services.checker.revisions import Revisions
+from practonaut.services.checker.scene import Fault, Role, Scene
+from practonaut.v1.verdict_pb2 import Verdict
+
+# In items judged. A history within it is judged at every revision.
+_EFFORT = 100_000
+# Judging a board costs as much as judging so many more items.
+_OVERHEAD = 20
+# Something that was not done. Another fault of its condition may hide it, as a missing step hides
+# its missing arrow, and the entry that mends that other fault is not to blame.
+_OMISSIONS = ("missing_arrow", "no_group", "unreachable")
+
+
+@dataclass(frozen=True)
+class _Problem:
+    """One fault of a condition or, with no identity, the condition's being unmet."""
+
+    condition: str
+    identity: Hashable = None
+    sentence: str = ""
+
+
+def add_trace(verdict: Verdict, faults: Sequence[Fault], scene: Scene, replay: Replay) -> None:
+    """`faults` are those behind the verdict's errors, on `scene`, the replay's last board."""
+    if verdict.passed:
+        return
+    unmet = [finding for finding in verdict.conditions if not finding.met]
+    items_of: dict[_Problem, set[str]] = {_Problem(finding.id): set() for finding in unmet}
+    errors = []
+    for error, fault in zip(verdict.errors, faults, strict=True):
+        if not error.condition:
+            error.since = 0
+            continue
+        problem = _Problem(error.condition, _identity(fault, scene), fault.sentence)
+        errors.append((error, problem))
+        items_of[problem] = set(error.ids)
+        items_of[_Problem(error.condition)].update(error.ids)
+    search = _Search(replay, items_of)
+    for error, problem in errors:
+        error.since = search.onset(problem, items_of[problem])
+    for finding in unmet:
+        problem = _Problem(finding.id)
+        if onset := search.onset(problem, items_of[problem]):
+            finding.lost_after = onset
+        else:
+            finding.never_met = True
+    verdict.sampled = search.is_sampled
+
+
+class _Search:
+    """Judges earlier revisions for problems that the last one has, and none of them twice."""
+
+    def __init__(self, replay: Replay, problems: Iterable[_Problem]) -> None:
+        self._replay = replay
+        self._revisions = Revisions(replay)
+        self._by_condition: dict[str, list[_Problem]] = defaultdict(list)
+        for problem in problems:
+            self._by_condition[problem.condition].append(problem)
+        self._found: dict[int, set[_Problem]] = {}
+        size = max(len(replay.items), len(replay.case.start.items)) + _OVERHEAD
+        affordable = _EFFORT // size
+        self.is_sampled = replay.revision > affordable
+        problem_count = sum(map(len, self._by_condition.values()))
+        self._dense_checks = max(2, affordable // problem_count)
+
+    def onset(self, problem: _Problem, ids: set[str]) -> int:
+        """The revision since which the problem has been there. 0 is the start."""
+        present = self._replay.revision
+        for revision in self._checkpoints(ids):
+            if not self._has(problem, revision):
+                return self._between(problem, revision, present)
+            present = revision
+        return 0
+
+    def _checkpoints(self, ids: set[str]) -> Iterator[int]:
+        """The revisions to judge, from the latest back to the start."""
+        suspects: Sequence[int] = range(self._replay.revision, 0, -1)
+        if not self.is_sampled:
+            yield from (revision - 1 for revision in suspects)
+            return
+        suspects = sorted(self._revisions.touching(ids), reverse=True) or suspects
+        position = 0
+        while position < len(suspects):
+            yield suspects[position] - 1
+            position = position + 1 if position < self._dense_checks else position * 2
+        yield 0
+
+    def _between(self, problem: _Problem, absent: int, present: int) -> int:
+        """Bisects. It tries the very next entry first, since that is the one under suspicion."""
+        middle = absent + 1
+        while present - absent > 1:
+            if self._has(problem, middle):
+                present = middle
+            else:
+                absent = middle
+            middle = (absent + present) // 2
+        return present
+
+    def _has(self, problem: _Problem, revision: int) -> bool:
+        if revision not in self._found:
+            scene = scene_of(self._replay.case, *self._revisions.board_at(revision))
+            self._found[revision] = {
+                one for problems in self._by_condition.values() for one in _among(problems, scene)
+            }
+        return problem in self._found[revision]
+
+
+def _among(problems: list[_Problem], scene: Scene) -> set[_Problem]:
+    """Those of one condition's problems that a board has."""
+    left = problems
+    for fault in faults_under(problems[0].condition, scene):
+        identity = _identity(fault, scene)
+        left = [one for one in left if not _is_shown_by(one, identity, fault.sentence)]
+        if not left:
+            break
+    return set(problems) - set(left)
+
+
+def _is_shown_by(problem: _Problem, identity: Hashable, sentence: str) -> bool:
+    is_hidden = problem.sentence in _OMISSIONS and sentence != problem.sentence
+    return problem.identity in (None, identity) or is_hidden
+
+
+def _identity(fault: Fault, scene: Scene) -> Hashable:
+    """What makes it the same fault on another board: what it says, and of which things."""
+
+    def subject(value: Any) -> Hashable:
+        match value:
+            case list():
+                return frozenset(map(subject, value))
+            case Node():
+                return scene.role(value.id)
+            case Role():
+                return value.id
+            case Edge():
+                return value.link.id, value.link.source, value.link.target
+        return repr(value)
+
+    # Which of two things that overlap is named first depends on where they lie.
+    return fault.kind, fault.sentence, fault.aspect, subject(list(fault.values.values()))
