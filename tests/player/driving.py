@@ -2,14 +2,51 @@
 
 from playwright.sync_api import expect
 
+from tests.commands import until
+
 expect.set_options(timeout=20_000)
 TASK = "excalidraw/connect"
 PASSED = "Passed. Every condition is met."
 
 
+_MIDDLE = """([selector, text]) => {
+    const all = [...document.querySelectorAll(selector)];
+    const found = all.find(one => one.textContent.includes(text));
+    found?.scrollIntoView({block: "nearest"});
+    const box = found?.getBoundingClientRect();
+    return box && [box.x + box.width / 2, box.y + box.height / 2];
+}"""
+# Excalidraw draws on a canvas, so where things are is known only to its component.
+_VIEW = """() => {
+    const root = document.querySelector(".excalidraw");
+    let fiber = root[Object.keys(root).find(key => key.startsWith("__reactFiber"))];
+    while (!fiber.stateNode?.scene) fiber = fiber.return;
+    const {scrollX, scrollY, zoom} = fiber.stateNode.state;
+    const {x, y} = root.getBoundingClientRect();
+    return [x + scrollX * zoom.value, y + scrollY * zoom.value, zoom.value];
+}"""
+
+
+def find(page, selector, text=""):
+    """Waits for an element that holds the text, and gives its middle. It works in Firefox too."""
+    return until(lambda: page.evaluate(_MIDDLE, [selector, text]))
+
+
+def click(page, selector, text=""):
+    page.mouse.click(*find(page, selector, text))
+
+
+def texts(page, selector):
+    return page.evaluate("s => [...document.querySelectorAll(s)].map(e => e.textContent)", selector)
+
+
+def wait_for_board(page):
+    find(page, ".board[data-ready=true]")
+
+
 def visit(page, link):
     page.goto(link.strip())
-    expect(page.locator(".board")).to_have_attribute("data-ready", "true")
+    wait_for_board(page)
 
 
 def press(page, name):
@@ -17,11 +54,9 @@ def press(page, name):
 
 
 def spot(page, x, y):
-    """Where a point of the board of `TASK` is on the screen. The editor centres it."""
-    box = page.locator(".editor").bounding_box()
-    return box["x"] + (230 + box["width"] - 30) / 2 + x - 350, box["y"] + (
-        90 + box["height"] - 70
-    ) / 2 + y
+    """Where a point of a drawing is on the screen."""
+    left, top, zoom = page.evaluate(_VIEW)
+    return left + x * zoom, top + y * zoom
 
 
 def drag(page, start, end, *, release=True):

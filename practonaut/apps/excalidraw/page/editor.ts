@@ -114,7 +114,7 @@ class DrawingEditor implements Editor {
       const typing = this.container.querySelector("textarea");
       flushSync(() => (typing ?? this.container.firstElementChild)?.dispatchEvent(leave));
     }
-    if (this.isBusy()) return { put: {}, removed: [] };
+    if (!this.isMounted || this.isBusy()) return { put: {}, removed: [] };
     const patch = this.ledger.take(this.kept);
     for (const [id, file] of Object.entries(this.api.getFiles())) {
       const used = Object.values(patch.put).some((part) => part.includes(id));
@@ -126,7 +126,7 @@ class DrawingEditor implements Editor {
   }
 
   hasUntaken(): boolean {
-    return this.ledger.lacks(this.kept);
+    return this.isMounted && this.ledger.lacks(this.kept);
   }
 
   onGesture(listener: () => void): void {
@@ -156,6 +156,11 @@ class DrawingEditor implements Editor {
   close(): void {
     this.closing.abort();
     this.root.unmount();
+  }
+
+  /** Once it is closed or has crashed, the app's scene is empty, though nobody deleted anything. */
+  private get isMounted(): boolean {
+    return !!this.container.querySelector(".excalidraw");
   }
 
   private get kept(): Element[] {
