@@ -69,3 +69,27 @@ def page():
         )
         yield page
     assert faults == []
+
+
+@pytest.fixture
+def screen_on(owner):
+    """Opens a pixel session on a world or a drawing, or forks one, until the test ends."""
+    from practonaut.v1.host_pb2 import PIXELS
+    from practonaut.v1.world_pb2 import World
+    from tests.boards import seat_on
+    from tests.pixels import Screen
+
+    opened = []
+
+    def open_screen(on, **settings):
+        if isinstance(on, Screen):
+            screen = Screen(owner, owner.as_agent(owner.fork(on.id, None)), on.app)
+        else:
+            app = on.app if isinstance(on, World) else "excalidraw"
+            screen = Screen(owner, seat_on(owner, on, interface=PIXELS, **settings), app)
+        opened.append(screen.id)
+        return screen
+
+    yield open_screen
+    for id in opened:
+        owner.delete(id)

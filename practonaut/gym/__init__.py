@@ -1,7 +1,9 @@
 """The Python API, and thin adapters over it. Importing this registers `Practonaut-v0`."""
 
-import sys
+from importlib.util import find_spec
 
-# `gymnasium.make("practonaut.gym:Practonaut-v0")` has imported it. Nobody else need pay for that.
-if "gymnasium" in sys.modules:
-    sys.modules["gymnasium"].register("Practonaut-v0", f"{__name__}.environment:PractonautEnv")
+# Gymnasium is an extra. If it is there, this is the only chance: a module is imported once.
+if find_spec("gymnasium"):
+    import gymnasium
+
+    gymnasium.register("Practonaut-v0", f"{__name__}.environment:PractonautEnv")

@@ -1,5 +1,6 @@
 """The Gymnasium environment."""
 
+from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
 from typing import Any, Literal
@@ -10,6 +11,7 @@ import orjson
 from numpy.typing import NDArray
 from PIL import Image
 
+from practonaut.client.arguments import one_of
 from practonaut.gym.episodes import Episode, Terms
 from practonaut.gym.text_space import AnyText
 from practonaut.v1.host_pb2 import File
@@ -50,11 +52,16 @@ class PractonautEnv(gymnasium.Env[Any, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
-        """A seed is the task's seed too. Without one, it draws one from the training range."""
+        """A seed is the task's seed too. Without one, it draws one from the training range.
+
+        The options "task" and "lang" hold for this episode and the later ones.
+        """
+        terms = _with_options(self._terms, options or {})
         super().reset(seed=seed)
         self.close()
         chosen = int(self.np_random.integers(FIRST_TEST_SEED)) if seed is None else seed
-        self._episode = Episode(self._terms, chosen)
+        self._episode = Episode(terms, chosen)
+        self._terms = terms
         return self._observed(None), {"prompt": self._episode.observation["task"]["prompt"]}
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
@@ -84,6 +91,13 @@ class PractonautEnv(gymnasium.Env[Any, Any]):
         if self._terms.interface == "pixels":
             return _pixels(screenshot or self._current().session.send().screenshot)
         return orjson.dumps(self._current().observation).decode()
+
+
+def _with_options(terms: Terms, options: dict[str, Any]) -> Terms:
+    for name in options:
+        one_of("An option of reset", name, "task", "lang")
+    task = str(options.get("task", terms.task))
+    return replace(terms, task=task, language=options.get("lang", terms.language))
 
 
 def _pixels(picture: File) -> Pixels:

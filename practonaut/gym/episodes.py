@@ -11,9 +11,10 @@ from practonaut.client.tools import Reply, Unreadable
 from practonaut.errors import BadInput, Unavailable
 from practonaut.gym.sessions import open_session, world_of
 from practonaut.messages import plain
-from practonaut.report.terms import INPUTS_AN_ACTION
-from practonaut.v1.world_pb2 import World
+from practonaut.v1.world_pb2 import Budget, World
+from practonaut.worlds.budget import budget_for
 
+# For a task that sets no limit, since an episode has to end.
 _DEFAULT_ACTIONS = 50
 # Looking is free, so it too needs an end.
 _STEPS_AN_ACTION = 4
@@ -42,18 +43,19 @@ class Terms:
             whole("max_actions", self.max_actions, least=1)
 
 
-def budget_for(world: World, interface: str) -> dict[str, int]:
+def episode_budget(world: World, interface: str) -> dict[str, int]:
     """The task's own, without its time limit."""
-    budget = {"actions": _DEFAULT_ACTIONS} | plain(world.budget)
-    budget["actions"] *= INPUTS_AN_ACTION if interface == "pixels" else 1
-    return {name: most for name, most in budget.items() if name != "seconds"}
+    limited = World(budget=Budget(actions=_DEFAULT_ACTIONS))
+    limited.budget.MergeFrom(world.budget)
+    limited.budget.ClearField("seconds")
+    return plain(budget_for(limited, interface))
 
 
 class Episode:
     """It has no clock, so that the same steps always give the same observations."""
 
     def __init__(self, terms: Terms, seed: int) -> None:
-        budget = budget_for(world_of(terms.task, seed, terms.language), terms.interface)
+        budget = episode_budget(world_of(terms.task, seed, terms.language), terms.interface)
         budget["actions"] = int(terms.max_actions or budget["actions"])
         self.session = open_session(
             terms.task,

@@ -16,7 +16,7 @@ from practonaut.client.briefs import brief
 from practonaut.client.replies import verdict_json
 from practonaut.client.toolset import Tool
 from practonaut.errors import Unavailable
-from practonaut.gym.episodes import budget_for, require_live
+from practonaut.gym.episodes import episode_budget, require_live
 from practonaut.gym.sessions import AsyncSession, open_async_session
 from practonaut.traits import APPS
 from practonaut.worlds.instances import instance_of
@@ -46,7 +46,7 @@ def bench(
             opening = {"task": name, "seed": seed, "lang": lang, "interface": interface}
             opening |= {
                 "hide_conditions": hide_conditions,
-                "budget": budget_for(instance.world, interface),
+                "budget": episode_budget(instance.world, interface),
             }
             sample = Sample(
                 brief(instance.world.prompt), id=f"{instance.world.task}@{seed}", metadata=opening

@@ -18,6 +18,7 @@ from practonaut.errors import BadInput
 from practonaut.home import Home
 from practonaut.v1 import host_pb2 as pb
 from practonaut.v1.world_pb2 import Budget, World
+from practonaut.worlds.budget import budget_for
 from practonaut.worlds.instances import instance_of
 from practonaut.worlds.library import library_names
 
@@ -86,16 +87,14 @@ def open_session(
         pb.Settings,
         interface=one_of("interface", interface, *get_args(InterfaceName)).upper(),
         purpose=pb.PRACTICE if keep else pb.SCRATCH,
-        budget=_budget(budget, world),
+        budget=budget_for(world, interface) if budget == "task" else _budget(budget),
         hide_conditions=hide_conditions,
         seed=seed,
     )
     return Session(owner, owner.open(world, settings), keep=keep)
 
 
-def _budget(asked: object, world: World) -> Budget:
-    if asked == "task":
-        return world.budget
+def _budget(asked: object) -> Budget:
     if not isinstance(asked, Mapping | None):
         raise BadInput(f'budget is "task", or limits such as {{"actions": 20}}, not {asked!r}.')
     limits, names = asked or {}, Budget.DESCRIPTOR.fields_by_name

@@ -3,20 +3,16 @@
 from practonaut.report.format import Setup
 from practonaut.v1.host_pb2 import BENCH, Interface, Settings
 from practonaut.v1.world_pb2 import World
-
-# A semantic action stands for several inputs, and budgets count inputs.
-INPUTS_AN_ACTION = 4
+from practonaut.worlds.budget import budget_for
 
 
 def settings_for(setup: Setup, world: World) -> Settings:
     settings = Settings(
         interface=Interface.Value(setup.interface.upper()),
         purpose=BENCH,
-        budget=world.budget,
+        budget=budget_for(world, setup.interface),
         hide_conditions=setup.hide_conditions,
     )
-    if setup.interface == "pixels" and world.budget.HasField("actions"):
-        settings.budget.actions *= INPUTS_AN_ACTION
     chosen = {"actions": setup.max_actions, "checks": setup.max_checks, "seconds": setup.timeout}
     for name, most in chosen.items():
         if most is not None:

@@ -1,21 +1,25 @@
 """The visible editors of pixel sessions: a page each, never used twice, opened ahead of need."""
 
 import asyncio
+import time
 from base64 import b64decode
 from collections import defaultdict, deque
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from playwright.async_api import CDPSession
 
+from practonaut.board.parts import changes_of, patch_from_json, patch_json, patch_of
 from practonaut.errors import Refusal
 from practonaut.services.engine.hands import perform
 from practonaut.services.engine.pages import Answer, PageLost, Pages, Tab
 from practonaut.v1.engine_pb2 import Job
 
-# Past this the editor that rested longest closes, and comes back from the history when needed.
+# Past this the editor that rested longest closes, and is given its inputs again when needed.
 _MOST_OPEN = 16
 _SPARES = 2
+# Well within the time that the host waits for a job.
+_REPLAY_SECONDS = 60
 
 
 @dataclass
@@ -28,6 +32,40 @@ class _Editor:
         shot = await self.devtools.send("Page.captureScreenshot", {"optimizeForSpeed": True})
         return b64decode(shot["data"])
 
+    async def work(self, job: Job) -> Answer:
+        if job.whole:
+            await self._order(seed=[], whole=True, sync=patch_json(job.sync))
+        replayed = await self._replay(job.earlier)
+        answer = await self._do(job) | {"replayed": replayed}
+        return answer if job.settle else answer | {"data": await self.screenshot()}
+
+    async def _replay(self, jobs: Sequence[Job]) -> Answer:
+        deadline = time.monotonic() + _REPLAY_SECONDS
+        answer: Answer = {}
+        changes: dict[str, str | None] = {}
+        for job in jobs:
+            if time.monotonic() > deadline:
+                return {}
+            answer = await self._do(job)
+            changes |= changes_of(job.edit) | changes_of(patch_from_json(answer["patch"]))
+        return answer | {"patch": patch_json(patch_of(changes))}
+
+    async def _do(self, job: Job) -> Answer:
+        edit = {"sync": patch_json(job.edit)} if job.HasField("edit") else {}
+        await self._order(seed=list(job.seed), **edit)
+        refused = {}
+        try:
+            await perform(job.input, self.tab.page)
+        except Refusal as refusal:
+            refused = {"refused": refusal.message}
+        return await self._order(settle=job.settle) | refused
+
+    async def _order(self, **order: object) -> Answer:
+        answer = await self.tab.order(**order)
+        if "failed" in answer:
+            raise PageLost(answer["failed"])
+        return answer
+
 
 class Editors:
     def __init__(self, pages: Pages) -> None:
@@ -36,7 +74,7 @@ class Editors:
         self._spares: dict[str, deque[asyncio.Task[_Editor]]] = defaultdict(deque)
         self._warming = asyncio.Lock()
 
-    async def run(self, job: Job, sync: dict[str, Any]) -> Answer:
+    async def run(self, job: Job) -> Answer:
         editor = self._open.pop(job.session, None)
         if editor and (job.whole or job.drop):
             await editor.tab.close()
@@ -48,25 +86,17 @@ class Editors:
             return {"missing": True}
         self._open[job.session], editor.busy = editor, True
         try:
-            return await self._work(editor, job, sync)
+            return await editor.work(job)
         finally:
             editor.busy = False
             self._warm(job.app, _SPARES)
 
-    async def _work(self, editor: _Editor, job: Job, sync: dict[str, Any]) -> Answer:
-        if sync and "failed" in (synced := await editor.tab.order(**sync)):
-            return synced
-        try:
-            await perform(job.input, editor.tab.page)
-        except Refusal as refusal:
-            return {"refused": refusal.message}
-        answer = await editor.tab.order(settle=job.settle)
-        return answer if job.settle else answer | {"data": await editor.screenshot()}
-
     async def _fresh(self, app: str) -> _Editor:
-        resting = [session for session, editor in self._open.items() if not editor.busy]
-        if len(self._open) >= _MOST_OPEN and resting:
-            await self._open.pop(resting[0]).tab.close()
+        while len(self._open) >= _MOST_OPEN:
+            resting = next((session for session, one in self._open.items() if not one.busy), None)
+            if resting is None:
+                break
+            await self._open.pop(resting).tab.close()
         self._warm(app, 1)
         editor = await self._spares[app].popleft()
         if editor.tab.lost:

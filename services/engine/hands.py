@@ -10,6 +10,7 @@ from playwright.async_api import Page
 
 from practonaut import limits
 from practonaut.errors import Refusal
+from practonaut.inputs import chords_in
 from practonaut.services.engine.pages import SCREEN
 from practonaut.v1.input_pb2 import Input
 
@@ -86,7 +87,7 @@ def _steps(input: Input, page: Page) -> Sequence[tuple[Any, dict[str, Any]]]:
                 raise _senseless(f"A text has at most {limits.LABEL_CHARACTERS:,} characters.")
             return [(keyboard.type, {"text": input.type})]
         case "key":
-            chords = re.sub(r"\s*\+\s*", "+", input.key).split()
+            chords = chords_in(input.key)
             if not 1 <= len(chords) <= _MOST_KEYS:
                 raise _senseless(f'Give 1 to {_MOST_KEYS} keys, such as "Control+z".')
             return [(keyboard.press, {"key": _chord(chord)}) for chord in chords]

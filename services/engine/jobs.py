@@ -61,7 +61,7 @@ class Servicer:
     async def _result(self, job: Job) -> Result:
         try:
             if job.pixels:
-                answer = await self._editors.run(job, _sync(job))
+                answer = await self._editors.run(job)
             else:
                 tab = await self.workbench(job.app)
                 answer = await tab.order(session=job.session, **_sync(job), **_order(job))
@@ -98,4 +98,7 @@ def _as_result(id: int, answer: Answer) -> Result:
         result.patch.CopyFrom(patch_from_json(patch))
     if view := answer.get("view"):
         result.view.CopyFrom(Box(**view))
+    result.selected.extend(answer.get("selected", ()))
+    if replayed := answer.get("replayed"):
+        result.replayed.CopyFrom(_as_result(id, replayed))
     return result

@@ -43,7 +43,7 @@ class Tab:
     close_page: Callable[[], Awaitable[object]]
 
     def __init__(self, app: str, editor: bool, broken: asyncio.Event) -> None:
-        self.html = _HTML.format(app=app, editor="1" * editor)
+        self.html = _HTML.format(app=app, editor="1" if editor else "")
         self.connected = asyncio.Event()
         self.lost = False
         self._broken = broken

@@ -14,17 +14,17 @@ from practonaut.v1.history_pb2 import Actor, Entry
 class Attempt:
     """An async context manager. Leaving it by an exception takes every change back.
 
-    An agent pays one attempt for each entry, or one in all if it is refused or changes nothing.
+    An agent pays `cost` for each entry, or once if nothing changes. A refusal costs at most one.
     """
 
     def __init__(
-        self, session: Session, store: Store, actor: Actor, request_id: str, *, free: bool = False
+        self, session: Session, store: Store, actor: Actor, request_id: str, *, cost: int = 1
     ) -> None:
         self.session = session
         self.entries: list[Entry] = []
         self._store = store
         self._actor = actor
-        self._pays = actor.kind == Actor.AGENT and not free
+        self._cost = cost if actor.kind == Actor.AGENT else 0
         self._request_id = request_id or secrets.token_hex(8)
         self._info = session.draft_info()
         self._link = session.link
@@ -49,7 +49,7 @@ class Attempt:
         session, info = self.session, self._info
         self._inverses.append(session.state.apply(delta) if confirmed else session.apply(delta))
         info.revision += 1
-        info.attempts += self._pays
+        info.attempts += self._cost
         info.helped |= self._actor.kind == Actor.PERSON
         entry = delta.as_entry()
         entry.MergeFrom(
@@ -86,8 +86,10 @@ class Attempt:
         finally:
             self._store.appends.under_way -= 1
         self._take_back()
-        if error is None or (isinstance(error, Refusal) and error.code != "engine_unavailable"):
-            self._charge()
+        if error is None:
+            self._charge(self._cost)
+        elif isinstance(error, Refusal) and error.code != "engine_unavailable":
+            self._charge(min(self._cost, 1))
 
     async def _commit(self) -> None:
         new = [*zip(self.entries, map(Delta.as_entry, self._inverses), strict=True)]
@@ -105,10 +107,10 @@ class Attempt:
         self.session.apply(self.before)
         self.session.aliases = self._aliases
 
-    def _charge(self) -> None:
+    def _charge(self, cost: int) -> None:
         session = self.session
-        if self._pays and session.charged != self._request_id:
+        if cost and session.charged != self._request_id:
             info = session.draft_info()
-            info.attempts += 1
+            info.attempts += cost
             self._store.save(info, charged=self._request_id)
             session.info, session.charged = info, self._request_id

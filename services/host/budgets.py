@@ -36,7 +36,9 @@ def admit_change(info: SessionInfo, actor: Actor, door: Interface.ValueType, siz
 def require_room(info: SessionInfo, actions: int) -> None:
     budget = left(info)
     if budget.HasField("actions") and budget.actions < actions:
-        message = f"The batch has {actions} actions, and the budget had only {budget.actions} left."
+        message = (
+            f"This counts as {actions} actions, and the budget had only {budget.actions} left."
+        )
         raise Refusal("budget_exhausted", message)
 
 

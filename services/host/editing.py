@@ -44,14 +44,10 @@ def edit_by_person(
 
 
 def edit_by_input(attempt: Attempt, parts: Mapping[str, str | None]) -> None:
-    """Takes in what mouse and keys did to the engine's own copy."""
-    session = attempt.session
+    """Takes in what mouse and keys did. If that is refused, the page's next job takes it back."""
     if not parts:
         return
-    # Unless it can be read, the copy has to be taken back.
-    session.copy.behind = {key: session.state.parts.get(key) for key in parts}
-    delta = _reading(session, parts)
-    session.copy.behind = {}
+    delta = _reading(attempt.session, parts)
     if delta.items or delta.parts:
         attempt.add(delta, confirmed=True)
 

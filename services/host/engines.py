@@ -37,6 +37,8 @@ class Copy:
     worker: "_Worker | None" = None
     # The parts that have changed since the copy was last brought up to date.
     behind: dict[str, str | None] = field(default_factory=dict)
+    # The jobs that a visible editor has had. A new one is given them again.
+    earlier: list[Job] = field(default_factory=list)
 
 
 class _Worker:
@@ -114,6 +116,9 @@ class Engines:
                 worker.copies.add(copy)
             job.sync.CopyFrom(patch_of(parts if job.whole else copy.behind))
             copy.behind = {}
+            del job.earlier[:]
+            if job.whole:
+                job.earlier.extend(copy.earlier)
             result = await worker.run(job)
             if result is None:
                 # Any number of engines may go at once, so this is bounded by time alone.
@@ -125,10 +130,8 @@ class Engines:
                     raise _unavailable(result.failed)
             else:
                 copy.worker = worker
-                if result.HasField("refused"):
-                    # The app takes any input, so one is refused only if it makes no sense.
-                    is_input = job.HasField("input")
-                    raise Refusal("invalid_argument" if is_input else "app_refused", result.refused)
+                if result.HasField("refused") and not copy.pixels:
+                    raise Refusal("app_refused", result.refused)
                 return result
             worker.copies.discard(copy)
 

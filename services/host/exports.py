@@ -25,7 +25,7 @@ async def export_session(session: Session, format: str, engines: Engines) -> Fil
     _require_known(format)
     if session.is_real:
         # An export needs no visible editor, and an ended session needs no copy kept.
-        apart = session.copy.pixels or (session.info.ended and not session.copy.worker)
+        apart = session.page or (session.info.ended and not session.copy.worker)
         copy = Copy("", session.info.app) if apart else session.copy
         return await _export(copy, session.state.parts, format, engines)
     if format not in ("svg", "png"):

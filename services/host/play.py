@@ -6,9 +6,11 @@ from typing import Any, NoReturn
 
 from practonaut.board.parts import changes_of
 from practonaut.errors import BadInput, Refusal
+from practonaut.inputs import cost_of
 from practonaut.services.host import acting, budgets, editing, exports, views
 from practonaut.services.host.attempt import Attempt
 from practonaut.services.host.engines import Engines
+from practonaut.services.host.pixel_page import PixelPage, seed_for
 from practonaut.services.host.session import Session
 from practonaut.services.host.sessions import Sessions
 from practonaut.services.host.state import Delta
@@ -105,25 +107,31 @@ class Play:
         return await self._change(session, actor, request, change, door=pb.FILE)
 
     async def Send(self, session: Session, actor: Actor, request: pb.InputRequest) -> pb.Screen:
-        if not session.copy.pixels:
+        if not (page := session.page):
             raise Refusal("precondition_failed", "This session is not on the pixels interface.")
+        is_agent = actor.kind == Actor.AGENT
+        cost = cost_of(request.input)
         result = None
 
         async def change(attempt: Attempt) -> None:
             nonlocal result
             _require_readable(request)
-            result = await self._in_editor(attempt, Job(input=request.input))
+            if is_agent:
+                budgets.require_room(session.info, cost)
+            result = await self._in_editor(attempt, page, Job(input=request.input), tell=is_agent)
 
         is_input = request.input.WhichOneof("kind") or request.malformed
         if is_input and request.request_id != (session.charged or None):
-            await self._change(session, actor, request, change, door=pb.PIXELS)
+            await self._change(session, actor, request, change, door=pb.PIXELS, cost=cost)
         if result is None:
-            result = await self.engines.run(Job(input=Input()), session.copy, session.state.parts)
+            async with self._free_attempt(session) as attempt:
+                result = await self._in_editor(attempt, page, Job(input=Input()), tell=is_agent)
         return pb.Screen(
             screenshot=pb.File(data=result.data, media_type=exports.MEDIA_TYPES["png"]),
             revision=session.info.revision,
             budget=budgets.left(session.info),
-            view=result.view if actor.kind == Actor.PERSON else None,
+            view=None if is_agent else result.view,
+            selected=None if is_agent else result.selected,
         )
 
     async def Reject(self, session: Session, actor: Actor, request: pb.RejectRequest) -> NoReturn:
@@ -165,7 +173,7 @@ class Play:
             export = None
             if session.is_real:
                 export = (await exports.export_session(session, "document", self.engines)).data
-            self.engines.drop(session.copy)
+            session.release(self.engines)
             info = session.draft_info()
             info.verdict.CopyFrom(await self.verdicts.final(session, export))
             self.sessions.save(session, info, export=export)
@@ -180,6 +188,7 @@ class Play:
         *,
         door: pb.Interface.ValueType = pb.ACTIONS,
         size: int = 1,
+        cost: int = 1,
     ) -> pb.Change:
         """Makes a change once, however often its request is sent, and says what it did."""
         if first := session.requests.get(request.request_id):
@@ -188,7 +197,9 @@ class Play:
             before = Delta.of(self.store.inverses(session.info.id, first, entries[-1].revision))
         else:
             budgets.admit_change(session.info, actor, door, size)
-            async with Attempt(session, self.store, actor, request.request_id) as attempt:
+            async with Attempt(
+                session, self.store, actor, request.request_id, cost=cost
+            ) as attempt:
                 if pending := change(attempt):
                     await pending
             entries, before = attempt.entries, attempt.before
@@ -206,15 +217,30 @@ class Play:
 
     async def _settle(self, session: Session) -> None:
         """Commits the text that a pixel agent is still typing. Its keys are paid for already."""
-        if session.copy.pixels and session.copy.worker:
-            agent = Actor(kind=Actor.AGENT, name=session.info.agent)
-            async with Attempt(session, self.store, agent, "", free=True) as attempt:
-                await self._in_editor(attempt, Job(settle=True))
+        if page := session.page:
+            page.tell_of_loss()
+            if page.has_had_input:
+                async with self._free_attempt(session) as attempt:
+                    await self._in_editor(attempt, page, Job(settle=True), tell=True)
 
-    async def _in_editor(self, attempt: Attempt, job: Job) -> Result:
+    def _free_attempt(self, session: Session) -> Attempt:
+        """For what the agent's last input changes only later."""
+        agent = Actor(kind=Actor.AGENT, name=session.info.agent)
+        return Attempt(session, self.store, agent, "", cost=0)
+
+    async def _in_editor(
+        self, attempt: Attempt, page: PixelPage, job: Job, *, tell: bool
+    ) -> Result:
+        """With `tell`, the call is refused if the page was lost. An onlooker gets the new page."""
         session = attempt.session
-        result = await self.engines.run(job, session.copy, session.state.parts)
-        editing.edit_by_input(attempt, changes_of(result.patch))
+        job.seed.extend(seed_for(session.state.hash, session.info.attempts))
+        result = None
+        while result is None:
+            if tell:
+                page.tell_of_loss()
+            result = await page.run(job, session.state.parts, self.engines)
+        if not session.info.ended:
+            editing.edit_by_input(attempt, changes_of(result.patch))
         return result
 
 

@@ -8,9 +8,10 @@ from itertools import count
 
 from practonaut.board.items import each, item_changes
 from practonaut.errors import Refusal
-from practonaut.services.host.engines import Copy
+from practonaut.services.host.engines import Copy, Engines
 from practonaut.services.host.model.names import Names
 from practonaut.services.host.origins import Origin
+from practonaut.services.host.pixel_page import PixelPage
 from practonaut.services.host.state import Delta
 from practonaut.v1.history_pb2 import REAL_ENGINE, Actor, Entry
 from practonaut.v1.host_pb2 import PIXELS, SessionInfo
@@ -34,7 +35,8 @@ class Session:
         self.state = origin.state.copy()
         self.aliases = origin.aliases.fork()
         self.link = origin.link
-        self.copy = Copy(info.id, info.app, pixels=info.settings.interface == PIXELS)
+        self.copy = Copy(info.id, info.app)
+        self.page = PixelPage(info.id, info.app) if info.settings.interface == PIXELS else None
         # What people have changed since the agent last saw the board.
         self.unseen: set[str] = set()
         # The first revision of each recent request.
@@ -70,6 +72,12 @@ class Session:
         if self.copy.worker:
             self.copy.behind |= delta.parts
         return self.state.apply(delta)
+
+    def release(self, engines: Engines) -> None:
+        """Lets the engines forget it."""
+        engines.drop(self.copy)
+        if self.page:
+            self.page.close(engines)
 
     def note(self, entry: Entry) -> None:
         """Keeps track of a committed entry."""

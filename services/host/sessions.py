@@ -93,7 +93,10 @@ class Sessions:
         if revision < latest:
             info.revision, info.attempts = revision, history[-1].attempts if history else 0
             info.helped = any(entry.actor.kind == Actor.PERSON for entry in history)
-        return self._add(info, parent.origin, history)
+        fork = self._add(info, parent.origin, history)
+        if fork.page and parent.page and revision == latest:
+            fork.page.continue_from(parent.page)
+        return fork
 
     def save(self, session: Session, info: pb.SessionInfo, **columns: Any) -> None:
         self._store.save(info, **columns)
@@ -105,7 +108,7 @@ class Sessions:
         # A program that deletes one scratch session is about to open the next on the same world.
         if session.info.settings.purpose != pb.SCRATCH:
             self._store.delete_unused_origins()
-        self._engines.drop(session.copy)
+        session.release(self._engines)
         self._recent.pop(session.info.id, None)
         self._live.pop(session.info.id, None)
         session.deleted = True
@@ -143,6 +146,9 @@ class Sessions:
             return None
         session = Session(stored.info, origin, self._store.entries(id, 1))
         session.charged, session.last_check = stored.charged, stored.last_check
+        # A page's inputs are kept in memory only.
+        if session.page and session.info.attempts and not session.info.ended:
+            session.page.mark_lost()
         return self._keep(session)
 
     def _keep(self, session: Session) -> Session:

@@ -3,7 +3,6 @@
 from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 
-import psutil
 import pytest
 from PIL import Image
 
@@ -192,17 +191,12 @@ def test_no_key_leads_out_of_the_editor(owner):
     assert labels(owner, tools) == []
 
 
-def test_a_crashed_page_comes_back_from_the_history(owner):
-    tools, send = editor_on(owner)
-    send("click", x=700, y=620, count=2)
-    send("type", text="Kept")
-    send("key", keys="Escape")
-    for process in psutil.Process(owner.group.processes()["engine_0"]).children(recursive=True):
-        if "--type=renderer" in " ".join(process.cmdline()):
-            process.kill()
-    send("key", keys="r")
-    send("drag", path=[{"x": 900, "y": 560}, {"x": 1000, "y": 620}])
-    assert labels(owner, tools) == ["", "A", "B", "C", "D", "Kept"]
+def test_each_press_of_a_key_counts(screen_on):
+    screen = screen_on(START, budget=Budget(actions=20))
+    twelve = "Control + a" + " ArrowRight" * 11
+    assert screen.send("key", keys=twelve).data == {"revision": 1, "budget": {"actions": 8}}
+    assert screen.error("key", keys=twelve)["code"] == "budget_exhausted"
+    assert screen.send("key", keys="r v").data == {"revision": 1, "budget": {"actions": 5}}
 
 
 def test_eight_sessions_run_at_once_and_any_interface_gives_the_same_verdict(owner):

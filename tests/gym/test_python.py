@@ -16,6 +16,9 @@ from gymnasium.utils.env_checker import check_env
 
 import practonaut
 from practonaut.errors import BadInput
+from practonaut.gym.episodes import episode_budget
+from practonaut.report.format import Setup
+from practonaut.report.terms import settings_for
 from practonaut.worlds.instances import instance_of
 from tests.commands import PRACTONAUT, ROOT, run, run_json
 from tests.models import model_server
@@ -364,3 +367,32 @@ def test_the_example_agent_works_and_owns_up_to_a_rate_limit(monkeypatch, status
         [only] = run_json("bench", "--agent", command, "--tasks", TASK, cwd=ROOT, code=code)["runs"]
     assert only["passed"] is passed
     assert only["usage"]["turns"] == 2 if passed else "429" in only["cause"]
+
+
+def test_a_tasks_budget_on_pixels_is_the_same_in_a_session_an_episode_and_a_bench():
+    world = instance_of(TASK).world
+    with practonaut.open_session(TASK, interface="pixels", budget="task") as session:
+        in_session = session.observe().budget.actions
+    setup = Setup.model_construct(
+        interface="pixels", max_actions=None, max_checks=None, timeout=None, hide_conditions=False
+    )
+    in_bench = settings_for(setup, world).budget.actions
+    assert (in_session, episode_budget(world, "pixels")["actions"], in_bench) == (200, 200, 200)
+
+
+def test_gymnasium_finds_the_environment_after_the_python_api_was_used():
+    making = f"gymnasium.make({ENV!r}, task={TASK!r})"
+    program = f"import practonaut; practonaut.Session; import gymnasium; {making}"
+    subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_reset_changes_the_task_and_refuses_other_options():
+    other = "excalidraw/recolor"
+    with gymnasium.make(ENV, task=TASK) as env:
+        _, info = env.reset(seed=0, options={"task": other, "lang": "de"})
+        assert info["prompt"] == instance_of(other, 0, "de").world.prompt
+        with pytest.raises(BadInput, match="tsk"):
+            env.reset(options={"tsk": TASK})
+        with pytest.raises(BadInput, match="nothing"):
+            env.reset(options={"task": "excalidraw/nothing"})
+        assert env.reset(seed=0)[1] == info

@@ -1,4 +1,5 @@
 /** All pages of a browser share one clipboard, so each session's page gets its own instead. */
+import { replaceDefaults } from "./keys";
 
 const SHORTCUTS: Record<string, string> = { c: "copy", x: "cut", v: "paste" };
 
@@ -23,17 +24,10 @@ export function keepClipboardPrivate(): void {
       if (kind !== "copy") document.execCommand("insertText", false, kind === "paste" ? held : "");
     }
   };
-  const intercept = (event: KeyboardEvent) => {
+  replaceDefaults((event, target) => {
     if (event.key === "Insert" || (event.key === "Delete" && event.shiftKey))
       event.preventDefault();
-    const plain = (event.ctrlKey || event.metaKey) && !event.altKey;
-    const kind = plain && event.isTrusted && SHORTCUTS[event.key.toLowerCase()];
-    if (!kind) return;
-    event.preventDefault();
-    event.stopImmediatePropagation();
-    // As in a browser, the app has the key first, and a key that it takes does nothing more.
-    const target = document.activeElement ?? document.body;
-    if (target.dispatchEvent(new KeyboardEvent("keydown", event))) use(kind, target);
-  };
-  window.addEventListener("keydown", intercept, true);
+    const kind = event.ctrlKey && !event.altKey && SHORTCUTS[event.key.toLowerCase()];
+    return kind ? () => use(kind, target) : undefined;
+  });
 }

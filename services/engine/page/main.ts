@@ -1,15 +1,10 @@
 /** Runs the engine's orders on an app's page script, one at a time, as they come over a socket. */
-import type {
-  Action,
-  AppPage,
-  Box,
-  Editor,
-  Patch,
-  Sheet,
-  Workbench,
-} from "../../../practonaut/apps/page";
+import type { Action, AppPage, Box, Patch, Sheet, Workbench } from "../../../practonaut/apps/page";
 import { keepClipboardPrivate } from "./clipboard";
+import { behaveAsOnLinux } from "./platform";
 import { restWhenIdle } from "./rest";
+import { seedRandomness } from "./seeding";
+import { trackTimers } from "./timers";
 
 interface Order {
   id: number;
@@ -20,6 +15,8 @@ interface Order {
   perform?: Action;
   export?: "document" | "svg" | "png" | "webp";
   drop?: boolean;
+  /** In an editor, it marks the order that comes before an input. Another comes after. */
+  seed?: number[];
   settle?: boolean;
 }
 
@@ -27,6 +24,7 @@ interface Answer {
   patch?: Patch;
   data?: Blob;
   view?: Box;
+  selected?: string[];
   missing?: boolean;
   refused?: string;
   failed?: string;
@@ -63,28 +61,36 @@ function onWorkbench(workbench: Workbench): (order: Order) => Promise<Answer> {
   };
 }
 
-function inEditor(editor: Editor): (order: Order) => Promise<Answer> {
-  return async ({ sync, whole, settle }) => {
+async function inEditor(app: string): Promise<(order: Order) => Promise<Answer>> {
+  // The clipboard's keys are taken first.
+  keepClipboardPrivate();
+  behaveAsOnLinux();
+  const skipPause = trackTimers();
+  const main = document.body.appendChild(document.createElement("main"));
+  const options = { theme: "light", language: "en", readOnly: false, alone: true } as const;
+  const editor = await (await pageOf(app)).mountEditor(main, options);
+  return async ({ seed, sync, whole, settle }) => {
+    if (seed) seedRandomness(seed);
     if (whole) await editor.show(sync?.put ?? {});
     else if (sync) await editor.apply(sync);
+    if (seed) return {};
+    skipPause();
     // The editor handles a gesture's last events in the next frame.
-    else await new Promise(requestAnimationFrame);
-    if (sync || whole) return {};
+    await new Promise(requestAnimationFrame);
+    await document.fonts.ready;
+    const patch = await editor.take(!!settle);
     const view = editor.toScreen({ x: 0, y: 0, width: 1, height: 1 });
-    return { patch: await editor.take(!!settle), view };
+    return { patch, view, selected: editor.selected().sort() };
   };
+}
+
+function pageOf(app: string): Promise<AppPage> {
+  return import(new URL(`../apps/${app}/page.js`, location.href).href);
 }
 
 const wake = restWhenIdle();
 const { app = "", editor } = document.body.dataset;
-const page: AppPage = await import(new URL(`../apps/${app}/page.js`, location.href).href);
-if (editor) keepClipboardPrivate();
-const options = { theme: "light", language: "en", readOnly: false, alone: true } as const;
-const run = editor
-  ? inEditor(
-      await page.mountEditor(document.body.appendChild(document.createElement("main")), options),
-    )
-  : onWorkbench(await page.createWorkbench());
+const run = editor ? await inEditor(app) : onWorkbench(await (await pageOf(app)).createWorkbench());
 
 const socket = new WebSocket(location.href.replace(/^http/, "ws"));
 wake();
