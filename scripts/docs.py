@@ -47,6 +47,12 @@ def _actions() -> str:
             for name in traits.actions
         ]
         lines += ["", f"Shapes: {', '.join(f'`{shape.name}`' for shape in traits.shapes)}."]
+        if events := [shape for shape in traits.shapes if shape.events]:
+            lines += ["", "| Shape | Its kinds of `event` |", "|---|---|"]
+            lines += [
+                f"| `{shape.name}` | {', '.join(f'`{kind}`' for kind in shape.events)} |"
+                for shape in events
+            ]
         if traits.palette:
             lines += [
                 "",

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from practonaut.actions import doc_of, signature
-from practonaut.traits import traits_of
+from practonaut.traits import event_kinds, traits_of
 from practonaut.v1.host_pb2 import ACTIONS, PIXELS, Interface
 
 Schema = dict[str, Any]
@@ -89,6 +89,8 @@ def _acting(app: str) -> tuple[Tool, ...]:
         for name in traits.actions
     ]
     lines.append(f"Shapes: {', '.join(shape.name for shape in traits.shapes)}.")
+    if kinds := event_kinds(traits):
+        lines.append(f"Events: {', '.join(kinds)}.")
     if traits.palette:
         lines.append(f"Colours: {', '.join(colour.name for colour in traits.palette)}, or hex.")
     action = {"name": {"type": "string", "enum": [*traits.actions]}, "params": {"type": "object"}}

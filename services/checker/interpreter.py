@@ -2,13 +2,15 @@
 
 from typing import Any
 
-from practonaut.board.items import Item, Items
+from practonaut.board.items import Item, Items, of_kind
 from practonaut.errors import NoVerdict
 from practonaut.v1.board_pb2 import Arrow, Frame, Step
 from practonaut.v1.history_pb2 import Entry
 from practonaut.v1.traits_pb2 import Traits
 
 _SIZE = ("width", "height")
+# The app drops these from a flow whose new source cannot have them.
+_BRANCHING = ("condition", "is_default")
 
 
 def interpret(
@@ -54,8 +56,10 @@ class _Run:
         self._reroute(step)
 
     def set_style(self, action: Any) -> None:
-        if action.HasField("shape"):
+        if action.HasField("shape") or action.HasField("event"):
             self.resize_step(action)
+            for arrow in self._flows_from(action.id):
+                self._take(self._edit(arrow.id), _BRANCHING)
         else:
             self._assign(action)
 
@@ -83,14 +87,18 @@ class _Run:
     def label_arrow(self, action: Any) -> None:
         self._assign(action)
 
-    rename_frame = label_arrow
+    rename_frame = set_condition = label_arrow
+
+    def set_default(self, action: Any) -> None:
+        for arrow in self._flows_from(action.id):
+            self._edit(arrow.id).is_default = arrow.id == action.flow
 
     def reconnect_end(self, action: Any) -> None:
         arrow = self._edit(action.id)
         setattr(
             arrow, {"start": "source", "end": "target"}[action.end], self._items[action.target].id
         )
-        self._take(arrow, ("points",))
+        self._take(arrow, ("points", *_BRANCHING))
 
     def add_frame(self, action: Any) -> None:
         self._create(Frame, action)
@@ -110,6 +118,9 @@ class _Run:
         for id, item in self._items.items():
             while action.id in getattr(self.changed.get(id, item), "groups", ()):
                 self._edit(id).groups.remove(action.id)
+
+    def _flows_from(self, id: str) -> list[Arrow]:
+        return [arrow for arrow in of_kind(self._items, Arrow) if arrow.source == id]
 
     def _create(self, kind: Any, action: Any, **checked: str) -> Any:
         if self._created in self._items or not self._created:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cache
 
-from practonaut.board.figures import UNDRAWN, Looks
+from practonaut.board.figures import Looks
 from practonaut.board.items import Items
 from practonaut.services.checker.replay import Replay
 from practonaut.v1.board_pb2 import Arrow
@@ -18,12 +18,11 @@ class Revisions:
         self._changes: dict[str, list[int]] = defaultdict(list)
         # For each id, the revisions whose entries changed an arrow that ends at the item.
         self._arrow_changes: dict[str, set[int]] = defaultdict(set)
-        items, looks = dict(replay.items), replay.looks
+        items = dict(replay.items)
         for revision in range(replay.revision, 0, -1):
             replaced = replay.past[revision - 1]
             old_items = replaced.items
-            restyled = set() if replaced.by_action else _differing(replaced.looks, looks)
-            for id in old_items.keys() | restyled:
+            for id in old_items.keys() | replaced.looks.keys():
                 self._changes[id].append(revision)
             for id, old in old_items.items():
                 for arrow in old, items.pop(id, None):
@@ -32,7 +31,6 @@ class Revisions:
                         self._arrow_changes[arrow.target].add(revision)
                 if old is not None:
                     items[id] = old
-            looks = replaced.looks
         for revisions in self._changes.values():
             revisions.reverse()
 
@@ -48,12 +46,12 @@ class Revisions:
         """For any revision before the last."""
         replay = self._replay
         replaced_by = cache(lambda later: replay.past[later - 1].items)
-        items, looks = dict(replay.items), dict(replay.past[revision].looks)
+        items, looks = dict(replay.items), dict(replay.looks)
         for id, changes in self._changes.items():
             later = changes[bisect_right(changes, revision) :]
-            if not later and id != UNDRAWN and id in replay.looks:
-                # A replay reads no looks after an action, but these have not changed since.
-                looks[id] = replay.looks[id]
+            restyled = (replay.past[one - 1].looks for one in later)
+            if replaced := next((one for one in restyled if id in one), None):
+                looks[id] = replaced[id] or {}
             # An entry that changed only the looks has no old item.
             if moved_on := next((one for one in later if id in replaced_by(one)), None):
                 if (old := replaced_by(moved_on)[id]) is None:
@@ -61,9 +59,3 @@ class Revisions:
                 else:
                     items[id] = old
         return items, looks
-
-
-def _differing(before: Mapping[str, Looks], after: Mapping[str, Looks]) -> set[str]:
-    if before is after:
-        return set()
-    return {id for id in before.keys() | after.keys() if before.get(id) != after.get(id)}

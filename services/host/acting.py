@@ -4,6 +4,7 @@ import logging
 from collections.abc import Sequence
 
 from practonaut import limits
+from practonaut.board.formats import in_format
 from practonaut.board.items import item_changes
 from practonaut.board.parts import changes_of
 from practonaut.errors import Refusal
@@ -50,6 +51,12 @@ async def _act_once(attempt: Attempt, asked: Action, engines: Engines) -> None:
         message = f"A document holds at most {limits.DOCUMENT_ELEMENTS:,} elements."
         raise Refusal("limit_exceeded", message)
     prediction = predict(action, created, state.items, traits)
+    if in_format(prediction.changes, session.origin.start.board_format) != prediction.changes:
+        raise Refusal(
+            "precondition_failed",
+            "This session was opened by an older version, whose boards hold no conditions, "
+            "default flows or kinds of event. Open a new session.",
+        )
     if session.is_real:
         job = Job(perform=Perform(action=action, created=created, seed=attempt.revision + 1))
         result = await engines.run(job, session.copy, state.parts)
@@ -69,6 +76,7 @@ def _confirmed(session: Session, prediction: Prediction, parts: dict[str, str | 
         read_back = item_changes(session.origin.app.reread(state.parts, before))
     finally:
         swap(state.parts, before)
+    read_back = in_format(read_back, session.origin.start.board_format)
     for item, fault in disagreements(prediction, read_back, state.items):
         difference = f"{session.names.of(item)} {fault}"
         logging.warning("Session %s: the app and the model differ: %s", copy.session, difference)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from practonaut import limits
+from practonaut.board.formats import in_format
 from practonaut.board.items import Items, index
 from practonaut.errors import BadInput, Refusal
 from practonaut.services.host.attempt import Attempt
@@ -66,7 +67,7 @@ def _reading(session: Session, changes: Mapping[str, str | None]) -> Delta:
     parts = dict(session.state.parts)
     swap(parts, dict(changes))
     try:
-        items = index(session.origin.app.read(parts))
+        items = in_format(index(session.origin.app.read(parts)), session.origin.start.board_format)
     except (BadInput, ValueError, LookupError, TypeError, AttributeError) as error:
         raise Refusal("invalid_argument", f"The edit cannot be read: {error}") from error
     size = sum(map(len, parts.values()))

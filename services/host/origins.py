@@ -9,6 +9,7 @@ from practonaut import __version__, limits
 from practonaut.apps import app_named
 from practonaut.board.aliases import Aliases
 from practonaut.board.digests import board_hash, first_link, world_hash
+from practonaut.board.formats import BOARD_FORMAT
 from practonaut.board.items import each, index
 from practonaut.board.parts import parts_of, patch_of
 from practonaut.goals import describe
@@ -62,7 +63,7 @@ class Origins:
     async def of(self, world: World, mode: Mode.ValueType, *, judged: bool) -> Origin:
         """Raises `BadInput` if the document cannot be read or the goal cannot be trusted."""
         digest = world_hash(world)
-        id = f"{digest}-{mode}-{__version__}{'' if judged else '-unjudged'}"
+        id = f"{digest}-{mode}-{__version__}-{BOARD_FORMAT}{'' if judged else '-unjudged'}"
         if origin := self.stored(id):
             return origin
         app = app_named(world.app)
@@ -74,7 +75,11 @@ class Origins:
             parts = await self._engines.load(world.app, world.document)
         board = app.read(parts)
         start = Start(
-            world=digest, mode=mode, parts=patch_of(parts).put, hash=board_hash(each(board))
+            world=digest,
+            mode=mode,
+            parts=patch_of(parts).put,
+            hash=board_hash(each(board)),
+            board_format=BOARD_FORMAT,
         )
         # Another call may have got there meanwhile, and all sessions must share one start.
         return self.stored(id) or self._recent.setdefault(id, Origin(id, world, start, board))

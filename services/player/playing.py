@@ -15,7 +15,7 @@ from practonaut.client.replies import Json, board_json, session_json, verdict_js
 from practonaut.errors import BadInput
 from practonaut.goals import describe
 from practonaut.messages import plain
-from practonaut.traits import traits_of
+from practonaut.traits import event_kinds, traits_of
 from practonaut.v1.action_pb2 import Param
 from practonaut.v1.history_pb2 import MODEL_ONLY, REAL_ENGINE
 from practonaut.v1.host_pb2 import BENCH, DEMONSTRATION, PRACTICE, SessionInfo, Settings
@@ -164,6 +164,7 @@ def _parameter(parameter: Any, traits: Any) -> Json:
     colours = [colour.name for colour in traits.palette]
     by_kind = {
         Param.SHAPE: [shape.name for shape in traits.shapes],
+        Param.EVENT: event_kinds(traits),
         Param.STROKE: colours,
         Param.FILL: colours,
     }

@@ -1,6 +1,23 @@
 """BPMN process models in bpmn-js. A model has one part, `xml`."""
 
-from practonaut.apps.bpmn.documents import attach, predates, relabel, remarks, unpack
+from practonaut.apps.bpmn.documents import (
+    attach,
+    predates,
+    relabel,
+    remarks,
+    require_editable,
+    unpack,
+)
 from practonaut.apps.bpmn.reading import read, reread, split
 
-__all__ = ["attach", "predates", "read", "relabel", "remarks", "reread", "split", "unpack"]
+__all__ = [
+    "attach",
+    "predates",
+    "read",
+    "relabel",
+    "remarks",
+    "require_editable",
+    "reread",
+    "split",
+    "unpack",
+]

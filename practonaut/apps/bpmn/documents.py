@@ -1,5 +1,6 @@
 """A model as XML. Entities are never expanded, and nothing is fetched."""
 
+import re
 from collections.abc import Mapping
 
 from lxml import etree
@@ -13,6 +14,7 @@ MODEL = "{http://www.omg.org/spec/BPMN/20100524/MODEL}"
 DI = "{http://www.omg.org/spec/BPMN/20100524/DI}"
 
 _LABEL_WIDTH = 90
+_ID = re.compile(r"([a-z][\w.-]*:)?[a-z_][\w.-]*", re.ASCII | re.IGNORECASE)
 
 
 def parsed(document: bytes) -> Element:
@@ -36,6 +38,40 @@ def plane_of(root: Element) -> Element:
         raise BadInput("The model has no diagram (BPMNDiagram), so the app has nothing to show.")
     limits.require_element_count(len(plane))
     return plane
+
+
+def require_usable_ids(root: Element) -> None:
+    """The app drops an element whose id it rejects, which matters if that is part of the diagram."""
+    drawn = {one.get("bpmnElement") for one in plane_of(root).iter(f"{DI}*")} - {None}
+    seen = set()
+    for element in root.iter(f"{MODEL}*", f"{DI}*"):
+        if not (id := element.get("id")):
+            continue
+        is_doubled = id in seen
+        seen.add(id)
+        if not is_doubled and _ID.fullmatch(id):
+            continue
+        if any(
+            not drawn.isdisjoint((one.get("id"), one.get("bpmnElement"))) for one in element.iter()
+        ):
+            if is_doubled:
+                raise BadInput(f'Two elements have the id "{id}". Give each its own.')
+            raise BadInput(
+                f'bpmn-js cannot load the id "{id}". Change it, and what refers to it, so that it '
+                'has only ASCII letters, digits, "_", "-" and ".", and starts with a letter or "_".'
+            )
+
+
+def require_editable(document: bytes) -> None:
+    root = parsed(document)
+    drawn = {shape.get("bpmnElement") for shape in plane_of(root).iterchildren(f"{DI}BPMNShape")}
+    for pool in root.iter(f"{MODEL}participant"):
+        if pool.get("id") not in drawn and (process := pool.get("processRef", "")) in drawn:
+            raise BadInput(
+                f'The shape of the pool "{pool.get("name") or pool.get("id")}" names its process, '
+                f'"{process}". bpmn-js then draws no pool, and can neither move nor connect its '
+                f'steps. Set the bpmnElement of that BPMNShape to "{pool.get("id")}".'
+            )
 
 
 def unpack(file: bytes) -> bytes:

@@ -6,13 +6,23 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
-from practonaut.apps.bpmn.documents import DI, MODEL, Element, parsed, plane_of, unpack
+from practonaut.apps.bpmn.documents import (
+    DI,
+    MODEL,
+    Element,
+    parsed,
+    plane_of,
+    require_usable_ids,
+    unpack,
+)
 from practonaut.board.items import Item, board_of, difference, index
 from practonaut.errors import BadInput
+from practonaut.traits import NO_EVENT
 from practonaut.v1.board_pb2 import Arrow, Board, BoardDiff, Frame, Scenery, Step
 
 _STEP = re.compile(r"(.*_)?(task|event|gateway|sub_process)|call_activity|transaction")
 _NESTING = ("sub_process", "transaction")
+_INTERRUPTING = {"boundary_event": "cancelActivity", "start_event": "isInterrupting"}
 _BOUNDS = "{http://www.omg.org/spec/DD/20100524/DC}Bounds"
 _WAYPOINT = "{http://www.omg.org/spec/DD/20100524/DI}waypoint"
 
@@ -20,6 +30,7 @@ _WAYPOINT = "{http://www.omg.org/spec/DD/20100524/DI}waypoint"
 def split(document: bytes) -> dict[str, str]:
     parts = {"xml": unpack(document).decode()}
     read(parts)
+    require_usable_ids(parsed(document))
     return parts
 
 
@@ -96,7 +107,15 @@ class _Model:
         host = _local(element.get("attachedToRef"))
         holder = host if host in self._boxes else inner
         frame = "" if holder else self._lane_of.get(id, pool)
-        return Step(id=id, label=name, shape=kind, frame=frame, attached_to=holder, **box)
+        return Step(
+            id=id,
+            label=name,
+            shape=kind,
+            frame=frame,
+            attached_to=holder,
+            event=_event(element),
+            **box,
+        )
 
     def _edge(self, id: str) -> Arrow | None:
         element, parent = self._by_id[id], self._by_id[id].getparent()
@@ -121,7 +140,28 @@ class _Model:
             heads="end" if is_flow else "none",
             points=points,
             locked=not is_flow,
+            condition=_condition(element),
+            is_default=self._by_id[source].get("default") == id,
         )
+
+
+def _event(element: Element) -> str:
+    """Such as "timer" or "timer_non_interrupting". Empty for a plain event, and for all else."""
+    kinds = [
+        _kind(child).removesuffix("_event_definition").replace("compensate", "compensation")
+        for child in element.iterchildren(f"{MODEL}*")
+        if _kind(child).endswith("_event_definition")
+    ]
+    kind = "multiple" if len(kinds) > 1 else "".join(kinds)
+    interrupts = _INTERRUPTING.get(_kind(element))
+    if interrupts and element.get(interrupts, "true") != "true":
+        return f"{kind or NO_EVENT}_non_interrupting"
+    return kind
+
+
+def _condition(flow: Element) -> str:
+    expressions = flow.findall(f"{MODEL}conditionExpression")
+    return str(expressions[-1].xpath("string()")).strip() if expressions else ""
 
 
 def _kind(element: Element) -> str:

@@ -4,6 +4,7 @@ from random import Random
 from typing import Any
 
 from practonaut.actions import Parameter, offered
+from practonaut.traits import event_kinds
 from practonaut.v1.action_pb2 import Param
 from practonaut.v1.traits_pb2 import Traits
 
@@ -29,6 +30,7 @@ def random_move(board: dict[str, Any], traits: Traits, chance: Random) -> dict[s
             Param.COORDINATE: range(-100, 900, 20),
             Param.SIZE: range(60, 400, 20),
             Param.SHAPE: [shape.name for shape in traits.shapes],
+            Param.EVENT: event_kinds(traits),
             Param.STROKE: colours,
             Param.FILL: colours,
         }

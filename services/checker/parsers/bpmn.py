@@ -102,6 +102,10 @@ class _Model:
                 looks = {key: colours.get(key) for key in ("stroke", "fill")}
                 content = self._digest(self._found[id].element)
                 others = {"content": content, "default": id in self._defaults}
+                others |= {
+                    "event": getattr(item, "event", ""),
+                    "condition": getattr(item, "condition", ""),
+                }
                 others |= {"astray": _label_distance(item, drawn)}
                 reading.looks[id] = {key: value for key, value in (looks | others).items() if value}
         reading.looks[UNDRAWN] = {"content": self._digest(self._root)}
@@ -136,6 +140,15 @@ class _Model:
         if not kind.endswith(_STEP_ENDINGS):
             return Scenery(id=id, kind=kind, x=x, y=y, width=width, height=height)
         step = Step(id=id, label=name, shape=kind, x=x, y=y, width=width, height=height)
+        kinds = [
+            _words(one).removesuffix("_event_definition").replace("compensate", "compensation")
+            for one in found.element
+            if one.tag.endswith("EventDefinition")
+        ]
+        step.event = "multiple" if len(kinds) > 1 else "".join(kinds)
+        flag = {"boundary_event": "cancelActivity", "start_event": "isInterrupting"}.get(kind, "")
+        if found.element.get(flag, "true") != "true":
+            step.event = f"{step.event or 'none'}_non_interrupting"
         host = _unprefixed(found.element.get("attachedToRef"))
         step.attached_to = host if host in self._shapes else inside
         step.frame = "" if step.attached_to else self._frame_of.get(id, pool)
@@ -153,6 +166,8 @@ class _Model:
         if len(waypoints) < 2 or not self._shapes.issuperset(ends):
             return None
         arrow = Arrow(id=id, source=ends[0], target=ends[1], label=element.get("name", ""))
+        arrow.condition = element.findtext(f"{_MODEL}conditionExpression", "").strip()
+        arrow.is_default = self._found[ends[0]].element.get("default") == id
         arrow.locked = kind not in ("sequence_flow", "message_flow")
         arrow.heads = "none" if arrow.locked else "end"
         arrow.points.extend(_rounded(point, axis) for point in waypoints for axis in ("x", "y"))

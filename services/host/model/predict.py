@@ -18,6 +18,8 @@ CREATING = frozenset({"add_step", "connect", "add_frame", "group_steps"})
 
 _SIZE = ("width", "height")
 _BOX = ("x", "y", *_SIZE)
+# The app takes a condition, or the role of default, from a flow whose source cannot have one.
+_REJOINED = ("points", "condition", "is_default")
 
 
 @dataclass
@@ -63,8 +65,10 @@ class _Predictor:
         self._reshape(action, open=_SIZE)
 
     def set_style(self, action: pb.SetStyle) -> None:
-        if action.shape:
+        if action.shape or action.HasField("event"):
             self._reshape(action, open=_SIZE)
+            for arrow in self._arrows_at(action.id):
+                self.prediction.open[arrow.id] = _REJOINED
         else:
             self._change(action.id, **_given(action))
 
@@ -84,14 +88,19 @@ class _Predictor:
     def connect(self, action: pb.Connect) -> None:
         self._add(Arrow(id=self._created, **_given(action)), open=("points",))
 
-    def label_arrow(self, action: pb.LabelArrow | pb.RenameFrame) -> None:
+    def label_arrow(self, action: pb.LabelArrow | pb.RenameFrame | pb.SetCondition) -> None:
         self._change(action.id, **_given(action))
 
-    rename_frame = label_arrow
+    rename_frame = set_condition = label_arrow
+
+    def set_default(self, action: pb.SetDefault) -> None:
+        for arrow in self._arrows_at(action.id):
+            if arrow.source == action.id:
+                self._change(arrow.id, is_default=arrow.id == action.flow)
 
     def reconnect_end(self, action: pb.ReconnectEnd) -> None:
         self._change(action.id, **{"source" if action.end == "start" else "target": action.target})
-        self.prediction.open[action.id] = ("points",)
+        self.prediction.open[action.id] = _REJOINED
 
     def add_frame(self, action: pb.AddFrame) -> None:
         fields = _given(action)

@@ -1,17 +1,24 @@
 """Turns an action as it was asked for into one that leaves nothing open, or refuses it."""
 
 from practonaut import limits
+from practonaut.actions import signature
 from practonaut.board.items import Item
 from practonaut.board.rects import Rect
 from practonaut.errors import Refusal
+from practonaut.services.host.model.attachments import (
+    holder_at,
+    host_at,
+    is_on_border,
+    place_on_border,
+)
 from practonaut.services.host.model.estimates import fitted
 from practonaut.services.host.model.names import Names, groups_of
 from practonaut.services.host.model.places import frame_around, place_beside, place_within
 from practonaut.services.host.model.values import checked, on_grid, unlocked
-from practonaut.traits import is_text
+from practonaut.traits import NO_EVENT, is_text
 from practonaut.v1 import action_pb2 as pb
 from practonaut.v1.board_pb2 import Arrow, Frame, Scenery, Step
-from practonaut.v1.traits_pb2 import Traits
+from practonaut.v1.traits_pb2 import Shape, Traits
 
 
 def resolve(asked: pb.Action, names: Names, traits: Traits) -> pb.Action:
@@ -38,11 +45,19 @@ class _Resolver:
         action.width, action.height = action.width or shape.width, action.height or shape.height
         step = Step(label=action.label, shape=shape.name, width=action.width, height=action.height)
         likely = fitted(step, is_text=shape.is_text)
+        if shape.events or action.HasField("event"):
+            action.event = self._event(shape.name, action.event)
+        if shape.is_on_border or action.attached_to:
+            self._attach(action, shape)
+            return
         self._place(action, likely)
         rect = Rect.at(action.x, action.y, likely.width, likely.height)
         asked = rect if shape.is_text else Rect.at(action.x, action.y, step.width, step.height)
         self._require_inside(action.frame, asked)
         action.frame = self._innermost(action.frame, asked) or frame_around(self._items, asked)
+        if holder := holder_at(self._items, asked, self._traits):
+            action.attached_to = holder
+            action.frame = ""
 
     def rename_step(self, action: pb.RenameStep) -> None:
         step = self._step(action.id)
@@ -54,7 +69,15 @@ class _Resolver:
     def move_step(self, action: pb.MoveStep) -> None:
         step = self._step(action.id)
         rect = Rect.at(action.x, action.y, step.width, step.height)
-        action.frame = "" if step.attached_to else frame_around(self._items, rect, step.frame)
+        if any(one.is_on_border and one.name == step.shape for one in self._traits.shapes):
+            holder = host_at(self._items, rect, self._traits)
+            if not holder:
+                raise _cannot(f"{self._names.of(step)} must stay on the border of an activity.")
+        else:
+            holder = holder_at(self._items, rect, self._traits, moving=step.id)
+        if holder != step.attached_to:
+            action.attached_to = holder
+        action.frame = "" if holder else frame_around(self._items, rect, step.frame)
 
     def resize_step(self, action: pb.ResizeStep) -> None:
         step = self._step(action.id)
@@ -68,13 +91,28 @@ class _Resolver:
         item = self._items[action.id]
         asked = {field.name for field, _ in action.ListFields()} - {"id"}
         if not asked:
-            raise Refusal("invalid_argument", "Give a shape, a stroke, a fill or heads.")
+            raise Refusal(
+                "invalid_argument", f"Give what to set: {signature('set_style', self._traits)}."
+            )
         if lacking := sorted(asked - self._styles_of(item)):
             raise _cannot(f"{self._names.of(item)} has no {' or '.join(lacking)} to set.")
         if is_text(self._traits, action.shape):
             raise _cannot("A shape cannot become a text. Add a text, and delete the shape.")
         if isinstance(item, Arrow) and item.heads == "start" and action.heads == "end":
             action.heads = "start"
+        if isinstance(item, Step) and (action.event or action.shape not in ("", item.shape)):
+            event = self._event(action.shape or item.shape, action.event)
+            if action.event or item.event:
+                action.event = event
+
+    def set_condition(self, action: pb.SetCondition) -> None:
+        action.condition = action.condition.strip()
+
+    def set_default(self, action: pb.SetDefault) -> None:
+        flow = self._items.get(action.flow)
+        if isinstance(flow, Arrow) and flow.source != action.id:
+            step = self._names.of(self._items[action.id])
+            raise _cannot(f"The flow {self._names.of(flow)} does not leave {step}.")
 
     def connect(self, action: pb.Connect) -> None:
         action.heads = action.heads or "end"
@@ -136,6 +174,45 @@ class _Resolver:
         for item in self._names.members(action.id):
             unlocked(item, self._names)
 
+    def _event(self, shape: str, asked: str) -> str:
+        """The kind of event as boards hold it, if the shape can be of that kind."""
+        shapes = self._traits.shapes
+        kinds = next((one.events for one in shapes if one.name == shape), None) or [NO_EVENT]
+        kind = asked or NO_EVENT
+        if kind not in kinds:
+            others = ", ".join(one.name for one in shapes if kind in one.events)
+            raise Refusal(
+                "invalid_argument",
+                f"With the shape {shape}, event must be one of {', '.join(kinds)}. "
+                f'"{kind}" goes with these shapes: {others}.',
+            )
+        return "" if kind == NO_EVENT else kind
+
+    def _attach(self, action: pb.AddStep, shape: Shape) -> None:
+        """Places a new step on the border of another, or inside it."""
+        if not action.attached_to:
+            message = f"A {shape.name} needs attached_to: the activity that it sits on."
+            raise Refusal("invalid_argument", message)
+        holder = self._step(action.attached_to)
+        name = self._names.of(holder)
+        if not (shape.is_on_border or holder.shape in self._traits.holders):
+            raise _cannot(f"{name} is no sub-process, so only a boundary_event can be attached.")
+        if not (action.HasField("x") and action.HasField("y")):
+            find_place = place_on_border if shape.is_on_border else place_within
+            place = find_place(self._items, holder, action.width, action.height)
+            if not place:
+                raise _cannot(f"{name} has no free place. Give x and y.")
+            self._fill_in(action, place)
+        rect = Rect.at(action.x, action.y, action.width, action.height)
+        if shape.is_on_border:
+            fits = is_on_border(rect, holder)
+        else:
+            fits = holder_at(self._items, rect, self._traits) == holder.id
+        if not fits:
+            where = "on the border of" if shape.is_on_border else "directly inside"
+            raise _cannot(f"That place is not {where} {name}. Leave x and y out for a free one.")
+        action.frame = ""
+
     def _place(
         self, action: pb.AddStep | pb.SetFrame, step: Step, place: tuple[float, float] | None = None
     ) -> None:
@@ -148,6 +225,9 @@ class _Resolver:
             if not place:
                 raise _cannot(f"The frame {self._names.of(frame)} has no free place. Give x and y.")
         place = place or place_beside(self._items, step.width, step.height)
+        self._fill_in(action, place)
+
+    def _fill_in(self, action: pb.AddStep | pb.SetFrame, place: tuple[float, float]) -> None:
         for axis, value in zip(("x", "y"), place, strict=True):
             if not action.HasField(axis):  # type: ignore[arg-type]
                 setattr(action, axis, on_grid(min(value, limits.COORDINATE), self._traits))
@@ -177,7 +257,9 @@ class _Resolver:
             return {"stroke", "heads"}
         if item.shape == "image":
             return set()
-        return {"stroke"} if is_text(self._traits, item.shape) else {"shape", "stroke", "fill"}
+        if is_text(self._traits, item.shape):
+            return {"stroke"}
+        return {"shape", "event", "stroke", "fill"}
 
     def _step(self, id: str) -> Step:
         step = self._items[id]

@@ -10,6 +10,7 @@ from practonaut.board.items import Item, pixels
 from practonaut.errors import Refusal
 from practonaut.services.host.model.names import Names
 from practonaut.suggestions import did_you_mean
+from practonaut.traits import event_kinds
 from practonaut.v1.action_pb2 import Action, Param
 from practonaut.v1.board_pb2 import Arrow, Frame, Step
 from practonaut.v1.traits_pb2 import Traits
@@ -67,7 +68,7 @@ def _value(parameter: Parameter, value: Any, names: Names, traits: Traits) -> st
     if len(value) > limits.LABEL_CHARACTERS:
         raise _past_limit(f"{parameter.name} has more than {limits.LABEL_CHARACTERS:,} characters")
     match parameter.kind:
-        case Param.FRAME if not value and not parameter.required:
+        case kind if kind in _ITEM_KINDS and not value and not parameter.required:
             return ""
         case kind if kind in _ITEM_KINDS:
             item = names.find(value, *_ITEM_KINDS[kind])
@@ -81,6 +82,8 @@ def _value(parameter: Parameter, value: Any, names: Names, traits: Traits) -> st
             return _colour(parameter, value, traits)
         case Param.SHAPE:
             return _choice(parameter, value, [shape.name for shape in traits.shapes])
+        case Param.EVENT:
+            return _choice(parameter, value, event_kinds(traits))
     return _choice(parameter, value, list(parameter.choices))
 
 

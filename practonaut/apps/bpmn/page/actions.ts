@@ -4,12 +4,14 @@ import type BpmnFactory from "bpmn-js/lib/features/modeling/BpmnFactory";
 import type ElementFactory from "bpmn-js/lib/features/modeling/ElementFactory";
 import type Modeling from "bpmn-js/lib/features/modeling/Modeling";
 import type BpmnReplace from "bpmn-js/lib/features/replace/BpmnReplace";
+import type BpmnRules from "bpmn-js/lib/features/rules/BpmnRules";
 import type { Connection, Element, Shape } from "bpmn-js/lib/model/Types";
 import { is } from "bpmn-js/lib/util/ModelUtil";
 import type Canvas from "diagram-js/lib/core/Canvas";
 import type ElementRegistry from "diagram-js/lib/core/ElementRegistry";
 import type Rules from "diagram-js/lib/features/rules/Rules";
 import { AppRefusal, type Box } from "../../page";
+import { canBranch, setCondition } from "./conditions";
 
 /** Every parameter of every action. Those that an action lacks, it does not read. */
 export interface Params extends Box {
@@ -18,6 +20,10 @@ export interface Params extends Box {
   name: string;
   shape: string;
   frame?: string;
+  event?: string;
+  attached_to?: string;
+  condition: string;
+  flow?: string;
   from: string;
   to: string;
   end: "start" | "end";
@@ -29,9 +35,36 @@ const HINTS = { autoResize: false };
 const NO_FLOW =
   "No flow leaves an end event or enters a start or boundary event, none crosses the border of a " +
   "sub-process, and only messages pass between pools.";
+const NO_HOST = "A boundary event can sit only on the border of a task or a sub-process.";
+const NO_BRANCH =
+  "Only a sequence flow that leaves an activity, or an exclusive, inclusive or complex gateway, " +
+  "can have a condition or be the default.";
+const MISPLACED_EVENT =
+  "BPMN allows no event of that kind there. Cancel events need a transaction. An error, " +
+  "escalation, compensation or non-interrupting start needs an event sub-process, and any other " +
+  "sub-process has a plain start.";
 
 function typeOf(shape: string): string {
   return `bpmn:${shape.replace(/(?:^|_)(.)/g, (_, letter) => letter.toUpperCase())}`;
+}
+
+/** What the app's own menu passes on for a kind of event, such as "timer_non_interrupting". */
+function eventOptions(type: string, event = "") {
+  const kind = event.replace("_non_interrupting", "").replace("compensation", "compensate");
+  const interrupts = !event.endsWith("_non_interrupting");
+  return {
+    ...(kind && { eventDefinitionType: `${typeOf(kind)}EventDefinition` }),
+    ...(kind === "link" && { eventDefinitionAttrs: { name: "" } }),
+    ...(type === "bpmn:BoundaryEvent" && { cancelActivity: interrupts }),
+    ...(type === "bpmn:StartEvent" && { isInterrupting: interrupts }),
+  };
+}
+
+/** The app would give them random ids, and the same actions must give the same file. */
+function nameEventDefinitions({ businessObject }: Element): void {
+  for (const definition of businessObject.eventDefinitions ?? []) {
+    definition.id = `${businessObject.id}_definition`;
+  }
 }
 
 function wordsFor({ type, businessObject }: Element): string {
@@ -60,14 +93,21 @@ export class Actions {
   }
 
   add_step(params: Params): void {
-    const businessObject = this.newObject(typeOf(params.shape), params.label);
-    const factory = this.modeler.get<ElementFactory>("elementFactory");
-    const shape = factory.createShape({ type: businessObject.$type, businessObject });
-    const [position, target] = [middleOf(params), this.containerAt(params)];
-    if (is(target, "bpmn:SubProcess")) throw new AppRefusal("That place is inside a sub-process.");
-    const why = "A step must lie inside an expanded pool. Give a frame.";
-    this.allowed("shape.create", { shape, target, position }, why);
-    this.modeling.createShape(shape, position, target, HINTS);
+    const type = typeOf(params.shape);
+    const shape = this.newShape(type, params.event, this.newObject(type, params.label));
+    const position = middleOf(params);
+    const attach = type === "bpmn:BoundaryEvent";
+    const target = attach ? this.get(params.attached_to ?? "") : this.containerAt(params);
+    if (attach) {
+      this.allowed("shape.attach", { shape, target, position }, NO_HOST);
+    } else {
+      this.requireHolder(target, params.attached_to);
+      const why = "A step must lie inside an expanded pool. Give a frame.";
+      this.allowed("shape.create", { shape, target, position }, why);
+    }
+    this.requireFitting(shape, target);
+    nameEventDefinitions(shape);
+    this.modeling.createShape(shape, position, target, { ...HINTS, attach } as never);
   }
 
   rename_step({ id, label = "" }: Params): void {
@@ -80,32 +120,48 @@ export class Actions {
     this.modeling.updateLabel(this.get(id), name);
   }
 
-  move_step({ id, x, y, frame }: Params): void {
+  move_step({ id, x, y, frame, attached_to }: Params): void {
     const shape = this.get(id);
-    if (shape.host) throw new AppRefusal("A boundary event moves with the step that it is on.");
-    const target = this.containerAt({ ...shape, x, y, frame }, shape);
-    if (target !== shape.parent) {
+    const box = { ...shape, x, y, frame };
+    const delta = { x: x - shape.x, y: y - shape.y };
+    const host = shape.host && this.get(attached_to ?? shape.host.id);
+    const container = (host?.parent as Shape | undefined) ?? this.containerAt(box, shape);
+    const hasFlows = [shape, ...shape.attachers].some(
+      ({ incoming, outgoing }) => incoming.length + outgoing.length > 0,
+    );
+    if (container !== shape.parent && hasFlows) {
       throw new AppRefusal(
-        "A step must stay in its pool or sub-process, or its flows would break.",
+        "A step must stay in its pool or sub-process, or its flows would break. Disconnect it first.",
       );
     }
-    const delta = { x: x - shape.x, y: y - shape.y };
-    this.allowed("elements.move", { shapes: [shape], delta, target }, "BPMN forbids that move.");
-    this.modeling.moveElements([shape], delta, target, HINTS);
+    if (host) {
+      this.allowed("shape.attach", { shape, target: host, position: middleOf(box) }, NO_HOST);
+    } else {
+      if (attached_to !== undefined) this.requireHolder(container, attached_to);
+      const context = { shapes: [shape], delta, target: container };
+      this.allowed("elements.move", context, "BPMN forbids that move.");
+    }
+    this.modeling.moveElements([shape], delta, host ?? container, { ...HINTS, attach: !!host });
   }
 
   set_frame = this.move_step;
 
-  set_style({ id, shape }: Params): void {
-    const [element, type] = [this.get(id), typeOf(shape)];
+  set_style({ id, shape, event }: Params): void {
+    const element = this.get(id);
+    const type = shape ? typeOf(shape) : element.type;
     const family = type.match(/Task$|Event$|Gateway$/)?.[0];
-    if (!is(element, `bpmn:${family}`) || element.host) {
+    if (!is(element, `bpmn:${family}`) || !!element.host !== (type === "bpmn:BoundaryEvent")) {
       throw new AppRefusal(`The app cannot turn ${wordsFor(element)} into a ${shape}.`);
     }
-    if (element.type === type) return;
+    if (element.type === type && event === undefined) return;
+    if (event)
+      this.requireFitting(this.newShape(type, event), (element.host ?? element.parent) as Shape);
     const replacer = this.modeler.get<BpmnReplace>("bpmnReplace");
+    const options = { type, ...eventOptions(type, event) };
+    const replaced = replacer.replaceElement(element, options as never, { ...HINTS } as never);
     // The new element keeps the old one's id, but its shape would get a random one.
-    replacer.replaceElement(element, { type } as never, HINTS as never).di.id = element.di.id;
+    replaced.di.id = element.di.id;
+    nameEventDefinitions(replaced);
   }
 
   delete_step({ id }: Params): void {
@@ -123,6 +179,18 @@ export class Actions {
     );
     const attributes = { type: businessObject.$type, businessObject };
     this.modeling.connect(source, target, attributes);
+  }
+
+  set_condition({ id, condition }: Params): void {
+    const flow = this.get<Connection>(id);
+    if (condition && !canBranch(flow)) throw new AppRefusal(NO_BRANCH);
+    setCondition(this.modeler, flow, condition);
+  }
+
+  set_default({ id, flow }: Params): void {
+    const chosen = flow ? this.get<Connection>(flow) : undefined;
+    if (chosen && !canBranch(chosen)) throw new AppRefusal(NO_BRANCH);
+    this.modeling.updateProperties(this.get(id), { default: chosen?.businessObject });
   }
 
   disconnect({ id }: Params): void {
@@ -150,6 +218,25 @@ export class Actions {
   private newObject(type: string, name?: string) {
     const factory = this.modeler.get<BpmnFactory>("bpmnFactory");
     return factory.create(type, { id: this.created, name: name || undefined });
+  }
+
+  private newShape(type: string, event?: string, businessObject?: object): Shape {
+    const attributes = { type, businessObject, ...eventOptions(type, event) };
+    return this.modeler.get<ElementFactory>("elementFactory").createShape(attributes as never);
+  }
+
+  /** Where an event cannot be of its kind, the app would make it a plain one. */
+  private requireFitting(shape: Shape, place: Shape): void {
+    const rules = this.modeler.get<BpmnRules>("bpmnRules");
+    if (rules.canReplace([shape], place)) throw new AppRefusal(MISPLACED_EVENT);
+  }
+
+  private requireHolder(container: Shape, holder = ""): void {
+    if (holder && container.id !== holder) {
+      throw new AppRefusal(
+        "That place is on a collapsed sub-process, which nothing can be put in.",
+      );
+    }
   }
 
   private allowed(rule: string, context: object, why: string): unknown {

@@ -3,6 +3,7 @@ import Modeler from "bpmn-js/lib/Modeler";
 import type Canvas from "diagram-js/lib/core/Canvas";
 import type Dragging from "diagram-js/lib/features/dragging/Dragging";
 import type { Box, Editor, EditorOptions, Parts, Patch } from "../../page";
+import { ConditionField } from "./conditions";
 import { keepUnshown, xmlOf } from "./xml";
 
 interface Typing {
@@ -29,6 +30,7 @@ export async function mountEditor(container: HTMLElement, options: EditorOptions
 class ModelEditor implements Editor {
   private readonly modeler: Modeler;
   private readonly canvas: Canvas;
+  private readonly condition: ConditionField;
   private readonly resizing = new ResizeObserver(() => this.canvas.resized());
   // The app's own way to do this waits for a timer, which an agent's next key can beat.
   private readonly refocus = () => {
@@ -43,6 +45,7 @@ class ModelEditor implements Editor {
     this.modeler = new Modeler({ container });
     keepUnshown(this.modeler);
     this.canvas = this.modeler.get("canvas");
+    this.condition = new ConditionField(this.modeler);
     this.modeler.on("commandStack.changed", ({ trigger }: { trigger: string }) => {
       this.unsent ||= trigger !== "clear";
     });
@@ -90,13 +93,14 @@ class ModelEditor implements Editor {
 
   async take(settle: boolean): Promise<Patch> {
     if (settle && this.typing.isActive()) this.typing.complete();
+    if (settle) this.condition.complete();
     if (!this.unsent) return { put: {}, removed: [] };
     this.unsent = false;
     return { put: { xml: await xmlOf(this.modeler) }, removed: [] };
   }
 
   hasUntaken(): boolean {
-    return this.unsent || this.typing.isActive();
+    return this.unsent || this.isTyping;
   }
 
   onGesture(listener: () => void): void {
@@ -133,8 +137,12 @@ class ModelEditor implements Editor {
     return this.modeler.get("directEditing");
   }
 
+  private get isTyping(): boolean {
+    return this.typing.isActive() || this.condition.isActive();
+  }
+
   private get isBusy(): boolean {
-    return this.typing.isActive() || !!this.modeler.get<Dragging>("dragging").context();
+    return this.isTyping || !!this.modeler.get<Dragging>("dragging").context();
   }
 
   private async put(xml: string): Promise<void> {
