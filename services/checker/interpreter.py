@@ -92,6 +92,8 @@ class _Run:
     def set_default(self, action: Any) -> None:
         for arrow in self._flows_from(action.id):
             self._edit(arrow.id).is_default = arrow.id == action.flow
+        if action.flow:
+            self._edit(action.flow).condition = ""
 
     def reconnect_end(self, action: Any) -> None:
         arrow = self._edit(action.id)

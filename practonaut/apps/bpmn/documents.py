@@ -41,7 +41,7 @@ def plane_of(root: Element) -> Element:
 
 
 def require_usable_ids(root: Element) -> None:
-    """The app drops an element whose id it rejects, which matters if that is part of the diagram."""
+    """The app drops an element whose id it rejects, which matters if the diagram has it."""
     drawn = {one.get("bpmnElement") for one in plane_of(root).iter(f"{DI}*")} - {None}
     seen = set()
     for element in root.iter(f"{MODEL}*", f"{DI}*"):

@@ -97,6 +97,8 @@ class _Predictor:
         for arrow in self._arrows_at(action.id):
             if arrow.source == action.id:
                 self._change(arrow.id, is_default=arrow.id == action.flow)
+        if action.flow:
+            self._change(action.flow, condition="")
 
     def reconnect_end(self, action: pb.ReconnectEnd) -> None:
         self._change(action.id, **{"source" if action.end == "start" else "target": action.target})
