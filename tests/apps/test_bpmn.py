@@ -29,7 +29,10 @@ def test_what_bpmn_forbids_is_refused_with_the_reason(owner):
 
 
 def test_what_the_app_lacks_is_not_offered(owner):
-    assert signature("add_step", traits_of("bpmn")) == "add_step(label, x?, y?, shape?, frame?)"
+    assert (
+        signature("add_step", traits_of("bpmn"))
+        == "add_step(label, x?, y?, shape?, frame?, event?, attached_to?)"
+    )
     seat = seat_on(owner, RENAMING)
     with pytest.raises(Refusal, match="no action group_steps"):
         seat.act("group_steps", {"ids": ["End", "Other"]})
