@@ -53,6 +53,9 @@ class ModelEditor implements Editor {
     // Keys reach only the canvas, and a use of the palette or a pad takes the focus off it.
     this.modeler.on("drag.cleanup", this.refocus);
     container.addEventListener("click", this.refocus, true);
+    // A drag at the edge keeps scrolling by the clock, which would make an agent's inputs unrepeatable.
+    const scrolling = this.modeler.get<{ setOptions(options: object): void }>("autoScroll");
+    if (options.alone) scrolling.setOptions({ scrollStep: 0 });
     this.resizing.observe(container);
     this.configure({});
   }
