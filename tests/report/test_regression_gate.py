@@ -1,6 +1,6 @@
 """What fails a CI job, and how often that is a false alarm."""
 
-from itertools import combinations, product
+from itertools import combinations, combinations_with_replacement, product
 from random import Random
 from statistics import fmean
 
@@ -59,7 +59,7 @@ def test_an_unchanged_agent_raises_at_most_5_percent_false_alarms(instances, rep
     assert fmean(trial.significant_drop for trial in trials) <= 0.05
 
 
-@pytest.mark.parametrize(("instances", "repeats"), [(10, 3), (6, 5), (3, 10), (1, 30)])
+@pytest.mark.parametrize(("instances", "repeats"), [(6, 5), (3, 10), (1, 30)])
 def test_21_of_30_falling_to_11_is_caught_however_the_passes_lie(instances, repeats):
     chance = Random(0)
 
@@ -70,6 +70,18 @@ def test_21_of_30_falling_to_11_is_caught_however_the_passes_lie(instances, repe
     for _ in range(300):
         pairs = [Pair("", "", *sides) for sides in zip(dealt(21), dealt(11), strict=True)]
         assert significance_of(pairs).significant_drop
+
+
+def test_21_of_30_falling_to_11_is_caught_in_every_way_on_10_instances():
+    # The test sees only each instance's passes on both sides together.
+    for totals in combinations_with_replacement(range(7), 10):
+        after = [max(0, total - 3) for total in totals]
+        if sum(totals) == 21 + 11 and sum(after) <= 11:
+            for at, total in enumerate(totals):
+                after[at] = min(3, total, after[at] + 11 - sum(after))
+            tables = [Table(t - a, 3, a, 3) for t, a in zip(totals, after, strict=True)]
+            assert sum(after) == 11
+            assert 2 * permutation_tails(tables)[0] < 0.05
 
 
 def test_a_drop_within_instances_fails_the_gate(compared):
