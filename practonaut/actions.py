@@ -82,11 +82,11 @@ def parse_action(name: object, params: object) -> Action:
     known = parameters_of(name)
     values = {}
     for key, value in params.items():
+        if _is_left_out(known.get(key), value):
+            continue
         if key not in known:
             raise _misused(name, f'There is no parameter "{str(key)[:80]}"')
-        # Models fill what they mean to leave out with null.
-        if value is not None or known[key].required:
-            values[known[key].field] = _typed(name, known[key], native(value))
+        values[known[key].field] = _typed(name, known[key], native(value))
     try:
         return Action(**{name: values})  # type: ignore[arg-type]
     except ValueError:
@@ -123,6 +123,16 @@ def native(value: object) -> object:
     if isinstance(value, bool) or not isinstance(value, Real):
         return value
     return int(value) if isinstance(value, Integral) else float(value)
+
+
+def _is_left_out(parameter: Parameter | None, value: object) -> bool:
+    """Strict clients make a model fill in every parameter of every action, with null or nothing."""
+    if parameter is None:
+        return value is None or (isinstance(value, str | list | int | float) and not value)
+    if parameter.required:
+        return False
+    is_choice = parameter.choices or parameter.kind in (Param.SHAPE, Param.STROKE, Param.FILL)
+    return value is None or bool(is_choice and isinstance(value, str) and not value)
 
 
 def _typed(action: str, parameter: Parameter, value: object) -> object:

@@ -1,35 +1,33 @@
 """Turns an agent's tool calls into calls on its session. The gateway and every adapter use it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, NoReturn
 
-from practonaut.actions import doc_of, native, offered, unstringed
+from practonaut.actions import Parameter, doc_of, offered
 from practonaut.client import replies
+from practonaut.client import tool_arguments as takes
 from practonaut.client.line import NoSession
 from practonaut.client.replies import Json
 from practonaut.client.seat import Seat, sent_call
-from practonaut.client.toolset import Schema, tools_for
+from practonaut.client.tool_schemas import parameter_schema
+from practonaut.client.toolset import tools_for
 from practonaut.errors import PractonautError, Refusal
 from practonaut.messages import plain
 from practonaut.suggestions import did_you_mean
 from practonaut.traits import traits_of
 from practonaut.v1.host_pb2 import File, Interface
-from practonaut.v1.input_pb2 import Input
+from practonaut.v1.input_pb2 import Click, Drag, Input, Point, Scroll
 
-_INPUTS = ("click", "drag", "type", "key", "scroll")
-_TYPES: dict[str, Any] = {
-    "object": dict,
-    "array": list,
-    "string": str,
-    "number": int | float,
-    "integer": int,
-    "boolean": bool,
-}
+_INPUT_TOOLS = ("click", "drag", "type", "key", "scroll")
+_ACTION_TOOLS = ("act", "act_batch")
+_MOST_IGNORED_NAMED = 5
 
 
 @dataclass(frozen=True)
 class Reply:
+    """What a tool gives back: JSON, and for some tools a picture."""
+
     data: Json
     picture: File | None = None
 
@@ -46,10 +44,26 @@ class Unreadable:
 
 
 class Tools:
+    """The tools of one session."""
+
     def __init__(self, seat: Seat, app: str, interface: Interface.ValueType) -> None:
         self.seat = seat
         self.offered = tools_for(app, interface)
         self._app = app
+        self._handlers: dict[str, Callable[[Any], Reply]] = {
+            "observe": self._observe,
+            "list_actions": self._list_actions,
+            "act": self._act,
+            "act_batch": self._act_batch,
+            "undo": self._undo,
+            "reset": self._reset,
+            "look": self._look,
+            "check_result": self._check_result,
+            "explain_result": self._explain_result,
+            "finish": self._finish,
+            "screenshot": self._send,
+            **dict.fromkeys(_INPUT_TOOLS, self._send),
+        }
 
     def call(self, name: str, arguments: object = None) -> Reply:
         """Never raises: a failure is a reply that says how to go on."""
@@ -58,66 +72,75 @@ class Tools:
         except PractonautError as error:
             return failure(error)
 
-    def _call(self, name: str, arguments: object) -> Reply:
+    def _call(self, name: str, sent: object) -> Reply:
         if name not in self.offered:
             hint = f"{did_you_mean(name, self.offered)} The tools are: {', '.join(self.offered)}."
-            sent = sent_call(name, arguments)
-            self.seat.reject(f'There is no tool "{sent.tool[:80]}".{hint}', sent)
+            shown = name[:80].encode(errors="replace").decode()
+            self._refuse(name, sent, f'There is no tool "{shown}".{hint}')
+        if isinstance(sent, Unreadable):
+            self._refuse(name, sent, sent.reason)
         try:
-            if isinstance(arguments, Unreadable):
-                raise Refusal("invalid_argument", arguments.reason)
-            values = _typed(arguments or {}, self.offered[name].schema, name)
+            arguments, ignored = self.offered[name].arguments.read(name, sent)
         except Refusal as refusal:
-            sent = sent_call(name, arguments)
-            # The host counts a try at changing the board, even one that cannot be read.
-            if name in _INPUTS:
-                self.seat.send(malformed=refusal.message, sent=sent)
-            elif name in ("act", "act_batch"):
-                self.seat.act_malformed(refusal.message, sent)
-            else:
-                self.seat.reject(refusal.message, sent)
-            raise
-        if name in (*_INPUTS, "screenshot"):
-            screen = self.seat.send(_input(name, values))
-            return Reply(
-                {"revision": screen.revision, "budget": plain(screen.budget)}, screen.screenshot
-            )
-        reply = getattr(self, f"_{name}")(**values)
-        return reply if isinstance(reply, Reply) else Reply(reply)
+            self._refuse(name, sent, refusal.message)
+        reply = self._handlers[name](arguments)
+        if ignored:
+            return replace(reply, data=reply.data | {"ignored": ignored[:_MOST_IGNORED_NAMED]})
+        return reply
 
-    def _observe(self, page: int = 1, **narrowing: Any) -> Json:
-        return replies.observation_json(self.seat.observe(page=page or 1, **narrowing))
+    def _refuse(self, name: str, arguments: object, reason: str) -> NoReturn:
+        """The host logs the call, and counts it if it was a try at changing the board."""
+        sent = sent_call(name, arguments)
+        if name in self.offered and name in _INPUT_TOOLS:
+            self.seat.send(malformed=reason, sent=sent)
+        elif name in self.offered and name in _ACTION_TOOLS:
+            self.seat.act_malformed(reason, sent)
+        else:
+            self.seat.reject(reason, sent)
+        raise Refusal("invalid_argument", reason)
 
-    def _list_actions(self) -> Json:
-        return {"actions": actions_json(self._app)}
+    def _observe(self, arguments: takes.Observe | takes.ObserveTask) -> Reply:
+        asked = dict(arguments) | {"page": arguments.page or 1}
+        return Reply(replies.observation_json(self.seat.observe(**asked)))
 
-    def _act(self, name: str, params: Json, **expected: int) -> Json:
-        return replies.change_json(self.seat.act(name, params, **expected))
+    def _list_actions(self, _: takes.Arguments) -> Reply:
+        return Reply({"actions": actions_json(self._app)})
 
-    def _act_batch(self, actions: list[Json], **expected: int) -> Json:
-        return replies.change_json(self.seat.act_batch(actions, **expected))
+    def _act(self, arguments: takes.Act) -> Reply:
+        expected = arguments.expected_revision
+        change = self.seat.act(arguments.name, arguments.params, expected_revision=expected)
+        return Reply(replies.change_json(change))
 
-    def _undo(self) -> Json:
-        return replies.change_json(self.seat.undo())
+    def _act_batch(self, arguments: takes.ActBatch) -> Reply:
+        expected = arguments.expected_revision
+        change = self.seat.act_batch(arguments.actions, expected_revision=expected)
+        return Reply(replies.change_json(change))
 
-    def _reset(self) -> Json:
-        return replies.change_json(self.seat.reset())
+    def _undo(self, _: takes.Arguments) -> Reply:
+        return Reply(replies.change_json(self.seat.undo()))
 
-    def _look(self) -> Reply:
+    def _reset(self, _: takes.Arguments) -> Reply:
+        return Reply(replies.change_json(self.seat.reset()))
+
+    def _look(self, _: takes.Arguments) -> Reply:
         picture = self.seat.look()
-        return Reply(
-            {"drawn_by": "a schematic (model-only)" if picture.schematic else "the app"}, picture
-        )
+        drawn_by = "a schematic (model-only)" if picture.schematic else "the app"
+        return Reply({"drawn_by": drawn_by}, picture)
 
-    def _check_result(self) -> Json:
-        return replies.check_json(self.seat.check())
+    def _check_result(self, _: takes.Arguments) -> Reply:
+        return Reply(replies.check_json(self.seat.check()))
 
-    def _explain_result(self) -> Json:
-        return replies.errors_json(self.seat.explain())
+    def _explain_result(self, _: takes.Arguments) -> Reply:
+        return Reply(replies.errors_json(self.seat.explain()))
 
-    def _finish(self, note: str = "") -> Json:
-        verdict = self.seat.finish(note)
-        return replies.check_json(verdict) | replies.errors_json(verdict)
+    def _finish(self, arguments: takes.Finish) -> Reply:
+        verdict = self.seat.finish(arguments.note)
+        return Reply(replies.check_json(verdict) | replies.errors_json(verdict))
+
+    def _send(self, arguments: takes.Arguments) -> Reply:
+        screen = self.seat.send(_input_of(arguments))
+        data = {"revision": screen.revision, "budget": plain(screen.budget)}
+        return Reply(data, screen.screenshot)
 
 
 def failure(error: PractonautError) -> Reply:
@@ -129,71 +152,36 @@ def failure(error: PractonautError) -> Reply:
 
 
 def actions_json(app: str) -> list[Json]:
-    def parameter(one: Any) -> Json:
-        kind = "array" if one.is_list else "number" if one.is_number else "string"
-        described = {"name": one.name, "type": kind, "required": one.required}
-        return described | ({"choices": [*one.choices]} if one.choices else {})
-
     traits = traits_of(app)
     return [
         {
             "name": name,
             "doc": doc_of(name, traits),
-            "params": [*map(parameter, offered(name, traits))],
+            "params": [_parameter_json(parameter) for parameter in offered(name, traits)],
         }
         for name in traits.actions
     ]
 
 
-def _input(name: str, values: Json) -> Input:
-    held = values.pop("modifiers", ())
-    if name == "screenshot":
-        return Input()
-    centre = {"x": 640, "y": 360} if name == "scroll" else {}
-    body: dict[str, Any] = {name: values.get("text", values.get("keys", centre | values))}
-    return Input(modifiers=held, **body)
+def _parameter_json(parameter: Parameter) -> Json:
+    kind = parameter_schema(parameter)["type"]
+    described = {"name": parameter.name, "type": kind, "required": parameter.required}
+    if parameter.choices:
+        described["choices"] = list(parameter.choices)
+    return described
 
 
-def _typed(value: object, schema: Schema, where: str) -> Any:
-    """The value as its schema has it, from any of the forms that clients send it in."""
-    kind, value = schema["type"], native(value)
-    value = _as_text(value, where) if kind == "string" else unstringed(value)
-    if kind == "integer" and isinstance(value, float) and value.is_integer():
-        value = int(value)
-    if (
-        kind == "object"
-        and isinstance(value, list)
-        and len(value) == 2
-        and "x" in schema.get("required", ())
-    ):
-        value = dict(zip("xy", value, strict=True))
-    if not isinstance(value, _TYPES[kind]) or (isinstance(value, bool) and kind != "boolean"):
-        raise Refusal("invalid_argument", f"{where} must be of the type {kind}.")
-    if (
-        isinstance(value, int | float)
-        and not (-(2**31) if kind == "number" else 0) <= value < 2**31
-    ):
-        raise Refusal("invalid_argument", f"{where} is out of range.")
-    if kind == "array":
-        return [_typed(one, schema["items"], f"{where}[{at}]") for at, one in enumerate(value)]
-    return _fields(value, schema, where) if "properties" in schema else value
-
-
-def _as_text(value: object, where: str) -> object:
-    if where == "key.keys" and isinstance(value, list):
-        return "+".join(map(str, value))
-    text = str(value) if type(value) is int else value
-    # A lone surrogate cannot travel.
-    return text.encode(errors="replace").decode() if isinstance(text, str) else text
-
-
-def _fields(given: Mapping[str, object], schema: Schema, where: str) -> Json:
-    known = schema["properties"]
-    for key in given.keys() - known.keys():
-        takes = f"It takes {', '.join(known)}." if known else "It takes none."
-        raise Refusal("invalid_argument", f'{where} has no argument "{str(key)[:80]}". {takes}')
-    values = {k: _typed(v, known[k], f"{where}.{k}") for k, v in given.items() if v is not None}
-    for key in schema.get("required", ()):
-        if key not in values:
-            raise Refusal("invalid_argument", f"{where} needs {key}.")
-    return values
+def _input_of(arguments: takes.Arguments) -> Input:
+    match arguments:
+        case takes.Click(x=x, y=y, button=button, count=count, modifiers=held):
+            return Input(click=Click(x=x, y=y, button=button, count=count), modifiers=held)
+        case takes.Drag(path=path, modifiers=held):
+            return Input(drag=Drag(path=[Point(x=at.x, y=at.y) for at in path]), modifiers=held)
+        case takes.Type(text=text):
+            return Input(type=text)
+        case takes.Key(keys=keys):
+            return Input(key=keys)
+        case takes.Scroll(x=x, y=y, dx=dx, dy=dy, modifiers=held):
+            return Input(scroll=Scroll(x=x, y=y, dx=dx, dy=dy), modifiers=held)
+    # An input of no kind takes a screenshot.
+    return Input()

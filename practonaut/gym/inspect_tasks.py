@@ -6,7 +6,7 @@ from typing import Any, Literal
 import orjson
 from inspect_ai import Task, task
 from inspect_ai.dataset import Sample
-from inspect_ai.model import ContentImage, ContentText, execute_tools
+from inspect_ai.model import ContentImage, ContentText, execute_tools, get_model
 from inspect_ai.scorer import CORRECT, INCORRECT, Score, Scorer, Target, accuracy, scorer, stderr
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 from inspect_ai.tool import ToolDef, ToolError, ToolParams
@@ -14,6 +14,7 @@ from inspect_ai.util import store
 
 from practonaut.client.briefs import brief
 from practonaut.client.replies import verdict_json
+from practonaut.client.tool_schemas import strict
 from practonaut.client.toolset import Tool
 from practonaut.errors import Unavailable
 from practonaut.gym.episodes import episode_budget, require_live
@@ -116,7 +117,8 @@ def _tool(tool: Tool, parameters: ToolParams, session: AsyncSession, outages: li
         reply = await session.call(tool.name, kwargs)
         text = orjson.dumps(reply.data).decode()
         if error := reply.data.get("error"):
-            outages.extend([error["message"]] * (error["code"] == "engine_unavailable"))
+            if error["code"] == "engine_unavailable":
+                outages.append(error["message"])
             raise ToolError(text)
         if reply.picture is None:
             return text
@@ -127,8 +129,8 @@ def _tool(tool: Tool, parameters: ToolParams, session: AsyncSession, outages: li
 
 
 def _parameters(tool: Tool) -> ToolParams:
+    # Inspect's OpenAI-compatible providers declare every tool as strict.
+    schema = strict(tool.schema) if getattr(get_model().api, "strict_tools", False) else tool.schema
     # Inspect wants a description of each parameter.
-    described = {
-        name: one | {"description": name} for name, one in tool.schema["properties"].items()
-    }
-    return ToolParams.model_validate(tool.schema | {"properties": described})
+    described = {name: one | {"description": name} for name, one in schema["properties"].items()}
+    return ToolParams.model_validate(schema | {"properties": described})

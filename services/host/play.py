@@ -10,6 +10,7 @@ from practonaut.inputs import cost_of
 from practonaut.services.host import acting, budgets, editing, exports, views
 from practonaut.services.host.attempt import Attempt
 from practonaut.services.host.engines import Engines
+from practonaut.services.host.observing import observe
 from practonaut.services.host.pixel_page import PixelPage, seed_for
 from practonaut.services.host.session import Session
 from practonaut.services.host.sessions import Sessions
@@ -46,27 +47,7 @@ class Play:
     async def Observe(
         self, session: Session, actor: Actor, request: pb.ObserveRequest
     ) -> pb.Observation:
-        info, world, is_agent = session.info, session.origin.world, actor.kind == Actor.AGENT
-        observation = pb.Observation(
-            task=world.task,
-            prompt=world.prompt,
-            revision=info.revision,
-            mode=info.settings.mode,
-            budget=budgets.left(info),
-            ended=info.ended,
-        )
-        if not (is_agent and info.settings.hide_conditions):
-            observation.conditions.extend(session.origin.conditions)
-        if not (is_agent and info.settings.interface == pb.PIXELS):
-            board, observation.pages = views.board_view(session, request)
-            observation.board.CopyFrom(board)
-        if (
-            is_agent
-            and observation.pages == 1
-            and not (request.ids or request.label or request.near)
-        ):
-            session.unseen.clear()
-        return observation
+        return observe(session, request, is_agent=actor.kind == Actor.AGENT)
 
     async def Act(self, session: Session, actor: Actor, request: pb.ActRequest) -> pb.Change:
         async def change(attempt: Attempt) -> None:

@@ -51,28 +51,26 @@ def server_for(desk: Desk) -> Server[Any]:
     async def list_resources(*_: object) -> types.ListResourcesResult:
         return types.ListResourcesResult(resources=[_TASK])
 
+    async def list_resource_templates(*_: object) -> types.ListResourceTemplatesResult:
+        # There are none, but some clients take a missing method for a failed start.
+        return types.ListResourceTemplatesResult(resource_templates=[])
+
     async def list_prompts(*_: object) -> types.ListPromptsResult:
         return types.ListPromptsResult(prompts=[_PRACTISE])
-
-    async def task(context: Context, asked: str, offered: str) -> Any:
-        if asked != offered:
-            raise MCPError(types.INVALID_PARAMS, f"There is only {offered}.")
-        reply = await desk.call(context, "observe", {})
-        if reply.is_error:
-            raise MCPError(types.INTERNAL_ERROR, reply.data["error"]["message"])
-        return reply.data["task"]
 
     async def read_resource(
         context: Context, params: types.ReadResourceRequestParams
     ) -> types.ReadResourceResult:
-        text = orjson.dumps(await task(context, params.uri, _TASK.uri)).decode()
+        _require(params.uri, _TASK.uri)
+        text = orjson.dumps(await _whole_task(desk, context)).decode()
         contents = types.TextResourceContents(uri=_TASK.uri, mime_type=_TASK.mime_type, text=text)
         return types.ReadResourceResult(contents=[contents])
 
     async def get_prompt(
         context: Context, params: types.GetPromptRequestParams
     ) -> types.GetPromptResult:
-        text = brief((await task(context, params.name, _PRACTISE.name))["prompt"])
+        _require(params.name, _PRACTISE.name)
+        text = brief((await _whole_task(desk, context))["prompt"])
         message = types.PromptMessage(
             role="user", content=types.TextContent(type="text", text=text)
         )
@@ -85,17 +83,40 @@ def server_for(desk: Desk) -> Server[Any]:
         on_list_tools=list_tools,
         on_call_tool=call_tool,
         on_list_resources=list_resources,
+        on_list_resource_templates=list_resource_templates,
         on_read_resource=read_resource,
         on_list_prompts=list_prompts,
         on_get_prompt=get_prompt,
     )
 
 
+def _require(asked: str, offered: str) -> None:
+    if asked != offered:
+        raise MCPError(types.INVALID_PARAMS, f"There is only {offered}.")
+
+
+async def _whole_task(desk: Desk, context: Context) -> Any:
+    async def observed(page: int) -> Any:
+        reply = await desk.call(context, "observe", {"page": page})
+        if reply.is_error:
+            raise MCPError(types.INTERNAL_ERROR, reply.data["error"]["message"])
+        return reply.data
+
+    page = await observed(1)
+    task = page["task"]
+    for number in range(2, page.get("pages", 1) + 1):
+        # A long task goes on until the board begins.
+        if any(page.get("board", {}).values()):
+            break
+        page = await observed(number)
+        task = task | {key: task[key] + page["task"][key] for key in ("prompt", "conditions")}
+    return task
+
+
 def _tool(tool: Tool) -> types.Tool:
     hints: dict[str, Any] = {"read_only_hint": tool.read_only, "open_world_hint": False}
     if not tool.read_only:
-        # Every change is a new entry of a history, and so can be taken back.
-        hints["destructive_hint"] = False
+        hints["destructive_hint"] = tool.destructive
     return types.Tool(
         name=tool.name,
         description=tool.description,

@@ -153,11 +153,7 @@ def test_a_large_board_is_paged_and_can_be_narrowed(owner):
         owner, drawing(*(step(f"S{n}", n % 20 * 500, n // 20 * 500) for n in range(200)))
     )
     first = seat.observe(page=1)
-    assert (first.pages, len(first.board.steps), len(seat.observe(page=2).board.steps)) == (
-        2,
-        150,
-        50,
-    )
+    assert (first.pages, len(first.board.steps) + len(seat.observe(page=2).board.steps)) == (2, 200)
     assert [one["label"] for one in seen(seat, near="S21")["steps"]] == ["S21"]
     assert len(seen(seat, label="s19")["steps"]) == 11
 

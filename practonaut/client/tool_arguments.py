@@ -1,0 +1,150 @@
+"""What each tool takes. A value is read from any of the forms in which clients send it."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, WithJsonSchema
+
+from practonaut.actions import native, unstringed
+from practonaut.errors import Refusal
+from practonaut.suggestions import closest
+
+# An unknown argument that is this much like a known one is a misspelling of it.
+_MISSPELT = 0.85
+_LARGEST = 2**31
+
+
+def _text(value: object) -> object:
+    # Some clients turn the text "123" into a number.
+    text = str(value) if type(native(value)) is int else value
+    # A lone surrogate cannot travel.
+    return text.encode(errors="replace").decode() if isinstance(text, str) else text
+
+
+def _number(value: object) -> object:
+    number = unstringed(native(value))
+    return int(number) if isinstance(number, float) and number.is_integer() else number
+
+
+def _keys(value: object) -> object:
+    return _text("+".join(map(str, value)) if isinstance(value, list) else value)
+
+
+def _point(value: object) -> object:
+    point = unstringed(value)
+    if isinstance(point, list) and len(point) == 2:
+        return {"x": point[0], "y": point[1]}
+    return point
+
+
+_FromJson = BeforeValidator(unstringed)
+Text = Annotated[str, BeforeValidator(_text)]
+Texts = Annotated[list[Text], _FromJson]
+Number = Annotated[
+    float,
+    Field(ge=-_LARGEST, lt=_LARGEST),
+    BeforeValidator(_number),
+    WithJsonSchema({"type": "number"}),
+]
+Count = Annotated[
+    int, Field(ge=0, lt=_LARGEST), BeforeValidator(_number), WithJsonSchema({"type": "integer"})
+]
+
+
+class Arguments(BaseModel):
+    """Of a tool that takes none, and the base of all others."""
+
+    model_config = ConfigDict(strict=True, frozen=True, defer_build=True)
+
+    @classmethod
+    def read(cls, tool: str, sent: object) -> tuple[Self, list[str]]:
+        """The arguments, and the names of those that the tool does not have.
+
+        Clients add arguments of their own, so those are no fault. A misspelt one is.
+        """
+        sent = unstringed(sent or {})
+        if not isinstance(sent, Mapping):
+            raise Refusal("invalid_argument", f"The arguments of {tool} must be an object.")
+        # Models fill what they mean to leave out with null.
+        given = {str(name): value for name, value in sent.items() if value is not None}
+        unknown = [
+            name[:80].encode(errors="replace").decode()
+            for name in given
+            if name not in cls.model_fields
+        ]
+        for name in unknown:
+            if meant := closest(name, cls.model_fields.keys() - given.keys(), _MISSPELT):
+                message = f'{tool} has no argument "{name}". Did you mean "{meant}"?'
+                raise Refusal("invalid_argument", message)
+        try:
+            return cls.model_validate(given), unknown
+        except ValidationError as error:
+            raise Refusal("invalid_argument", _worded(tool, error)) from None
+
+
+class ObserveTask(Arguments):
+    page: Count = 1
+
+
+class Observe(Arguments):
+    ids: Texts = []
+    label: Text = ""
+    near: Text = ""
+    page: Count = 1
+    points: Annotated[bool, _FromJson] = False
+
+
+class Act(Arguments):
+    name: Text
+    params: Annotated[dict[Any, Any], _FromJson]
+    expected_revision: Count | None = None
+
+
+class ActBatch(Arguments):
+    # `parse_entry` reads each, since the Python API takes them too.
+    actions: Annotated[list[Any], _FromJson]
+    expected_revision: Count | None = None
+
+
+class Finish(Arguments):
+    note: Text = ""
+
+
+class Point(Arguments):
+    x: Number
+    y: Number
+
+
+class Click(Point):
+    button: Literal["left", "right", "middle"] | None = None
+    count: Count | None = None
+    modifiers: Texts = []
+
+
+class Drag(Arguments):
+    path: Annotated[list[Annotated[Point, BeforeValidator(_point)]], _FromJson]
+    modifiers: Texts = []
+
+
+class Type(Arguments):
+    text: Text
+
+
+class Key(Arguments):
+    keys: Annotated[str, BeforeValidator(_keys)]
+
+
+class Scroll(Arguments):
+    x: Number = 640
+    y: Number = 360
+    dx: Number = 0
+    dy: Number = 0
+    modifiers: Texts = []
+
+
+def _worded(tool: str, error: ValidationError) -> str:
+    first = error.errors()[0]
+    path = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in first["loc"])
+    if first["type"] == "missing":
+        return f"{tool} needs {path.removeprefix('.')}."
+    return f"{tool}{path} {first['msg'].removeprefix('Input ')}."
