@@ -10,8 +10,8 @@ from practonaut.authoring.changes import changes_between
 from practonaut.authoring.near_misses import near_misses_for
 from practonaut.authoring.notes import on_attached, on_nesting, words_for
 from practonaut.authoring.proposal import Proposal
-from practonaut.authoring.propose import arrows, groups, layout, steps
-from practonaut.authoring.rehearsal import rehearsal
+from practonaut.authoring.propose import arrows, groups, layout, places, steps
+from practonaut.authoring.rehearsal import rehearsal, unmet
 from practonaut.authoring.tolerance import Tolerance
 from practonaut.board.figures import figure_of, moved
 from practonaut.board.items import after, board_of
@@ -160,6 +160,7 @@ def _draft(
     proposal = Proposal(changes, before, now, traits_of(app), say)
     for subject in steps, arrows, groups:
         subject.propose(proposal)
+    places.propose(proposal, options.prompt)
     if options.layout or not _asks_for_change(proposal):
         layout.propose(proposal)
         if not options.layout:
@@ -241,6 +242,9 @@ def reference_for(draft: Draft, owner: Owner) -> list[Move]:
         if verdict.passed:
             return moves
         failure = _reasons(verdict)
+        if make_room:
+            # No action moves a frame, say, so not every place of the author's can be reached.
+            proposal.withdraw(unmet(verdict), places.KINDS)
         # Black does not show on a dark ground, and the author's colour of a label is no condition.
         faint = [created.get(error.ids[0], "") for error in verdict.errors if error.aspect == "ink"]
         if not sum(map(proposal.lighten, faint)) and make_room and wanted == everything:

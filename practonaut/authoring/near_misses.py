@@ -5,8 +5,10 @@ from typing import Any
 
 from practonaut.actions import parameters_of
 from practonaut.apps import items_of
+from practonaut.authoring.propose import places
 from practonaut.authoring.rehearsal import broken_by, rehearsal
 from practonaut.board.figures import Node, figure_of
+from practonaut.board.rects import Rect
 from practonaut.client.owner import Owner
 from practonaut.errors import BadInput, Refusal
 from practonaut.goals.cast import REST, Cast, kind_and_body, names_in
@@ -22,6 +24,7 @@ _Candidate = tuple[str, dict[int, list[Move]], list[Move]]
 _ALWAYS_WRONG = ("reversed arrow", "doubled arrow", "harmed bystander")
 _TRIES_OF_A_KIND = 2
 _SHORT_REFERENCE = 8
+_OFF_THE_DRAWING = 300
 
 
 def near_misses_for(world: World, reference: list[Move], owner: Owner) -> list[NearMiss]:
@@ -78,6 +81,8 @@ class _Mutator:
         for step in self._bystanders[:_TRIES_OF_A_KIND]:
             label = f"{step.label[:40]} (old)".strip()
             yield "harmed bystander", {}, [_move("rename_step", id=self._name(step), label=label)]
+        for move in self._misplacings():
+            yield "wrong place", {}, [move]
         yield "stray step", {}, [_move("add_step", label="Stray")]
         if len(numbered) > _SHORT_REFERENCE:
             yield "omitted: all but the first", {number: [] for number, _ in numbered[1:]}, []
@@ -95,6 +100,16 @@ class _Mutator:
             for name, moves in self._slips(move):
                 if unbroken and name == "wrong label":
                     yield f"undone: {move.name}", {number: moves}, []
+
+    def _misplacings(self) -> Iterator[Move]:
+        """Moves a step that has a place to the far side of the drawing."""
+        for condition in self._cast.goal.conditions:
+            kind, body = kind_and_body(condition)
+            if kind in places.KINDS:
+                whole = Rect.around(step.rect for step in self._cast.start.steps)
+                step = self._cast.node(body.step)
+                x, y = whole.left - step.rect.width - _OFF_THE_DRAWING, whole.bottom
+                yield _move("move_step", id=self._name(step), x=round(x), y=round(y))
 
     def _slips(self, move: Move) -> Iterator[tuple[str, list[Move]]]:
         params = move.params

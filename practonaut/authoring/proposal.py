@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from enum import IntEnum, auto
 from typing import Any
@@ -77,6 +78,14 @@ class Proposal:
         fields: dict[str, Any] = {"stays": body.pop("stays", False), kind: body}
         self.conditions.append(Condition(id=f"c{len(self.conditions) + 1}", **fields))
         return self.conditions[-1].id
+
+    def withdraw(self, ids: Collection[str], kinds: Collection[str]) -> None:
+        """Takes back those of these conditions that are of one of the kinds."""
+        self.conditions = [
+            one
+            for one in self.conditions
+            if not (one.id in ids and one.WhichOneof("kind") in kinds)
+        ]
 
     def plan(
         self, phase: Phase, condition: str, name: str, creates: str = "", /, **params: Any

@@ -33,7 +33,7 @@ ASPECTS = (
 
 # What each field that holds a name may name.
 _NAMING = {
-    **dict.fromkeys(("step", "steps", "source", "target", "holder"), "step"),
+    **dict.fromkeys(("step", "steps", "source", "target", "anchor", "holder"), "step"),
     "frame": "frame",
     "arrow": "arrow",
     "of": "",

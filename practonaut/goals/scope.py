@@ -57,6 +57,8 @@ def _freed(cast: Cast, kind: str, body: Any) -> Iterator[tuple[str, tuple[str, .
         yield body.step, ("place", "frame")
     elif kind == "frame_named":
         yield body.frame, ("label",)
+    elif kind in ("between", "after", "beside"):
+        yield body.step, ("place",)
     elif kind in _FREED_BY:
         named = dict(names_in(body))
         roles = named.get("steps") or [role for names in named.values() for role in names]

@@ -6,13 +6,25 @@ from collections.abc import Iterable
 from typing import Any
 
 from practonaut.board.labels import quoted
+from practonaut.board.relations import FURTHEST_AFTER
 from practonaut.goals.cast import REST, Cast, kind_and_body, names_in
 from practonaut.goals.catalogue import catalogue_for
 from practonaut.goals.naming import Naming
 from practonaut.v1.goal_pb2 import Condition
 from practonaut.v1.verdict_pb2 import Finding
 
-_POSITIONAL = ("step", "steps", "source", "target", "frame", "arrow", "holder", "label", "name")
+_POSITIONAL = (
+    "step",
+    "steps",
+    "source",
+    "target",
+    "anchor",
+    "frame",
+    "arrow",
+    "holder",
+    "label",
+    "name",
+)
 _STYLES = ("shape", "event", "stroke", "fill")
 _MOST_NAMED = 12
 
@@ -176,6 +188,12 @@ class _Writer:
         if body.frame in self._cast.new:
             return {"variant": "new", "frame": self._name.introduced(body.frame)}
         return {"variant": "" if body.name else "empty", "name": quoted(body.name)}
+
+    def _after(self, body: Any) -> dict[str, int]:
+        return {"furthest": FURTHEST_AFTER}
+
+    def _beside(self, body: Any) -> dict[str, str]:
+        return {"variant": body.side}
 
     def _no_overlap(self, body: Any) -> dict[str, str]:
         return {"variant": "clear" if body.clearance else "", "clearance": f"{body.clearance:g}"}

@@ -11,9 +11,11 @@ from practonaut.suggestions import did_you_mean
 from practonaut.worlds.formats import Oracle, WorldFile
 
 # The fields of conditions and actions that hold a label, or name something by one.
-_LABELLED = frozenset(
-    "step steps from to label name frame exit_labels plain_texts of id ids target".split()  # noqa: SIM905
-)
+_LABELLED = {
+    *("step", "steps", "from", "to", "anchor", "holder", "frame", "of"),
+    *("label", "name", "exit_labels", "plain_texts"),
+    *("id", "ids", "target", "attached_to", "flow"),
+}
 _PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
 _QUOTE = "[\"'`“”„‘’‚«»]"
 

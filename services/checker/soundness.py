@@ -4,13 +4,14 @@ import math
 from collections import Counter
 from typing import Any
 
+from practonaut.board.relations import SIDES
 from practonaut.errors import BadInput
 from practonaut.goals.cast import ASPECTS, REST, kind_and_body
 from practonaut.traits import event_kinds
 from practonaut.v1.goal_pb2 import Goal
 from practonaut.v1.traits_pb2 import Traits
 
-_REQUIRED = ("step", "source", "target", "holder")
+_REQUIRED = ("step", "source", "target", "holder", "anchor", "side")
 _NEEDING_TWO = (
     "grouped",
     "not_grouped",
@@ -45,6 +46,9 @@ def _flaw(kind: str, body: Any, traits: Traits) -> str | None:
         required = field.name in _REQUIRED or (kind, field.name) == ("follows_legend", "frame")
         if required and field.name not in given:
             return f'needs "{field.json_name}"'
+    named = [given[name] for name in ("step", "source", "target", "anchor") if name in given]
+    if "step" in given and len(set(named)) < len(named):
+        return "names one step twice"
     if kind in _NEEDING_TWO and len(set(body.steps)) < 2:
         return "needs at least two steps"
     if given.keys() & {"event", "holder", "condition", "is_default"} and not event_kinds(traits):
@@ -52,6 +56,7 @@ def _flaw(kind: str, body: Any, traits: Traits) -> str | None:
     colours = [colour.name for colour in traits.palette]
     choices = {
         "axis": ["row", "column"],
+        "side": list(SIDES),
         "heads": ["end", "both", "none"],
         "shape": [shape.name for shape in traits.shapes],
         "event": event_kinds(traits),

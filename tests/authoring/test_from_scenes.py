@@ -59,7 +59,7 @@ def test_a_goal_drawn_from_scratch_gives_the_smallest_change(owner):
 def test_what_the_author_moved_is_free_but_cannot_be_piled_up(owner):
     moved, new = altered(B, x=700), step("N", 300)
     world, sentences, _ = made(owner, [A, moved, C, new, arrow(A, new), arrow(new, moved)])
-    assert len(sentences) == 4
+    assert len(sentences) == 5
 
     def passes(b, c=C):
         return owner.check_file(world, drawing(A, b, c, new, arrow(A, new), arrow(new, b))).passed

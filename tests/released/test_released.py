@@ -17,7 +17,14 @@ RELEASED = Path(__file__).parent / "0.1.0"
 APPS = ("excalidraw", "bpmn")
 BENCHES = sorted(folder.name for folder in (RELEASED / "benches").iterdir())
 # Library tasks whose goal has changed since. The changelog lists them.
-CHANGED_TASKS = set()
+CHANGED_TASKS = {
+    "bpmn/add-exception-path",
+    "bpmn/insert-approval",
+    "bpmn/make-parallel",
+    "excalidraw/add-step",
+    "excalidraw/decision",
+    "excalidraw/insert-between",
+}
 
 
 def stored(name):

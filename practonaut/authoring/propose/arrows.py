@@ -1,6 +1,7 @@
 """Arrows that come, go or change."""
 
 from collections import Counter
+from collections.abc import Iterator
 from typing import Any
 
 from practonaut.authoring.changes import is_bound
@@ -67,7 +68,7 @@ class _Arrows:
     def propose_erased(self) -> None:
         proposal, barred = self._proposal, dict[tuple[str, str], str]()
         orphans = [link for link in self._erased if link.ends & self._gone]
-        for link in (link for link in self._erased if link not in orphans):
+        for link in (link for link in self._erased if not link.ends & self._gone):
             way = link.source, link.target
             if self._can_name(link) and not self._still_leads(*way):
                 names = {"source": proposal.name(link.source), "target": proposal.name(link.target)}
@@ -76,14 +77,23 @@ class _Arrows:
                 id = proposal.ask("absent", arrow=f"#{link.id}")
             if link.id not in self._moved:
                 proposal.plan(Phase.DELETE, id, "disconnect", id=Ref(link.id))
-        reworked = (new for _, new in self._changes.reworked)
-        everything = (*self._changes.before.links.values(), *self._after, *reworked)
-        orphans = [link for link in orphans if link.id not in self._moved]
-        leaves_them = not proposal.traits.arrows_need_both_ends
-        if orphans and leaves_them and all(link.source and link.target for link in everything):
-            id = proposal.ask("none_loose", stays=True)
-            for link in orphans:
-                proposal.plan(Phase.ARROWS, id, "disconnect", id=Ref(link.id))
+        if not proposal.traits.arrows_need_both_ends:
+            for link in self._deleted(orphans):
+                id = proposal.ask("absent", arrow=f"#{link.id}")
+                if link.id not in self._moved:
+                    proposal.plan(Phase.ARROWS, id, "disconnect", id=Ref(link.id))
+
+    def _deleted(self, orphans: list[Link]) -> Iterator[Link]:
+        """Of the arrows whose step is gone, those that the author did not leave lying loose."""
+        changes = self._changes
+        loose = (*changes.drawn, *(new for _, new in changes.reworked))
+        left = Counter((link.ends, link.label) for link in loose if "" in link.ends)
+        for link in sorted(orphans, key=lambda link: link.id not in changes.after.links):
+            remnant = frozenset("" if end in self._gone else end for end in link.ends), link.label
+            if left[remnant]:
+                left[remnant] -= 1
+            else:
+                yield link
 
     def _ask(self, link: Link, stroke: str | None, *, says_label: bool) -> str:
         body: dict[str, Any] = self._way(link) | {"stroke": stroke}

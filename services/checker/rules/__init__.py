@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from practonaut.goals.cast import kind_and_body, names_in
-from practonaut.services.checker.rules import arrows, graph, layout, steps
+from practonaut.services.checker.rules import arrows, graph, layout, places, steps
 from practonaut.services.checker.scene import Fault, Role, Scene, fault
 from practonaut.v1.goal_pb2 import Condition
 
 _RULES = {
     field.name: getattr(module, field.name)
     for field in Condition.DESCRIPTOR.oneofs_by_name["kind"].fields
-    for module in (steps, arrows, layout, graph)
+    for module in (steps, arrows, layout, places, graph)
     if hasattr(module, field.name)
 }
 # These hold all the more when what they name is not there.

@@ -1,5 +1,6 @@
 """Conditions on arrows."""
 
+import math
 from collections.abc import Iterator
 
 from practonaut.board.labels import quoted
@@ -58,6 +59,9 @@ def still_drawn(id: str, scene: Scene) -> Iterator[Fault]:
     """Of several arrows that are alike, any one may be the one to go."""
     case, link = scene.case, scene.case.figure.links[id]
     gone = Edge(link, link.source, link.target)
+    if not gone.ends - {""} <= scene.at.keys():
+        yield from _left_loose(gone, scene)
+        return
     going = {condition.absent.arrow for condition in case.conditions}
     going |= {edge.link.id for edge in case.arrows.altered.values()}
 
@@ -67,6 +71,34 @@ def still_drawn(id: str, scene: Scene) -> Iterator[Fault]:
     staying = [edge for edge in alike(case.arrows.at_start[gone.ends]) if edge.link.id not in going]
     if len(found := alike(scene.between.get(gone.ends, []))) > len(staying):
         yield fault("extra_arrow", "still_there", what=found[-1])
+
+
+def _left_loose(gone: Edge, scene: Scene) -> Iterator[Fault]:
+    """What is left of an arrow whose step is gone, unless that of another may be left."""
+    case, remnant = scene.case, _remnant(gone, scene)
+
+    def is_alike(edge: Edge) -> bool:
+        return edge.link.label == gone.link.label and edge.leads(remnant.source, remnant.target)
+
+    found = [edge for edge in scene.between.get(remnant.ends, ()) if is_alike(edge)]
+    if any(extra.kind == "arrow" for extra in case.guard.extras):
+        # One that is drawn elsewhere may be the loose arrow that the goal lets be added.
+        found = [edge for edge in found if _has_tips_of(edge, gone)]
+    if found:
+        staying = (*case.arrows.kept, *case.arrows.optional)
+        if len(found) > sum(is_alike(_remnant(edge, scene)) for edge in staying):
+            yield fault("loose_arrow", "still_there", what=found[-1])
+
+
+def _remnant(edge: Edge, scene: Scene) -> Edge:
+    source, target = (end if end in scene.at else "" for end in (edge.source, edge.target))
+    return Edge(edge.link, source, target)
+
+
+def _has_tips_of(edge: Edge, other: Edge) -> bool:
+    tips = other.link.points[0], other.link.points[-1]
+    loose = (point for end, point in edge.link.tips if not end)
+    return all(min(math.dist(point, tip) for tip in tips) < _TOUCHING for point in loose)
 
 
 def _only_touches(edge: Edge, rule: pb.Connected, scene: Scene) -> bool:
