@@ -13,9 +13,8 @@ _MOST_ERRORS = 3
 
 
 def say_summary(report: "Report") -> None:
-    from practonaut.report.headline import headline_of, headlines_by_task
+    from practonaut.report.headline import cost_of, headline_of, headlines_by_task
     from practonaut.report.metrics import by_task
-    from practonaut.report.wording import dollars
 
     runs = by_task(report.runs)
     rows = []
@@ -30,13 +29,15 @@ def say_summary(report: "Report") -> None:
     passed = f"{headline.passed} of {headline.planned} passed"
     say("", f"{report.agent_name}: {passed}, {headline.scored} of {headline.planned} scored")
     say(f"{report.setup.interface} interface, {report.mode}, isolation {report.isolation}")
+    if report.setup.share:
+        say(f"shared with the agent: {', '.join(report.setup.share)}")
     say(f"pass@1 {headline.rate}")
     if not headline.is_complete:
         say(f"  {headline.range}")
     if headline.largest_k > 1:
         say(f"pass^{headline.largest_k} {headline.pass_hat(headline.largest_k)}")
-    if report.summary.usage.cost is not None:
-        say(f"cost {dollars(report.summary.usage.cost)}, by the client's word")
+    if cost := cost_of(report):
+        say(f"cost {cost}")
     causes = Counter(_cause(run) for run in report.runs if run.status != "completed" or run.cause)
     for cause, count in causes.most_common(_MOST_CAUSES):
         say(f"{count} × {cause}")

@@ -116,8 +116,8 @@ class Point(Arguments):
 
 
 class Click(Point):
-    button: Literal["left", "right", "middle"] | None = None
-    count: Count | None = None
+    button: Literal["left", "right", "middle"] = "left"
+    count: Count = 1
     modifiers: Texts = []
 
 

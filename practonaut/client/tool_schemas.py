@@ -60,7 +60,7 @@ def _plain(schema: Schema, definitions: Schema) -> Schema:
     if "anyOf" in schema:
         # The only unions are with null, which means the same as leaving the value out.
         return _plain(schema["anyOf"][0], definitions)
-    plain = {key: schema[key] for key in ("type", "enum", "required") if key in schema}
+    plain: Schema = {key: schema[key] for key in ("type", "enum", "required") if key in schema}
     if "items" in schema:
         plain["items"] = _plain(schema["items"], definitions)
     if "properties" in schema:

@@ -100,7 +100,7 @@ class Tools:
         raise Refusal("invalid_argument", reason)
 
     def _observe(self, arguments: takes.Observe | takes.ObserveTask) -> Reply:
-        asked = dict(arguments) | {"page": arguments.page or 1}
+        asked: Json = dict(arguments) | {"page": arguments.page or 1}
         return Reply(replies.observation_json(self.seat.observe(**asked)))
 
     def _list_actions(self, _: takes.Arguments) -> Reply:

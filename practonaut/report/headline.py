@@ -10,7 +10,7 @@ from statistics import fmean
 
 from practonaut.report.format import PlannedInstance, Rate, Report, Run, Setup
 from practonaut.report.statistics import all_pass_chance, wilson
-from practonaut.report.wording import counted, percent
+from practonaut.report.wording import counted, dollars, percent
 
 # pass^k is given for up to so many tries.
 LARGEST_K = 20
@@ -108,6 +108,25 @@ def headlines_by_task(report: Report) -> dict[str, Headline]:
     for instance in report.instances:
         by_task[instance.task].append(tallies[instance.hash])
     return {task: Headline(found) for task, found in by_task.items()}
+
+
+def cost_of(report: Report) -> str:
+    """The total in words that say how well it is known, or nothing if there is none to give."""
+    total = report.summary.usage.cost
+    parts = []
+    if total is not None:
+        unknown = sum(run.usage.cost is None for run in report.runs)
+        parts.append(f"at least {dollars(total)}" if unknown else dollars(total))
+        if any(run.cost_source == "priced" for run in report.runs):
+            parts.append("estimated from tokens")
+        else:
+            parts.append("as the agent reported it")
+        if unknown:
+            parts.append(f"unknown for {counted(unknown, 'run')}")
+    if report.cost_cap and not report.cost_cap.held:
+        parts = parts or ["unknown"]
+        parts.append(f"so the cap of {dollars(report.cost_cap.dollars)} did not hold")
+    return ", ".join(parts)
 
 
 def tallies_of(

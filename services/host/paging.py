@@ -85,9 +85,9 @@ def _pieces(text: str) -> Iterator[str]:
 
 
 @lru_cache(maxsize=limits.DOCUMENT_ELEMENTS)
-def _item_size(kind: type[Item], serialised: bytes, points: bool) -> int:
+def _item_size(kind: Any, serialised: bytes, points: bool) -> int:
     """At least the bytes that the item takes in a reply."""
-    item: Any = kind.FromString(serialised)
+    item = kind.FromString(serialised)
     for name in ("id", *REFERENCES[kind]):
         if getattr(item, name) or kind is Arrow:
             setattr(item, name, _LONGEST_SHORT_ID)

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from practonaut.report import cards
-from practonaut.report.format import Usage
-from practonaut.report.headline import headline_of
+from practonaut.report.format import CostCap, Usage
+from practonaut.report.headline import cost_of, headline_of
 from practonaut.report.wording import dollars, percent
 from tests.commands import run, run_json
 from tests.report.made_up import made_up, saved
@@ -48,6 +48,15 @@ def test_losing_runs_never_improves_a_headline(results, chance):
     shown = headline_of(made_up(*lost))
     assert shown.rate.value <= truth.rate.value <= shown.at_most + 1e-6
     assert shown.pass_hat(3).value <= truth.pass_hat(3).value
+
+
+def test_a_cost_that_is_partly_unknown_says_so():
+    report = made_up("++", usage=Usage(cost=1), cost_source="priced")
+    assert cost_of(report) == "$2.00, estimated from tokens"
+    runs = [report.runs[0], report.runs[1].model_copy(update={"usage": Usage()})]
+    capped = report.model_copy(update={"runs": runs, "cost_cap": CostCap(dollars=5, held=False)})
+    assert cost_of(capped).startswith("at least ")
+    assert cost_of(capped).endswith("unknown for 1 run, so the cap of $5.00 did not hold")
 
 
 def test_runs_without_a_score_count_as_failures_wherever_a_rate_leads(tmp_path):
