@@ -11,6 +11,7 @@ import orjson
 
 from practonaut.errors import Refusal
 from practonaut.suggestions import did_you_mean
+from practonaut.traits import lacks
 from practonaut.v1 import action_pb2
 from practonaut.v1.action_pb2 import Action, Param
 from practonaut.v1.traits_pb2 import Traits
@@ -59,7 +60,7 @@ def parameters_of(name: str, *, derived: bool = False) -> dict[str, Parameter]:
 
 def offered(name: str, traits: Traits) -> list[Parameter]:
     """The parameters that an app takes."""
-    return [one for one in parameters_of(name).values() if one.name not in traits.lacks]
+    return [one for one in parameters_of(name).values() if not lacks(traits, name, one.name)]
 
 
 def signature(name: str, traits: Traits | None = None) -> str:

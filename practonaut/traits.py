@@ -30,3 +30,7 @@ def is_text(traits: Traits, shape: str) -> bool:
 
 def event_kinds(traits: Traits) -> list[str]:
     return list(dict.fromkeys(kind for shape in traits.shapes for kind in shape.events))
+
+
+def lacks(traits: Traits, action: str, parameter: str) -> bool:
+    return parameter in traits.lacks or f"{action}.{parameter}" in traits.lacks

@@ -24,6 +24,9 @@ class App(Protocol):
     def split(self, document: bytes) -> dict[str, str]:
         """The document's parts, mended as the app's loader mends them."""
 
+    def require_editable(self, document: bytes) -> None:
+        """Refuses a start for a new task that the app shows, but cannot work on."""
+
     def attach(self, document: bytes, ends: Mapping[str, tuple[str, str]]) -> bytes:
         """The document with each of these arrows bound to a source and a target."""
 

@@ -93,6 +93,7 @@ class Draft:
 
 def draft_from(app: str, start: bytes, goal: bytes, options: Options, owner: Owner) -> Draft:
     say = catalogue_for(options.language)
+    app_named(app).require_editable(start)
     if not items_of(app, goal):
         raise NoTask(say("note.empty"))
     if not options.backwards and app_named(app).predates(goal, start):

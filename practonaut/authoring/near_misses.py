@@ -124,7 +124,11 @@ class _Mutator:
         for key, parameter in parameters_of(move.name).items():
             if (value := params.get(key)) is None:
                 continue
-            if parameter.kind == Param.TEXT:
+            if key == "condition":
+                yield "wrong condition", but(condition="${false}" if value != "${false}" else "")
+            elif parameter.kind == Param.EVENT:
+                yield "wrong event", but(event="signal" if value != "signal" else "message")
+            elif parameter.kind == Param.TEXT:
                 yield "wrong label", but(**{key: "Something else"})
             elif parameter.kind in (Param.STROKE, Param.FILL):
                 yield "wrong colour", but(**{key: "blue" if value != "blue" else "red"})

@@ -55,6 +55,7 @@ def _holders(placed: list[Node], figure: Figure) -> dict[str, Node]:
         for pair in touching(placed, figure.steps)
         for inner, outer in (pair, pair[::-1])
         if outer.shape != "text" and inner.rect != outer.rect and outer.rect.holds(inner.rect)
+        if not inner.attached_to
     ]
     nested.sort(key=lambda pair: -pair[1].rect.width * pair[1].rect.height)
     return {inner.id: outer for inner, outer in nested}

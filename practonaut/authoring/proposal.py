@@ -12,6 +12,7 @@ from practonaut.authoring.notes import words_for
 from practonaut.board.figures import Node
 from practonaut.board.items import Items
 from practonaut.goals.catalogue import Catalogue
+from practonaut.traits import lacks
 from practonaut.v1.goal_pb2 import Condition
 from practonaut.v1.traits_pb2 import Traits
 from practonaut.worlds.formats import Move
@@ -27,6 +28,7 @@ class Phase(IntEnum):
     ARRANGE = auto()
     FRAMES = auto()
     STEPS = auto()
+    ATTACH = auto()
     ARROWS = auto()
     DELETE = auto()
     GROUP = auto()
@@ -93,7 +95,7 @@ class Proposal:
         given = {
             key: value
             for key, value in params.items()
-            if value is not None and key not in self.traits.lacks
+            if value is not None and not lacks(self.traits, name, key)
         }
         self.planned.append(Planned(phase, name, given, condition, creates))
 

@@ -66,6 +66,8 @@ def require_consistent(file: WorldFile, start: Items, oracle: Oracle | None) -> 
     asked = {*_labels_in([*bodies, file.guard])}
     drawn = {getattr(item, "label", "") or getattr(item, "name", "") for item in start.values()}
     public = {*map(comparable, asked | drawn)} - {""}
+    expressions = [getattr(item, "condition", "") for item in start.values()]
+    expressions += [str(body.get("condition", "")) for body in bodies if isinstance(body, dict)]
     prompts = {"prompt": (file.language, file.prompt)} | {
         f"translations.{language}.prompt": (language, wording.prompt)
         for language, wording in file.translations.items()
@@ -79,8 +81,9 @@ def require_consistent(file: WorldFile, start: Items, oracle: Oracle | None) -> 
             )
     for where, (language, prompt) in prompts.items():
         for found in _PLACEHOLDER.finditer(prompt):
-            # A label may have braces of its own.
-            if found[1] not in file.labels and not any(found[0] in label for label in public):
+            # A label, or a flow's condition, may have braces of its own.
+            is_literal = any(found[0] in text for text in (*public, *expressions))
+            if found[1] not in file.labels and not is_literal:
                 hint = did_you_mean(found[1], file.labels)
                 raise BadInput(f'{where}: {found[0]} has no entry in "labels".{hint}')
         for label, row in file.labels.items():

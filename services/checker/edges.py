@@ -117,7 +117,11 @@ class Expected:
         staying = claims(
             [one for one in conditions if one.stays],
             self.at_start,
-            lambda rule, edge: not rule.HasField("label") or rule.label == edge.link.label,
+            lambda rule, edge: (
+                (not rule.HasField("label") or rule.label == edge.link.label)
+                and has_asked_condition(rule, edge.link)
+                and is_default_as_asked(rule, edge.link)
+            ),
         )
         spoken_for = going | {edge.link.id for edge in staying.values()}
         altered = {}

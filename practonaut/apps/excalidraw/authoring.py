@@ -35,6 +35,10 @@ def attach(document: bytes, ends: Mapping[str, tuple[str, str]]) -> bytes:
     return orjson.dumps(drawing)
 
 
+def require_editable(document: bytes) -> None:
+    """The app can work on whatever it loads."""
+
+
 def remarks(document: bytes) -> list[str]:
     parts, found = split(document), []
     for element in parsed(document)["elements"]:

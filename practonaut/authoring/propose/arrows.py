@@ -6,6 +6,7 @@ from typing import Any
 
 from practonaut.authoring.changes import is_bound
 from practonaut.authoring.proposal import Phase, Proposal, Ref
+from practonaut.authoring.propose import details
 from practonaut.authoring.propose.steps import colour_changes
 from practonaut.board.figures import Link
 
@@ -27,6 +28,13 @@ class _Arrows:
         self._between = Counter(link.ends for link in self._after)
         # The arrows that a reference moves, in place of deleting them.
         self._moved: set[str] = set()
+        # These get into a sub-process, which they can only without their flows.
+        self._entering = {
+            old.id
+            for old, new in changes.pairs
+            if details.changes_holder(proposal, old, new)
+            and not details.is_on_border(proposal, new)
+        }
 
     def propose_altered(self) -> None:
         proposal, changes, steady = self._proposal, self._changes, []
@@ -37,24 +45,28 @@ class _Arrows:
             style |= {"heads": new.heads} if old.heads != new.heads else {}
             if old.locked or not self._can_name(new):
                 continue
-            if label == old.label and not style:
+            branching = details.branching_changes(proposal, old, new)
+            if label == old.label and not style and not branching:
                 steady.append(old)
                 continue
             touched.add(new.ends)
-            id = self._ask(new, style.get("stroke"), says_label=label != old.label)
+            id = self._ask(new, style.get("stroke"), says_label=label != old.label, **branching)
+            details.plan_branching(proposal, id, old.id, new, branching)
             if label != old.label:
                 proposal.plan(Phase.ARROWS, id, "label_arrow", id=Ref(old.id), label=label)
             if style:
                 proposal.plan(Phase.ARROWS, id, "set_style", id=Ref(old.id), **style)
         # One that stays beside a new or changed arrow must be named, or it is taken for that.
         for link in (link for link in steady if link.ends in touched):
-            proposal.ask("connected", stays=True, label=link.label, **self._way(link))
+            branching = details.branching_of(proposal.start, link)
+            proposal.ask("connected", stays=True, label=link.label, **self._way(link), **branching)
 
     def propose_drawn(self) -> None:
         proposal = self._proposal
         for link in filter(self._can_name, self._changes.drawn):
             label, style = self._label(link), colour_changes(proposal, None, link, "stroke")
-            id = self._ask(link, style.get("stroke"), says_label=bool(label))
+            branching = details.branching_changes(proposal, None, link)
+            id = self._ask(link, style.get("stroke"), says_label=bool(label), **branching)
             if not self._reconnect(link, label, id):
                 heads = None if link.heads == "end" else link.heads
                 ends = {"from": Ref(link.source), "to": Ref(link.target)}
@@ -64,6 +76,7 @@ class _Arrows:
                 )
                 if style:
                     proposal.plan(Phase.ARROWS, id, "set_style", id=Ref(role), **style)
+                details.plan_branching(proposal, id, role, link, branching)
 
     def propose_erased(self) -> None:
         proposal, barred = self._proposal, dict[tuple[str, str], str]()
@@ -76,7 +89,8 @@ class _Arrows:
             else:
                 id = proposal.ask("absent", arrow=f"#{link.id}")
             if link.id not in self._moved:
-                proposal.plan(Phase.DELETE, id, "disconnect", id=Ref(link.id))
+                phase = Phase.ARRANGE if link.ends & self._entering else Phase.DELETE
+                proposal.plan(phase, id, "disconnect", id=Ref(link.id))
         if not proposal.traits.arrows_need_both_ends:
             for link in self._deleted(orphans):
                 id = proposal.ask("absent", arrow=f"#{link.id}")
@@ -95,8 +109,8 @@ class _Arrows:
             else:
                 yield link
 
-    def _ask(self, link: Link, stroke: str | None, *, says_label: bool) -> str:
-        body: dict[str, Any] = self._way(link) | {"stroke": stroke}
+    def _ask(self, link: Link, stroke: str | None, *, says_label: bool, **more: Any) -> str:
+        body: dict[str, Any] = self._way(link) | {"stroke": stroke} | more
         if says_label or self._between[link.ends] > 1:
             body["label"] = self._label(link)
         if caption := self._changes.captions.get(link.id):
@@ -108,7 +122,9 @@ class _Arrows:
         """Plans to move one end of an arrow that has to go anyway, if there is one."""
         for old in self._erased:
             alike = (old.label, old.heads, old.stroke) == (label, link.heads, link.stroke)
+            alike = alike and self._keeps_its_branching(old, link)
             is_free = old.id not in self._moved and len(old.ends) == 2 and old.ends != link.ends
+            is_free = is_free and not old.ends & self._entering
             if alike and is_free and (old.source == link.source or old.target == link.target):
                 end, target = (
                     ("end", link.target) if old.source == link.source else ("start", link.source)
@@ -124,6 +140,12 @@ class _Arrows:
                 )
                 return True
         return False
+
+    def _keeps_its_branching(self, old: Link, new: Link) -> bool:
+        """A flow that gets another source may lose its condition, and is no default there."""
+        was = details.branching_of(self._proposal.start, old)
+        now = details.branching_of(self._proposal.goal, new)
+        return was == now and (not was or old.source == new.source)
 
     def _still_leads(self, source: str, target: str) -> bool:
         between = (link for link in self._after if link.ends == {source, target})

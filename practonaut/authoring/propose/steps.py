@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from practonaut.authoring.proposal import Phase, Proposal, Ref
+from practonaut.authoring.propose import details
 from practonaut.board.colours import Palette
 from practonaut.board.figures import Node, moved, resized
 from practonaut.board.rects import Rect
@@ -13,12 +14,15 @@ _HEX = re.compile(r"#([0-9a-f]{3}|[0-9a-f]{6}|[0-9a-f]{8})")
 
 def propose(proposal: Proposal) -> None:
     changes, shapes = proposal.changes, {shape.name for shape in proposal.traits.shapes}
-    for node in sorted(changes.added, key=lambda node: node.kind != "frame"):
+    # Frames and holders come before what they hold.
+    for node in sorted(
+        changes.added, key=lambda n: (n.kind != "frame", details.depth_of(proposal, n))
+    ):
         if node.kind == "frame" and proposal.offers("add_frame"):
             _add_frame(proposal, node)
-        elif node.kind == "step" and node.shape in shapes:
+        elif node.kind == "step" and details.can_be_added(proposal, node):
             _add_step(proposal, node)
-    for old, new in changes.pairs:
+    for old, new in sorted(changes.pairs, key=lambda pair: details.depth_of(proposal, pair[1])):
         if old.kind == "frame" and old.label != new.label and not old.locked:
             id = proposal.ask("frame_named", frame=proposal.name(old.id), name=new.label)
             proposal.plan(Phase.FRAMES, id, "rename_frame", id=Ref(old.id), name=new.label)
@@ -57,21 +61,27 @@ def _add_frame(proposal: Proposal, node: Node) -> None:
 
 def _add_step(proposal: Proposal, node: Node) -> None:
     role, box = f"@{node.id}", _sized(node.rect)
-    name, colours = proposal.name(role), colour_changes(proposal, None, node, "stroke", "fill")
+    name = proposal.name(role)
+    style = colour_changes(proposal, None, node, "stroke", "fill")
+    style |= details.event_change(proposal, None, node)
     given = name if name != node.label else ""
     id = proposal.ask("exists", label=node.label, shape=node.shape, name=given, near=box)
     proposal.cast.add(role)
     if node.caption:
         proposal.note("text_on_new_box", node)
-    if colours:
-        proposal.ask("styled", step=name, **colours)
+    if style:
+        proposal.ask("styled", step=name, **style)
     frame = _frame_of(proposal, node)
     if frame:
         proposal.ask("in_frame", steps=[name], frame=proposal.name(frame))
     size = {} if node.shape == "text" else {"width": box["width"], "height": box["height"]}
     where = _place(proposal, node, frame) | ({"frame": Ref(frame)} if frame else {})
-    looks = {"label": _typed(proposal, node), "shape": node.shape, **size, **colours}
-    proposal.plan(Phase.STEPS, id, "add_step", role, **looks, **where)
+    looks = {"label": _typed(proposal, node), "shape": node.shape, **size, **style}
+    if holder := details.holder_of(proposal, node):
+        proposal.ask("attached", step=name, holder=proposal.name(holder))
+        proposal.plan(Phase.ATTACH, id, "add_step", role, **looks, **where, attached_to=Ref(holder))
+    else:
+        proposal.plan(Phase.STEPS, id, "add_step", role, **looks, **where)
 
 
 def _relabel(proposal: Proposal, old: Node, new: Node) -> None:
@@ -94,6 +104,8 @@ def _restyle(proposal: Proposal, old: Node, new: Node, shapes: set[str]) -> None
     style = colour_changes(proposal, old, new, "stroke", "fill")
     if old.shape != new.shape and {old.shape, new.shape} <= shapes:
         style["shape"] = new.shape
+    if "shape" in style or old.shape == new.shape:
+        style |= details.event_change(proposal, old, new)
     if style:
         id = proposal.ask("styled", step=proposal.name(old.id), **style)
         proposal.plan(Phase.ARRANGE, id, "set_style", id=Ref(old.id), **style)
@@ -103,7 +115,11 @@ def _arrange(proposal: Proposal, old: Node, new: Node) -> None:
     frame, box = _frame_of(proposal, new), _sized(new.rect)
     place, id = _place(proposal, new, frame), ""
     leaves = old.frame in proposal.changes.became and not new.frame
-    if (frame and frame != old.frame) or leaves:
+    if details.changes_holder(proposal, old, new):
+        holder = proposal.name(details.holder_of(proposal, new))
+        id = proposal.ask("attached", step=proposal.name(old.id), holder=holder)
+        proposal.plan(Phase.ATTACH, id, "move_step", id=Ref(old.id), **place)
+    elif (frame and frame != old.frame) or leaves:
         id = proposal.ask(
             "in_frame", steps=[proposal.name(old.id)], frame=frame and proposal.name(frame)
         )
@@ -111,6 +127,8 @@ def _arrange(proposal: Proposal, old: Node, new: Node) -> None:
         proposal.plan(Phase.STEPS, id, "set_frame", id=Ref(old.id), frame=target, **place)
     elif place and not old.attached_to and moved(old.rect, new.rect):
         proposal.plan(Phase.ARRANGE, "", "move_step", id=Ref(old.id), **place)
+    elif place and _moves_within_its_holder(proposal, old, new):
+        proposal.plan(Phase.ATTACH, "", "move_step", id=Ref(old.id), **place)
     if old.caption and place and (id or moved(old.rect, new.rect)):
         text, home = (new.caption or old.caption).rect, (new if new.caption else old).rect
         spot = {
@@ -118,7 +136,7 @@ def _arrange(proposal: Proposal, old: Node, new: Node) -> None:
             "y": place["y"] + round(text.top - home.top),
         }
         proposal.plan(Phase.STEPS, id, "move_step", id=Ref(old.caption.id), **spot)
-    if resized(old.rect, new.rect) and old.shape != "text" and proposal.offers("resize_step"):
+    if resized(old.rect, new.rect) and _is_worth_resizing(proposal, old, new):
         proposal.plan(
             Phase.ARRANGE,
             "",
@@ -127,6 +145,26 @@ def _arrange(proposal: Proposal, old: Node, new: Node) -> None:
             width=box["width"],
             height=box["height"],
         )
+
+
+def _moves_within_its_holder(proposal: Proposal, old: Node, new: Node) -> bool:
+    changes = proposal.changes
+    if not old.attached_to or details.holder_of(proposal, new) != old.attached_to:
+        return False
+    was_in, is_in = changes.before.nodes[old.attached_to].rect, changes.became[old.attached_to].rect
+    x = old.rect.left + is_in.left - was_in.left
+    y = old.rect.top + is_in.top - was_in.top
+    carried_to = Rect.at(x, y, old.rect.width, old.rect.height)
+    return moved(carried_to, new.rect) and not details.is_on_border(proposal, new)
+
+
+def _is_worth_resizing(proposal: Proposal, old: Node, new: Node) -> bool:
+    """An app that has holders resizes only those, and only while they are expanded."""
+    if not proposal.traits.holders:
+        return old.shape != "text" and proposal.offers("resize_step")
+    held = (one for one in proposal.changes.after.steps if one.attached_to == new.id)
+    has_grown = new.rect.width >= old.rect.width and new.rect.height >= old.rect.height
+    return has_grown and not all(details.is_on_border(proposal, one) for one in held)
 
 
 def _frame_of(proposal: Proposal, node: Node) -> str:
@@ -142,6 +180,10 @@ def _frame_of(proposal: Proposal, node: Node) -> str:
 def _place(proposal: Proposal, node: Node, frame: str) -> dict[str, int]:
     """Where the author put it. No action moves a frame, so that is taken relative to its own."""
     changes, rect = proposal.changes, node.rect
+    if holder := changes.after.nodes.get(node.attached_to):
+        corner = _place(proposal, holder, _frame_of(proposal, holder))
+        offset = {"x": rect.left - holder.rect.left, "y": rect.top - holder.rect.top}
+        return {axis: at + round(offset[axis]) for axis, at in corner.items()}
     if old := changes.before.nodes.get(frame):
         new = changes.became[frame].rect
         x, y = rect.left + old.rect.left - new.left, rect.top + old.rect.top - new.top

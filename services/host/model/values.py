@@ -10,7 +10,7 @@ from practonaut.board.items import Item, pixels
 from practonaut.errors import Refusal
 from practonaut.services.host.model.names import Names
 from practonaut.suggestions import did_you_mean
-from practonaut.traits import event_kinds
+from practonaut.traits import event_kinds, lacks
 from practonaut.v1.action_pb2 import Action, Param
 from practonaut.v1.board_pb2 import Arrow, Frame, Step
 from practonaut.v1.traits_pb2 import Traits
@@ -40,7 +40,7 @@ def checked(action: Action, names: Names, traits: Traits) -> Action:
             if parameter.required:
                 message = f"{parameter.name} is missing. Use {signature(name, traits)}."
                 raise Refusal("invalid_argument", message)
-        elif parameter.name in traits.lacks:
+        elif lacks(traits, name, parameter.name):
             message = f"This app has no {parameter.name} to set. Use {signature(name, traits)}."
             raise Refusal("invalid_argument", message)
         elif parameter.is_list:

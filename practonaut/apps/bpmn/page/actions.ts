@@ -146,6 +146,22 @@ export class Actions {
 
   set_frame = this.move_step;
 
+  resize_step({ id, width, height }: Params): void {
+    const shape = this.get(id);
+    if (!is(shape, "bpmn:SubProcess") || shape.collapsed) {
+      throw new AppRefusal("Only an expanded sub-process can be resized.");
+    }
+    const newBounds = { x: shape.x, y: shape.y, width, height };
+    const sticksOut = (one: Shape) =>
+      !one.labelTarget &&
+      (one.x + one.width > shape.x + width || one.y + one.height > shape.y + height);
+    if ((shape.children as Shape[]).some(sticksOut)) {
+      throw new AppRefusal("The sub-process must stay large enough for what it holds.");
+    }
+    this.allowed("shape.resize", { shape, newBounds }, "That is too small for a sub-process.");
+    this.modeling.resizeShape(shape, newBounds, undefined, { ...HINTS });
+  }
+
   set_style({ id, shape, event }: Params): void {
     const element = this.get(id);
     const type = shape ? typeOf(shape) : element.type;
