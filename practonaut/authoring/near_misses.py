@@ -90,6 +90,9 @@ class _Mutator:
             if unbroken or number == 1:
                 yield f"omitted: {move.name}", {number: []}, []
         yield from self._undoings(unbroken)
+        # Where later actions need an earlier one, that one cannot be left out alone.
+        if unbroken:
+            yield "omitted: all", {number: [] for number, _ in numbered}, []
 
     def _undoings(self, unbroken: set[str]) -> Iterator[_Candidate]:
         for condition in self._cast.goal.conditions:
