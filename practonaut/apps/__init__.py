@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Protocol, cast
 
 from practonaut.board.items import Item, index
+from practonaut.errors import BadInput
 from practonaut.files import blaming, read_file
 from practonaut.traits import APPS, app_folder, traits_of
 from practonaut.v1.board_pb2 import Board, BoardDiff
@@ -14,6 +15,9 @@ from practonaut.v1.board_pb2 import Board, BoardDiff
 
 class App(Protocol):
     """An app's package. Its functions need no browser, and raise `BadInput` on a bad document."""
+
+    def recognises(self, file: bytes) -> bool:
+        """Whether the file is plainly meant for this app, whatever it is called."""
 
     def unpack(self, file: bytes) -> bytes:
         """The document in a file as people save it, such as a picture that embeds one."""
@@ -25,7 +29,7 @@ class App(Protocol):
         """The document's parts, mended as the app's loader mends them."""
 
     def require_editable(self, document: bytes) -> None:
-        """Refuses a start for a new task that the app shows, but cannot work on."""
+        """Refuses a document that the app loads, but not whole, or cannot then edit."""
 
     def attach(self, document: bytes, ends: Mapping[str, tuple[str, str]]) -> bytes:
         """The document with each of these arrows bound to a source and a target."""
@@ -48,20 +52,47 @@ def app_named(name: str) -> App:
     return cast(App, import_module(f"{__name__}.{traits_of(name).name}"))
 
 
-def app_of(file_name: str) -> str:
-    """By its extension, wherever in the name that is. A picture or a note is the first app's."""
-    return next((app for app in APPS if traits_of(app).extension in file_name.lower()), APPS[0])
+def app_of(file_name: str, file: bytes = b"") -> str:
+    """By its content, or else by an extension in its name, or else the first app."""
+    named = (app for app in APPS if traits_of(app).extension in file_name.lower())
+    return _recognising(file) or next(named, APPS[0])
 
 
 def read_document(app: str, path: Path) -> bytes:
-    """The document in a user's file. Raises `BadInput` unless the app can load it."""
+    """The document in a user's file. Raises `BadInput` unless the app can load all of it."""
     with blaming(path):
         return usable_document(app, read_file(path))
 
 
 def usable_document(app: str, file: bytes) -> bytes:
-    document = app_named(app).unpack(file)
-    app_named(app).split(document)
+    document = loadable_document(app, file)
+    app_named(app).require_editable(document)
+    return document
+
+
+def answer_document(app: str, start: bytes, file: bytes) -> bytes:
+    """As `usable_document`, but an answer is not refused for a flaw that its task came with."""
+    reader, document = app_named(app), loadable_document(app, file)
+    try:
+        reader.require_editable(document)
+    except BadInput as flaw:
+        try:
+            reader.require_editable(start)
+        except BadInput:
+            return document
+        raise flaw from None
+    return document
+
+
+def loadable_document(app: str, file: bytes) -> bytes:
+    """For the start of a task that exists already, which must open even if the app drops a part."""
+    try:
+        document = app_named(app).unpack(file)
+        app_named(app).split(document)
+    except BadInput:
+        if (other := _recognising(file)) not in (None, app):
+            raise BadInput(f"It is a file for {other}, where one for {app} is needed.") from None
+        raise
     return document
 
 
@@ -72,3 +103,7 @@ def items_of(app: str, document: bytes) -> dict[str, Item]:
 
 def blank_document(app: str) -> bytes:
     return (app_folder(app) / f"blank{traits_of(app).extension}").read_bytes()
+
+
+def _recognising(file: bytes) -> str | None:
+    return next((app for app in APPS if app_named(app).recognises(file)), None)

@@ -210,11 +210,13 @@ def _why_no_task(draft: Draft, goal: bytes, role_of: dict[str, str], owner: Owne
         for old, new in changes.pairs
         if moved(old.rect, new.rect)
     ]
+    # What the app ignores may be just what the author changed.
+    remarks = (reader.remarks(goal) or reader.remarks(draft.start))[:_MOST_DIFFERENCES]
     if not found:
-        return say("note.alike")
+        return " ".join([say("note.shown_alike"), *remarks]) if remarks else say("note.alike")
     more = len(found) - _MOST_DIFFERENCES
     found = found[:_MOST_DIFFERENCES] + [say("phrase.more", count=more)] * (more > 0)
-    return say("note.no_task", what="; ".join(found))
+    return " ".join([say("note.no_task", what="; ".join(found)), *remarks])
 
 
 def _left_out(differences: list[str], say: Catalogue) -> list[str]:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
+from practonaut.apps import app_named
 from practonaut.authoring.rehearsal import broken_by, rehearsal
 from practonaut.client.owner import Owner
 from practonaut.errors import BadInput, Refusal
@@ -33,6 +34,7 @@ def problems_of(instance: Instance, owner: Owner) -> Iterator[str]:
     world = instance.world
     try:
         oracle = instance.required_oracle()
+        app_named(world.app).require_editable(world.document)
         # The checker refuses a goal that doing nothing would meet.
         ids = [finding.id for finding in owner.check_world(world).conditions]
     except BadInput as error:

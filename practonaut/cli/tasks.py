@@ -88,11 +88,12 @@ def from_scenes(
     from practonaut.authoring.drafts import Options, draft_from, finished, write_task
     from practonaut.client.owner import Owner
     from practonaut.client.replies import MODES
+    from practonaut.files import read_file
     from practonaut.messages import plain
     from practonaut.worlds.instances import require_free
 
     require_free(out, force=force)
-    app = app_of(start.name)
+    app = app_of(start.name, read_file(start))
     before, after = read_document(app, start), read_document(app, goal)
     name = out.resolve().name
     options = Options(name, title or name, prompt, lang or "en", layout, free_layout, backwards)

@@ -6,10 +6,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from practonaut.apps import app_named, items_of, read_document
+from practonaut.apps import app_named, items_of, loadable_document
 from practonaut.board.digests import world_hash
 from practonaut.errors import BadInput
-from practonaut.files import blaming, write_file
+from practonaut.files import blaming, read_file, write_file
 from practonaut.goals.catalogue import LANGUAGES, catalogue_for
 from practonaut.home import Home
 from practonaut.jsonfiles import load, readable
@@ -91,7 +91,9 @@ class TaskFolder:
                 raise BadInput(f'It has no wording in "{language}". Add one under "translations".')
             labels = variant_of(file, seed, language)
             goal, extension = _goal(file, labels), traits_of(file.app).extension
-        document = read_document(file.app, self._folder / f"start{extension}")
+        start = self._folder / f"start{extension}"
+        with blaming(start):
+            document = loadable_document(file.app, read_file(start))
         if file.labels:
             with blaming(self._folder / "world.json"):
                 require_consistent(file, items_of(file.app, document), self._oracle)

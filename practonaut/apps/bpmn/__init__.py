@@ -3,6 +3,7 @@
 from practonaut.apps.bpmn.documents import (
     attach,
     predates,
+    recognises,
     relabel,
     remarks,
     require_editable,
@@ -14,6 +15,7 @@ __all__ = [
     "attach",
     "predates",
     "read",
+    "recognises",
     "relabel",
     "remarks",
     "require_editable",

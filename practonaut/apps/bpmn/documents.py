@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from io import BytesIO
 
 from lxml import etree
 
@@ -72,6 +73,16 @@ def require_editable(document: bytes) -> None:
                 f'"{process}". bpmn-js then draws no pool, and can neither move nor connect its '
                 f'steps. Set the bpmnElement of that BPMNShape to "{pool.get("id")}".'
             )
+
+
+def recognises(file: bytes) -> bool:
+    """By its root element, so also if it is damaged further on."""
+    start = BytesIO(file.lstrip())
+    events = etree.iterparse(start, events=("start",), resolve_entities=False, no_network=True)
+    try:
+        return bool(next(events)[1].tag == f"{MODEL}definitions")
+    except etree.XMLSyntaxError:
+        return False
 
 
 def unpack(file: bytes) -> bytes:

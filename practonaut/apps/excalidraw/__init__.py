@@ -5,16 +5,16 @@ from practonaut.apps.excalidraw.authoring import (
     predates,
     relabel,
     remarks,
-    require_editable,
 )
-from practonaut.apps.excalidraw.loading import split
+from practonaut.apps.excalidraw.loading import require_editable, split
 from practonaut.apps.excalidraw.reading import read, reread
-from practonaut.apps.excalidraw.unpacking import unpack
+from practonaut.apps.excalidraw.unpacking import recognises, unpack
 
 __all__ = [
     "attach",
     "predates",
     "read",
+    "recognises",
     "relabel",
     "remarks",
     "require_editable",

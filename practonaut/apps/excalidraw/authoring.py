@@ -4,11 +4,12 @@ from collections.abc import Mapping
 
 import orjson
 
-from practonaut.apps.excalidraw.loading import parsed, split
+from practonaut.apps.excalidraw.loading import Element, parsed, split
+from practonaut.apps.excalidraw.texts import retype
+from practonaut.board.labels import quoted
 
-# Of the font size, for a text that no app has measured yet.
-LETTER_WIDTH = 0.55
-
+_SHAPES = ("rectangle", "ellipse", "diamond", "arrow")
+_MOST_QUOTED = 60
 _ENDS = ("startBinding", "endBinding")
 
 
@@ -16,12 +17,7 @@ def relabel(document: bytes, labels: Mapping[str, str]) -> bytes:
     drawing = parsed(document)
     for element in drawing["elements"]:
         if (old := element.get("originalText") or element.get("text")) in labels:
-            element["text"] = element["originalText"] = labels[old]
-            # The app clips a text to its box, and measures it again only when it is edited.
-            growth = max(0, _widest(labels[old]) - _widest(old) + 1) * (labels[old] != old)
-            extra = growth * (element.get("fontSize") or 20) * LETTER_WIDTH
-            element["width"] = (element.get("width") or 0) + extra
-            element["x"] = (element.get("x") or 0) - extra / 2 * bool(element.get("containerId"))
+            retype(element, labels[old])
         elif element.get("name") in labels:
             element["name"] = labels[element["name"]]
     return orjson.dumps(drawing, option=orjson.OPT_INDENT_2)
@@ -35,13 +31,10 @@ def attach(document: bytes, ends: Mapping[str, tuple[str, str]]) -> bytes:
     return orjson.dumps(drawing)
 
 
-def require_editable(document: bytes) -> None:
-    """The app can work on whatever it loads."""
-
-
 def remarks(document: bytes) -> list[str]:
-    parts, found = split(document), []
-    for element in parsed(document)["elements"]:
+    parts, elements = split(document), parsed(document)["elements"]
+    found = _on_ignored_labels([one for one in elements if not one.get("isDeleted")])
+    for element in elements:
         if element.get("type") == "arrow" and (part := parts.get(f"e:{element.get('id')}")):
             for end in (end for end in _ENDS if element.get(end)):
                 target = element[end].get("elementId")
@@ -72,5 +65,17 @@ def predates(document: bytes, other: bytes) -> bool:
     return bool(gains) and min(gains) >= 0 and max(gains) > 0 and other_latest > latest
 
 
-def _widest(text: str) -> int:
-    return max(map(len, text.split("\n")))
+def _on_ignored_labels(elements: list[Element]) -> list[str]:
+    """Programs write these shorthands, which only the app's API for making elements knows."""
+    labelled = {one.get("containerId") for one in elements if one.get("type") == "text"} - {None}
+    for shape in (one for one in elements if one.get("type") in _SHAPES):
+        for field in "label", "text":
+            value = shape.get(field)
+            words = value.get("text") if isinstance(value, dict) else value
+            if words and shape.get("id") not in labelled:
+                return [
+                    f'Excalidraw ignores a "{field}" on a shape, so the {shape["type"]} with '
+                    f"{quoted(str(words)[:_MOST_QUOTED])}, and any other like it, shows no label. "
+                    'A label is a "text" element whose "containerId" is the id of the shape.'
+                ]
+    return []

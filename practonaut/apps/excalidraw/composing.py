@@ -6,8 +6,8 @@ from zlib import crc32
 
 import orjson
 
-from practonaut.apps.excalidraw.authoring import LETTER_WIDTH
 from practonaut.apps.excalidraw.loading import Element
+from practonaut.apps.excalidraw.texts import LETTER_WIDTH
 from practonaut.board.items import pixels
 from practonaut.board.rects import ARROW_GAP, Rect, on_outline
 from practonaut.v1.board_pb2 import Arrow, Board, Step

@@ -7,7 +7,9 @@ from typing import Any
 import orjson
 
 from practonaut import limits
+from practonaut.board.labels import quoted
 from practonaut.errors import BadInput
+from practonaut.traits import traits_of
 
 Element = dict[str, Any]
 
@@ -17,6 +19,10 @@ _TYPES = (
     *("rectangle", "ellipse", "diamond", "text", "image", "draw"),
     *("frame", "magicframe", "embeddable", "iframe"),
 )
+# Nothing is lost with an element that has no type, or with a selection that an old version saved.
+_NEVER_DRAWN = (None, "selection")
+_LONGEST_TYPE = 40
+_MOST_TYPES_NAMED = 5
 _NUMBERS = ("x", "y", "width", "height", "angle", "opacity", "strokeWidth", "fontSize")
 _FIELD_TYPES: dict[str, tuple[type, ...]] = {
     **dict.fromkeys(_NUMBERS, (int, float)),
@@ -43,6 +49,23 @@ def split(document: bytes) -> dict[str, str]:
         return {key: orjson.dumps(value).decode() for key, value in parts.items()}
     except orjson.JSONEncodeError:
         raise BadInput("It is nested deeper than 255 levels, which is the limit.") from None
+
+
+def require_editable(document: bytes) -> None:
+    """The app's loader drops an element of a type that it does not know, and says nothing."""
+    unknown = [
+        element
+        for element in parsed(document)["elements"]
+        if element.get("type") not in (*_TYPES, *_NEVER_DRAWN) and not element.get("isDeleted")
+    ]
+    if unknown:
+        kinds = sorted({str(element["type"])[:_LONGEST_TYPE] for element in unknown})
+        raise BadInput(
+            f"It has {len(unknown)} element(s) of the type "
+            f"{', '.join(map(quoted, kinds[:_MOST_TYPES_NAMED]))}, which Excalidraw "
+            f"{traits_of('excalidraw').version}, the version used here, does not know and would "
+            "drop. Replace them with shapes or texts, or delete them."
+        )
 
 
 def parsed(document: bytes) -> dict[str, Any]:

@@ -2,7 +2,6 @@
 
 import binascii
 import json
-import re
 import struct
 import zlib
 from base64 import b64decode
@@ -10,13 +9,16 @@ from base64 import b64decode
 import orjson
 
 from practonaut import limits
-from practonaut.apps.excalidraw.lz_string import decompress
+from practonaut.apps.excalidraw.obsidian import drawing_in
 from practonaut.errors import BadInput
 
 _PNG = b"\x89PNG\r\n\x1a\n"
 _KEYWORD = b"application/vnd.excalidraw+json\0"
-_FENCE = re.compile(r"^##? Drawing\s*^[^`]*```(compressed-json|json)\s*$(.*?)^```", re.M | re.S)
 _NO_SCENE = 'The {} holds no drawing. Export it again with "Embed scene" turned on.'
+
+
+def recognises(file: bytes) -> bool:
+    return file.lstrip().startswith((_PNG, b"{"))
 
 
 def unpack(file: bytes) -> bytes:
@@ -39,9 +41,8 @@ def _from_text(file: bytes) -> str:
             raise BadInput(_NO_SCENE.format("SVG"))
         payload = b64decode(rest.partition("<!--")[0])
         return _embedded(payload.decode("latin-1" if "payload-version:2" in before else "utf-8"))
-    if not text.startswith("{") and (fence := _FENCE.search(text)):
-        kind, body = fence.groups()
-        return body if kind == "json" else decompress("".join(body.split()))
+    if not text.startswith("{") and (drawing := drawing_in(text)) is not None:
+        return drawing
     return text
 
 
