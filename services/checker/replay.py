@@ -47,6 +47,9 @@ class Replay:
         self._start_parts = parts_of(start.parts)
         self._parts = dict(self._start_parts)
         self._start = self._read(self._parts, "The start")
+        if not self._is_real:
+            # No app has put these parts in their order, so the stacking is the world's.
+            self._start = Reading(self._start.items, case.start.looks)
         self.items = dict(self._start.items)
         self.looks = self._start.looks
         self.hash = start.hash

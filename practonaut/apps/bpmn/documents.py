@@ -44,6 +44,10 @@ def plane_of(root: Element) -> Element:
 def require_usable_ids(root: Element) -> None:
     """The app drops an element whose id it rejects, which matters if the diagram has it."""
     drawn = {one.get("bpmnElement") for one in plane_of(root).iter(f"{DI}*")} - {None}
+    ids = {element.get("id") for element in root.iter(f"{MODEL}*")}
+    for name in drawn - ids:
+        if name and name.rpartition(":")[2] in ids:
+            raise BadInput(f'bpmn-js cannot follow the reference "{name}". Take its prefix off.')
     seen = set()
     for element in root.iter(f"{MODEL}*", f"{DI}*"):
         if not (id := element.get("id")):

@@ -1,6 +1,7 @@
 /** The real app with nothing on screen. The models in recent use each keep a modeller. */
 import BaseModeler from "bpmn-js/lib/BaseModeler";
 import CoreModule from "bpmn-js/lib/core";
+import SubprocessCompatibility from "bpmn-js/lib/features/drilldown/SubprocessCompatibility";
 import ModelingModule from "bpmn-js/lib/features/modeling";
 import type BpmnRules from "bpmn-js/lib/features/rules/BpmnRules";
 import type CommandStack from "diagram-js/lib/command/CommandStack";
@@ -21,12 +22,21 @@ const MOST_MODELERS = 40;
 const LARGEST_PICTURE = 1600;
 const PADDING = 24;
 
+// As in the editor, each collapsed sub-process gets a diagram of its own on loading. Deleting one
+// that has none would delete the model's last diagram instead.
+const PlanesModule = {
+  __init__: ["subprocessCompatibility"],
+  subprocessCompatibility: ["type", SubprocessCompatibility],
+};
+
 // In the order of their last use.
 const modelers = new Map<Model, BaseModeler>();
 const spare: BaseModeler[] = [];
 
 export function newModeler(): BaseModeler {
-  const modeler = new BaseModeler({ additionalModules: [CoreModule, ModelingModule] });
+  const modeler = new BaseModeler({
+    additionalModules: [CoreModule, ModelingModule, PlanesModule],
+  });
   // A step that is put on a flow would be spliced into it, which no action asks for.
   modeler.get<BpmnRules>("bpmnRules").canInsert = () => false;
   keepUnshown(modeler);
