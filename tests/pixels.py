@@ -1,8 +1,11 @@
 """A session on the pixels interface, as its agent calls it and as its owner sees it."""
 
+from practonaut.bench.agents.by_hand import do_by_hand
 from practonaut.client.tools import Tools
 from practonaut.v1.host_pb2 import PIXELS
-from tests.boards import seen
+from practonaut.v1.world_pb2 import Budget
+from practonaut.worlds.budget import budget_for
+from tests.boards import seat_on, seen
 
 
 class Screen:
@@ -30,3 +33,14 @@ class Screen:
         """Where a point of the board is on the screen."""
         view = self.owner.as_person(self.id).send().view
         return {"x": view.x + x * view.width, "y": view.y + y * view.height}
+
+
+def errors_of_oracle(owner, screen_on, instance):
+    """What is wrong after the reference, on each interface and within the task's budget."""
+    world, reference = instance.world, instance.required_oracle().reference
+    seat = seat_on(owner, world)
+    seat.act_batch((move.name, move.params) for move in reference)
+    screen = screen_on(world, budget=Budget(actions=budget_for(world, "pixels").actions))
+    do_by_hand(reference, world, screen.id, screen.send, owner)
+    verdicts = {"actions": seat.finish(), "pixels": screen.tools.seat.finish()}
+    return {name: [error.text for error in one.errors] for name, one in verdicts.items()}

@@ -15,7 +15,6 @@ from practonaut.services.engine.pages import SCREEN
 from practonaut.v1.input_pb2 import Input
 
 _MOST_POINTS = 200
-_MOST_KEYS = 50
 # Enough for the browser to begin a drag, in any direction.
 _NUDGE_PIXELS = 8
 _BUTTONS = ("left", "right", "middle")
@@ -51,7 +50,7 @@ _BY_NAME = {name: key for key, more in _KEYS.items() for name in (key.lower(), *
 
 async def perform(input: Input, page: Page) -> None:
     """Raises `Refusal` before it has done anything, if the input makes no sense."""
-    held = [_key(name) for name in input.modifiers[:_MOST_KEYS]]
+    held = [_key(name) for name in input.modifiers[: limits.KEY_PRESSES]]
     steps = _steps(input, page)
     for key in held:
         await page.keyboard.down(key)
@@ -88,8 +87,8 @@ def _steps(input: Input, page: Page) -> Sequence[tuple[Any, dict[str, Any]]]:
             return [(keyboard.type, {"text": input.type})]
         case "key":
             chords = chords_in(input.key)
-            if not 1 <= len(chords) <= _MOST_KEYS:
-                raise _senseless(f'Give 1 to {_MOST_KEYS} keys, such as "Control+z".')
+            if not 1 <= len(chords) <= limits.KEY_PRESSES:
+                raise _senseless(f'Give 1 to {limits.KEY_PRESSES} keys, such as "Control+z".')
             return [(keyboard.press, {"key": _chord(chord)}) for chord in chords]
     return []
 

@@ -8,83 +8,87 @@ from practonaut.actions import name_and_params
 from practonaut.apps import items_of
 from practonaut.apps.hands import Hands
 from practonaut.authoring.rehearsal import rehearsal
-from practonaut.board.items import Items, after
-from practonaut.board.rects import Rect
+from practonaut.board.items import Item, Items, after, altered
 from practonaut.client.owner import Owner
-from practonaut.errors import Refusal
 from practonaut.v1.board_pb2 import Arrow
+from practonaut.v1.host_pb2 import Screen
 from practonaut.v1.world_pb2 import World
 from practonaut.worlds.formats import Move
 
-# An action's name and parameters, the id that it creates, and the board after it.
-_Step = tuple[str, dict[str, Any], str, Items]
 
-_MOST_ZOOMS = 9
+class _OwnersSight:
+    """Looks only when it is asked, and at most once after each input."""
+
+    def __init__(self, owner: Owner, session: str, start: Items) -> None:
+        self._owner = owner
+        self._session = session
+        self._start = start
+        self._screen: Screen | None = None
+        # Each is that of one revision.
+        self._board: dict[int, Items] = {}
+        self._document: dict[int, bytes] = {}
+
+    def look_again(self) -> None:
+        self._screen = None
+
+    def screen(self) -> Screen:
+        if self._screen is None:
+            self._screen = self._owner.as_person(self._session).send()
+        return self._screen
+
+    def board(self) -> Items:
+        if (revision := self.screen().revision) not in self._board:
+            entries = self._owner.record(self._session).history.entries
+            self._board = {revision: after(self._start, (entry.diff for entry in entries))}
+        return self._board[revision]
+
+    def document(self) -> bytes:
+        if (revision := self.screen().revision) not in self._document:
+            self._document = {revision: self._owner.export(self._session).data}
+        return self._document[revision]
 
 
 def do_by_hand(
     moves: Sequence[Move], world: World, session: str, send: Callable[..., object], owner: Owner
 ) -> None:
     """`send` calls a tool of the session's pixels interface."""
-    gestures = import_module(f"practonaut.apps.{world.app}.gestures")
-    start, onlooker = items_of(world.app, world.document), owner.as_person(session)
+    app = import_module(f"practonaut.apps.{world.app}.gestures")
+    rehearsed = items_of(world.app, world.document)
+    sight = _OwnersSight(owner, session, rehearsed)
 
-    def board() -> Items:
-        return after(start, (entry.diff for entry in owner.record(session).history.entries))
+    def send_and_look(tool: str, **arguments: Any) -> None:
+        send(tool, **arguments)
+        sight.look_again()
 
-    view = onlooker.send().view
-    hands, steps = Hands(send, board, lambda: view), _rehearsed(moves, world, start, owner)
-    needed = Rect.around([Rect.of(item) for *_, items in steps for item in items.values()])
-    for _ in range(_MOST_ZOOMS):
-        corners = [(spot["x"], spot["y"]) for spot in hands.on_screen(needed[:2], needed[2:])]
-        if gestures.CLEAR.holds(Rect(*corners[0], *corners[1])):
-            break
-        hands.press(gestures.ZOOM_OUT)
-        view = onlooker.send().view
-    # The editor gives what is drawn other ids than the rehearsal did.
-    ids: dict[str, str] = {}
-    for name, params, created, outcome in (
-        steps if hasattr(gestures, "reconnect_end") else _redrawing(steps)
-    ):
-        gestures.rest(hands)
-        before = board()
-        id: str = params.get("id", created)
-        here = {old: before.get(ids.get(old, old)) for old in (*outcome, id)}
-        ends = {
-            "source": here.get(params.get("from", "")),
-            "target": here.get(params.get("to", "")),
-        }
-        members = {"ids": [ids.get(one, one) for one in params.get("ids", ())]}
-        getattr(gestures, name)(hands, here[id], outcome.get(id), **params | members | ends)
-        if id in outcome:
-            kind, now = type(outcome[id]), board()
-            for new in now.keys() - before.keys():
-                if type(now[new]) is kind:
-                    ids[id] = new
-            if ids.get(id, id) not in now:
-                raise Refusal("app_refused", f"The gesture for {name} had no effect.")
-
-
-def _rehearsed(moves: Sequence[Move], world: World, start: Items, owner: Owner) -> list[_Step]:
+    hands = Hands(send_and_look, sight, app.VIEWPORT)
     with rehearsal(owner, world, moves) as seat:
         entries = owner.record(seat.id).history.entries
-    steps: list[_Step] = []
-    items = start
+    # The editor gives what is drawn other ids than the rehearsal did.
+    ids: dict[str, str] = {}
     for entry in entries:
-        items = after(items, [entry.diff])
-        steps.append((*name_and_params(entry.action), entry.created, items))
-    return steps
+        name, params = name_and_params(entry.action)
+        rehearsed = after(rehearsed, [entry.diff])
+        id = entry.created or params.get("id", "")
+        before = sight.board()
+        item = None if entry.created else before.get(ids.get(id, id))
+        like = _with_ids(rehearsed[id], ids) if id in rehearsed else None
+        if drawn := app.GESTURES[name](hands, item, like, **_params_with_ids(params, ids)):
+            ids[id] = drawn.id
+        for group in _groups_of(sight.board()) - _groups_of(before):
+            ids[id] = group
 
 
-def _redrawing(steps: list[_Step]) -> list[_Step]:
-    """Each arrow that is reconnected is deleted at the outset, and drawn again in its turn."""
-    first: list[_Step] = []
-    then: list[_Step] = []
-    for name, params, created, items in steps:
-        arrow = items.get(params.get("id", ""))
-        if name == "reconnect_end" and isinstance(arrow, Arrow):
-            first.append(("disconnect", {"id": arrow.id}, "", {}))
-            then.append(("connect", {"from": arrow.source, "to": arrow.target}, arrow.id, items))
-        else:
-            then.append((name, params, created, items))
-    return first + then
+def _with_ids(item: Item, ids: dict[str, str]) -> Item:
+    if isinstance(item, Arrow):
+        source, target = (ids.get(end, end) for end in (item.source, item.target))
+        return altered(item, source=source, target=target)
+    return item
+
+
+def _params_with_ids(params: dict[str, Any], ids: dict[str, str]) -> dict[str, Any]:
+    one = {key: ids.get(params[key], params[key]) for key in ("id", "flow") if key in params}
+    return params | one | {"ids": [ids.get(id, id) for id in params.get("ids", ())]}
+
+
+def _groups_of(items: Items) -> set[str]:
+    return {group for item in items.values() for group in getattr(item, "groups", ())}

@@ -1,0 +1,50 @@
+"""Tasks made from the drawings in PRACTONAUT_SAMPLES: the oracle solves each on both interfaces."""
+
+import os
+from random import Random
+
+import pytest
+
+from practonaut.apps import read_document
+from practonaut.authoring.drafts import Wishes, draft_from, finished
+from tests.boards import seat_on, world
+from tests.pixels import errors_of_oracle
+from tests.trials.test_real_drawings import edit_at_random, samples
+
+pytestmark = pytest.mark.slow
+
+TAKES = pytest.mark.parametrize("take", range(int(os.environ.get("PRACTONAUT_TAKES", 1))))
+
+
+def task_between(owner, app, start, goal):
+    return finished(draft_from(app, start, goal, Wishes("t", "T"), owner), owner)
+
+
+def task_from_random_edits(owner, app, path, take):
+    start = read_document(app, path)
+    seat = seat_on(owner, world(start, app=app))
+    edit_at_random(seat, app, Random(f"{path.name} {take}"), 8)
+    seat.act("add_step", {"label": "One more"})
+    return task_between(owner, app, start, owner.export(seat.id).data)
+
+
+@samples("pairs/*.start.excalidraw")
+def test_the_oracle_does_a_real_edit(owner, screen_on, path):
+    files = path, path.with_name(path.name.replace(".start.", ".goal."))
+    start, goal = (read_document("excalidraw", file) for file in files)
+    instance = task_between(owner, "excalidraw", start, goal)
+    assert errors_of_oracle(owner, screen_on, instance) == {"actions": [], "pixels": []}
+
+
+@TAKES
+@samples("drawings/*")
+def test_the_oracle_does_random_edits_of_a_drawing(owner, screen_on, path, take):
+    instance = task_from_random_edits(owner, "excalidraw", path, take)
+    assert errors_of_oracle(owner, screen_on, instance) == {"actions": [], "pixels": []}
+
+
+@TAKES
+@samples("bpmn/*")
+def test_the_oracle_does_random_edits_of_a_model(owner, screen_on, path, take):
+    instance = task_from_random_edits(owner, "bpmn", path, take)
+    assert errors_of_oracle(owner, screen_on, instance) == {"actions": [], "pixels": []}
