@@ -8,6 +8,23 @@ export interface Patch {
   removed: string[];
 }
 
+export function between(from: Parts, to: Parts): Patch {
+  return {
+    put: Object.fromEntries(Object.entries(to).filter(([key, part]) => from[key] !== part)),
+    removed: Object.keys(from).filter((key) => !(key in to)),
+  };
+}
+
+export function patched(parts: Parts, patch: Patch): Parts {
+  const result = { ...parts, ...patch.put };
+  for (const key of patch.removed) delete result[key];
+  return result;
+}
+
+export function isEmpty(patch: Patch): boolean {
+  return !patch.removed.length && !Object.keys(patch.put).length;
+}
+
 /** A resolved action: `params` has the JSON names of `action.proto`. */
 export interface Action {
   name: string;
@@ -71,8 +88,15 @@ export interface Editor {
   show(parts: Parts): Promise<void>;
   /** Brings the whole board into view. */
   fit(): void;
-  /** Takes in a change made elsewhere. False if a gesture under way kept some of it out. */
-  apply(patch: Patch): Promise<boolean>;
+  /** Whether the whole board is in view. */
+  showsAll(): boolean;
+  /** Whether a gesture is under way, or a menu is open that a change of the view would close. */
+  isBusy(): boolean;
+  /**
+   * Takes in a change made elsewhere. False if a gesture under way kept some of it out, or with
+   * `allOrNothing` all of it.
+   */
+  apply(patch: Patch, allOrNothing?: boolean): Promise<boolean>;
   /** What finished gestures have changed since the last call. `settle` first ends any typing. */
   take(settle: boolean): Promise<Patch>;
   /** Whether it holds work that `take` has not given yet, finished or not. */
@@ -100,6 +124,8 @@ export interface Rebased {
 export interface AppPage {
   createWorkbench(): Promise<Workbench>;
   mountEditor(container: HTMLElement, options: EditorOptions): Promise<Editor>;
+  /** True for a gesture that left the board as it was, whatever the app has noted down for itself. */
+  changesNothing(edit: Patch, base: Parts): boolean;
   /** Moves an edit from `base` onto `latest`. Null if the two together make no whole document. */
   rebase(edit: Patch, base: Parts, latest: Parts): Promise<Rebased | null>;
 }

@@ -10,7 +10,6 @@ from practonaut import __version__
 from practonaut.cli import bench, group, machine, practice, reports, sessions, tasks
 from practonaut.cli.output import warn
 from practonaut.errors import PractonautError
-from practonaut.worlds.library import EXAMPLE
 
 app = typer.Typer(
     add_completion=False,
@@ -34,7 +33,7 @@ def _start(
         print(__version__)
         raise typer.Exit
     if context.invoked_subcommand is None:
-        practice.play(EXAMPLE)
+        practice.play_example()
 
 
 def main() -> None:

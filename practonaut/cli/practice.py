@@ -22,6 +22,19 @@ def play(
     open: Annotated[bool, typer.Option(help="Open the link in a browser.")] = True,
 ) -> None:
     """Do a task yourself, in the Player."""
+    _open_in_player(task, seed, lang, place="session", in_browser=open)
+
+
+def play_example() -> None:
+    """The page opens an example in its own language."""
+    from practonaut.worlds.library import EXAMPLE
+
+    _open_in_player(EXAMPLE, 0, None, place="example", in_browser=True)
+
+
+def _open_in_player(
+    task: str, seed: int, lang: str | None, *, place: str, in_browser: bool
+) -> None:
     import webbrowser
 
     from practonaut.client.links import player_link
@@ -34,10 +47,11 @@ def play(
     instance = instance_of(task, seed, lang)
     with Owner() as owner:
         owner.group.ensure("player", engines=int(owner.mode == REAL_ENGINE))
-        link = player_link(owner.home, session=owner.open(instance.world, Settings(seed=seed)).id)
+        session = owner.open(instance.world, Settings(seed=seed)).id
+        link = player_link(owner.home, **{place: session})
     note_model_only(MODES[owner.mode])
     say(link)
-    if open:
+    if in_browser:
         webbrowser.open(link)
 
 
@@ -123,6 +137,8 @@ def check(
             for error in (error for error in verdict.errors if error.condition == finding.id):
                 say(f"         {error.text} [{error.kind}]")
         say(*verdict.notes, "Passed." if verdict.passed else "Failed.")
+        if not verdict.passed and not (seed or lang):
+            warn("For a drawing of another variant or language, give its --seed and --lang.")
     raise typer.Exit(not verdict.passed)
 
 

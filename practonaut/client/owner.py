@@ -1,6 +1,6 @@
 """What the owner of a home may ask of its group, which starts when it is first needed."""
 
-from typing import Self
+from typing import Any, Self
 
 from practonaut.browser import HOW_TO_GET_ONE, find_browser
 from practonaut.client.group import Group
@@ -83,10 +83,10 @@ class Owner:
         request = pb.SessionRequest(session=session)
         return self._to_host.call(self._host.Get, request, self.home.token)
 
-    def sessions(self, limit: int = 0) -> list[pb.SessionInfo]:
-        """Newest first."""
+    def sessions(self, limit: int = 0, **narrowing: Any) -> list[pb.SessionInfo]:
+        """Newest first. `narrowing` takes the other fields of a `ListRequest`."""
         self._need()
-        request = pb.ListRequest(limit=limit)
+        request = pb.ListRequest(limit=limit, **narrowing)
         return list(self._to_host.call(self._host.List, request, self.home.token).sessions)
 
     def record(self, session: str) -> pb.Record:

@@ -1,7 +1,7 @@
 """The sentences of goals and verdicts, in each language."""
 
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -25,6 +25,11 @@ class Catalogue:
     def word(self, word: str) -> str:
         """A shape, a colour or an aspect. One that it does not know stays as it is."""
         return self._tables["word"].get(word) or word.replace("_", " ")
+
+    @property
+    def words(self) -> Mapping[str, str]:
+        """All that `word` knows."""
+        return self._tables["word"]
 
     def listed(self, texts: Sequence[str]) -> str:
         if len(texts) < 2:

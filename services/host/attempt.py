@@ -80,6 +80,8 @@ class Attempt:
 
     async def __aexit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         try:
+            if error is None and self._is_idle_gesture():
+                self.entries.clear()
             if error is None and self.entries:
                 await self._commit()
                 return
@@ -90,6 +92,16 @@ class Attempt:
             self._charge(self._cost)
         elif isinstance(error, Refusal) and error.code != "engine_unavailable":
             self._charge(min(self._cost, 1))
+
+    def _is_idle_gesture(self) -> bool:
+        """Whether a person has changed nothing, which must not cost the agent its credit."""
+        if self._actor.kind != Actor.PERSON or not self.entries:
+            return False
+        changed = self.session.state.effective(self.before)
+        # An app notes in its parts that it has performed an action, even one without effect.
+        is_action = self.entries[0].HasField("action")
+        is_undo = self.entries[0].HasField("undo")
+        return not is_undo and not changed.items and (is_action or not changed.parts)
 
     async def _commit(self) -> None:
         new = [*zip(self.entries, map(Delta.as_entry, self._inverses), strict=True)]

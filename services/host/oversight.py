@@ -1,5 +1,6 @@
 """The calls that only the owner may make."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 
@@ -35,7 +36,7 @@ class Oversight:
         return self._with_token(self.sessions.get(request.session))
 
     async def List(self, request: pb.ListRequest) -> pb.SessionList:
-        return pb.SessionList(sessions=self.store.listed(request.limit))
+        return pb.SessionList(sessions=self.store.listed(request))
 
     async def Delete(self, request: pb.SessionRequest) -> Empty:
         async with self.sessions.locked(request.session) as session:
@@ -69,6 +70,9 @@ class Oversight:
         return Empty()
 
     async def Watch(self, request: pb.WatchRequest) -> AsyncIterator[pb.Update]:
+        if not request.session:
+            yield pb.Update()
+            await asyncio.Future()
         session = self.sessions.get(request.session)
         revision, sent = request.after, None
         while not session.deleted:

@@ -1,1 +1,1 @@
-"""The Player: it serves the page, and relays to the host. It holds no state of any session."""
+"""The Player: it serves the page, opens tasks and makes them, and relays sessions from the host."""

@@ -15,6 +15,7 @@ from practonaut.client.owner import Owner
 from practonaut.errors import PractonautError
 from practonaut.home import Home
 from practonaut.services.player.creating import Creating
+from practonaut.services.player.failures import explained
 from practonaut.services.player.playing import Playing
 from practonaut.services.player.watching import relay
 from practonaut.traits import APPS, app_folder
@@ -82,7 +83,7 @@ class _Site:
         try:
             answer, status = await asyncio.to_thread(method, **arguments), 200
         except PractonautError as error:
-            answer, status = {"code": getattr(error, "code", ""), "message": str(error)}, 409
+            answer, status = explained(error, request.headers.get("Accept-Language", "")), 409
         return web.Response(
             body=orjson.dumps(answer), status=status, content_type="application/json"
         )

@@ -1,7 +1,6 @@
 """Relays a session's entries to a page as they are committed."""
 
 import asyncio
-from contextlib import suppress
 
 import grpc
 import orjson
@@ -17,22 +16,33 @@ from practonaut.v1.history_pb2 import Actor, Entry
 from practonaut.v1.host_pb2 import WatchRequest
 from practonaut.v1.host_pb2_grpc import HostStub
 
+# The page knows it by the same number, and does not connect again.
+_CLOSED_FOR_NO_SESSION = 4404
+
 
 async def relay(home: Home, session: str, after: int, socket: web.WebSocketResponse) -> None:
-    """Until the page or the host goes away. The page then connects again."""
+    """Until the page or the host goes away. The page then connects again.
+
+    With no session there are no entries, and the call only keeps the group from stopping as idle.
+    """
 
     async def forward() -> None:
         async with grpc.aio.insecure_channel(
             f"unix:{home.socket('host')}", wire.OPTIONS
         ) as channel:
             request = WatchRequest(session=session, after=after)
-            with suppress(grpc.RpcError, ConnectionError):
+            try:
                 async for update in HostStub(channel).Watch(request, metadata=bearer(home.token)):
                     news = {
                         "info": session_json(update.info),
                         "entries": [*map(_entry, update.entries)],
                     }
                     await socket.send_frame(orjson.dumps(news), WSMsgType.TEXT)
+            except grpc.aio.AioRpcError as error:
+                if error.code() == grpc.StatusCode.NOT_FOUND:
+                    await socket.close(code=_CLOSED_FOR_NO_SESSION)
+            except ConnectionError:
+                pass
         await socket.close()
 
     forwarding = asyncio.create_task(forward())

@@ -239,8 +239,8 @@ def test_the_history_says_what_each_gesture_did_in_the_names_of_its_time(page, j
     page.keyboard.press("Delete")
     expect(entries(page)).to_have_count(4)
     seat.act("rename_step", {"id": "Request", "label": "Ask"})
-    deeds = ["Connect: Request → Approve", "Move: Request", "Add: Request", "Delete: Request"]
-    expect(entries(page).locator("div")).to_have_text(["Rename step: Ask", *deeds[::-1]])
+    summaries = ["Connect: Request → Approve", "Move: Request", "Add: Request", "Delete: Request"]
+    expect(entries(page).locator("div")).to_have_text(["Rename step: Ask", *summaries[::-1]])
 
 
 @pytest.mark.parametrize(("theme", "language"), [("Light", "English"), ("Dark", "Deutsch")])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,7 +16,7 @@ from practonaut.services.host.store.schema import connect
 from practonaut.services.host.store.tables import calls, entries, origins, sessions
 from practonaut.v1.board_pb2 import Board
 from practonaut.v1.history_pb2 import Entry, Start
-from practonaut.v1.host_pb2 import SCRATCH, Call, SessionInfo
+from practonaut.v1.host_pb2 import PRACTICE, SCRATCH, Call, ListRequest, SessionInfo
 from practonaut.v1.verdict_pb2 import Verdict
 from practonaut.v1.world_pb2 import World
 
@@ -73,10 +74,15 @@ class Store:
         info = SessionInfo.FromString(row.info)
         return StoredSession(row.origin, info, row.charged, check, row.export)
 
-    def listed(self, limit: int) -> list[SessionInfo]:
-        newest = select(sessions.c.info).where(sessions.c.purpose != SCRATCH)
-        newest = newest.order_by(sessions.c.changed.desc()).limit(limit or None)
-        return [SessionInfo.FromString(info) for info in self._connection.scalars(newest)]
+    def listed(self, request: ListRequest) -> list[SessionInfo]:
+        purpose = sessions.c.purpose
+        wanted = purpose.in_(list(request.purposes)) if request.purposes else purpose != SCRATCH
+        newest = select(sessions.c.info).where(wanted).order_by(sessions.c.changed.desc())
+        end = request.offset + request.limit if request.limit else None
+        with self._connection.scalars(newest) as blobs:
+            infos = map(SessionInfo.FromString, blobs)
+            matching = (info for info in infos if _matches(info, request))
+            return list(islice(matching, request.offset, end))
 
     def scratch_before(self, time: int) -> Sequence[str]:
         stale = sessions.c.purpose == SCRATCH, sessions.c.changed < time
@@ -153,6 +159,14 @@ class Store:
             connection.rollback()
             message = f"Cannot write to {self._file}: {error.orig}. Nothing was changed."
             raise Unavailable(message) from error
+
+
+def _matches(info: SessionInfo, request: ListRequest) -> bool:
+    is_used = info.revision or info.agent or info.ended or info.settings.purpose != PRACTICE
+    if request.used_only and not is_used:
+        return False
+    names = (info.task, info.title, info.agent, info.id)
+    return any(request.text.casefold() in name.casefold() for name in names)
 
 
 def _columns(info: SessionInfo) -> dict[str, Any]:

@@ -4,44 +4,75 @@ import type { Entry, SessionInfo } from "./types";
 const RETRY_MILLISECONDS = 400;
 // A browser finishes requests for a page that has gone, up to 64 KiB in all.
 const MOST_BYTES_KEPT_ALIVE = 48_000;
+const KEPT_ALIVE = ["edit", "end_demonstration"];
+// The status of a call that the server has understood, and explains in the page's language.
+const EXPLAINED = 409;
+const CODES_BY_STATUS: Record<number, string> = { 401: "no_token", 413: "too_large" };
+const CLOSED_FOR_NO_SESSION = 4404;
 
-export class Refusal extends Error {
+/** Without a message, the page has words of its own for the code. `detail` is in English. */
+export class Failure extends Error {
   constructor(
     readonly code: string,
-    message: string,
+    message = "",
+    readonly detail = "",
   ) {
     super(message);
   }
+
+  static from(error: unknown): Failure {
+    return error instanceof Failure ? error : new Failure("unexpected", "", String(error));
+  }
 }
 
-/** Where the page is. A token in the link moves into this tab's storage, out of sight. */
+/** Where the page is. A token in the link moves out of sight, to where a new tab finds it too. */
 export function place(): URLSearchParams {
   const found = new URLSearchParams(location.hash.slice(1));
   const token = found.get("token");
   if (token) {
-    sessionStorage.setItem("token", token);
+    localStorage.setItem("token", token);
     found.delete("token");
     history.replaceState(null, "", `#${found}`);
   }
   return found;
 }
 
+/** With `replace`, Back does not return to the present place. */
+export function go(to: Record<string, string>, { replace = false } = {}): void {
+  const link = `#${new URLSearchParams(to)}`;
+  if (replace) location.replace(link);
+  else location.assign(link);
+}
+
 export function pause(milliseconds: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }
 
+/** Throws nothing but a `Failure`. */
 export async function call<T>(method: string, body: object = {}): Promise<T> {
   const sent = new Blob([JSON.stringify(body)]);
-  const response = await fetch(`/api/${method}`, {
+  const { status, ok, text } = await fetch(`/api/${method}`, {
     method: "POST",
-    headers: { Authorization: `Bearer ${sessionStorage.getItem("token")}` },
+    headers: {
+      Authorization: `Bearer ${localStorage.getItem("token")}`,
+      "Accept-Language": document.documentElement.lang,
+    },
     body: sent,
-    keepalive: method === "edit" && sent.size < MOST_BYTES_KEPT_ALIVE,
-  });
-  if (response.ok) return response.json();
-  if (response.status !== 409) throw new Refusal(String(response.status), await response.text());
-  const { code, message } = await response.json();
-  throw new Refusal(code, message);
+    keepalive: KEPT_ALIVE.includes(method) && sent.size < MOST_BYTES_KEPT_ALIVE,
+  })
+    .then(async (response) => ({
+      status: response.status,
+      ok: response.ok,
+      text: await response.text(),
+    }))
+    .catch(() => Promise.reject(new Failure("offline")));
+  if (ok) return JSON.parse(text);
+  if (status !== EXPLAINED) {
+    const code = CODES_BY_STATUS[status];
+    throw code ? new Failure(code) : new Failure("unexpected", "", text);
+  }
+  const { code, message, detail } = JSON.parse(text);
+  throw new Failure(code, message, detail);
 }
 
 /** For a call that does no harm if it arrives twice. It outlasts a restart of the Player. */
@@ -50,37 +81,50 @@ export async function insist<T>(method: string, body: object = {}): Promise<T> {
     try {
       return await call<T>(method, body);
     } catch (error) {
-      if (error instanceof Refusal) throw error;
+      if (Failure.from(error).code !== "offline") throw error;
       await pause(RETRY_MILLISECONDS);
     }
   }
 }
 
-/** Reports each entry once and in order, and null while the line is down. Gives a way to stop. */
-export function watch(
-  session: string,
-  onNews: (news: { info: SessionInfo; entries: Entry[] } | null) => void,
-): () => void {
-  let [after, stopped] = [0, false];
-  let socket: WebSocket;
-  const connect = () => {
-    if (stopped) return;
-    socket = new WebSocket(`ws://${location.host}/watch`);
-    socket.onopen = () =>
-      socket.send(JSON.stringify({ token: sessionStorage.getItem("token"), session, after }));
-    socket.onmessage = ({ data }) => {
-      const news = JSON.parse(data);
-      after = news.entries.at(-1)?.revision ?? after;
-      onNews(news);
-    };
-    socket.onclose = () => {
-      if (!stopped) onNews(null);
-      setTimeout(connect, RETRY_MILLISECONDS);
-    };
+export interface News {
+  info: SessionInfo;
+  entries: Entry[];
+}
+
+/**
+ * Reports each entry once and in order, and a `Failure` while there can be no news. Gives a way to
+ * stop. With no session, it only keeps the processes running, and reports whether they are.
+ */
+export function watch(session: string, onNews: (news: News | Failure) => void): () => void {
+  const stopping = new AbortController();
+  let after = 0;
+  const listen = () =>
+    new Promise<CloseEvent>((resolve) => {
+      const socket = new WebSocket(`ws://${location.host}/watch`);
+      stopping.signal.onabort = () => socket.close();
+      socket.onopen = () =>
+        socket.send(JSON.stringify({ token: localStorage.getItem("token"), session, after }));
+      socket.onmessage = ({ data }) => {
+        const news: News = JSON.parse(data);
+        after = news.entries.at(-1)?.revision ?? after;
+        onNews(news);
+      };
+      socket.onclose = resolve;
+    });
+  const keepListening = async () => {
+    while (!stopping.signal.aborted) {
+      const { code } = await listen();
+      if (code === CLOSED_FOR_NO_SESSION) return onNews(new Failure("no_session"));
+      // Browsers wait up to a minute after sockets that failed, so only a call is tried in a loop.
+      while (!stopping.signal.aborted) {
+        const failure = await call("ping").then(() => null, Failure.from);
+        onNews(failure ?? new Failure("offline"));
+        await pause(RETRY_MILLISECONDS);
+        if (!failure) break;
+      }
+    }
   };
-  connect();
-  return () => {
-    stopped = true;
-    socket.close();
-  };
+  keepListening();
+  return () => stopping.abort();
 }

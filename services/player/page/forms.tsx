@@ -2,7 +2,7 @@
 import { type SubmitEvent, useState } from "react";
 import { call } from "./api";
 import type { Live } from "./live";
-import { nameOf, useShell } from "./shared";
+import { nameOf, useOneAtATime, useShell } from "./shared";
 import type { Item, ItemKind, Parameter } from "./types";
 
 const LISTS: Record<string, ItemKind[]> = {
@@ -24,23 +24,32 @@ export function ActionForm({
   live: Live;
   actions: Record<string, Parameter[]>;
 }) {
-  const { say, attempt } = useShell();
+  const { say } = useShell();
+  const run = useOneAtATime();
+  // Once applied, the form waits for new input, so that a second Enter does nothing.
+  const [isApplied, setApplied] = useState(false);
   const [open, setOpen] = useState(false);
   const [name, setName] = useState(Object.keys(actions)[0] ?? "");
   const parameters = actions[name] ?? [];
   const submit = (event: SubmitEvent<HTMLFormElement>) => {
     event.preventDefault();
+    if (isApplied) return;
     const data = new FormData(event.currentTarget);
     const given = parameters.filter((one) => one.required || data.get(one.name));
     const value = (one: Parameter) => (one.isList ? data.getAll(one.name) : data.get(one.name));
     const params = Object.fromEntries(given.map((one) => [one.name, value(one)]));
-    attempt(() => live.sync(true).then(() => call("act", { session: live.info.id, name, params })));
+    run(async () => {
+      await live.flush();
+      const revision = await call<number>("act", { session: live.info.id, name, params });
+      setApplied(true);
+      await live.reveal(revision);
+    });
   };
   return (
     <details onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>{say("forms")}</summary>
       {open && (
-        <form onSubmit={submit}>
+        <form onSubmit={submit} onChange={() => setApplied(false)}>
           <label>
             {say("action")}
             <select value={name} onChange={(event) => setName(event.target.value)}>
@@ -51,29 +60,19 @@ export function ActionForm({
               ))}
             </select>
           </label>
-          {parameters.map((parameter, at) => (
-            <Field
-              key={name + parameter.name}
-              parameter={parameter}
-              items={live.timeline.items}
-              rank={parameters.slice(0, at).filter(({ kind }) => kind === parameter.kind).length}
-            />
+          {parameters.map((parameter) => (
+            <Field key={name + parameter.name} parameter={parameter} items={live.timeline.items} />
           ))}
-          <button type="submit">{say("apply")}</button>
+          <button type="submit" aria-disabled={isApplied}>
+            {say("apply")}
+          </button>
         </form>
       )}
     </details>
   );
 }
 
-interface FieldProps {
-  parameter: Parameter;
-  items: Map<string, Item>;
-  /** How many fields of its kind come before it. Each starts at another item. */
-  rank: number;
-}
-
-function Field({ parameter, items, rank }: FieldProps) {
+function Field({ parameter, items }: { parameter: Parameter; items: Map<string, Item> }) {
   const { say } = useShell();
   const { name, kind, required, choices } = parameter;
   const title = `${say.term(name)}${required ? "" : ` (${say("optional")})`}`;
@@ -88,19 +87,15 @@ function Field({ parameter, items, rank }: FieldProps) {
   }
   const named = [...items.values()].filter((item) => LISTS[kind]?.includes(item.list));
   const options = [
-    ...choices.map((choice) => [choice, choice.replaceAll("_", " ")]),
+    ...choices.map((choice) => [choice, say.term(choice)]),
     ...named.map((item) => [`#${item.id}`, nameOf(item, items, say)]),
   ];
   return (
     <label>
       {title}
-      <select
-        name={name}
-        required={required}
-        multiple={parameter.isList}
-        defaultValue={required && rank ? options[rank]?.[0] : undefined}
-      >
-        {!required && <option value="" />}
+      <select name={name} required={required} multiple={parameter.isList}>
+        {/* A list falls back to its first option when the chosen item goes, so that is no item. */}
+        {!parameter.isList && <option value="">{required && say("choose")}</option>}
         {options.map(([value, text]) => (
           <option key={value} value={value}>
             {text}
@@ -111,42 +106,44 @@ function Field({ parameter, items, rank }: FieldProps) {
   );
 }
 
-export function TextView({ items }: { items: Map<string, Item> }) {
+export function TextView({ live }: { live: Live }) {
   const { say } = useShell();
   const [open, setOpen] = useState(false);
+  const items = open ? live.items : new Map<string, Item>();
   const details = (item: Item) => {
     const [x, y, width, height] = [item.x, item.y, item.width, item.height].map((n) =>
       Math.round(n ?? 0),
     );
     const frame = item.frame && say("inFrame", nameOf(items.get(item.frame), items, say));
     const facts = [
-      item.shape,
-      item.fill,
+      item.shape && say.term(item.shape),
+      item.event && say.term(item.event),
+      item.fill && say.term(item.fill),
       `x ${x}, y ${y}, ${width} × ${height}`,
       frame,
       item.groups && say("grouped"),
     ];
-    return item.list === "arrows" ? "" : facts.filter(Boolean).join(" · ");
+    const flowFacts = [item.condition, item.is_default && say("defaultFlow")];
+    return (item.list === "arrows" ? flowFacts : facts).filter(Boolean).join(" · ");
   };
   return (
     <details onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>{say("textView")}</summary>
-      {open &&
-        Array.from(
-          Map.groupBy(items.values(), (item) => item.list),
-          ([list, listed]) => (
-            <div key={list}>
-              <h3>{say(list)}</h3>
-              <ul>
-                {listed.map((item) => (
-                  <li key={item.id}>
-                    {nameOf(item, items, say)} <small>{details(item)}</small>
-                  </li>
-                ))}
-              </ul>
-            </div>
-          ),
-        )}
+      {Array.from(
+        Map.groupBy(items.values(), (item) => item.list),
+        ([list, listed]) => (
+          <div key={list}>
+            <h3>{say(list)}</h3>
+            <ul>
+              {listed.map((item) => (
+                <li key={item.id}>
+                  {nameOf(item, items, say)} <small>{details(item)}</small>
+                </li>
+              ))}
+            </ul>
+          </div>
+        ),
+      )}
     </details>
   );
 }

@@ -1,8 +1,8 @@
 /** The live history, and the slider that replays it. */
 import { useEffect } from "react";
-import { deedOf } from "./deeds";
 import type { Live } from "./live";
 import { useShell } from "./shared";
+import { summaryOf } from "./summaries";
 import type { Moment } from "./timeline";
 
 const MOST_LISTED = 100;
@@ -18,7 +18,7 @@ export function History({ live }: { live: Live }) {
     return entry.action ? say("unconfirmed") : entry.kind === "edit" ? say("byHand") : "";
   };
   const last = moments.at(-1);
-  const news = last ? `${actor(last)}. ${deedOf(last, say)}` : "";
+  const news = last ? `${actor(last)}. ${summaryOf(last, say)}` : "";
   useEffect(() => announce(news), [announce, news]);
   return (
     <>
@@ -59,7 +59,7 @@ export function History({ live }: { live: Live }) {
             >
               <strong className={moment.entry.byPerson ? "" : "agent"}>{actor(moment)}</strong>{" "}
               <small>{proof(moment)}</small>
-              <div>{deedOf(moment, say)}</div>
+              <div>{summaryOf(moment, say)}</div>
             </li>
           ))}
       </ol>

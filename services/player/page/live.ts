@@ -1,209 +1,178 @@
-/** Keeps the real editor and the host's history in step, in both directions. */
-import type {
-  AppPage,
-  Editor,
-  EditorOptions,
-  Parts,
-  Patch,
-  Rebased,
+/** The real editor on a session: it hands over each finished gesture, and shows each new entry. */
+import {
+  type AppPage,
+  between,
+  type Editor,
+  type EditorOptions,
+  isEmpty,
+  type Parts,
+  patched,
 } from "../../../practonaut/apps/page";
-import { insist, pause, Refusal, watch } from "./api";
-import { between, isEmpty, patched, Timeline } from "./timeline";
-import type { SessionInfo, SessionStart } from "./types";
+import { Failure } from "./api";
+import { Observable } from "./observable";
+import { Session } from "./session";
+import type { Timeline } from "./timeline";
+import type { Item, SessionInfo, SessionStart } from "./types";
 
-async function loadApp(app: string): Promise<AppPage> {
+export async function loadApp(app: string): Promise<AppPage> {
   const href = `/apps/${app}/page.css`;
   const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href });
   const styled = new Promise((resolve) => link.addEventListener("load", resolve));
   const isNew = !document.querySelector(`link[href="${href}"]`);
   if (isNew) document.head.prepend(link);
-  const [page] = await Promise.all([
-    import(`${location.origin}/apps/${app}/page.js`),
-    isNew && styled,
-  ]);
+  const loading = Promise.all([import(`${location.origin}/apps/${app}/page.js`), isNew && styled]);
+  const [page] = await loading.catch(() => Promise.reject(new Failure("no_editor")));
   return page;
 }
 
-/** An edit that met another change, and waits for the person's word. */
-export interface Collision {
-  id: string;
-  edit: Patch;
-  /** What the editor held before it. */
-  base: Parts;
-  /** What applying it to `latest` would do. */
-  offer: Rebased | null;
-  latest?: Parts;
-}
-
-export class Live {
-  info: SessionInfo;
-  connected = true;
+export class Live extends Observable {
   /** The revision that the slider shows, or null for the latest. */
   viewing: number | null = null;
-  collisions: Collision[] = [];
-  /** Why the host would not take the last edit. */
-  refusal: Refusal | null = null;
-  onChange = () => {};
-  private readonly stopWatching: () => void;
-  /** What the editor holds. */
-  private shown: Parts;
-  /** Parts that a gesture may have kept out of the editor. They go to it again. */
-  private unsure: Parts = {};
-  private isSending = false;
-  private adding = Promise.resolve();
-  private syncing = Promise.resolve();
-  private isSyncDue = false;
+  private readonly closing = new AbortController();
+  /** Calls on the editor must not overlap, so each waits here for the one before. */
+  private turns = Promise.resolve();
+  private isSyncQueued = false;
 
   static async open(start: SessionStart, container: HTMLElement, options: EditorOptions) {
     const page = await loadApp(start.info.app);
-    const workbench = start.document === null ? null : await page.createWorkbench();
-    const parts = (await workbench?.load(start.document ?? "")) ?? start.parts;
-    const timeline = new Timeline(start.board, start.parts, parts, await workbench?.open(parts));
+    const session = await Session.acquire(start, page);
     const editor = await page.mountEditor(container, options);
+    const { parts } = session.timeline;
     await editor.show(parts);
-    return new Live(start, page, editor, timeline);
+    return new Live(session, editor, page, parts);
   }
 
   private constructor(
-    start: SessionStart,
-    private readonly page: AppPage,
+    readonly session: Session,
     readonly editor: Editor,
-    readonly timeline: Timeline,
+    private readonly page: AppPage,
+    /** What the editor holds, apart from a gesture under way. */
+    private shown: Parts,
   ) {
-    this.info = start.info;
-    this.shown = timeline.parts;
+    super();
+    const { signal } = this.closing;
+    signal.onabort = session.subscribe(() => this.changed());
+    addEventListener("beforeunload", this.beforeLeaving, { signal });
     editor.onGesture(() => this.sync());
-    addEventListener("beforeunload", this.beforeLeaving);
-    this.stopWatching = watch(start.info.id, (news) => {
-      this.adding = this.adding.then(async () => {
-        for (const entry of news?.entries ?? []) await timeline.add(entry);
-        [this.info, this.connected] = [news?.info ?? this.info, !!news];
-        this.sync();
-        this.onChange();
-      });
-    });
+    this.sync();
+  }
+
+  get info(): SessionInfo {
+    return this.session.info;
+  }
+
+  get timeline(): Timeline {
+    return this.session.timeline;
+  }
+
+  /** The board at the slider's revision. */
+  get items(): Map<string, Item> {
+    return this.viewing === null ? this.timeline.items : this.timeline.itemsAt(this.viewing);
+  }
+
+  get isReadOnly(): boolean {
+    const isOver = this.info.ended || this.session.connection === "deleted";
+    return (
+      isOver || this.viewing !== null || ["bench", "demonstration"].includes(this.info.purpose)
+    );
   }
 
   view(revision: number): void {
     this.viewing = revision < this.timeline.revision ? revision : null;
-    this.sync();
-    this.onChange();
+    this.changed();
   }
 
-  /** Sends what the person has finished, and shows what others have. `settle` ends any typing. */
-  sync(settle = false): Promise<void> {
-    if (this.isSyncDue && !settle) return this.syncing;
-    this.isSyncDue = true;
-    return this.inTurn(async () => {
-      this.isSyncDue = false;
-      const [base, edit] = [this.shown, await this.editor.take(settle)];
-      this.shown = patched(base, edit);
-      if (isEmpty(edit) || (await this.send(edit, base, []))) return;
-      this.collisions.push({ id: crypto.randomUUID(), edit, base, offer: null });
+  /** Ends any typing, and returns once the host has all that the person has done. */
+  async flush(): Promise<void> {
+    await this.inTurn(() => this.handOver(true));
+    await this.session.sent();
+    await this.inTurn(() => this.catchUp());
+  }
+
+  /** Brings the board into view if the last change has left it, wherever the person has scrolled. */
+  async reveal(revision: number): Promise<void> {
+    await this.until(() => this.timeline.revision >= revision);
+    await this.inTurn(async () => {
+      await this.catchUp();
+      if (!this.editor.showsAll()) this.editor.fit();
     });
   }
 
-  /** Applies an edit that collided, unless it would now discard more than the person was told. */
-  override(collision: Collision): Promise<void> {
-    const { edit, base, offer } = collision;
-    return this.inTurn(async () => {
-      if (await this.send(edit, base, offer?.overrides ?? [])) this.dismiss(collision);
-    });
-  }
-
-  /** Forgets a collision, or else the refusal. */
-  dismiss(collision?: Collision): void {
-    if (collision) this.collisions = this.collisions.filter((one) => one !== collision);
-    else this.refusal = null;
-    this.onChange();
-  }
-
-  async close(): Promise<void> {
-    await this.sync(true);
-    removeEventListener("beforeunload", this.beforeLeaving);
-    this.stopWatching();
-    this.editor.close();
-  }
-
-  /** The drawing, as the app in this browser saves it. */
+  /** The drawing as the app in this browser saves it, unsent edits included. It needs no server. */
   async export(): Promise<Blob> {
-    await this.sync(true);
-    const sheet = await (await this.page.createWorkbench()).open(this.timeline.parts);
+    await this.inTurn(async () => {
+      await this.handOver(true);
+      await this.catchUp();
+    });
+    const sheet = await (await this.page.createWorkbench()).open(this.shown);
     return sheet.export("document").finally(() => sheet.close());
+  }
+
+  /** Keeps what is being typed. After that, nothing is taken from the editor any more. */
+  close(): Promise<void> {
+    return this.inTurn(async () => {
+      try {
+        await this.handOver(true);
+      } finally {
+        this.closing.abort();
+        this.editor.close();
+        this.session.release();
+      }
+    });
   }
 
   /** Sends what is still being typed, and has the browser ask, since it may not arrive. */
   private readonly beforeLeaving = (event: Event) => {
-    if (!this.isSending && !this.editor.hasUntaken()) return;
+    if (!this.editor.hasUntaken()) return;
     event.preventDefault();
-    this.sync(true);
+    this.inTurn(() => this.handOver(true));
   };
 
-  private inTurn(work: () => Promise<unknown>): Promise<void> {
-    const done = this.syncing
-      .then(work)
-      .then(() => this.catchUp())
-      .then(() => this.renewOffers());
-    this.syncing = done.catch(reportError);
+  private changed(): void {
+    this.sync();
+    this.notify();
+  }
+
+  /** The editor reports every move of the pointer, so one waiting call stands for them all. */
+  private sync(): void {
+    if (this.isSyncQueued) return;
+    this.isSyncQueued = true;
+    this.inTurn(async () => {
+      this.isSyncQueued = false;
+      await this.handOver(false);
+      await this.catchUp();
+    });
+  }
+
+  private inTurn(work: () => Promise<void>): Promise<void> {
+    const done = this.turns.then(() => (this.closing.signal.aborted ? undefined : work()));
+    this.turns = done.catch(reportError);
     return done;
   }
 
-  /** False if it collides, that is, would discard a change to an item that is not `expendable`. */
-  private async send(edit: Patch, base: Parts, expendable: string[]): Promise<boolean> {
-    this.isSending = true;
-    try {
-      for (;;) {
-        const { hostParts, parts, revision } = this.timeline;
-        const rebased = await this.page.rebase(edit, base, parts);
-        if (!rebased?.overrides.every((id) => expendable.includes(id))) return false;
-        const isModelOnly = this.info.mode === "model-only";
-        const patch = isModelOnly
-          ? between(hostParts, patched(parts, rebased.patch))
-          : rebased.patch;
-        if (await this.commit(patch, revision)) return true;
-      }
-    } finally {
-      this.isSending = false;
-    }
+  private async handOver(endTyping: boolean): Promise<void> {
+    const base = this.shown;
+    const patch = await this.editor.take(endTyping);
+    if (isEmpty(patch)) return;
+    this.shown = patched(base, patch);
+    if (!this.page.changesNothing(patch, base))
+      this.session.submit({ patch, base, expendable: [] });
   }
 
-  /** False if the host was ahead of `base`. Either way, the timeline has its news afterwards. */
-  private async commit(patch: Patch, base: number): Promise<boolean> {
-    const request = { session: this.info.id, patch, base, request: crypto.randomUUID() };
-    try {
-      await this.reach(await insist<number>("edit", request));
-      this.refusal = null;
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      if (error.code === "stale_revision") return this.reach(base + 1).then(() => false);
-      this.refusal = error;
-    }
-    this.onChange();
-    return true;
-  }
-
-  private async reach(revision: number): Promise<void> {
-    while (this.timeline.revision < revision) await pause(5);
-  }
-
+  /** While an edit is unsent, the editor is ahead of the history, and stays as it is. */
   private async catchUp(): Promise<void> {
     const target = this.timeline.partsAt(this.viewing ?? this.timeline.revision);
-    const patch = between({ ...this.shown, ...this.unsure }, target);
-    if (isEmpty(patch) || (await this.editor.apply(patch))) {
-      [this.shown, this.unsure] = [target, {}];
+    if (this.session.hasUnsent || target === this.shown) return;
+    const patch = between(this.shown, target);
+    if (isEmpty(patch)) {
+      this.shown = target;
       return;
     }
-    const keys = [...Object.keys(patch.put), ...patch.removed];
-    this.unsure = Object.fromEntries(keys.map((key) => [key, ""]));
-  }
-
-  private async renewOffers(): Promise<void> {
-    const { parts } = this.timeline;
-    for (const collision of this.collisions) {
-      if (collision.latest === parts) continue;
-      collision.offer = await this.page.rebase(collision.edit, collision.base, parts);
-      collision.latest = parts;
-      this.onChange();
-    }
+    const { editor } = this;
+    // Someone who has zoomed in on a part keeps that view.
+    const showedAll = editor.showsAll();
+    if (!(await editor.apply(patch, true))) return;
+    this.shown = target;
+    if (showedAll && !editor.showsAll() && !editor.isBusy()) editor.fit();
   }
 }

@@ -1,11 +1,13 @@
 /** The Player's frame: navigation, settings, and the view that the link's fragment names. */
-import { useEffect, useMemo, useState, useSyncExternalStore } from "react";
+import { useEffect, useLayoutEffect, useMemo, useState } from "react";
 import { createRoot } from "react-dom/client";
-import { place, Refusal } from "./api";
+import { Failure, watch } from "./api";
 import { Create } from "./create";
-import { Sessions, Tasks } from "./lists";
-import { Play } from "./play";
-import { Banner, type Shell, ShellContext, WithCode } from "./shared";
+import { Tasks } from "./lists";
+import { UnattendedNotices } from "./notices";
+import { Example, Play } from "./play";
+import { Sessions } from "./sessions";
+import { FailureBanner, type Shell, ShellContext, useEvent, usePlace } from "./shared";
 import { type Language, sayIn } from "./words";
 import "./main.css";
 
@@ -13,15 +15,19 @@ const VIEWS = { tasks: Tasks, sessions: Sessions, create: Create };
 const THEMES = ["system", "light", "dark"] as const;
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 
-function useEvent<T>(target: EventTarget, event: string, read: () => T): T {
-  const subscribe = useMemo(
-    () => (notify: () => void) => {
-      target.addEventListener(event, notify);
-      return () => target.removeEventListener(event, notify);
-    },
-    [target, event],
-  );
-  return useSyncExternalStore(subscribe, read);
+/** Why the processes cannot be reached, if so. Watching also keeps them from stopping as idle. */
+function useOutage(): Failure | undefined {
+  const [outage, setOutage] = useState<Failure>();
+  useEffect(() => watch("", (news) => setOutage(news instanceof Failure ? news : undefined)), []);
+  return outage;
+}
+
+/** The second click would repeat the first, or land on whatever has taken the button's place. */
+function ignoreSecondClick(event: MouseEvent): void {
+  const target = event.target as Element;
+  if (event.detail < 2 || !target.closest("button") || target.closest(".editor")) return;
+  event.preventDefault();
+  event.stopPropagation();
 }
 
 function useSetting<T extends string>(name: string, fallback: T): [T, (value: string) => void] {
@@ -31,7 +37,8 @@ function useSetting<T extends string>(name: string, fallback: T): [T, (value: st
 }
 
 function Player() {
-  const here = new URLSearchParams(useEvent(window, "hashchange", () => String(place())));
+  const here = usePlace();
+  const outage = useOutage();
   const [language, setLanguage] = useSetting<Language>(
     "language",
     navigator.language.startsWith("de") ? "de" : "en",
@@ -41,7 +48,7 @@ function Player() {
     prefersDark.matches ? "dark" : "light",
   );
   const theme = chosenTheme === "system" ? systemTheme : chosenTheme;
-  const [failure, setFailure] = useState<Error>();
+  const [failure, setFailure] = useState<Failure>();
   const [announcement, announce] = useState("");
   const [banners, setBanners] = useState<HTMLElement | null>(null);
   const shell = useMemo<Shell>(
@@ -53,22 +60,29 @@ function Player() {
       announce,
       attempt: (task) => {
         setFailure(undefined);
-        return task().then(() => {}, setFailure);
+        return task().then(
+          () => {},
+          (error) => setFailure(Failure.from(error)),
+        );
       },
     }),
     [language, theme, banners],
   );
-  useEffect(() => {
+  // Before any view's first call, which is answered in this language.
+  useLayoutEffect(() => {
     document.documentElement.lang = language;
     document.documentElement.dataset.theme = theme;
   }, [language, theme]);
   const { say } = shell;
   const session = here.get("session");
-  const view = session
-    ? null
-    : (Object.keys(VIEWS).find((name) => name === here.get("view")) ?? "tasks");
+  const example = here.get("example");
+  const view =
+    session || example
+      ? null
+      : (Object.keys(VIEWS).find((name) => name === here.get("view")) ?? "tasks");
   const View = VIEWS[view as keyof typeof VIEWS];
-  const lacksToken = failure instanceof Refusal && failure.code === "401";
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a failure belongs to where it happened
+  useLayoutEffect(() => setFailure(undefined), [view, session]);
   return (
     <ShellContext value={shell}>
       <header>
@@ -103,15 +117,17 @@ function Player() {
         </select>
       </header>
       <main>
-        {failure && (
-          <Banner tone="alert">
-            {lacksToken ? <WithCode text={say("noToken")} /> : <span>{failure.message}</span>}
-            <button type="button" onClick={() => setFailure(undefined)}>
-              {say("dismiss")}
-            </button>
-          </Banner>
+        {outage && <FailureBanner failure={outage} />}
+        {failure && failure.code !== outage?.code && (
+          <FailureBanner
+            failure={failure.code === "offline" ? new Failure("interrupted") : failure}
+            dismiss={() => setFailure(undefined)}
+          />
         )}
-        {session ? <Play key={session} session={session} /> : <View />}
+        <UnattendedNotices />
+        {session && <Play key={session} session={session} />}
+        {!session && example && <Example session={example} />}
+        {view && <View />}
         <div className="banners" ref={setBanners} />
         <p className="unseen" role="status">
           {announcement}
@@ -121,6 +137,7 @@ function Player() {
   );
 }
 
+addEventListener("click", ignoreSecondClick, { capture: true });
 const root = document.body.appendChild(document.createElement("div"));
 root.id = "player";
 createRoot(root).render(<Player />);

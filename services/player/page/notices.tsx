@@ -1,10 +1,12 @@
-/** The banners of a session: its mode, its line to the host, and edits that were not applied. */
-import type { Collision, Live } from "./live";
-import { Banner, nameOf, useShell, WithCode } from "./shared";
+/** The banners of sessions: their mode and state, and edits that were not applied. */
+import { Failure } from "./api";
+import { useChanges } from "./observable";
+import { type Conflict, type Session, sessionChanges, unattended } from "./session";
+import { Banner, FailureBanner, nameOf, useShell, WithCode } from "./shared";
 
-export function Notices({ live }: { live: Live }) {
+export function Notices({ session }: { session: Session }) {
   const { say } = useShell();
-  const { info, refusal } = live;
+  const { info, failure } = session;
   return (
     <>
       {info.mode === "model-only" && (
@@ -17,30 +19,41 @@ export function Notices({ live }: { live: Live }) {
       ) : (
         info.ended && <Banner>{say("ended")}</Banner>
       )}
-      {!live.connected && (
-        <Banner tone="alert">
-          <WithCode text={say("reconnecting")} />
-        </Banner>
+      {session.connection === "deleted" ? (
+        <FailureBanner failure={new Failure("no_session")} />
+      ) : (
+        failure && <FailureBanner failure={failure} dismiss={() => session.dismissFailure()} />
       )}
-      {refusal && (
-        <Banner tone="alert">
-          <span>{refusal.message}</span>
-          <button type="button" onClick={() => live.dismiss()}>
-            {say("dismiss")}
-          </button>
-        </Banner>
-      )}
-      {live.collisions.map(
-        (one) => one.latest && <Collided key={one.id} live={live} collision={one} />,
-      )}
+      {session.conflicts.map((conflict) => (
+        <ConflictBanner key={conflict.id} session={session} conflict={conflict} />
+      ))}
     </>
   );
 }
 
-function Collided({ live, collision }: { live: Live; collision: Collision }) {
-  const { say, attempt } = useShell();
-  const { timeline } = live;
-  const names = collision.offer?.overrides.map((id) => {
+/** An edit may be refused after the person has left its session. */
+export function UnattendedNotices() {
+  const { say } = useShell();
+  useChanges(sessionChanges);
+  const dismiss = (session: Session) => {
+    for (const conflict of session.conflicts) session.discard(conflict);
+    session.dismissFailure();
+  };
+  return unattended().map((session) => (
+    <Banner key={session.info.id} tone="alert">
+      <span>{say("notApplied", session.info.title || say("create"))}</span>
+      <a href={`#session=${session.info.id}`}>{say("seeWhy")}</a>
+      <button type="button" onClick={() => dismiss(session)}>
+        {say("dismiss")}
+      </button>
+    </Banner>
+  ));
+}
+
+function ConflictBanner({ session, conflict }: { session: Session; conflict: Conflict }) {
+  const { say } = useShell();
+  const { timeline } = session;
+  const names = conflict.offer?.overrides.map((id) => {
     const item = timeline.lastKnown(id);
     return item ? nameOf(item, timeline.items, say) : id;
   });
@@ -51,11 +64,11 @@ function Collided({ live, collision }: { live: Live; collision: Collision }) {
         {say("collided")} {outlook}
       </span>
       {names && (
-        <button type="button" onClick={() => attempt(() => live.override(collision))}>
+        <button type="button" onClick={() => session.override(conflict)}>
           {say("applyAnyway")}
         </button>
       )}
-      <button type="button" onClick={() => live.dismiss(collision)}>
+      <button type="button" onClick={() => session.discard(conflict)}>
         {say("dismiss")}
       </button>
     </Banner>

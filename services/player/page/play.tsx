@@ -1,85 +1,118 @@
 /** A task being done, by the person, an agent or both, and its demonstration. */
-import { type ReactNode, useEffect, useState } from "react";
-import { call, insist, pause } from "./api";
+import { type ReactNode, useEffect, useRef, useState } from "react";
+import { call, go, insist, pause } from "./api";
 import { ActionForm, TextView } from "./forms";
 import { History } from "./history";
 import type { Live } from "./live";
-import { Banner, useLoaded, useShell } from "./shared";
-import { isReadOnly, Stage, standing } from "./stage";
-import type { SessionStart, Verdict } from "./types";
+import { Banner, Button, useLoaded, useShell, WithCode } from "./shared";
+import { Stage, standing } from "./stage";
+import type { SessionInfo, SessionStart, Verdict } from "./types";
 
 const BEAT_MILLISECONDS = 1100;
+const DOWNLOAD_MILLISECONDS = 60_000;
+
+/** The example opens in the page's language, which the command that started it could not know. */
+export function Example({ session }: { session: string }) {
+  const { say, language } = useShell();
+  const chosen = useLoaded(() => insist<string>("example", { session, language }), []);
+  useEffect(() => {
+    if (chosen) go({ session: chosen }, { replace: true });
+  }, [chosen]);
+  return <p className="page">{say("loading")}</p>;
+}
 
 export function Play({ session }: { session: string }) {
-  const { say, language, attempt } = useShell();
+  const { say } = useShell();
   const [verdict, setVerdict] = useState<Verdict>();
-  const [demonstration, setDemonstration] = useState<string>();
+  /** The demonstration's session, and null once it has been stopped. */
+  const [demonstration, setDemonstration] = useState<string | null>();
   if (demonstration)
-    return <Demonstration session={demonstration} stop={() => setDemonstration(undefined)} />;
-
-  const buttons = (live: Live, start: SessionStart) => {
-    const after = (task: () => Promise<unknown>) => () => attempt(() => live.sync(true).then(task));
-    // These two would be of the latest board, and not of the one that is shown.
-    const isPast = live.viewing !== null;
-    const download = async () => {
-      const href = URL.createObjectURL(await live.export());
-      const name = `${live.info.task.split("/").at(-1)}${start.extension}`;
-      Object.assign(document.createElement("a"), { href, download: name }).click();
-      setTimeout(() => URL.revokeObjectURL(href), 60_000);
-    };
-    const next = async () => {
-      location.hash = `session=${await call("next_variant", { session, language })}`;
-    };
-    return (
-      <div className="buttons">
-        <button
-          type="button"
-          className="primary"
-          disabled={isPast}
-          onClick={after(async () => setVerdict(await call("check", { session, language })))}
-        >
-          {say("check")}
-        </button>
-        {(["undo", "reset"] as const).map((name) => (
-          <button
-            key={name}
-            type="button"
-            disabled={isReadOnly(live)}
-            onClick={after(() => call(name, { session }))}
-          >
-            {say(name)}
-          </button>
-        ))}
-        <button type="button" disabled={isPast} onClick={after(download)}>
-          {say("export")}
-        </button>
-        <button
-          type="button"
-          onClick={after(async () => setDemonstration(await call("demonstrate", { session })))}
-        >
-          {say("demonstrate")}
-        </button>
-        <button type="button" onClick={after(next)}>
-          {say("nextVariant")}
-        </button>
-      </div>
-    );
-  };
+    return <Demonstration session={demonstration} stop={() => setDemonstration(null)} />;
   return (
-    <Stage session={session} verdict={verdict}>
+    <Stage session={session} verdict={verdict} instead={<a href="#view=tasks">{say("tasks")}</a>}>
       {(live, start) => (
         <>
-          <Goal start={start} verdict={standing(verdict, live)}>
-            {buttons(live, start)}
+          <Goal start={start} info={live.info} verdict={standing(verdict, live)}>
+            <Controls
+              live={live}
+              start={start}
+              onVerdict={setVerdict}
+              onDemonstration={setDemonstration}
+              isBackFromDemonstration={demonstration === null}
+            />
           </Goal>
           {live.info.passed !== null && <FinalCheck session={session} onVerdict={setVerdict} />}
           {live.info.helped && live.info.agent && <p className="soft">{say("helped")}</p>}
           <History live={live} />
-          {!isReadOnly(live) && <ActionForm live={live} actions={start.actions} />}
-          <TextView items={live.timeline.items} />
+          {!live.isReadOnly && <ActionForm live={live} actions={start.actions} />}
+          <TextView live={live} />
         </>
       )}
     </Stage>
+  );
+}
+
+interface ControlsProps {
+  live: Live;
+  start: SessionStart;
+  onVerdict(verdict: Verdict): void;
+  onDemonstration(session: string): void;
+  isBackFromDemonstration: boolean;
+}
+
+function Controls({ live, start, onVerdict, onDemonstration, ...rest }: ControlsProps) {
+  const { say, language } = useShell();
+  const [hasExported, setExported] = useState(false);
+  const session = live.info.id;
+  const ask = async <T,>(method: string, more: object = {}) => {
+    await live.flush();
+    return call<T>(method, { session, ...more });
+  };
+  const open = async (method: string) => go({ session: await ask(method, { language }) });
+  const download = async () => {
+    const href = URL.createObjectURL(await live.export());
+    Object.assign(document.createElement("a"), { href, download: start.file }).click();
+    setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MILLISECONDS);
+    setExported(true);
+  };
+  // Check and Export would be of the latest board, and not of the one that is shown.
+  const isPast = live.viewing !== null;
+  return (
+    <div className="buttons">
+      <Button
+        className="primary"
+        disabled={isPast}
+        onPress={async () => onVerdict(await ask("check", { language }))}
+      >
+        {say("check")}
+      </Button>
+      {(["undo", "reset"] as const).map((name) => (
+        <Button key={name} disabled={live.isReadOnly} onPress={() => ask(name)}>
+          {say(name)}
+        </Button>
+      ))}
+      <Button disabled={isPast} onPress={download}>
+        {say("export")}
+      </Button>
+      <Button
+        autoFocus={rest.isBackFromDemonstration}
+        onPress={async () => onDemonstration(await ask("demonstrate"))}
+      >
+        {say("demonstrate")}
+      </Button>
+      <Button onPress={() => open("next_variant")}>{say("nextVariant")}</Button>
+      {start.isTranslatable && (
+        <Button onPress={() => open("translate")}>{say("translate")}</Button>
+      )}
+      {hasExported && (
+        <Banner>
+          <WithCode text={say("exported", start.checkCommand)} />
+          <button type="button" onClick={() => setExported(false)}>
+            {say("dismiss")}
+          </button>
+        </Banner>
+      )}
+    </div>
   );
 }
 
@@ -95,34 +128,35 @@ function Demonstration({ session, stop }: { session: string; stop(): void }) {
   const [verdict, setVerdict] = useState<Verdict>();
   // biome-ignore lint/correctness/useExhaustiveDependencies: it plays once
   useEffect(() => {
-    let playing = true;
-    const onKey = (event: KeyboardEvent) => event.key === "Escape" && stop();
-    addEventListener("keydown", onKey, true);
+    const stopping = new AbortController();
+    const { signal } = stopping;
+    // If this does not arrive, an unlisted session is left behind, which nobody need be told.
+    const end = () => call("end_demonstration", { session }).catch(() => {});
+    addEventListener("keydown", ({ key }) => key === "Escape" && stop(), { capture: true, signal });
+    addEventListener("pagehide", end, { signal });
     const played = attempt(async () => {
       do await pause(BEAT_MILLISECONDS);
-      while (playing && (await call("demonstrate_next", { session })));
-      if (playing) setVerdict(await call("check", { session, language }));
+      while (!signal.aborted && (await insist("demonstrate_next", { session })));
+      if (!signal.aborted) setVerdict(await insist("check", { session, language }));
     });
     return () => {
-      playing = false;
-      removeEventListener("keydown", onKey, true);
-      played.then(() => call("end_demonstration", { session }));
+      stopping.abort();
+      played.then(end);
     };
   }, []);
   const banner = (
     <Banner>
       <span>{say("demonstrating")}</span>
-      {/* biome-ignore lint/a11y/noAutofocus: the button that had the focus has just gone */}
-      <button type="button" autoFocus onClick={stop}>
+      <Button autoFocus onPress={stop}>
         {say("stop")}
-      </button>
+      </Button>
     </Banner>
   );
   return (
     <Stage key={session} session={session} banner={banner}>
       {(live, start) => (
         <>
-          <Goal start={start} verdict={standing(verdict, live)} />
+          <Goal start={start} info={live.info} verdict={standing(verdict, live)} />
           <History live={live} />
         </>
       )}
@@ -132,25 +166,28 @@ function Demonstration({ session, stop }: { session: string; stop(): void }) {
 
 interface GoalProps {
   start: SessionStart;
+  info: SessionInfo;
   verdict?: Verdict;
   /** Stands above all that a check adds, and so keeps its place. */
   children?: ReactNode;
 }
 
-function Goal({ start, verdict, children }: GoalProps) {
+function Goal({ start, info, verdict, children }: GoalProps) {
   const { say } = useShell();
   const [formal, setFormal] = useState(false);
   const conditions = verdict?.conditions ?? start.conditions;
-  const met = conditions.filter((condition) => condition.met).length;
   return (
     <>
-      <small>
-        {start.info.task}
-        {start.info.task.startsWith("challenge/") && ` · ${say("candidate")}`}
+      <small className="variant">
+        {info.task} · {say("variant", info.seed, say.term(info.language))}
+        {info.task.startsWith("challenge/") && ` · ${say("candidate")}`}
       </small>
-      <h1>{start.info.title}</h1>
-      <p className="prompt">{start.prompt}</p>
+      <h1>{info.title}</h1>
+      <p className="prompt" lang={info.language}>
+        {start.prompt}
+      </p>
       {children}
+      <Outcome verdict={verdict} hasEnded={info.ended} />
       <div className="heading">
         <h2>{say("conditions")}</h2>
         <label>
@@ -173,9 +210,22 @@ function Goal({ start, verdict, children }: GoalProps) {
           </li>
         ))}
       </ul>
-      <p role="status" className={verdict && `verdict ${verdict.passed ? "good" : "bad"}`}>
-        {verdict && (verdict.passed ? say("passed") : say("failed", met, conditions.length))}
-      </p>
     </>
+  );
+}
+
+function Outcome({ verdict, hasEnded }: { verdict?: Verdict; hasEnded: boolean }) {
+  const { say } = useShell();
+  const line = useRef<HTMLParagraphElement>(null);
+  useEffect(() => {
+    if (verdict) line.current?.scrollIntoView({ block: "nearest" });
+  }, [verdict]);
+  const conditions = verdict?.conditions ?? [];
+  const met = conditions.filter((condition) => condition.met).length;
+  const failed = say(hasEnded ? "failedForGood" : "failed", met, conditions.length);
+  return (
+    <p role="status" ref={line} className={verdict && `verdict ${verdict.passed ? "good" : "bad"}`}>
+      {verdict && (verdict.passed ? say("passed") : failed)}
+    </p>
   );
 }

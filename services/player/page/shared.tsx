@@ -1,15 +1,20 @@
 /** What every view has: the person's settings, a way to report failures, and loading. */
 import {
+  type ComponentProps,
   createContext,
   type DependencyList,
   type ReactNode,
   useContext,
   useEffect,
+  useMemo,
+  useRef,
   useState,
+  useSyncExternalStore,
 } from "react";
 import { createPortal } from "react-dom";
+import { type Failure, place } from "./api";
 import type { Item } from "./types";
-import type { Language, Say } from "./words";
+import type { Language, Say, Word } from "./words";
 
 export interface Shell {
   language: Language;
@@ -27,6 +32,39 @@ export const ShellContext = createContext<Shell>(null as never);
 
 export function useShell(): Shell {
   return useContext(ShellContext);
+}
+
+export function useEvent<T>(target: EventTarget, event: string, read: () => T): T {
+  const subscribe = useMemo(
+    () => (notify: () => void) => {
+      target.addEventListener(event, notify);
+      return () => target.removeEventListener(event, notify);
+    },
+    [target, event],
+  );
+  return useSyncExternalStore(subscribe, read);
+}
+
+export function usePlace(): URLSearchParams {
+  return new URLSearchParams(useEvent(window, "hashchange", () => String(place())));
+}
+
+/** Like `attempt`, but it ignores a task while the one before is still running. */
+export function useOneAtATime(): (task: () => unknown) => Promise<void> {
+  const { attempt } = useShell();
+  const isRunning = useRef(false);
+  return async (task) => {
+    if (isRunning.current) return;
+    isRunning.current = true;
+    await attempt(async () => task());
+    isRunning.current = false;
+  };
+}
+
+/** A button that does its work once, however often it is pressed meanwhile, and shows a failure. */
+export function Button({ onPress, ...rest }: ComponentProps<"button"> & { onPress(): unknown }) {
+  const run = useOneAtATime();
+  return <button type="button" {...rest} onClick={() => run(onPress)} />;
 }
 
 /** The last answer, or undefined before the first. */
@@ -63,6 +101,38 @@ export function Banner({
   return banners && createPortal(banner, banners);
 }
 
+// The failures that the server cannot explain, because the call never got an answer from it.
+const FAILURE_WORDS: Record<string, Word> = {
+  offline: "offline",
+  interrupted: "interrupted",
+  no_token: "noToken",
+  no_session: "noSession",
+  no_editor: "noEditor",
+  too_large: "tooLarge",
+};
+
+export function FailureBanner({ failure, dismiss }: { failure: Failure; dismiss?(): void }) {
+  const { say } = useShell();
+  return (
+    <Banner tone="alert">
+      <WithCode text={failure.message || say(FAILURE_WORDS[failure.code] ?? "unexpected")} />
+      {failure.detail && (
+        <details>
+          <summary>{say("details")}</summary>
+          <small lang="en">
+            <WithCode text={failure.detail} />
+          </small>
+        </details>
+      )}
+      {dismiss && (
+        <button type="button" onClick={dismiss}>
+          {say("dismiss")}
+        </button>
+      )}
+    </Banner>
+  );
+}
+
 interface TickProps {
   checked: boolean;
   onChange(checked: boolean): void;
@@ -80,14 +150,8 @@ export function Tick({ checked, onChange, children }: TickProps) {
 
 /** A sentence in which `this` is a command. */
 export function WithCode({ text }: { text: string }) {
-  const [before, code, after] = text.split("`");
-  return (
-    <span>
-      {before}
-      {code && <code>{code}</code>}
-      {after}
-    </span>
-  );
+  const marked = (piece: string, at: number) => (at % 2 ? <code key={at}>{piece}</code> : piece);
+  return <span>{text.split(/`([^`]+)`/).map(marked)}</span>;
 }
 
 /** As an image, an SVG can run nothing. */
@@ -100,8 +164,8 @@ export function Picture({ svg, alt }: { svg: string; alt: string }) {
 export function nameOf(item: Item | undefined, items: Map<string, Item>, say: Say): string {
   if (!item) return say("nothing");
   if (item.list !== "arrows") {
-    const place = `${item.shape ?? item.kind ?? ""} (${Math.round(item.x ?? 0)}, ${Math.round(item.y ?? 0)})`;
-    return item.label || item.name || place.replaceAll("_", " ");
+    const corner = `(${Math.round(item.x ?? 0)}, ${Math.round(item.y ?? 0)})`;
+    return item.label || item.name || `${say.term(item.shape ?? item.kind ?? "frame")} ${corner}`;
   }
   const [from, to] = [item.from, item.to].map((id) => nameOf(items.get(id ?? ""), items, say));
   const sign = { start: "←", both: "↔", none: "—" }[item.heads ?? ""] ?? "→";

@@ -1,11 +1,13 @@
 /** The real editor on a session, with marks on it and a panel beside it. */
-import { type ReactNode, useEffect, useReducer, useRef, useState } from "react";
+import { type ReactNode, useEffect, useMemo, useReducer, useRef, useState } from "react";
 import type { Box, Editor } from "../../../practonaut/apps/page";
 import { insist } from "./api";
 import { Live } from "./live";
 import { Notices } from "./notices";
-import { useLoaded, useShell } from "./shared";
+import { useChanges } from "./observable";
+import { ShellContext, useLoaded, useShell } from "./shared";
 import type { Item, SessionStart, Verdict } from "./types";
+import { sayIn } from "./words";
 
 interface Props {
   session: string;
@@ -18,10 +20,6 @@ interface Props {
 
 const MOST_MARKS = 40;
 
-export function isReadOnly({ info, viewing }: Live): boolean {
-  return info.ended || viewing !== null || ["bench", "demonstration"].includes(info.purpose);
-}
-
 /** Its verdict, unless the board has changed since. */
 export function standing(verdict: Verdict | undefined, live: Live): Verdict | undefined {
   return (verdict?.revision ?? 0) === live.info.revision && live.viewing === null
@@ -31,33 +29,47 @@ export function standing(verdict: Verdict | undefined, live: Live): Verdict | un
 
 /** Give it the session as its key. */
 export function Stage({ session, verdict, banner, instead, children }: Props) {
-  const { say, language, theme, attempt } = useShell();
-  const start = useLoaded(() => insist<SessionStart>("session", { session, language }), [language]);
-  const [container, panel] = [useRef<HTMLDivElement>(null), useRef<HTMLElement>(null)];
+  const shell = useShell();
+  const { say, language, theme, attempt } = shell;
+  const [hasFailed, setFailed] = useState(false);
+  const fail = (error: unknown) => {
+    setFailed(true);
+    throw error;
+  };
+  const start = useLoaded(
+    () => insist<SessionStart>("session", { session, language }).catch(fail),
+    [language],
+  );
+  const withTerms = useMemo(
+    () => ({ ...shell, say: sayIn(shell.language, start?.terms) }),
+    [shell, start],
+  );
+  const container = useRef<HTMLDivElement>(null);
+  const panel = useRef<HTMLElement>(null);
   const [live, setLive] = useState<Live>();
-  const [, redraw] = useReducer((count) => count + 1, 0);
+  useChanges(live);
   // biome-ignore lint/correctness/useExhaustiveDependencies: the editor is mounted once
   useEffect(() => {
     if (!start || !container.current) return;
     const opening = Live.open(start, container.current, { theme, language, readOnly: false });
-    attempt(async () => {
-      const opened = await opening;
-      opened.onChange = redraw;
-      setLive(opened);
-    });
-    return () => void opening.then((opened) => opened.close());
+    attempt(() => opening.then(setLive, fail));
+    // An editor that failed to open has been reported, and has nothing to close.
+    return () =>
+      void opening.then(
+        (opened) => opened.close(),
+        () => {},
+      );
   }, [!start]);
-  const readOnly = !!live && isReadOnly(live);
+  const readOnly = !!live?.isReadOnly;
   useEffect(
     () => live?.editor.configure({ theme, language, readOnly }),
     [live, theme, language, readOnly],
   );
-  // biome-ignore lint/correctness/useExhaustiveDependencies: the container stays
   useEffect(() => live && keepInView(live.editor, container.current as HTMLElement), [live]);
   return (
-    <>
+    <ShellContext value={withTerms}>
       {banner}
-      {live && <Notices live={live} />}
+      {live && <Notices session={live.session} />}
       <div className="stage">
         <button type="button" className="skip" onClick={() => panel.current?.focus()}>
           {say("skipBoard")}
@@ -76,12 +88,12 @@ export function Stage({ session, verdict, banner, instead, children }: Props) {
             children(live, start)
           ) : (
             <p>
-              {say("loading")} {instead}
+              {say(hasFailed ? "notOpened" : "loading")} {instead}
             </p>
           )}
         </section>
       </div>
-    </>
+    </ShellContext>
   );
 }
 

@@ -1,5 +1,11 @@
 /** A session's document and board at each revision. */
-import type { Parts, Patch, Sheet } from "../../../practonaut/apps/page";
+import {
+  between,
+  type Parts,
+  type Patch,
+  patched,
+  type Sheet,
+} from "../../../practonaut/apps/page";
 import type { Board, Entry, Item, ItemKind } from "./types";
 
 export interface Moment {
@@ -18,23 +24,6 @@ export function itemsOf(board: Board): Item[] {
   return Object.entries(board).flatMap(([list, items]) =>
     items.map((item) => ({ ...item, list: list as ItemKind })),
   );
-}
-
-export function between(from: Parts, to: Parts): Patch {
-  return {
-    put: Object.fromEntries(Object.entries(to).filter(([key, part]) => from[key] !== part)),
-    removed: Object.keys(from).filter((key) => !(key in to)),
-  };
-}
-
-export function patched(parts: Parts, patch: Patch): Parts {
-  const result = { ...parts, ...patch.put };
-  for (const key of patch.removed) delete result[key];
-  return result;
-}
-
-export function isEmpty(patch: Patch): boolean {
-  return !patch.removed.length && !Object.keys(patch.put).length;
 }
 
 export class Timeline {
@@ -63,6 +52,18 @@ export class Timeline {
   partsAt(revision: number): Parts {
     const later = this.moments.slice(revision);
     return later.reduceRight((parts, { back }) => patched(parts, back), this.parts);
+  }
+
+  itemsAt(revision: number): Map<string, Item> {
+    const items = new Map(this.items);
+    for (const moment of this.moments.slice(revision).toReversed()) {
+      for (const { id } of moment.items) {
+        const earlier = moment.earlier.get(id);
+        if (earlier) items.set(id, earlier);
+        else items.delete(id);
+      }
+    }
+    return items;
   }
 
   async add(entry: Entry): Promise<void> {

@@ -7,6 +7,7 @@ export interface SessionInfo {
   title: string;
   app: string;
   seed: number;
+  language: string;
   agent: string;
   revision: number;
   changed: number;
@@ -33,6 +34,9 @@ export interface Item extends Partial<Box> {
   from?: string | null;
   to?: string | null;
   heads?: string;
+  event?: string;
+  condition?: string;
+  is_default?: boolean;
   points?: [number, number][];
 }
 
@@ -82,6 +86,12 @@ export interface SessionStart {
   board: Board;
   parts: Parts;
   document: string | null;
-  extension: string;
+  /** The name for its export, and the command that judges that file. */
+  file: string;
+  checkCommand: string;
+  /** It is in another language than the page, and its task has the page's too. */
+  isTranslatable: boolean;
+  /** The words for shapes and colours. */
+  terms: Record<string, string>;
   actions: Record<string, Parameter[]>;
 }

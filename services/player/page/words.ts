@@ -11,8 +11,18 @@ const en = {
   dark: "Dark",
   loading: "Loading…",
   noToken: "This page needs its token. Run `practonaut`, and open the link that it prints.",
-  reconnecting:
-    "Reconnecting… If this lasts, run `practonaut up`. Keep this page open: it holds your edits until then.",
+  offline:
+    "Practonaut cannot be reached. If this lasts, run `practonaut up`. Keep this page open: it holds your edits until then.",
+  interrupted: "Practonaut could not be reached just then. Please try again.",
+  noSession: "This session has been deleted. Open another under Tasks or Sessions.",
+  noEditor: "The editor could not be loaded. Run `practonaut up`, and reload this page.",
+  tooLarge: "That is too large to send. Use a smaller drawing, or fewer pictures.",
+  unexpected:
+    "Something went wrong. Reload this page, and if that does not help, run `practonaut doctor`.",
+  details: "Details",
+  notOpened: "The session could not be opened.",
+  notApplied: "An edit of yours in “{0}” was not applied.",
+  seeWhy: "See why",
   modelOnly:
     "Model-only: no real app confirms actions here. `practonaut setup` gets a browser to run it in.",
   watchOnly: "This is a bench run. You can watch it, but not change it.",
@@ -32,6 +42,12 @@ const en = {
   lostAfter: "Last lost at entry {0}.",
   passed: "Passed. Every condition is met.",
   failed: "Not yet. Conditions met: {0} of {1}.",
+  failedForGood: "Failed. Conditions met: {0} of {1}.",
+  variant: "seed {0} · {1}",
+  en: "English",
+  de: "German",
+  translate: "Open in English",
+  exported: "Exported. To judge that file, run `{0}`",
   check: "Check",
   nextVariant: "Next variant",
   export: "Export",
@@ -52,6 +68,7 @@ const en = {
   action: "Action",
   apply: "Apply",
   optional: "optional",
+  choose: "Choose…",
   textView: "The board as text",
   steps: "Steps",
   arrows: "Arrows",
@@ -60,6 +77,7 @@ const en = {
   nothing: "nothing",
   inFrame: "in {0}",
   grouped: "grouped",
+  defaultFlow: "default flow",
   level: "Level {0}",
   candidates: "Generated families (candidates)",
   own: "Your tasks",
@@ -71,7 +89,16 @@ const en = {
   didFail: "failed",
   bench: "bench",
   together: "with your help, not credited",
-  noSessions: "There are no sessions yet.",
+  notYet: "not yet",
+  noSessions: "No session matches. One that nobody has worked in is not listed.",
+  show: "Show",
+  practice: "Practice",
+  benchRuns: "Bench runs",
+  all: "All",
+  search: "Task or agent",
+  page: "Page {0}",
+  newer: "Newer",
+  older: "Older",
   edit: "Edit",
   didAdd: "Add",
   didDelete: "Delete",
@@ -96,8 +123,18 @@ const de: Record<keyof typeof en, string> & Record<string, string> = {
   dark: "Dunkel",
   loading: "Wird geladen …",
   noToken: "Dieser Seite fehlt ihr Token. Starte `practonaut` und öffne den ausgegebenen Link.",
-  reconnecting:
-    "Verbinde neu … Dauert das an, starte `practonaut up`. Lass diese Seite offen: Nur sie hat bis dahin deine Änderungen.",
+  offline:
+    "Practonaut ist nicht erreichbar. Dauert das an, starte `practonaut up`. Lass diese Seite offen: Nur sie hat bis dahin deine Änderungen.",
+  interrupted: "Practonaut war gerade nicht erreichbar. Bitte versuche es noch einmal.",
+  noSession: "Diese Sitzung wurde gelöscht. Öffne unter Aufgaben oder Sitzungen eine andere.",
+  noEditor: "Der Editor ließ sich nicht laden. Starte `practonaut up` und lade diese Seite neu.",
+  tooLarge: "Das ist zu groß zum Senden. Nimm eine kleinere Zeichnung oder weniger Bilder.",
+  unexpected:
+    "Etwas ist schiefgegangen. Lade diese Seite neu. Hilft das nicht, starte `practonaut doctor`.",
+  details: "Einzelheiten (englisch)",
+  notOpened: "Die Sitzung ließ sich nicht öffnen.",
+  notApplied: "Eine deiner Änderungen in „{0}“ wurde nicht übernommen.",
+  seeWhy: "Grund ansehen",
   modelOnly:
     "Nur Modell (model-only): Keine echte App bestätigt hier Aktionen. `practonaut setup` holt einen Browser dafür.",
   watchOnly: "Dies ist ein Bench-Lauf. Du kannst zusehen, aber nichts ändern.",
@@ -117,6 +154,12 @@ const de: Record<keyof typeof en, string> & Record<string, string> = {
   lostAfter: "Zuletzt verloren bei Eintrag {0}.",
   passed: "Bestanden. Jede Bedingung ist erfüllt.",
   failed: "Noch nicht. Erfüllte Bedingungen: {0} von {1}.",
+  failedForGood: "Nicht bestanden. Erfüllte Bedingungen: {0} von {1}.",
+  variant: "Seed {0} · {1}",
+  en: "Englisch",
+  de: "Deutsch",
+  translate: "Auf Deutsch öffnen",
+  exported: "Exportiert. So prüfst du diese Datei: `{0}`",
   check: "Prüfen",
   nextVariant: "Nächste Variante",
   export: "Exportieren",
@@ -136,6 +179,7 @@ const de: Record<keyof typeof en, string> & Record<string, string> = {
   forms: "Per Formular handeln",
   action: "Aktion",
   apply: "Ausführen",
+  choose: "Bitte wählen …",
   optional: "optional",
   textView: "Die Zeichnung als Text",
   steps: "Schritte",
@@ -145,6 +189,7 @@ const de: Record<keyof typeof en, string> & Record<string, string> = {
   nothing: "nichts",
   inFrame: "in {0}",
   grouped: "gruppiert",
+  defaultFlow: "Standardfluss",
   level: "Stufe {0}",
   candidates: "Erzeugte Familien (Kandidaten)",
   own: "Deine Aufgaben",
@@ -156,7 +201,16 @@ const de: Record<keyof typeof en, string> & Record<string, string> = {
   didFail: "nicht bestanden",
   bench: "Bench",
   together: "mit deiner Hilfe, zählt nicht",
-  noSessions: "Es gibt noch keine Sitzungen.",
+  notYet: "noch nicht",
+  noSessions: "Keine Sitzung passt. Sitzungen, in denen niemand gearbeitet hat, fehlen hier.",
+  show: "Anzeigen",
+  practice: "Übungen",
+  benchRuns: "Bench-Läufe",
+  all: "Alle",
+  search: "Aufgabe oder Agent",
+  page: "Seite {0}",
+  newer: "Neuere",
+  older: "Ältere",
   edit: "Bearbeiten",
   didAdd: "Hinzufügen",
   didDelete: "Löschen",
@@ -203,7 +257,10 @@ const de: Record<keyof typeof en, string> & Record<string, string> = {
   from: "Von",
   to: "Nach",
   heads: "Spitzen",
+  start: "Anfang",
   end: "Ende",
+  both: "Beide",
+  none: "Keine",
   target: "Ziel",
 };
 
@@ -212,12 +269,14 @@ export type Word = keyof typeof en;
 
 export interface Say {
   (word: Word, ...values: (string | number)[]): string;
-  /** The name of an action or a parameter. */
+  /** The name of an action, a parameter, a shape or a colour. */
   term(name: string): string;
 }
 
-export function sayIn(language: Language): Say {
-  const words: Record<string, string> = { en: { ...en, id: "Item", ids: "Steps" }, de }[language];
+/** `terms` are the server's words for what is on a board. */
+export function sayIn(language: Language, terms: Record<string, string> = {}): Say {
+  const own = { en: { ...en, id: "Item", ids: "Steps" }, de }[language];
+  const words: Record<string, string> = { ...terms, ...own };
   const term = (name: string) =>
     words[name] ?? name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
   const say = (word: Word, ...values: (string | number)[]) =>

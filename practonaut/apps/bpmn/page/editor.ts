@@ -1,14 +1,19 @@
 /** The real modeller on screen, reporting each finished gesture as a patch. */
 import Modeler from "bpmn-js/lib/Modeler";
+import type { Element } from "bpmn-js/lib/model/Types";
 import type Canvas from "diagram-js/lib/core/Canvas";
+import type ElementRegistry from "diagram-js/lib/core/ElementRegistry";
 import type Dragging from "diagram-js/lib/features/dragging/Dragging";
+import type Selection from "diagram-js/lib/features/selection/Selection";
 import type { Box, Editor, EditorOptions, Parts, Patch } from "../../page";
 import { ConditionField } from "./conditions";
 import { keepUnshown, xmlOf } from "./xml";
 
 interface Typing {
   isActive(): boolean;
+  getValue(): string;
   complete(): void;
+  cancel(): void;
 }
 
 const EDITS = [
@@ -18,6 +23,15 @@ const EDITS = [
   "element.dblclick",
   "keyboard.keydown",
 ];
+const MENUS = ["popupMenu", "searchPad"];
+const GESTURE_ENDS = [
+  "commandStack.changed",
+  "drag.cleanup",
+  "directEditing.deactivate",
+  "popupMenu.close",
+  "searchPad.closed",
+];
+const RELEASES = ["pointerup", "pointercancel", "dragend"];
 // Room for the palette on the left.
 const MARGINS = { left: 130, other: 60, narrow: 16 };
 const NARROW = 600;
@@ -36,7 +50,9 @@ class ModelEditor implements Editor {
   private readonly refocus = () => {
     if (document.activeElement === document.body) this.canvas.focus();
   };
+  private readonly closing = new AbortController();
   private unsent = false;
+  private isPressed = false;
 
   constructor(
     private readonly container: HTMLElement,
@@ -52,10 +68,23 @@ class ModelEditor implements Editor {
     this.modeler.on(EDITS, FIRST, () => (this.options.readOnly ? false : undefined));
     // Keys reach only the canvas, and a use of the palette or a pad takes the focus off it.
     this.modeler.on("drag.cleanup", this.refocus);
-    container.addEventListener("click", this.refocus, true);
-    // A drag at the edge keeps scrolling by the clock, which would make an agent's inputs unrepeatable.
-    const scrolling = this.modeler.get<{ setOptions(options: object): void }>("autoScroll");
-    if (options.alone) scrolling.setOptions({ scrollStep: 0 });
+    this.listen(container, ["click"], this.refocus);
+    this.listen(container, ["pointerdown"], () => {
+      this.isPressed = true;
+    });
+    this.listen(window, RELEASES, () => {
+      this.isPressed = false;
+    });
+    if (options.alone) {
+      // A drag at the edge scrolls by the clock, which would make an agent's inputs unrepeatable.
+      const scrolling = this.modeler.get<{ setOptions(options: object): void }>("autoScroll");
+      scrolling.setOptions({ scrollStep: 0 });
+    } else {
+      this.leaveUntouchedLabels();
+      this.modeler.on("autoPlace.end", FIRST, ({ shape }: { shape: Element }) => {
+        this.canvas.scrollToElement(shape);
+      });
+    }
     this.resizing.observe(container);
     this.configure({});
   }
@@ -85,12 +114,39 @@ class ModelEditor implements Editor {
     });
   }
 
+  showsAll(): boolean {
+    const { inner, x, y, width, height } = this.canvas.viewbox(false as never);
+    return (
+      inner.x >= x &&
+      inner.y >= y &&
+      inner.x + inner.width <= x + width &&
+      inner.y + inner.height <= y + height
+    );
+  }
+
+  isBusy(): boolean {
+    return (
+      this.isPressed ||
+      this.isTyping ||
+      !!this.container.querySelector("textarea:focus") ||
+      !!this.modeler.get<Dragging>("dragging").context() ||
+      MENUS.some((name) => this.modeler.get<{ isOpen(): boolean }>(name).isOpen())
+    );
+  }
+
+  /** The app can only load a model afresh, so the view and the selection are put back after it. */
   async apply({ put }: Patch): Promise<boolean> {
     if (!put.xml) return true;
-    if (this.unsent || this.isBusy) return false;
+    if (this.unsent || this.isBusy()) return false;
     const view = this.canvas.viewbox();
+    const selected = this.selected();
+    const plane = this.canvas.getRootElement().id;
     await this.put(put.xml);
+    const root = this.canvas.findRoot(plane);
+    if (root) this.canvas.setRootElement(root);
     this.canvas.viewbox(view);
+    const registry = this.modeler.get<ElementRegistry>("elementRegistry");
+    this.selection.select(selected.flatMap((id) => registry.get(id) ?? []));
     return true;
   }
 
@@ -107,8 +163,10 @@ class ModelEditor implements Editor {
   }
 
   onGesture(listener: () => void): void {
-    const ends = ["commandStack.changed", "drag.cleanup", "directEditing.deactivate"];
-    this.modeler.on(ends, () => void setTimeout(listener));
+    const soon = () => void setTimeout(listener);
+    this.modeler.on(GESTURE_ENDS, soon);
+    this.listen(window, RELEASES, soon);
+    this.listen(this.container, ["focusout"], soon);
   }
 
   toScreen({ x, y, width, height }: Box): Box {
@@ -122,8 +180,7 @@ class ModelEditor implements Editor {
   }
 
   selected(): string[] {
-    const selection = this.modeler.get<{ get(): { id: string }[] }>("selection");
-    return selection.get().map(({ id }) => id);
+    return this.selection.get().map(({ id }) => id);
   }
 
   onView(listener: () => void): void {
@@ -131,7 +188,7 @@ class ModelEditor implements Editor {
   }
 
   close(): void {
-    this.container.removeEventListener("click", this.refocus, true);
+    this.closing.abort();
     this.resizing.disconnect();
     this.modeler.destroy();
   }
@@ -144,8 +201,28 @@ class ModelEditor implements Editor {
     return this.typing.isActive() || this.condition.isActive();
   }
 
-  private get isBusy(): boolean {
-    return this.isTyping || !!this.modeler.get<Dragging>("dragging").context();
+  private get selection(): Selection {
+    return this.modeler.get("selection");
+  }
+
+  private listen(target: EventTarget, types: string[], listener: () => void): void {
+    const options = { capture: true, signal: this.closing.signal };
+    for (const type of types) target.addEventListener(type, listener, options);
+  }
+
+  /** By itself the app lays a label out anew once it has been opened, even if nothing was typed. */
+  private leaveUntouchedLabels(): void {
+    const { typing } = this;
+    const complete = typing.complete.bind(typing);
+    this.modeler.on("directEditing.activate", ({ active }: { active: { element: Element } }) => {
+      const text = typing.getValue();
+      // An annotation can also be resized while it is open.
+      const isResizable = active.element.type === "bpmn:TextAnnotation";
+      typing.complete = () => {
+        if (typing.isActive() && !isResizable && typing.getValue() === text) typing.cancel();
+        else complete();
+      };
+    });
   }
 
   private async put(xml: string): Promise<void> {

@@ -4,5 +4,5 @@ import "bpmn-js/dist/assets/bpmn-font/css/bpmn-embedded.css";
 import "./page.css";
 
 export { mountEditor } from "./editor";
-export { rebase } from "./rebase";
+export { changesNothing, rebase } from "./rebase";
 export { createWorkbench } from "./workbench";

@@ -1,4 +1,4 @@
-/** Carries an edit over to a later model. Each element comes whole from the side that changed it. */
+/** Carries an edit over to a later model. An element's place and its meaning merge apart. */
 import type Modeling from "bpmn-js/lib/features/modeling/Modeling";
 import type { Connection } from "bpmn-js/lib/model/Types";
 import type ElementRegistry from "diagram-js/lib/core/ElementRegistry";
@@ -8,38 +8,62 @@ import { contentOf, cut, isDrawing, joined, type Piece, type Pieces, referencesO
 import { newModeler } from "./workbench";
 import { xmlOf } from "./xml";
 
-// How much a side has done to an element. A flow that only follows its step gives way.
-const [KEPT, FOLLOWED, CHANGED] = [0, 1, 2];
+/** How much a side has done. What only follows a step or a name gives way. */
+enum Change {
+  None,
+  Followed,
+  Made,
+}
+
+/** Picks some of an element's pieces. */
+type Aspect = (piece: Piece) => boolean;
+
+const whole: Aspect = () => true;
+const place: Aspect = (piece) => isDrawing(piece) || piece.node.localName === "flowNodeRef";
+const meaning: Aspect = (piece) => !place(piece);
+
+export function changesNothing(edit: Patch, base: Parts): boolean {
+  const [old, now] = [cutUp(base), cutUp({ ...base, ...edit.put })];
+  return [...old.keys(), ...now.keys()].every((id) => !differs(id, old, now, whole));
+}
 
 export async function rebase(edit: Patch, base: Parts, latest: Parts): Promise<Rebased | null> {
   if (base.xml === latest.xml) return { patch: edit, overrides: [] };
   const [old, mine, theirs] = [cutUp(base), cutUp(edit.put), cutUp(latest)];
   const ids = new Set([...theirs.keys(), ...mine.keys(), ...old.keys()]);
-  const sides = new Map<string, Pieces>();
+  const placedBy = new Map<string, Pieces>();
   const merged: Pieces = new Map();
-  const overrides: string[] = [];
+  const overrides = new Set<string>();
   for (const id of ids) {
-    const [byMe, byThem] = [changeOf(id, old, mine), changeOf(id, old, theirs)];
-    if (byMe === CHANGED && byThem === CHANGED && differs(id, mine, theirs)) overrides.push(id);
-    const side = byMe !== KEPT && byMe >= byThem ? mine : theirs;
-    const pieces = side.get(id);
-    sides.set(id, side);
-    if (pieces) merged.set(id, pieces);
+    const isEverywhere = old.has(id) && mine.has(id) && theirs.has(id);
+    for (const aspect of isEverywhere ? [meaning, place] : [whole]) {
+      const byMe = changeOf(id, old, mine, aspect);
+      const byThem = changeOf(id, old, theirs, aspect);
+      const isByBoth = byMe === Change.Made && byThem === Change.Made;
+      if (isByBoth && differs(id, mine, theirs, aspect)) overrides.add(id);
+      const side = byMe !== Change.None && byMe >= byThem ? mine : theirs;
+      const pieces = side.get(id)?.filter(aspect);
+      if (pieces) merged.set(id, [...(merged.get(id) ?? []), ...pieces]);
+      if (aspect !== meaning) placedBy.set(id, side);
+    }
   }
   const pieces = [...merged.values()].flat();
   if (referencesOf(pieces).some((id) => ids.has(id) && !merged.has(id))) return null;
-  const adrift = [...sides].filter(([id, side]) => hasMovedEnd(id, side, merged)).map(([id]) => id);
+  const adrift = [...placedBy]
+    .filter(([id, side]) => hasMovedEnd(id, side, merged))
+    .map(([id]) => id);
   const xml = joined(pieces);
   if (xml === null) return null;
-  return { patch: { put: { xml: await rerouted(xml, adrift) }, removed: [] }, overrides };
+  const put = { xml: await rerouted(xml, adrift) };
+  return { patch: { put, removed: [] }, overrides: [...overrides] };
 }
 
 function cutUp(parts: Parts): Pieces {
   return cut(parts.xml ?? "");
 }
 
-function differs(id: string, one: Pieces, other: Pieces, chosen = (_: Piece) => true): boolean {
-  return contentOf(one.get(id)?.filter(chosen)) !== contentOf(other.get(id)?.filter(chosen));
+function differs(id: string, one: Pieces, other: Pieces, aspect: Aspect): boolean {
+  return contentOf(one.get(id)?.filter(aspect)) !== contentOf(other.get(id)?.filter(aspect));
 }
 
 function hasMovedEnd(id: string, from: Pieces, to: Pieces): boolean {
@@ -50,10 +74,22 @@ function hasMovedEnd(id: string, from: Pieces, to: Pieces): boolean {
   return ends.some((end) => differs(end, from, to, isDrawing));
 }
 
-function changeOf(id: string, old: Pieces, side: Pieces): number {
-  if (!differs(id, old, side)) return KEPT;
-  const isSame = !differs(id, old, side, (piece) => !isDrawing(piece));
-  return isSame && hasMovedEnd(id, old, side) ? FOLLOWED : CHANGED;
+function changeOf(id: string, old: Pieces, side: Pieces, aspect: Aspect): Change {
+  if (!differs(id, old, side, aspect)) return Change.None;
+  const follows = differs(id, old, side, meaning)
+    ? aspect === place && placeOf(old.get(id)) === placeOf(side.get(id))
+    : hasMovedEnd(id, old, side);
+  return follows ? Change.Followed : Change.Made;
+}
+
+/** Leaves out the box of its label, which a new name changes too. */
+function placeOf(pieces: Piece[] = []): string {
+  const bare = pieces.filter(place).map((piece) => {
+    const node = piece.node.cloneNode(true) as Element;
+    node.querySelector("BPMNLabel")?.remove();
+    return { ...piece, node };
+  });
+  return contentOf(bare);
 }
 
 /** Has the app lead these flows to where their ends are now, and save the model in its own way. */

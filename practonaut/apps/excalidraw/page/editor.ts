@@ -24,6 +24,8 @@ const CLOSED_OFF: ExcalidrawProps = {
 // Room for the app's own toolbars, and for the style panel that a selection opens on the left.
 const MARGINS = { top: 90, bottom: 70, left: 230, right: 30 };
 const NARROW_MARGINS = { top: 70, bottom: 70, left: 8, right: 8 };
+// Below this width the app has its phone layout, with no panel at the side.
+const NARROW = 730;
 const FIELD_ENDS = ["change", "focusout"];
 
 export async function mountEditor(container: HTMLElement, options: EditorOptions): Promise<Editor> {
@@ -96,15 +98,42 @@ class DrawingEditor implements Editor {
     this.api.updateScene({ appState: this.viewOf(this.api.getSceneElements()) as AppState });
   }
 
-  async apply(patch: Patch): Promise<boolean> {
+  showsAll(): boolean {
+    const drawn = this.api.getSceneElements();
+    if (!drawn.length) return true;
+    const [left, top, right, bottom] = getCommonBounds(drawn);
+    const box = this.toScreen({ x: left, y: top, width: right - left, height: bottom - top });
+    const { clientWidth, clientHeight } = this.container;
+    return (
+      Math.min(box.x, box.y) >= 0 &&
+      box.x + box.width <= clientWidth &&
+      box.y + box.height <= clientHeight
+    );
+  }
+
+  isBusy(state: AppState = this.api.getAppState()): boolean {
+    return !!(
+      state.cursorButton === "down" ||
+      state.newElement ||
+      state.multiElement ||
+      state.editingTextElement ||
+      this.field?.isConnected
+    );
+  }
+
+  async apply(patch: Patch, allOrNothing = false): Promise<boolean> {
     await loadFontsOf(elementsOf(patch.put));
     const all = [...this.api.getSceneElementsIncludingDeleted(), ...this.undrawable];
     const isUnsent = (e: Element) => this.ledger.isNews(e) && `e:${e.id}` in this.ledger.parts;
-    const unsent = new Set(all.filter(isUnsent).map(({ id }) => `e:${id}`));
-    const put = Object.entries(patch.put).filter(([key]) => !unsent.has(key));
-    const removed = patch.removed.filter((key) => !unsent.has(key));
+    const inUse = [...all.filter(isUnsent).map(({ id }) => id), ...this.beingLabelled];
+    const keptOut = new Set(inUse.map((id) => `e:${id}`));
+    const put = Object.entries(patch.put).filter(([key]) => !keptOut.has(key));
+    const removed = patch.removed.filter((key) => !keptOut.has(key));
+    const isAll =
+      put.length + removed.length === Object.keys(patch.put).length + patch.removed.length;
+    if (allOrNothing && !isAll) return false;
     this.put(this.ledger.apply({ put: Object.fromEntries(put), removed }, all), patch.put);
-    return put.length + removed.length === Object.keys(patch.put).length + patch.removed.length;
+    return isAll;
   }
 
   async take(settle: boolean): Promise<Patch> {
@@ -167,14 +196,10 @@ class DrawingEditor implements Editor {
     return [...this.api.getSceneElements().filter(isKept), ...this.undrawable];
   }
 
-  private isBusy(state: AppState = this.api.getAppState()): boolean {
-    return !!(
-      state.cursorButton === "down" ||
-      state.newElement ||
-      state.multiElement ||
-      state.editingTextElement ||
-      this.field?.isConnected
-    );
+  /** The text that is open for typing, and its container. */
+  private get beingLabelled(): string[] {
+    const text = this.api.getAppState().editingTextElement;
+    return text?.type === "text" ? [text.id, text.containerId ?? text.id] : [];
   }
 
   private listen(types: string[], listener: (event: Event) => void): void {
@@ -197,7 +222,7 @@ class DrawingEditor implements Editor {
     const drawn = elements.filter(isDrawable);
     const [left, top, right, bottom] = drawn.length ? getCommonBounds(drawn) : [0, 0, 400, 200];
     const { clientWidth, clientHeight } = this.container;
-    const margins = clientWidth > 900 ? MARGINS : NARROW_MARGINS;
+    const margins = clientWidth < NARROW ? NARROW_MARGINS : MARGINS;
     const width = clientWidth - margins.left - margins.right;
     const height = clientHeight - margins.top - margins.bottom;
     const fit = Math.min(1, width / (right - left + 40), height / (bottom - top + 60));

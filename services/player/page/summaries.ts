@@ -15,7 +15,7 @@ const VERBS: [Word, (keyof Item)[]][] = [
   ["didRegroup", ["groups"]],
 ];
 
-export function deedOf(moment: Moment, say: Say): string {
+export function summaryOf(moment: Moment, say: Say): string {
   const { entry, items, ends } = moment;
   // Arrows that only follow their step would drown it out.
   const steps = items.filter((item) => item.list !== "arrows");

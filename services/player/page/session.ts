@@ -1,0 +1,207 @@
+/**
+ * All that the page knows of a session: its history, and the person's edits on their way into it.
+ * It outlasts the editor for as long as an edit is unsent, or waits for the person's word.
+ */
+import {
+  type AppPage,
+  between,
+  type Parts,
+  type Patch,
+  patched,
+  type Rebased,
+} from "../../../practonaut/apps/page";
+import { Failure, insist, type News, pause, watch } from "./api";
+import { Observable } from "./observable";
+import { Timeline } from "./timeline";
+import type { SessionInfo, SessionStart } from "./types";
+
+const OUTAGE_MILLISECONDS = 1000;
+
+/** One finished gesture. */
+export interface Edit {
+  patch: Patch;
+  /** What the editor held before it. */
+  base: Parts;
+  /** The items whose other changes the person has agreed to discard. */
+  expendable: string[];
+}
+
+/** An edit that met another change. */
+export interface Conflict {
+  id: string;
+  edit: Edit;
+  /** What applying it now would do, or null if it no longer fits. */
+  offer: Rebased | null;
+}
+
+/** Tells of a change to any session. */
+export const sessionChanges = new Observable();
+const opened = new Map<string, Session>();
+
+/** The sessions that are off screen, and have an edit that was not applied. */
+export function unattended(): Session[] {
+  return [...opened.values()].filter((one) => !one.editors && one.needsAttention);
+}
+
+addEventListener("beforeunload", (event) => {
+  const wouldLoseWork = (one: Session) => one.hasUnsent || one.conflicts.length > 0;
+  if ([...opened.values()].some(wouldLoseWork)) event.preventDefault();
+});
+
+export class Session extends Observable {
+  connection: "open" | "lost" | "deleted" = "open";
+  conflicts: Conflict[] = [];
+  /** Why the host has not taken the last edit. */
+  failure: Failure | null = null;
+  /** How many editors show it. One that is closing may overlap with the next. */
+  editors = 0;
+  private readonly outbox: Edit[] = [];
+  private readonly stopWatching: () => void;
+  private receiving = Promise.resolve();
+
+  /** For an editor, which calls `release` when it is done. */
+  static async acquire(start: SessionStart, page: AppPage): Promise<Session> {
+    const workbench = start.document === null ? null : await page.createWorkbench();
+    const parts = (await workbench?.load(start.document ?? "")) ?? start.parts;
+    const timeline = new Timeline(start.board, start.parts, parts, await workbench?.open(parts));
+    const session = opened.get(start.info.id) ?? new Session(start.info, timeline, page);
+    opened.set(start.info.id, session);
+    session.editors += 1;
+    session.changed();
+    await session.reach(start.info.revision);
+    return session;
+  }
+
+  private constructor(
+    public info: SessionInfo,
+    readonly timeline: Timeline,
+    private readonly page: AppPage,
+  ) {
+    super();
+    this.stopWatching = watch(info.id, (news) => {
+      this.receiving = this.receiving.then(() => this.receive(news)).catch(reportError);
+    });
+  }
+
+  get hasUnsent(): boolean {
+    return this.outbox.length > 0;
+  }
+
+  get needsAttention(): boolean {
+    return this.conflicts.length > 0 || !!this.failure;
+  }
+
+  release(): void {
+    this.editors -= 1;
+    this.changed();
+  }
+
+  /** Edits are sent one by one and in order, each as an entry of its own. */
+  submit(edit: Edit): void {
+    const isSending = this.hasUnsent;
+    this.outbox.push(edit);
+    if (!isSending) this.sendAll();
+  }
+
+  /** Waits for all edits to be sent. Throws if that cannot be done now. */
+  async sent(): Promise<void> {
+    await this.until(() => !this.hasUnsent || this.connection === "lost");
+    if (this.hasUnsent) throw new Failure("offline");
+  }
+
+  /** Applies it, unless that would now discard more than the person was told. */
+  override(conflict: Conflict): void {
+    if (!this.conflicts.includes(conflict)) return;
+    this.submit({ ...conflict.edit, expendable: conflict.offer?.overrides ?? [] });
+    this.discard(conflict);
+  }
+
+  discard(conflict: Conflict): void {
+    this.conflicts = this.conflicts.filter((one) => one !== conflict);
+    this.changed();
+  }
+
+  dismissFailure(): void {
+    this.failure = null;
+    this.changed();
+  }
+
+  private changed(): void {
+    if (!this.editors && !this.hasUnsent && !this.needsAttention) {
+      this.stopWatching();
+      if (opened.get(this.info.id) === this) opened.delete(this.info.id);
+    }
+    this.notify();
+    sessionChanges.notify();
+  }
+
+  private async receive(news: News | Failure): Promise<void> {
+    if (news instanceof Failure) {
+      this.connection = news.code === "no_session" ? "deleted" : "lost";
+    } else {
+      for (const entry of news.entries) await this.timeline.add(entry);
+      this.info = news.info;
+      this.connection = "open";
+      for (const conflict of this.conflicts) conflict.offer = await this.rebased(conflict.edit);
+    }
+    this.changed();
+  }
+
+  private async sendAll(): Promise<void> {
+    for (let edit = this.outbox[0]; edit; edit = this.outbox[0]) {
+      try {
+        await this.send(edit);
+      } catch (error) {
+        this.failure = Failure.from(error);
+      }
+      this.outbox.shift();
+      this.changed();
+    }
+  }
+
+  private async send(edit: Edit): Promise<void> {
+    for (;;) {
+      const { hostParts, parts, revision } = this.timeline;
+      const offer = await this.rebased(edit);
+      if (!offer?.overrides.every((id) => edit.expendable.includes(id))) {
+        this.conflicts = [...this.conflicts, { id: crypto.randomUUID(), edit, offer }];
+        return;
+      }
+      // The other side may have made the same change.
+      if (this.page.changesNothing(offer.patch, parts)) return;
+      const isModelOnly = this.info.mode === "model-only";
+      const patch = isModelOnly ? between(hostParts, patched(parts, offer.patch)) : offer.patch;
+      if (await this.commit(patch, revision)) return;
+    }
+  }
+
+  /** False if the host was ahead of `base`. Either way, the timeline has its news afterwards. */
+  private async commit(patch: Patch, base: number): Promise<boolean> {
+    const request = { session: this.info.id, patch, base, request: crypto.randomUUID() };
+    for (;;) {
+      const answer = await insist<number>("edit", request).catch(Failure.from);
+      if (typeof answer === "number") {
+        if (this.failure?.code === "unavailable") this.failure = null;
+        await this.reach(answer);
+        return true;
+      }
+      if (answer.code === "stale_revision") {
+        await this.reach(base + 1);
+        return false;
+      }
+      if (answer.code !== "unavailable") throw answer;
+      this.failure = answer;
+      this.changed();
+      await pause(OUTAGE_MILLISECONDS);
+    }
+  }
+
+  private rebased({ patch, base }: Edit): Promise<Rebased | null> {
+    return this.page.rebase(patch, base, this.timeline.parts);
+  }
+
+  private async reach(revision: number): Promise<void> {
+    await this.until(() => this.timeline.revision >= revision || this.connection === "deleted");
+    if (this.timeline.revision < revision) throw new Failure("no_session");
+  }
+}
