@@ -98,7 +98,7 @@ export function Create() {
             </div>
             <History live={live} />
             <ActionForm live={live} actions={start.actions} />
-            <TextView items={live.timeline.items} />
+            <TextView live={live} />
           </>
         );
       }}
