@@ -191,7 +191,7 @@ class Playing:
                 if world_hash(instance.world) == info.world:
                     return task, instance
         raise BadInput(
-            "This session's task has been changed, moved or deleted since. Open it again under Tasks."
+            "This session's task has been changed, moved or deleted. Open it again under Tasks."
         )
 
 
