@@ -3,6 +3,7 @@
 import math
 import re
 import textwrap
+from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import replace
 
@@ -13,34 +14,78 @@ from practonaut.board.items import each
 from practonaut.board.rects import Rect
 from practonaut.v1.board_pb2 import Arrow, Board, Step
 
-_INK, _FAINT, _MARK = "#1e1e1e", "#868e96", "#d6336c"
+_INK = "#1e1e1e"
+_FAINT = "#868e96"
+_MARK = "#d6336c"
+_GROUP = "#4c6ef5"
 _LARGEST = 1400
 _MARGIN = 28
 _FONT_SIZE = 17
+_NOTE_SIZE = 11
+_NOTE_OFFSET = 9
+_GROUP_GAP = 10
 _MOST_LINES = 12
+# Their outline says what they are. Any other shape is named.
+_PLAIN_SHAPES = ("", "rectangle", "ellipse", "diamond", "text", "task")
 _HEX = re.compile(r"#([0-9a-f]{3}|[0-9a-f]{6})")
 
 
 def schematic(board: Board, marked: Collection[str] = (), *, largest: int = _LARGEST) -> Canvas:
     """`marked` are the ids of items to draw the eye to."""
+    return _drawn(board, marked, largest).canvas
+
+
+def full_size_schematic(board: Board) -> tuple[Canvas, Rect]:
+    """With its text at the size that the app gives it, and the part of the board that it shows."""
+    pen = _drawn(board, (), math.inf)
+    return pen.canvas, pen.bounds.grown(_MARGIN)
+
+
+def _drawn(board: Board, marked: Collection[str], largest: float) -> "_Pen":
     reach = Rect(0, 0, 0, 0).grown(4 * limits.COORDINATE)
     rects = {item.id: rect for item in each(board) if reach.holds(rect := Rect.of(item))}
     pen = _Pen(Rect.around(rects.values() or [Rect(0, 0, 200, 80)]), largest)
     for frame in (frame for frame in board.frames if frame.id in rects):
         pen.outline(_corners(rects[frame.id]), _FAINT)
-        pen.write(frame.name[:60], (frame.x + 4, frame.y - 12), _FAINT, start=True)
+        # Lanes touch each other and their pool, so the name of an inner frame goes inside it.
+        height = frame.y + _NOTE_OFFSET if frame.parent else frame.y - _NOTE_OFFSET
+        pen.write(frame.name[:60], (frame.x + 4, height), _FAINT, start=True)
     for scenery in (scenery for scenery in board.scenery if scenery.id in rects):
         pen.outline(_corners(rects[scenery.id]), "#dee2e6")
-    for step in sorted(board.steps, key=lambda step: -step.width * step.height):
-        if step.id in rects:
-            pen.step(step, rects[step.id])
+    steps = [step for step in board.steps if step.id in rects]
+    containers = _containers({step.id: rects[step.id] for step in steps})
+    for step in sorted(steps, key=lambda step: -step.width * step.height):
+        pen.step(step, rects[step.id], is_container=step.id in containers)
+    for around in _groups(steps, rects):
+        pen.outline(_corners(around), _GROUP, width=1)
+        pen.note("group", (around.centre[0], around.bottom + _NOTE_OFFSET), _GROUP)
     for arrow in (arrow for arrow in board.arrows if arrow.id in rects and len(arrow.points) > 3):
         pen.arrow(arrow, _MARK if arrow.id in marked else _colour(arrow.stroke) or _INK)
     for id in rects.keys() & set(marked) - {arrow.id for arrow in board.arrows}:
         pen.outline(_corners(rects[id].grown(7)), _MARK, width=3)
     canvas = pen.canvas
     canvas.marks.append(Text("schematic", canvas.width - 6, canvas.height - 10, 11, _FAINT, "end"))
-    return canvas
+    return pen
+
+
+def _containers(rects: dict[str, Rect]) -> set[str]:
+    """The steps that hold another, which would hide a label in their middle."""
+    import shapely
+
+    if not rects:
+        return set()
+    ids = list(rects)
+    boxes = [shapely.box(*rect) for rect in rects.values()]
+    holders, _ = shapely.STRtree(boxes).query(boxes, "contains_properly")
+    return {ids[at] for at in set(holders.tolist())}
+
+
+def _groups(steps: list[Step], rects: dict[str, Rect]) -> list[Rect]:
+    members = defaultdict(list)
+    for step in steps:
+        for group in step.groups:
+            members[group].append(rects[step.id])
+    return [Rect.around(own).grown(_GROUP_GAP) for own in members.values() if len(own) > 1]
 
 
 def side_by_side(*boards: tuple[Board, Collection[str]]) -> Canvas:
@@ -60,8 +105,8 @@ def side_by_side(*boards: tuple[Board, Collection[str]]) -> Canvas:
 
 
 class _Pen:
-    def __init__(self, bounds: Rect, largest: int) -> None:
-        self._bounds = bounds
+    def __init__(self, bounds: Rect, largest: float) -> None:
+        self.bounds = bounds
         self._scale = min(1, (largest - 2 * _MARGIN) / max(bounds.width, bounds.height, 1))
         width, height = (
             round(n * self._scale) + 2 * _MARGIN for n in (bounds.width, bounds.height)
@@ -78,16 +123,27 @@ class _Pen:
                 Text(text, *self._at(at), size, colour, "start" if start else "middle")
             )
 
-    def step(self, step: Step, rect: Rect) -> None:
+    def note(self, text: str, at: Point, colour: str) -> None:
+        size = _NOTE_SIZE * self._scale
+        self.canvas.marks.append(Text(text, *self._at(at), size, colour, "middle"))
+
+    def step(self, step: Step, rect: Rect, *, is_container: bool) -> None:
         ink, (x, y) = _colour(step.stroke) or _INK, rect.centre
         if step.shape != "text":
             self.outline(_outline(step.shape, rect), ink, _colour(step.fill))
+        if step.shape not in _PLAIN_SHAPES:
+            kind = f"{step.event} {step.shape}".replace("_", " ").strip()
+            self.note(kind, (x, rect.top - _NOTE_OFFSET), _FAINT)
         columns = max(14, int(rect.width / (_FONT_SIZE * 0.48)))
         lines = [one for line in step.label.split("\n") for one in textwrap.wrap(line, columns)]
         lines = lines[:_MOST_LINES]
-        # A label that its shape has no room for goes below it.
-        below = rect.width < 60 and step.shape != "text"
-        top = rect.bottom + _FONT_SIZE if below else y - (len(lines) - 1) * _FONT_SIZE * 0.6
+        if is_container:
+            top = rect.top + _FONT_SIZE
+        elif rect.width < 60 and step.shape != "text":
+            # A label that its shape has no room for goes below it.
+            top = rect.bottom + _FONT_SIZE
+        else:
+            top = y - (len(lines) - 1) * _FONT_SIZE * 0.6
         for number, line in enumerate(lines):
             self.write(line, (x, top + number * _FONT_SIZE * 1.2), ink)
 
@@ -105,7 +161,7 @@ class _Pen:
         self.write(arrow.label[:60], ((x0 + x1) / 2, (y0 + y1) / 2 - 12), ink)
 
     def _at(self, point: Point) -> Point:
-        x, y = point[0] - self._bounds.left, point[1] - self._bounds.top
+        x, y = point[0] - self.bounds.left, point[1] - self.bounds.top
         return x * self._scale + _MARGIN, y * self._scale + _MARGIN
 
     def _weight(self, width: float) -> float:

@@ -47,6 +47,9 @@ def report(
     verify: Annotated[bool, Option("--verify", help="Judge every run again.")] = False,
     min_pass: MinPass = None,
     html: Html = None,
+    only: Annotated[
+        str, Option(metavar="TEXT", help="Put on the page only runs with this in their name.")
+    ] = "",
     junit: Annotated[Path | None, Option(help="Write JUnit XML.")] = None,
     card: Annotated[
         Path | None, Option(help="Write STEM.svg, STEM.png, and both with -dark.")
@@ -74,7 +77,17 @@ def report(
         from practonaut.report.exports import export
 
         standing = found.standing
-        export(folder, loaded, standing, html=html, junit=junit, card=card, badge=badge, atif=atif)
+        export(
+            folder,
+            loaded,
+            standing,
+            html=html,
+            junit=junit,
+            card=card,
+            badge=badge,
+            atif=atif,
+            only=only,
+        )
     if failures or not found.holds:
         raise typer.Exit(1)
 
@@ -93,7 +106,6 @@ def compare(
     as_json: AsJson = False,
 ) -> None:
     """Compare two benches, instance by instance."""
-    from practonaut.files import write_file
     from practonaut.report import comparison
     from practonaut.report import regression_gate as gate
     from practonaut.report.folder import BenchFolder
@@ -104,9 +116,10 @@ def compare(
     old, new = (folder.report() for folder in folders)
     found = comparison.compare(old, new)
     if html:
-        from practonaut.report.pages import comparison_page
+        from practonaut.report.exports import export_comparison
+        from practonaut.report.pages import Bench
 
-        write_file(html, comparison_page(found, old, new))
+        export_comparison(found, Bench(old, folders[0]), Bench(new, folders[1]), html)
     failures: list[str] = []
     if min_pass is not None:
         failures += gate.below_floor(new, min_pass)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from practonaut.board.figures import Node
@@ -30,6 +30,9 @@ class _Problem:
     condition: str
     identity: Hashable = None
     sentence: str = ""
+    # For a change to a node of the start: the node as it ended up, and what about it changed.
+    changed: Node | None = field(default=None, compare=False)
+    aspect: str = ""
 
 
 def add_trace(verdict: Verdict, faults: Sequence[Fault], scene: Scene, replay: Replay) -> None:
@@ -43,7 +46,7 @@ def add_trace(verdict: Verdict, faults: Sequence[Fault], scene: Scene, replay: R
         if not error.condition:
             error.since = 0
             continue
-        problem = _Problem(error.condition, _identity(fault, scene), fault.sentence)
+        problem = _problem_of(fault, error.condition, scene)
         errors.append((error, problem))
         items_of[problem] = set(error.ids)
         items_of[_Problem(error.condition)].update(error.ids)
@@ -57,6 +60,13 @@ def add_trace(verdict: Verdict, faults: Sequence[Fault], scene: Scene, replay: R
         else:
             finding.never_met = True
     verdict.sampled = search.is_sampled
+
+
+def _problem_of(fault: Fault, condition: str, scene: Scene) -> _Problem:
+    node = fault.values.get("what")
+    is_change = fault.aspect and isinstance(node, Node) and scene.role(node.id) == node.id
+    changed = node if is_change else None
+    return _Problem(condition, _identity(fault, scene), fault.sentence, changed, fault.aspect)
 
 
 class _Search:
@@ -119,13 +129,23 @@ class _Search:
 
 def _among(problems: list[_Problem], scene: Scene) -> set[_Problem]:
     """Those of one condition's problems that a board has."""
-    left = problems
+    left = [one for one in problems if not _is_unrecognised(one, scene)]
     for fault in faults_under(problems[0].condition, scene):
         identity = _identity(fault, scene)
         left = [one for one in left if not _is_shown_by(one, identity, fault.sentence)]
         if not left:
             break
     return set(problems) - set(left)
+
+
+def _is_unrecognised(problem: _Problem, scene: Scene) -> bool:
+    """Whether the change is made, on a node that is for now too unlike itself to be known."""
+    last = problem.changed
+    node = last and scene.figure.nodes.get(last.id)
+    if not node or scene.role(node.id) == node.id:
+        return False
+    # Aspects such as "place" are no fields of a node, and then count as changed.
+    return getattr(node, problem.aspect, None) == getattr(last, problem.aspect, None)
 
 
 def _is_shown_by(problem: _Problem, identity: Hashable, sentence: str) -> bool:

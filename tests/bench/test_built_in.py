@@ -44,8 +44,9 @@ def test_the_oracle_passes_with_no_browser(tmp_path, monkeypatch):
 @pytest.mark.parametrize("interface", ["file", "pixels"])
 def test_the_oracle_passes_everything_on_the_other_interfaces(tmp_path, interface):
     assert bench(tmp_path, "oracle", "--interface", interface)[1] == (26, 26, 26)
-    run("report", tmp_path, "--html", tmp_path / "page.html")
-    assert ("image/webp" in (tmp_path / "page.html").read_text()) == (interface == "pixels")
+    run("report", tmp_path, "--html", tmp_path / "page.html", "--only", "bpmn/rename-task")
+    has_screenshots = "The screen after call" in (tmp_path / "page.html").read_text()
+    assert has_screenshots == (interface == "pixels")
 
 
 @pytest.mark.parametrize("interface", ["actions", "file", "pixels"])

@@ -244,7 +244,7 @@ def test_markup_stays_text_and_secrets_stay_out_of_everything(tmp_path, monkeypa
     for file in "junit.xml", "card.svg", "card-dark.svg", "badge.svg":
         assert not ElementTree.parse(tmp_path / file).findall(".//{*}script")
     page.goto((tmp_path / "page.html").as_uri())
-    assert page.locator("script, img").count() == 0
+    assert page.locator("main script, img").count() == 0
     assert markup in page.locator(".run").text_content()
     everything = b"".join(path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
     assert b"key-from" not in everything

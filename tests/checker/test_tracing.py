@@ -53,6 +53,12 @@ def causes(verdict):
             id="what was done and taken back is blamed on the taking back",
         ),
         pytest.param(
+            CONNECTING,
+            [CONNECT, move("D", 900, 400), rename("D", "Other"), move("Other", 900, 0)],
+            [("label", 3)],
+            id="moving a renamed step back is not blamed for its label",
+        ),
+        pytest.param(
             EXTENDING,
             [("add_step", {"label": "E"}), rename("B", "Be")],
             [("missing_arrow", 0), ("wrong_label", 2)],

@@ -140,8 +140,7 @@ def test_exports_show_the_result_and_its_terms(benches, tmp_path, page):
     page.goto((tmp_path / "page.html").as_uri())
     first = page.locator(".run").first
     assert all(
-        words in first.inner_text()
-        for words in ("never met", "missing_arrow", "example target", "Trajectory")
+        words in first.inner_text() for words in ("Never done", "missing_arrow", "Target", "Calls")
     )
     for scheme in "light", "dark":
         page.emulate_media(color_scheme=scheme)
