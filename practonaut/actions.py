@@ -16,7 +16,7 @@ from practonaut.v1 import action_pb2
 from practonaut.v1.action_pb2 import Action, Param
 from practonaut.v1.traits_pb2 import Traits
 
-NAMES = tuple(field.name for field in Action.DESCRIPTOR.fields)
+NAMES = tuple(field.name for field in Action.DESCRIPTOR.oneofs_by_name["kind"].fields)
 FORM = '{"name": ..., "params": {...}}'
 
 

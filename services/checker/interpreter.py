@@ -20,7 +20,11 @@ def interpret(
     name = entry.action.WhichOneof("kind") or ""
     run = _Run(items, recorded, entry.created, traits)
     try:
+        for move in entry.action.arrangement.moves:
+            run.move_step(move)
         getattr(run, name)(getattr(entry.action, name))
+        for route in entry.action.arrangement.routes:
+            run.route(route)
     except (KeyError, AttributeError) as error:
         message = f"The action of entry {entry.revision} does not fit the board before it."
         raise NoVerdict(message) from error
@@ -101,6 +105,9 @@ class _Run:
             arrow, {"start": "source", "end": "target"}[action.end], self._items[action.target].id
         )
         self._take(arrow, ("points", *_BRANCHING))
+
+    def route(self, route: Any) -> None:
+        self._take(self._edit(route.id), ("points",))
 
     def add_frame(self, action: Any) -> None:
         self._create(Frame, action)

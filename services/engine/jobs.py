@@ -9,6 +9,7 @@ import grpc
 
 from practonaut.actions import name_and_params
 from practonaut.board.parts import patch_from_json, patch_json
+from practonaut.messages import plain
 from practonaut.outbox import Outbox
 from practonaut.services.engine.editors import Editors
 from practonaut.services.engine.pages import Answer, Pages, Tab
@@ -82,6 +83,8 @@ def _order(job: Job) -> dict[str, Any]:
     match job.WhichOneof("kind"):
         case "perform":
             name, params = name_and_params(job.perform.action)
+            if job.perform.action.HasField("arrangement"):
+                params["arrangement"] = plain(job.perform.action.arrangement)
             created, seed = job.perform.created, job.perform.seed
             return {"perform": {"name": name, "params": params, "created": created, "seed": seed}}
         case "load":

@@ -10,6 +10,7 @@ from practonaut.board.parts import changes_of
 from practonaut.errors import Refusal
 from practonaut.services.host.attempt import Attempt
 from practonaut.services.host.engines import Engines
+from practonaut.services.host.layout.arranging import arrange
 from practonaut.services.host.model.outcome import disagreements, estimated
 from practonaut.services.host.model.predict import CREATING, Prediction, predict
 from practonaut.services.host.model.resolve import resolve
@@ -50,6 +51,8 @@ async def _act_once(attempt: Attempt, asked: Action, engines: Engines) -> None:
     ):
         message = f"A document holds at most {limits.DOCUMENT_ELEMENTS:,} elements."
         raise Refusal("limit_exceeded", message)
+    if session.origin.arranges:
+        arrange(action, asked, created, state.items, traits, attempt.is_provisional)
     prediction = predict(action, created, state.items, traits)
     if in_format(prediction.changes, session.origin.start.board_format) != prediction.changes:
         raise Refusal(

@@ -5,6 +5,7 @@ from typing import Any, Self
 
 from practonaut.board.digests import link_after
 from practonaut.errors import Refusal
+from practonaut.services.host.layout.arranging import Place, provisional_places
 from practonaut.services.host.session import Session
 from practonaut.services.host.state import Delta
 from practonaut.services.host.store.queries import Append, Store
@@ -30,6 +31,7 @@ class Attempt:
         self._link = session.link
         self._aliases = session.aliases
         self._inverses: list[Delta] = []
+        self._provisional: set[Place] = set()
 
     @property
     def revision(self) -> int:
@@ -66,6 +68,10 @@ class Attempt:
         )
         self._link = entry.link = link_after(self._link, entry)
         self.entries.append(entry)
+        self._provisional.update(provisional_places(entry))
+
+    def is_provisional(self, place: Place) -> bool:
+        return place in self._provisional or place in self.session.provisional
 
     def name_new_items(self) -> None:
         """Lets the next action of a batch use their short ids, which a refusal gives back."""

@@ -40,6 +40,8 @@ class Origin:
         self.aliases = Aliases(each(board))
         self.link = first_link(start)
         self.routes_matter = routes_matter(world.goal)
+        # Where the routes are the task, the host must not choose them.
+        self.arranges = not (self.routes_matter or world.goal.guard.straight_arrows)
 
     @cached_property
     def conditions(self) -> list[Finding]:

@@ -9,6 +9,7 @@ from itertools import count
 from practonaut.board.items import each, item_changes
 from practonaut.errors import Refusal
 from practonaut.services.host.engines import Copy, Engines
+from practonaut.services.host.layout.arranging import Place, provisional_places
 from practonaut.services.host.model.names import Names
 from practonaut.services.host.origins import Origin
 from practonaut.services.host.pixel_page import PixelPage
@@ -50,6 +51,8 @@ class Session:
         # For each kind of actor, the first and last revision of each change that it can undo.
         self._undoable = {Actor.AGENT: array("I"), Actor.PERSON: array("I")}
         self._ids_taken = 0
+        # Where the host has put steps that came with no place. One that is still there may move.
+        self.provisional: set[Place] = set()
         for entry in history:
             self.state.apply(Delta.of([entry]))
             self.note(entry)
@@ -83,6 +86,7 @@ class Session:
         """Keeps track of a committed entry."""
         self.link = entry.link
         self.aliases.learn(each(entry.diff.put))
+        self.provisional.update(provisional_places(entry))
         while f"new_{self._ids_taken + 1}" in self.aliases.short:
             self._ids_taken += 1
         undoable = self._undoable[entry.actor.kind]

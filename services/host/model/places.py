@@ -1,10 +1,15 @@
 """Where things lie: the frame around a step, and free places."""
 
+from collections.abc import Iterator
+from itertools import pairwise, product
+
 from practonaut import limits
 from practonaut.board.items import Item, Items, of_kind
 from practonaut.board.rects import Rect
+from practonaut.services.host.layout.obstacles import Obstacles
 from practonaut.services.host.model.indexed import Indexed
 from practonaut.v1.board_pb2 import Step
+from practonaut.v1.traits_pb2 import Traits
 
 _GAP = 60
 # Inside a frame we try for some air first, and then for any room at all.
@@ -40,13 +45,18 @@ def place_beside(items: Items, width: float, height: float) -> tuple[float, floa
 
 
 def place_within(
-    items: Items, frame: Item, width: float, height: float, moving: str = ""
+    items: Items, frame: Item, width: float, height: float, traits: Traits, moving: str = ""
 ) -> tuple[float, float] | None:
-    """The first place in reading order that keeps clear of the steps, if there is one."""
+    """The first place in reading order that keeps clear of the steps, and if it can of all else."""
     room = Rect.of(frame)
-    steps = (Rect.of(step) for step in of_kind(items, Step) if step.id != moving)
-    taken = sorted(rect for rect in steps if rect.touches(room) and not rect.holds(room))
-    for gap in _GAPS_IN_FRAME:
+    steps = [
+        rect
+        for step in of_kind(items, Step)
+        if step.id != moving and (rect := Rect.of(step)).touches(room) and not rect.holds(room)
+    ]
+    rest = [rect for rect in _lines_and_labels(items, traits, moving) if rect.touches(room)]
+    room = room._replace(left=room.left + traits.layout.frame_header)
+    for taken, gap in product((sorted(steps + rest), sorted(steps)), _GAPS_IN_FRAME):
         for y in sorted({room.top + gap, *(rect.bottom + gap for rect in taken)}):
             x = room.left + gap
             for rect in taken:
@@ -55,3 +65,16 @@ def place_within(
             if room.holds(Rect.at(x, y, width + gap, height + gap)):
                 return x, y
     return None
+
+
+def _lines_and_labels(items: Items, traits: Traits, moving: str) -> Iterator[Rect]:
+    """The boxes around each stretch of an arrow, and around the labels outside of steps."""
+    obstacles = Obstacles(traits)
+    obstacles.add(item for item in items.values() if item.id != moving)
+    yield from obstacles.labels.values()
+    for line in obstacles.lines.values():
+        if not (moving and moving in (line.source, line.target)):
+            for start, end in pairwise(line.points):
+                yield Rect.around([Rect(*start, *start), Rect(*end, *end)])
+            if line.label:
+                yield line.label

@@ -34,7 +34,11 @@ class Prediction:
 def predict(action: pb.Action, created: str, items: Indexed, traits: Traits) -> Prediction:
     name = action.WhichOneof("kind") or ""
     predictor = _Predictor(items, traits, created)
+    for move in action.arrangement.moves:
+        predictor.move_step(move)
     getattr(predictor, name)(getattr(action, name))
+    for route in action.arrangement.routes:
+        predictor.route(route)
     return predictor.prediction
 
 
@@ -129,6 +133,10 @@ class _Predictor:
         for item in self._items.values():
             if action.id in (groups := groups_of(item)):
                 self._change(item.id, groups=[group for group in groups if group != action.id])
+
+    def route(self, route: pb.Route) -> None:
+        self._change(route.id, points=route.points)
+        self.prediction.open.setdefault(route.id, ("points",))
 
     def _add(self, item: Item, open: tuple[str, ...] = ()) -> None:
         self.prediction.changes[item.id] = item

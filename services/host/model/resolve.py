@@ -198,8 +198,11 @@ class _Resolver:
         if not (shape.is_on_border or holder.shape in self._traits.holders):
             raise _cannot(f"{name} is no sub-process, so only a boundary_event can be attached.")
         if not (action.HasField("x") and action.HasField("y")):
-            find_place = place_on_border if shape.is_on_border else place_within
-            place = find_place(self._items, holder, action.width, action.height)
+            size = action.width, action.height
+            if shape.is_on_border:
+                place = place_on_border(self._items, holder, *size)
+            else:
+                place = place_within(self._items, holder, *size, self._traits)
             if not place:
                 raise _cannot(f"{name} has no free place. Give x and y.")
             self._fill_in(action, place)
@@ -221,7 +224,9 @@ class _Resolver:
             return
         if action.frame:
             frame = self._items[action.frame]
-            place = place or place_within(self._items, frame, step.width, step.height, step.id)
+            place = place or place_within(
+                self._items, frame, step.width, step.height, self._traits, step.id
+            )
             if not place:
                 raise _cannot(f"The frame {self._names.of(frame)} has no free place. Give x and y.")
         place = place or place_beside(self._items, step.width, step.height)

@@ -11,6 +11,7 @@ import type Canvas from "diagram-js/lib/core/Canvas";
 import type ElementRegistry from "diagram-js/lib/core/ElementRegistry";
 import type Rules from "diagram-js/lib/features/rules/Rules";
 import { AppRefusal, type Box } from "../../page";
+import { type Arrangement, followRoutes, makeMoves } from "./arranging";
 import { canBranch, setCondition } from "./conditions";
 
 /** Every parameter of every action. Those that an action lacks, it does not read. */
@@ -28,6 +29,7 @@ export interface Params extends Box {
   to: string;
   end: "start" | "end";
   target: string;
+  arrangement?: Arrangement;
 }
 
 // A pool that grew by itself would change a bystander.
@@ -144,7 +146,10 @@ export class Actions {
     this.modeling.moveElements([shape], delta, host ?? container, { ...HINTS, attach: !!host });
   }
 
-  set_frame = this.move_step;
+  set_frame(params: Params): void {
+    this.move_step(params);
+    followRoutes(this.modeler, params.arrangement);
+  }
 
   resize_step({ id, width, height }: Params): void {
     const shape = this.get(id);
@@ -187,14 +192,16 @@ export class Actions {
     this.modeling.removeElements([shape]);
   }
 
-  connect({ from, to, label }: Params): void {
+  connect({ from, to, label, arrangement }: Params): void {
     const [source, target] = [this.get(from), this.get(to)];
     const businessObject = this.newObject(
       this.flowType("connection.create", source, target),
       label,
     );
     const attributes = { type: businessObject.$type, businessObject };
+    makeMoves(this.modeler, arrangement);
     this.modeling.connect(source, target, attributes);
+    followRoutes(this.modeler, arrangement);
   }
 
   set_condition({ id, condition }: Params): void {
@@ -213,7 +220,7 @@ export class Actions {
     this.modeling.removeConnection(this.get<Connection>(id));
   }
 
-  reconnect_end({ id, end, target: moved }: Params): void {
+  reconnect_end({ id, end, target: moved, arrangement }: Params): void {
     const [connection, step] = [this.get<Connection>(id), this.get(moved)];
     const [source, target] = (
       end === "start" ? [step, connection.target] : [connection.source, step]
@@ -222,7 +229,9 @@ export class Actions {
       throw new AppRefusal("That would be another kind of flow. Disconnect it, and connect anew.");
     }
     const hints = { docking: end === "start" ? "source" : "target" };
+    makeMoves(this.modeler, arrangement);
     this.modeling.reconnect(connection, source, target, middleOf(step), hints);
+    followRoutes(this.modeler, arrangement);
   }
 
   private get<T extends Element = Shape>(id: string): T {

@@ -24,6 +24,11 @@ type Shape = "rectangle" | "ellipse" | "diamond";
 type Point = Arrow["points"][number];
 type End = (typeof ENDS)[number];
 
+interface Route {
+  id: string;
+  points: number[];
+}
+
 /** Every parameter of every action. Those that an action lacks, it does not read. */
 export interface Params extends Box {
   id: string;
@@ -40,6 +45,7 @@ export interface Params extends Box {
   to: string;
   end: End;
   target: string;
+  arrangement?: { moves?: Params[]; routes?: Route[] };
 }
 
 const STROKE = "#1e1e1e";
@@ -136,7 +142,39 @@ function hasHead(heads: Params["heads"], end: End): boolean {
   return heads === end || heads === "both";
 }
 
-export const ACTIONS: Record<string, (drawing: Drawing, params: Params) => void> = {
+type Action = (drawing: Drawing, params: Params) => void;
+
+/** The action, with the moves and routes that the host has chosen to go with it. */
+function arranged(action: Action): Action {
+  return (drawing, params) => {
+    for (const one of params.arrangement?.moves ?? []) move(drawing, one);
+    action(drawing, params);
+    for (const one of params.arrangement?.routes ?? []) follow(drawing, one);
+  };
+}
+
+function follow(drawing: Drawing, route: Route): void {
+  const arrow = drawing.get<Arrow>(route.id);
+  const isStraight = route.points.length === 4;
+  // The app finds an elbow arrow's way by itself.
+  if (arrow.elbowed || (isStraight && arrow.points.length === 2)) return;
+  const [x = 0, y = 0] = route.points;
+  const points = route.points.flatMap((across, at) =>
+    at % 2 ? [] : [[across - x, (route.points[at + 1] ?? 0) - y]],
+  ) as Point[];
+  // A curve through the same points would swing out, over what the route avoids.
+  const roundness = isStraight ? arrow.roundness : null;
+  mutateElement(arrow, { x, y, points, roundness, angle: 0 as Arrow["angle"] });
+  const [start, end] = ENDS.map((at) => drawing.get(arrow[`${at}Binding`]?.elementId ?? ""));
+  for (const at of ENDS) {
+    const binding = { ...arrow[`${at}Binding`], focus: 0, gap: ARROW_GAP };
+    mutateElement(arrow, { [`${at}Binding`]: binding });
+  }
+  aim(drawing, arrow, [start, end] as Step[]);
+  drawing.fitLabel(arrow);
+}
+
+export const ACTIONS: Record<string, Action> = {
   add_step(drawing, { shape = "rectangle", label = "", x, y, width, height, ...style }) {
     const common = { x, y, strokeColor: style.stroke || STROKE, frameId: style.frame || null };
     if (shape === "text") {
@@ -165,7 +203,7 @@ export const ACTIONS: Record<string, (drawing: Drawing, params: Params) => void>
   },
 
   move_step: move,
-  set_frame: move,
+  set_frame: arranged(move),
 
   resize_step(drawing, params) {
     const step = drawing.get(params.id);
@@ -217,7 +255,7 @@ export const ACTIONS: Record<string, (drawing: Drawing, params: Params) => void>
   disconnect: remove,
   delete_frame: remove,
 
-  connect(drawing, { from, to, label = "", heads }) {
+  connect: arranged((drawing, { from, to, label = "", heads }) => {
     const [start, end] = [drawing.get(from), drawing.get(to)];
     const [[x, y], [endX, endY]] = [centreOf(start), centreOf(end)];
     const listed = new Set(end.boundElements?.map(({ id }) => id));
@@ -237,13 +275,13 @@ export const ACTIONS: Record<string, (drawing: Drawing, params: Params) => void>
     drawing.scene.insertElement(arrow);
     bind(drawing, arrow, { start, end }, FAN[between % FAN.length]);
     drawing.setLabel(arrow, label);
-  },
+  }),
 
   label_arrow(drawing, { id, label = "" }) {
     drawing.setLabel(drawing.get(id), label);
   },
 
-  reconnect_end(drawing, { id, end, target }) {
+  reconnect_end: arranged((drawing, { id, end, target }) => {
     const [arrow, step] = [drawing.get<Arrow>(id), drawing.get(target)];
     drawing.mend(arrow);
     const loose = (at: End) => (at === end ? null : "keep");
@@ -261,7 +299,7 @@ export const ACTIONS: Record<string, (drawing: Drawing, params: Params) => void>
     bind(drawing, arrow, { [end]: step });
     // If both ends were on one step, unbinding one has taken the arrow off that step's list.
     drawing.mend(arrow);
-  },
+  }),
 
   add_frame(drawing, { name, x, y, width, height, members = [] }) {
     const frame = newFrameElement({ name: name || undefined, x, y, width, height });

@@ -1,0 +1,135 @@
+"""With no x and y, steps and their arrows give a clean drawing."""
+
+from itertools import combinations
+
+import pytest
+import shapely
+
+from practonaut.board.rects import Rect
+from practonaut.board.relations import lies_between
+from practonaut.v1.history_pb2 import MODEL_ONLY, REAL_ENGINE
+from practonaut.worlds.instances import instance_of
+from tests.boards import arrow, drawing, frame, seat_on, step, world
+
+A, B, C = step("A"), step("B", 500), step("C", 1000)
+ROW = drawing(A, B, C, arrow(A, B), arrow(B, C))
+both_modes = pytest.mark.parametrize("mode", [REAL_ENGINE, MODEL_ONLY])
+
+
+def flaws(seat):
+    """Steps that overlap, and arrows that run through a step."""
+    board = seat.observe(points=True).board
+    boxes = {one.id: shapely.box(*Rect.of(one)) for one in board.steps}
+    found = [(a, b) for a, b in combinations(boxes, 2) if boxes[a].intersects(boxes[b])]
+    for one in board.arrows:
+        line = shapely.LineString(list(zip(one.points[0::2], one.points[1::2], strict=True)))
+        others = boxes.keys() - {one.source, one.target}
+        found += [(one.id, id) for id in others if line.intersects(boxes[id])]
+    return found
+
+
+def rect_of(seat, label):
+    return next(Rect.of(one) for one in seat.observe().board.steps if one.label == label)
+
+
+def add(label, **more):
+    return "add_step", {"label": label, **more}
+
+
+def connect(source, target):
+    return "connect", {"from": source, "to": target}
+
+
+@pytest.mark.parametrize("is_reversed", [False, True])
+@pytest.mark.parametrize(
+    "task",
+    [
+        *("bpmn/add-exception-path", "bpmn/change-lane", "bpmn/insert-approval"),
+        *("bpmn/make-parallel", "bpmn/repair-dead-end", "excalidraw/add-step"),
+        *("excalidraw/decision", "excalidraw/insert-between", "excalidraw/two-frames"),
+    ],
+)
+def test_a_reference_without_its_coordinates_passes_and_is_clean(owner, task, is_reversed):
+    instance = instance_of(task)
+    moves = [
+        (move.name, {key: value for key, value in move.params.items() if key not in ("x", "y")})
+        for move in instance.oracle.reference
+    ]
+    adding = [move for move in moves if move[0] == "add_step"]
+    rest = moves[len(adding) :]
+    seat = seat_on(owner, instance.world)
+    seat.act_batch(adding + (rest[::-1] if is_reversed else rest))
+    assert flaws(seat) == []
+    assert seat.finish().passed
+
+
+@both_modes
+def test_a_step_with_no_place_moves_between_the_steps_that_it_joins(owner, mode):
+    seat = seat_on(owner, ROW, mode=mode)
+    for move in add("N"), ("disconnect", {"id": "#A-B"}), connect("A", "N"), connect("N", "B"):
+        seat.act(*move)
+    assert lies_between(rect_of(seat, "N"), Rect.of(A), Rect.of(B))
+    assert flaws(seat) == []
+
+
+@pytest.mark.parametrize(
+    "placing",
+    [
+        [add("N", x=1300, y=300)],
+        [add("N", x=1300)],
+        [add("N"), ("move_step", {"id": "N", "x": 1300, "y": 300})],
+        [add("N"), ("group_steps", {"ids": ["N", "C"]})],
+    ],
+)
+def test_a_step_that_its_caller_placed_stays_there(owner, placing):
+    seat = seat_on(owner, ROW)
+    seat.act_batch(placing)
+    before = rect_of(seat, "N")
+    seat.act(*connect("A", "N"))
+    assert rect_of(seat, "N") == before
+
+
+def test_one_undo_takes_back_the_arrow_and_the_move_and_a_fork_does_the_same_again(owner):
+    seat = seat_on(owner, ROW)
+    seat.act(*add("N"))
+    before = rect_of(seat, "N")
+    seat.act(*connect("A", "N"))
+    settled = rect_of(seat, "N")
+    seat.undo()
+    assert rect_of(seat, "N") == before != settled
+    fork = owner.as_agent(owner.fork(seat.id))
+    fork.act(*connect("A", "N"))
+    assert rect_of(fork, "N") == settled
+
+
+def test_steps_that_hang_on_one_that_moves_follow_it(owner):
+    seat = seat_on(owner, ROW)
+    seat.act_batch([add("M"), add("N"), connect("M", "N"), connect("A", "M")])
+    assert rect_of(seat, "N").right < C.x
+    assert flaws(seat) == []
+
+
+def test_a_step_stays_in_the_frame_that_it_was_put_in(owner):
+    seat = seat_on(owner, drawing(A, frame("F", 600, -100, 600, 300)))
+    seat.act_batch([add("N", frame="F"), connect("A", "N")])
+    assert Rect.at(600, -100, 600, 300).holds(rect_of(seat, "N"))
+
+
+def test_a_free_place_in_a_frame_is_off_its_arrows(owner):
+    ends = step("L", 20, 20, frame="F"), step("R", 700, 20, frame="F")
+    seat = seat_on(owner, drawing(frame("F", 0, 0, 900, 300), *ends, arrow(*ends)))
+    seat.act(*add("N", frame="F"))
+    assert flaws(seat) == []
+
+
+@both_modes
+def test_an_arrow_goes_round_a_step_in_its_way(owner, mode):
+    seat = seat_on(owner, ROW, mode=mode)
+    seat.act(*connect("A", "C"))
+    assert flaws(seat) == []
+
+
+def test_where_routes_are_the_task_no_arrow_is_bent(owner):
+    seat = seat_on(owner, world(ROW, straight_arrows=True))
+    seat.act(*connect("A", "C"))
+    assert {len(one.points) for one in seat.observe(points=True).board.arrows} == {4}
