@@ -1,5 +1,6 @@
 """A session on the pixels interface, as its agent calls it and as its owner sees it."""
 
+from practonaut.authoring.drafts import Options, draft_from, finished
 from practonaut.bench.agents.by_hand import do_by_hand
 from practonaut.client.tools import Tools
 from practonaut.v1.host_pb2 import PIXELS
@@ -44,3 +45,7 @@ def errors_of_oracle(owner, screen_on, instance):
     do_by_hand(reference, world, screen.id, screen.send, owner)
     verdicts = {"actions": seat.finish(), "pixels": screen.tools.seat.finish()}
     return {name: [error.text for error in one.errors] for name, one in verdicts.items()}
+
+
+def task_between(owner, app, start, goal):
+    return finished(draft_from(app, start, goal, Options("t", "T"), owner), owner)

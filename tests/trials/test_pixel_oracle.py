@@ -6,18 +6,13 @@ from random import Random
 import pytest
 
 from practonaut.apps import read_document
-from practonaut.authoring.drafts import Wishes, draft_from, finished
 from tests.boards import seat_on, world
-from tests.pixels import errors_of_oracle
+from tests.pixels import errors_of_oracle, task_between
 from tests.trials.test_real_drawings import edit_at_random, samples
 
 pytestmark = pytest.mark.slow
 
 TAKES = pytest.mark.parametrize("take", range(int(os.environ.get("PRACTONAUT_TAKES", 1))))
-
-
-def task_between(owner, app, start, goal):
-    return finished(draft_from(app, start, goal, Wishes("t", "T"), owner), owner)
 
 
 def task_from_random_edits(owner, app, path, take):

@@ -1,11 +1,12 @@
 """Where the pointer is on an element of a model, and on nothing that lies over it."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from practonaut.apps.bpmn.documents import DI, parsed
+from practonaut.apps.bpmn.documents import DI, parsed, plane_of
 from practonaut.apps.hands import area_of
 from practonaut.board.geometry import route
 from practonaut.board.items import Item, Items, of_kind
@@ -13,6 +14,11 @@ from practonaut.board.rects import Rect
 from practonaut.v1.board_pb2 import Arrow, Frame, Scenery, Step
 
 _BOUNDS = "{http://www.omg.org/spec/DD/20100524/DC}Bounds"
+_SIDES = ("x", "y", "width", "height")
+_LABEL_WIDTH = 90
+_LABEL_HEIGHT = 28
+_LABEL_OFFSET = 15
+_LETTER_WIDTH = 7
 # A line takes the pointer within 7.5 pixels of the board.
 _SURE_REACH = 4
 _POSSIBLE_REACH = 10
@@ -32,21 +38,21 @@ class Diagram:
         self._holders = {
             step.attached_to for step in of_kind(board, Step) if step.shape != "boundary_event"
         }
-        boxes = parsed(document).iterfind(f".//{DI}BPMNLabel/{_BOUNDS}")
-        sides = ("x", "y", "width", "height")
-        self._labels = [Rect.at(*(float(box.get(side, 0)) for side in sides)) for box in boxes]
+        placed = _placed_labels(document)
+        self._labels = [
+            (placed.get(item.id) or _default_label(item)).grown(_SURE_REACH)
+            for item in board.values()
+            if _has_label_apart(item)
+        ]
 
     def where_pointer_is_on(self, item: Item, apart_from: str = "") -> BaseGeometry:
         if isinstance(item, Arrow):
             own = _line(item).buffer(_SURE_REACH)
         else:
             own = area_of(Rect.of(item).grown(-_SURE_REACH))
-        # The box of a task's own label lies inside it, and is not drawn apart.
-        inside = Rect.of(item) if isinstance(item, Step) else None
-        labels = [box for box in self._labels if not (inside and inside.holds(box))]
         others = [other for other in self._board.values() if _may_cover(other, item)]
         others = [other for other in others if other.id != apart_from]
-        covers = [*map(_area, others), *(area_of(box.grown(_SURE_REACH)) for box in labels)]
+        covers = [*map(_area, others), *map(area_of, self._labels)]
         return own - shapely.union_all([cover for cover in covers if cover.intersects(own)])
 
     def where_to_grab(self, step: Step) -> BaseGeometry:
@@ -94,6 +100,34 @@ class Diagram:
         """Whether the step lies in it, however deep."""
         holder = self._board.get(step.attached_to)
         return isinstance(holder, Step) and (holder.id == item.id or self._holds(item, holder))
+
+
+def _has_label_apart(item: Item) -> bool:
+    if isinstance(item, Step):
+        return bool(item.label) and item.shape.endswith(("event", "gateway"))
+    return bool(item.label) if isinstance(item, Arrow) else isinstance(item, Scenery)
+
+
+def _placed_labels(document: bytes) -> dict[str, Rect]:
+    return {
+        drawn.get("bpmnElement", ""): Rect.at(*(float(box.get(side, 0)) for side in _SIDES))
+        for drawn in plane_of(parsed(document))
+        for box in drawn.iterfind(f"{DI}BPMNLabel/{_BOUNDS}")
+    }
+
+
+def _default_label(item: Item) -> Rect:
+    """About where the app puts a label that has no place in the file."""
+    box = Rect.of(item)
+    if not isinstance(item, Arrow):
+        return Rect.at(box.centre[0] - _LABEL_WIDTH / 2, box.bottom, _LABEL_WIDTH, _LABEL_HEIGHT)
+    legs = list(pairwise(_line(item).coords))
+    (x0, y0), (x1, y1) = legs[(len(legs) - 1) // 2]
+    x, y = (x0 + x1) / 2, (y0 + y1) / 2
+    half_width = min(_LABEL_WIDTH, _LETTER_WIDTH * len(item.label)) / 2
+    if abs(x1 - x0) > abs(y1 - y0):
+        return Rect(x - half_width, y - _LABEL_HEIGHT, x + half_width, y - _POSSIBLE_REACH)
+    return Rect(x, y - _LABEL_HEIGHT / 2, x + _LABEL_OFFSET + half_width, y + _LABEL_HEIGHT / 2)
 
 
 def _is_at(item: Item, id: str) -> bool:

@@ -51,6 +51,11 @@ class Drawing:
         own = self._hit_area(self._elements[id], _SURE_REACH)
         return self._uncovered(id, own, partial(self._hit_area, reach=_POSSIBLE_REACH))
 
+    def where_to_grab(self, id: str) -> BaseGeometry:
+        """Once it is selected, which makes even a hollow shape take the pointer."""
+        own = _shape(self._elements[id])
+        return self._uncovered(id, own, partial(self._hit_area, reach=_POSSIBLE_REACH))
+
     def where_ends_bind(self, id: str) -> BaseGeometry:
         """Just outside its outline if that is free, and otherwise just inside."""
         shape = _shape(self._elements[id])

@@ -221,12 +221,14 @@ def _paint(hands: Hands, item: Step | Arrow, like: Any) -> None:
 
 
 def _move(hands: Hands, id: str, like: Step) -> None:
-    """By its centre, since a step joins the frame under the pointer."""
+    """By its centre if that is free, since a step joins the frame under the pointer."""
     step = _now(hands, id)
     if math.dist((step.x, step.y), (like.x, like.y)) < _CLOSE_ENOUGH:
         return
     select(hands, id)
     x, y = Rect.of(step).centre
+    if not (region := drawing_in(hands).where_to_grab(id)).is_empty:
+        x, y = nearest_in(region, (x, y))
     for start, end in hands.legs((x, y), (x + like.x - step.x, y + like.y - step.y)):
         hands.drag(start, end)
 
