@@ -43,10 +43,7 @@ def facts(owner, session):
             (s.label, s.shape, s.event, s.stroke, s.fill, name(s.frame), name(s.attached_to))
             for s in steps
         },
-        "boxes": {
-            name(one.id): pytest.approx((one.x, one.y, one.width, one.height), abs=3)
-            for one in (*steps, *frames)
-        },
+        "boxes": {name(one.id): (one.x, one.y, one.width, one.height) for one in (*steps, *frames)},
         "arrows": {
             (name(a.source), name(a.target), a.label, a.heads, a.stroke, a.condition, a.is_default)
             for a in of_kind(items, Arrow)
@@ -63,8 +60,8 @@ def compare(owner, screen_on):
         moves = [Move(name=name, params=params) for name, params in actions]
         do_by_hand(moves, start, screen.id, screen.send, owner)
         by_hand, by_action = facts(owner, screen.id), facts(owner, seat.id)
-        by_hand["boxes"] = {name: box.expected for name, box in by_hand["boxes"].items()}
-        assert by_hand == by_action
+        boxes = {name: pytest.approx(box, abs=3) for name, box in by_action["boxes"].items()}
+        assert by_hand == by_action | {"boxes": boxes}
 
     return do_both_ways
 
