@@ -52,7 +52,7 @@ def edited(document, change):
 
 
 def with_new_ids(document):
-    """The same drawing, with every id replaced and its elements in reverse order."""
+    """The same drawing, with ids that sort the other way round."""
     data = json.loads(document)
     names = {element["id"] for element in data["elements"]}
     names |= {group for element in data["elements"] for group in element.get("groupIds") or ()}
@@ -66,7 +66,7 @@ def with_new_ids(document):
             return [renamed(one, key) for one in value]
         return new.get(value, value) if key in keys else value
 
-    return json.dumps(data | {"elements": renamed(data["elements"])[::-1]}).encode()
+    return json.dumps(data | {"elements": renamed(data["elements"])}).encode()
 
 
 def world(document, *conditions, app="excalidraw", **guard):

@@ -8,12 +8,12 @@ from practonaut.authoring.proposal import Proposal
 from practonaut.board.figures import Figure, moved, resized, same_place
 from practonaut.board.geometry import covered_share, touching
 from practonaut.board.rects import Rect
-from practonaut.goals.cast import REST
+from practonaut.goals.cast import FOR_NEW, REST
 from practonaut.v1.board_pb2 import Box
 from practonaut.v1.goal_pb2 import Extra, Freedom, Guard, Overlap
 from practonaut.v1.verdict_pb2 import Mistake, Verdict
 
-_ASPECT_OF = {"ink": "looks", "shape": "style", "stroke": "style", "fill": "style"}
+_ASPECT_OF = {"ink": "visibility", "shape": "style", "stroke": "style", "fill": "style"}
 _FAR = 500
 
 
@@ -23,7 +23,7 @@ class Tolerance:
         self._free: dict[str, dict[str, None]] = defaultdict(dict)
         self._extras: list[Extra] = []
         self._overlaps: dict[tuple[str, ...], float] = {}
-        self._undrawn = False
+        self._free_for_all: dict[str, None] = {}
         self._free_layout = free_layout
         for old, new in proposal.changes.pairs:
             # A new label or shape frees the size that it needs by itself.
@@ -37,10 +37,12 @@ class Tolerance:
 
     def guard(self, cast: set[str]) -> Guard:
         """`cast` are the roles that the goal may name."""
-        proposal, guard = self._proposal, Guard(extras=self._extras, undrawn_is_free=self._undrawn)
+        proposal, guard = self._proposal, Guard(extras=self._extras)
         guard.plain_texts.extend(sorted(proposal.changes.before.plain))
         if self._free_layout:
             guard.free.append(Freedom(aspects=["place"]))
+        if self._free_for_all:
+            guard.free.append(Freedom(aspects=self._free_for_all))
         for aspect, freed in self._free.items():
             names = [
                 proposal.name(role) for role in freed if role in cast or role in proposal.start
@@ -87,13 +89,16 @@ class Tolerance:
     def accept(self, verdict: Verdict, figure: Figure, role_of: Mapping[str, str]) -> list[str]:
         """Frees whatever the guard objects to on that board, and names each such difference."""
         say, accepted = self._proposal.say, []
-        if any(error.aspect == "undrawn" for error in verdict.errors):
-            self._undrawn = True
-            accepted.append(say("note.undrawn"))
+        for error in verdict.errors:
+            if error.aspect.startswith("undrawn"):
+                self._free_for_all[error.aspect] = None
+                accepted.append(say("note.undrawn"))
         for error in (error for error in verdict.errors if error.condition == REST and error.ids):
             first = error.ids[0]
             if error.aspect == "presence":
                 self._free["presence"][first] = None
+            elif error.aspect.startswith(FOR_NEW):
+                self._free_for_all[error.aspect] = None
             elif error.aspect == "overhang":
                 self._free["overhang"][role_of[first]] = None
             elif error.aspect or (first in role_of and error.kind == "illegible"):
@@ -122,6 +127,7 @@ class Tolerance:
             if olds := [old for old, _ in changes.reworked if old.id == role]:
                 return [say("note.reworked", what=words_for(olds[0], say))]
             return [say("note.adding" if is_added else "note.removing", what=words_for(item, say))]
-        if error.aspect in ("", "ink", "looks"):
+        aspect = error.aspect.removeprefix(FOR_NEW).partition(":")[0]
+        if aspect in ("", "ink", "looks", "visibility", "route"):
             return [say("note.looks", what=words_for(item, say))]
-        return [say("note.aspect", aspect=say.word(error.aspect), what=words_for(item, say))]
+        return [say("note.aspect", aspect=say.word(aspect), what=words_for(item, say))]

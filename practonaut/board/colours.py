@@ -1,22 +1,41 @@
-"""When a colour is the one that was asked for, and when it can be seen."""
+"""What a colour is called, and how well it shows on another."""
 
 import colorsys
-from collections.abc import Iterable
-from contextlib import suppress
+import re
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from practonaut.v1.traits_pb2 import Traits
 
-# Red, green, blue and opacity, each from 0 to 1.
-_Rgba = tuple[float, ...]
 
-_CLEAR = 0.2
-# The least difference, in any one channel, between a line and its ground that shows.
-_SHOWING = 0.15
-# Of the difference between the highest and the lowest channel.
-_FAINTEST_TINT, _GRAYISH = 0.05, 0.1
-_DARK, _PALE, _LIGHT = 0.2, 0.75, 0.96
+class Rgba(NamedTuple):
+    """Each from 0 to 1."""
+
+    red: float
+    green: float
+    blue: float
+    alpha: float = 1
+
+
+BLACK = Rgba(0, 0, 0)
+WHITE = Rgba(1, 1, 1)
+CLEAR = Rgba(0, 0, 0, 0)
+
+_PLAIN_HEX = re.compile("#[0-9a-f]{6}")
+_FAINTEST_ALPHA = 0.2
+# A colour is black up to the first brightness, and up to the second unless it is vivid.
+_BLACK_UP_TO = 0.25
+_DARK_UP_TO = 0.35
+_PALE_FROM = 0.75
+_WHITE_FROM = 0.96
+# Chroma is the difference between the highest and the lowest channel.
+_LEAST_PALE_CHROMA = 0.05
+_LEAST_CHROMA = 0.12
+_LEAST_DARK_CHROMA = 0.2
+_LEAST_SATURATION = 0.2
+# Anything darker has a name of its own: brown, olive, plum.
+_LEAST_BRIGHTNESS = {"orange": 0.7, "yellow": 0.7, "pink": 0.6}
 
 
 @dataclass(frozen=True)
@@ -29,9 +48,8 @@ class Palette:
         """Whether two colours of a document look alike. "red" there is CSS's, not the palette's."""
         if one == other:
             return True
-        defaults = {_rgba(shade) for shade in self._default_shades(aspect)}
-        both = {_rgba(self._spelt_out(colour, aspect)) for colour in (one, other)}
-        return None not in both and (len(both) == 1 or both <= defaults)
+        both = {canonical(self._spelt_out(colour, aspect)) for colour in (one, other)}
+        return len(both) == 1 or both <= set(self._default_shades(aspect))
 
     def matches(self, found: str, wanted: str, aspect: str) -> bool:
         """Whether a document's colour is what a goal asks for, by hex or by the palette's name."""
@@ -40,38 +58,47 @@ class Palette:
             return wanted in self._names_for(found, aspect)
         return self.same(found, wanted, aspect)
 
+    def is_given_by(self, found: str, wanted: str, aspect: str) -> bool:
+        """Whether it is the very shade that an action gives when it is asked for `wanted`."""
+        shades = (getattr(one, aspect) for one in self.traits.palette if one.name == wanted.lower())
+        return self.same(found, next(shades, wanted), aspect)
+
     def name_of(self, found: str, aspect: str) -> str:
         """The palette's name for one of its own shades. Any other colour stays as it is."""
         found = self._spelt_out(found, aspect)
-        return next((one.name for one in self.traits.palette if found in one.shades), found)
-
-    def shows(self, colour: str, aspect: str, grounds: Iterable[str]) -> bool:
-        """Whether it stands out from any of the grounds."""
-        if (ink := _rgba(self._spelt_out(colour, aspect))) is None:
-            return True
-        return any(
-            ground is None or any(abs(ink[at] - ground[at]) * ink[3] > _SHOWING for at in range(3))
-            for ground in map(_rgba, grounds)
-        )
+        shade = canonical(found)
+        return next((one.name for one in self.traits.palette if shade in one.shades), found)
 
     def _names_for(self, found: str, aspect: str) -> list[str]:
-        """What a person would call it. Outside the palette, a colour may have two names."""
-        name = self.name_of(found, aspect)
-        if name != found or (rgba := _rgba(found)) is None:
-            return [name]
-        low, high = min(rgba[:3]), max(rgba[:3])
-        if rgba[3] < _CLEAR or high < _DARK:
-            return ["transparent" if rgba[3] < _CLEAR else "black"]
-        hue = 360 * colorsys.rgb_to_hsv(*rgba[:3])[0]
-        tinted = [
+        """What a person would call it, on white. Outside the palette, it may have two names."""
+        found = self._spelt_out(found, aspect)
+        if names := [one.name for one in self.traits.palette if canonical(found) in one.shades]:
+            return names
+        if (colour := parsed(found)) is None:
+            return []
+        if colour.alpha < _FAINTEST_ALPHA:
+            return ["transparent"]
+        channels = laid_over(colour, WHITE)[:3]
+        hue, saturation, brightness = colorsys.rgb_to_hsv(*channels)
+        lowest = min(channels)
+        chroma = brightness - lowest
+        if brightness < _BLACK_UP_TO or (brightness < _DARK_UP_TO and chroma < _LEAST_DARK_CHROMA):
+            return ["black"] if brightness < _BLACK_UP_TO else ["black", "gray"]
+        is_vivid = chroma > _LEAST_CHROMA and saturation > _LEAST_SATURATION
+        if is_vivid or (lowest > _PALE_FROM and chroma > _LEAST_PALE_CHROMA):
+            names = self._names_of_hue(360 * hue, brightness)
+        if chroma <= _LEAST_CHROMA or not (names or is_vivid):
+            names.append("white" if lowest > _WHITE_FROM else "gray")
+        return names
+
+    def _names_of_hue(self, degrees: float, brightness: float) -> list[str]:
+        return [
             one.name
             for one in self.traits.palette
-            if one.hues and (hue - one.hues[0]) % 360 <= (one.hues[1] - one.hues[0]) % 360
+            if one.hues
+            and (degrees - one.hues[0]) % 360 <= (one.hues[1] - one.hues[0]) % 360
+            and brightness >= _LEAST_BRIGHTNESS.get(one.name, 0)
         ]
-        plain = ["white" if low > _LIGHT else "gray"]
-        # A pale tint shows with less colour in it than a dark one.
-        least = _FAINTEST_TINT if low > _PALE else _GRAYISH
-        return tinted * (high - low > least) + plain * (high - low <= _GRAYISH)
 
     def _default_shades(self, aspect: str) -> list[str]:
         defaults = (one for one in self.traits.palette if not getattr(one, aspect))
@@ -81,16 +108,51 @@ class Palette:
         return colour or next(iter(self._default_shades(aspect)), "")
 
 
-def is_clear(colour: str) -> bool:
-    """Whether a fill lets its ground show through."""
-    return not colour or (_rgba(colour) or (1,))[-1] < _CLEAR
+@lru_cache(maxsize=1024)
+def parsed(css: str) -> Rgba | None:
+    """None for what is no colour to a browser, or one that depends on the page around it."""
+    # Apps write these two forms, and importing coloraide takes as long as 30 checks.
+    if css == "transparent":
+        return CLEAR
+    if _PLAIN_HEX.fullmatch(css):
+        return Rgba(*(channel / 255 for channel in bytes.fromhex(css[1:])))
+    from coloraide import Color
+
+    # Spaces that start with two hyphens are coloraide's own.
+    match = None if "--" in css else Color.match(css.strip(" \t\r\n\f"), fullmatch=True)
+    if match is None:
+        return None
+    colour = match.color.convert("srgb").clip()
+    return Rgba(*colour.coords(nans=False), colour.alpha(nans=False))
 
 
 @lru_cache(maxsize=1024)
-def _rgba(colour: str) -> _Rgba | None:
-    from PIL.ImageColor import getrgb
+def canonical(css: str) -> str:
+    """One spelling for each colour. What is no colour stays as it is."""
+    if (colour := parsed(css)) is None:
+        return css
+    digits = bytes(round(channel * 255) for channel in colour).hex()
+    if digits.endswith("00"):
+        return "transparent"
+    return f"#{digits.removesuffix('ff')}"
 
-    with suppress(ValueError):
-        channels = (0, 0, 0, 0) if colour == "transparent" else (*getrgb(colour), 255)[:4]
-        return tuple(channel / 255 for channel in channels)
-    return None
+
+def laid_over(colour: Rgba, ground: Rgba) -> Rgba:
+    """The ground is taken as opaque."""
+    share = colour.alpha
+    return Rgba(*(colour[at] * share + ground[at] * (1 - share) for at in range(3)))
+
+
+@lru_cache(maxsize=1024)
+def contrast(one: Rgba, other: Rgba) -> float:
+    """The contrast ratio of WCAG 2: 1 for equal colours, and 21 for black on white."""
+    darker, lighter = sorted((_luminance(one), _luminance(other)))
+    return (lighter + 0.05) / (darker + 0.05)
+
+
+def _luminance(colour: Rgba) -> float:
+    red, green, blue = (
+        channel / 12.92 if channel <= 0.04045 else ((channel + 0.055) / 1.055) ** 2.4
+        for channel in colour[:3]
+    )
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue

@@ -4,11 +4,13 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 from typing import Literal
 
-from practonaut.board.geometry import Point, touching
+from practonaut.board.box_index import BoxIndex
 from practonaut.board.items import Item, Items
 from practonaut.board.labels import comparable
+from practonaut.board.polylines import Point
 from practonaut.board.rects import Rect
 from practonaut.v1.board_pb2 import Arrow, Frame, Scenery, Step
 
@@ -20,6 +22,8 @@ UNDRAWN = ""
 # Places and sizes that differ by no more than so many pixels are the same.
 TOLERANCE = 3
 _TEXT_OVERHANG = 12
+# Of the steps on a shape, so many are looked at. With more, it is no box with a caption.
+_MOST_HELD = 32
 
 
 @dataclass(slots=True)
@@ -83,6 +87,15 @@ class Figure:
         """The shape that each caption names, by their ids."""
         return {node.caption.id: node.id for node in self.steps if node.caption}
 
+    def has_free_text(self, like: Node) -> bool:
+        """Whether a text with its label lies at its place, and names no shape."""
+        near = self._free_texts.touching(like.rect.grown(TOLERANCE))
+        return any(text.label == like.label and same_place(text.rect, like.rect) for text in near)
+
+    @cached_property
+    def _free_texts(self) -> BoxIndex[Node]:
+        return BoxIndex((step.rect, step) for step in self.steps if step.shape == "text")
+
     @cached_property
     def groups(self) -> dict[str, frozenset[str]]:
         members = defaultdict(set)
@@ -108,7 +121,7 @@ def figure_of(
     named = {}
     for shape, text in _captions(nodes, start, figure.plain):
         shape.label, shape.caption, named[text.id] = text.label, text, shape.id
-        shape.looks = {**shape.looks, **{k: v for k, v in text.looks.items() if "label" in k}}
+        shape.looks = {**shape.looks, **text.looks}
         del figure.nodes[text.id]
     links = [_link(i, named, looks.get(i.id, {})) for i in items.values() if isinstance(i, Arrow)]
     links.sort(key=lambda link: (link.points, link.label))
@@ -160,24 +173,20 @@ def _captions(
     blank = [step for step in steps if not step.label and step.shape not in ("text", "image")]
     if not (blank and any(step.shape == "text" for step in steps)):
         return []
-    lying_on = defaultdict(list)
-    for at, step in touching(blank, steps):
-        fits = at.rect.grown(_TEXT_OVERHANG).holds(step.rect) and at.rect.holds_centre_of(step.rect)
-        if fits and step is not at:
-            lying_on[at.id].append(step)
-    were_captions, were_free = set(), defaultdict(list)
-    for step in start.steps if start else ():
-        if step.caption:
-            were_captions.add(step.label)
-        elif step.shape == "text":
-            were_free[step.label].append(step.rect)
+    centres = BoxIndex((Rect(*step.rect.centre, *step.rect.centre), step) for step in steps)
+    were_captions = {step.label for step in start.steps if step.caption} if start else set()
     found: dict[str, tuple[Node, Node]] = {}
-    for shape in sorted(blank, key=lambda node: node.rect.width * node.rect.height):
-        held = lying_on[shape.id]
+    for shape in sorted(blank, key=lambda node: node.rect.area):
+        near = islice(centres.touching(shape.rect), _MOST_HELD)
+        held = [step for step in near if step is not shape and _lies_on(step, shape)]
         for text in (one for one in held if one.shape == "text" and one.id not in found):
-            stays_free = any(same_place(rect, text.rect) for rect in were_free[text.label])
             is_lone = text.label in were_captions or len(held) == 1
-            if is_lone and not stays_free and text.label not in plain:
+            if is_lone and text.label not in plain and not (start and start.has_free_text(text)):
                 found[text.id] = shape, text
                 break
     return list(found.values())
+
+
+def _lies_on(step: Node, shape: Node) -> bool:
+    box = shape.rect
+    return box.holds_centre_of(step.rect) and box.grown(_TEXT_OVERHANG).holds(step.rect)

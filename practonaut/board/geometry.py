@@ -1,21 +1,26 @@
 """Outlines, overlaps and routes. Shapely is imported late, since most checks need none of it."""
 
-from collections.abc import Sequence
-from itertools import pairwise
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
+from practonaut.board.box_index import BoxIndex
+from practonaut.board.polylines import Point, box_around, corners
 from practonaut.board.rects import Rect
 
 if TYPE_CHECKING:
     from shapely.geometry.base import BaseGeometry
 
-Point = tuple[float, float]
+__all__ = ["Point", "bounds", "covered_share", "outline", "route", "touching"]
 
 # Outlines may touch, or overlap by the width of a stroke.
 _GRAZE = 2
-_PIECES_OF_A_CURVE = 12
+_ROUND_OR_POINTED = ("ellipse", "diamond")
 # So few are quicker to try than to index.
 _FEW_PAIRS = 150
+# In a pile everything touches everything. So many pairs are given at most, or so many for each.
+_MOST_PAIRS = 40_000
+_PAIRS_FOR_EACH = 8
 
 
 class Placed(Protocol):
@@ -27,35 +32,36 @@ class Placed(Protocol):
 P = TypeVar("P", bound=Placed)
 
 
-def touching(some: Sequence[P], others: Sequence[P], gap: float = 0) -> list[tuple[P, P]]:
+def touching(some: Sequence[P], others: Sequence[P], gap: float = 0) -> Iterator[tuple[P, P]]:
     """The pairs whose boxes come within `gap` of each other."""
     if len(some) * len(others) <= _FEW_PAIRS:
-        return [(a, b) for a in some for b in others if _bounds(a).touches(_bounds(b), gap + 1e-6)]
-    import shapely
+        yield from ((a, b) for a in some for b in others if bounds(a).grown(gap).meets(bounds(b)))
+        return
+    index = BoxIndex((bounds(other), number) for number, other in enumerate(others))
+    most = max(_PAIRS_FOR_EACH, _MOST_PAIRS // len(some))
+    for one in some:
+        for number in sorted(islice(index.touching(bounds(one).grown(gap)), most)):
+            yield one, others[number]
 
-    def boxes(nodes: Sequence[P], by: float) -> Any:
-        left, top, right, bottom = zip(*(_bounds(one).grown(by) for one in nodes), strict=True)
-        return shapely.box(left, top, right, bottom)
 
-    found = shapely.STRtree(boxes(others, 0)).query(boxes(some, gap))
-    return [(some[i], others[j]) for i, j in sorted(zip(*found.tolist(), strict=True))]
+def bounds(node: Placed) -> Rect:
+    """The upright box around it, as it is turned."""
+    return box_around(corners(node.shape, node.rect, node.angle)) if node.angle else node.rect
 
 
 def outline(node: Placed) -> "BaseGeometry":
     import shapely
-    from shapely import affinity
 
-    (left, top, right, bottom), (x, y) = node.rect, node.rect.centre
-    shape: BaseGeometry = shapely.box(left, top, right, bottom)
-    if node.shape == "diamond":
-        shape = shapely.Polygon([(x, top), (right, y), (x, bottom), (left, y)])
-    elif node.shape == "ellipse":
-        shape = affinity.scale(shapely.Point(x, y).buffer(1), right - x, bottom - y)
-    return affinity.rotate(shape, node.angle, use_radians=True) if node.angle else shape
+    return shapely.Polygon(corners(node.shape, node.rect, node.angle))
 
 
 def covered_share(one: Placed, other: Placed) -> float:
     """How much of the smaller of the two the other covers."""
+    if not any(node.angle or node.shape in _ROUND_OR_POINTED for node in (one, other)):
+        shared = one.rect.within(other.rect)
+        if min(shared.width, shared.height) <= _GRAZE:
+            return 0
+        return shared.area / min(one.rect.area, other.rect.area)
     first, second = outline(one), outline(other)
     common = first.intersection(second)
     if common.is_empty or common.buffer(-_GRAZE / 2).is_empty:
@@ -63,23 +69,7 @@ def covered_share(one: Placed, other: Placed) -> float:
     return common.area / min(first.area, second.area)
 
 
-def route(points: Sequence[Point], *, curved: bool = False) -> "BaseGeometry":
-    """An arrow's line. A curved one is a Catmull-Rom spline through its points."""
+def route(points: Sequence[Point]) -> "BaseGeometry":
     import shapely
 
-    if not curved or len(points) < 3:
-        return shapely.LineString(points)
-    padded, line = [points[0], *points, points[-1]], [points[0]]
-    for (before, start), (end, after) in zip(pairwise(padded), pairwise(padded[2:]), strict=False):
-        for piece in range(1, _PIECES_OF_A_CURVE + 1):
-            t = piece / _PIECES_OF_A_CURVE
-            x, y = (
-                b + t * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a))) / 2
-                for a, b, c, d in zip(before, start, end, after, strict=True)
-            )
-            line.append((x, y))
-    return shapely.LineString(line)
-
-
-def _bounds(node: Placed) -> Rect:
-    return Rect(*outline(node).bounds) if node.angle else node.rect
+    return shapely.LineString(points)

@@ -44,6 +44,15 @@ class Rect(NamedTuple):
     def height(self) -> float:
         return self.bottom - self.top
 
+    @property
+    def area(self) -> float:
+        return max(self.width, 0) * max(self.height, 0)
+
+    def within(self, other: "Rect") -> "Rect":
+        """The part that lies in the other. Where there is none, its sides are negative."""
+        left, top = max(self.left, other.left), max(self.top, other.top)
+        return Rect(left, top, min(self.right, other.right), min(self.bottom, other.bottom))
+
     def as_box(self) -> dict[str, int]:
         """In whole pixels, with the names that actions and boxes have."""
         sides = {"x": self.left, "y": self.top, "width": self.width, "height": self.height}
@@ -62,6 +71,18 @@ class Rect(NamedTuple):
         return (
             self.left <= other.left <= other.right <= self.right
             and self.top <= other.top <= other.bottom <= self.bottom
+        )
+
+    def has(self, point: tuple[float, float]) -> bool:
+        return self.left <= point[0] <= self.right and self.top <= point[1] <= self.bottom
+
+    def meets(self, other: "Rect") -> bool:
+        """Unlike with `touches`, a shared edge or point will do."""
+        return (
+            self.left <= other.right
+            and other.left <= self.right
+            and self.top <= other.bottom
+            and other.top <= self.bottom
         )
 
     def holds_centre_of(self, other: "Rect") -> bool:

@@ -29,7 +29,12 @@ ASPECTS = (
     "looks",
     "presence",
     "overhang",
+    "visibility",
+    "route",
+    "undrawn",
 )
+# Before an aspect, frees it for what no goal can name: new arrows, and extras.
+FOR_NEW = "new."
 
 # What each field that holds a name may name.
 _NAMING = {

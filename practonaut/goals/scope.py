@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from practonaut.goals.cast import Cast, kind_and_body, names_in
-from practonaut.v1.goal_pb2 import Goal
+from practonaut.goals.cast import FOR_NEW, Cast, kind_and_body, names_in
+from practonaut.v1.goal_pb2 import Freedom, Goal
 
 _STYLES = ("shape", "stroke", "fill", "event")
 _DEEPEST = 8
@@ -42,6 +42,12 @@ def freedoms(cast: Cast) -> dict[str, set[str]]:
                 free[node.id] |= free[holder.id] & {"place", "presence"}
                 holder = cast.start.nodes.get(holder.attached_to)
     return free
+
+
+def told_aspects(freedom: Freedom) -> list[str]:
+    """Those that an agent is told of. The others only let the author's own file pass."""
+    told = (one for one in freedom.aspects if not one.startswith((FOR_NEW, "undrawn")))
+    return list(dict.fromkeys(aspect.partition(":")[0] for aspect in told))
 
 
 def routes_matter(goal: Goal) -> bool:

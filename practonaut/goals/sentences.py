@@ -10,6 +10,7 @@ from practonaut.board.relations import FURTHEST_AFTER
 from practonaut.goals.cast import REST, Cast, kind_and_body, names_in
 from practonaut.goals.catalogue import catalogue_for
 from practonaut.goals.naming import Naming
+from practonaut.goals.scope import told_aspects
 from practonaut.v1.goal_pb2 import Condition
 from practonaut.v1.verdict_pb2 import Finding
 
@@ -101,10 +102,11 @@ class _Writer:
         free = [
             say(
                 "phrase.free",
-                aspects=say.listed([say.word(aspect) for aspect in freedom.aspects]),
+                aspects=say.listed([say.word(aspect) for aspect in aspects]),
                 of=self._some(freedom.of) or say("phrase.everything"),
             )
             for freedom in guard.free
+            if (aspects := told_aspects(freedom))
         ]
         if kinds := sorted({say.word(extra.kind) for extra in guard.extras}):
             free.append(say("phrase.extras", kinds=say.listed(kinds)))

@@ -7,32 +7,51 @@ only a value of it that the start already uses.
 """
 
 import math
-from collections.abc import Callable, Sequence
+import operator
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from practonaut.board.geometry import Point
+from practonaut.board.figures import Looks
+from practonaut.board.items import Item
+from practonaut.board.polylines import Point
 from practonaut.board.rects import Rect
 
+# The key of an item's place in the stack. It shifts whenever another item comes or goes.
+LAYER = "layer"
 # The layer of an item that an action has added to a board without a document.
 TOP = math.inf
 
 
 @dataclass(frozen=True)
 class Field:
-    """How one field of the looks is guarded."""
+    """How one field of the looks is guarded. None stands for the app's default."""
 
     # The aspects that free it. For example, a label's colour follows "stroke".
     follows: tuple[str, ...] = ("looks",)
     # The values that something new, or freed, may have. The default is always one.
-    allows: Callable[[object], bool] = lambda value: False
-    # It counts only where the item has a label both before and after.
+    allows: Callable[[Any], bool] = lambda value: False
+    # Whether a value that an item of the start has is allowed too.
+    borrows: bool = True
+    # The aspects that let it go back to the default, as when a label is typed afresh.
+    resets_with: tuple[str, ...] = ()
+    # Where the goal asks for this aspect, one of its conditions judges the value instead.
+    asked_by: str = ""
+    # Whether the second value counts as the first, unchanged.
+    keeps: Callable[[Any, Any], bool] = operator.eq
+    # It counts only while the item has a label, and is new with a new label.
     of_label: bool = False
+    # It is a pair, for an arrow's first point and its last.
+    per_end: bool = False
+    # The key of an error in the catalogue that says better what is wrong.
+    sentence: str = ""
     # False if only the picture that `draw` makes of it is judged, as with a place in the stack.
     is_kept: bool = True
 
 
 # For a field that `draw` needs, and that may have any value which gives a legible picture.
 DRAWN_ONLY = Field(allows=lambda value: True, is_kept=False)
+_UNKNOWN = Field()
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +65,10 @@ class Label:
     # Radians, clockwise around the centre.
     angle: float = 0
     opacity: float = 1
+    # How far from its item its centre may lie. With 0, it belongs inside the item's outline.
+    reach: float = 50
+    # The share of its letters that the app does not cut off.
+    uncut: float = 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,5 +91,28 @@ class Drawn:
     label: Label | None = None
     # Nothing of it is painted outside this box.
     clip: Rect | None = None
-    # Why an arrow would not follow its steps in the app: a key of the catalogue's errors.
-    flaw: str = ""
+    # Its line is not painted inside this box.
+    hole: Rect | None = None
+    # The length of the head at an arrow's first point and at its last, where the route decides it.
+    head_sizes: tuple[float, float] = (math.inf, math.inf)
+
+
+@dataclass(frozen=True)
+class Painter:
+    """What one app's parser knows about looks."""
+
+    fields: Mapping[str, Field]
+    draw: Callable[[Item, Looks], Drawn]
+    # Whether a step that is drawn inside a frame is in it, though the document does not say so.
+    frames_enclose: bool = False
+
+    def field(self, key: str) -> Field:
+        return self.fields.get(key, _UNKNOWN)
+
+    def kept(self, looks: Mapping[str, Looks]) -> dict[str, Looks]:
+        """Each item's looks, without the fields that only `draw` reads."""
+        left_out = {key for key, field in self.fields.items() if not field.is_kept}
+        return {
+            id: {key: value for key, value in own.items() if key not in left_out}
+            for id, own in looks.items()
+        }

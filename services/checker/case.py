@@ -1,26 +1,33 @@
 """A world made ready for judging: its start, its roles and what is free."""
 
+from collections import defaultdict
 from functools import cached_property, lru_cache
 
 from practonaut.board.colours import Palette
 from practonaut.board.digests import world_hash
-from practonaut.board.figures import figure_of
+from practonaut.board.figures import Link, Node, figure_of
 from practonaut.board.labels import comparable
 from practonaut.board.pairing import Role
 from practonaut.board.rects import Rect
-from practonaut.goals.cast import Cast
+from practonaut.goals.cast import FOR_NEW, Cast
 from practonaut.goals.catalogue import catalogue_for
 from practonaut.goals.naming import Naming
 from practonaut.goals.optional import asking_for
 from practonaut.goals.scope import freedoms, routes_matter
 from practonaut.goals.sentences import findings
 from practonaut.services.checker.edges import Edge, Expected
-from practonaut.services.checker.parsers import Reading, read_file
+from practonaut.services.checker.parsers import Reading, painter_of, read_file
+from practonaut.services.checker.picture import Picture
 from practonaut.traits import traits_of
+from practonaut.v1.goal_pb2 import Styled
 from practonaut.v1.verdict_pb2 import Finding
 from practonaut.v1.world_pb2 import World
 
 _VARIANTS_KEPT = 8
+
+
+def kind_of(one: Node | Link) -> str:
+    return one.kind if isinstance(one, Node) else "arrow"
 
 
 class Case:
@@ -30,9 +37,10 @@ class Case:
         self.traits = traits_of(world.app)
         self.palette = Palette(self.traits)
         self.start = start or read_file(world.app, world.document)
-        self.figure = figure_of(
-            self.start.items, self.start.looks, plain=world.goal.guard.plain_texts
-        )
+        self.painter = painter_of(world.app)
+        self.looks = self.painter.kept(self.start.looks)
+        self.figure = figure_of(self.start.items, self.looks, plain=world.goal.guard.plain_texts)
+        self.picture = Picture(self.painter, self.start.items, self.start.looks)
         self.cast = Cast(world.goal, self.start.items, self.figure)
         self.conditions = list(self.cast.goal.conditions)
         self.by_id = {condition.id: condition for condition in self.conditions}
@@ -40,6 +48,14 @@ class Case:
         self.room_matters = any(one.no_overlap.clearance for one in self.conditions)
         self.routes_matter = routes_matter(world.goal)
         self.free = freedoms(self.cast)
+        self.free_for_all = {
+            aspect for one in self.guard.free if not one.of for aspect in one.aspects
+        }
+        self.free_for_new = {
+            aspect.removeprefix(FOR_NEW)
+            for aspect in self.free_for_all
+            if aspect.startswith(FOR_NEW)
+        }
         edges = [Edge(link, link.source, link.target) for link in self.figure.links.values()]
         self.arrows = Expected(self.conditions, edges, self.free)
         self.roles = self._roles()
@@ -56,6 +72,21 @@ class Case:
         if language not in self._namings:
             self._namings[language] = Naming(self.cast, catalogue_for(language))
         return self._namings[language]
+
+    @cached_property
+    def used(self) -> set[tuple[str, str, object]]:
+        """Each value that a field has at the start, with the field and the kind of its item."""
+        everything: list[Node | Link] = [*self.figure.nodes.values(), *self.figure.links.values()]
+        return {(kind_of(one), *field) for one in everything for field in one.looks.items()}
+
+    @cached_property
+    def styles(self) -> dict[str, list[Styled]]:
+        """What the goal asks of each role's style."""
+        found = defaultdict(list)
+        for condition in self.conditions:
+            if condition.HasField("styled"):
+                found[condition.styled.step].append(condition.styled)
+        return found
 
     @cached_property
     def bounds(self) -> Rect:

@@ -124,8 +124,8 @@ class Replay:
         _require_same(
             in_format(exported.items, self._format), self.items, "The export", "the replay"
         )
-        ids = exported.looks | held.looks
-        if odd := [id for id in ids if exported.looks.get(id) != held.looks.get(id)]:
+        saved, kept = (self.case.painter.kept(one.looks) for one in (exported, held))
+        if odd := [id for id in saved | kept if saved.get(id) != kept.get(id)]:
             what = f'"{odd[0]}"' if odd[0] else "the document"
             raise NoVerdict(f"The export differs from the history in the looks of {what}.")
         if self._past:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from practonaut.board.figures import UNDRAWN, Link, Looks, Node, figure_of
-from practonaut.board.geometry import outline, route
+from practonaut.board.figures import Link, Looks, Node, figure_of, same_place
+from practonaut.board.geometry import bounds, outline, route, touching
 from practonaut.board.items import Items
 from practonaut.board.pairing import pair
 from practonaut.goals.catalogue import catalogue_for
@@ -19,7 +19,8 @@ from practonaut.services.checker.edges import (
     has_asked_condition,
     is_default_as_asked,
 )
-from practonaut.v1.goal_pb2 import Connected
+from practonaut.services.checker.picture import Picture
+from practonaut.v1.goal_pb2 import Condition, Connected
 from practonaut.v1.verdict_pb2 import Mistake
 
 _CAPTION_REACH = 60
@@ -56,10 +57,13 @@ def fault(kind: str, sentence: str = "", /, **values: Any) -> Fault:
 class Scene:
     def __init__(self, case: Case, items: Items, looks: Mapping[str, Looks]) -> None:
         self.case = case
-        self.figure = figure_of(items, looks, case.figure)
-        self.undrawn = looks.get(UNDRAWN)
+        self.looks = case.painter.kept(looks)
+        self.figure = figure_of(items, self.looks, case.figure)
+        self.picture = Picture(case.painter, items, looks, case.picture)
         self.at = pair(case.roles, self.figure)
         self.role_of = {node.id: role for role, node in self.at.items()}
+        if case.painter.frames_enclose:
+            self._put_into_enclosing_frames()
         self.edges = [
             Edge(link, self.role(link.source), self.role(link.target))
             for link in self.figure.links.values()
@@ -83,6 +87,10 @@ class Scene:
     @cached_property
     def strangers(self) -> list[Node]:
         return [node for node in self.figure.nodes.values() if node.id not in self.role_of]
+
+    @cached_property
+    def answered(self) -> dict[Edge, Condition]:
+        return {edge: self.case.by_id[id] for id, edge in self.claimed.items()}
 
     def worded(self, fault: Fault, condition: str, language: str) -> Mistake:
         say, ids = catalogue_for(language), list[str]()
@@ -120,6 +128,29 @@ class Scene:
             aspect=fault.aspect,
         )
 
+    def _put_into_enclosing_frames(self) -> None:
+        """A step that may join a frame does so by being put inside it, or having it put around."""
+        case = self.case
+        joining = [
+            node
+            for role, node in self.at.items()
+            if node.kind == "step"
+            and not node.frame
+            and (role in case.cast.new or "frame" in case.free[role])
+        ]
+        if not joining:
+            return
+        frames = [node for node in self.figure.nodes.values() if node.kind == "frame"]
+        for step, frame in touching(joining, sorted(frames, key=lambda one: one.rect.area)):
+            is_inside = frame.rect.grown(1).holds(bounds(step))
+            if is_inside and not step.frame and (self._is_placed(step) or self._is_placed(frame)):
+                step.frame = frame.id
+
+    def _is_placed(self, node: Node) -> bool:
+        """Whether it is new, or has been moved or resized."""
+        before = self.case.figure.nodes.get(self.role(node.id))
+        return before is None or not same_place(before.rect, node.rect)
+
     def _name(self, role: str, language: str) -> str:
         naming = self.case.naming(language)
         return naming.plain(self.node(role)) if role.startswith("?") else role and naming(role)
@@ -137,7 +168,7 @@ class Scene:
         return rule.caption and not link.label and self._claim_caption(rule.label, link)
 
     def _claim_caption(self, label: str, link: Link) -> bool:
-        line = route(link.points, curved="curved" in link.looks)
+        line = route(self.picture.route(link))
         distances = {
             text.id: line.distance(outline(text))
             for text in self.strangers

@@ -6,7 +6,7 @@ from typing import Any
 
 from practonaut.board.relations import SIDES
 from practonaut.errors import BadInput
-from practonaut.goals.cast import ASPECTS, REST, kind_and_body
+from practonaut.goals.cast import ASPECTS, FOR_NEW, REST, kind_and_body
 from practonaut.traits import event_kinds
 from practonaut.v1.goal_pb2 import Goal
 from practonaut.v1.traits_pb2 import Traits
@@ -34,7 +34,7 @@ def require_sound(goal: Goal, traits: Traits) -> None:
         if flaw := _flaw(*kind_and_body(condition), traits):
             raise BadInput(f'The condition "{condition.id}" {flaw}.')
     for aspect in (aspect for freedom in goal.guard.free for aspect in freedom.aspects):
-        if aspect not in ASPECTS:
+        if aspect.removeprefix(FOR_NEW).partition(":")[0] not in ASPECTS:
             raise BadInput(f'The guard frees "{aspect}". The aspects are: {", ".join(ASPECTS)}.')
 
 

@@ -212,7 +212,7 @@ IN_F = [altered(A, x=920, y=20, frame="F"), altered(D, x=1120, y=20, frame="F")]
         (
             {"in_frame": {"steps": ["A"], "frame": "F"}},
             IN_F[:1],
-            [altered(A, x=920, y=20)],
+            [altered(A, x=700, y=20)],
             "wrong_frame",
         ),
         (

@@ -76,9 +76,10 @@ def test_white_shows_on_a_dark_box():
 
 
 def test_the_canvas_is_guarded():
-    assert judged(on_canvas(drawing(*SOLVED), "#f8f9fa"), CONNECT).passed
+    assert judged(on_canvas(drawing(*SOLVED), "white"), CONNECT).passed
+    assert not judged(on_canvas(drawing(*SOLVED), "#f8f9fa"), CONNECT).passed
     darkened = judged(on_canvas(drawing(*SOLVED), "#1e1e1e"), CONNECT)
-    assert classes(darkened) == ["bystander_changed", "illegible"]
+    assert {*classes(darkened)} == {"bystander_changed", "illegible"}
 
 
 def label_of(elements, id):
@@ -92,7 +93,7 @@ def label_of(elements, id):
         (lambda all: all[BC.id].update(points=[[0, 0], [0, 0]]), "loose_arrow"),
         (lambda all: all[BC.id].update(endArrowhead="crowfoot_many"), "bystander_changed"),
         (lambda all: all[C.id].update(link="https://example.com"), "bystander_changed"),
-        (lambda all: label_of(all, C.id).update(x=2000), "illegible"),
+        (lambda all: label_of(all, C.id).update(x=2000), "bystander_changed"),
         (lambda all: label_of(all, C.id).update(opacity=2), "bystander_changed"),
     ],
 )

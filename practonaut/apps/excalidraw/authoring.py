@@ -25,9 +25,15 @@ def relabel(document: bytes, labels: Mapping[str, str]) -> bytes:
 
 def attach(document: bytes, ends: Mapping[str, tuple[str, str]]) -> bytes:
     drawing = parsed(document)
+    by_id = {element.get("id"): element for element in drawing["elements"]}
     for element in drawing["elements"]:
         for end, step in zip(_ENDS, ends.get(element.get("id"), ()), strict=False):
             element[end] = {"elementId": step, "focus": 0, "gap": 1, "fixedPoint": [0.5, 0.5]}
+            if (bound := by_id.get(step)) and (ids := bound.get("boundElementIds")) is not None:
+                ids.append(element["id"])
+            elif bound:
+                entry = {"type": "arrow", "id": element["id"]}
+                bound["boundElements"] = [*(bound.get("boundElements") or ()), entry]
     return orjson.dumps(drawing)
 
 

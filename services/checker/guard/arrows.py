@@ -1,17 +1,13 @@
 """Guards arrows. One that was drawn again, between the same steps, is the same arrow."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
-from practonaut.board.figures import TOLERANCE, Figure, Link, resized, same_place
-from practonaut.board.geometry import route
 from practonaut.services.checker.edges import Edge, by_ends
-from practonaut.services.checker.guard.nodes import changed, look_alike
-from practonaut.services.checker.guard.visibility import is_faint_arrow
+from practonaut.services.checker.guard import fields
+from practonaut.services.checker.guard.nodes import changed
+from practonaut.services.checker.guard.routes import is_bent
+from practonaut.services.checker.guard.subjects import Subject
 from practonaut.services.checker.scene import Fault, Role, Scene, fault
-
-# How much further from its step than at the start a bound end may be drawn.
-_REACH = 40
-_OUT_OF_SIGHT = 300
 
 
 def faults(scene: Scene) -> Iterator[Fault]:
@@ -21,20 +17,21 @@ def faults(scene: Scene) -> Iterator[Fault]:
         before, after = case.arrows.altered.get(one.id), scene.claimed.get(one.id)
         asked = {field.name for field, _ in one.connected.ListFields()}
         if before and after:
-            yield from _changes(before, after, asked, scene)
+            # An arrow that is asked for with heads keeps the kind of those that it has.
+            yield from _changes(before, after, asked - {"heads"}, scene)
         elif after:
             yield from _flaws_of_new(after, asked, scene)
     pool = _Pool([edge for edge in scene.edges if edge not in answering])
     lost = pool.take_each(case.arrows.kept, lambda a, b: a.runs_like(b) and _is_same(a, b, scene))
     for edge in (*case.arrows.optional, *_still_to_change(scene)):
-        pool.take_remnant(edge, scene)
+        if remnant := pool.take_remnant(edge, scene):
+            yield from _changes(edge, remnant, set(), scene)
     if case.guard.arrow_edits:
         yield from _too_many_edits(lost, pool.rest, scene)
     else:
         yield from _lost_and_found(lost, pool, scene)
     if case.guard.straight_arrows:
-        yield from (changed(edge, "route") for edge in scene.edges if _is_bent(edge.link))
-    yield from _falling_short(scene, {*scene.edges} if case.routes_matter else answering)
+        yield from (changed(edge, "route") for edge in scene.edges if is_bent(edge.link))
 
 
 class _Pool:
@@ -58,10 +55,10 @@ class _Pool:
         """Gives those that it has nothing for."""
         return [edge for edge in wanted if not self.take(edge, fits)]
 
-    def take_remnant(self, edge: Edge, scene: Scene) -> None:
+    def take_remnant(self, edge: Edge, scene: Scene) -> Edge | None:
         """The arrow as it was, but loose where its step is gone."""
         source, target = (end if end in scene.at else "" for end in (edge.source, edge.target))
-        self.take(
+        return self.take(
             Edge(edge.link, source, target),
             lambda a, b: b.leads(source, target) and a.link.label == b.link.label,
         )
@@ -76,11 +73,22 @@ def _still_to_change(scene: Scene) -> list[Edge]:
 
 
 def _flaws_of_new(edge: Edge, asked: set[str], scene: Scene) -> Iterator[Fault]:
-    is_faded = "faint" in edge.link.looks
-    if is_faded or ("stroke" not in asked and is_faint_arrow(edge.link, scene)):
-        yield fault("illegible", "too_faint", what=edge)
+    yield from _fields_of_new(edge, asked, scene)
     if edge.link.label and "label" not in asked and not _may_be_labelled(edge, scene):
         yield fault("wrong_label", "unasked_label", what=edge)
+
+
+def _fields_of_new(
+    edge: Edge, asked: set[str], scene: Scene, lost: Iterable[Edge] = ()
+) -> Iterator[Fault]:
+    """An arrow that was turned round, or led to another step, brings its old fields along."""
+    case = scene.case
+    subject = Subject(edge, None, asked | case.free_for_new, is_nameless=True)
+    if faults := list(fields.of_new(subject, case)):
+        olds = (*case.arrows.optional, *_still_to_change(scene), *lost)
+        kin = (old for old in olds if old.ends & edge.ends)
+        if not any(edge.link.looks.items() <= old.link.looks.items() for old in kin):
+            yield from faults
 
 
 def _may_be_labelled(edge: Edge, scene: Scene) -> bool:
@@ -104,11 +112,18 @@ def _changes(before: Edge, after: Edge, asked: set[str], scene: Scene) -> Iterat
     differs = {
         "label": old.label != new.label,
         "stroke": not scene.case.palette.same(new.stroke, old.stroke, "stroke"),
-        "looks": old.locked != new.locked or not look_alike(old.looks, new.looks, free),
+        "looks": old.locked != new.locked,
     }
     for aspect, is_different in differs.items():
         if is_different and aspect not in free:
             yield changed(after, aspect)
+    # Fields follow these aspects, and one mistake should be told once.
+    free |= {aspect for aspect in ("label", "stroke") if differs[aspect]}
+    if asked:
+        free |= scene.case.free_for_new
+    subject = Subject(after, old, free, is_nameless=bool(asked))
+    is_turned_round = before.source != after.source and before.source == after.target
+    yield from fields.of_kept(subject, scene.case, is_turned_round=is_turned_round)
 
 
 def _lost_and_found(lost: list[Edge], pool: _Pool, scene: Scene) -> Iterator[Fault]:
@@ -138,6 +153,7 @@ def _lost_and_found(lost: list[Edge], pool: _Pool, scene: Scene) -> Iterator[Fau
         is_odd = edge.is_loose or len(edge.ends) == 1 or not _joins_steps(edge, scene)
         if is_odd and spare:
             spare -= 1
+            yield from _fields_of_new(edge, set(), scene)
         else:
             yield fault("loose_arrow" if edge.is_loose else "extra_arrow", what=edge)
 
@@ -150,8 +166,8 @@ def _joins_steps(edge: Edge, scene: Scene) -> bool:
 
 def _too_many_edits(lost: list[Edge], found: list[Edge], scene: Scene) -> Iterator[Fault]:
     yield from (fault("loose_arrow", what=edge) for edge in found if edge.is_loose)
-    faint = (edge for edge in found if is_faint_arrow(edge.link, scene))
-    yield from (fault("illegible", "too_faint", what=edge) for edge in faint)
+    for edge in found:
+        yield from _fields_of_new(edge, set(), scene, lost)
     count, most = len(lost) + len(found), scene.case.guard.arrow_edits
     if count > most and lost and found:
         from scipy.optimize import linear_sum_assignment
@@ -164,32 +180,3 @@ def _too_many_edits(lost: list[Edge], found: list[Edge], scene: Scene) -> Iterat
         count -= sum(kin[i][j] for i, j in zip(*linear_sum_assignment(kin, True), strict=True))
     if count > most:
         yield fault("extra_arrow", "too_many_edits", count=count, most=most)
-
-
-def _falling_short(scene: Scene, rearranged: set[Edge]) -> Iterator[Fault]:
-    """A file can bind an arrow that is drawn elsewhere, or move a step and not its arrows."""
-    start = scene.case.figure
-    for edge in scene.edges:
-        if (gap := _gap(edge.link, scene.figure)) > _REACH:
-            olds = [old.link for old in scene.case.arrows.at_start.get(edge.ends, ())]
-            if not any(_gap(old, start) > _REACH / 2 for old in olds):
-                stayers = [
-                    (start.nodes[end], scene.at[end]) for end in edge.ends if end in start.nodes
-                ]
-                # When a step shrinks, the app itself may leave an arrow where it was.
-                shrunk = any(resized(before.rect, after.rect) for before, after in stayers)
-                left_behind = any(old.points == edge.link.points for old in olds)
-                taken_away = all(same_place(before.rect, after.rect) for before, after in stayers)
-                is_wrong = left_behind or taken_away or gap > _OUT_OF_SIGHT
-                if (is_wrong and not shrunk) or edge in rearranged:
-                    yield fault("loose_arrow", "falls_short", what=edge)
-
-
-def _is_bent(link: Link) -> bool:
-    chord = [link.points[0], link.points[-1]]
-    return len(link.points) > 2 and route(link.points).hausdorff_distance(route(chord)) > TOLERANCE
-
-
-def _gap(link: Link, figure: Figure) -> float:
-    nodes = [(figure.nodes[id], point) for id, point in link.tips if id]
-    return max((node.rect.distance_to(point) for node, point in nodes if not node.angle), default=0)

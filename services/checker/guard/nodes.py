@@ -4,20 +4,14 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from practonaut.board.figures import TOLERANCE, UNDRAWN, Looks, Node, resized
+from practonaut.board.colours import Palette
+from practonaut.board.figures import TOLERANCE, Node, resized
 from practonaut.board.lines import span
+from practonaut.board.polylines import angle_between
 from practonaut.board.rects import Rect
-from practonaut.services.checker.guard.visibility import canvas_of
+from practonaut.services.checker.guard import fields
+from practonaut.services.checker.guard.subjects import Subject
 from practonaut.services.checker.scene import Fault, Role, Scene, Word, fault
-
-# The looks that go with an aspect, and are free when it is.
-_FOLLOWING = {
-    "label_ink": "stroke",
-    "label_size": "size",
-    "path": "size",
-    "content": "shape",
-    "head": "heads",
-}
 
 
 def faults(scene: Scene) -> Iterator[Fault]:
@@ -31,32 +25,28 @@ def faults(scene: Scene) -> Iterator[Fault]:
             for aspect in _differences(before, after, free, scene):
                 if aspect not in free:
                     yield changed(after, aspect)
+            told = _told(before, after, case.palette)
+            yield from fields.of_kept(Subject(after, before, free | told), case)
+    for role in case.cast.new:
+        if role in scene.at:
+            yield from fields.of_new(Subject(scene.at[role], None, case.free[role]), case)
     yield from _strangers(scene)
     yield from _groups(scene)
-    if not case.guard.undrawn_is_free:
-        yield from _undrawn(case.start.looks.get(UNDRAWN, {}), scene.undrawn or {}, scene)
 
 
 def changed(what: Any, aspect: str) -> Fault:
     return Fault("bystander_changed", "changed", {"what": what, "aspect": Word(aspect)}, aspect)
 
 
-def look_alike(before: Looks, after: Looks, free: set[str]) -> bool:
-    return before == after or all(
-        before.get(key) == after.get(key)
-        or key in ("curved", "astray", "hatched")
-        or _FOLLOWING.get(key) in free
-        or (key.startswith("label") and ("label" in free or not (key in before and key in after)))
-        for key in before.keys() | after.keys()
-    )
-
-
-def _undrawn(before: Looks, after: Looks, scene: Scene) -> Iterator[Fault]:
-    if before.get("content") != after.get("content"):
-        yield Fault("bystander_changed", "undrawn", aspect="undrawn")
-    was, now = canvas_of(before), canvas_of(after)
-    if was != now and scene.case.palette.shows(now, "fill", [was]):
-        yield Fault("bystander_changed", "canvas", {"found": now[:40], "wanted": was}, "undrawn")
+def _told(before: Node, after: Node, palette: Palette) -> set[str]:
+    """The aspects that have changed. Fields follow them, and one mistake should be told once."""
+    changes = {
+        "stroke": not palette.same(before.stroke, after.stroke, "stroke"),
+        "fill": not palette.same(before.fill, after.fill, "fill"),
+        "shape": before.shape != after.shape,
+        "size": resized(before.rect, after.rect) and after.shape != "text",
+    }
+    return {aspect for aspect, has_changed in changes.items() if has_changed}
 
 
 def _is_untouched(before: Node, after: Node, scene: Scene) -> bool:
@@ -79,8 +69,7 @@ def _differences(before: Node, after: Node, free: set[str], scene: Scene) -> Ite
     )
     # A free text's size is the app's measurement of its label, and no more.
     is_text = before.shape == after.shape == "text"
-    # A label takes its colour from the stroke, and one mistake should be told once.
-    recoloured = {"stroke"} if before.stroke != after.stroke else set()
+    is_reworded = "label" in free or before.label != after.label
     # Where room is scarce, a few pixels off each step would be a way to cheat.
     slack = 0.5 if scene.case.room_matters and not is_text else TOLERANCE
     differs = {
@@ -88,14 +77,18 @@ def _differences(before: Node, after: Node, free: set[str], scene: Scene) -> Ite
         "shape": before.shape != after.shape,
         "stroke": not is_colour(after.stroke, before.stroke, "stroke"),
         "fill": not is_colour(after.fill, before.fill, "fill"),
-        "size": resized(old, new, slack) and not (is_text and "label" in free),
-        "place": not (anchored or (is_text and "label" in free and old.touches(new))),
+        "size": resized(old, new, slack) and not (is_text and is_reworded),
+        "place": not (anchored or (is_text and is_reworded and old.touches(new))),
         "frame": not _is_held_alike(before, after, scene),
-        "looks": before.locked != after.locked
-        or abs(before.angle - after.angle) > 0.02
-        or not look_alike(before.looks, after.looks, free | recoloured),
+        "looks": before.locked != after.locked or _is_turned(before, after),
     }
     return (aspect for aspect, is_different in differs.items() if is_different)
+
+
+def _is_turned(before: Node, after: Node) -> bool:
+    """Whether turning has moved its corners."""
+    radius = math.hypot(after.rect.width, after.rect.height) / 2
+    return angle_between(before.angle, after.angle) * radius > TOLERANCE
 
 
 def _strangers(scene: Scene) -> Iterator[Fault]:
@@ -104,6 +97,10 @@ def _strangers(scene: Scene) -> Iterator[Fault]:
         centre = Rect.of(extra.near).centre
         if alike := [node for node in strangers if node.shape == extra.kind]:
             strangers.remove(min(alike, key=lambda node: math.dist(node.rect.centre, centre)))
+    unasked = {node.id for node in strangers}
+    for node in (node for node in scene.strangers if node.id not in unasked):
+        extra_subject = Subject(node, None, scene.case.free_for_new, is_nameless=True)
+        yield from fields.of_new(extra_subject, scene.case)
     for node in strangers:
         yield fault(
             "wrong_frame" if node.kind == "frame" else "extra_step", "extra_step", what=node

@@ -1,41 +1,197 @@
-"""Whether something new shows against what lies behind it."""
+"""What showed at the start still shows, and what is new shows: not faded, covered or cut off."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
-from practonaut.board.colours import is_clear
-from practonaut.board.figures import Link, Looks, Node
-from practonaut.board.rects import Rect
-from practonaut.services.checker.scene import Scene
+from practonaut.board.figures import TOLERANCE, Link, Node, same_place
+from practonaut.board.polylines import Point, closed, length_of, middle_of, points_along, turned
+from practonaut.services.checker.appearance import Drawn, Label
+from practonaut.services.checker.edges import Edge
+from practonaut.services.checker.guard.subjects import Subject, label_holder
+from practonaut.services.checker.picture import Picture
+from practonaut.services.checker.scene import Fault, Scene
+from practonaut.services.checker.sight import Mark, contrasts, labels_over
 
+# The least contrast ratios that show.
+_TEXT_CONTRAST = 1.5
+_LINE_CONTRAST = 1.35
+_FILL_CONTRAST = 1.1
+# What was fainter than this share of its least ratio never showed. It may lose a fifth more.
+_NEVER_SHOWED = 0.1
+_MAY_FADE_TO = 0.8
+_POINTS_OF_A_LINE = 16
+_COLUMNS_OF_A_LABEL = 8
+_ROWS_OF_A_LABEL = 2
+# How far from its tip a head is looked at.
+_DEPTHS_OF_A_HEAD = (3, 9, 15)
 
-def is_faint_arrow(link: Link, scene: Scene) -> bool:
-    span = Rect.around(Rect(*point, *point) for point in link.points)
-    grounds = _grounds(span, scene)
-    return "faint" in link.looks or not scene.case.palette.shows(link.stroke, "stroke", grounds)
-
-
-def is_faint_step(node: Node, scene: Scene) -> bool:
-    """A step with a label shows by that, and one without by its outline or its fill."""
-    shows = scene.case.palette.shows
-    if "faint" in node.looks:
-        return True
-    if not node.label:
-        grounds = [*_grounds(node.rect, scene, but=node)]
-        return not (shows(node.stroke, "stroke", grounds) or shows(node.fill, "fill", grounds))
-    is_open = is_clear(node.fill) or "hatched" in node.looks
-    behind = _grounds(node.rect, scene) if is_open else [node.fill]
-    # A step without an outline gets its label in the default colour.
-    ink = node.looks.get("label_ink", "" if node.stroke == "transparent" else node.stroke)
-    return not shows(str(ink), "stroke", behind)
-
-
-def canvas_of(undrawn: Looks | None) -> str:
-    return str((undrawn or {}).get("canvas", "#ffffff"))
+# For each of a part's points, how well it shows: 1 is just enough.
+_Strengths = list[float]
 
 
-def _grounds(rect: Rect, scene: Scene, but: Node | None = None) -> Iterator[str]:
-    """The canvas, and the fill of each step that it lies on."""
-    yield canvas_of(scene.undrawn)
-    for step in scene.figure.steps:
-        if step is not but and step.rect.holds_centre_of(rect) and not is_clear(step.fill):
-            yield step.fill
+class _View(NamedTuple):
+    """A node or an arrow in one picture."""
+
+    one: Node | Link
+    picture: Picture
+    # The parts whose colours the goal dictates, so that only covering can be held against them.
+    dictated: frozenset[str] = frozenset()
+    # Whether the label of the item with this id could not have been put elsewhere.
+    is_pinned: Callable[[str], bool] = lambda id: False
+
+
+def faults(subject: Subject, scene: Scene) -> Iterator[Fault]:
+    if subject.is_free("visibility"):
+        return
+    now = _View(subject.now, scene.picture, _dictated(subject, scene), _pinned_labels(scene))
+    before = subject.before and _View(subject.before, scene.case.picture)
+    for part in _parts(subject):
+        old = part.strengths(before) if before else []
+        if old and max(old) < _NEVER_SHOWED:
+            continue
+        enough = min(1, _MAY_FADE_TO * max(old)) if old else 1
+        needed = part.least_share * (_share(old, enough) if old else 1)
+        new = part.strengths(now)
+        if new and _share(new, enough) < needed:
+            # Authoring lightens the ink of a new step that does not show.
+            is_new_step = not (subject.before or subject.is_nameless)
+            yield subject.fault("illegible", part.sentence, "ink" if is_new_step else "visibility")
+            return
+
+
+def _body(view: _View) -> _Strengths:
+    """A shape shows by its outline, its fill or its picture, and an arrow by its line."""
+    drawn = view.picture.drawn(view.one.id)
+    line = closed(drawn.line) if drawn.is_closed else drawn.line
+    step = length_of(line) / _POINTS_OF_A_LINE
+    points = points_along(line, [step * (at + 0.5) for at in range(_POINTS_OF_A_LINE)])
+    by_line = _of_line(view, drawn, points)
+    if min(by_line) >= 1 or drawn.fill == "transparent":
+        return by_line
+    fill = Mark(view.one.id, points, drawn.layer, drawn.fill, drawn.opacity * drawn.density)
+    return list(map(max, by_line, _strengths(fill, view.picture, _FILL_CONTRAST)))
+
+
+def _head(view: _View) -> _Strengths:
+    return _tip(view, at_source=False)
+
+
+def _second_head(view: _View) -> _Strengths:
+    return _tip(view, at_source=True)
+
+
+def _tip(view: _View, *, at_source: bool) -> _Strengths:
+    assert isinstance(view.one, Link)
+    if view.one.heads not in (("both",) if at_source else ("both", "end")):
+        return []
+    line = view.picture.route(view.one)
+    points = points_along(line if at_source else line[::-1], _DEPTHS_OF_A_HEAD)
+    return _of_line(view, view.picture.drawn(view.one.id), points)
+
+
+def _label(view: _View) -> _Strengths:
+    id = label_holder(view.one)
+    if (label := view.picture.drawn(id).label) is None:
+        return []
+    ink = None if "label" in view.dictated else label.ink
+    mark = Mark(id, _points_of(label), label.layer, ink, label.opacity, is_text=True)
+    strengths = _strengths(mark, view.picture, _TEXT_CONTRAST)
+    for at, others in enumerate(labels_over(mark, view.picture)):
+        if any(not (view.is_pinned(other) or view.is_pinned(id)) for other in others):
+            strengths[at] = 0
+    return strengths
+
+
+class _Part(NamedTuple):
+    strengths: Callable[[_View], _Strengths]
+    # So much of what showed must still show.
+    least_share: float
+    sentence: str
+
+
+_BODY = _Part(_body, 0.6, "too_faint")
+_LABEL = _Part(_label, 0.8, "label_hidden")
+_HEADS = _Part(_head, 0.3, "head_hidden"), _Part(_second_head, 0.3, "head_hidden")
+
+
+def _parts(subject: Subject) -> list[_Part]:
+    now = subject.now
+    if isinstance(now, Link):
+        return [_BODY, *_HEADS, _LABEL]
+    is_new_and_labelled = not subject.before and now.kind == "step" and now.label
+    return [_LABEL] if is_new_and_labelled or now.shape == "text" else [_BODY, _LABEL]
+
+
+def _of_line(view: _View, drawn: Drawn, points: list[Point]) -> _Strengths:
+    ink = None if drawn.is_picture or "line" in view.dictated else drawn.ink
+    mark = Mark(view.one.id, points, drawn.layer, ink, drawn.opacity)
+    return _strengths(mark, view.picture, _LINE_CONTRAST)
+
+
+def _strengths(mark: Mark, picture: Picture, least_contrast: float) -> _Strengths:
+    return [(ratio - 1) / (least_contrast - 1) for ratio in contrasts(mark, picture)]
+
+
+def _share(strengths: _Strengths, enough: float) -> float:
+    return sum(strength >= enough for strength in strengths) / len(strengths)
+
+
+def _points_of(label: Label) -> list[Point]:
+    rect = label.rect
+    points = [
+        (
+            rect.left + rect.width * (column + 0.5) / _COLUMNS_OF_A_LABEL,
+            rect.top + rect.height * (row + 0.5) / _ROWS_OF_A_LABEL,
+        )
+        for column in range(_COLUMNS_OF_A_LABEL)
+        for row in range(_ROWS_OF_A_LABEL)
+    ]
+    return turned(points, rect.centre, label.angle)
+
+
+def _dictated(subject: Subject, scene: Scene) -> frozenset[str]:
+    """Actions give a label its stroke's colour, so obeying the goal may be what makes it faint."""
+    now, palette = subject.now, scene.case.palette
+    asked = {
+        aspect
+        for aspect, wanted in _asked_colours(subject, scene).items()
+        if palette.is_given_by(getattr(now, aspect), wanted, aspect)
+    }
+    if not asked:
+        return frozenset()
+    label = scene.picture.drawn(label_holder(now)).label
+    has_its_stroke = label is not None and palette.same(label.ink, now.stroke, "stroke")
+    if "stroke" in asked:
+        was = getattr(subject.before, "fill", "")
+        is_forced = has_its_stroke and ("fill" in asked or getattr(now, "fill", "") == was)
+    else:
+        is_forced = subject.before is not None and "stroke" not in subject.free
+    return frozenset(("line", "label") if is_forced else ("line",))
+
+
+def _asked_colours(subject: Subject, scene: Scene) -> dict[str, str]:
+    if isinstance(subject.what, Edge):
+        condition = scene.answered.get(subject.what)
+        rules = [condition.connected] if condition else []
+    else:
+        rules = scene.case.styles.get(scene.role(subject.what.id), [])  # type: ignore[assignment]
+    given = {field.name: value for rule in rules for field, value in rule.ListFields()}
+    return {aspect: given[aspect] for aspect in ("stroke", "fill") if aspect in given}
+
+
+def _pinned_labels(scene: Scene) -> Callable[[str], bool]:
+    """Actions give no say in where the label of a straight arrow between fixed steps goes."""
+
+    def is_fixed(id: str) -> bool:
+        before = scene.case.figure.nodes.get(scene.role(id))
+        return before is not None and same_place(before.rect, scene.figure.nodes[id].rect)
+
+    def is_pinned(id: str) -> bool:
+        link, drawn = scene.figure.links.get(id), scene.picture.drawn(id)
+        if link is None or drawn.label is None or not all(map(is_fixed, link.ends)):
+            return False
+        is_on_middle = math.dist(drawn.label.rect.centre, middle_of(drawn.line)) <= TOLERANCE
+        return len(link.points) == 2 and is_on_middle
+
+    return is_pinned

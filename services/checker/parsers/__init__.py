@@ -3,21 +3,21 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cache
 from importlib import import_module
 
 from practonaut import limits
 from practonaut.board.figures import Looks
 from practonaut.board.items import Item
 from practonaut.errors import BadInput
+from practonaut.services.checker.appearance import Painter
 from practonaut.traits import traits_of
 
 
 @dataclass
 class Reading:
     items: dict[str, Item] = field(default_factory=dict)
-    # Keys that start with "label" count only while there is one. "faint" marks what cannot be seen,
-    # "hatched" a fill with gaps, and "curved" an arrow that is drawn as a spline. "astray" is how
-    # far from a step the middle of its label is.
+    # Every field that the board does not hold: see `appearance`.
     looks: dict[str, Looks] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
@@ -34,6 +34,12 @@ def read_parts(app: str, parts: Mapping[str, str]) -> Reading:
     with _failing_clearly():
         reading: Reading = import_module(f"{__name__}.{traits_of(app).name}").read_parts(parts)
     return reading
+
+
+@cache
+def painter_of(app: str) -> Painter:
+    parser = import_module(f"{__name__}.{traits_of(app).name}")
+    return Painter(parser.FIELDS, parser.draw, getattr(parser, "FRAMES_ENCLOSE", False))
 
 
 @contextmanager

@@ -9,9 +9,11 @@ from xml.etree.ElementTree import Element
 from defusedxml.ElementTree import fromstring
 
 from practonaut import limits
-from practonaut.board.figures import UNDRAWN
+from practonaut.board.figures import UNDRAWN, Looks
 from practonaut.board.items import Item
+from practonaut.board.polylines import corners
 from practonaut.board.rects import Rect
+from practonaut.services.checker.appearance import DRAWN_ONLY, Drawn, Field, Label
 from practonaut.services.checker.parsers import Reading
 from practonaut.v1.board_pb2 import Arrow, Frame, Scenery, Step
 
@@ -32,6 +34,22 @@ _DEFAULTS = """
     textFormat=text/plain triggeredByEvent=false type=tExpression waitForCompletion=true
 """
 _IMPLIED = set(_DEFAULTS.split())
+
+FIELDS = {
+    "label_box": DRAWN_ONLY,
+    "content": Field(("looks", "shape"), lambda value: True),
+    "event": Field(("looks", "shape"), lambda value: True, asked_by="event"),
+    "condition": Field(asked_by="condition"),
+    "default": Field(asked_by="is_default"),
+}
+
+
+def draw(item: Item, looks: Looks) -> Drawn:
+    ink, box = str(looks.get("stroke", "#000000")), looks.get("label_box")
+    if isinstance(item, Arrow):
+        return Drawn(list(zip(item.points[0::2], item.points[1::2], strict=True)), False, 0, ink)
+    label = Label(box, ink, 11, 0, reach=70) if isinstance(box, Rect) else None
+    return Drawn(corners("", Rect.of(item)), True, 0, ink, label=label)
 
 
 def read_file(document: bytes) -> Reading:
@@ -106,7 +124,7 @@ class _Model:
                     "event": getattr(item, "event", ""),
                     "condition": getattr(item, "condition", ""),
                 }
-                others |= {"astray": _label_distance(item, drawn)}
+                others |= {"label_box": _label_box(item, drawn)}
                 reading.looks[id] = {key: value for key, value in (looks | others).items() if value}
         reading.looks[UNDRAWN] = {"content": self._digest(self._root)}
         for id, found in self._found.items():
@@ -212,14 +230,13 @@ def _walk(element: Element, around: tuple[Element, ...]) -> Iterator[_Found]:
             yield from _walk(child, (element, *around))
 
 
-def _label_distance(item: Item, drawn: Element) -> int:
+def _label_box(item: Item, drawn: Element) -> Rect | None:
     """Only events and gateways have their label where the file says."""
     bounds = drawn.find(f"{_DIAGRAM}BPMNLabel/{_BOUNDS}")
     is_outside = isinstance(item, Step) and item.label and item.shape.endswith(("event", "gateway"))
     if bounds is None or not is_outside:
-        return 0
-    label = Rect.at(*(_rounded(bounds, key) for key in ("x", "y", "width", "height")))
-    return round(Rect.of(item).distance_to(label.centre))
+        return None
+    return Rect.at(*(_rounded(bounds, key) for key in ("x", "y", "width", "height")))
 
 
 def _tag(element: Element) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from practonaut.board.figures import TOLERANCE
-from practonaut.board.geometry import covered_share, outline, route, touching
+from practonaut.board.geometry import bounds, covered_share, outline, route, touching
 from practonaut.board.lines import gaps, in_line, is_even
 from practonaut.services.checker.scene import Fault, Scene, fault
 from practonaut.v1 import goal_pb2 as pb
@@ -36,7 +36,7 @@ def inside(rule: pb.Inside, scene: Scene) -> Iterator[Fault]:
         frame = scene.at[rule.frame] if rule.frame else scene.figure.nodes.get(step.frame)
         if frame is None:
             yield fault("wrong_frame", "frameless", what=step)
-        elif not frame.rect.grown(1).holds(step.rect):
+        elif not frame.rect.grown(1).holds(bounds(step)):
             yield fault("wrong_frame", "sticks_out", what=step, frame=frame)
 
 
@@ -58,16 +58,19 @@ def no_crossing(rule: pb.NoCrossing, scene: Scene) -> Iterator[Fault]:
     edges, steps = scene.edges, scene.figure.steps
     if not edges:
         return
-    lines = [route(edge.link.points, curved="curved" in edge.link.looks) for edge in edges]
+    lines = [route(scene.picture.route(edge.link)) for edge in edges]
     tree = shapely.STRtree(lines)
-    for i, j in sorted(zip(*tree.query(lines, "intersects").tolist(), strict=True)):
-        if i < j:
-            meeting = lines[i].intersection(lines[j])
+    # One at a time, since in a pile of arrows all the pairs would not fit in memory.
+    for i, line in enumerate(lines):
+        for j in sorted(j for j in tree.query(line, "intersects").tolist() if j > i):
+            meeting = line.intersection(lines[j])
             for shared in (edges[i].ends & edges[j].ends) - {""}:
                 meeting = meeting.difference(outline(scene.node(shared)).buffer(_FAN))
             if not meeting.is_empty:
                 yield fault("crossing", what=edges[i], other=edges[j])
-    near = tree.query([outline(step) for step in steps], "dwithin", max(0, rule.clearance - 0.5))
-    for i, j in sorted(zip(*near.tolist(), strict=True)) if steps else ():
-        if steps[i].id not in (edges[j].link.source, edges[j].link.target):
-            yield fault("crossing", "too_close", what=edges[j], other=steps[i])
+    for step in steps:
+        for j in sorted(
+            tree.query(outline(step), "dwithin", max(0, rule.clearance - 0.5)).tolist()
+        ):
+            if step.id not in edges[j].link.ends:
+                yield fault("crossing", "too_close", what=edges[j], other=step)

@@ -1,19 +1,17 @@
-"""Whatever is added, moved or resized must be legible, near the drawing, and cover nothing."""
+"""Whatever is added, moved or resized is large enough, near the drawing, and clear of others."""
 
 from collections.abc import Iterator
-from typing import cast
 
 from practonaut.board.figures import TOLERANCE, Node, moved, same_place
-from practonaut.board.geometry import covered_share, touching
+from practonaut.board.geometry import bounds, covered_share, touching
 from practonaut.services.checker.case import Case
-from practonaut.services.checker.guard.visibility import is_faint_step
 from practonaut.services.checker.scene import Fault, Scene, fault
 
 _SMALLEST_SIDE = 20
 _AREA_OF_A_LETTER = 40
 _WIDTH_OF_A_LETTER, _WIDTH_OF_A_WORD = 8, 48
 _OVERHANG = 12
-_LABEL_REACH = 50
+_DEEPEST_ATTACHMENT = 8
 _NEAR = 1000
 _ROOM_FOR_A_NEW_STEP = 250
 # How much more of each other two steps may cover than they do for the author.
@@ -29,19 +27,18 @@ def faults(scene: Scene) -> Iterator[Fault]:
     }
     for role, node in placed.items():
         if sentence := _illegible(node, role, scene):
-            yield Fault("illegible", sentence, {"what": node}, "ink" * (sentence == "too_faint"))
+            yield fault("illegible", sentence, what=node)
         frame = scene.figure.nodes.get(node.frame)
         if frame and "overhang" not in case.free[role] and _sticks_out(node, frame, role, case):
             yield Fault("wrong_frame", "sticks_out", {"what": node, "frame": frame}, "overhang")
-    for role, node in scene.at.items():
-        if "astray" in node.looks and _label_strays(node, role, case):
-            yield fault("illegible", "label_astray", what=node)
     steps = [node for node in placed.values() if node.kind == "step"]
     seen = set()
     for one, other in touching(steps, scene.figure.steps):
         roles = frozenset((scene.role(one.id), scene.role(other.id)))
         if len(roles) == 2 and other.id in scene.role_of and roles not in seen:
             seen.add(roles)
+            if _carries(one, other, scene) or _carries(other, one, scene):
+                continue
             if (share := covered_share(one, other)) and share > _allowed_cover(roles, case):
                 yield fault("overlap", what=one, other=other)
 
@@ -69,21 +66,18 @@ def _illegible(node: Node, role: str, scene: Scene) -> str | None:
     reach = _NEAR + extent / 2 + _ROOM_FOR_A_NEW_STEP * len(case.cast.new)
     if not case.bounds.grown(reach).holds(rect):
         return "too_far"
-    is_new = role in case.cast.new and node.kind == "step"
-    if is_new and not any_looks and is_faint_step(node, scene):
-        return None if _is_inked_as_asked(node, role, case) else "too_faint"
     return None
 
 
-def _is_inked_as_asked(node: Node, role: str, case: Case) -> bool:
-    """Actions give a label the colour of its step's stroke, so there is no other way to obey."""
-    styles = (one.styled for one in case.conditions if one.styled.step == role)
-    return "faint" not in node.looks and any(one.HasField("stroke") for one in styles)
-
-
-def _label_strays(node: Node, role: str, case: Case) -> bool:
-    now, before = (cast(int, one.looks.get("astray", 0)) for one in (node, case.cast.node(role)))
-    return now > before + _LABEL_REACH and "looks" not in case.free[role]
+def _carries(holder: Node, step: Node, scene: Scene) -> bool:
+    """Whether the step is attached to the holder, directly or not."""
+    for _ in range(_DEEPEST_ATTACHMENT):
+        if step.attached_to == holder.id:
+            return True
+        if step.attached_to not in scene.figure.nodes:
+            break
+        step = scene.figure.nodes[step.attached_to]
+    return False
 
 
 def _sticks_out(node: Node, frame: Node, role: str, case: Case) -> bool:
@@ -92,9 +86,9 @@ def _sticks_out(node: Node, frame: Node, role: str, case: Case) -> bool:
     if before and not ("place" in case.free[role] and moved(before.rect, node.rect)):
         return not frame.rect.touches(node.rect)
     was_in = before and case.figure.nodes.get(before.frame)
-    if before and was_in and not was_in.rect.grown(_OVERHANG).holds(before.rect):
+    if before and was_in and not was_in.rect.grown(_OVERHANG).holds(bounds(before)):
         return not frame.rect.touches(node.rect)
-    return not frame.rect.grown(_OVERHANG).holds(node.rect)
+    return not frame.rect.grown(_OVERHANG).holds(bounds(node))
 
 
 def _allowed_cover(roles: frozenset[str], case: Case) -> float:
