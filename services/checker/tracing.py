@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import NamedTuple
 
 from practonaut.board.figures import Node
+from practonaut.goals.cast import REST
 from practonaut.services.checker.edges import Edge
 from practonaut.services.checker.faults import faults_under
 from practonaut.services.checker.optional import scene_of
@@ -18,9 +19,18 @@ from practonaut.v1.verdict_pb2 import Verdict
 _EFFORT = 100_000
 # Judging a board costs as much as judging so many more items.
 _OVERHEAD = 20
-# Something that was not done. Another fault of its condition may hide it, as a missing step hides
-# its missing arrow, and the entry that mends that other fault is not to blame.
+# These are omissions even where the start does not have them, as with an arrow to a new step.
 _OMISSIONS = ("missing_arrow", "no_group", "unreachable")
+
+
+class _Identity(NamedTuple):
+    """What makes a fault the same one on another board."""
+
+    sentence: str
+    aspect: str
+    things: Hashable
+    # The rest of what it says, such as the label that was found.
+    details: Hashable
 
 
 @dataclass(frozen=True)
@@ -28,11 +38,12 @@ class _Problem:
     """One fault of a condition or, with no identity, the condition's being unmet."""
 
     condition: str
-    identity: Hashable = None
-    sentence: str = ""
-    # For a change to a node of the start: the node as it ended up, and what about it changed.
+    identity: _Identity | None = None
+    # Something that was not done. Another fault may stand in for it for a while, as a missing step
+    # does for its missing arrow, and the entry that mends that other fault is not to blame.
+    is_omission: bool = False
+    # For a change to a node of the start: the node as it ended up.
     changed: Node | None = field(default=None, compare=False)
-    aspect: str = ""
 
 
 def add_trace(verdict: Verdict, faults: Sequence[Fault], scene: Scene, replay: Replay) -> None:
@@ -41,12 +52,13 @@ def add_trace(verdict: Verdict, faults: Sequence[Fault], scene: Scene, replay: R
         return
     unmet = [finding for finding in verdict.conditions if not finding.met]
     items_of: dict[_Problem, set[str]] = {_Problem(finding.id): set() for finding in unmet}
+    start = scene_of(replay.case, replay.case.start.items, replay.case.start.looks)
     errors = []
     for error, fault in zip(verdict.errors, faults, strict=True):
         if not error.condition:
             error.since = 0
             continue
-        problem = _problem_of(fault, error.condition, scene)
+        problem = _problem_of(fault, error.condition, scene, start)
         errors.append((error, problem))
         items_of[problem] = set(error.ids)
         items_of[_Problem(error.condition)].update(error.ids)
@@ -62,11 +74,13 @@ def add_trace(verdict: Verdict, faults: Sequence[Fault], scene: Scene, replay: R
     verdict.sampled = search.is_sampled
 
 
-def _problem_of(fault: Fault, condition: str, scene: Scene) -> _Problem:
+def _problem_of(fault: Fault, condition: str, scene: Scene, start: Scene) -> _Problem:
+    identity = _identity(fault, scene)
+    at_start = (_identity(one, start) for one in faults_under(condition, start))
+    is_omission = condition != REST and (fault.sentence in _OMISSIONS or identity in at_start)
     node = fault.values.get("what")
     is_change = fault.aspect and isinstance(node, Node) and scene.role(node.id) == node.id
-    changed = node if is_change else None
-    return _Problem(condition, _identity(fault, scene), fault.sentence, changed, fault.aspect)
+    return _Problem(condition, identity, is_omission, node if is_change else None)
 
 
 class _Search:
@@ -132,7 +146,7 @@ def _among(problems: list[_Problem], scene: Scene) -> set[_Problem]:
     left = [one for one in problems if not _is_unrecognised(one, scene)]
     for fault in faults_under(problems[0].condition, scene):
         identity = _identity(fault, scene)
-        left = [one for one in left if not _is_shown_by(one, identity, fault.sentence)]
+        left = [one for one in left if not _is_shown_by(one, identity)]
         if not left:
             break
     return set(problems) - set(left)
@@ -142,31 +156,34 @@ def _is_unrecognised(problem: _Problem, scene: Scene) -> bool:
     """Whether the change is made, on a node that is for now too unlike itself to be known."""
     last = problem.changed
     node = last and scene.figure.nodes.get(last.id)
-    if not node or scene.role(node.id) == node.id:
+    if not (node and problem.identity) or scene.role(node.id) == node.id:
         return False
     # Aspects such as "place" are no fields of a node, and then count as changed.
-    return getattr(node, problem.aspect, None) == getattr(last, problem.aspect, None)
+    aspect = problem.identity.aspect
+    return getattr(node, aspect, None) == getattr(last, aspect, None)
 
 
-def _is_shown_by(problem: _Problem, identity: Hashable, sentence: str) -> bool:
-    is_hidden = problem.sentence in _OMISSIONS and sentence != problem.sentence
-    return problem.identity in (None, identity) or is_hidden
+def _is_shown_by(problem: _Problem, found: _Identity) -> bool:
+    wanted = problem.identity
+    if wanted is None or wanted == found:
+        return True
+    stands_in = wanted.sentence != found.sentence or wanted.things == found.things
+    return problem.is_omission and stands_in
 
 
-def _identity(fault: Fault, scene: Scene) -> Hashable:
-    """What makes it the same fault on another board: what it says, and of which things."""
-
-    def subject(value: Any) -> Hashable:
-        match value:
-            case list():
-                return frozenset(map(subject, value))
-            case Node():
-                return scene.role(value.id)
-            case Role():
-                return value.id
-            case Edge():
-                return value.link.id, value.link.source, value.link.target
-        return repr(value)
-
-    # Which of two things that overlap is named first depends on where they lie.
-    return fault.kind, fault.sentence, fault.aspect, subject(list(fault.values.values()))
+def _identity(fault: Fault, scene: Scene) -> _Identity:
+    # A set, since which of two things that overlap is named first depends on where they lie.
+    things: set[Hashable] = set()
+    details = []
+    for value in fault.values.values():
+        for one in value if isinstance(value, list) else [value]:
+            match one:
+                case Node():
+                    things.add(scene.role(one.id))
+                case Role():
+                    things.add(one.id)
+                case Edge():
+                    things.add((one.link.id, one.link.source, one.link.target))
+                case _:
+                    details.append(repr(one))
+    return _Identity(fault.sentence, fault.aspect, frozenset(things), tuple(details))

@@ -15,6 +15,7 @@ EXTENDING = world(
     {"connected": {"from": "A", "to": "@new"}},
     {"labelled": {"step": "B", "label": "Bee"}},
 )
+RENAMING = world(START, {"labelled": {"step": "B", "label": "Bee"}})
 CONNECT = "connect", {"from": "A", "to": "B"}
 
 
@@ -65,6 +66,12 @@ def causes(verdict):
             id="adding a step is not blamed for its missing arrow",
         ),
         pytest.param(
+            RENAMING,
+            [rename("B", "Be"), ("delete_step", {"id": "Be"}), rename("D", "Dee"), "reset"],
+            [("nothing_done", 0), ("wrong_label", 0)],
+            id="taking back a wrong try is not blamed for what was never done",
+        ),
+        pytest.param(
             CONNECTING, [], [("nothing_done", 0), ("missing_arrow", 0)], id="nothing was done"
         ),
     ],
@@ -72,7 +79,10 @@ def causes(verdict):
 def test_each_error_names_its_own_entry(owner, goal, actions, expected):
     seat = seat_on(owner, goal)
     for action in actions:
-        seat.act(*action)
+        if action == "reset":
+            seat.reset()
+        else:
+            seat.act(*action)
     verdict = seat.finish()
     assert causes(verdict) == expected
     assert not verdict.sampled

@@ -12,8 +12,9 @@ from practonaut.board.schematic import full_size_schematic
 from practonaut.errors import BadInput, PractonautError
 from practonaut.v1.host_pb2 import File
 
-# Once a page's pictures have so many bytes, only the screenshots of calls at fault are added.
-MOST_BYTES = 16 * 2**20
+# Once a page's pictures are so many or so large, only the screenshots of calls at fault are added.
+_MOST_PICTURES = 600
+_MOST_BYTES = 16 * 2**20
 _SCREENSHOT_QUALITY = 60
 
 
@@ -38,7 +39,7 @@ class Gallery:
 
     @property
     def share_used(self) -> float:
-        return self._bytes / MOST_BYTES
+        return max(len(self._by_content) / _MOST_PICTURES, self._bytes / _MOST_BYTES)
 
     def has(self, source: Hashable) -> bool:
         return source in self._by_source
