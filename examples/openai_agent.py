@@ -7,15 +7,22 @@ practonaut bench --agent 'python examples/openai_agent.py {mcp_url} {prompt} {us
 import asyncio
 import json
 import os
+import re
 import sys
 from pathlib import Path
+from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
 from mcp import Client
 from mcp_types import Implementation
 
 MOST_TURNS = 40
+MODEL_FAILED = 1
 PROVIDER_FAILED = 75
+# How endpoints word the errors that a model causes: a full context, or a malformed call.
+BY_THE_MODEL = re.compile(
+    r"context[ _](length|window|size)|prompt is too long|tool_use_failed|parsing tool call", re.I
+)
 
 
 def complete(messages, tools):
@@ -29,8 +36,15 @@ def complete(messages, tools):
         return json.load(response)
 
 
+def exit_code_for(error):
+    """A run that exits with 75 stays unscored, so that code is not for the model's own failures."""
+    details = error.read().decode(errors="replace") if isinstance(error, HTTPError) else ""
+    print(error, *details.split(), file=sys.stderr)
+    return MODEL_FAILED if BY_THE_MODEL.search(details) else PROVIDER_FAILED
+
+
 async def practise(url, prompt, usage_file):
-    usage = {"input_tokens": 0, "output_tokens": 0, "turns": 0}
+    usage = {"model": os.environ["OPENAI_MODEL"], "input_tokens": 0, "output_tokens": 0, "turns": 0}
     messages = [{"role": "user", "content": prompt}]
     async with Client(url, client_info=Implementation(name="example-agent", version="1")) as client:
         tools = [
@@ -48,9 +62,7 @@ async def practise(url, prompt, usage_file):
             try:
                 answer = await asyncio.to_thread(complete, messages, tools)
             except OSError as error:
-                # The run then stays unscored, and does not count against the model.
-                print(error, file=sys.stderr)
-                return PROVIDER_FAILED
+                return exit_code_for(error)
             usage["input_tokens"] += answer.get("usage", {}).get("prompt_tokens", 0)
             usage["output_tokens"] += answer.get("usage", {}).get("completion_tokens", 0)
             usage["turns"] += 1

@@ -89,7 +89,9 @@ class Home:
                 link.symlink_to(path.resolve())
 
     def known(self) -> list[Path]:
-        return [link.readlink() for link in self.folder("known").iterdir() if link.exists()]
+        """Those that are still there, and within reach."""
+        links = self.folder("known").iterdir()
+        return [link.readlink() for link in links if os.path.exists(link)]
 
     def socket(self, process: str) -> Path:
         """Where a process such as "checker" or "engine_0" listens."""

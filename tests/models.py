@@ -1,114 +1,124 @@
-"""A scripted stand-in for a model's server. It solves `excalidraw/connect`, and is no model."""
+"""A scripted stand-in for a model's server, in four providers' formats. It is no model."""
 
 import json
 import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-ARGUMENTS = {"name": "connect", "params": {"from": "Request", "to": "Approve"}}
+# A step of a script is a tool with its arguments, an HTTP status, or one of these words.
+DONE, SILENCE, OVERFLOW = "done", "silence", "overflow"
+MALFORMED, OUT_OF_TOKENS, THINKING_ONLY = "malformed", "out of tokens", "thinking only"
+
+# It solves `excalidraw/connect`.
+CONNECT = "act", {"name": "connect", "params": {"from": "Request", "to": "Approve"}}
+FINISH = "finish", {}
+INPUT_TOKENS, OUTPUT_TOKENS = 1000, 50
 
 
 @contextmanager
-def model_server(status=200):
-    """Gives its address, and the list of the requests that it gets."""
-    requests = []
+def model_server(*script):
+    """Gives its address and the requests that it gets. The script's last step repeats."""
+    requests, steps, closing = [], list(script or (CONNECT, DONE)), threading.Event()
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            requests.append(body)
             api = next((one for mark, one in APIS.items() if mark in self.path), None)
-            answer = api(body) if api and status == 200 else {"error": {"message": "Not today."}}
+            if not api:
+                return self.answer(404, _error(404))
+            requests.append(body)
+            step = steps.pop(0) if len(steps) > 1 else steps[0]
+            if step == SILENCE:
+                return closing.wait()
+            if isinstance(step, int):
+                return self.answer(step, _error(step))
+            answer = api(step, body)
+            return self.answer(400 if "error" in answer else 200, answer)
+
+        def answer(self, status, answer):
             is_stream = isinstance(answer, list)
-            events = (
-                f"event: {one.get('type')}\n" * ("type" in one) + f"data: {json.dumps(one)}\n\n"
-                for one in answer
-            )
-            self.send_response(status if api else 404)
+            self.send_response(status)
             self.send_header(
                 "Content-Type", "text/event-stream" if is_stream else "application/json"
             )
             self.end_headers()
-            self.wfile.write(("".join(events) if is_stream else json.dumps(answer)).encode())
+            text = "".join(map(_event, answer)) if is_stream else json.dumps(answer)
+            self.wfile.write(text.encode())
 
         def log_message(self, *_):
             pass
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}", requests
-        server.shutdown()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}", requests
+        finally:
+            closing.set()
+            server.shutdown()
 
 
-def _has_acted(body):
-    return "revision" in json.dumps({key: value for key, value in body.items() if key != "tools"})
+def _event(data):
+    name = f"event: {data['type']}\n" if "type" in data else ""
+    return f"{name}data: {json.dumps(data)}\n\n"
 
 
-def _chat(body):
-    call = {
-        "id": "1",
-        "type": "function",
-        "function": {"name": "act", "arguments": json.dumps(ARGUMENTS)},
-    }
-    message = {"role": "assistant"} | (
-        {"content": "Done."} if _has_acted(body) else {"tool_calls": [call]}
-    )
-    return {
-        "choices": [{"message": message}],
-        "usage": {"prompt_tokens": 10, "completion_tokens": 5},
-    }
+def _error(code, message="Not today.", **more):
+    return {"error": {"code": code, "message": message, **more}}
 
 
-def _messages(body):
-    acts = body.get("tools") and "tool_result" not in json.dumps(body["messages"])
-    call = {"type": "tool_use", "id": "toolu_1", "name": "mcp__practonaut__act", "input": {}}
-    delta = (
-        {"type": "input_json_delta", "partial_json": json.dumps(ARGUMENTS)}
-        if acts
-        else {"type": "text_delta", "text": "Done."}
-    )
-    usage = {"input_tokens": 10, "output_tokens": 5}
-    message = {
-        "id": f"msg_{len(body['messages'])}",
-        "type": "message",
-        "role": "assistant",
-        "model": body["model"],
-        "content": [],
-        "usage": usage,
-    }
+def _chat(step, body):
+    if step == OVERFLOW:
+        return _error("context_length_exceeded", "This model's maximum context length is 9 tokens.")
+    message = {"role": "assistant", "content": "Done."}
+    if step != DONE:
+        function = {"name": step[0], "arguments": json.dumps(step[1])}
+        message["tool_calls"] = [{"id": "1", "type": "function", "function": function}]
+    usage = {"prompt_tokens": INPUT_TOKENS, "completion_tokens": OUTPUT_TOKENS}
+    usage["total_tokens"] = INPUT_TOKENS + OUTPUT_TOKENS
+    reason = "stop" if step == DONE else "tool_calls"
+    choice = {"index": 0, "message": message, "finish_reason": reason}
+    return {"model": body["model"], "choices": [choice], "usage": usage}
+
+
+def _messages(step, body):
+    if step == OVERFLOW:
+        words = "prompt is too long: 1000001 tokens > 1000000 maximum"
+        return {"type": "error", "error": {"type": "invalid_request_error", "message": words}}
+    number = len(body["messages"])
+    block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": "Done."}
+    reason = {OUT_OF_TOKENS: "max_tokens", MALFORMED: "tool_use"}.get(str(step), "end_turn")
+    if isinstance(step, tuple):
+        name, reason = f"mcp__practonaut__{step[0]}", "tool_use"
+        block = {"type": "tool_use", "id": f"toolu_{number}", "name": name, "input": {}}
+        delta = {"type": "input_json_delta", "partial_json": json.dumps(step[1])}
+    usage = {"input_tokens": INPUT_TOKENS, "output_tokens": OUTPUT_TOKENS}
+    message = {"id": f"msg_{number}", "type": "message", "role": "assistant", "content": []}
     return [
-        {"type": "message_start", "message": message},
-        {
-            "type": "content_block_start",
-            "index": 0,
-            "content_block": call if acts else {"type": "text", "text": ""},
-        },
+        {"type": "message_start", "message": message | {"model": body["model"], "usage": usage}},
+        {"type": "content_block_start", "index": 0, "content_block": block},
         {"type": "content_block_delta", "index": 0, "delta": delta},
         {"type": "content_block_stop", "index": 0},
-        {
-            "type": "message_delta",
-            "delta": {"stop_reason": "tool_use" if acts else "end_turn"},
-            "usage": usage,
-        },
+        {"type": "message_delta", "delta": {"stop_reason": reason}, "usage": usage},
         {"type": "message_stop"},
     ]
 
 
-def _responses(body):
-    item = {
-        "type": "function_call",
-        "call_id": "1",
-        "namespace": "mcp__practonaut",
-        "name": "act",
-        "arguments": json.dumps(ARGUMENTS),
-    }
-    if "function_call_output" in json.dumps(body["input"]):
-        item = {
-            "type": "message",
-            "role": "assistant",
-            "content": [{"type": "output_text", "text": "Done."}],
-        }
-    usage = {"input_tokens": 10, "output_tokens": 5, "total_tokens": 15}
+def _responses(step, body):
+    if step == OVERFLOW:
+        failure = _error("context_length_exceeded", "Your input exceeds the context window.")
+        return [{"type": "response.failed", "response": {"id": "r", **failure}}]
+    if step == OUT_OF_TOKENS:
+        details = {"incomplete_details": {"reason": "max_output_tokens"}}
+        return [{"type": "response.incomplete", "response": {"id": "r", **details}}]
+    words = [{"type": "output_text", "text": "Done."}]
+    item = {"type": "message", "role": "assistant", "content": words}
+    if step != DONE:
+        # The models of Codex's catalogue call tools from JavaScript.
+        code = f"text(await tools.mcp__practonaut__{step[0]}({json.dumps(step[1])}))"
+        call = f"call_{len(body['input'])}"
+        item = {"type": "custom_tool_call", "call_id": call, "name": "exec", "input": code}
+    usage = {"input_tokens": INPUT_TOKENS, "output_tokens": OUTPUT_TOKENS}
+    usage["total_tokens"] = INPUT_TOKENS + OUTPUT_TOKENS
     return [
         {"type": "response.created", "response": {"id": "r"}},
         {"type": "response.output_item.done", "item": item},
@@ -116,20 +126,24 @@ def _responses(body):
     ]
 
 
-def _gemini(body):
-    acts = "functionResponse" not in json.dumps(body["contents"])
-    part = (
-        {"functionCall": {"name": "mcp_practonaut_act", "args": ARGUMENTS}}
-        if acts
-        else {"text": "Done."}
-    )
-    usage = {"promptTokenCount": 10, "candidatesTokenCount": 5, "totalTokenCount": 15}
-    return [
-        {
-            "candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}],
-            "usageMetadata": usage,
-        }
-    ]
+def _gemini(step, body):
+    if step == OVERFLOW:
+        words = "The input token count (1048577) exceeds the maximum number of tokens allowed (9)."
+        return _error(400, words, status="INVALID_ARGUMENT")
+    if isinstance(step, tuple):
+        call = {"name": f"mcp_practonaut_{step[0]}", "args": step[1]}
+        parts, reason = [{"functionCall": call}], "STOP"
+    else:
+        parts, reason = {
+            DONE: ([{"text": "Done."}], "STOP"),
+            MALFORMED: ([], "MALFORMED_FUNCTION_CALL"),
+            OUT_OF_TOKENS: ([], "MAX_TOKENS"),
+            THINKING_ONLY: ([{"text": "Let me see.", "thought": True}], "STOP"),
+        }[step]
+    usage = {"promptTokenCount": INPUT_TOKENS, "candidatesTokenCount": OUTPUT_TOKENS}
+    usage["totalTokenCount"] = INPUT_TOKENS + OUTPUT_TOKENS
+    candidate = {"content": {"role": "model", "parts": parts}, "finishReason": reason}
+    return [{"candidates": [candidate], "usageMetadata": usage}]
 
 
 APIS = {

@@ -9,7 +9,7 @@ permissions:
   contents: read
 jobs:
   bench:
-    runs-on: ubuntu-22.04
+    runs-on: ubuntu-24.04
     timeout-minutes: 60
     env:
       AGENT: python agent.py {mcp_url} {prompt} {usage_file}
@@ -23,6 +23,8 @@ jobs:
           SOURCE: ${{ vars.PRACTONAUT_SOURCE }}
         run: |
           pip install "git+$SOURCE"
+          # Ubuntu denies user namespaces by default, and the seal needs them.
+          sudo sysctl --write kernel.apparmor_restrict_unprivileged_userns=0
           practonaut setup
       - name: Bench
         env:

@@ -8,17 +8,19 @@ from pathlib import Path
 from typing import Any, Self
 
 from practonaut import CHECKER_VERSION, __version__
+from practonaut.apps import usable_document
 from practonaut.bench.agents import Agent
 from practonaut.bench.agents.choice import agent_for, kind_of
-from practonaut.bench.agents.command import files_named_in
+from practonaut.bench.agents.template import files_named_in
+from practonaut.bench.cost import is_uncounted
 from practonaut.bench.run import Slot
 from practonaut.bench.secrecy import without_secrets
 from practonaut.client.owner import Owner
 from practonaut.client.replies import MODES
-from practonaut.errors import BadInput
-from practonaut.files import blaming
+from practonaut.errors import BadInput, Refusal
+from practonaut.files import blaming, read_file
 from practonaut.report.folder import BenchFolder
-from practonaut.report.format import PlannedInstance, Report, Run, Setup
+from practonaut.report.format import CostCap, PlannedInstance, Report, Run, Setup
 from practonaut.report.metrics import summary_of, total_usage
 from practonaut.traits import traits_of
 from practonaut.worlds.formats import oracle_digest
@@ -35,6 +37,7 @@ class Plan:
     command: str
     agent: Agent
     runs: dict[tuple[str, int], Run]
+    max_cost: float | None
 
     @classmethod
     def new(
@@ -46,6 +49,7 @@ class Plan:
         *,
         oracle: Path | None = None,
         out: Path | None = None,
+        max_cost: float | None = None,
     ) -> Self:
         """`choices` are fields of `Setup`."""
         setup = Setup(agent=without_secrets(command), agent_kind=kind_of(command), **choices)
@@ -53,6 +57,8 @@ class Plan:
         folder = BenchFolder(out or owner.home.folder("bench") / id)
         folder.require_unused()
         agent, found = agent_for(command, setup), _instances(tasks, setup, oracle)
+        if max_cost is not None:
+            agent.check_cost_cap()
         instances = [same[0] for same in found.values()]
         for instance in instances:
             owner.require_able(instance.world.app, real=setup.interface != "actions")
@@ -62,6 +68,7 @@ class Plan:
         for instance in instances:
             with blaming(instance.world.task):
                 owner.check_world(instance.world)
+        _require_no_answer_shared(setup, instances, owner)
         planned = [_planned(same) for same in found.values()]
         report = Report(
             format=1,
@@ -80,7 +87,7 @@ class Plan:
             folder.write_instance(instance)
         folder.write_report(report)
         owner.home.remember(folder.root)
-        return cls(folder, report, command, agent, {})
+        return cls(folder, report, command, agent, {}, max_cost)
 
     @classmethod
     def resumed(
@@ -90,12 +97,13 @@ class Plan:
         tasks: Sequence[str],
         choices: Mapping[str, Any],
         owner: Owner,
+        max_cost: float | None = None,
     ) -> Self:
         """Whatever is given must be as it was."""
         folder = BenchFolder.of(path)
         report = folder.report()
         folder.lock()
-        if lost := [name for name in report.agent_files if not Path(name).is_file()]:
+        if lost := [name for name in report.agent_files if not Path(name).exists()]:
             message = "Resume from the folder that the bench was started in."
             raise BadInput(f"The agent's command names {lost[0]}, which is not here. {message}")
         setup, command = report.setup, command or report.setup.agent
@@ -104,15 +112,35 @@ class Plan:
         _require_same(setup, {**choices, "agent": without_secrets(command)})
         agent = agent_for(command, setup)
         instances = [folder.instance(one.hash) for one in report.instances]
-        _require_same(report, _circumstances(agent, instances, owner))
+        if max_cost is not None:
+            agent.check_cost_cap()
         hashes = [one.hash for one in report.instances]
         if hashes != [one.hash for one in instances] or (
             tasks and hashes != [*_instances(tasks, setup)]
         ):
             raise BadInput("The tasks are not those that the bench began with. Start a new one.")
-        plan = cls(folder, report, command, agent, {})
+        plan = cls(folder, report, command, agent, {}, max_cost)
         plan.take_stock()
+        plan.carry_on_under(_circumstances(agent, instances, owner))
+        _require_no_answer_shared(setup, instances, owner)
         return plan
+
+    def carry_on_under(self, circumstances: dict[str, Any]) -> None:
+        """One report never mixes the verdicts of two versions."""
+        was, now = self.report.versions, circumstances["versions"]
+        _require_same(self.report, {name: circumstances[name] for name in ("mode", "isolation")})
+        scored = sum(map(self.is_scored, slots := self.slots()))
+        if scored == 0:
+            self.report = self.report.model_copy(update={"versions": now})
+        elif scored < len(slots) and was != now:
+            changed = [name for name in was | now if was.get(name) != now.get(name)]
+            then = ", ".join(f"{name} {was.get(name)}" for name in changed)
+            today = ", ".join(f"{name} {now.get(name)}" for name in changed)
+            raise BadInput(
+                f"The bench began with {then}, and cannot resume with {today}: its verdicts would "
+                "not be comparable. Start a new bench, or finish this one with the versions that "
+                "it began with. `practonaut report` still opens it."
+            )
 
     def take_stock(self) -> None:
         self.runs = {(run.instance, run.repeat): run for run in self.folder.stored_runs()}
@@ -131,10 +159,18 @@ class Plan:
     def is_scored(self, slot: Slot) -> bool:
         return slot.key in self.runs and self.runs[slot.key].passed is not None
 
+    def cost_cap(self) -> CostCap | None:
+        if self.max_cost is None:
+            return None
+        is_free = self.report.setup.agent_kind == "built-in"
+        held = is_free or not any(map(is_uncounted, self.runs.values()))
+        return CostCap(dollars=self.max_cost, held=held)
+
     def write_report(self) -> Report:
         runs = [self.runs[slot.key] for slot in self.slots() if slot.key in self.runs]
         summary = summary_of(runs, self.report.instances, self.report.setup)
-        self.report = self.report.model_copy(update={"runs": runs, "summary": summary})
+        update = {"runs": runs, "summary": summary, "cost_cap": self.cost_cap()}
+        self.report = self.report.model_copy(update=update)
         self.folder.write_report(self.report)
         return self.report
 
@@ -150,6 +186,24 @@ def _instances(
             instance = instance_of(task, seed, setup.language, oracle)
             found.setdefault(instance.hash, []).append(instance)
     return found
+
+
+def _require_no_answer_shared(setup: Setup, instances: Sequence[Instance], owner: Owner) -> None:
+    """A drawing that is shared by its own name is shown to the agent, so it must solve no task."""
+    for file in filter(Path.is_file, map(Path, setup.share)):
+        for instance in instances:
+            if _solves(file, instance, owner):
+                raise BadInput(f"--share {file} solves {instance.world.task}, and stays hidden.")
+
+
+def _solves(file: Path, instance: Instance, owner: Owner) -> bool:
+    try:
+        document = usable_document(instance.world.app, read_file(file))
+        return owner.check_file(instance.world, document).passed
+    except (BadInput, Refusal) as error:
+        if error.exit_code != BadInput.exit_code:
+            raise
+        return False
 
 
 def _planned(same: list[Instance]) -> PlannedInstance:

@@ -1,6 +1,7 @@
 """Runs an agent's program, and leaves none of its processes behind."""
 
 import math
+import os
 import secrets
 import subprocess
 import threading
@@ -9,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import IO
+from typing import IO, NamedTuple
 
 import psutil
 
@@ -20,6 +21,14 @@ _MARK = "PRACTONAUT_RUN"
 _MOST_OUTPUT = 2**24
 
 
+class Exit(NamedTuple):
+    # None if its time ran out.
+    code: int | None
+    stdout: bytes
+    stderr: bytes
+    wrote_errors_last: bool
+
+
 def run_to_the_end(
     command: Sequence[str],
     folder: Path,
@@ -27,8 +36,9 @@ def run_to_the_end(
     text: str,
     seconds: float | None,
     stop: threading.Event,
-) -> tuple[int | None, bytes, bytes]:
-    """Its exit code, or None if its time ran out, and what it wrote to stdout and stderr."""
+    descriptors: Sequence[int] = (),
+) -> Exit:
+    """`text` is its standard input, and it inherits the `descriptors`."""
     mark, deadline = secrets.token_hex(8), time.monotonic() + (seconds or math.inf)
     with TemporaryFile() as stdin, TemporaryFile() as stdout, TemporaryFile() as stderr:
         stdin.write(text.encode())
@@ -42,6 +52,7 @@ def run_to_the_end(
                 stdout=stdout,
                 stderr=stderr,
                 start_new_session=True,
+                pass_fds=descriptors,
             )
         except (OSError, ValueError, subprocess.SubprocessError) as error:
             raise Unavailable(f"The agent could not be started: {error}") from error
@@ -54,7 +65,7 @@ def run_to_the_end(
                     code = process.wait(0.05)
         finally:
             _kill_all(process, mark)
-        return code, _tail(stdout), _tail(stderr)
+        return Exit(code, _tail(stdout), _tail(stderr), _written(stderr) >= _written(stdout))
 
 
 def _kill_all(process: psutil.Popen, mark: str) -> None:
@@ -76,6 +87,11 @@ def _carries(process: psutil.Process, mark: str) -> bool:
     return False
 
 
+def _written(file: IO[bytes]) -> int:
+    return os.fstat(file.fileno()).st_mtime_ns
+
+
 def _tail(file: IO[bytes]) -> bytes:
     cut = file.seek(max(0, file.seek(0, 2) - _MOST_OUTPUT))
-    return f"[the first {cut:,} bytes are left out]\n".encode() * bool(cut) + file.read()
+    note = f"[the first {cut:,} bytes are left out]\n" if cut else ""
+    return note.encode() + file.read()

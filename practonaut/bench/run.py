@@ -9,9 +9,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Literal
 
 from practonaut.apps import usable_document
 from practonaut.bench.agents import Agent, Assignment, Ending
+from practonaut.bench.cost import price
 from practonaut.bench.secrecy import scrub_record
 from practonaut.client.owner import Owner
 from practonaut.client.replies import verdict_json
@@ -75,13 +77,14 @@ def perform(slot: Slot, setup: Setup, agent: Agent, owner: Owner, stop: threadin
     except PractonautError as error:
         ending.status, ending.cause = "infra_error", str(error)
         files = _output(ending)
-        return slot.as_run(ending, files), files
+        return slot.as_run(ending, files, cost_source=_settle_cost(ending, calls=0)), files
     _blame(record, ending, setup, cut_off=gateway != owner.group.incarnation("mcp"))
     scrub_record(record, session.agent_token)
     info, calls = record.info, len(record.calls)
     info.verdict.notes.extend(notes)
     files = record_files(record, extension) | _output(ending)
     scored = ending.status != "infra_error"
+    cost_source = _settle_cost(ending, calls)
     run = slot.as_run(
         ending,
         files,
@@ -90,6 +93,7 @@ def perform(slot: Slot, setup: Setup, agent: Agent, owner: Owner, stop: threadin
         actions=info.attempts,
         checks=info.checks,
         calls=calls,
+        cost_source=cost_source,
         seconds=round(time.monotonic() - started, 3),
     )
     return run, files
@@ -120,9 +124,12 @@ def _hand_in(
 
 
 def _blame(record: Record, ending: Ending, setup: Setup, *, cut_off: bool) -> None:
-    """A failure that is not the agent's must not count against it."""
+    """A failure that is not the agent's must not count against it, nor undo a finished run."""
     if ending.status == "infra_error":
-        return
+        if ending.is_void or not _is_over(record):
+            return
+        ending.status = "completed"
+        ending.cause = f"After its attempt was over: {ending.cause}"
     outage = next((c for c in record.calls if c.code in ("engine_unavailable", "internal")), None)
     if not record.info.agent and setup.interface != "file":
         ending.status, ending.cause = (
@@ -133,6 +140,24 @@ def _blame(record: Record, ending: Ending, setup: Setup, *, cut_off: bool) -> No
         ending.status, ending.cause = "infra_error", outage.message
     elif cut_off and setup.interface != "file" and not record.info.verdict.passed:
         ending.status, ending.cause = "infra_error", "The MCP gateway restarted during the run."
+
+
+def _is_over(record: Record) -> bool:
+    """Whether the agent had finished, or had no action left, so that its board was final."""
+    info, budget = record.info, record.info.settings.budget
+    if budget.HasField("actions") and info.attempts >= budget.actions:
+        return True
+    return any(call.tool == "finish" and not call.code for call in record.calls)
+
+
+def _settle_cost(ending: Ending, calls: int) -> Literal["reported", "priced"] | None:
+    """Prices the tokens where the agent gave no cost, and says where the cost is from."""
+    if ending.usage.cost is not None:
+        return "reported"
+    # A model is asked once for each call, and once more for its last words.
+    cost = price(ending.tokens, requests=calls + 1)
+    ending.usage = ending.usage.model_copy(update={"cost": cost})
+    return None if cost is None else "priced"
 
 
 def _output(ending: Ending) -> dict[str, bytes]:

@@ -37,17 +37,16 @@ def locally(plan: Plan, owner: Owner, jobs: int) -> Iterator[Start]:
             stop.set()
 
 
-def work_through(
-    plan: Plan, start: Start, jobs: int, max_cost: float | None, on_run: Callable[[Run], None]
-) -> None:
-    """Starts no further run once `max_cost` is spent. However it ends, the report is valid."""
+def work_through(plan: Plan, start: Start, jobs: int, on_run: Callable[[Run], None]) -> None:
+    """Starts no further run once `--max-cost` is spent. However it ends, the report is valid."""
+    max_cost = math.inf if plan.max_cost is None else plan.max_cost
     waiting = [slot for slot in reversed(plan.slots()) if not plan.is_scored(slot)]
     under_way: set[Future[Outcome]] = set()
     spent = sum(run.usage.cost or 0 for run in plan.runs.values())
     next_report = time.monotonic() + _SECONDS_BETWEEN_REPORTS
     try:
         while True:
-            while waiting and len(under_way) < jobs and (max_cost is None or spent < max_cost):
+            while waiting and len(under_way) < jobs and spent < max_cost:
                 under_way.add(start(waiting.pop()))
             if not under_way:
                 return

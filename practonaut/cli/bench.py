@@ -1,6 +1,7 @@
 """`bench`."""
 
 import shlex
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -18,6 +19,10 @@ commands = typer.Typer()
 _AGENT = (
     "oracle, random, nop, claude-code, codex, gemini, or a command with {mcp_config}, {mcp_url}, "
     "{prompt}, {board} or {usage_file}."
+)
+_CAP_DOES_NOT_HOLD = (
+    "--max-cost does not hold: the cost of a run is unknown. To {usage_file}, an agent can write "
+    "its `cost`, or its tokens and a `model` that genai-prices knows."
 )
 _MOST = 2**31 - 1
 
@@ -51,7 +56,10 @@ def bench(
         float | None, Option(min=0, help="Start no run past so many dollars.")
     ] = None,
     jobs: Annotated[int, Option(min=1, max=256, help="Runs at a time.")] = 4,
-    model: Annotated[str | None, Option(help="A preset's model. It is recorded.")] = None,
+    model: Annotated[str | None, Option(help="A preset's model, or the one to price.")] = None,
+    share: Annotated[
+        list[Path] | None, Option(help="A file or folder that the sealed agent may read.")
+    ] = None,
     keep_env: Annotated[
         list[str] | None, Option(help="A variable that a preset would withhold.")
     ] = None,
@@ -62,7 +70,9 @@ def bench(
 ) -> None:
     """Run an agent on tasks and score it. Exits with 3 if a run stays unscored."""
     from practonaut.bench.plan import Plan
+    from practonaut.bench.seal import shareable
     from practonaut.client.owner import Owner
+    from practonaut.home import Home
 
     choices = {
         "seeds": seeds,
@@ -75,6 +85,7 @@ def bench(
         "max_checks": max_checks,
         "timeout": timeout,
         "model": model,
+        "share": share and sorted({str(shareable(path, Home.default())) for path in share}),
         "keep_env": keep_env and sorted(n for names in keep_env for n in names.split(",")),
     }
     given = {name: value for name, value in choices.items() if value is not None}
@@ -85,16 +96,16 @@ def bench(
     names = runnable(str(world or tasks or "all")) if world or tasks or not resume else []
     with Owner() as owner:
         if resume:
-            plan = Plan.resumed(resume, agent, names, given, owner)
+            plan = Plan.resumed(resume, agent, names, given, owner, max_cost)
         elif agent:
-            plan = Plan.new(agent, names, given, owner, oracle=oracle, out=out)
+            plan = Plan.new(agent, names, given, owner, oracle=oracle, out=out, max_cost=max_cost)
         else:
             raise BadInput(f"Give --agent: {_AGENT}")
         _introduce(plan)
         carry_on = f"Carry on with: practonaut bench --resume {shlex.quote(str(plan.folder.root))}"
         cap = "" if max_cost is None else f" --max-cost {max_cost:g}"
         try:
-            _run(plan, owner, jobs, max_cost, ray)
+            _run(plan, owner, jobs, ray)
         except KeyboardInterrupt:
             warn(f"Interrupted. {carry_on}{cap}")
             raise
@@ -121,12 +132,15 @@ def _introduce(plan: Any) -> None:
         warn(f"The agent is not sealed ({report.isolation}). See `practonaut doctor`.")
 
 
-def _run(plan: Any, owner: Any, jobs: int, max_cost: float | None, ray: str | None) -> None:
+def _run(plan: Any, owner: Any, jobs: int, ray: str | None) -> None:
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
+    from practonaut.bench.cost import is_uncounted
     from practonaut.bench.runner import locally, work_through
+    from practonaut.report.format import Run
 
+    is_paid = plan.report.setup.agent_kind != "built-in"
     if ray:
         from practonaut.bench.cluster import on_cluster
 
@@ -145,4 +159,11 @@ def _run(plan: Any, owner: Any, jobs: int, max_cost: float | None, ray: str | No
         bar = progress.add_task(
             "Running", total=len(slots), completed=sum(map(plan.is_scored, slots))
         )
-        work_through(plan, start, jobs, max_cost, lambda _: progress.advance(bar))
+        warn_once = cache(warn)
+
+        def on_run(run: Run) -> None:
+            progress.advance(bar)
+            if plan.max_cost is not None and is_paid and is_uncounted(run):
+                warn_once(_CAP_DOES_NOT_HOLD)
+
+        work_through(plan, start, jobs, on_run)

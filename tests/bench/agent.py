@@ -47,8 +47,8 @@ elif behaviour == "slow":
     solve()
 elif behaviour == "waiting":
     call("observe")
-    Path(rest[0], "url").write_text(url)
-    while not Path(rest[0], "go").exists():
+    Path("url").write_text(url)
+    while not Path("go").exists():
         time.sleep(0.01)
     solve()
 elif behaviour == "costly":
@@ -58,17 +58,25 @@ elif behaviour == "crash":
     solve()
     sys.exit(1)
 elif behaviour == "flaky":
-    # Its provider fails until the file says otherwise.
+    # Its provider fails until the environment says otherwise.
     solve()
-    sys.exit(
-        0
-        if "Request" in call("observe")["task"]["prompt"] or Path(rest[0], "mended").exists()
-        else 75
-    )
+    sys.exit(0 if "Request" in call("observe")["task"]["prompt"] or "MENDED" in os.environ else 75)
+elif behaviour == "quitting":
+    call("finish")
+    sys.exit(75)
+elif behaviour == "spendthrift":
+    call("act", name="add_step", params={"label": "Unasked"})
+    sys.exit(75)
+elif behaviour == "counting":
+    solve()
+    Path(rest[0]).write_text(rest[1])
+elif behaviour == "grouped":
+    call("observe")
+    raise ExceptionGroup("in a task group", [ExceptionGroup("inner", [KeyError("choices")])])
 elif behaviour == "stubborn":
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     call("observe")
-    Path(rest[0], "url").write_text(url)
+    Path("url").write_text(url)
     subprocess.run(
         ["setsid", "--fork", sys.executable, "-c", "import time; time.sleep(600)", rest[0]]
     )
@@ -87,6 +95,7 @@ elif behaviour == "nosy":
         str([*Path().iterdir()]),
         *map(str, map(readable, Path("/proc").glob("[0-9]*/cmdline"))),
     ]
-    for folder in rest[0].split(":"):
-        found += [str(readable(path)) for path in Path(folder).rglob("*")]
-    Path(rest[1], "found").write_text("\n".join(found))
+    for folder in rest:
+        paths = (path for path in Path(folder).rglob("*") if "views" not in path.parts)
+        found += [str(readable(path)[:10_000]) for path in paths]
+    print(*found, sep="\n")

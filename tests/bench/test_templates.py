@@ -33,6 +33,13 @@ def lingering(mark):
     ]
 
 
+def working_folder(home):
+    """That of the one agent that runs, once it has written its address there."""
+    return until(lambda: [url for url in home.runtime.glob("run-*/work/url") if url.read_text()])[
+        0
+    ].parent
+
+
 @pytest.fixture(params=["sealed", "open"])
 def isolation(request, monkeypatch, tmp_path):
     assert can_seal(), "The tests need bubblewrap: run `practonaut setup`."
@@ -60,11 +67,11 @@ def test_an_agent_that_never_saw_the_tools_is_not_scored():
     assert "never saw the tools" in only["cause"]
 
 
-def test_provider_failures_stay_in_sight_and_resume_retries_only_them(tmp_path):
+def test_provider_failures_stay_in_sight_and_resume_retries_only_them(tmp_path, monkeypatch):
     out = tmp_path / "bench"
     first = run(
         "bench",
-        *template("flaky", tmp_path),
+        *template("flaky"),
         *TASK,
         "--seeds",
         3,
@@ -79,7 +86,7 @@ def test_provider_failures_stay_in_sight_and_resume_retries_only_them(tmp_path):
     assert before["summary"]["pass_hat_k"] == {}
     assert "cannot resume" in run("bench", "--resume", out, "--max-actions", 3, code=2).stderr
     assert "holds a bench already" in run("bench", "--agent", "nop", "--out", out, code=2).stderr
-    (tmp_path / "mended").touch()
+    monkeypatch.setenv("MENDED", "yes")
     after = run_json("bench", "--resume", out)
     assert after["summary"]["passed"] == 6
     assert after["runs"][:2] == before["runs"][:2]
@@ -94,22 +101,22 @@ def test_the_group_stays_up_while_an_agent_thinks(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("outage", ["kill", "down"])
-def test_a_run_that_loses_its_gateway_is_not_held_against_the_agent(own_home, tmp_path, outage):
+def test_a_run_that_loses_its_gateway_is_not_held_against_the_agent(own_home, outage):
     with ThreadPoolExecutor(1) as thread:
-        running = thread.submit(run_json, "bench", *template("waiting", tmp_path), *TASK, code=3)
-        until((tmp_path / "url").exists)
+        running = thread.submit(run_json, "bench", *template("waiting"), *TASK, code=3)
+        work = working_folder(own_home)
         kill("mcp", Group(own_home)) if outage == "kill" else run("down")
-        (tmp_path / "go").touch()
+        (work / "go").touch()
         assert "gateway restarted" in running.result()["runs"][0]["cause"]
 
 
-def test_a_folder_takes_one_bench_at_a_time(tmp_path):
+def test_a_folder_takes_one_bench_at_a_time(home, tmp_path):
     with ThreadPoolExecutor(1) as thread:
         out = tmp_path / "bench"
-        running = thread.submit(run, "bench", *template("waiting", tmp_path), *TASK, "--out", out)
-        until((tmp_path / "url").exists)
+        running = thread.submit(run, "bench", *template("waiting"), *TASK, "--out", out)
+        work = working_folder(home)
         second = subprocess.run([PRACTONAUT, "bench", "--resume", out], capture_output=True)
-        (tmp_path / "go").touch()
+        (work / "go").touch()
         assert b"Another bench is running" in second.stderr
         assert "1 of 1 passed" in running.result().stdout
 
@@ -143,15 +150,19 @@ def test_max_cost_stops_starting_runs_resumably(tmp_path):
     assert run_json("bench", "--resume", tmp_path)["summary"]["usage"]["cost"] == 4
 
 
-def test_a_timed_out_agent_is_gone_with_its_children_and_can_act_no_more(isolation, tmp_path):
-    report = run_json("bench", *template("stubborn", tmp_path), *TASK, "--timeout", 2)
+def test_a_timed_out_agent_is_gone_with_its_children_and_can_act_no_more(isolation, home, tmp_path):
+    with ThreadPoolExecutor(1) as thread:
+        agent = template("stubborn", tmp_path)
+        running = thread.submit(run_json, "bench", *agent, *TASK, "--timeout", 2)
+        url = (working_folder(home) / "url").read_text()
+        report = running.result()
     assert (report["isolation"], report["runs"][0]["status"], report["runs"][0]["passed"]) == (
         isolation,
         "timeout",
         False,
     )
     assert lingering(tmp_path) == []
-    subprocess.run([sys.executable, AGENT, (tmp_path / "url").read_text(), "solve"], check=True)
+    subprocess.run([sys.executable, AGENT, url, "solve"], check=True)
     assert run_json("sessions", "list")[0]["revision"] == 0
 
 
@@ -159,7 +170,7 @@ def test_ctrl_c_leaves_a_valid_report_and_no_process(isolation, tmp_path):
     bench = subprocess.Popen(
         [PRACTONAUT, "bench", *template("stubborn", tmp_path), *TASK, "--out", tmp_path / "out"]
     )
-    until(lambda: len(lingering(tmp_path)) > 1 and (tmp_path / "url").exists())
+    until(lambda: any("-c" in one.info["cmdline"] for one in lingering(tmp_path)))
     bench.send_signal(signal.SIGINT)
     assert bench.wait(20) == 130
     assert lingering(tmp_path) == []
@@ -204,27 +215,17 @@ def test_a_sealed_agent_finds_no_oracle_token_or_other_run(isolation, home, tmp_
         tmp_path / "secrets/earlier",
     )
     run("report", shutil.copytree(tmp_path / "secrets/earlier", tmp_path / "secrets/fetched"))
-    places = ":".join(
-        map(
-            str,
-            (
-                tmp_path / "secrets",
-                home.token_file.parent,
-                home.runtime,
-                LIBRARY,
-                LIBRARY.resolve(),
-            ),
-        )
-    )
+    places = tmp_path / "secrets", home.root, home.runtime, LIBRARY, LIBRARY.resolve()
     run(
         "bench",
-        *template("nosy", places, tmp_path),
+        *template("nosy", *places),
         "--world",
         task / "world",
         "--out",
         tmp_path / "secrets/now",
     )
-    found = (tmp_path / "found").read_text()
+    [output] = tmp_path.glob("secrets/now/runs/*/agent.stdout")
+    found = output.read_text()
     secrets = ["PLANTED", "near_misses", home.token, '"passed": true', "supervisord"]
     # Unsealed it finds them all, which shows that it looks in the right places.
     assert [secret for secret in secrets if secret in found] == (

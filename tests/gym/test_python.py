@@ -3,7 +3,6 @@
 import asyncio
 import json
 import os
-import shlex
 import subprocess
 import sys
 import threading
@@ -20,8 +19,7 @@ from practonaut.gym.episodes import episode_budget
 from practonaut.report.format import Setup
 from practonaut.report.terms import settings_for
 from practonaut.worlds.instances import instance_of
-from tests.commands import PRACTONAUT, ROOT, run, run_json
-from tests.models import model_server
+from tests.commands import PRACTONAUT, ROOT, run
 
 ENV, TASK = "practonaut.gym:Practonaut-v0", "excalidraw/connect"
 CONNECT = {"name": "connect", "params": {"from": "Request", "to": "Approve"}}
@@ -354,19 +352,6 @@ def test_the_learning_example_beats_chance_on_instances_that_it_never_saw():
     first, *_, last = (float(line.split()[1]) for line in example("learn_policy.py").splitlines())
     assert first < 0.1
     assert last > 0.5
-
-
-@pytest.mark.parametrize(("status", "passed", "code"), [(200, True, 0), (429, None, 3)])
-def test_the_example_agent_works_and_owns_up_to_a_rate_limit(monkeypatch, status, passed, code):
-    command = shlex.join(
-        [sys.executable, "examples/openai_agent.py", "{mcp_url}", "{prompt}", "{usage_file}"]
-    )
-    with model_server(status) as (url, _):
-        monkeypatch.setenv("OPENAI_BASE_URL", url)
-        monkeypatch.setenv("OPENAI_MODEL", "scripted")
-        [only] = run_json("bench", "--agent", command, "--tasks", TASK, cwd=ROOT, code=code)["runs"]
-    assert only["passed"] is passed
-    assert only["usage"]["turns"] == 2 if passed else "429" in only["cause"]
 
 
 def test_a_tasks_budget_on_pixels_is_the_same_in_a_session_an_episode_and_a_bench():

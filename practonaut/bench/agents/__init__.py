@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
+from practonaut.bench.cost import Tokens
 from practonaut.client.owner import Owner
 from practonaut.report.format import Isolation, Status, Usage
 from practonaut.v1.host_pb2 import SessionInfo
@@ -35,6 +36,12 @@ class Ending:
     usage: Usage = field(default_factory=Usage)
     stdout: bytes = b""
     stderr: bytes = b""
+    # Its last output was on stderr.
+    wrote_errors_last: bool = False
+    # It may have seen an answer, so not even a finished attempt is scored.
+    is_void: bool = False
+    # To price, if the usage has no cost.
+    tokens: list[Tokens] = field(default_factory=list)
 
 
 class Agent(Protocol):
@@ -45,3 +52,6 @@ class Agent(Protocol):
     versions: dict[str, str]
 
     def work(self, assignment: Assignment) -> Ending: ...
+
+    def check_cost_cap(self) -> None:
+        """Raises `BadInput` if it is clear beforehand that `--max-cost` could not hold."""

@@ -118,6 +118,9 @@ class BuiltIn:
         self.versions: dict[str, str] = {}
         self._name = name
 
+    def check_cost_cap(self) -> None:
+        """A script costs nothing."""
+
     def work(self, assignment: Assignment) -> Ending:
         try:
             SCRIPTS[self._name](assignment, lambda: Connection(assignment, self._name))

@@ -4,8 +4,8 @@ from typing import Literal
 
 from practonaut.bench.agents import Agent
 from practonaut.bench.agents.built_in import SCRIPTS, BuiltIn
-from practonaut.bench.agents.command import Template
 from practonaut.bench.agents.presets import PRESETS
+from practonaut.bench.agents.template import Template
 from practonaut.report.format import Setup
 
 

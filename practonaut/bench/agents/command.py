@@ -3,29 +3,29 @@
 import json
 import os
 import re
-import shlex
-import shutil
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
-
-from pydantic import ConfigDict
+from tempfile import TemporaryFile
 
 from practonaut.bench.agents import Assignment, Ending
 from practonaut.bench.processes import run_to_the_end
-from practonaut.bench.seal import can_seal, sealed
+from practonaut.bench.seal import Seal, can_seal, has_started
+from practonaut.bench.seal.answers import is_answer
+from practonaut.bench.seal.hints import hint_for, missed_path
+from practonaut.bench.seal.needs import Needs
 from practonaut.bench.secrecy import scrubbed
 from practonaut.client.briefs import brief
 from practonaut.client.links import mcp_url
-from practonaut.errors import BadInput
-from practonaut.jsonfiles import load
-from practonaut.report.format import Isolation, Setup, Usage
-from practonaut.suggestions import did_you_mean
+from practonaut.home import Home
+from practonaut.report.format import Isolation, Setup
 
 PROVIDER_FAILED = 75
+LONGEST_CAUSE = 300
 
-_PLACEHOLDERS = ("mcp_config", "mcp_url", "prompt", "board", "usage_file")
+_GATEWAY = "127.0.0.1"
+# So much of the end of stderr is read for what went wrong.
+_LAST_ERRORS = 8192
+_THROWN = re.compile(r"\w*Error\b.*:")
 
 
 class Command:
@@ -33,116 +33,114 @@ class Command:
 
     isolation: Isolation
 
-    def __init__(self, unsealed: Isolation) -> None:
-        self.isolation = "sealed" if can_seal() else unsealed
+    def __init__(self, needs: Needs, setup: Setup, unsealed: Isolation) -> None:
+        self._needs = needs
+        self._seal = Seal(needs, setup.share, Home.default()) if can_seal() else None
+        self.isolation = "sealed" if self._seal else unsealed
         self.withheld: list[str] = []
         self.versions: dict[str, str] = {}
 
-    def arguments(self, values: Mapping[str, str], work: Path) -> list[str]:
+    def arguments(self, values: Mapping[str, str], folder: Path) -> list[str]:
+        """`folder` is the run's, with the agent's `work` and `home` in it."""
         raise NotImplementedError
 
     def environment(self, assignment: Assignment) -> dict[str, str]:
         hidden = {"PRACTONAUT_HOME", "OLDPWD", *self.withheld}
         kept = {name: value for name, value in os.environ.items() if name not in hidden}
-        return kept | {"PWD": str(assignment.folder / "work")}
+        kept |= self._needs.environment | _without_proxy() | {"PWD": f"{assignment.folder}/work"}
+        return self._seal.environment(kept) if self._seal else kept
+
+    def login(self) -> dict[str, Path]:
+        """The user's files that it may write to, by their place in its home."""
+        return {}
 
     def standard_input(self, prompt: str) -> str:
         return ""
 
-    def refine(self, ending: Ending, values: Mapping[str, str]) -> None:
+    def refine(self, ending: Ending, folder: Path) -> None:
         """Fills in the usage, and tells a provider's failure from the agent's."""
 
+    def check_cost_cap(self) -> None:
+        """Only its runs can show whether it tells its cost."""
+
     def work(self, assignment: Assignment) -> Ending:
-        values, work = _values(assignment), assignment.folder / "work"
-        command = self.arguments(values, work)
-        if self.isolation == "sealed":
-            command = sealed(command, assignment.owner.home, assignment.folder)
+        folder, values = assignment.folder, _values(assignment)
+        (folder / "home").mkdir()
+        if self._needs.node_modules:
+            # npx looks for the project's packages above the working folder.
+            (folder / "node_modules").symlink_to(self._needs.node_modules)
+        command, text = self.arguments(values, folder), self.standard_input(values["prompt"])
+        if self._seal:
+            return self._run_sealed(self._seal, command, text, assignment)
+        ending = self._run(command, text, assignment)
+        self.refine(ending, folder)
+        return ending
+
+    def _run_sealed(
+        self, seal: Seal, command: list[str], text: str, assignment: Assignment
+    ) -> Ending:
+        covered = seal.view.answers_in_mounts()
+        with TemporaryFile() as status:
+            walls = seal.command(assignment.folder, covered, self.login(), status.fileno())
+            ending = self._run([*walls, *command], text, assignment, [status.fileno()])
+            status.seek(0)
+            if ending.status != "timeout" and not has_started(status.read()):
+                ending.status = "infra_error"
+                ending.cause = f"The seal failed to start. {_last_words(ending.stderr)}"
+                return ending
+        errors = ending.stderr[-_LAST_ERRORS:].decode(errors="replace")
+        missed = missed_path(errors, self._needs, seal.view)
+        has_failed = ending.status in ("agent_failed", "infra_error")
+        if missed and ending.status == "agent_failed" and not is_answer(missed):
+            ending.status = "infra_error"
+        self.refine(ending, assignment.folder)
+        if missed or has_failed:
+            ending.cause += f" {hint_for(errors, missed)}"
+        if seen := seal.view.answers_in_mounts() - covered:
+            ending.status, ending.is_void = "infra_error", True
+            ending.cause = f"{min(seen)} came into the agent's sight, and could hold an answer."
+        return ending
+
+    def _run(
+        self, command: list[str], text: str, assignment: Assignment, descriptors: Sequence[int] = ()
+    ) -> Ending:
         budget = assignment.session.settings.budget
         seconds = budget.seconds if budget.HasField("seconds") else None
-        environment, text = self.environment(assignment), self.standard_input(values["prompt"])
-        code, stdout, stderr = run_to_the_end(
-            command, work, environment, text, seconds, assignment.stop
+        work, environment = assignment.folder / "work", self.environment(assignment)
+        code, stdout, stderr, wrote_errors_last = run_to_the_end(
+            command, work, environment, text, seconds, assignment.stop, descriptors
         )
         token = assignment.session.agent_token
         ending = Ending(stdout=scrubbed(stdout, token), stderr=scrubbed(stderr, token))
-        last_words = "".join(ending.stderr.decode(errors="replace").strip().splitlines()[-1:])[:300]
+        ending.wrote_errors_last = wrote_errors_last
         if code is None:
-            ending.status, ending.cause = "timeout", f"The agent was stopped after {seconds} s."
+            ending.status = "timeout"
+            ending.cause = f"The agent was stopped after {seconds} s."
         elif code == PROVIDER_FAILED:
-            ending.status, ending.cause = (
-                "infra_error",
-                f"The agent's provider failed. {last_words}",
-            )
+            ending.status = "infra_error"
+            ending.cause = f"The agent's provider failed. {_last_words(ending.stderr)}"
         elif code:
-            ending.status, ending.cause = (
-                "agent_failed",
-                f"The agent exited with {code}. {last_words}",
-            )
-        self.refine(ending, values)
+            ending.status = "agent_failed"
+            ending.cause = f"The agent exited with {code}. {_last_words(ending.stderr)}"
         return ending
 
 
-class Template(Command):
-    def __init__(self, template: str, setup: Setup) -> None:
-        super().__init__(unsealed="open")
-        try:
-            program, *rest = shlex.split(template)
-        except ValueError as error:
-            raise BadInput(f"--agent cannot be split into a command: {error}.") from None
-        if not (found := shutil.which(Path(program).expanduser())):
-            if Path(program).is_file():
-                raise BadInput(f"{program} cannot be run. Put its interpreter before it.")
-            known = ("oracle", "random", "nop", "claude-code", "codex", "gemini")
-            raise BadInput(
-                f'There is no agent or program "{program}".{did_you_mean(program, known)}'
-            )
-        # The agent starts in an empty folder, where a relative path would name nothing.
-        self._words = [str(Path(found).absolute()), *map(_anchored, rest)]
-        named = set(re.findall(r"\{(\w+)\}", template))
-        needed = {"board", "prompt"} if setup.interface == "file" else {"mcp_config", "mcp_url"}
-        if not named & needed:
-            options = " or ".join(f"{{{name}}}" for name in sorted(needed))
-            raise BadInput(f"The agent could not find its task: put {options} into --agent.")
-        if "board" in named and setup.interface != "file":
-            raise BadInput("{board} needs --interface file.")
-
-    def arguments(self, values: Mapping[str, str], work: Path) -> list[str]:
-        # In one pass, so that a prompt which holds a placeholder stays as it is.
-        pattern = re.compile(rf"\{{({'|'.join(_PLACEHOLDERS)})\}}")
-        return [pattern.sub(lambda found: values[found[1]], word) for word in self._words]
-
-    def refine(self, ending: Ending, values: Mapping[str, str]) -> None:
-        file = Path(values["usage_file"])
-        if file.is_file() and not file.is_symlink():
-            try:
-                ending.usage = load(file, Usage, most_bytes=2**20)
-            except BadInput as error:
-                fault = str(error).replace(str(file), "{usage_file}")
-                ending.cause = f"{ending.cause} Not all its usage was counted: {fault}".strip()
-                with suppress(BadInput):
-                    ending.usage = Usage(cost=load(file, _Cost, most_bytes=2**20).cost)
+def _last_words(stderr: bytes) -> str:
+    """The line that says what went wrong. Python draws a frame round a group of exceptions."""
+    text = stderr[-_LAST_ERRORS:].decode(errors="replace")
+    lines = [line.strip(" |") for line in text.splitlines() if any(map(str.isalpha, line))]
+    if lines and lines[-1].startswith("Node.js v"):
+        lines = [line for line in lines if _THROWN.match(line)] or lines
+    return lines[-1][:LONGEST_CAUSE] if lines else ""
 
 
-class _Cost(Usage):
-    """What --max-cost needs, whatever else is wrong with a usage file."""
-
-    model_config = ConfigDict(extra="ignore")
-
-    input_tokens: Any = None
-    output_tokens: Any = None
-    turns: Any = None
-
-
-def files_named_in(command: str) -> list[str]:
-    """The arguments that name a file only from the current folder."""
-    return [word for word in shlex.split(command)[1:] if _anchored(word) != word]
-
-
-def _anchored(word: str) -> str:
-    with suppress(OSError):
-        if not word.startswith("-") and Path(word).is_file():
-            return str(Path(word).absolute())
-    return word
+def _without_proxy() -> dict[str, str]:
+    """A proxy would get the session's token. Clients differ in which spelling they read."""
+    names = ("no_proxy", "NO_PROXY")
+    hosts = [host for name in names for host in os.environ.get(name, "").split(",") if host]
+    # Most clients take the star for every host only where it stands alone.
+    direct = "*" if "*" in hosts else ",".join(dict.fromkeys([*hosts, _GATEWAY]))
+    return dict.fromkeys(names, direct)
 
 
 def _values(assignment: Assignment) -> dict[str, str]:
@@ -153,7 +151,7 @@ def _values(assignment: Assignment) -> dict[str, str]:
     prompt = assignment.instance.world.prompt
     if board:
         # It may have no MCP client to ask with.
-        conditions = assignment.owner.as_agent(assignment.session).observe(page=1).conditions
+        conditions = assignment.owner.as_agent(assignment.session).observe(page=0).conditions
         prompt = "\n".join([prompt, *(f"- {condition.text}" for condition in conditions)])
     return {
         "mcp_config": str(folder / "mcp.json"),

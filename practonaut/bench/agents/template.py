@@ -1,0 +1,122 @@
+"""An agent that is the user's own command, with placeholders in it."""
+
+import re
+import shlex
+import shutil
+from collections.abc import Mapping
+from contextlib import suppress
+from itertools import pairwise
+from os.path import isdir, isfile
+from pathlib import Path
+from typing import Any
+
+from pydantic import ConfigDict
+
+from practonaut.bench.agents import Ending
+from practonaut.bench.agents.command import Command
+from practonaut.bench.cost import Tokens
+from practonaut.bench.seal.needs import INTERPRETERS, Needs, local_module
+from practonaut.errors import BadInput
+from practonaut.jsonfiles import load
+from practonaut.report.format import Setup, Usage
+from practonaut.suggestions import did_you_mean
+
+_PLACEHOLDER = re.compile(r"\{(mcp_config|mcp_url|prompt|board|usage_file)\}")
+_LARGEST_USAGE_FILE = 2**20
+# Those of uv and npm that take a project's folder.
+_FOLDER_OPTIONS = ("--project", "--directory", "--prefix")
+
+
+class _UsageFile(Usage):
+    model: str | None = None
+
+
+class _FaultyUsageFile(_UsageFile):
+    """What --max-cost needs, whatever else is in the file."""
+
+    model_config = ConfigDict(extra="ignore")
+
+    turns: Any = None
+
+
+class _Cost(_FaultyUsageFile):
+    input_tokens: Any = None
+    output_tokens: Any = None
+    model: Any = None
+
+
+class Template(Command):
+    def __init__(self, template: str, setup: Setup) -> None:
+        try:
+            program, *rest = shlex.split(template)
+        except ValueError as error:
+            raise BadInput(f"--agent cannot be split into a command: {error}.") from None
+        if not (found := shutil.which(Path(program).expanduser())):
+            if Path(program).is_file():
+                raise BadInput(f"{program} cannot be run. Put its interpreter before it.")
+            known = ("oracle", "random", "nop", "claude-code", "codex", "gemini")
+            raise BadInput(
+                f'There is no agent or program "{program}".{did_you_mean(program, known)}'
+            )
+        self._words = [str(Path(found).absolute()), *_anchored([program, *rest])]
+        named = set(_PLACEHOLDER.findall(template))
+        needed = {"board", "prompt"} if setup.interface == "file" else {"mcp_config", "mcp_url"}
+        if not named & needed:
+            options = " or ".join(f"{{{name}}}" for name in sorted(needed))
+            raise BadInput(f"The agent could not find its task: put {options} into --agent.")
+        if "board" in named and setup.interface != "file":
+            raise BadInput("{board} needs --interface file.")
+        self._model = setup.model
+        super().__init__(Needs(self._words, also=INTERPRETERS), setup, unsealed="open")
+
+    def arguments(self, values: Mapping[str, str], folder: Path) -> list[str]:
+        # In one pass, so that a prompt which holds a placeholder stays as it is.
+        return [_PLACEHOLDER.sub(lambda found: values[found[1]], word) for word in self._words]
+
+    def refine(self, ending: Ending, folder: Path) -> None:
+        file = folder / "usage.json"
+        if not isfile(file) or file.is_symlink():
+            return
+        try:
+            told = load(file, _UsageFile, most_bytes=_LARGEST_USAGE_FILE)
+        except BadInput as error:
+            fault = str(error).replace(str(file), "{usage_file}")
+            ending.cause = f"{ending.cause} Not all its usage was counted: {fault}".strip()
+            told = _salvaged(file)
+        ending.usage = Usage(**told.model_dump(exclude={"model"}))
+        if told.input_tokens is not None and told.output_tokens is not None:
+            model = told.model or self._model
+            ending.tokens = [
+                Tokens(model, told.input_tokens, told.output_tokens, requests=told.turns)
+            ]
+
+
+def files_named_in(command: str) -> list[str]:
+    """The arguments that name a file only from the current folder."""
+    words = shlex.split(command)
+    pairs = zip(words[1:], _anchored(words), strict=True)
+    named = [word for word, anchored in pairs if word != anchored]
+    return [*named, str(module)] if (module := local_module(words)) else named
+
+
+def _anchored(command: list[str]) -> list[str]:
+    """Its arguments. The agent starts in an empty folder, where a relative path names nothing."""
+    return [
+        str(Path(word).absolute()) if _is_path(word, before) else word
+        for before, word in pairwise(command)
+    ]
+
+
+def _is_path(word: str, before: str) -> bool:
+    if word.startswith("-"):
+        return False
+    return isfile(word) or (before in _FOLDER_OPTIONS and isdir(word))
+
+
+def _salvaged(file: Path) -> _UsageFile:
+    with suppress(BadInput):
+        told = load(file, _FaultyUsageFile, most_bytes=_LARGEST_USAGE_FILE)
+        return told.model_copy(update={"turns": None})
+    with suppress(BadInput):
+        return _UsageFile(cost=load(file, _Cost, most_bytes=_LARGEST_USAGE_FILE).cost)
+    return _UsageFile()
