@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from practonaut import CHECKER_VERSION, __version__
-from practonaut.apps import usable_document
+from practonaut.apps import loadable_document
 from practonaut.bench.agents import Agent
 from practonaut.bench.agents.choice import agent_for, kind_of
 from practonaut.bench.agents.template import files_named_in
@@ -198,7 +198,7 @@ def _require_no_answer_shared(setup: Setup, instances: Sequence[Instance], owner
 
 def _solves(file: Path, instance: Instance, owner: Owner) -> bool:
     try:
-        document = usable_document(instance.world.app, read_file(file))
+        document = loadable_document(instance.world.app, read_file(file))
         return owner.check_file(instance.world, document).passed
     except (BadInput, Refusal) as error:
         if error.exit_code != BadInput.exit_code:

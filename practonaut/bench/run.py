@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
 
-from practonaut.apps import usable_document
+from practonaut.apps import answer_document
 from practonaut.bench.agents import Agent, Assignment, Ending
 from practonaut.bench.cost import price
 from practonaut.bench.secrecy import scrub_record
@@ -109,7 +109,7 @@ def _hand_in(
             os.path.lexists(board) and not stat.S_ISREG(board.lstat().st_mode)
         ):
             raise BadInput("It is a link or a special file, which is not followed.")
-        document = usable_document(world.app, read_file(board))
+        document = answer_document(world.app, world.document, read_file(board))
         owner.as_agent(session).submit(document)
     except (BadInput, Refusal) as error:
         if error.exit_code == 3:
