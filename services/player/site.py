@@ -83,7 +83,8 @@ class _Site:
         try:
             answer, status = await asyncio.to_thread(method, **arguments), 200
         except PractonautError as error:
-            answer, status = explained(error, request.headers.get("Accept-Language", "")), 409
+            language, _, _ = request.headers.get("Accept-Language", "").partition("-")
+            answer, status = explained(error, language), 409
         return web.Response(
             body=orjson.dumps(answer), status=status, content_type="application/json"
         )

@@ -34,7 +34,7 @@ async def relay(home: Home, session: str, after: int, socket: web.WebSocketRespo
             try:
                 async for update in HostStub(channel).Watch(request, metadata=bearer(home.token)):
                     news = {
-                        "info": session_json(update.info),
+                        "info": session_json(update.info) if session else None,
                         "entries": [*map(_entry, update.entries)],
                     }
                     await socket.send_frame(orjson.dumps(news), WSMsgType.TEXT)
