@@ -84,21 +84,30 @@ class _Mutator:
         for move in self._misplacings():
             yield "wrong place", {}, [move]
         yield "stray step", {}, [_move("add_step", label="Stray")]
+        nothing_done: _Candidate = "omitted: all", {number: [] for number, _ in numbered}, []
         if len(numbered) > _SHORT_REFERENCE:
-            yield "omitted: all but the first", {number: [] for number, _ in numbered[1:]}, []
+            # Each try plays the whole reference, so one for every action would take quadratic time.
+            number, last = numbered[-1]
+            yield f"omitted: {last.name}", {number: []}, []
+            yield nothing_done
+            yield from self._undoings(unbroken)
+            return
         for number, move in numbered:
             if unbroken or number == 1:
                 yield f"omitted: {move.name}", {number: []}, []
         yield from self._undoings(unbroken)
+        yield from self._mislabellings(unbroken)
         # Where later actions need an earlier one, that one cannot be left out alone.
         if unbroken:
-            yield "omitted: all", {number: [] for number, _ in numbered}, []
+            yield nothing_done
 
     def _undoings(self, unbroken: set[str]) -> Iterator[_Candidate]:
         for condition in self._cast.goal.conditions:
             for move in self._breaking(condition):
                 if condition.id in unbroken:
                     yield f"undone: {condition.id}", {}, [move]
+
+    def _mislabellings(self, unbroken: set[str]) -> Iterator[_Candidate]:
         for number, move in enumerate(self._reference, 1):
             for name, moves in self._slips(move):
                 if unbroken and name == "wrong label":

@@ -121,14 +121,17 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Judge a saved file. Exits with 1 if it fails."""
-    from practonaut.apps import read_document
+    from practonaut.apps import answer_document
     from practonaut.client.owner import Owner
     from practonaut.client.replies import verdict_json
+    from practonaut.files import blaming, read_file
     from practonaut.worlds.instances import instance_of
 
     world = instance_of(task, seed, lang).world
     with Owner() as owner:
-        verdict = owner.check_file(world, read_document(world.app, file))
+        with blaming(file):
+            document = answer_document(world.app, world.document, read_file(file))
+        verdict = owner.check_file(world, document)
     if as_json:
         say_json(verdict_json(verdict))
     else:

@@ -40,6 +40,7 @@ def test_a_task_that_was_saved_with_such_an_element_opens_and_is_not_valid(tmp_p
     assert b"stickynote" in instance_of(str(tmp_path / "task")).world.document
     answer = tmp_path / "answer.excalidraw"
     answer.write_bytes(start.read_bytes())
+    assert not run_json("check", tmp_path / "task", answer, code=1)["passed"]
     assert "stickynote" in run("check", "excalidraw/connect", answer, code=2).stderr
     [result] = run_json("tasks", "validate", tmp_path / "task", code=1)
     assert "stickynote" in result["problems"][0]

@@ -330,3 +330,14 @@ def test_a_step_over_a_frames_edge_frees_that_and_no_more(owner):
     task = made(owner, [*start, step("N", 170, 450, frame="F")], start)[0]
     assert passes_with(owner, task, frame="F", x=170, y=450)
     assert not passes_with(owner, task, frame="F", x=170, y=450, stroke="white")
+
+
+def test_a_larger_change_is_not_played_more_often(owner, monkeypatch):
+    opened, open_session = [], owner.open
+    monkeypatch.setattr(owner, "open", lambda *given: opened.append(1) or open_session(*given))
+    start, counts = [step("Far", 0, -300)], []
+    for size in 5, 12:
+        opened.clear()
+        finished(drafted(owner, [*start, *chain(size)], start), owner)
+        counts.append(len(opened))
+    assert counts[0] == counts[1]

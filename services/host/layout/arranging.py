@@ -104,12 +104,24 @@ class _Arranger:
 
     def _go_round(self, arrow: Arrow, ends: list[Step]) -> None:
         """Leaves the route to the app, unless that would lead through a step."""
+        if not self._has_steps_between(ends):
+            return
         self._survey(ends, without=[])
         crossed = self._obstacles.steps_crossed
         if any(map(crossed, usual_lines(arrow, self._obstacles))):
             _, line = best_line(arrow, self._obstacles)
             if not crossed(line):
                 self._arrangement.routes.append(_route(arrow.id, line))
+
+    def _has_steps_between(self, ends: list[Step]) -> bool:
+        """Mostly it has none. This looks at every item, so it builds nothing for them."""
+        left, top, right, bottom = Rect.around(map(Rect.of, ends))
+        ids = {end.id for end in ends}
+        return any(
+            left < item.x + item.width and top < item.y + item.height and item.id not in ids
+            for item in self._items.values()
+            if type(item) is Step and item.x < right and item.y < bottom
+        )
 
     def _settle_all(self, steps: list[Step]) -> None:
         self._survey(steps, without=steps)
