@@ -19,6 +19,7 @@ from practonaut.v1.world_pb2 import Budget
 from practonaut.worlds.instances import instance_of
 from tests.boards import arrow, drawing, step
 from tests.commands import run
+from tests.models import model_server
 
 TASK = "excalidraw/connect"
 CONNECT = {"from": "Request", "to": "Approve"}
@@ -142,3 +143,24 @@ def test_the_server_answers_what_clients_ask_at_their_start(tmp_path):
             assert (task["prompt"], len(task["conditions"])) == (prompt, 2)
 
     asyncio.run(start())
+
+
+def test_inspect_gives_a_strict_provider_schemas_that_it_takes(tmp_path, monkeypatch):
+    from inspect_ai import eval as evaluate
+
+    from practonaut.gym.inspect_tasks import bench
+
+    with model_server() as (address, requests):
+        monkeypatch.setenv("SCRIPTED_BASE_URL", f"{address}/v1")
+        monkeypatch.setenv("SCRIPTED_API_KEY", "none")
+        monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+        options = {"log_dir": str(tmp_path), "display": "none"}
+        [log] = evaluate(bench(TASK), model="openai-api/scripted/script", **options)
+    assert log.status == "success", log.error.message
+    assert log.results.scores[0].metrics["accuracy"].value == 1
+    for tool in requests[0]["tools"]:
+        assert tool["function"]["strict"]
+        for schema in schemas_in(tool["function"]["parameters"]):
+            if schema.get("type") == "object":
+                assert schema["required"] == list(schema["properties"])
+                assert schema["additionalProperties"] is False
