@@ -47,7 +47,7 @@ class Diagram:
 
     def where_pointer_is_on(self, item: Item, apart_from: str = "") -> BaseGeometry:
         if isinstance(item, Arrow):
-            own = _line(item).buffer(_SURE_REACH)
+            own: BaseGeometry = _line(item).buffer(_SURE_REACH)
         else:
             own = area_of(Rect.of(item).grown(-_SURE_REACH))
         others = [other for other in self._board.values() if _may_cover(other, item)]
