@@ -14,7 +14,7 @@ from practonaut.bench.agents import Assignment, Ending, Interrupted
 from practonaut.bench.agents.by_hand import do_by_hand
 from practonaut.bench.agents.chance import random_input, random_move
 from practonaut.client.replies import board_json
-from practonaut.errors import Refusal, Unavailable
+from practonaut.errors import PractonautError, Refusal, Unavailable
 from practonaut.report.format import Isolation
 from practonaut.traits import traits_of
 from practonaut.v1.host_pb2 import PIXELS
@@ -128,4 +128,9 @@ class BuiltIn:
             if refusal.code == "engine_unavailable":
                 raise
             return Ending("agent_failed", f"The script was refused: {refusal}")
+        except (Interrupted, PractonautError):
+            raise
+        except Exception as error:
+            # A fault in a script ends its own run, and the bench goes on.
+            return Ending("agent_failed", f"The script failed: {error!r}")
         return Ending()
