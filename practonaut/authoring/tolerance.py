@@ -92,7 +92,8 @@ class Tolerance:
         for error in verdict.errors:
             if error.aspect.startswith("undrawn"):
                 self._free_for_all[error.aspect] = None
-                accepted.append(say("note.undrawn"))
+                is_elsewhere = error.aspect == "undrawn:diagrams"
+                accepted.append(say("note.other_diagram" if is_elsewhere else "note.undrawn"))
         for error in (error for error in verdict.errors if error.condition == REST and error.ids):
             first = error.ids[0]
             if error.aspect == "presence":

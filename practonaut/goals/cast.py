@@ -23,7 +23,7 @@ ASPECTS = (
     "fill",
     "event",
     "condition",
-    "default",
+    "is_default",
     "frame",
     "group",
     "looks",

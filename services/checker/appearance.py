@@ -37,6 +37,8 @@ class Field:
     resets_with: tuple[str, ...] = ()
     # Where the goal asks for this aspect, one of its conditions judges the value instead.
     asked_by: str = ""
+    # It says what an item means, and is not painted. Where "looks" are free, it may have any value.
+    is_setting: bool = False
     # Whether the second value counts as the first, unchanged.
     keeps: Callable[[Any, Any], bool] = operator.eq
     # It counts only while the item has a label, and is new with a new label.

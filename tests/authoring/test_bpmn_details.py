@@ -36,7 +36,6 @@ def misses(instance):
     return [miss.name for miss in instance.oracle.near_misses]
 
 
-@pytest.mark.xfail(reason="The guard does not tell the fields of a flow apart yet.")
 def test_an_edited_condition_is_asked_for_and_no_other_will_do(owner, tmp_path):
     goal = rewritten(ORDERS, "${paid}", "${paid and due}")
     instance = task(owner, goal)
@@ -46,7 +45,7 @@ def test_an_edited_condition_is_asked_for_and_no_other_will_do(owner, tmp_path):
     ]
     assert 'mit der Bedingung "${paid and due}"' in sentences(instance, "de")[0]
     assert "wrong condition" in misses(instance)
-    [error] = owner.check_file(instance.world, rewritten(ORDERS, "${paid}", "${false}")).errors[-1:]
+    [error] = owner.check_file(instance.world, rewritten(ORDERS, "${paid}", "${false}")).errors
     assert 'has the condition "${false}", not "${paid and due}"' in error.text
     assert not owner.check_file(instance.world, rewritten(goal, "juel", "groovy")).passed
     publish(instance, tmp_path / "task", named=False)

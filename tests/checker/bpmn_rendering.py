@@ -19,17 +19,20 @@ MEASURE = """async ([svg, ids]) => {
   const boxOf = (node) => {
     const { x, y, width, height } = node.getBBox();
     const matrix = root.getScreenCTM().inverse().multiply(node.getScreenCTM());
-    const [a, b] = [[x, y], [x + width, y + height]].map((p) => new DOMPoint(...p).matrixTransform(matrix));
+    const [a, b] = [[x, y], [x + width, y + height]]
+      .map((p) => new DOMPoint(...p).matrixTransform(matrix));
     return [Math.min(a.x, b.x), Math.min(a.y, b.y), Math.max(a.x, b.x), Math.max(a.y, b.y)];
   };
   const pixels = async ([left, top, right, bottom]) => {
-    const [width, height] = [right - left + 8, bottom - top + 8].map((n) => Math.min(Math.ceil(n), 900));
+    const [width, height] = [right - left + 8, bottom - top + 8]
+      .map((n) => Math.min(Math.ceil(n), 900));
     const copy = root.cloneNode(true);
     copy.setAttribute("viewBox", `${left - 4} ${top - 4} ${width} ${height}`);
     copy.setAttribute("width", width);
     copy.setAttribute("height", height);
     const image = new Image();
-    image.src = `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(copy))}`;
+    const markup = new XMLSerializer().serializeToString(copy);
+    image.src = `data:image/svg+xml,${encodeURIComponent(markup)}`;
     await image.decode();
     const pen = new OffscreenCanvas(width, height).getContext("2d");
     pen.fillStyle = "#fff";
@@ -50,13 +53,15 @@ MEASURE = """async ([svg, ids]) => {
     }
     return { box, ink };
   };
-  const partsOf = (id) => [...root.querySelectorAll(`[data-element-id="${id}"] > .djs-visual > :not(defs)`)];
+  const partsOf = (id) =>
+    [...root.querySelectorAll(`[data-element-id="${id}"] > .djs-visual > :not(defs)`)];
   const found = {};
   for (const id of ids) {
     const parts = [...partsOf(`${id}_label`), ...partsOf(id)];
+    const texts = parts.filter((one) => one.localName === "text");
     found[id] = {
       body: await measure(parts.filter((one) => one.localName !== "text")),
-      label: await measure(parts.filter((one) => one.localName === "text" && one.textContent.trim())),
+      label: await measure(texts.filter((one) => one.textContent.trim())),
     };
   }
   return found;

@@ -123,7 +123,10 @@ def test_what_changes_neither_picture_nor_meaning_is_free(respelling):
     [
         ("</endEvent>", "<terminateEventDefinition/></endEvent>"),
         ("</endEvent>", '<messageEventDefinition messageRef="order"/></endEvent>'),
-        ('targetRef="over">', 'targetRef="over"><conditionExpression>${paid}</conditionExpression>'),
+        (
+            'targetRef="over">',
+            'targetRef="over"><conditionExpression>${paid}</conditionExpression>',
+        ),
         ('targetRef="over">', 'targetRef="over"><conditionExpression/>'),
         ('<task id="remind"', '<task default="new" id="remind"'),
         ('name="Over"', 'name="Over" x:async="true"'),
@@ -132,7 +135,10 @@ def test_what_changes_neither_picture_nor_meaning_is_free(respelling):
         ('"over"', '"vorüber"'),
         (
             *('<sequenceFlow id="new" sourceRef="remind" targetRef="over"></sequenceFlow>', ""),
-            *('name="Pack"/>', 'name="Pack"/><sequenceFlow id="new" sourceRef="remind" targetRef="over"/>'),
+            *(
+                'name="Pack"/>',
+                'name="Pack"/><sequenceFlow id="new" sourceRef="remind" targetRef="over"/>',
+            ),
         ),
         (
             *('<endEvent id="over" name="Over"></endEvent>', ""),
@@ -165,9 +171,12 @@ def test_a_boundary_event_must_be_drawn_on_the_border():
     goal = [{"exists": {"label": "Late"}}, {"attached": {"step": "Late", "holder": "Remind"}}]
 
     def at(y):
-        shape = f'<bpmndi:BPMNShape bpmnElement="late"><dc:Bounds x="352" y="{y}" width="36" height="36"/>'
+        bounds = f'<dc:Bounds x="352" y="{y}" width="36" height="36"/>'
+        shape = f'<bpmndi:BPMNShape bpmnElement="late">{bounds}'
         event = '<boundaryEvent id="late" name="Late" attachedToRef="remind"/></process>'
-        return rewritten(ORDERS, "</process>", event, PLANE_END, f"{shape}</bpmndi:BPMNShape>{PLANE_END}")
+        return rewritten(
+            ORDERS, "</process>", event, PLANE_END, f"{shape}</bpmndi:BPMNShape>{PLANE_END}"
+        )
 
     assert errors(ORDERS, goal, at(442)) == ""
     assert "belongs to" in errors(ORDERS, goal, at(520))
@@ -177,14 +186,18 @@ def test_a_boundary_event_must_be_drawn_on_the_border():
 def test_what_a_collapsed_sub_process_holds_is_guarded_and_survives_saving(owner, start):
     answer = rewritten(start, *RENAMED)
     assert errors(start, [RENAME], owner.convert("bpmn", answer).data) == ""
-    for harm in ('name="Pack"', 'name="Burn"'), (PACK, ""), ('x="510" y="160" width="100"', 'width="9"'):
+    for harm in (
+        ('name="Pack"', 'name="Burn"'),
+        (PACK, ""),
+        ('x="510" y="160" width="100"', 'width="9"'),
+    ):
         assert '"Deliver"' in errors(start, [RENAME], rewritten(answer, *harm))
 
 
 @pytest.mark.parametrize(
     ("name", "task", "reason"),
     [
-        ("all-white", "label-branches", "cannot be seen"),
+        ("all-white", "label-branches", "stroke"),
         ("swapped-labels", "label-branches", "drawn away"),
         ("message-flows", "change-lane", ""),
         ("error-end", "repair-dead-end", "condition"),

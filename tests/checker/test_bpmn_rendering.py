@@ -39,7 +39,9 @@ def answer(owner):
         ('x="350" y="152"', 'x="350" y="340"', "paid has its label"),
     ],
 )
-def test_the_renderer_sees_what_is_wrong_and_the_checker_fails_it(owner, page, answer, old, new, flaw):
+def test_the_renderer_sees_what_is_wrong_and_the_checker_fails_it(
+    owner, page, answer, old, new, flaw
+):
     colours = b'<definitions xmlns:bioc="http://bpmn.io/schema/bpmn/biocolor/1.0" '
     if b"xmlns:bioc" not in answer:
         answer = answer.replace(b"<definitions ", colours)

@@ -1,4 +1,4 @@
-"""Other people's BPMN models, from the `bpmn` folder in PRACTONAUT_SAMPLES, as the app draws them."""
+"""Other people's BPMN models, from the `bpmn` folder in PRACTONAUT_SAMPLES."""
 
 from random import Random
 
@@ -32,7 +32,9 @@ def edits_of(start):
     for end in ends[:1]:
         yield "event", [("set_style", {"id": f"#{end.id}", "event": "error"})]
     flows = [one for one in of_kind(items, Arrow) if not one.locked]
-    branches = [one for one in flows if getattr(items[one.source], "shape", "") == "exclusive_gateway"]
+    branches = [
+        one for one in flows if getattr(items[one.source], "shape", "") == "exclusive_gateway"
+    ]
     for flow in branches[:1]:
         yield "condition", [("set_condition", {"id": f"#{flow.id}", "condition": "${ok}"})]
         yield "label", [("label_arrow", {"id": f"#{flow.id}", "label": "if so"})]

@@ -25,7 +25,7 @@ def faults(scene: Scene) -> Iterator[Fault]:
     lost = pool.take_each(case.arrows.kept, lambda a, b: a.runs_like(b) and _is_same(a, b, scene))
     for edge in (*case.arrows.optional, *_still_to_change(scene)):
         if remnant := pool.take_remnant(edge, scene):
-            yield from _changes(edge, remnant, set(), scene)
+            yield from _changes(edge, remnant, _branching_asked_of(edge, scene), scene)
     if case.guard.arrow_edits:
         yield from _too_many_edits(lost, pool.rest, scene)
     else:
@@ -70,6 +70,13 @@ def _still_to_change(scene: Scene) -> list[Edge]:
     accounted = {*expected.kept, *expected.optional}
     accounted |= {edge for id, edge in expected.altered.items() if id in scene.claimed}
     return [e for edges in expected.at_start.values() for e in edges if e not in accounted]
+
+
+def _branching_asked_of(edge: Edge, scene: Scene) -> set[str]:
+    """If a flow has the wrong condition, the goal's own condition says so."""
+    case = scene.case
+    rules = (case.by_id[id].connected for id, old in case.arrows.altered.items() if old is edge)
+    return {name for rule in rules for name in ("condition", "is_default") if rule.HasField(name)}
 
 
 def _flaws_of_new(edge: Edge, asked: set[str], scene: Scene) -> Iterator[Fault]:

@@ -54,6 +54,8 @@ def of_document(scene: Scene) -> Iterator[Fault]:
 def _of_chosen(subject: Subject, key: str, case: Case) -> Iterator[Fault]:
     """For a field that the answer was free to set."""
     field, value = case.painter.field(key), subject.now.looks.get(key)
+    if field.is_setting and "looks" in subject.free:
+        return
     if not (value is None or field.allows(value) or _is_borrowed(subject.now, key, case)):
         yield from _unless_granted(subject, key, field, "odd_field")
 
