@@ -1,12 +1,15 @@
 """Judges a board by a case, once the case has shown that it can fail one."""
 
 import threading
+from collections import Counter
+from collections.abc import Iterable
 from itertools import islice
 
 from cachetools import LRUCache, cached
 
 from practonaut import CHECKER_VERSION, limits
 from practonaut.board.digests import board_hash, world_hash
+from practonaut.board.figures import Link
 from practonaut.board.items import Item, altered
 from practonaut.errors import BadInput
 from practonaut.goals.cast import REST
@@ -103,10 +106,14 @@ def _verdict(
 
 def _looks_untouched(scene: Scene) -> bool:
     start = scene.case.figure
-    return len(scene.edges) == len(start.links) and all(
+
+    def wording(links: Iterable[Link]) -> Counter[object]:
+        return Counter((link.label, *sorted(link.looks.items())) for link in links)
+
+    return wording(scene.figure.links.values()) == wording(start.links.values()) and all(
         (now := scene.at.get(role))
-        and (now.rect, now.label, now.shape, now.stroke, now.fill, len(now.groups))
-        == (was.rect, was.label, was.shape, was.stroke, was.fill, len(was.groups))
+        and (now.rect, now.label, now.shape, now.stroke, now.fill, now.looks, len(now.groups))
+        == (was.rect, was.label, was.shape, was.stroke, was.fill, was.looks, len(was.groups))
         for role, was in start.nodes.items()
     )
 
