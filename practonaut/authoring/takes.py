@@ -1,4 +1,4 @@
-"""Confirms a draft by a second take of the same job."""
+"""Compares two takes of the same job."""
 
 from dataclasses import dataclass
 
@@ -6,11 +6,12 @@ from practonaut.authoring.drafts import Draft
 from practonaut.authoring.rehearsal import unmet
 from practonaut.client.owner import Owner
 from practonaut.goals.cast import kind_and_body, names_in
+from practonaut.goals.optional import with_dependents
 from practonaut.v1.goal_pb2 import Condition
 
 
 @dataclass(frozen=True)
-class Confirmation:
+class Comparison:
     # The ids of each take's conditions that the other take does not meet.
     only_first: list[str]
     only_second: list[str]
@@ -18,28 +19,23 @@ class Confirmation:
     contradictory: bool
 
 
-def confirm(first: Draft, second: Draft, owner: Owner) -> Confirmation:
-    """Unless they contradict each other, the first draft keeps only what both takes meet."""
-    first.make_optional(())
-    own = []
-    for one, other in (first, second), (second, first):
-        missed = unmet(owner.check_file(one.world, other.goal))
-        own.append([condition for condition in one.proposal.conditions if condition.id in missed])
-    first.make_optional([condition.id for condition in own[0]])
-    shared = any(
-        not one.stays and one.id not in first.optional for one in first.proposal.conditions
+def compare(first: Draft, second: Draft, owner: Owner) -> Comparison:
+    only_first, only_second = _missed(first, second, owner), _missed(second, first, owner)
+    unconfirmed = with_dependents(first.cast, [one.id for one in only_first])
+    agree = any(not one.stays and one.id not in unconfirmed for one in first.proposal.conditions)
+    clash = not {*map(_subject, only_first)}.isdisjoint(map(_subject, only_second))
+    return Comparison(
+        [one.id for one in only_first], [one.id for one in only_second], clash or not agree
     )
-    clash = not set(map(_subject, own[0])).isdisjoint(map(_subject, own[1]))
-    if clash or not shared:
-        first.make_optional(())
-    else:
-        first.tolerance.absorb(second.tolerance)
-    only_first, only_second = ([one.id for one in side] for side in own)
-    return Confirmation(only_first, only_second, clash or not shared)
+
+
+def _missed(draft: Draft, other: Draft, owner: Owner) -> list[Condition]:
+    ids = unmet(owner.check_file(draft.world, other.goal))
+    return [condition for condition in draft.proposal.conditions if condition.id in ids]
 
 
 def _subject(condition: Condition) -> tuple[str, frozenset[str]]:
     kind, body = kind_and_body(condition)
     names = frozenset(name for _, names in names_in(body) for name in names)
     # Two stray steps are two accidents, and no disagreement.
-    return kind, names or frozenset([getattr(body, "label", "")])
+    return kind, names or frozenset([getattr(body, "label", "") or getattr(body, "name", "")])

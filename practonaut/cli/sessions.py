@@ -71,13 +71,24 @@ def export(
 @commands.command()
 def delete(
     sessions: Annotated[list[str] | None, typer.Argument()] = None,
-    everything: Annotated[bool, typer.Option("--all", help="Delete every session.")] = False,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Delete every session but drafts' takes.")
+    ] = False,
 ) -> None:
     """Delete sessions for good. Bench folders keep their own copies."""
+    from practonaut.authoring.stored_drafts import DraftStore
     from practonaut.client.owner import Owner
 
     if bool(sessions) == everything:
         raise BadInput("Name the sessions to delete, or give --all.")
     with Owner() as owner:
-        for info in [*map(owner.info, dict.fromkeys(sessions or ()))] or owner.sessions():
-            owner.delete(info.id)
+        ids = [info.id for info in [*map(owner.info, sessions or ())] or owner.sessions()]
+        held = DraftStore(owner.home).held_sessions()
+        if not everything and (takes := held.intersection(ids)):
+            raise BadInput(
+                f"The session {min(takes)} is a take of a draft. "
+                "Finish or discard it in the Player, under Create."
+            )
+        for id in dict.fromkeys(ids):
+            if id not in held:
+                owner.delete(id)

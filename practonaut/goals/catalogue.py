@@ -11,10 +11,10 @@ LANGUAGES = ("en", "de")
 
 
 class Catalogue:
-    def __init__(self, language: str) -> None:
+    def __init__(self, language: str, folder: Path = Path(__file__).parent) -> None:
         if language not in LANGUAGES:
             raise BadInput(f'There is no language "{language}". Use {" or ".join(LANGUAGES)}.')
-        with (Path(__file__).parent / f"{language}.toml").open("rb") as file:
+        with (folder / f"{language}.toml").open("rb") as file:
             self._tables: dict[str, dict[str, str]] = tomllib.load(file)
 
     def __call__(self, key: str, /, **values: object) -> str:

@@ -27,6 +27,11 @@ def explained(error: PractonautError, language: str) -> Json:
     return {"code": code, "message": _sentences()["code"][code][language], "detail": original}
 
 
+def in_language(original: str, language: str) -> str:
+    """A sentence from a part that speaks only English. One that is not listed stays as it is."""
+    return _translated(original, language) or original
+
+
 def _code_of(error: PractonautError) -> str:
     match error:
         case Refusal():

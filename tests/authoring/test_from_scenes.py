@@ -12,7 +12,8 @@ from lxml import etree
 
 from practonaut.apps.bpmn.documents import MODEL, parsed
 from practonaut.authoring.drafts import Options, draft_from, finished
-from practonaut.authoring.takes import confirm
+from practonaut.authoring.review import review
+from practonaut.authoring.takes import compare
 from practonaut.authoring.validation import problems_of
 from practonaut.bench.agents.chance import random_move
 from practonaut.board.items import altered
@@ -225,12 +226,12 @@ def test_a_second_take_keeps_what_both_meet(owner):
         drafted(owner, [*job, step("Oops", 0, 500)]),
         drafted(owner, [*job, step("Slip", 0, 600)]),
     )
-    assert not confirm(first, second, owner).contradictory
+    assert not review([first, second], {}, owner).contradictory
     assert [move.name for move in finished(first, owner).oracle.reference] == ["connect"]
     red, blue = (
         drafted(owner, [altered(A, fill=fill), *job[1:]]) for fill in ("#ffc9c9", "#a5d8ff")
     )
-    assert confirm(red, blue, owner).contradictory
+    assert compare(red, blue, owner).contradictory
 
 
 @settings(max_examples=12)

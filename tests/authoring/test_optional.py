@@ -9,9 +9,8 @@ from hypothesis import strategies as st
 from practonaut.authoring.drafts import Options, draft_from, finished
 from practonaut.authoring.rehearsal import rehearsal
 from practonaut.authoring.validation import problems_of
-from practonaut.board.items import board_of
 from practonaut.errors import BadInput
-from practonaut.goals import describe
+from practonaut.goals.sentences import findings
 from practonaut.worlds.formats import Move
 from practonaut.worlds.instances import instance_of
 from tests.boards import arrow, drawing, seat_on, seen, step, unmet, world
@@ -78,7 +77,7 @@ def job(request, owner):
 
     own = drawn(changes)
     draft = draft_from(start.app, start.document, own, Options("t", "T"), owner)
-    found = describe(draft.world.goal, board_of(draft.proposal.start.values()), "en")
+    found = findings(draft.cast, "en")
     ids = {}
     for name, (words, _, _) in changes.items():
         ids[name] = next(one.id for one in found if words in one.text)
@@ -115,6 +114,25 @@ def test_a_task_with_optional_changes_is_valid_and_says_what_it_allows(owner, jo
     assert list(problems_of(instance, owner)) == []
     assert 'Allowed, but not asked for: There is a new step "N"' in instance.world.prompt
     assert all(move.params.get("label") != "N" for move in instance.oracle.reference)
+
+
+def test_an_inserted_or_deleted_step_can_be_made_optional_with_its_arrows(owner):
+    def task_without(goal, *words):
+        draft = draft_from("excalidraw", drawing(*start), drawing(*goal), Options("t", "T"), owner)
+        found = findings(draft.cast, "en")
+        draft.make_optional([one.id for one in found if any(w in one.text for w in words)])
+        instance = finished(draft, owner)
+        assert list(problems_of(instance, owner)) == []
+        assert owner.check_file(instance.world, drawing(*goal)).passed
+        return instance.world
+
+    far, new = step("B", 800), step("N", 400)
+    start = [A, far, C, arrow(A, far), arrow(far, C)]
+    inserted = [A, far, C, new, arrow(A, new), arrow(new, far), arrow(far, C)]
+    task = task_without(inserted, 'new step "N"')
+    assert owner.check_file(task, drawing(A, far, C, arrow(far, C))).passed
+    task = task_without([A, C, arrow(A, C)], "is gone")
+    assert owner.check_file(task, drawing(*start, arrow(A, C))).passed
 
 
 def test_only_that_change_is_allowed(owner):

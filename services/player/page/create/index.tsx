@@ -1,176 +1,50 @@
-/** Makes a task: from two uploaded drawings, or by recording the job once or twice. */
+/** Makes a task, from two uploaded drawings or by recording. It picks the screen that a draft is at. */
 import { useEffect, useState } from "react";
-import { call, insist } from "../api";
-import { ActionForm, TextView } from "../forms";
-import { History } from "../history";
-import { Tick, useLoaded, useShell } from "../shared";
-import { type File64, type Job, NO_CHOICES, Review } from "./review";
+import { useChanges } from "../observable";
+import { usePlace, useShell } from "../shared";
+import { Beginning } from "./beginning";
+import { DraftModel } from "./model";
+import { RecordingScreen } from "./recording";
+import { ReviewScreen } from "./review";
+import { SavedScreen } from "./saved";
+import { TakeViewer } from "./viewer";
 import { useSay } from "./words";
 import "./create.css";
-import { Stage } from "../stage";
-
-interface Progress {
-  job?: Job;
-  /** The session of the take that is under way. */
-  recording?: string;
-}
-
-function encoded(blob: Blob, name: string): Promise<File64> {
-  const reader = new FileReader();
-  reader.readAsDataURL(blob);
-  return new Promise((resolve, reject) => {
-    reader.onerror = () => reject(reader.error);
-    reader.onload = () => resolve({ name, data: String(reader.result).split(",")[1] ?? "" });
-  });
-}
-
-/** Outlasts a reload, unless the drawings are too large for the browser to keep. */
-function useStored<T>(name: string, first: T): [T, (value: T) => void] {
-  const [value, set] = useState<T>(
-    () => JSON.parse(sessionStorage.getItem(name) ?? "null") ?? first,
-  );
-  useEffect(() => {
-    try {
-      sessionStorage.setItem(name, JSON.stringify(value));
-    } catch {
-      sessionStorage.removeItem(name);
-    }
-  }, [name, value]);
-  return [value, set];
-}
-
-/** Fails, with the reason, unless the job gives a goal. */
-function requireGoal(job: Job): Promise<unknown> {
-  return call("propose", { job: { ...job, language: "en" } });
-}
 
 export function Create() {
-  const { attempt } = useShell();
+  const here = usePlace();
+  const id = here.get("draft");
+  return id ? <OpenDraft key={id} id={id} viewing={here.get("take")} /> : <Beginning />;
+}
+
+function OpenDraft({ id, viewing }: { id: string; viewing: string | null }) {
   const say = useSay();
-  const [{ job, recording }, setProgress] = useStored<Progress>("create", {});
-  const [choices, choose] = useStored("choices", NO_CHOICES);
-  const record = (job: Job) =>
-    attempt(async () =>
-      setProgress({ job, recording: await call("record", { start: job.start }) }),
-    );
-  const begin = (job: Job) => {
-    choose(NO_CHOICES);
-    if (!job.takes.length) return record(job);
-    return attempt(() => requireGoal(job).then(() => setProgress({ job })));
-  };
-  if (!job) return <Beginning begin={begin} />;
-  if (!recording) {
-    const change = (job?: Job) => setProgress({ job });
-    return <Review {...{ job, change, choices, choose }} record={() => record(job)} />;
+  const model = useDraftModel(id);
+  const draft = model?.stored;
+  if (draft === null) return <Beginning note={say("discarded")} />;
+  if (!model || !draft) return <p className="page">{say("working")}</p>;
+  if (draft.saved)
+    return <SavedScreen title={draft.texts.title || draft.texts.name} saved={draft.saved} />;
+  if (draft.recording) {
+    const { recording } = draft;
+    return <RecordingScreen key={recording.session} {...{ model, draft, recording }} />;
   }
-  const end = (takes: File64[]) => {
-    setProgress(takes.length ? { job: { ...job, takes } } : {});
-    return call("end_recording", { session: recording });
-  };
-  const cancel = (
-    <button type="button" onClick={() => attempt(() => end(job.takes))}>
-      {say("cancel")}
-    </button>
-  );
-  return (
-    <Stage key={recording} session={recording} instead={cancel}>
-      {(live, start) => {
-        const done = async () => {
-          const takes = [...job.takes, await encoded(await live.export(), job.start.name)];
-          // A take that gives no goal stays open, to be carried on with.
-          await requireGoal({ ...job, takes });
-          await end(takes);
-        };
-        return (
-          <>
-            <h1>{say("take", job.takes.length + 1)}</h1>
-            <p>{say("takeLead")}</p>
-            <div className="buttons">
-              <button
-                type="button"
-                className="primary"
-                disabled={live.viewing !== null}
-                onClick={() => attempt(done)}
-              >
-                {say("done")}
-              </button>
-              {cancel}
-            </div>
-            <History live={live} />
-            <ActionForm live={live} actions={start.actions} />
-            <TextView live={live} />
-          </>
-        );
-      }}
-    </Stage>
-  );
+  if (viewing && draft.takes.includes(viewing)) {
+    return <TakeViewer key={viewing} draft={draft} take={viewing} />;
+  }
+  return <ReviewScreen model={model} draft={draft} />;
 }
 
-interface Upload {
-  before?: File64;
-  after?: File64;
-  backwards: boolean;
-}
-
-function Beginning({ begin }: { begin(job: Job): void }) {
-  const say = useSay();
-  const blanks = useLoaded(() => insist<File64[]>("apps"), []);
-  const [upload, setUpload] = useState<Upload>({ backwards: false });
-  const jobOn = (start: File64, ...takes: File64[]) => ({
-    start,
-    takes,
-    layout: false,
-    freeLayout: false,
-    backwards: false,
-  });
-  const picker = (title: string, then: (file: File64) => void) => (
-    <label>
-      {title}
-      <input
-        type="file"
-        onChange={({ target }) => {
-          const file = target.files?.[0];
-          if (file) encoded(file, file.name).then(then);
-        }}
-      />
-    </label>
-  );
-  const amend = (change: Partial<Upload>) => {
-    const { before, after, backwards } = { ...upload, ...change };
-    setUpload({ before, after, backwards });
-    if (before && after) begin({ ...jobOn(before, after), backwards });
-  };
-  return (
-    <div className="page">
-      <h1>{say("create")}</h1>
-      <p>{say("createLead")}</p>
-      <div className="columns">
-        <section className="box">
-          <h2>{say("record")}</h2>
-          <p>{say("recordLead")}</p>
-          <div className="buttons">
-            {blanks?.map((blank) => (
-              <button
-                key={blank.name}
-                type="button"
-                className="primary"
-                onClick={() => begin(jobOn(blank))}
-              >
-                {say(blank.name.endsWith(".bpmn") ? "blank_bpmn" : "blank_excalidraw")}
-              </button>
-            ))}
-          </div>
-          {picker(say("fromDrawing"), (start) => begin(jobOn(start)))}
-        </section>
-        <section className="box">
-          <h2>{say("upload")}</h2>
-          {picker(say("before"), (before) => amend({ before }))}
-          {picker(say("after"), (after) => amend({ after }))}
-          <Tick checked={upload.backwards} onChange={(backwards) => amend({ backwards })}>
-            {say("backwards")}
-          </Tick>
-        </section>
-      </div>
-    </div>
-  );
+function useDraftModel(id: string): DraftModel | undefined {
+  const { language, attempt } = useShell();
+  const [model, setModel] = useState<DraftModel>();
+  useChanges(model);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: one model for as long as the draft is open
+  useEffect(() => {
+    const opened = new DraftModel(id, language, (error) => attempt(() => Promise.reject(error)));
+    setModel(opened);
+    return () => opened.close();
+  }, [id]);
+  useEffect(() => model?.setLanguage(language), [model, language]);
+  return model;
 }

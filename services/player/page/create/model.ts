@@ -1,0 +1,248 @@
+/** The one owner of an open draft's state: what the server has, and the edits on their way to it. */
+import { call, insist } from "../api";
+import { Observable } from "../observable";
+import type { Choice, Draft, Field, Option, Review } from "./types";
+
+// So often it asks what other tabs have done.
+const POLL_MILLISECONDS = 1000;
+
+interface Edits {
+  ticks: Record<string, boolean>;
+  options: Partial<Record<Option, boolean>>;
+  /** `seen` is what the field held before the typing. */
+  texts: Partial<Record<Field, { text: string; seen: string }>>;
+}
+
+function isEmpty(...records: object[]): boolean {
+  return records.every((record) => Object.keys(record).length === 0);
+}
+
+/** The entries that were set after `sent` went off. */
+function since<T extends object>(now: T, sent: T): T {
+  const newer = Object.entries(now).filter(([key, value]) => value !== sent[key as keyof T]);
+  return Object.fromEntries(newer) as T;
+}
+
+export class DraftModel extends Observable {
+  /** Undefined before the first answer, and null once the draft has been discarded. */
+  stored: Draft | null | undefined;
+  /** The last that came. It may be of older ticks: see `isReviewCurrent`. */
+  review: Review | undefined;
+  reviewing: "idle" | "waiting" | "failed" = "idle";
+  connected = true;
+  /** A command is under way. */
+  busy = false;
+  private unsent: Edits;
+  private isOpen = true;
+  private syncing = Promise.resolve();
+  private readonly timer = setInterval(() => this.sync(), POLL_MILLISECONDS);
+  private isSyncDue = false;
+
+  constructor(
+    readonly id: string,
+    private language: string,
+    private readonly onFailure: (error: unknown) => void,
+  ) {
+    super();
+    const kept = sessionStorage.getItem(this.storageKey);
+    this.unsent = kept ? JSON.parse(kept) : { ticks: {}, options: {}, texts: {} };
+    addEventListener("beforeunload", this.beforeLeaving);
+    insist<Draft | null>("draft", { draft: id }).then((draft) => this.receive(draft), onFailure);
+  }
+
+  /** It goes on until it has sent every edit. */
+  close(): void {
+    this.isOpen = false;
+    this.sync();
+  }
+
+  setLanguage(language: string): void {
+    this.language = language;
+    this.renewReview();
+  }
+
+  text(field: Field): string {
+    return this.unsent.texts[field]?.text ?? this.stored?.texts[field] ?? "";
+  }
+
+  option(option: Option): boolean {
+    return this.unsent.options[option] ?? this.stored?.[option] ?? false;
+  }
+
+  /** The server's word, but for a click that it has not reviewed yet. */
+  isAsked(choice: Choice): boolean {
+    if (choice.dependent) return false;
+    const stored = this.isReviewCurrent ? undefined : this.stored?.ticks[choice.key];
+    return this.unsent.ticks[choice.key] ?? stored ?? choice.asked;
+  }
+
+  get isReviewCurrent(): boolean {
+    const { review, stored, unsent } = this;
+    const isOfStored = review?.inputs === stored?.inputs && review?.language === this.language;
+    return isOfStored && isEmpty(unsent.ticks, unsent.options) && !unsent.texts.prompt;
+  }
+
+  type(field: Field, typed: string): void {
+    const seen = this.unsent.texts[field]?.seen ?? this.text(field);
+    this.edit({ texts: { ...this.unsent.texts, [field]: { text: typed.toWellFormed(), seen } } });
+  }
+
+  tick(choice: Choice, asked: boolean): void {
+    this.edit({ ticks: { ...this.unsent.ticks, [choice.key]: asked } });
+  }
+
+  setOption(option: Option, on: boolean): void {
+    this.edit({ options: { ...this.unsent.options, [option]: on } });
+  }
+
+  recordTake(replaces: string | null = null): Promise<void> {
+    return this.command("record_take", () => ({ replaces }));
+  }
+
+  /** `drawing` gives the session's document, and the revision that it is of. */
+  finishTake(session: string, drawing: () => Promise<{ document: string; revision: number }>) {
+    return this.command("finish_take", async () => ({ session, ...(await drawing()) }));
+  }
+
+  /** A draft that holds nothing else goes with it. */
+  async cancelTake(session: string): Promise<void> {
+    await this.command("cancel_take", () => ({ session }));
+    const { stored } = this;
+    const holdsNothing = stored && !stored.recording && stored.takes.length === 0;
+    if (holdsNothing && !Object.values(stored.texts).some(Boolean)) await this.discard();
+  }
+
+  removeTake(take: string): Promise<void> {
+    return this.command("remove_take", () => ({ take }));
+  }
+
+  baseOn(take: string): Promise<void> {
+    return this.command("base_on_take", () => ({ take }));
+  }
+
+  forgetOverwritten(field: Field, text: string): Promise<void> {
+    return this.command("forget_overwritten", () => ({ field, text }));
+  }
+
+  /** The server refuses unless this goal and these texts are still the draft's. */
+  save(): Promise<void> {
+    const texts = {
+      name: this.text("name"),
+      title: this.text("title"),
+      prompt: this.text("prompt"),
+    };
+    const shown = { goal: this.review?.goal, texts };
+    return this.command("save", () => shown);
+  }
+
+  async discard(): Promise<void> {
+    await call("discard", { draft: this.id });
+    this.receive(null);
+  }
+
+  retryReview(): void {
+    this.reviewing = "idle";
+    this.renewReview();
+  }
+
+  private get storageKey(): string {
+    return `unsent edits of ${this.id}`;
+  }
+
+  get hasUnsent(): boolean {
+    return !isEmpty(...Object.values(this.unsent));
+  }
+
+  private readonly beforeLeaving = (event: Event) => {
+    // A reload finds them again, but a closed tab would not.
+    if (this.hasUnsent && !this.connected) event.preventDefault();
+  };
+
+  private edit(change: Partial<Edits>): void {
+    this.keep({ ...this.unsent, ...change });
+    this.sync();
+  }
+
+  private keep(unsent: Edits): void {
+    this.unsent = unsent;
+    this.notify();
+    if (this.hasUnsent) sessionStorage.setItem(this.storageKey, JSON.stringify(unsent));
+    else sessionStorage.removeItem(this.storageKey);
+  }
+
+  /** One at a time: a second, as of a double click, is dropped. */
+  private async command(method: string, values: () => object | Promise<object>): Promise<void> {
+    if (this.busy) return;
+    this.busy = true;
+    this.notify();
+    try {
+      await this.sync();
+      const body = { draft: this.id, language: this.language, ...(await values()) };
+      this.receive(await call<Draft>(method, body));
+    } finally {
+      this.busy = false;
+      this.notify();
+    }
+  }
+
+  /** Sends the edits, or else asks for news. */
+  private sync(): Promise<void> {
+    if (this.isSyncDue) return this.syncing;
+    this.isSyncDue = true;
+    this.syncing = this.syncing.then(async () => {
+      this.isSyncDue = false;
+      this.connected = await this.exchange().then(
+        () => true,
+        () => false,
+      );
+      this.notify();
+      if (this.isOpen || this.hasUnsent) return;
+      clearInterval(this.timer);
+      removeEventListener("beforeunload", this.beforeLeaving);
+    });
+    return this.syncing;
+  }
+
+  private async exchange(): Promise<void> {
+    const draft = this.id;
+    if (!this.hasUnsent) return this.receive(await call<Draft | null>("draft", { draft }));
+    const sent = this.unsent;
+    this.receive(await call<Draft | null>("amend", { draft, ...sent }));
+    const texts = since(this.unsent.texts, sent.texts);
+    for (const [field, { text, seen }] of Object.entries(texts)) {
+      texts[field as Field] = { text, seen: sent.texts[field as Field]?.text ?? seen };
+    }
+    const ticks = since(this.unsent.ticks, sent.ticks);
+    this.keep({ texts, ticks, options: since(this.unsent.options, sent.options) });
+  }
+
+  /** Answers may overtake each other, so an older one is dropped. */
+  private receive(draft: Draft | null): void {
+    if (this.stored === null || (draft && draft.version < (this.stored?.version ?? 0))) return;
+    if (this.reviewing === "failed" && draft?.inputs !== this.stored?.inputs) {
+      this.reviewing = "idle";
+    }
+    this.stored = draft;
+    this.notify();
+    this.renewReview();
+  }
+
+  private async renewReview(): Promise<void> {
+    const { stored, review, language } = this;
+    const isWanted = this.isOpen && stored?.takes.length && !stored.recording && !stored.saved;
+    const isStale = review?.inputs !== stored?.inputs || review?.language !== language;
+    if (!isWanted || !isStale || this.reviewing !== "idle") return;
+    this.reviewing = "waiting";
+    this.notify();
+    try {
+      this.review = await insist<Review>("review", { draft: this.id, language });
+      this.reviewing = "idle";
+      // The draft may have changed meanwhile, in this tab or in another.
+      this.sync();
+    } catch (error) {
+      this.reviewing = "failed";
+      if (this.isOpen && this.stored) this.onFailure(error);
+    }
+    this.notify();
+  }
+}

@@ -1,0 +1,62 @@
+/** A take that is under way, in the real editor. */
+import { ActionForm, TextView } from "../forms";
+import { History } from "../history";
+import type { Live } from "../live";
+import { Button } from "../shared";
+import { Stage } from "../stage";
+import { ConfirmedButton } from "./confirm";
+import type { DraftModel } from "./model";
+import type { Draft, Recording } from "./types";
+import { useSay } from "./words";
+
+interface Props {
+  model: DraftModel;
+  draft: Draft;
+  recording: Recording;
+}
+
+async function drawingOf(live: Live) {
+  await live.flush();
+  const { revision } = live.timeline;
+  return { revision, document: await (await live.export()).text() };
+}
+
+export function RecordingScreen({ model, draft, recording }: Props) {
+  const say = useSay();
+  const { session } = recording;
+  const replaced = draft.takes.indexOf(recording.replaces ?? "");
+  const number = 1 + (replaced < 0 ? draft.takes.length : replaced);
+  const cancel = (
+    <ConfirmedButton
+      label={say("cancel")}
+      question={say("askCancel")}
+      answer={say("discardRecording")}
+      disabled={model.busy}
+      onConfirm={() => model.cancelTake(session)}
+    />
+  );
+  return (
+    <Stage session={session} instead={cancel}>
+      {(live, start) => (
+        <>
+          <h1>{say("take", number)}</h1>
+          <p>{say("takeLead")}</p>
+          <p className="soft">{say(replaced < 0 ? "takeIsKept" : "takeReplaces", number)}</p>
+          <div className="buttons">
+            <Button
+              className="primary"
+              disabled={model.busy || live.viewing !== null}
+              onPress={() => model.finishTake(session, () => drawingOf(live))}
+            >
+              {say("done")}
+            </Button>
+            {cancel}
+          </div>
+          <History live={live} />
+          <ActionForm live={live} actions={start.actions} />
+          <TextView live={live} />
+        </>
+      )}
+    </Stage>
+  );
+}
