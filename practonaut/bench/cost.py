@@ -42,7 +42,7 @@ def usage_of(used: Sequence[Tokens]) -> Usage:
 def is_uncounted(run: Run) -> bool:
     """Whether it may have cost something that is not known."""
     has_worked = run.passed is not None or run.calls > 0 or bool(run.usage.input_tokens)
-    return has_worked and run.cost_source is None
+    return has_worked and run.usage.cost is None
 
 
 def _price(tokens: Tokens, requests: int) -> float | None:

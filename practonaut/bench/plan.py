@@ -152,7 +152,10 @@ class Plan:
     def keep(self, run: Run, files: Mapping[str, bytes]) -> None:
         """A retry replaces an unscored run, but what that one cost is still spent."""
         if earlier := self.runs.get((run.instance, run.repeat)):
-            run = run.model_copy(update={"usage": total_usage([earlier.usage, run.usage])})
+            sources = earlier.cost_source, run.cost_source
+            source = "priced" if "priced" in sources else run.cost_source or earlier.cost_source
+            usage = total_usage([earlier.usage, run.usage])
+            run = run.model_copy(update={"usage": usage, "cost_source": source})
         self.folder.write_run(run, files)
         self.runs[run.instance, run.repeat] = run
 

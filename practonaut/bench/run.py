@@ -125,8 +125,9 @@ def _hand_in(
 
 def _blame(record: Record, ending: Ending, setup: Setup, *, cut_off: bool) -> None:
     """A failure that is not the agent's must not count against it, nor undo a finished run."""
+    is_over = _is_over(record)
     if ending.status == "infra_error":
-        if ending.is_void or not _is_over(record):
+        if ending.is_void or not is_over:
             return
         ending.status = "completed"
         ending.cause = f"After its attempt was over: {ending.cause}"
@@ -138,7 +139,7 @@ def _blame(record: Record, ending: Ending, setup: Setup, *, cut_off: bool) -> No
         )
     elif outage and not record.info.verdict.passed:
         ending.status, ending.cause = "infra_error", outage.message
-    elif cut_off and setup.interface != "file" and not record.info.verdict.passed:
+    elif cut_off and setup.interface != "file" and not (is_over or record.info.verdict.passed):
         ending.status, ending.cause = "infra_error", "The MCP gateway restarted during the run."
 
 

@@ -74,7 +74,7 @@ def bench(
     from practonaut.client.owner import Owner
     from practonaut.home import Home
 
-    choices = {
+    choices: dict[str, Any] = {
         "seeds": seeds,
         "first_seed": first_seed,
         "repeats": repeats,
@@ -85,7 +85,7 @@ def bench(
         "max_checks": max_checks,
         "timeout": timeout,
         "model": model,
-        "share": share and sorted({str(shareable(path, Home.default())) for path in share}),
+        "share": sorted({str(shareable(path, Home.default())) for path in share or ()}) or None,
         "keep_env": keep_env and sorted(n for names in keep_env for n in names.split(",")),
     }
     given = {name: value for name, value in choices.items() if value is not None}

@@ -108,6 +108,12 @@ def test_a_bench_that_starts_later_stays_out_of_sight(project):
     assert agent.run() == ["agent.sh"]
 
 
+def test_a_project_within_installed_software_shows_no_answer_either(tmp_path):
+    files = {"agent.sh": FIND, "after.excalidraw": DRAWING}
+    with chdir(project := write(tmp_path / "node_modules/mine", files)):
+        assert Sealed("sh", project / "agent.sh").run() == ["agent.sh"]
+
+
 def test_of_the_home_an_agent_that_lies_directly_in_it_sees_only_itself(user):
     write(user, {"agent.sh": FIND})
     assert Sealed("sh", user / "agent.sh", user).run() == ["agent.sh"]

@@ -51,6 +51,17 @@ def test_two_ray_nodes_give_the_verdicts_of_a_local_bench(cluster, tmp_path, kil
     run("report", tmp_path / "out", "--verify")
 
 
+def test_what_is_shared_is_shared_on_each_node(cluster, tmp_path):
+    (rules := tmp_path / "rules/fix.sed").parent.mkdir()
+    rules.write_text("s/Recieve/Receive/")
+    (agent := tmp_path / "agent/edit.sh").parent.mkdir()
+    agent.write_text(f'sed -i -f {rules} "$1"')
+    task = "--interface", "file", "--tasks", "excalidraw/rename-step", "--repeats", 4
+    options = "--share", rules.parent, "--ray", cluster[0].address
+    report = run_json("bench", "--agent", f"sh {agent} {{board}}", *task, *options)
+    assert (report["isolation"], report["summary"]["passed"]) == ("sealed", 4)
+
+
 OPENENV_CLIENT = """
 import sys
 from openenv.core import GenericEnvClient

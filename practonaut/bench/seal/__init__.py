@@ -70,7 +70,7 @@ class Seal:
         `folder` is the run's, with `work` and `home` in it. `login` has the files that stay
         writable, by their place in the home. Bubblewrap reports to the descriptor `status`.
         """
-        empty = [Path("/tmp"), Path("/var/tmp"), *self.view.covered()]
+        empty = Path("/tmp"), Path("/var/tmp")
         steps: list[tuple[str, *tuple[Path, ...]]] = [("--tmpfs", path) for path in empty]
         steps += [("--bind", folder / "home", self._home), ("--bind", folder, folder)]
         steps += self.view.mounts()

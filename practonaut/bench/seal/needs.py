@@ -27,6 +27,11 @@ _ASK_PYTHON = (
     "import json, sys; print(json.dumps([sys.executable, sys.prefix, sys.base_prefix, *sys.path]))"
 )
 _PARTS_OF_A_RUNTIME = ("bin", "lib", "lib64", "libexec", "include", "etc", "ssl", "conda-meta")
+# Of pyenv, asdf and their kin.
+_PARTS_OF_A_VERSION_MANAGER = (
+    *("shims", "bin", "lib", "libexec", "plugins", "pyenv.d", "rbenv.d"),
+    *("version", "versions", "installs"),
+)
 _SCRIPTS_OF_NODE = (".js", ".mjs", ".cjs", ".ts", ".mts", ".cts")
 _LONGEST_SHEBANG = 512
 _CERTIFICATES = (
@@ -39,7 +44,10 @@ def is_too_wide(folder: Path) -> bool:
     """Whether it holds the files of many programs, as the home does, and is never shown whole."""
     home = Path.home().resolve()
     in_the_home = ("", ".cache", ".config", ".local", ".local/share")
-    elsewhere = ("/", "/home", "/media", "/mnt", "/run", "/tmp", "/var", "/var/tmp")
+    elsewhere = (
+        *("/", "/home", "/media", "/mnt", "/root", "/run", "/tmp"),
+        *("/usr", "/usr/local", "/var", "/var/tmp"),
+    )
     return folder in {*map(home.joinpath, in_the_home), *map(Path, elsewhere)}
 
 
@@ -96,8 +104,7 @@ class Needs:
         real = program.resolve()
         self._add_named(program)
         if program.parent.name == "shims":
-            # Of pyenv or asdf, which keep themselves and every version beside it.
-            self.runtimes.add(program.parents[1])
+            self.runtimes |= {program.parents[1] / part for part in _PARTS_OF_A_VERSION_MANAGER}
         if _PYTHON.fullmatch(program.name):
             self._add_python([str(program)])
         elif real.name == "node":
@@ -155,7 +162,7 @@ class Needs:
         chosen, passed_on = _options_of_uv(arguments)
         start = Path(chosen.directory, chosen.project).absolute()
         project = _nearest("pyproject.toml", start)
-        if "run" not in arguments or chosen.no_project or not project:
+        if "run" not in arguments or arguments[0] == "tool" or chosen.no_project or not project:
             return
         # The project's environment is read-only under the seal, so uv brings it up to date now.
         asked = self._add_python([uv, "run", f"--project={project}", *passed_on, "python"])

@@ -21,20 +21,22 @@ from practonaut.bench.seal.needs import Needs, is_too_wide
 from practonaut.errors import Unavailable
 from practonaut.home import RUNTIME_ROOT, Home
 
+# Not all of /usr: in containers, projects are often kept there.
 _SYSTEM = (
-    *("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32", "/etc", "/etc/resolv.conf"),
-    *("/sys", "/nix/store", "/run/current-system"),
+    *(
+        f"{prefix}/{part}"
+        for prefix in ("", "/usr", "/usr/local")
+        for part in ("bin", "sbin", "lib", "lib32", "lib64", "libexec", "include", "share", "etc")
+    ),
+    *("/etc/resolv.conf", "/sys", "/usr/local/cuda", "/nix/store", "/run/current-system"),
 )
-# Projects are kept here, above all in containers.
-_NOT_SYSTEM = (Path("/usr/src"), Path("/usr/local/src"))
 # The seal makes its own.
 _KERNEL = (Path("/proc"), Path("/dev"))
-# Where Practonaut may be installed: in a folder of packages, a prefix's lib, or pyenv's root.
+# Where Practonaut may be installed: in a folder of packages, a prefix's lib, or among the versions
+# of pyenv or asdf.
 _INSTALLS = (
     "practonaut",
-    *(f"{lib}python*/*-packages/practonaut" for lib in ("", "lib/", "local/lib/")),
-    "versions/*/lib/python*/*-packages/practonaut",
-    "installs/python/*/lib/python*/*-packages/practonaut",
+    *(f"{lib}python*/*-packages/practonaut" for lib in ("", "*/lib/", "python/*/lib/")),
 )
 
 
@@ -55,6 +57,9 @@ class View:
         for path in self._existing([*map(Path, _SYSTEM), *needs.runtimes]):
             if not is_too_wide(path):
                 self._mount(path)
+        if Path.cwd() not in self._whole and self._is_whole(Path.cwd()):
+            # A project within the system's folders is looked through for each run.
+            self._watched[str(Path.cwd())] = 0
         shared = self._existing(shared)
         wanted = self._existing([*needs.paths, *shared])
         paths = [path for path in wanted if not _is_in(path, (home.root, RUNTIME_ROOT))]
@@ -83,10 +88,6 @@ class View:
         for path, target in self._links.items():
             if not self._is_whole(path) and self._copied.isdisjoint(path.parents):
                 yield "--symlink", target, path
-
-    def covered(self) -> list[Path]:
-        """What lies in the system's folders, but is not the system."""
-        return [path for path in _NOT_SYSTEM if isdir(path) and path not in self._copied]
 
     def answers_in_mounts(self) -> set[Path]:
         """Those that are now in the folders that could not be copied, and need a cover."""
@@ -138,7 +139,7 @@ class View:
         for folder in path, *path.parents:
             if folder in self._whole:
                 return True
-            if folder in _NOT_SYSTEM or folder == self.user_home:
+            if folder == self.user_home:
                 break
         return False
 
