@@ -129,7 +129,8 @@ class Playing:
         return self._owner.as_person(session).reset().revision
 
     def check(self, session: str, language: str) -> Json:
-        return verdict_json(self._owner.as_person(session).check(language=language))
+        verdict = self._owner.as_person(session).check(language=language)
+        return verdict_json(verdict) | {"language": language}
 
     def demonstrate(self, session: str) -> str:
         """Opens another session, which is nobody's result."""

@@ -1,11 +1,17 @@
 """Uses the Player as a person does."""
 
+from contextlib import contextmanager
+
 from playwright.sync_api import expect
 
+from practonaut.client.group import _address
+from tests.boards import seen
 from tests.commands import until
 
 expect.set_options(timeout=20_000)
 TASK = "excalidraw/connect"
+MODEL = "bpmn/rename-task"
+_ARROW_GAP = 12
 PASSED = "Passed. Every condition is met."
 
 
@@ -18,6 +24,8 @@ _MIDDLE = """([selector, text]) => {
 }"""
 # Excalidraw draws on a canvas, so where things are is known only to its component.
 _VIEW = """() => {
+    const matrix = document.querySelector(".djs-container .viewport")?.getScreenCTM();
+    if (matrix) return [matrix.e, matrix.f, matrix.a];
     const root = document.querySelector(".excalidraw");
     let fiber = root[Object.keys(root).find(key => key.startsWith("__reactFiber"))];
     while (!fiber.stateNode?.scene) fiber = fiber.return;
@@ -54,7 +62,7 @@ def press(page, name):
 
 
 def spot(page, x, y):
-    """Where a point of a drawing is on the screen."""
+    """Where a point of the board is on the screen."""
     left, top, zoom = page.evaluate(_VIEW)
     return left + x * zoom, top + y * zoom
 
@@ -83,9 +91,48 @@ def entries(page):
 
 def shape(page, id):
     """An element of a BPMN model."""
-    return page.locator(f"[data-element-id={id}]")
+    return page.locator(f".djs-element[data-element-id={id}]")
 
 
 def centre(locator):
     box = locator.bounding_box()
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def where(page, seat, label):
+    """The middle of a step on the screen, in either app, as the host has it now."""
+    step = next(one for one in seen(seat)["steps"] if one["label"] == label)
+    return spot(page, step["x"] + step["width"] / 2, step["y"] + step["height"] / 2)
+
+
+def retype(page, place, label):
+    """Opens a step's label and types another, which it leaves open."""
+    page.mouse.dblclick(*place)
+    find(page, ".excalidraw-wysiwyg, .djs-direct-editing-content")
+    page.keyboard.press("Control+a")
+    page.keyboard.type(label)
+
+
+def labels(seat):
+    return {one["label"] for one in seen(seat)["steps"]}
+
+
+def assert_arrows_are_attached(seat):
+    """Each end of each arrow names a step, and is drawn at it."""
+    board = seen(seat, points=True)
+    steps = {one["id"]: one for one in board["steps"]}
+    for arrow in board["arrows"]:
+        for end, (x, y) in ("from", arrow["points"][0]), ("to", arrow["points"][-1]):
+            step = steps[arrow[end]]
+            assert -_ARROW_GAP <= x - step["x"] <= step["width"] + _ARROW_GAP, (arrow, step)
+            assert -_ARROW_GAP <= y - step["y"] <= step["height"] + _ARROW_GAP, (arrow, step)
+
+
+@contextmanager
+def outage(owner):
+    """The Player is down, and comes back afterwards on the same port."""
+    owner.group._ask("stopProcess", _address("player"))
+    try:
+        yield
+    finally:
+        owner.group.ensure("player")

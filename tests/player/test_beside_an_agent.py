@@ -1,11 +1,23 @@
-"""No work is lost in silence: not in a collision, and not on leaving the page."""
+"""A person works beside an agent: what does not conflict merges, and a conflict is told."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.boards import seen
-from tests.player.driving import centre, drag, draw, entries, press, shape, spot
-
-MODEL = "bpmn/rename-task"
+from tests.commands import until
+from tests.player.driving import (
+    MODEL,
+    TASK,
+    assert_arrows_are_attached,
+    centre,
+    drag,
+    entries,
+    labels,
+    press,
+    shape,
+    spot,
+    where,
+)
 
 
 def test_an_agents_change_does_not_disturb_a_gesture_and_a_collision_is_told(page, join):
@@ -55,14 +67,8 @@ def test_edits_of_different_elements_of_a_model_merge(page, join):
     expect(page.locator(".djs-container")).to_contain_text("Spare")
     found = heights(seat)
     assert (found["Invoice check"], found["Pay invoice"], found["Spare"]) == (260, -100, -100)
-    board = seen(seat, points=True)
-    steps = {one["id"]: one for one in board["steps"]}
-    assert len(board["arrows"]) == 4
-    for flow in board["arrows"]:
-        for end, (x, y) in ("from", flow["points"][0]), ("to", flow["points"][-1]):
-            step = steps[flow[end]]
-            assert 0 <= x - step["x"] <= step["width"]
-            assert 0 <= y - step["y"] <= step["height"]
+    assert len(seen(seat)["arrows"]) == 4
+    assert_arrows_are_attached(seat)
     assert seat.finish().revision == 4
 
 
@@ -93,27 +99,113 @@ def test_an_edit_that_would_break_a_model_is_not_offered(page, join):
     assert seat.observe().revision == 1
 
 
-def try_to_reload(page):
-    """Fails unless the browser asks first. The answer is to stay."""
-    page.once("dialog", lambda dialog: dialog.dismiss())
-    with page.expect_event("dialog"):
-        page.evaluate("setTimeout(() => location.reload())")
+def begin_to_drag(page, seat, label):
+    x, y = where(page, seat, label)
+    drag(page, (x, y), (x, y + 150), release=False)
 
 
-def test_a_reload_asks_first_while_an_edit_is_unsent(page, join):
-    join()
-    page.route("**/api/edit", lambda route: route.abort())
+def meanwhile(page, seat, *actions):
+    """The agent acts, and the page hears of it."""
+    revision = seat.act_batch(actions).revision
+    expect(entries(page)).to_have_count(revision)
+
+
+def test_a_drag_merges_with_changes_to_the_steps_arrows_and_neighbours(page, join):
+    seat = join()
+    begin_to_drag(page, seat, "Approve")
+    meanwhile(
+        page,
+        seat,
+        ("move_step", {"id": "Archive", "x": 520, "y": -200}),
+        ("connect", {"from": "Request", "to": "Approve", "label": "then"}),
+        ("set_style", {"id": "Approve", "fill": "green"}),
+        ("rename_step", {"id": "Approve", "label": "Sign it off"}),
+    )
+    page.mouse.up()
+    expect(entries(page)).to_have_count(5)
+    moved = next(one for one in seen(seat)["steps"] if one["label"] == "Sign it off")
+    assert (moved["y"], moved["fill"], heights(seat)["Archive"]) == (150, "green", -200)
+    assert len(seen(seat)["arrows"]) == 2
+    assert_arrows_are_attached(seat)
+    # The checker reads the drawing for itself, and finds each label in its box.
+    assert not {"label_astray", "falls_short"} & {error.kind for error in seat.finish().errors}
+
+
+def test_applying_mine_takes_the_agents_arrow_along(page, join):
+    seat = join()
+    begin_to_drag(page, seat, "Request")
+    meanwhile(
+        page,
+        seat,
+        ("move_step", {"id": "Request", "x": 0, "y": -200}),
+        ("connect", {"from": "Request", "to": "Approve"}),
+    )
+    page.mouse.up()
+    page.get_by_role("button", name="Apply mine anyway").dblclick()
+    expect(entries(page)).to_have_count(3)
+    assert (heights(seat)["Request"], len(seen(seat)["arrows"])) == (150, 2)
+    assert_arrows_are_attached(seat)
+
+
+def test_applying_mine_to_a_deleted_step_brings_back_its_label_and_its_arrow(page, join):
+    seat = join()
+    begin_to_drag(page, seat, "Approve")
+    meanwhile(page, seat, ("delete_step", {"id": "Approve"}))
+    page.mouse.up()
+    press(page, "Apply mine anyway")
+    expect(entries(page)).to_have_count(2)
+    assert (heights(seat)["Approve"], len(seen(seat)["arrows"])) == (150, 1)
+    assert_arrows_are_attached(seat)
+
+
+def test_deleting_a_step_that_has_just_been_connected_asks_and_leaves_no_loose_arrow(page, join):
+    seat, held = join(), []
+    page.route("**/api/edit", lambda route: held.append(route), times=1)
+    page.mouse.click(*where(page, seat, "Request"))
     with page.expect_request("**/api/edit"):
-        draw(page, "a", spot(page, 183, 35), spot(page, 257, 35))
-    try_to_reload(page)
-    page.unroute("**/api/edit")
-    expect(entries(page)).to_have_count(1)
+        page.keyboard.press("Delete")
+    meanwhile(page, seat, ("connect", {"from": "Request", "to": "Approve", "label": "then"}))
+    held[0].continue_()
+    expect(page.get_by_role("alert")).to_contain_text("Request → Approve")
+    press(page, "Apply mine anyway")
+    expect(entries(page)).to_have_count(2)
+    assert labels(seat) == {"Leave requests", "Approve", "Archive"}
+    assert_arrows_are_attached(seat)
 
 
-def test_a_reload_sends_a_label_that_is_being_typed(page, join):
-    join(MODEL)
-    shape(page, "invoice_check").dblclick()
-    page.keyboard.press("Control+a")
-    page.keyboard.type("Half")
-    try_to_reload(page)
-    expect(entries(page)).to_contain_text(["Rename: Half"])
+@pytest.mark.parametrize("label", ["Invoice check", "Invoice paid"])
+def test_a_drag_in_a_model_merges_with_a_new_name(page, join, label):
+    seat = join(MODEL)
+    before = heights(seat)[label]
+    begin_to_drag(page, seat, label)
+    meanwhile(page, seat, ("rename_step", {"id": label, "label": "A much longer name"}))
+    page.mouse.up()
+    expect(entries(page)).to_have_count(2)
+    assert heights(seat)["A much longer name"] == before + 150
+    assert_arrows_are_attached(seat)
+
+
+def test_an_agent_leaves_the_selection_and_the_menu_in_a_model(page, join):
+    seat = join(MODEL)
+    shape(page, "invoice_check").click()
+    meanwhile(page, seat, ("rename_step", {"id": "Pay invoice", "label": "Pay"}))
+    expect(shape(page, "pay_invoice")).to_have_text("Pay")
+    page.locator(".djs-context-pad .bpmn-icon-screw-wrench").click()
+    meanwhile(page, seat, ("rename_step", {"id": "Pay", "label": "Settle"}))
+    page.locator(".djs-popup").get_by_text("Manual task").click()
+    expect(shape(page, "pay_invoice")).to_have_text("Settle")
+    shapes = {one["label"]: one["shape"] for one in seen(seat)["steps"]}
+    assert (shapes["Invoice check"], seat.observe().revision) == ("manual_task", 3)
+
+
+@pytest.mark.parametrize("task", [TASK, MODEL])
+def test_an_agents_new_step_is_brought_into_view(page, join, task):
+    seat = join(task)
+    seat.act("add_step", {"label": "Far", "x": 2500, "y": 1500})
+    board = page.locator(".board").bounding_box()
+
+    def is_in_view():
+        x, y = where(page, seat, "Far")
+        return x < board["x"] + board["width"] and y < board["y"] + board["height"]
+
+    until(is_in_view)

@@ -22,12 +22,16 @@ export function Example({ session }: { session: string }) {
 }
 
 export function Play({ session }: { session: string }) {
-  const { say } = useShell();
+  const { say, language } = useShell();
   const [verdict, setVerdict] = useState<Verdict>();
   /** The demonstration's session, and null once it has been stopped. */
   const [demonstration, setDemonstration] = useState<string | null>();
   if (demonstration)
     return <Demonstration session={demonstration} stop={() => setDemonstration(null)} />;
+  const needsVerdict = (live: Live) => {
+    const shown = standing(verdict, live);
+    return live.info.passed !== null || (shown && shown.language !== language);
+  };
   return (
     <Stage session={session} verdict={verdict} instead={<a href="#view=tasks">{say("tasks")}</a>}>
       {(live, start) => (
@@ -41,7 +45,7 @@ export function Play({ session }: { session: string }) {
               isBackFromDemonstration={demonstration === null}
             />
           </Goal>
-          {live.info.passed !== null && <FinalCheck session={session} onVerdict={setVerdict} />}
+          {needsVerdict(live) && <UnaskedCheck session={session} onVerdict={setVerdict} />}
           {live.info.helped && live.info.agent && <p className="soft">{say("helped")}</p>}
           <History live={live} />
           {!live.isReadOnly && <ActionForm live={live} actions={start.actions} />}
@@ -60,7 +64,13 @@ interface ControlsProps {
   isBackFromDemonstration: boolean;
 }
 
-function Controls({ live, start, onVerdict, onDemonstration, ...rest }: ControlsProps) {
+function Controls({
+  live,
+  start,
+  onVerdict,
+  onDemonstration,
+  isBackFromDemonstration,
+}: ControlsProps) {
   const { say, language } = useShell();
   const [hasExported, setExported] = useState(false);
   const session = live.info.id;
@@ -95,7 +105,7 @@ function Controls({ live, start, onVerdict, onDemonstration, ...rest }: Controls
         {say("export")}
       </Button>
       <Button
-        autoFocus={rest.isBackFromDemonstration}
+        autoFocus={isBackFromDemonstration}
         onPress={async () => onDemonstration(await ask("demonstrate"))}
       >
         {say("demonstrate")}
@@ -116,8 +126,14 @@ function Controls({ live, start, onVerdict, onDemonstration, ...rest }: Controls
   );
 }
 
-/** Fetches the verdict of an attempt that has ended, unasked. */
-function FinalCheck({ session, onVerdict }: { session: string; onVerdict(found: Verdict): void }) {
+/** Fetches the verdict of an attempt that has ended, or one that is shown in another language. */
+function UnaskedCheck({
+  session,
+  onVerdict,
+}: {
+  session: string;
+  onVerdict(found: Verdict): void;
+}) {
   const { language } = useShell();
   useLoaded(async () => onVerdict(await insist("check", { session, language })), [language]);
   return null;

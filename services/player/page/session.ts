@@ -18,7 +18,7 @@ import type { SessionInfo, SessionStart } from "./types";
 const OUTAGE_MILLISECONDS = 1000;
 
 /** One finished gesture. */
-export interface Edit {
+interface Edit {
   patch: Patch;
   /** What the editor held before it. */
   base: Parts;

@@ -67,6 +67,8 @@ export interface Finding {
 export interface Verdict {
   passed: boolean;
   revision?: number;
+  /** That of its sentences. */
+  language: string;
   conditions: Finding[];
   errors: { text: string; ids?: string[]; condition?: string }[];
 }
