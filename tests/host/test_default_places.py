@@ -133,3 +133,11 @@ def test_where_routes_are_the_task_no_arrow_is_bent(owner):
     seat = seat_on(owner, world(ROW, straight_arrows=True))
     seat.act(*connect("A", "C"))
     assert {len(one.points) for one in seat.observe(points=True).board.arrows} == {4}
+
+
+def test_a_step_that_does_not_fit_between_two_lies_just_beside_the_gap(owner):
+    near = step("B", 220)
+    seat = seat_on(owner, drawing(A, near))
+    seat.act_batch([add("N"), connect("A", "N"), connect("N", "B")])
+    assert lies_between(rect_of(seat, "N"), Rect.of(A), Rect.of(near))
+    assert flaws(seat) == []

@@ -150,7 +150,7 @@ class _Arranger:
         arrows = [arrow for step in without for arrow in self._arrows_at(step.id)]
         neighbours = [self._items[end] for one in arrows for end in (one.source, one.target)]
         region = Rect.around(map(Rect.of, [*steps, *neighbours])).grown(_SURROUNDINGS)
-        leaving = {*self._drawn, *(item.id for item in (*without, *arrows))}
+        leaving = {*self._drawn, *(step.id for step in without), *(one.id for one in arrows)}
         near = [
             item
             for item in self._items.values()

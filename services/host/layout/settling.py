@@ -17,13 +17,14 @@ _GAP = 60
 _BESIDE_A_LABEL = 50
 # Columns and rows around a neighbour that are tried.
 _OFFSETS = (0, 1, -1, 2, -2, 3, -3)
+_ASIDE = (25, 50, 80)
 _MOST_NEIGHBOURS = 3
 _MOST_TRIES = 24
 # Costs, in pixels of arrow. A drawing is read to the right, or else downwards.
 _DOWNWARDS = 120
 _UPWARDS = 400
 _BACKWARDS = 700
-_NOT_BETWEEN = 900
+_NOT_BETWEEN = 2000
 _MOVING = 30
 _OFF_MIDDLE = 0.2
 
@@ -89,9 +90,10 @@ def _centres(size: Rect, before: list[Rect], after: list[Rect], gap: float) -> I
         x = _middle((one.left, one.right), (other.left, other.right))
         y = _middle((one.top, one.bottom), (other.top, other.bottom))
         yield from product((x, one.centre[0], other.centre[0]), (y, one.centre[1], other.centre[1]))
-        for sign in 1, -1:
-            yield x, y + sign * ((size.height + max(one.height, other.height)) / 2 + _GAP / 2)
-            yield x + sign * ((size.width + max(one.width, other.width)) / 2 + _GAP / 2), y
+        # Where there is no room on the line, it can lie just beside it.
+        for sign, aside in product((1, -1), _ASIDE):
+            yield x, y + sign * ((size.height + max(one.height, other.height)) / 2 + aside)
+            yield x + sign * ((size.width + max(one.width, other.width)) / 2 + aside), y
     for neighbour in *before, *after:
         x, y = neighbour.centre
         for column, row in product(_OFFSETS, _OFFSETS):

@@ -19,6 +19,15 @@ export function isKept(element: Element): boolean {
   return !(element.isDeleted || empty || isInvisiblySmallElement(element));
 }
 
+/**
+ * Files of 2021 list a step's arrows in `boundElementIds`. The app keeps that list without updating
+ * it, and prefers it on loading, so every arrow drawn since would come loose.
+ */
+export function withoutOldList(element: Element): Element {
+  const { boundElementIds: _, ...rest } = element as Element & { boundElementIds?: unknown };
+  return rest as Element;
+}
+
 function parsed<T>(parts: Parts, prefix: string): [string, T][] {
   const chosen = Object.entries(parts).filter(([key]) => key.startsWith(prefix));
   return chosen.map(([key, text]) => [key.slice(prefix.length), JSON.parse(text)]);

@@ -23,7 +23,16 @@ import { ACTIONS, type Params } from "./actions";
 import { repeatably } from "./chance";
 import { Drawing } from "./drawing";
 import { loadFont, loadFontsOf } from "./fonts";
-import { elementsOf, filesOf, isDrawable, isKept, Ledger, settingsOf, stacked } from "./parts";
+import {
+  elementsOf,
+  filesOf,
+  isDrawable,
+  isKept,
+  Ledger,
+  settingsOf,
+  stacked,
+  withoutOldList,
+} from "./parts";
 
 const LARGEST_PICTURE = 1600;
 // Wide enough for the names of frames, which the app draws above them.
@@ -55,7 +64,8 @@ function withSoundOrder(file: { elements: { index?: unknown }[] }): object {
 function load(document: string): Parts {
   const reload = (file: object) => {
     const { elements, appState, files } = restore(file, null, null, { repairBindings: true });
-    return JSON.parse(serializeAsJSON(elements.filter(isKept), appState, files, "local"));
+    const kept = elements.filter(isKept).map(withoutOldList);
+    return JSON.parse(serializeAsJSON(kept, appState, files, "local"));
   };
   // Saving drops the deleted elements, and only a second load unbinds what pointed at them.
   const saved = repeatably(
@@ -97,7 +107,9 @@ class DrawingSheet implements Sheet {
   async export(format: "document" | "svg" | "png"): Promise<Blob> {
     const [appState, files] = [settingsOf(this.ledger.parts), filesOf(this.ledger.parts)];
     if (format === "document") {
-      const saved = JSON.parse(serializeAsJSON(this.elements, appState, files, "local"));
+      const saved = JSON.parse(
+        serializeAsJSON(this.elements.map(withoutOldList), appState, files, "local"),
+      );
       // The app gives its own address as the source, which differs from engine to engine.
       return new Blob([JSON.stringify({ ...saved, source: "practonaut" }, null, 2)]);
     }
