@@ -41,9 +41,10 @@ def _actions() -> str:
         "`?` marks what is optional. A locked item refuses edits. This page is generated.",
         "",
         "A step that is added with no `x` and `y` gets a free place for the time being. When",
-        "`connect` or `reconnect_end` draws an arrow to it, it moves to where it and its arrows are",
-        "clearest, within its frame, and the reply shows that. Once you move or group it, it stays.",
-        "A new arrow goes round the steps in its way. Neither happens in a task that judges routes.",
+        "`connect` or `reconnect_end` draws an arrow to it, it moves to where it and its arrows",
+        "are clearest, within its frame, and the reply shows that. Once you move or group it, it",
+        "stays. A new arrow goes round the steps in its way. Neither happens in a task that",
+        "judges routes.",
     ]
     for traits in map(traits_of, APPS):
         lines += ["", f"## {traits.name} {traits.version}", "", "| Action | Note |", "|---|---|"]

@@ -74,9 +74,10 @@ def obsidian_note(listed, heading="## Text Elements"):
         (obsidian_note("A\n\nB ^aaaaaaaa\n\n", "# Text Elements"), ["A\n\nB", "alias"]),
         (obsidian_note("New ^aaaaaaaa\n\n").replace("\n", "\r\n"), ["New", "alias"]),
         (obsidian_note("^_dummy!_\n\nGone ^cccccccc\n\nB ^bbbbbbbb\n\n"), ["Old", "B"]),
+        (obsidian_note("New ^aaaaaaaa\n\n").replace("\n", "  \r"), ["New", "alias"]),
         (obsidian_note(""), ["Old", "alias"]),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_the_texts_that_an_obsidian_note_lists_override_its_drawing(note, labels):
     items = items_of("excalidraw", usable_document("excalidraw", note.encode()))

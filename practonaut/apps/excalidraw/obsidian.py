@@ -12,7 +12,7 @@ from practonaut.apps.excalidraw.texts import retype
 _DRAWING = re.compile(r"^##? Drawing\s*^[^`]*```(compressed-json|json)\s*$(.*?)^```", re.M | re.S)
 _TEXTS = re.compile(r"^##? Text Elements *\n", re.M)
 # Each text ends in a block reference to its element, whose id the plugin keeps 8 characters long.
-_REFERENCE = re.compile(r"\s\^(\S{8})\n+")
+_REFERENCE = re.compile(r"\s\^(\S{8})[ \t]*\n\s*")
 _RAW_MODE = re.compile(r"^excalidraw-plugin: *raw", re.M)
 _LINK_TARGET = re.compile(r"\[\[[^\[\]|]*\|")
 _ELEMENT_LINK = re.compile(r"%%\*\*\*>>>text element-link:.*?<<<\*\*\*%%")
@@ -20,7 +20,7 @@ _ELEMENT_LINK = re.compile(r"%%\*\*\*>>>text element-link:.*?<<<\*\*\*%%")
 
 def drawing_in(note: str) -> str | None:
     """With the texts that the note lists, since the plugin prefers those to the drawing's own."""
-    note = note.replace("\r\n", "\n")
+    note = re.sub(r"\r\n?", "\n", note)
     fence = _DRAWING.search(note)
     if not fence:
         return None

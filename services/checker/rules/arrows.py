@@ -39,9 +39,9 @@ def connected(rule: pb.Connected, scene: Scene) -> Iterator[Fault]:
     elif not is_default_as_asked(rule, edge.link):
         yield fault("wrong_style", "not_default" if rule.is_default else "is_default", what=edge)
     else:
-        found = Word(scene.case.palette.name_of(edge.link.stroke, "stroke"))
+        ink = Word(scene.case.palette.name_of(edge.link.stroke, "stroke"))
         yield fault(
-            "wrong_style", what=edge, aspect=Word("stroke"), found=found, wanted=Word(rule.stroke)
+            "wrong_style", what=edge, aspect=Word("stroke"), found=ink, wanted=Word(rule.stroke)
         )
 
 
