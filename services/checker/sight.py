@@ -1,6 +1,6 @@
 """How well an ink shows at some points of a picture, with all that lies under and over it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -28,11 +28,13 @@ class Mark(NamedTuple):
     is_text: bool = False
 
 
-def contrasts(mark: Mark, picture: Picture) -> list[float]:
-    """For each point, the contrast ratio of the picture with the mark to the picture without."""
+def contrasts(mark: Mark, picture: Picture, is_excused: Callable[[str], bool]) -> list[float]:
+    """For each point, the contrast ratio of the picture with the mark to the picture without.
+
+    Where the fill of an excused item lies over or under the mark, the mark counts as showing.
+    """
     own = picture.drawn(mark.owner)
     if (near := _near(mark, picture.fills)) is not None:
-        near = [id for id in near if mark.is_text or id != mark.owner]
         near.sort(key=lambda id: -picture.drawn(id).layer)
     ratios = []
     known: dict[tuple[str, ...], float] = {}
@@ -44,7 +46,9 @@ def contrasts(mark: Mark, picture: Picture) -> list[float]:
         ids = _at(point, picture.fills) if near is None else near
         fills = tuple(_fills_at(point, ids, mark, picture))
         if fills not in known:
-            known[fills] = _contrast(mark, [picture.drawn(id) for id in fills], picture.canvas)
+            blamed = [picture.drawn(id) for id in fills if not is_excused(id)]
+            judged = mark if len(blamed) == len(fills) else mark._replace(colour=None)
+            known[fills] = _contrast(judged, blamed, picture.canvas)
         ratios.append(known[fills])
     return ratios
 

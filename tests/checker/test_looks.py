@@ -23,8 +23,8 @@ def on_canvas(document, colour):
     [
         (
             "red",
-            "#ff0000 #f00 #8b0000 #dc2626 #dc143c #e11d48 #ffebee #fee2e2 red",
-            "#ffa500 #ff69b4 #ff000000 #fcc2d7 #200000",
+            "#ff0000 #f00 #8b0000 #dc2626 #dc143c #e11d48 #ffebee #fee2e2 red rgb(255,0,0)",
+            "#ffa500 #ff69b4 #ff000000 #fcc2d7 #200000 #341a1a #806f6f rot",
         ),
         (
             "green",
@@ -32,6 +32,7 @@ def on_canvas(document, colour):
             "#ffff00 #008080 #f8fff8",
         ),
         ("blue", "#0000ff #000080 #3b82f6 #add8e6", "#800080 #00ffff #6b7280"),
+        ("orange", "orange #ff8c00 rgb(249,115,22)", "#8b4513 #ffff00"),
         ("gray", "#808080 #ccc #6b7280", "#111 #fefefe #add8e6"),
     ],
 )

@@ -1,13 +1,13 @@
 """What showed at the start still shows, and what is new shows: not faded, covered or cut off."""
 
-import math
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
-from practonaut.board.figures import TOLERANCE, Link, Node, same_place
-from practonaut.board.polylines import Point, closed, length_of, middle_of, points_along, turned
+from practonaut.board.figures import Link, Node
+from practonaut.board.polylines import Point, closed, length_of, points_along, turned
 from practonaut.services.checker.appearance import Drawn, Label
-from practonaut.services.checker.edges import Edge
+from practonaut.services.checker.guard import excuses
 from practonaut.services.checker.guard.subjects import Subject, label_holder
 from practonaut.services.checker.picture import Picture
 from practonaut.services.checker.scene import Fault, Scene
@@ -38,15 +38,23 @@ class _View(NamedTuple):
     # The parts whose colours the goal dictates, so that only covering can be held against them.
     dictated: frozenset[str] = frozenset()
     # Whether the label of the item with this id could not have been put elsewhere.
-    is_pinned: Callable[[str], bool] = lambda id: False
+    has_fixed_label: Callable[[str], bool] = lambda id: False
+    # Whether the item with this id may lie on it.
+    may_cover: Callable[[str], bool] = lambda id: False
 
 
 def faults(subject: Subject, scene: Scene) -> Iterator[Fault]:
     if subject.is_free("visibility"):
         return
-    now = _View(subject.now, scene.picture, _dictated(subject, scene), _pinned_labels(scene))
+    now = _View(
+        subject.now,
+        scene.picture,
+        excuses.dictated_parts(subject, scene),
+        partial(excuses.has_fixed_label, scene=scene),
+        partial(excuses.may_cover, subject=subject, scene=scene),
+    )
     before = subject.before and _View(subject.before, scene.case.picture)
-    for part in _parts(subject):
+    for part in _parts(subject, scene):
         old = part.strengths(before) if before else []
         if old and max(old) < _NEVER_SHOWED:
             continue
@@ -70,7 +78,7 @@ def _body(view: _View) -> _Strengths:
     if min(by_line) >= 1 or drawn.fill == "transparent":
         return by_line
     fill = Mark(view.one.id, points, drawn.layer, drawn.fill, drawn.opacity * drawn.density)
-    return list(map(max, by_line, _strengths(fill, view.picture, _FILL_CONTRAST)))
+    return list(map(max, by_line, _strengths(fill, view, _FILL_CONTRAST)))
 
 
 def _head(view: _View) -> _Strengths:
@@ -96,9 +104,11 @@ def _label(view: _View) -> _Strengths:
         return []
     ink = None if "label" in view.dictated else label.ink
     mark = Mark(id, _points_of(label), label.layer, ink, label.opacity, is_text=True)
-    strengths = _strengths(mark, view.picture, _TEXT_CONTRAST)
+    strengths = _strengths(mark, view, _TEXT_CONTRAST)
     for at, others in enumerate(labels_over(mark, view.picture)):
-        if any(not (view.is_pinned(other) or view.is_pinned(id)) for other in others):
+        if not all(
+            view.may_cover(one) or all(map(view.has_fixed_label, (one, id))) for one in others
+        ):
             strengths[at] = 0
     return strengths
 
@@ -115,22 +125,28 @@ _LABEL = _Part(_label, 0.8, "label_hidden")
 _HEADS = _Part(_head, 0.3, "head_hidden"), _Part(_second_head, 0.3, "head_hidden")
 
 
-def _parts(subject: Subject) -> list[_Part]:
+def _parts(subject: Subject, scene: Scene) -> list[_Part]:
     now = subject.now
     if isinstance(now, Link):
         return [_BODY, *_HEADS, _LABEL]
-    is_new_and_labelled = not subject.before and now.kind == "step" and now.label
-    return [_LABEL] if is_new_and_labelled or now.shape == "text" else [_BODY, _LABEL]
+    if now.shape == "text":
+        return [_LABEL]
+    # A new step may show by its label alone, unless the goal asks for a shape or a colour.
+    role = scene.role(now.id)
+    model = scene.case.cast.new.get(role)
+    is_plain = model and now.kind == "step" and not (model.shape or role in scene.case.styles)
+    return [_LABEL] if is_plain and now.label else [_BODY, _LABEL]
 
 
 def _of_line(view: _View, drawn: Drawn, points: list[Point]) -> _Strengths:
     ink = None if drawn.is_picture or "line" in view.dictated else drawn.ink
     mark = Mark(view.one.id, points, drawn.layer, ink, drawn.opacity)
-    return _strengths(mark, view.picture, _LINE_CONTRAST)
+    return _strengths(mark, view, _LINE_CONTRAST)
 
 
-def _strengths(mark: Mark, picture: Picture, least_contrast: float) -> _Strengths:
-    return [(ratio - 1) / (least_contrast - 1) for ratio in contrasts(mark, picture)]
+def _strengths(mark: Mark, view: _View, least_contrast: float) -> _Strengths:
+    ratios = contrasts(mark, view.picture, view.may_cover)
+    return [(ratio - 1) / (least_contrast - 1) for ratio in ratios]
 
 
 def _share(strengths: _Strengths, enough: float) -> float:
@@ -148,50 +164,3 @@ def _points_of(label: Label) -> list[Point]:
         for row in range(_ROWS_OF_A_LABEL)
     ]
     return turned(points, rect.centre, label.angle)
-
-
-def _dictated(subject: Subject, scene: Scene) -> frozenset[str]:
-    """Actions give a label its stroke's colour, so obeying the goal may be what makes it faint."""
-    now, palette = subject.now, scene.case.palette
-    asked = {
-        aspect
-        for aspect, wanted in _asked_colours(subject, scene).items()
-        if palette.is_given_by(getattr(now, aspect), wanted, aspect)
-    }
-    if not asked:
-        return frozenset()
-    label = scene.picture.drawn(label_holder(now)).label
-    has_its_stroke = label is not None and palette.same(label.ink, now.stroke, "stroke")
-    if "stroke" in asked:
-        was = getattr(subject.before, "fill", "")
-        is_forced = has_its_stroke and ("fill" in asked or getattr(now, "fill", "") == was)
-    else:
-        is_forced = subject.before is not None and "stroke" not in subject.free
-    return frozenset(("line", "label") if is_forced else ("line",))
-
-
-def _asked_colours(subject: Subject, scene: Scene) -> dict[str, str]:
-    if isinstance(subject.what, Edge):
-        condition = scene.answered.get(subject.what)
-        rules = [condition.connected] if condition else []
-    else:
-        rules = scene.case.styles.get(scene.role(subject.what.id), [])  # type: ignore[assignment]
-    given = {field.name: value for rule in rules for field, value in rule.ListFields()}
-    return {aspect: given[aspect] for aspect in ("stroke", "fill") if aspect in given}
-
-
-def _pinned_labels(scene: Scene) -> Callable[[str], bool]:
-    """Actions give no say in where the label of a straight arrow between fixed steps goes."""
-
-    def is_fixed(id: str) -> bool:
-        before = scene.case.figure.nodes.get(scene.role(id))
-        return before is not None and same_place(before.rect, scene.figure.nodes[id].rect)
-
-    def is_pinned(id: str) -> bool:
-        link, drawn = scene.figure.links.get(id), scene.picture.drawn(id)
-        if link is None or drawn.label is None or not all(map(is_fixed, link.ends)):
-            return False
-        is_on_middle = math.dist(drawn.label.rect.centre, middle_of(drawn.line)) <= TOLERANCE
-        return len(link.points) == 2 and is_on_middle
-
-    return is_pinned

@@ -1,0 +1,96 @@
+"""What an agent had no say in, and so is not blamed for."""
+
+import math
+from typing import Any
+
+from practonaut.board.figures import TOLERANCE, Node, moved, same_place
+from practonaut.board.polylines import middle_of
+from practonaut.services.checker.edges import Edge
+from practonaut.services.checker.guard.subjects import Subject, label_holder
+from practonaut.services.checker.scene import Scene
+
+# A new step may grow by so much to fit its label, and still lie where the author put it.
+_MOST_GROWTH = 1.5
+
+
+def dictated_parts(subject: Subject, scene: Scene) -> frozenset[str]:
+    """Of "line" and "label", those whose contrast comes of the colours that the goal asks for."""
+    now = subject.now
+    asked = _as_asked(subject.what, scene)
+    if not asked:
+        return frozenset()
+    if "stroke" in asked:
+        # Actions give a label the colour of its step's stroke.
+        label = scene.picture.drawn(label_holder(now)).label
+        has_that_ink = label is not None and scene.case.palette.same(
+            label.ink, now.stroke, "stroke"
+        )
+        has_old_fill = getattr(now, "fill", "") == getattr(subject.before, "fill", "")
+        is_forced = has_that_ink and ("fill" in asked or has_old_fill)
+    else:
+        is_forced = subject.before is not None and "stroke" not in subject.free
+    return frozenset(("line", "label") if is_forced else ("line",))
+
+
+def may_cover(id: str, subject: Subject, scene: Scene) -> bool:
+    """Whether the goal itself has that item lie on the subject. No action sends it to the back."""
+    cover, case = scene.figure.nodes.get(id), scene.case
+    if cover is None or subject.before is None or cover is subject.what:
+        return False
+    role = scene.role(id)
+    if _is_where_it_was(cover, scene):
+        return "fill" in _as_asked(cover, scene)
+    if _is_where_the_author_put_it(cover, scene):
+        return not cover.fill or "fill" in _as_asked(cover, scene)
+    pair = {role, subject.before.id}
+    return any(pair == set(overlap.steps) for overlap in case.guard.overlaps)
+
+
+def has_fixed_label(id: str, scene: Scene) -> bool:
+    """Whether actions give no say in where that item's label is."""
+    label = scene.picture.drawn(id).label
+    if label is None or id in scene.picture.unchanged:
+        return True
+    link = scene.figure.links.get(id)
+    if link is None:
+        return not label.reach and _is_fixed(scene.figure.captions.get(id, id), scene)
+    if not all(end and _is_fixed(end, scene) for end in link.ends):
+        return False
+    if len(link.points) == 2:
+        return math.dist(label.rect.centre, middle_of(link.points)) <= TOLERANCE
+    olds = scene.case.arrows.at_start.get(frozenset(map(scene.role, link.ends)), ())
+    return label.reach == math.inf and any(old.link.points == link.points for old in olds)
+
+
+def _is_fixed(id: str, scene: Scene) -> bool:
+    node = scene.figure.nodes[id]
+    return _is_where_it_was(node, scene) or _is_where_the_author_put_it(node, scene)
+
+
+def _is_where_it_was(node: Node, scene: Scene) -> bool:
+    before = scene.case.figure.nodes.get(scene.role(node.id))
+    return before is not None and same_place(before.rect, node.rect)
+
+
+def _is_where_the_author_put_it(node: Node, scene: Scene) -> bool:
+    model = scene.case.cast.new.get(scene.role(node.id))
+    if model is None or not model.rect.area:
+        return False
+    return not moved(model.rect, node.rect) and node.rect.area <= _MOST_GROWTH * model.rect.area
+
+
+def _as_asked(what: Node | Edge, scene: Scene) -> set[str]:
+    """Of "stroke" and "fill", those with the very shade that an action gives when asked so."""
+    rules: list[Any]
+    if isinstance(what, Edge):
+        rules = [scene.answered[what].connected] if what in scene.answered else []
+    else:
+        rules = scene.case.styles.get(scene.role(what.id), [])
+    now = what.link if isinstance(what, Edge) else what
+    return {
+        field.name
+        for rule in rules
+        for field, wanted in rule.ListFields()
+        if field.name in ("stroke", "fill")
+        and scene.case.palette.is_given_by(getattr(now, field.name), wanted, field.name)
+    }

@@ -1,0 +1,86 @@
+"""On other people's drawings, right answers pass, and whatever passes looks right in the app."""
+
+import json
+import os
+from random import Random
+
+import pytest
+
+from practonaut.apps import items_of, read_document
+from practonaut.authoring.drafts import Options, draft_from
+from practonaut.board.figures import figure_of
+from practonaut.services.checker.verdicts import verdict_on_file
+from practonaut.v1.history_pb2 import MODEL_ONLY
+from tests.boards import seat_on, with_new_ids, world
+from tests.checker import excalidraw_mutants as mutants
+from tests.checker.rendering import Oracle
+from tests.trials.test_real_drawings import samples
+
+pytestmark = pytest.mark.slow
+
+MUTANTS = int(os.environ.get("PRACTONAUT_MUTANTS", 20))
+
+
+def errors(verdict):
+    return [error.text for error in verdict.errors]
+
+
+def task_on(start):
+    """Renames the rightmost step, and leads an arrow from it to a new one. With the actions."""
+    figure = figure_of(items_of("excalidraw", start))
+    steps = [s for s in figure.steps if s.shape != "image" and not (s.locked or s.caption)]
+    last = max(steps, key=lambda step: (step.rect.right, step.id))
+    id, right_edge = f"#{last.id}", max(node.rect.right for node in figure.nodes.values())
+    goal = (
+        {"labelled": {"step": id, "label": "Last"}},
+        {"exists": {"label": "One more"}},
+        {"connected": {"from": id, "to": "One more"}},
+    )
+    actions = [
+        ("rename_step", {"id": id, "label": "Last"}),
+        ("add_step", {"label": "One more", "x": right_edge + 200, "y": last.rect.top}),
+        ("connect", {"from": id, "to": "One more"}),
+    ]
+    return world(start, *goal), actions
+
+
+@samples("drawings/*")
+def test_a_right_answer_passes_however_it_is_made_or_saved(owner, path):
+    task, actions = task_on(read_document("excalidraw", path))
+    model, real = seat_on(owner, task, mode=MODEL_ONLY), seat_on(owner, task)
+    for seat in model, real:
+        seat.act_batch(actions)
+        assert errors(seat.check()) == errors(seat.finish()) == []
+    answer = owner.export(real.id).data
+    for file in answer, with_new_ids(answer), owner.convert("excalidraw", answer).data:
+        assert errors(verdict_on_file(task, file)) == []
+
+
+@samples("pairs/*.start.excalidraw")
+def test_an_authors_own_file_passes_and_so_does_the_apps_copy_of_it(owner, path):
+    files = path, path.with_name(path.name.replace(".start.", ".goal."))
+    start, goal = (read_document("excalidraw", file) for file in files)
+    draft = draft_from("excalidraw", start, goal, Options("t", "T"), owner)
+    for file in draft.goal, owner.convert("excalidraw", draft.goal).data:
+        assert errors(verdict_on_file(draft.world, file)) == []
+
+
+@samples("drawings/*")
+def test_whatever_passes_shows_every_item_in_its_place(owner, path):
+    task, actions = task_on(read_document("excalidraw", path))
+    seat = seat_on(owner, task)
+    seat.act_batch(actions)
+    right, chance = owner.export(seat.id).data, Random(path.name)
+    old = {element["id"] for element in json.loads(task.document)["elements"]}
+    changes = mutants.changes_for(right)
+    restacked = [one for one in changes if one[1] == "place in the stack"]
+    of_new = [one for one in changes if one[0] not in old]
+    some = [
+        one for part in (changes, restacked, of_new) for one in chance.choices(part, k=MUTANTS * 3)
+    ]
+    oracle = Oracle(mutants.ExcalidrawCamera(owner, right), right)
+    found, drawn = mutants.wrongly_passed(
+        task, right, oracle, some, chance, singles=MUTANTS, combinations=MUTANTS // 2
+    )
+    print(f"{len(some)} changes, {drawn} passing mutants drawn")
+    assert found == []
