@@ -95,6 +95,8 @@ class Drawn:
     clip: Rect | None = None
     # Its line is not painted inside this box.
     hole: Rect | None = None
+    # The app works out the bends of this arrow itself, and may do so on loading.
+    is_routed_by_app: bool = False
     # The length of the head at an arrow's first point and at its last, where the route decides it.
     head_sizes: tuple[float, float] = (math.inf, math.inf)
 

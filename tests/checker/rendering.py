@@ -34,7 +34,7 @@ class Mark(NamedTuple):
 
 
 class Camera(Protocol):
-    """What the oracle needs of an app."""
+    """What the oracle needs of an app that exports a PNG."""
 
     # The part of the board that each picture shows.
     view: Rect

@@ -191,6 +191,13 @@ def test_an_arrow_may_take_any_route_that_can_be_followed(points, words):
     assert (words or "") in said(verdict)
 
 
+def test_an_arrow_that_is_bound_to_nothing_keeps_its_bends():
+    loose = altered(AB, id="loose", source="", target="", points=[0, 500, 90, 560, 200, 500])
+    bent = altered(loose, points=[0, 500, 90, 440, 200, 500])
+    assert judged(but(AB, loose), CONNECT, start=but(loose)).passed
+    assert "kept its route" in said(judged(but(AB, bent), CONNECT, start=but(loose)))
+
+
 def test_between_close_steps_an_arrow_still_has_a_direction_and_a_length():
     near = altered(B, x=200)
     for points, words in ([195, 35, 165, 35], "pointing the other"), ([180, 35, 181, 35], "short"):
@@ -241,8 +248,9 @@ def test_a_filled_step_may_cover_others_only_where_its_author_put_it():
     start = [A, note, far := step("Far", 600, 400), arrow(A, far)]
 
     def verdict(x, y):
-        answer = [*start, step("N", x, y, fill="#ffffff")]
-        return judged(answer, *goal, start=start, overlaps=overlaps)
+        answer = drawing(*start, step("N", x, y, fill="#ffffff"))
+        on_top = edited(answer, lambda all: all.update(N=all.pop("N")))
+        return judged(on_top, *goal, start=start, overlaps=overlaps)
 
     assert verdict(0, 400).passed
     assert "head" in said(verdict(480, 328))
@@ -262,4 +270,4 @@ def test_the_memory_for_a_pile_grows_as_its_depth_does():
         tracemalloc.stop()
         return most
 
-    assert peak(400) < 6 * peak(100)
+    assert peak(1400) < 2.6 * peak(700)

@@ -75,9 +75,8 @@ def faults(subject: Subject, scene: Scene) -> Iterator[Fault]:
         yield subject.fault("loose_arrow", "falls_short", "route")
         return
     is_reshaped = old is None or not _has_same_bends(now, old)
-    if old and is_reshaped and edge.ends == {""} and old.link.ends == {""}:
-        if "place" not in subject.free:
-            yield subject.fault("bystander_changed", "rerouted", "route")
+    if old and is_reshaped and _must_keep_bends(now, old) and "place" not in subject.free:
+        yield subject.fault("bystander_changed", "rerouted", "route")
         return
     tests = [("reversed_arrow", "drawn_backwards", _is_backwards), ("illegible", "stub", _is_stub)]
     if is_reshaped:
@@ -100,6 +99,12 @@ def faults(subject: Subject, scene: Scene) -> Iterator[Fault]:
 def is_bent(link: Link) -> bool:
     chord = link.points[0], link.points[-1]
     return any(distance_to_line(chord, point) > TOLERANCE for point in link.points[1:-1])
+
+
+def _must_keep_bends(now: _Arrow, old: _Arrow) -> bool:
+    """An arrow that is bound to nothing says what it does by its route alone."""
+    is_loose = now.link.ends == old.link.ends == {""}
+    return is_loose and not old.picture.drawn(old.link.id).is_routed_by_app
 
 
 def _has_same_bends(now: _Arrow, old: _Arrow) -> bool:

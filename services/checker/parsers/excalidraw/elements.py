@@ -117,7 +117,11 @@ def _normalised(element: Element) -> Element:
         x, y = min(x, x + width), min(y, y + height)
     element |= {"x": x, "y": y, "width": abs(width), "height": abs(height)}
     if (legacy := element.get("boundElementIds")) is not None:
-        element["boundElements"] = [{"type": "arrow", "id": id} for id in legacy]
+        # An editor that has saved a file of 2021 leaves this list beside the one that it keeps up.
+        newer = [
+            one["id"] for one in element.get("boundElements") or () if one.get("type") == "arrow"
+        ]
+        element["boundElements"] = [{"type": "arrow", "id": id} for id in (*legacy, *newer)]
     element["boundElements"] = element.get("boundElements") or []
     element.setdefault("endArrowhead", "arrow")
     if element.get("elbowed"):

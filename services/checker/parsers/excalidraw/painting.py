@@ -44,6 +44,7 @@ class Painting(NamedTuple):
     opacity: float = 1
     density: float = 1
     is_curved: bool = False
+    is_elbowed: bool = False
     # Of an arrow or scenery.
     angle: float = 0
     clip: Rect | None = None
@@ -68,6 +69,7 @@ def painting_of(
         opacity=_alpha(element, frame),
         density=_DENSITY.get(str(element.get("fillStyle") or "solid"), _HACHURE_DENSITY),
         is_curved=kind in ("arrow", "line") and is_rounded(element) and not element.get("elbowed"),
+        is_elbowed=bool(element.get("elbowed")),
         angle=angle_of(element),
         clip=frame and _clip(element, rect_of(frame)),
     )
@@ -140,6 +142,7 @@ def _arrow(arrow: Arrow, painting: Painting, layer: float) -> Drawn:
         label=label,
         clip=painting.clip if arrow == painting.item else None,
         hole=hole,
+        is_routed_by_app=painting.is_elbowed,
         head_sizes=(math.dist(*points[:2]) / 2, math.dist(*points[-2:]) / 2),
     )
 
