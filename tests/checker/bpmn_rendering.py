@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, field
 
+from practonaut.apps import usable_document
 from practonaut.board.items import of_kind
 from practonaut.board.polylines import distance_to_line
 from practonaut.board.rects import Rect
@@ -72,7 +73,7 @@ LEAST_INK = 12
 OFF_ITS_BOX = 6
 OFF_ITS_STEP = 45
 OFF_ITS_ITEM = 60
-MOST_NEIGHBOURS = 6
+MOST_NEIGHBOURS = 4
 
 
 @dataclass
@@ -119,12 +120,16 @@ def try_changes(world, renderer, answer, ids, chance, *, singles=None, pairs=0):
     for id in ids:
         others = [other for other in renderer.items if other != id]
         changes += changes_of(answer, id, chance.sample(others, 3))
-    tally, harmless = Tally(), []
+    tally = Tally()
+    harmless = []
+    unchanged = changed(answer, [])
 
     def judge(some):
         document = changed(answer, some)
+        if document == unchanged:
+            return False
         tally.tried += 1
-        if document == changed(answer, []) or not passes(world, document):
+        if not passes(world, document):
             return False
         tally.passed += 1
         if flaws := renderer.flaws(document, [change.id for change in some]):
@@ -142,7 +147,7 @@ def try_changes(world, renderer, answer, ids, chance, *, singles=None, pairs=0):
 
 def passes(world, document):
     try:
-        return verdict_on_file(world, document).passed
+        return verdict_on_file(world, usable_document("bpmn", document)).passed
     except BadInput:
         return False
 

@@ -89,6 +89,7 @@ def task_from(folder, owner):
         ("<bpmndi:BPMNLabel>", '<bpmndi:BPMNLabel color:color="#ffffff">'),
         ('x="350" y="152"', 'x="220" y="190"'),
         ('x="350" y="152" width="40"', 'x="368" y="100" width="2"'),
+        ('width="40" height="14"', 'width="40"'),
         ('x="190" y="160"', 'x="1_90" y="160"'),
         ('<di:waypoint x="900" y="200"/>', '<di:waypoint x="840" y="500"/>'),
         ("</process>", '<task id="undrawn"/></process>'),

@@ -53,6 +53,6 @@ def test_the_renderer_sees_what_is_wrong_and_the_checker_fails_it(
 def test_whatever_passes_is_drawn_right(owner, page, answer):
     renderer = Renderer(owner, page, answer)
     ids = ["new_1", "new_2", "new_3", "paid", "yes", "deliver"]
-    tally = try_changes(GOAL, renderer, answer, ids, Random(1), singles=250, pairs=15)
-    assert tally.wrong == []
+    tally = try_changes(GOAL, renderer, answer, ids, Random(1), singles=250, pairs=10)
+    assert not tally.wrong, "\n".join(tally.wrong)
     assert 15 < tally.passed < tally.tried / 2

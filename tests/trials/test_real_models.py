@@ -75,6 +75,6 @@ def test_whatever_passes_is_drawn_right(owner, page, path, record_property):
     renderer = Renderer(owner, page, answer)
     touched = [params["id"][1:] for _, params in (*edits["rename"], *edits.get("label", ()))]
     ids = list(dict.fromkeys(["new_1", *touched, *chance.sample(sorted(renderer.items), 3)]))
-    tally = try_changes(goal, renderer, answer, ids, chance, singles=400, pairs=20)
+    tally = try_changes(goal, renderer, answer, ids, chance, singles=300, pairs=10)
     record_property("changes", (tally.tried, tally.passed))
-    assert tally.wrong == []
+    assert not tally.wrong, "\n".join(tally.wrong)

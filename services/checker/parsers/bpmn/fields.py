@@ -67,5 +67,6 @@ FIELDS = {
     "is_unshown": _flaw("too_faint"),
     "is_misplaced": _flaw("misplaced"),
     "is_in_other_lanes": _flaw("in_other_lanes"),
+    "label_has_no_size": _flaw("label_astray"),
     "label_is_squeezed": _flaw("label_squeezed"),
 }

@@ -260,7 +260,10 @@ def _label(node: Node, item: Item, drawing: Node) -> _Looks:
     x, y, width = (rounded(boxes[0].number(side)) for side in BOX[:3])
     anchor_x, anchor_y = label_anchor(item)
     longest_word = _WIDTH_OF_A_NARROW_LETTER * max(map(len, text.split()))
+    # Without a width or a height, the app draws the label at the origin.
+    has_size = boxes[0].values.keys() >= {"width", "height"}
     return {
+        "label_has_no_size": not has_size,
         "label_box": (x - anchor_x, y - anchor_y, width),
         "label_is_squeezed": 0 < width < min(_NARROWEST_LABEL, longest_word),
     }
