@@ -1,12 +1,14 @@
 """Tasks made from the drawings in PRACTONAUT_SAMPLES: the oracle solves each on both interfaces."""
 
 import os
+from contextlib import suppress
 from random import Random
 
 import pytest
 
 from practonaut.apps import read_document
-from tests.boards import seat_on, seen, world
+from practonaut.errors import Refusal
+from tests.boards import seat_on, world
 from tests.pixels import errors_of_oracle, task_between
 from tests.trials.test_real_drawings import edit_at_random, samples
 
@@ -19,9 +21,9 @@ def task_from_random_edits(owner, app, path, take):
     start = read_document(app, path)
     seat = seat_on(owner, world(start, app=app))
     edit_at_random(seat, app, Random(f"{path.name} {take}"), 8)
-    # In a model with pools, a step has to be in one.
-    frames = [step["frame"] for step in seen(seat)["steps"] if "frame" in step]
-    seat.act("add_step", {"label": "One more", "frame": frames[0] if frames else None})
+    # A pool may have no room for it.
+    with suppress(Refusal):
+        seat.act("add_step", {"label": "One more"})
     return task_between(owner, app, start, owner.export(seat.id).data)
 
 

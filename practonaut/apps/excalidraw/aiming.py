@@ -11,6 +11,7 @@ from shapely.geometry.base import BaseGeometry
 from practonaut.apps.excalidraw.loading import Element
 from practonaut.apps.hands import area_of
 from practonaut.board.geometry import route
+from practonaut.board.polylines import spline
 from practonaut.board.rects import Rect
 
 # In pixels of the screen. The app takes a click within 8 of a line, or 4 if another lies below.
@@ -132,8 +133,9 @@ def _shape(element: Element) -> BaseGeometry:
     middle_x, middle_y = rect.centre
     if element["type"] in _LINES:
         points = [(x + point[0], y + point[1]) for point in element["points"]]
-        curved = bool(element.get("roundness")) and not element.get("elbowed")
-        shape = route(points, curved=curved) if len(points) > 1 else shapely.Point(x, y)
+        if element.get("roundness") and not element.get("elbowed"):
+            points = spline(points)
+        shape = route(points) if len(points) > 1 else shapely.Point(x, y)
     elif element["type"] == "diamond":
         shape = shapely.Polygon(
             [(middle_x, y), (rect.right, middle_y), (middle_x, rect.bottom), (x, middle_y)]
