@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from practonaut.board.parts import patch_of
+from practonaut import Refusal
 from practonaut.client.owner import Owner
-from practonaut.errors import Refusal
+from practonaut.v1.board_pb2 import Part, Patch
 
 RELEASED = Path(__file__).parent / "0.1.0"
 
@@ -28,7 +28,7 @@ def test_a_session_is_carried_on_in_its_own_format_and_still_guards_them(own_hom
         assert seat.finish().passed
 
         xml = owner.export(harmed.id).data.decode().replace("${paid}", "${false}")
-        owner.edit(harmed.id, patch_of({"xml": xml}), harmed.revision, "harm")
+        owner.edit(harmed.id, Patch(put=[Part(key="xml", value=xml)]), harmed.revision, "harm")
         assert not owner.as_agent(harmed).finish().passed
 
         fresh = owner.as_agent(owner.open(record.world))
