@@ -13,7 +13,7 @@ from practonaut.errors import BadInput, PractonautError
 from practonaut.v1.host_pb2 import File
 
 # Once a page's pictures are so many or so large, only the screenshots of calls at fault are added.
-_MOST_PICTURES = 600
+_MOST_PICTURES = 300
 _MOST_BYTES = 16 * 2**20
 _SCREENSHOT_QUALITY = 60
 
