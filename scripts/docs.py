@@ -15,6 +15,10 @@ from practonaut.v1.host_pb2 import Record
 from practonaut.worlds.formats import Oracle, WorldFile
 
 DOCS = Path(__file__).parents[1] / "docs"
+EXAMPLE_TASKS = (
+    "excalidraw/connect,excalidraw/decision,excalidraw/insert-between,excalidraw/two-frames,"
+    "bpmn/insert-approval,bpmn/change-lane"
+)
 
 
 def derived() -> dict[str, str]:
@@ -94,7 +98,7 @@ def pictures() -> None:
         page.screenshot(path=DOCS / "images/player.png")
         bench, command = owner.home.root / "example", [sys.executable, "-m", "practonaut"]
         subprocess.run(
-            [*command, "bench", "--agent", "random", "--tasks", "excalidraw", "--out", bench],
+            [*command, "bench", "--agent", "random", "--tasks", EXAMPLE_TASKS, "--out", bench],
             check=True,
         )
         subprocess.run(

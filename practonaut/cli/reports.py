@@ -62,6 +62,8 @@ def report(
     from practonaut.report.folder import BenchFolder
     from practonaut.report.regression_gate import below_floor
 
+    if only and not html:
+        raise typer.BadParameter("--only chooses the runs of a page, so it needs --html.")
     folder = BenchFolder.of(path)
     folder.require_apart(html, junit, card, badge, atif)
     loaded = folder.report()

@@ -22,9 +22,10 @@ from practonaut.v1.host_pb2 import File
 from practonaut.worlds.instances import Instance
 
 _WIDE = 3
+_LEAST_SHARE = 0.3
 # As page.css lays pictures out.
-_PICTURE_PIXELS = 420
-_WIDE_PICTURE_PIXELS = 880
+_PICTURE_PIXELS = 420, 380
+_WIDE_PICTURE_PIXELS = 880, 200
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Boards:
     final: MarkedPicture
     # None if the task has no reference, or that cannot be played here.
     target: MarkedPicture | None
-    # All three are shown at one scale: at first in the close-up, and whole when enlarged.
+    # What is shown at first, and when a picture is enlarged.
     close_up: Rect
     whole: Rect
 
@@ -52,11 +53,19 @@ class Boards:
         """Then its pictures go below each other, and not side by side."""
         return self.close_up.width > _WIDE * self.close_up.height
 
-    @property
-    def pixel_size(self) -> float:
+    def view_of(self, marked: MarkedPicture) -> Rect:
+        """The close-up, unless the final board sprawls so far that the others would be tiny."""
+        area = marked.picture.area
+        if marked is self.final or not area.touches(self.close_up):
+            return self.close_up
+        part = marks.common_part(area, self.close_up)
+        share = part.width * part.height / (self.close_up.width * self.close_up.height)
+        return part if share < _LEAST_SHARE else self.close_up
+
+    def pixel_size(self, view: Rect) -> float:
         """About how much of the board one pixel of a desktop screen shows."""
-        width = _WIDE_PICTURE_PIXELS if self.is_wide else _PICTURE_PIXELS
-        return max(self.close_up.width / width, self.close_up.height / _PICTURE_PIXELS)
+        width, height = _WIDE_PICTURE_PIXELS if self.is_wide else _PICTURE_PIXELS
+        return max(view.width / width, view.height / height)
 
 
 class Setting:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from practonaut.actions import unstringed
 from practonaut.board.colours import Palette
 from practonaut.board.geometry import Point
+from practonaut.board.items import item_changes
 from practonaut.report.pages.changes import Change, apply_entry
 from practonaut.report.pages.names import NamedBoard
 from practonaut.report.pages.pictures import Picture
@@ -89,7 +90,7 @@ def _row(
     number: int, call: Call, entries: Sequence[Entry], board: NamedBoard, palette: Palette
 ) -> Row:
     arguments = unstringed(call.arguments)
-    in_vain = not any(entry.diff.ByteSize() for entry in entries)
+    in_vain = not any(item_changes(entry.diff) for entry in entries)
     words = request_in_words(call.tool, arguments, in_vain, board)
     changes = [change for entry in entries for change in apply_entry(entry, board, palette)]
     return Row(number, call, words, pointer_path(call.tool, arguments), changes)

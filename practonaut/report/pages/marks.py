@@ -99,9 +99,12 @@ def close_up(marks: Sequence[Mark], whole: Rect) -> Rect:
     x, y = marked.centre
     least = Rect.at(x - _LEAST_WIDTH / 2, y - _LEAST_HEIGHT / 2, _LEAST_WIDTH, _LEAST_HEIGHT)
     wanted = Rect.around([marked.grown(_SURROUNDINGS), least])
-    left, top = max(wanted.left, whole.left), max(wanted.top, whole.top)
-    within = Rect(left, top, min(wanted.right, whole.right), min(wanted.bottom, whole.bottom))
-    return Rect.around([within, marked])
+    return Rect.around([common_part(wanted, whole), marked])
+
+
+def common_part(one: Rect, other: Rect) -> Rect:
+    left, top = max(one.left, other.left), max(one.top, other.top)
+    return Rect(left, top, min(one.right, other.right), min(one.bottom, other.bottom))
 
 
 def _marks_of(error: Error, start: Items, final: Items) -> Iterator[Mark]:
