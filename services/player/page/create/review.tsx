@@ -34,28 +34,22 @@ export function ReviewScreen({ model, draft }: Props) {
           onConfirm={() => model.discard().then(() => location.replace(linkTo()))}
         />
       </div>
-      {isContradictory ? (
-        <>
-          <p>{model.review?.problem}</p>
-          <div className="columns">{cards}</div>
-          <Options model={model} />
-        </>
-      ) : (
-        <div className="columns">
-          {takes.length === MOST_TAKES ? (
-            cards
-          ) : (
-            <div className="stack">
-              {cards}
-              <Button disabled={model.busy} onPress={() => model.recordTake()}>
-                {say(takes.length ? "secondTake" : "firstTake")}
-              </Button>
-            </div>
-          )}
-          {hasGoal && <Goal model={model} draft={draft} />}
-          {hasGoal && <Naming model={model} draft={draft} />}
-        </div>
-      )}
+      {isContradictory && <p>{model.review?.problem}</p>}
+      <div className="columns">
+        {takes.length === MOST_TAKES ? (
+          cards
+        ) : (
+          <div className="stack">
+            {cards}
+            <Button disabled={model.busy} onPress={() => model.recordTake()}>
+              {say(takes.length ? "secondTake" : "firstTake")}
+            </Button>
+          </div>
+        )}
+        {hasGoal && <Goal model={model} draft={draft} />}
+        {hasGoal && <Naming model={model} draft={draft} />}
+      </div>
+      {isContradictory && <Options model={model} />}
     </div>
   );
 }
