@@ -58,7 +58,9 @@ def routes_matter(goal: Goal) -> bool:
 def _freed(cast: Cast, kind: str, body: Any) -> Iterator[tuple[str, tuple[str, ...]]]:
     if kind == "styled":
         styles = tuple(style for style in _STYLES if body.HasField(style))
-        yield body.step, styles + ("size",) * body.HasField("shape")
+        # The app gives a step that it replaces the standard size.
+        is_replaced = "shape" in styles or "event" in styles
+        yield body.step, (*styles, "size") if is_replaced else styles
     elif kind == "attached":
         yield body.step, ("place", "frame")
     elif kind == "frame_named":

@@ -4,7 +4,7 @@ import pytest
 
 from practonaut.errors import Refusal
 from practonaut.traits import traits_of
-from tests.apps.bpmn_models import ORDERS
+from tests.apps.bpmn_models import ORDERS, rewritten
 from tests.boards import seat_on, seen, world
 
 ANY_GOAL = world(ORDERS, app="bpmn")
@@ -84,6 +84,15 @@ def test_an_event_of_another_shape_is_a_plain_one(seat):
     seat.act("disconnect", {"id": "#f1"})
     seat.act("set_style", {"id": "Ordered", "shape": "end_event"})
     assert "event" not in shown(seat, "Ordered")
+
+
+@pytest.mark.parametrize("side", [30, 44])
+def test_an_event_of_any_size_can_get_another_kind(owner, side):
+    sized = f'x="900" y="182" width="{side}" height="{side}"'
+    start = rewritten(ORDERS, 'x="900" y="182" width="36" height="36"', sized)
+    seat = seat_on(owner, world(start, {"styled": {"step": "Done", "event": "error"}}, app="bpmn"))
+    seat.act("set_style", {"id": "Done", "event": "error"})
+    assert seat.finish().passed
 
 
 def test_boundary_events_find_room_and_can_move_to_another_activity(seat):

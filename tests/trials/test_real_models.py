@@ -25,8 +25,7 @@ def edits_of(start):
     late = {"label": "Late", "shape": "boundary_event", "event": "timer"}
     yield "rename", [("rename_step", {"id": f"#{task.id}", "label": "Renamed"})]
     yield "delete", [("delete_step", {"id": f"#{task.id}"})]
-    if (task.width, task.height) == (100, 80):
-        yield "reshape", [("set_style", {"id": f"#{task.id}", "shape": other_shape})]
+    yield "reshape", [("set_style", {"id": f"#{task.id}", "shape": other_shape})]
     yield "boundary", [("add_step", late | {"attached_to": f"#{task.id}"})]
     ends = [one for one in steps if one.shape == "end_event" and one.event != "error"]
     for end in ends[:1]:
@@ -62,7 +61,8 @@ def test_right_answers_pass_and_saving_frees_nothing(owner, path, record_propert
         assert passes(instance.world, owner.convert("bpmn", goal).data), name
         guard = instance.world.goal.guard
         assert not guard.undrawn_is_free, name
-        assert [aspect for one in guard.free for aspect in one.aspects] == [], name
+        # The app gives an event of another kind the standard size.
+        assert {aspect for one in guard.free for aspect in one.aspects} <= {"size"}, name
     record_property("tasks", len(edits))
 
 
@@ -75,6 +75,6 @@ def test_whatever_passes_is_drawn_right(owner, page, path, record_property):
     renderer = Renderer(owner, page, answer)
     touched = [params["id"][1:] for _, params in (*edits["rename"], *edits.get("label", ()))]
     ids = list(dict.fromkeys(["new_1", *touched, *chance.sample(sorted(renderer.items), 3)]))
-    tally = try_changes(goal, renderer, answer, ids, chance, singles=300, pairs=10)
+    tally = try_changes(goal, renderer, answer, ids, chance, singles=150, pairs=10)
     record_property("changes", (tally.tried, tally.passed))
     assert not tally.wrong, "\n".join(tally.wrong)

@@ -183,6 +183,13 @@ export class Actions {
     // The new element keeps the old one's id, but its shape would get a random one.
     replaced.di.id = element.di.id;
     nameEventDefinitions(replaced);
+    // It has the standard size, and no action makes a step smaller unasked.
+    const width = Math.max(replaced.width, element.width);
+    const height = Math.max(replaced.height, element.height);
+    if (width > replaced.width || height > replaced.height) {
+      const bounds = { x: replaced.x, y: replaced.y, width, height };
+      this.modeling.resizeShape(replaced as Shape, bounds, undefined, { ...HINTS });
+    }
   }
 
   delete_step({ id }: Params): void {

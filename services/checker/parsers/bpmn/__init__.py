@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from practonaut.board.figures import UNDRAWN
+from practonaut.board.figures import UNDRAWN, Looks
 from practonaut.services.checker.parsers import Reading
 from practonaut.services.checker.parsers.bpmn.board import Diagram
 from practonaut.services.checker.parsers.bpmn.drawing import draw
@@ -17,7 +17,7 @@ def read_file(document: bytes) -> Reading:
     model = load(document)
     diagram = Diagram(model)
     reader = LooksReader(model, diagram)
-    looks = {id: reader.of_item(id) for id in diagram.items}
+    looks: dict[str, Looks] = {id: reader.of_item(id) for id in diagram.items}
     looks[UNDRAWN] = reader.of_document()
     return Reading(diagram.items, looks, [*model.notes, *_notes(model, diagram)])
 

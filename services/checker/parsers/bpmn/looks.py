@@ -118,7 +118,7 @@ class LooksReader:
         """What goals can ask for, and the details of it. Their extensions go into `content`."""
         looks: _Looks = {}
         if isinstance(item, Step):
-            details = []
+            details: list[object] = []
             for definition in node.all("eventDefinitions"):
                 part = content_of(definition, self._items)
                 content.absorb("event", part)
@@ -128,7 +128,7 @@ class LooksReader:
                     part.core.pop("condition", None)
                 details += [(definition.kind, *fact) for fact in part.core.items()]
             if item.event.startswith("multiple"):
-                details += [(one.kind,) for one in node.all("eventDefinitions")]
+                details += [one.kind for one in node.all("eventDefinitions")]
             looks = {"event": item.event, "event_details": digest(details)}
             default = node.first("default")
             if default and ends_of(default)[0] is not node:
