@@ -37,6 +37,9 @@ def freedoms(cast: Cast) -> dict[str, set[str]]:
         if node.frame and "presence" in free[node.frame]:
             free[node.id].add("frame")
         holder = cast.start.nodes.get(node.attached_to)
+        if holder and "shape" in free[holder.id]:
+            # Its border may move, and what sits on it moves along.
+            free[node.id].add("place")
         for _ in range(_DEEPEST):
             if holder:
                 free[node.id] |= free[holder.id] & {"place", "presence"}

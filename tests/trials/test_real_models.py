@@ -61,8 +61,9 @@ def test_right_answers_pass_and_saving_frees_nothing(owner, path, record_propert
         assert passes(instance.world, owner.convert("bpmn", goal).data), name
         guard = instance.world.goal.guard
         assert not guard.undrawn_is_free, name
-        # The app gives an event of another kind the standard size.
-        assert {aspect for one in guard.free for aspect in one.aspects} <= {"size"}, name
+        # The app gives a step that it replaces the standard size, and its boundary events follow.
+        freed = {aspect for one in guard.free for aspect in one.aspects}
+        assert freed <= ({"size", "place"} if name in ("reshape", "event") else set()), name
     record_property("tasks", len(edits))
 
 
