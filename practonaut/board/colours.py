@@ -123,7 +123,8 @@ def parsed(css: str) -> Rgba | None:
     if match is None:
         return None
     colour = match.color.convert("srgb").clip()
-    return Rgba(*colour.coords(nans=False), colour.alpha(nans=False))
+    red, green, blue = colour.coords(nans=False)
+    return Rgba(red, green, blue, colour.alpha(nans=False))
 
 
 @lru_cache(maxsize=1024)

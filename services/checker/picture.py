@@ -60,25 +60,25 @@ class Picture:
 
     @cached_property
     def affected(self) -> set[str]:
-        """The changed items, and those that lie where something has come or gone."""
+        """The changed items, and those that lie where a fill or a label has come or gone."""
         found = set(self.changed)
         if self._start and self.unchanged:
             gone = (id for id in self._start.items if id not in self.unchanged)
-            for box in {*map(self._box, self.changed), *map(self._start._box, gone)}:
+            for box in {*self._covers(self.changed), *self._start._covers(gone)}:
                 found.update(self._start.everything.touching(box))
         return found
 
     @cached_property
     def everything(self) -> "Stack":
-        return Stack(self, self._box, self._start and self._start.everything)
+        return Stack(self, self._box, self._start.everything if self._start else None)
 
     @cached_property
     def fills(self) -> "Stack":
-        return Stack(self, self._fill_box, self._start and self._start.fills)
+        return Stack(self, self._fill_box, self._start.fills if self._start else None)
 
     @cached_property
     def labels(self) -> "Stack":
-        return Stack(self, self._label_box, self._start and self._start.labels)
+        return Stack(self, self._label_box, self._start.labels if self._start else None)
 
     @cached_property
     def _bottom_first(self) -> list[str]:
@@ -97,6 +97,10 @@ class Picture:
         now, before = self._looks.get(id, {}), start._looks.get(id, {})
         return now == before or {**now, LAYER: None} == {**before, LAYER: None}
 
+    def _covers(self, ids: Iterable[str]) -> Iterator[Rect]:
+        for id in ids:
+            yield from filter(None, (self._fill_box(id), self._label_box(id)))
+
     def _box(self, id: str) -> Rect:
         line, label = box_around(self.drawn(id).line), self._label_box(id)
         return Rect.around((line, label)) if label else line
@@ -107,7 +111,7 @@ class Picture:
 
     def _label_box(self, id: str) -> Rect | None:
         label = self.drawn(id).label
-        return label and box_of(label)
+        return box_of(label) if label else None
 
 
 class Stack:

@@ -26,10 +26,10 @@ def errors(verdict):
 
 
 def task_on(start):
-    """Renames the rightmost step, and leads an arrow from it to a new one. With the actions."""
+    """Renames the rightmost label, and leads an arrow from there to a new step. With the actions."""
     figure = figure_of(items_of("excalidraw", start))
-    steps = [s for s in figure.steps if s.shape != "image" and not (s.locked or s.caption)]
-    last = max(steps, key=lambda step: (step.rect.right, step.id))
+    steps = [s for s in figure.steps if s.label and not (s.locked or s.caption)]
+    last = max(steps or figure.steps, key=lambda step: (step.rect.right, step.id))
     id, right_edge = f"#{last.id}", max(node.rect.right for node in figure.nodes.values())
     goal = (
         {"labelled": {"step": id, "label": "Last"}},

@@ -57,15 +57,16 @@ def _arrows(scene: Scene) -> Iterator[Subject]:
     case, picture = scene.case, scene.picture
     answering = {scene.claimed.get(one.id) for one in case.arrows.new}
     origins = _origins(scene)
+    changed = set(picture.changed)
     for edge in scene.edges:
-        link, before = edge.link, origins.get(edge)
-        ends_changed = any(end and end not in picture.unchanged for end in link.ends)
-        if link.id in picture.affected or ends_changed:
+        link = edge.link
+        if link.id in picture.affected or link.source in changed or link.target in changed:
+            before = origins.get(edge)
             free = case.free[before.id] if before else set()
-            is_nameless = before is None or edge in answering
-            yield Subject(
-                edge, before, free | case.free_for_new if is_nameless else free, is_nameless
-            )
+            if before is None or edge in answering:
+                yield Subject(edge, before, free | case.free_for_new, is_nameless=True)
+            else:
+                yield Subject(edge, before, free)
 
 
 def _origins(scene: Scene) -> dict[Edge, Link]:

@@ -40,7 +40,7 @@ def font_of(text: Element) -> tuple[float, object]:
     if "font" not in text:
         return finite(text.get("fontSize") or 0), text.get("fontFamily") or EXCALIFONT
     # Files of 2020 have one field for both, such as "20px Virgil".
-    size, family, *_ = *text["font"].split(" "), ""
+    size, _, family = text["font"].partition(" ")
     return finite(float(size.partition("px")[0])), FONT_FAMILIES.get(family, EXCALIFONT)
 
 

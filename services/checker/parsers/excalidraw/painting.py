@@ -71,7 +71,7 @@ def painting_of(
         is_curved=kind in ("arrow", "line") and is_rounded(element) and not element.get("elbowed"),
         is_elbowed=bool(element.get("elbowed")),
         angle=angle_of(element),
-        clip=frame and _clip(element, rect_of(frame)),
+        clip=_clip(element, rect_of(frame)) if frame else None,
     )
     if isinstance(item, Scenery):
         points = element["points"] if kind in WITH_POINTS else ()
