@@ -26,7 +26,7 @@ def errors(verdict):
 
 
 def task_on(start):
-    """Renames the rightmost label, and leads an arrow from there to a new step. With the actions."""
+    """Renames the rightmost label, and connects its step to a new one. Gives the actions too."""
     figure = figure_of(items_of("excalidraw", start))
     steps = [s for s in figure.steps if s.label and not (s.locked or s.caption)]
     last = max(steps or figure.steps, key=lambda step: (step.rect.right, step.id))
