@@ -46,7 +46,32 @@ def may_cover(id: str, subject: Subject, scene: Scene) -> bool:
     return any(pair == set(overlap.steps) for overlap in case.guard.overlaps)
 
 
-def has_fixed_label(id: str, scene: Scene) -> bool:
+def labels_may_meet(one: str, other: str, scene: Scene) -> bool:
+    """Whether the labels of these two items may be written over each other."""
+    if _has_fixed_label(one, scene) and _has_fixed_label(other, scene):
+        return True
+    # An author who wrote beside an arrow left no room for the label that an action gives it.
+    return any(
+        (node := scene.figure.nodes.get(step)) is not None
+        and _is_where_the_author_put_it(node, scene)
+        and _has_label_on_its_middle(arrow, scene)
+        for step, arrow in ((one, other), (other, one))
+    )
+
+
+def _has_label_on_its_middle(id: str, scene: Scene) -> bool:
+    """Whether it is an arrow that nobody has bent, with its label where the app puts it."""
+    link, label = scene.figure.links.get(id), scene.picture.drawn(id).label
+    if link is None or label is None:
+        return False
+    if len(link.points) == 2:
+        return math.dist(label.rect.centre, middle_of(link.points)) <= TOLERANCE
+    olds = scene.case.arrows.at_start.get(frozenset(map(scene.role, link.ends)), ())
+    has_old_bends = any(old.link.points[1:-1] == link.points[1:-1] for old in olds)
+    return label.reach == math.inf and has_old_bends
+
+
+def _has_fixed_label(id: str, scene: Scene) -> bool:
     """Whether actions give no say in where that item's label is."""
     label = scene.picture.drawn(id).label
     if label is None or id in scene.picture.unchanged:
@@ -54,12 +79,8 @@ def has_fixed_label(id: str, scene: Scene) -> bool:
     link = scene.figure.links.get(id)
     if link is None:
         return not label.reach and _is_fixed(scene.figure.captions.get(id, id), scene)
-    if not all(end and _is_fixed(end, scene) for end in link.ends):
-        return False
-    if len(link.points) == 2:
-        return math.dist(label.rect.centre, middle_of(link.points)) <= TOLERANCE
-    olds = scene.case.arrows.at_start.get(frozenset(map(scene.role, link.ends)), ())
-    return label.reach == math.inf and any(old.link.points == link.points for old in olds)
+    has_fixed_ends = all(end and _is_fixed(end, scene) for end in link.ends)
+    return has_fixed_ends and _has_label_on_its_middle(id, scene)
 
 
 def _is_fixed(id: str, scene: Scene) -> bool:

@@ -37,8 +37,8 @@ class _View(NamedTuple):
     picture: Picture
     # The parts whose colours the goal dictates, so that only covering can be held against them.
     dictated: frozenset[str] = frozenset()
-    # Whether the label of the item with this id could not have been put elsewhere.
-    has_fixed_label: Callable[[str], bool] = lambda id: False
+    # Whether the labels of the items with these ids may be written over each other.
+    labels_may_meet: Callable[[str, str], bool] = lambda one, other: False
     # Whether the item with this id may lie on it.
     may_cover: Callable[[str], bool] = lambda id: False
 
@@ -50,7 +50,7 @@ def faults(subject: Subject, scene: Scene) -> Iterator[Fault]:
         subject.now,
         scene.picture,
         excuses.dictated_parts(subject, scene),
-        partial(excuses.has_fixed_label, scene=scene),
+        partial(excuses.labels_may_meet, scene=scene),
         partial(excuses.may_cover, subject=subject, scene=scene),
     )
     before = subject.before and _View(subject.before, scene.case.picture)
@@ -106,9 +106,7 @@ def _label(view: _View) -> _Strengths:
     mark = Mark(id, _points_of(label), label.layer, ink, label.opacity, is_text=True)
     strengths = _strengths(mark, view, _TEXT_CONTRAST)
     for at, others in enumerate(labels_over(mark, view.picture)):
-        if not all(
-            view.may_cover(one) or all(map(view.has_fixed_label, (one, id))) for one in others
-        ):
+        if not all(view.may_cover(one) or view.labels_may_meet(one, id) for one in others):
             strengths[at] = 0
     return strengths
 
