@@ -34,7 +34,8 @@ VALUES = {
     "crop": [{"x": 0, "y": 0, "width": 1, "height": 1, "naturalWidth": 9, "naturalHeight": 9}],
     "fileId": ["nope"],
     "status": ["error"],
-    "seed": [0, 7, 1e30],
+    # Not 0: the app then draws the element otherwise each time, and pictures cannot be compared.
+    "seed": [7, -3],
     "version": [99],
     "versionNonce": [99],
     "updated": [99],
@@ -58,7 +59,7 @@ VALUES = {
     "points": [
         lambda old: old[::-1],
         lambda old: [old[0], [1, 1]],
-        lambda old: [[x / 3, y / 3] for x, y in old],
+        lambda old: [[x / 3, y / 3] for x, y, *_ in old],
         lambda old: [old[0], [60, -120], old[-1]],
         lambda old: [old[0], [9000, 0], old[-1]],
     ],

@@ -8,7 +8,7 @@ from io import BytesIO
 from typing import NamedTuple, Protocol
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageChops
 
 from practonaut.board.rects import Rect
 from practonaut.errors import BadInput
@@ -57,7 +57,7 @@ class Oracle:
     def flaws(self, document):
         """What has vanished from the right answer's picture, or is not where the board says."""
         picture = self._shoot(document)
-        if picture.shape != self._picture.shape:
+        if picture.size != self._picture.size:
             return ["something is drawn far outside the drawing"]
         changed = _differing(picture, self._picture)
         found = []
@@ -91,7 +91,7 @@ class Oracle:
 
     def _pixels(self, box):
         view = self._camera.view
-        scale = self._picture.shape[1] / view.width
+        scale = self._picture.width / view.width
         left, right = (max(0, round((x - view.left) * scale)) for x in (box.left, box.right))
         top, bottom = (max(0, round((y - view.top) * scale)) for y in (box.top, box.bottom))
         return slice(top, bottom + 1), slice(left, right + 1)
@@ -99,7 +99,7 @@ class Oracle:
     def _shoot(self, document):
         image = Image.open(BytesIO(self._camera.png(document))).convert("RGBA")
         on_white = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image)
-        return np.asarray(on_white.convert("RGB"), dtype=np.int16)
+        return on_white.convert("RGB")
 
 
 def passes(world, document):
@@ -111,4 +111,5 @@ def passes(world, document):
 
 
 def _differing(one, other):
-    return np.abs(one - other).max(axis=2) > VISIBLE_DIFFERENCE
+    red, green, blue = ImageChops.difference(one, other).split()
+    return np.asarray(ImageChops.lighter(ImageChops.lighter(red, green), blue)) > VISIBLE_DIFFERENCE

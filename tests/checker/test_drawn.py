@@ -258,10 +258,10 @@ def test_a_filled_step_may_cover_others_only_where_its_author_put_it():
 
 def test_a_text_may_meet_an_arrows_label_only_where_its_author_put_it():
     far = altered(B, x=600)
-    start, answer = [A, far], [A, far, arrow(A, far, label="then"), text("N", 340, 22)]
+    start, answer = [A, far], [A, far, arrow(A, far, label="then"), text("N", 372, 22)]
     goal = {"connected": {"from": "A", "to": "B", "label": "then"}}
     for y, passes in (22, True), (300, False):
-        near = {"x": 340, "y": y, "width": 80, "height": 25}
+        near = {"x": 372, "y": y, "width": 80, "height": 25}
         new = {"exists": {"label": "N", "near": near}}
         assert judged(answer, goal, new, start=start).passed == passes
 

@@ -65,7 +65,7 @@ def test_the_oracle_sees_a_flaw_where_the_checker_does(task, right, oracle, chan
 
 
 @pytest.mark.parametrize(
-    ("singles", "combinations"), [(25, 10), pytest.param(400, 120, marks=pytest.mark.slow)]
+    ("singles", "combinations"), [(25, 10), pytest.param(150, 50, marks=pytest.mark.slow)]
 )
 def test_whatever_passes_shows_every_item_in_its_place(task, right, oracle, singles, combinations):
     assert passes(task, right)

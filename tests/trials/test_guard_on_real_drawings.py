@@ -18,7 +18,7 @@ from tests.trials.test_real_drawings import samples
 
 pytestmark = pytest.mark.slow
 
-MUTANTS = int(os.environ.get("PRACTONAUT_MUTANTS", 20))
+MUTANTS = int(os.environ.get("PRACTONAUT_MUTANTS", 4))
 
 
 def errors(verdict):

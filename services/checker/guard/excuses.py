@@ -11,6 +11,8 @@ from practonaut.services.checker.scene import Scene
 
 # A new step may grow by so much to fit its label, and still lie where the author put it.
 _MOST_GROWTH = 1.5
+# A text by more, since an action writes it at the default size, whatever the author chose.
+_MOST_GROWTH_OF_A_TEXT = 6
 
 
 def dictated_parts(subject: Subject, scene: Scene) -> frozenset[str]:
@@ -97,7 +99,8 @@ def _is_where_the_author_put_it(node: Node, scene: Scene) -> bool:
     model = scene.case.cast.new.get(scene.role(node.id))
     if model is None or not model.rect.area:
         return False
-    return not moved(model.rect, node.rect) and node.rect.area <= _MOST_GROWTH * model.rect.area
+    growth = _MOST_GROWTH_OF_A_TEXT if node.shape == "text" else _MOST_GROWTH
+    return not moved(model.rect, node.rect) and node.rect.area <= growth * model.rect.area
 
 
 def _as_asked(what: Node | Edge, scene: Scene) -> set[str]:
