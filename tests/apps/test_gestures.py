@@ -96,6 +96,7 @@ def test_any_colour_and_any_heads_are_set_and_do_not_stick(compare):
     compare(
         world(PLAIN),
         ("set_style", {"id": "A", "stroke": "#123456", "fill": "#fedcba"}),
+        ("set_style", {"id": "D", "stroke": "#12345678"}),
         ("add_step", {"label": "N", "x": 0, "y": 360, "stroke": "violet"}),
         ("connect", {"from": "B", "to": "C", "heads": "both", "label": "both"}),
         ("set_style", {"id": "both", "heads": "none"}),

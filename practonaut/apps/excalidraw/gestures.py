@@ -101,19 +101,12 @@ def connect(hands: Hands, item: None, like: Arrow, **_: Any) -> Arrow:
 
 
 def reconnect_end(hands: Hands, item: Arrow, like: Arrow, end: str, **_: Any) -> None:
-    target = like.source if end == "start" else like.target
-    with _reachable(hands, target):
-        select(hands, item.id)
-        drop = _end_on(hands, target, _tip(like, end))
-        tip = _tip(_now(hands, item.id), end)
-        if not hands.fits(tip, drop, CLOSE_ZOOM):
-            # From afar an end binds too widely, so it first comes near. Control keeps it loose.
-            for leg in hands.legs(tip, drop):
-                hands.drag(_tip(_now(hands, item.id), end), leg[1], modifiers=["Control"])
-            hands.come_close()
-            tip = _tip(_now(hands, item.id), end)
-        hands.show(tip, drop)
-        hands.drag(tip, _end_on(hands, target, drop))
+    other_end = "end" if end == "start" else "start"
+    kept = _bound_at(_now(hands, item.id), other_end)
+    _drag_end(hands, item, like, end)
+    # The app also binds the other end afresh, to whatever lies on top there.
+    if kept and _bound_at(_now(hands, item.id), other_end) != kept:
+        _drag_end(hands, item, like, other_end)
 
 
 def add_frame(hands: Hands, item: None, like: Frame, **_: Any) -> Frame:
@@ -249,6 +242,22 @@ def _redraw(hands: Hands, item: Step, like: Step) -> Step:
     return step
 
 
+def _drag_end(hands: Hands, item: Arrow, like: Arrow, end: str) -> None:
+    target = _bound_at(like, end)
+    with _reachable(hands, target):
+        select(hands, item.id)
+        drop = _end_on(hands, target, _tip(like, end))
+        tip = _tip(_now(hands, item.id), end)
+        if not hands.fits(tip, drop, CLOSE_ZOOM):
+            # From afar an end binds too widely, so it first comes near. Control keeps it loose.
+            for leg in hands.legs(tip, drop):
+                hands.drag(_tip(_now(hands, item.id), end), leg[1], modifiers=["Control"])
+            hands.come_close()
+            tip = _tip(_now(hands, item.id), end)
+        hands.show(tip, drop)
+        hands.drag(tip, _end_on(hands, target, drop))
+
+
 @contextmanager
 def _reachable(hands: Hands, *ids: str) -> Iterator[None]:
     """Meanwhile an arrow can be bound to each. One that is covered is moved out, and back."""
@@ -282,6 +291,10 @@ def _corner(item: Step, size: Step, beside: float) -> Point:
     turned = (from_centre + complex(beside, beside)) * cmath.rect(1, item.angle)
     x, y = Rect.of(item).centre
     return x + turned.real, y + turned.imag
+
+
+def _bound_at(arrow: Arrow, end: str) -> str:
+    return arrow.source if end == "start" else arrow.target
 
 
 def _tip(arrow: Arrow, end: str) -> Point:

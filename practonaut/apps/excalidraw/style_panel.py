@@ -26,7 +26,10 @@ def set_colour(hands: Hands, aspect: str, colour: str) -> None:
     set_colour(hands, aspect, "")
     hands.send("click", x=_PICKER_X, y=y)
     hands.press("Tab Control+a")
-    hands.type(colour.removeprefix("#"))
+    # The first digits may be a colour that the drawing has, whose swatch would take the focus.
+    # So the text is no colour at all until it is complete.
+    hands.type("?" + colour.removeprefix("#"))
+    hands.press("Home Delete")
     hands.send("click", x=_PICKER_X, y=y)
 
 
