@@ -74,7 +74,7 @@ def _origins(scene: Scene) -> dict[Edge, Link]:
     olds = [edge for edges in scene.case.arrows.at_start.values() for edge in edges]
     news = scene.edges
     found: dict[Edge, Link] = {}
-    for key_of in _by_everything, _by_label, _by_ends, _by_route:
+    for key_of in _by_everything, _by_label, _by_ends, _by_route, _by_head, _by_tail:
         waiting = defaultdict(list)
         for old in reversed(olds):
             waiting[key_of(old)].append(old)
@@ -96,6 +96,15 @@ def _by_label(edge: Edge) -> Hashable:
 
 def _by_ends(edge: Edge) -> Hashable:
     return edge.ends
+
+
+def _by_head(edge: Edge) -> Hashable:
+    """An arrow whose tail was led to another step keeps its head, and its bends."""
+    return edge.target, *edge.link.points[1:-1]
+
+
+def _by_tail(edge: Edge) -> Hashable:
+    return edge.source, *edge.link.points[1:-1]
 
 
 def _by_route(edge: Edge) -> Hashable:
