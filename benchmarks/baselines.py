@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 import practonaut
-from practonaut.board.canvas import Canvas, Line, Text
-from practonaut.board.rects import Rect
+from practonaut.base.canvas import Canvas, Line, Text
+from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.worlds.instances import instance_of
 from practonaut.worlds.library import FIRST_TEST_SEED, SIZES
 

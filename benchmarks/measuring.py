@@ -11,7 +11,7 @@ from pathlib import Path
 
 import psutil
 
-from practonaut.browser import find_browser
+from practonaut.runtime.browser import find_browser
 
 HERE = Path(__file__).parent
 PRACTONAUT = str(Path(sys.executable).with_name("practonaut"))

@@ -16,11 +16,11 @@ from playwright.async_api import async_playwright
 
 import practonaut
 from benchmarks.measuring import HERE, PRACTONAUT, Row, browsergym, command, interleaved, mebibytes
-from practonaut.browser import find_browser
-from practonaut.client.line import bearer
+from practonaut.client.connection import bearer
 from practonaut.client.links import player_link
 from practonaut.client.owner import Owner
-from practonaut.home import Home
+from practonaut.runtime.browser import find_browser
+from practonaut.runtime.home import Home
 from practonaut.v1.action_pb2 import Action, MoveStep
 from practonaut.v1.host_pb2 import ActRequest
 from practonaut.v1.host_pb2_grpc import HostStub

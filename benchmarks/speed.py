@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks import rows
 from benchmarks.measuring import command
-from practonaut.board.canvas import Canvas, Line, Text
+from practonaut.base.canvas import Canvas, Line, Text
 
 GROUPS = {
     name: one

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from practonaut.errors import PractonautError, Refusal
+from practonaut.base.errors import PractonautError, Refusal
 
 if TYPE_CHECKING:
     from practonaut.gym.sessions import AsyncSession, Session, open_async_session, open_session

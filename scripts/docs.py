@@ -7,10 +7,11 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from practonaut.actions import doc_of, signature
-from practonaut.messages import schema_of
+from practonaut.base.messages import schema_of
+from practonaut.kinds import APPS
+from practonaut.kinds.diagram.actions import doc_of, signature
+from practonaut.kinds.diagram.traits import traits_of
 from practonaut.report.format import Report
-from practonaut.traits import APPS, traits_of
 from practonaut.v1.host_pb2 import Record
 from practonaut.worlds.formats import Oracle, WorldFile
 
@@ -75,9 +76,9 @@ def pictures() -> None:
     """The README's screenshot and the example report, both of scripted agents."""
     from playwright.sync_api import sync_playwright
 
-    from practonaut.browser import find_browser
     from practonaut.client.links import player_link
     from practonaut.client.owner import Owner
+    from practonaut.runtime.browser import find_browser
     from practonaut.worlds.instances import instance_of
 
     instance = instance_of("excalidraw/decision")

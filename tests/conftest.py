@@ -19,7 +19,7 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session", autouse=True)
 def home(tmp_path_factory):
-    from practonaut.home import Home
+    from practonaut.runtime.home import Home
 
     os.environ["PRACTONAUT_HOME"] = str(tmp_path_factory.mktemp("home"))
     yield Home.default()
@@ -33,7 +33,7 @@ def home(tmp_path_factory):
 def own_home(tmp_path, monkeypatch):
     """Longer than a socket's path can be, and with what a config file or a shell could trip on."""
     from practonaut.client.group import Group
-    from practonaut.home import Home
+    from practonaut.runtime.home import Home
 
     monkeypatch.setenv("PRACTONAUT_HOME", str(tmp_path / ("100% ü; " + "long" * 30)))
     yield Home.default()
@@ -56,7 +56,7 @@ def page():
     """A page of the real browser. An error in its scripts, or a request to another host, fails."""
     from playwright.sync_api import sync_playwright
 
-    from practonaut.browser import find_browser
+    from practonaut.runtime.browser import find_browser
 
     faults = []
     with sync_playwright() as playwright:

@@ -10,6 +10,7 @@ from functools import cache
 from typing import Any
 
 from practonaut import __version__
+from practonaut.base.errors import PractonautError, Unavailable
 from practonaut.bench.agents import Agent, Ending
 from practonaut.bench.agents.choice import agent_for
 from practonaut.bench.plan import Plan
@@ -18,7 +19,6 @@ from practonaut.bench.runner import Start
 from practonaut.bench.secrecy import without_secrets
 from practonaut.client.owner import Owner
 from practonaut.client.replies import MODES
-from practonaut.errors import PractonautError, Unavailable
 from practonaut.report.format import Setup
 
 # A run mostly waits for its agent's model.

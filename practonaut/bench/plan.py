@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any, Self
 
 from practonaut import CHECKER_VERSION, __version__
-from practonaut.apps import loadable_document
+from practonaut.base.errors import BadInput, Refusal
+from practonaut.base.files import blaming, read_file
 from practonaut.bench.agents import Agent
 from practonaut.bench.agents.choice import agent_for, kind_of
 from practonaut.bench.agents.template import files_named_in
@@ -17,12 +18,11 @@ from practonaut.bench.run import Slot
 from practonaut.bench.secrecy import without_secrets
 from practonaut.client.owner import Owner
 from practonaut.client.replies import MODES
-from practonaut.errors import BadInput, Refusal
-from practonaut.files import blaming, read_file
+from practonaut.kinds.diagram.apps import loadable_document
+from practonaut.kinds.diagram.traits import traits_of
 from practonaut.report.folder import BenchFolder
 from practonaut.report.format import CostCap, PlannedInstance, Report, Run, Setup
 from practonaut.report.metrics import summary_of, total_usage
-from practonaut.traits import traits_of
 from practonaut.worlds.formats import oracle_digest
 from practonaut.worlds.instances import Instance, instance_of
 

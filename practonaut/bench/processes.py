@@ -14,8 +14,8 @@ from typing import IO, NamedTuple
 
 import psutil
 
+from practonaut.base.errors import Unavailable
 from practonaut.bench.agents import Interrupted
-from practonaut.errors import Unavailable
 
 _MARK = "PRACTONAUT_RUN"
 _MOST_OUTPUT = 2**24

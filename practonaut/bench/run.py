@@ -11,18 +11,18 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
 
-from practonaut.apps import answer_document
+from practonaut.base.errors import BadInput, PractonautError, Refusal
+from practonaut.base.files import read_file
 from practonaut.bench.agents import Agent, Assignment, Ending
 from practonaut.bench.cost import price
 from practonaut.bench.secrecy import scrub_record
 from practonaut.client.owner import Owner
 from practonaut.client.replies import verdict_json
-from practonaut.errors import BadInput, PractonautError, Refusal
-from practonaut.files import read_file
+from practonaut.kinds.diagram.apps import answer_document
+from practonaut.kinds.diagram.traits import traits_of
 from practonaut.report.folder import digest, record_files
 from practonaut.report.format import Run, Setup
 from practonaut.report.terms import settings_for
-from practonaut.traits import traits_of
 from practonaut.v1.host_pb2 import Record, SessionInfo
 from practonaut.worlds.instances import Instance
 

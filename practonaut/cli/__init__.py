@@ -7,9 +7,9 @@ import sys
 import typer
 
 from practonaut import __version__
+from practonaut.base.errors import PractonautError
 from practonaut.cli import bench, group, machine, practice, reports, sessions, tasks
 from practonaut.cli.output import warn
-from practonaut.errors import PractonautError
 
 app = typer.Typer(
     add_completion=False,

@@ -8,11 +8,11 @@ from typing import Annotated, Any, Literal
 import typer
 from typer import Option
 
+from practonaut.base.errors import BadInput
 from practonaut.cli.options import AsJson, Language
 from practonaut.cli.output import note_model_only, say, warn
 from practonaut.cli.selection import runnable
 from practonaut.cli.summary import say_summary
-from practonaut.errors import BadInput
 
 commands = typer.Typer()
 
@@ -72,7 +72,7 @@ def bench(
     from practonaut.bench.plan import Plan
     from practonaut.bench.seal import shareable
     from practonaut.client.owner import Owner
-    from practonaut.home import Home
+    from practonaut.runtime.home import Home
 
     choices: dict[str, Any] = {
         "seeds": seeds,

@@ -18,9 +18,9 @@ def up(
     as_json: AsJson = False,
 ) -> None:
     """Start the processes and keep them running, or rescale them."""
-    from practonaut.browser import find_browser
     from practonaut.client.group import Group
-    from practonaut.home import Home
+    from practonaut.runtime.browser import find_browser
+    from practonaut.runtime.home import Home
 
     group, has_browser = Group(Home.default()), find_browser() is not None
     group.hold("mcp", "player", engines=(engines or 1) * has_browser)
@@ -35,7 +35,7 @@ def up(
 def down() -> None:
     """Stop the processes. Sessions are kept."""
     from practonaut.client.group import Group
-    from practonaut.home import Home
+    from practonaut.runtime.home import Home
 
     Group(Home.default()).stop()
 
@@ -43,10 +43,10 @@ def down() -> None:
 @commands.command()
 def status(as_json: AsJson = False) -> None:
     """Show the processes and their addresses."""
-    from practonaut.browser import find_browser
     from practonaut.client.group import Group
     from practonaut.client.links import mcp_url, player_link
-    from practonaut.home import Home
+    from practonaut.runtime.browser import find_browser
+    from practonaut.runtime.home import Home
 
     home = Home.default()
     processes = Group(home).processes()

@@ -8,9 +8,9 @@ from collections.abc import Callable
 
 import typer
 
+from practonaut.base.errors import PractonautError, Unavailable
 from practonaut.cli.options import AsJson
 from practonaut.cli.output import say, say_json, warn
-from practonaut.errors import PractonautError, Unavailable
 
 commands = typer.Typer()
 
@@ -21,7 +21,7 @@ _GET_A_SEAL = "Agents in a bench run unsealed. Install bubblewrap, and allow it 
 @commands.command()
 def setup() -> None:
     """Get a browser, and bubblewrap to seal agents with."""
-    from practonaut.browser import find_browser
+    from practonaut.runtime.browser import find_browser
 
     if os.environ.get("PRACTONAUT_BROWSER") == "none":
         say("PRACTONAUT_BROWSER is none, so no browser is needed.")
@@ -58,7 +58,7 @@ def doctor(as_json: AsJson = False) -> None:
 
 
 def _home() -> str:
-    from practonaut.home import Home
+    from practonaut.runtime.home import Home
 
     return (
         f"{Home.default().folder()}, {shutil.disk_usage(Home.default().root).free >> 20:,} MiB free"
@@ -66,7 +66,7 @@ def _home() -> str:
 
 
 def _browser() -> str:
-    from practonaut.browser import HOW_TO_GET_ONE, find_browser
+    from practonaut.runtime.browser import HOW_TO_GET_ONE, find_browser
 
     if not (browser := find_browser()):
         raise Unavailable(f"None, so sessions are model-only. {HOW_TO_GET_ONE}")
@@ -74,9 +74,9 @@ def _browser() -> str:
 
 
 def _main_job() -> str:
-    from practonaut.authoring.rehearsal import verdict_after
     from practonaut.client.owner import Owner
     from practonaut.client.replies import MODES
+    from practonaut.validation.rehearsal import verdict_after
     from practonaut.worlds.instances import instance_of
     from practonaut.worlds.library import EXAMPLE
 

@@ -29,6 +29,6 @@ def say_table(heads: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
 
 def note_model_only(mode: str) -> None:
     if mode == "model-only":
-        from practonaut.browser import HOW_TO_GET_ONE
+        from practonaut.runtime.browser import HOW_TO_GET_ONE
 
         warn(f"Running model-only: with no browser, no real app confirms actions. {HOW_TO_GET_ONE}")

@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 
 import typer
 
+from practonaut.base.errors import PractonautError
 from practonaut.cli.options import AsJson, Language, Seed, Task, TaskOption
 from practonaut.cli.output import note_model_only, say, say_json, warn
-from practonaut.errors import PractonautError
 
 commands = typer.Typer()
 
@@ -121,10 +121,10 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Judge a saved file. Exits with 1 if it fails."""
-    from practonaut.apps import answer_document
+    from practonaut.base.files import blaming, read_file
     from practonaut.client.owner import Owner
     from practonaut.client.replies import verdict_json
-    from practonaut.files import blaming, read_file
+    from practonaut.kinds.diagram.apps import answer_document
     from practonaut.worlds.instances import instance_of
 
     world = instance_of(task, seed, lang).world

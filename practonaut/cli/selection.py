@@ -6,8 +6,9 @@ from practonaut.worlds.library import select
 
 def runnable(wanted: str) -> list[str]:
     """With no browser, "all" leaves out the apps that need one, and says so."""
-    from practonaut.browser import HOW_TO_GET_ONE, find_browser
-    from practonaut.traits import APPS, traits_of
+    from practonaut.kinds import APPS
+    from practonaut.kinds.diagram.traits import traits_of
+    from practonaut.runtime.browser import HOW_TO_GET_ONE, find_browser
 
     names = select(wanted)
     if wanted != "all" or find_browser():

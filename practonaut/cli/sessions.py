@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
+from practonaut.base.errors import BadInput
 from practonaut.cli.options import AsJson
 from practonaut.cli.output import say, say_json, say_table
-from practonaut.errors import BadInput
 
 commands = typer.Typer(help="Stored sessions.", no_args_is_help=True)
 
@@ -48,10 +48,10 @@ def export(
     ] = None,
 ) -> None:
     """Write a session's world, history and drawing to a folder."""
+    from practonaut.base.files import write_file
     from practonaut.client.owner import Owner
-    from practonaut.files import write_file
+    from practonaut.kinds.diagram.traits import traits_of
     from practonaut.report.folder import record_files
-    from practonaut.traits import traits_of
     from practonaut.v1.history_pb2 import REAL_ENGINE
     from practonaut.worlds.instances import Instance, save
 
@@ -76,8 +76,8 @@ def delete(
     ] = False,
 ) -> None:
     """Delete sessions for good. Bench folders keep their own copies."""
-    from practonaut.authoring.stored_drafts import DraftStore
     from practonaut.client.owner import Owner
+    from practonaut.kinds.diagram.authoring.stored_drafts import DraftStore
 
     if bool(sessions) == everything:
         raise BadInput("Name the sessions to delete, or give --all.")

@@ -43,9 +43,9 @@ def validate(
     as_json: AsJson = False,
 ) -> None:
     """Run each task's self-checks, in every variant. Exits with 1 if one fails."""
-    from practonaut.authoring.validation import problems_by_task
     from practonaut.client.owner import Owner
     from practonaut.client.replies import MODES
+    from practonaut.validation.self_checks import problems_by_task
 
     results = []
     with Owner() as owner:
@@ -84,12 +84,12 @@ def from_scenes(
     as_json: AsJson = False,
 ) -> None:
     """Make a task from two drawings."""
-    from practonaut.apps import app_of, read_document
-    from practonaut.authoring.drafts import Options, draft_from, finished, write_task
+    from practonaut.base.files import read_file
+    from practonaut.base.messages import plain
     from practonaut.client.owner import Owner
     from practonaut.client.replies import MODES
-    from practonaut.files import read_file
-    from practonaut.messages import plain
+    from practonaut.kinds.diagram.apps import app_of, read_document
+    from practonaut.kinds.diagram.authoring.drafts import Options, draft_from, finished, write_task
     from practonaut.worlds.instances import require_free
 
     require_free(out, force=force)

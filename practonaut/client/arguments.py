@@ -4,8 +4,8 @@ from collections.abc import Callable
 from reprlib import repr as brief
 from typing import Any, TypeVar
 
-from practonaut.actions import native
-from practonaut.errors import BadInput
+from practonaut.base.errors import BadInput
+from practonaut.base.sent_values import native
 
 Message = TypeVar("Message")
 

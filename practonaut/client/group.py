@@ -14,9 +14,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from practonaut.browser import find_browser
-from practonaut.errors import BadInput, PractonautError, Unavailable
-from practonaut.home import Home
+from practonaut.base.errors import BadInput, PractonautError, Unavailable
+from practonaut.runtime.browser import find_browser
+from practonaut.runtime.home import Home
 
 MOST_ENGINES = 16
 

@@ -2,7 +2,7 @@
 
 from urllib.parse import urlencode
 
-from practonaut.home import Home
+from practonaut.runtime.home import Home
 
 
 def player_link(home: Home, **place: str) -> str:

@@ -2,13 +2,13 @@
 
 from typing import Any, Self
 
-from practonaut.browser import HOW_TO_GET_ONE, find_browser
+from practonaut.base.errors import Unavailable
+from practonaut.client.connection import Connection
 from practonaut.client.group import Group
-from practonaut.client.line import Line
-from practonaut.client.seat import Seat, new_request_id
-from practonaut.errors import Unavailable
-from practonaut.home import Home
-from practonaut.traits import traits_of
+from practonaut.client.session_client import SessionClient, new_request_id
+from practonaut.kinds.diagram.traits import traits_of
+from practonaut.runtime.browser import HOW_TO_GET_ONE, find_browser
+from practonaut.runtime.home import Home
 from practonaut.v1 import host_pb2 as pb
 from practonaut.v1.board_pb2 import Patch
 from practonaut.v1.checker_pb2 import FileCheck, HistoryCheck
@@ -28,8 +28,8 @@ class Owner:
         self._browser = find_browser()
         # How many engines this client has asked for; None before it has asked for anything.
         self._engines: int | None = None
-        self._to_host = Line(self.home, "host", self._revive)
-        self._to_checker = Line(self.home, "checker", self._revive)
+        self._to_host = Connection(self.home, "host", self._revive)
+        self._to_checker = Connection(self.home, "checker", self._revive)
         self._host = HostStub(self._to_host.channel)
         self._checker = CheckerStub(self._to_checker.channel)
 
@@ -49,7 +49,7 @@ class Owner:
         return REAL_ENGINE if self._browser else MODEL_ONLY
 
     @property
-    def line_to_host(self) -> tuple[Line, HostStub]:
+    def line_to_host(self) -> tuple[Connection, HostStub]:
         """What a `Seat` is made from."""
         return self._to_host, self._host
 
@@ -71,12 +71,12 @@ class Owner:
         request = pb.ForkRequest(session=session, revision=revision, request_id=new_request_id())
         return self._to_host.call(self._host.Fork, request, self.home.token)
 
-    def as_agent(self, session: pb.SessionInfo) -> Seat:
-        return Seat(self._to_host, self._host, session.agent_token, session.id)
+    def as_agent(self, session: pb.SessionInfo) -> SessionClient:
+        return SessionClient(self._to_host, self._host, session.agent_token, session.id)
 
-    def as_person(self, session: str) -> Seat:
+    def as_person(self, session: str) -> SessionClient:
         """Its checks are free, traced and never hidden."""
-        return Seat(self._to_host, self._host, self.home.token, session)
+        return SessionClient(self._to_host, self._host, self.home.token, session)
 
     def info(self, session: str) -> pb.SessionInfo:
         self._need()

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from practonaut.messages import plain
+from practonaut.base.messages import plain
 from practonaut.v1 import host_pb2 as pb
 from practonaut.v1.board_pb2 import Board, BoardDiff
 from practonaut.v1.history_pb2 import MODEL_ONLY, REAL_ENGINE

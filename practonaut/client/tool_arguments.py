@@ -5,9 +5,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, WithJsonSchema
 
-from practonaut.actions import native, unstringed
-from practonaut.errors import Refusal
-from practonaut.suggestions import closest
+from practonaut.base.errors import Refusal
+from practonaut.base.sent_values import native, unstringed
+from practonaut.base.suggestions import closest
 
 # An unknown argument that is this much like a known one is a misspelling of it.
 _MISSPELT = 0.85

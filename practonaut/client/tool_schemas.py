@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from practonaut.actions import Parameter, offered
+from practonaut.kinds.diagram.actions import Parameter, offered
 from practonaut.v1.traits_pb2 import Traits
 
 Schema = dict[str, Any]

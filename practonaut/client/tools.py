@@ -4,18 +4,18 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, NoReturn
 
-from practonaut.actions import Parameter, doc_of, offered
+from practonaut.base.errors import PractonautError, Refusal
+from practonaut.base.messages import plain
+from practonaut.base.suggestions import did_you_mean
 from practonaut.client import replies
 from practonaut.client import tool_arguments as takes
-from practonaut.client.line import NoSession
+from practonaut.client.connection import NoSession
 from practonaut.client.replies import Json
-from practonaut.client.seat import Seat, sent_call
+from practonaut.client.session_client import SessionClient, sent_call
 from practonaut.client.tool_schemas import parameter_schema
 from practonaut.client.toolset import tools_for
-from practonaut.errors import PractonautError, Refusal
-from practonaut.messages import plain
-from practonaut.suggestions import did_you_mean
-from practonaut.traits import traits_of
+from practonaut.kinds.diagram.actions import Parameter, doc_of, offered
+from practonaut.kinds.diagram.traits import traits_of
 from practonaut.v1.host_pb2 import File, Interface
 from practonaut.v1.input_pb2 import Click, Drag, Input, Point, Scroll
 
@@ -46,7 +46,7 @@ class Unreadable:
 class Tools:
     """The tools of one session."""
 
-    def __init__(self, seat: Seat, app: str, interface: Interface.ValueType) -> None:
+    def __init__(self, seat: SessionClient, app: str, interface: Interface.ValueType) -> None:
         self.seat = seat
         self.offered = tools_for(app, interface)
         self._app = app

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 
-from practonaut.actions import doc_of, signature
 from practonaut.client import tool_arguments as takes
 from practonaut.client.tool_schemas import Schema, params_schema, schema_for
-from practonaut.traits import event_kinds, traits_of
+from practonaut.kinds.diagram.actions import doc_of, signature
+from practonaut.kinds.diagram.traits import event_kinds, traits_of
 from practonaut.v1.host_pb2 import ACTIONS, PIXELS, Interface
 
 

@@ -7,15 +7,15 @@ from functools import cache, lru_cache, partial, wraps
 from pathlib import Path
 from typing import Any, Concatenate, Literal, ParamSpec, Self, TypeVar, get_args
 
+from practonaut.base.errors import BadInput
 from practonaut.client.arguments import message, one_of, whole
-from practonaut.client.line import NoSession
+from practonaut.client.connection import NoSession
 from practonaut.client.owner import Owner
-from practonaut.client.seat import Seat
+from practonaut.client.session_client import SessionClient
 from practonaut.client.tools import Reply, Tools
 from practonaut.client.toolset import Tool
 from practonaut.client.turns import Turns
-from practonaut.errors import BadInput
-from practonaut.home import Home
+from practonaut.runtime.home import Home
 from practonaut.v1 import host_pb2 as pb
 from practonaut.v1.world_pb2 import Budget, World
 from practonaut.worlds.budget import budget_for
@@ -27,7 +27,7 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 
-class Session(Seat):
+class Session(SessionClient):
     """One attempt, as its agent sees it. Closing deletes it, unless `keep` is true."""
 
     def __init__(self, owner: Owner, info: pb.SessionInfo, *, keep: bool) -> None:

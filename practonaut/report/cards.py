@@ -1,6 +1,6 @@
 """A result to show around: a card and a badge. Both say how far it can be trusted."""
 
-from practonaut.board.canvas import Canvas, Text, text_width
+from practonaut.base.canvas import Canvas, Text, text_width
 from practonaut.report.format import Report
 from practonaut.report.headline import headline_of
 from practonaut.report.wording import counted, percent

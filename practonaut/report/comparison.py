@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 from statistics import fmean
 
-from practonaut.errors import BadInput
+from practonaut.base.errors import BadInput
 from practonaut.report.format import PlannedInstance, Report
 from practonaut.report.headline import Headline, headline_of
 from practonaut.report.metrics import inconsistencies, outcomes

@@ -3,8 +3,8 @@
 import json
 from pathlib import Path
 
+from practonaut.base.files import write_file
 from practonaut.client.owner import Owner
-from practonaut.files import write_file
 from practonaut.report import cards
 from practonaut.report.atif import trajectory
 from practonaut.report.comparison import Comparison

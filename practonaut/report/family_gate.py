@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from practonaut.authoring.validation import problems_of
+from practonaut.base.errors import BadInput
 from practonaut.client.owner import Owner
-from practonaut.errors import BadInput
 from practonaut.report.format import Report
 from practonaut.report.metrics import inconsistencies, outcomes
 from practonaut.report.statistics import mcnemar
 from practonaut.report.wording import percent
+from practonaut.validation.self_checks import problems_of
 from practonaut.worlds.instances import instance_of
 from practonaut.worlds.library import FIRST_TEST_SEED, challenge_names
 

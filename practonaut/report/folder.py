@@ -11,11 +11,11 @@ import orjson
 from google.protobuf import json_format
 from google.protobuf.message import Message
 
-from practonaut.errors import BadInput, Unavailable
-from practonaut.files import read_file, write_file
-from practonaut.home import Home
-from practonaut.jsonfiles import load
+from practonaut.base.errors import BadInput, Unavailable
+from practonaut.base.files import read_file, write_file
+from practonaut.base.jsonfiles import load
 from practonaut.report.format import Report, Run
+from practonaut.runtime.home import Home
 from practonaut.v1.host_pb2 import Call, Record
 from practonaut.worlds.instances import Instance, TaskFolder, save
 

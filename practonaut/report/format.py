@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import Field, NonNegativeFloat, NonNegativeInt
 
-from practonaut.jsonfiles import Format
+from practonaut.base.jsonfiles import Format
 from practonaut.report.wording import percent
 
 Status = Literal["completed", "timeout", "agent_failed", "infra_error"]

@@ -2,7 +2,7 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from practonaut.board.canvas import xml_safe
+from practonaut.base.canvas import xml_safe
 from practonaut.report.format import Report
 
 

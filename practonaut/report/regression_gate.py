@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from practonaut.errors import BadInput
+from practonaut.base.errors import BadInput
 from practonaut.report.comparison import LEAST_REPEATS, Comparison
 from practonaut.report.format import Report
 from practonaut.report.headline import headline_of

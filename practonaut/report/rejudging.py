@@ -6,15 +6,15 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from practonaut import CHECKER_VERSION
+from practonaut.base.errors import BadInput, NoVerdict
 from practonaut.client.owner import Owner
 from practonaut.client.replies import MODES, Json, verdict_json
-from practonaut.errors import BadInput, NoVerdict
+from practonaut.kinds.diagram.traits import traits_of
 from practonaut.report.folder import CALLS, HISTORY, BenchFolder, digest
 from practonaut.report.format import Report, Run
 from practonaut.report.metrics import inconsistencies
 from practonaut.report.terms import settings_for
 from practonaut.report.verification import Verification
-from practonaut.traits import traits_of
 from practonaut.v1.history_pb2 import REAL_ENGINE, Actor
 from practonaut.v1.host_pb2 import Record
 from practonaut.worlds.formats import oracle_digest

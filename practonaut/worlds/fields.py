@@ -5,9 +5,9 @@ from typing import Any
 
 from google.protobuf import json_format
 
-from practonaut.errors import BadInput
-from practonaut.messages import schema_of, spelling
-from practonaut.suggestions import did_you_mean
+from practonaut.base.errors import BadInput
+from practonaut.base.messages import schema_of, spelling
+from practonaut.base.suggestions import did_you_mean
 
 _WANTED = {
     "string": "a text in quotes",

@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, NonNegativeInt, PositiveInt, WithJsonSchema
 from pydantic_core import to_json
 
-from practonaut.jsonfiles import Format
-from practonaut.messages import schema_of
+from practonaut.base.jsonfiles import Format
+from practonaut.base.messages import schema_of
 from practonaut.v1.goal_pb2 import Condition, Guard
 
 Language = Literal["en", "de"]

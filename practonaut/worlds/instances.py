@@ -6,21 +6,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from practonaut.apps import app_named, items_of, loadable_document
-from practonaut.board.digests import world_hash
-from practonaut.errors import BadInput
-from practonaut.files import blaming, read_file, write_file
-from practonaut.goals.catalogue import LANGUAGES, catalogue_for
-from practonaut.home import Home
-from practonaut.jsonfiles import load, readable
-from practonaut.messages import plain
-from practonaut.traits import traits_of
-from practonaut.v1.goal_pb2 import Goal
-from practonaut.v1.world_pb2 import Budget, World
-from practonaut.worlds.fields import parse_into
-from practonaut.worlds.formats import Oracle, WorldFile
-from practonaut.worlds.library import LIBRARY, challenge_names, world_folder
-from practonaut.worlds.variants import (
+from practonaut.base.catalogue import LANGUAGES
+from practonaut.base.errors import BadInput
+from practonaut.base.files import blaming, read_file, write_file
+from practonaut.base.jsonfiles import load, readable
+from practonaut.base.messages import plain
+from practonaut.history.chain import world_hash
+from practonaut.kinds.diagram.apps import app_named, items_of, loadable_document
+from practonaut.kinds.diagram.goals.catalogue import catalogue_for
+from practonaut.kinds.diagram.tasks.variants import (
     count_of,
     filled,
     relabelled,
@@ -28,6 +22,13 @@ from practonaut.worlds.variants import (
     require_consistent,
     variant_of,
 )
+from practonaut.kinds.diagram.traits import traits_of
+from practonaut.runtime.home import Home
+from practonaut.v1.goal_pb2 import Goal
+from practonaut.v1.world_pb2 import Budget, World
+from practonaut.worlds.fields import parse_into
+from practonaut.worlds.formats import Oracle, WorldFile
+from practonaut.worlds.library import LIBRARY, challenge_names, world_folder
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ def instance_of(
         raise BadInput("A seed is a whole number from 0.")
     catalogue_for(language or "")
     if task in challenge_names():
-        from practonaut.worlds.challenges import generate
+        from practonaut.kinds.diagram.families import generate
 
         return Instance(*generate(task, seed, language or "en"), seed)
     folder = TaskFolder(world_folder(task), oracle)

@@ -5,8 +5,8 @@ import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from practonaut.errors import BadInput
-from practonaut.suggestions import did_you_mean
+from practonaut.base.errors import BadInput
+from practonaut.base.suggestions import did_you_mean
 
 LIBRARY = Path(__file__).parents[1] / "tasks"
 EXAMPLE = "excalidraw/insert-between"

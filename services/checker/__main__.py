@@ -3,8 +3,8 @@
 import asyncio
 from functools import partial
 
-from practonaut import serving
-from practonaut.home import Home
+from practonaut.runtime import serving
+from practonaut.runtime.home import Home
 from practonaut.services.checker.servicer import Checker
 from practonaut.v1.checker_pb2_grpc import add_CheckerServicer_to_server
 

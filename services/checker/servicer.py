@@ -8,10 +8,14 @@ from typing import Any
 import grpc
 from cachetools import LRUCache
 
-from practonaut import wire
-from practonaut.errors import BadInput, NoVerdict
-from practonaut.services.checker.replay import Replay
-from practonaut.services.checker.verdicts import trusted_case, verdict_on_file, verdict_on_replay
+from practonaut.base.errors import BadInput, NoVerdict
+from practonaut.runtime import wire
+from practonaut.services.checker.kinds.diagram.replay import Replay
+from practonaut.services.checker.kinds.diagram.verdicts import (
+    trusted_case,
+    verdict_on_file,
+    verdict_on_replay,
+)
 from practonaut.v1.checker_pb2 import FileCheck, HistoryCheck
 from practonaut.v1.verdict_pb2 import Verdict
 from practonaut.v1.world_pb2 import World

@@ -2,14 +2,14 @@
 
 from functools import partial
 
-from practonaut import serving
-from practonaut.browser import HOW_TO_GET_ONE, find_browser
-from practonaut.errors import Unavailable
-from practonaut.home import Home
+from practonaut.base.errors import Unavailable
+from practonaut.kinds import APPS
+from practonaut.runtime import serving
+from practonaut.runtime.browser import HOW_TO_GET_ONE, find_browser
+from practonaut.runtime.home import Home
 from practonaut.services.engine.chromium import chromium
 from practonaut.services.engine.jobs import Servicer
 from practonaut.services.engine.pages import Pages
-from practonaut.traits import APPS
 from practonaut.v1.engine_pb2_grpc import add_EngineServicer_to_server
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import psutil
 from playwright.async_api import Browser, Error, Playwright, async_playwright
 
-from practonaut.errors import Unavailable
+from practonaut.base.errors import Unavailable
 
 _ARGUMENTS = (
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",

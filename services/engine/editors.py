@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 from playwright.async_api import CDPSession
 
-from practonaut.board.parts import changes_of, patch_from_json, patch_json, patch_of
-from practonaut.errors import Refusal
-from practonaut.services.engine.hands import perform
+from practonaut.base.errors import Refusal
+from practonaut.history.parts import changes_of, patch_from_json, patch_json, patch_of
+from practonaut.services.engine.input_devices import perform
 from practonaut.services.engine.pages import Answer, PageLost, Pages, Tab
 from practonaut.v1.engine_pb2 import Job
 

@@ -7,10 +7,10 @@ from typing import Any
 
 import grpc
 
-from practonaut.actions import name_and_params
-from practonaut.board.parts import patch_from_json, patch_json
-from practonaut.messages import plain
-from practonaut.outbox import Outbox
+from practonaut.base.messages import plain
+from practonaut.history.parts import patch_from_json, patch_json
+from practonaut.kinds.diagram.actions import name_and_params
+from practonaut.runtime.outbox import Outbox
 from practonaut.services.engine.editors import Editors
 from practonaut.services.engine.pages import Answer, Pages, Tab
 from practonaut.v1.board_pb2 import Box

@@ -14,7 +14,8 @@ import orjson
 from aiohttp import WSMsgType, web
 from playwright.async_api import Browser, Error, Page
 
-from practonaut.traits import APPS, app_folder
+from practonaut.kinds import APPS
+from practonaut.kinds.diagram.traits import app_folder
 
 SCREEN = {"width": 1280, "height": 720}
 

@@ -1,7 +1,7 @@
 """Whether a caller may still act or check, and what it has left."""
 
-from practonaut import limits
-from practonaut.errors import Refusal
+from practonaut.base import limits
+from practonaut.base.errors import Refusal
 from practonaut.services.host.session import now
 from practonaut.v1.history_pb2 import Actor
 from practonaut.v1.host_pb2 import BENCH, DEMONSTRATION, FILE, Interface, SessionInfo

@@ -6,7 +6,7 @@ from typing import Any
 import orjson
 from google.protobuf.json_format import MessageToDict
 
-from practonaut.actions import name_and_params
+from practonaut.kinds.diagram.actions import name_and_params
 from practonaut.v1 import host_pb2 as pb
 
 _LONGEST_ARGUMENTS = 20_000

@@ -11,12 +11,12 @@ from weakref import WeakSet
 
 import grpc
 
-from practonaut import wire
-from practonaut.board.parts import parts_of, patch_of
+from practonaut.base.errors import Refusal
 from practonaut.client.group import Group
-from practonaut.errors import Refusal
-from practonaut.home import Home
-from practonaut.outbox import Outbox
+from practonaut.history.parts import parts_of, patch_of
+from practonaut.runtime import wire
+from practonaut.runtime.home import Home
+from practonaut.runtime.outbox import Outbox
 from practonaut.v1.engine_pb2 import Job, Jobs, Result
 from practonaut.v1.engine_pb2_grpc import EngineStub
 

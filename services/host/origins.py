@@ -5,21 +5,23 @@ from functools import cached_property
 
 from cachetools import LRUCache
 
-from practonaut import __version__, limits
-from practonaut.apps import app_named
-from practonaut.board.aliases import Aliases
-from practonaut.board.digests import board_hash, first_link, world_hash
-from practonaut.board.formats import BOARD_FORMAT
-from practonaut.board.items import each, index
-from practonaut.board.parts import parts_of, patch_of
-from practonaut.goals import describe
-from practonaut.goals.scope import routes_matter
+from practonaut import __version__
+from practonaut.base import limits
+from practonaut.history.chain import first_link, world_hash
+from practonaut.history.parts import parts_of, patch_of
+from practonaut.kinds.diagram.apps import app_named
+from practonaut.kinds.diagram.board.aliases import Aliases
+from practonaut.kinds.diagram.board.digests import board_hash
+from practonaut.kinds.diagram.board.formats import BOARD_FORMAT
+from practonaut.kinds.diagram.board.items import each, index
+from practonaut.kinds.diagram.goals import describe
+from practonaut.kinds.diagram.goals.scope import routes_matter
+from practonaut.kinds.diagram.traits import traits_of
+from practonaut.services.host.checker_client import CheckerClient
 from practonaut.services.host.engines import Engines
-from practonaut.services.host.judge import Judge
-from practonaut.services.host.model.indexed import Indexed
-from practonaut.services.host.state import State
+from practonaut.services.host.kinds.diagram.model.indexed import Indexed
+from practonaut.services.host.kinds.diagram.state import State
 from practonaut.services.host.store.queries import Store
-from practonaut.traits import traits_of
 from practonaut.v1.board_pb2 import Board
 from practonaut.v1.history_pb2 import REAL_ENGINE, Mode, Start
 from practonaut.v1.verdict_pb2 import Finding
@@ -49,10 +51,10 @@ class Origin:
 
 
 class Origins:
-    def __init__(self, store: Store, engines: Engines, judge: Judge) -> None:
+    def __init__(self, store: Store, engines: Engines, checker: CheckerClient) -> None:
         self._store = store
         self._engines = engines
-        self._judge = judge
+        self._judge = checker
         self._recent: LRUCache[str, Origin] = LRUCache(
             2 * limits.DOCUMENT_BYTES, lambda origin: _LEAST_WEIGHT + len(origin.world.document)
         )

@@ -9,12 +9,12 @@ from collections.abc import Mapping
 from copy import deepcopy
 from hashlib import sha256
 
-from practonaut.apps import app_named
-from practonaut.board.items import index
-from practonaut.board.parts import changes_of, patch_of
-from practonaut.errors import BadInput, Refusal
+from practonaut.base.errors import BadInput, Refusal
+from practonaut.history.parts import changes_of, patch_of
+from practonaut.kinds.diagram.apps import app_named
+from practonaut.kinds.diagram.board.items import index
 from practonaut.services.host.engines import Copy, Engines
-from practonaut.services.host.state import swap
+from practonaut.services.host.kinds.diagram.state import swap
 from practonaut.v1.engine_pb2 import Job, Result
 
 _LOST = (

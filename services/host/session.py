@@ -6,14 +6,14 @@ from array import array
 from collections.abc import Iterable
 from itertools import count
 
-from practonaut.board.items import each, item_changes
-from practonaut.errors import Refusal
+from practonaut.base.errors import Refusal
+from practonaut.kinds.diagram.board.items import each, item_changes
 from practonaut.services.host.engines import Copy, Engines
-from practonaut.services.host.layout.arranging import Place, provisional_places
-from practonaut.services.host.model.names import Names
+from practonaut.services.host.kinds.diagram.layout.arranging import Place, provisional_places
+from practonaut.services.host.kinds.diagram.model.names import Names
+from practonaut.services.host.kinds.diagram.state import Delta
 from practonaut.services.host.origins import Origin
 from practonaut.services.host.pixel_page import PixelPage
-from practonaut.services.host.state import Delta
 from practonaut.v1.history_pb2 import REAL_ENGINE, Actor, Entry
 from practonaut.v1.host_pb2 import PIXELS, SessionInfo
 from practonaut.v1.verdict_pb2 import Verdict

@@ -9,15 +9,15 @@ from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
-from practonaut import limits
-from practonaut.browser import HOW_TO_GET_ONE
-from practonaut.errors import BadInput, Refusal
+from practonaut.base import limits
+from practonaut.base.errors import BadInput, Refusal
+from practonaut.kinds.diagram.traits import traits_of
+from practonaut.runtime.browser import HOW_TO_GET_ONE
 from practonaut.services.host import budgets
 from practonaut.services.host.engines import Engines
 from practonaut.services.host.origins import Origin, Origins
 from practonaut.services.host.session import Session, now
 from practonaut.services.host.store.queries import Store
-from practonaut.traits import traits_of
 from practonaut.v1 import host_pb2 as pb
 from practonaut.v1.history_pb2 import MODEL_ONLY, REAL_ENGINE, Actor, Entry
 

@@ -3,7 +3,7 @@
 import hmac
 from dataclasses import dataclass
 
-from practonaut.errors import BadInput
+from practonaut.base.errors import BadInput
 
 
 class BadToken(BadInput):

@@ -1,6 +1,6 @@
 """Gets verdicts from the checker: in mid-attempt, building on the last; at the end, afresh."""
 
-from practonaut.services.host.judge import Forgotten, Judge
+from practonaut.services.host.checker_client import CheckerClient, Forgotten
 from practonaut.services.host.session import Session
 from practonaut.services.host.store.queries import Store
 from practonaut.v1.checker_pb2 import HistoryCheck
@@ -12,9 +12,9 @@ _ENTRIES_A_CALL = 100
 
 
 class Verdicts:
-    def __init__(self, store: Store, judge: Judge) -> None:
+    def __init__(self, store: Store, checker: CheckerClient) -> None:
         self._store = store
-        self._judge = judge
+        self._judge = checker
 
     async def current(self, session: Session, *, trace: bool, language: str = "") -> Verdict:
         id, latest, most = session.info.id, session.info.revision, _ENTRIES_A_CALL

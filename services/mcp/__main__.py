@@ -15,14 +15,14 @@ from starlette.datastructures import Headers
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from practonaut import serving
-from practonaut.client.line import Line
-from practonaut.client.seat import Seat
+from practonaut.base.errors import PractonautError
+from practonaut.client.connection import Connection
+from practonaut.client.session_client import SessionClient
 from practonaut.client.tools import Reply, Tools, failure
 from practonaut.client.toolset import Tool
 from practonaut.client.turns import Turns
-from practonaut.errors import PractonautError
-from practonaut.home import Home
+from practonaut.runtime import serving
+from practonaut.runtime.home import Home
 from practonaut.services.mcp.server import Context, client_name, server_for
 from practonaut.v1.host_pb2_grpc import HostStub
 
@@ -44,7 +44,7 @@ class _Gateway:
     app: ASGIApp
 
     def __init__(self, home: Home) -> None:
-        self._line = Line(home, "host")
+        self._line = Connection(home, "host")
         self._host = HostStub(self._line.channel)
         self._callers: LRUCache[str, _Caller] = LRUCache(4096)
         self._doors: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
@@ -92,7 +92,7 @@ class _Gateway:
         if token not in self._callers:
             # gRPC cannot carry other characters, and no token of ours has any.
             usable = token.isascii() and token.isprintable() and len(token) < 200
-            seat = Seat(self._line, self._host, token if usable else "")
+            seat = SessionClient(self._line, self._host, token if usable else "")
             turns = Turns()
             briefing = await turns.run(partial(seat.greet, saw_tools=False))
             self._callers[token] = _Caller(Tools(seat, briefing.app, briefing.interface), turns)

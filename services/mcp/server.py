@@ -26,7 +26,7 @@ _TASK = types.Resource(
 _PRACTISE = types.Prompt(name="practise", description="Do this session's task.")
 
 
-class Desk(Protocol):
+class SessionFinder(Protocol):
     """Finds the session that a request is about."""
 
     async def offered(self, context: Context) -> Mapping[str, Tool]: ...
@@ -39,7 +39,7 @@ def client_name(context: Context) -> str:
     return params.client_info.name if params else ""
 
 
-def server_for(desk: Desk) -> Server[Any]:
+def server_for(desk: SessionFinder) -> Server[Any]:
     async def list_tools(context: Context, _: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[*map(_tool, (await desk.offered(context)).values())])
 
@@ -95,7 +95,7 @@ def _require(asked: str, offered: str) -> None:
         raise MCPError(types.INVALID_PARAMS, f"There is only {offered}.")
 
 
-async def _whole_task(desk: Desk, context: Context) -> Any:
+async def _whole_task(desk: SessionFinder, context: Context) -> Any:
     async def observed(page: int) -> Any:
         reply = await desk.call(context, "observe", {"page": page})
         if reply.is_error:

@@ -12,9 +12,9 @@ from typing import Any
 import uvloop
 from mcp.server.stdio import stdio_server
 
+from practonaut.base.errors import PractonautError
 from practonaut.client.tools import Reply, Tools, failure
 from practonaut.client.toolset import Tool
-from practonaut.errors import PractonautError
 from practonaut.services.mcp.server import Context, client_name, server_for
 
 _LONGEST_LINE = 2**28

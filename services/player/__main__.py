@@ -4,8 +4,8 @@ import asyncio
 
 from aiohttp import web
 
-from practonaut import serving
-from practonaut.home import Home
+from practonaut.runtime import serving
+from practonaut.runtime.home import Home
 from practonaut.services.player.site import site_for
 
 

@@ -7,9 +7,14 @@ from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
 from hashlib import sha256
 
-from practonaut import limits
-from practonaut.apps import blank_document
-from practonaut.authoring.drafts import (
+from practonaut.base import limits
+from practonaut.base.catalogue import LANGUAGES
+from practonaut.base.errors import BadInput
+from practonaut.client.owner import Owner
+from practonaut.client.replies import Json
+from practonaut.kinds import APPS
+from practonaut.kinds.diagram.apps import blank_document
+from practonaut.kinds.diagram.authoring.drafts import (
     Draft,
     NoTask,
     Options,
@@ -18,9 +23,9 @@ from practonaut.authoring.drafts import (
     finished,
     write_task,
 )
-from practonaut.authoring.messages import messages_in
-from practonaut.authoring.review import Review, review
-from practonaut.authoring.stored_drafts import (
+from practonaut.kinds.diagram.authoring.messages import messages_in
+from practonaut.kinds.diagram.authoring.review import Review, review
+from practonaut.kinds.diagram.authoring.stored_drafts import (
     START,
     DraftStore,
     Recording,
@@ -28,14 +33,9 @@ from practonaut.authoring.stored_drafts import (
     StoredDraft,
     new_id,
 )
-from practonaut.client.owner import Owner
-from practonaut.client.replies import Json
-from practonaut.errors import BadInput
-from practonaut.goals.catalogue import LANGUAGES
-from practonaut.goals.sentences import findings
+from practonaut.kinds.diagram.goals.sentences import findings
 from practonaut.services.player.failures import in_language
 from practonaut.services.player.uploads import read_upload, require_one_app
-from practonaut.traits import APPS
 from practonaut.v1.goal_pb2 import Goal
 from practonaut.v1.host_pb2 import RECORDING, Settings
 from practonaut.v1.world_pb2 import World

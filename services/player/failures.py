@@ -7,10 +7,11 @@ from pathlib import Path
 from string import Formatter
 from typing import Any
 
-from practonaut.client.line import NoSession
+from practonaut.base.catalogue import LANGUAGES
+from practonaut.base.errors import BadInput, NoVerdict, PractonautError, Refusal
+from practonaut.client.connection import NoSession
 from practonaut.client.replies import Json
-from practonaut.errors import BadInput, NoVerdict, PractonautError, Refusal
-from practonaut.goals.catalogue import LANGUAGES, catalogue_for
+from practonaut.kinds.diagram.goals.catalogue import catalogue_for
 
 # After a label, an agent is told the item's short id, which the page does not show.
 _SHORT_ID = re.compile(r'(?<=") \(\w+\)$')

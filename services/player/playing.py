@@ -5,20 +5,20 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
-from practonaut.actions import offered
-from practonaut.apps import app_named, items_of
-from practonaut.board.digests import world_hash
-from practonaut.board.items import board_of
-from practonaut.board.parts import parts_of, patch_from_json
-from practonaut.board.schematic import schematic
-from practonaut.client.line import NoSession
+from practonaut.base.errors import BadInput, NoVerdict
+from practonaut.base.messages import plain
+from practonaut.client.connection import NoSession
 from practonaut.client.owner import Owner
 from practonaut.client.replies import Json, board_json, session_json, verdict_json
-from practonaut.errors import BadInput, NoVerdict
-from practonaut.goals import describe
-from practonaut.goals.catalogue import catalogue_for
-from practonaut.messages import plain
-from practonaut.traits import event_kinds, traits_of
+from practonaut.history.chain import world_hash
+from practonaut.history.parts import parts_of, patch_from_json
+from practonaut.kinds.diagram.actions import offered
+from practonaut.kinds.diagram.apps import app_named, items_of
+from practonaut.kinds.diagram.board.items import board_of
+from practonaut.kinds.diagram.board.schematic import schematic
+from practonaut.kinds.diagram.goals import describe
+from practonaut.kinds.diagram.goals.catalogue import catalogue_for
+from practonaut.kinds.diagram.traits import event_kinds, traits_of
 from practonaut.v1.action_pb2 import Param
 from practonaut.v1.history_pb2 import MODEL_ONLY, REAL_ENGINE
 from practonaut.v1.host_pb2 import BENCH, DEMONSTRATION, PRACTICE, RECORDING, SessionInfo, Settings

@@ -10,15 +10,16 @@ from typing import Any
 import orjson
 from aiohttp import web
 
-from practonaut import limits
+from practonaut.base import limits
+from practonaut.base.errors import PractonautError
 from practonaut.client.owner import Owner
-from practonaut.errors import PractonautError
-from practonaut.home import Home
+from practonaut.kinds import APPS
+from practonaut.kinds.diagram.traits import app_folder
+from practonaut.runtime.home import Home
 from practonaut.services.player.creating import Creating
 from practonaut.services.player.failures import explained
 from practonaut.services.player.playing import Playing
 from practonaut.services.player.watching import relay
-from practonaut.traits import APPS, app_folder
 
 _DIST = Path(__file__).parent / "dist"
 _HEADERS = {

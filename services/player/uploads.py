@@ -3,10 +3,10 @@
 from base64 import b64decode
 from dataclasses import dataclass
 
-from practonaut.apps import app_of, usable_document
-from practonaut.authoring.messages import messages_in
+from practonaut.base.errors import BadInput
 from practonaut.client.replies import Json
-from practonaut.errors import BadInput
+from practonaut.kinds.diagram.apps import app_of, usable_document
+from practonaut.kinds.diagram.authoring.messages import messages_in
 from practonaut.services.player.failures import in_language
 
 

@@ -6,12 +6,12 @@ import grpc
 import orjson
 from aiohttp import WSMsgType, web
 
-from practonaut import wire
-from practonaut.actions import name_and_params
-from practonaut.board.parts import patch_json
-from practonaut.client.line import bearer
+from practonaut.client.connection import bearer
 from practonaut.client.replies import Json, board_json, session_json
-from practonaut.home import Home
+from practonaut.history.parts import patch_json
+from practonaut.kinds.diagram.actions import name_and_params
+from practonaut.runtime import wire
+from practonaut.runtime.home import Home
 from practonaut.v1.history_pb2 import Actor, Entry
 from practonaut.v1.host_pb2 import WatchRequest
 from practonaut.v1.host_pb2_grpc import HostStub

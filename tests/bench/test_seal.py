@@ -16,7 +16,7 @@ import pytest
 
 from practonaut.bench.seal import Seal
 from practonaut.bench.seal.needs import Needs
-from practonaut.home import Home
+from practonaut.runtime.home import Home
 from practonaut.worlds.library import LIBRARY
 from tests.bench.test_templates import TASK, template, working_folder
 from tests.commands import ROOT, run, run_json
@@ -74,7 +74,7 @@ def project(user):
 
 
 def test_beside_its_script_an_agent_sees_the_users_files_but_nothing_that_holds_an_answer(project):
-    model = (ROOT / "tests/apps/model.bpmn").read_text("latin-1")
+    model = (ROOT / "tests/kinds/diagram/apps/model.bpmn").read_text("latin-1")
     sorted_keys = json.dumps(json.loads(DRAWING), sort_keys=True)
     own = {"prompts/system.txt": "Be brief.", "edit.py": 'KIND = {"type": "excalidraw"}'}
     own |= {"logs/runs/notes.json": '{"format": "short"}', "tasks/todo.txt": "Sleep."}
@@ -137,8 +137,10 @@ def test_of_a_login_only_the_credentials_file_keeps_what_is_written(user):
 
 
 def test_an_agent_can_import_practonaut_but_finds_no_task_generator_or_test():
-    look = "import glob, practonaut.apps as apps; root = apps.__path__[0] + '/../../'\n"
-    for pattern in "tasks/*", "practonaut/tasks/*", "*/worlds/challenges/*", "tests/*", ".git":
+    look = (
+        "import glob, practonaut.kinds.diagram.apps as apps; root = apps.__path__[0] + '/../../'\n"
+    )
+    for pattern in "tasks/*", "practonaut/tasks/*", "*/kinds/*/families/*", "tests/*", ".git":
         assert [*ROOT.glob(pattern)]
         look += f"print(*glob.glob(root + '{pattern}'))\n"
     assert Sealed(sys.executable, "-c", look).run() == []
@@ -147,7 +149,9 @@ def test_an_agent_can_import_practonaut_but_finds_no_task_generator_or_test():
 def test_an_installed_practonaut_shows_no_task_and_an_editable_package_works(project, tmp_path):
     venv.create(tmp_path / "env", symlinks=True)
     [packages] = tmp_path.glob("env/lib/*/site-packages")
-    write(packages, {"practonaut/worlds/challenges/pack.py": "1", "mine.pth": f"{project}/src"})
+    write(
+        packages, {"practonaut/kinds/diagram/families/pack.py": "1", "mine.pth": f"{project}/src"}
+    )
     shutil.copytree(RENAME, packages / "practonaut/tasks/rename")
     look = f"import glob; print('ran', *glob.glob('{packages}/practonaut/**/*.*', recursive=True))"
     write(project, {"src/mine/__main__.py": look})

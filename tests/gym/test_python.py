@@ -14,7 +14,7 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 
 import practonaut
-from practonaut.errors import BadInput
+from practonaut.base.errors import BadInput
 from practonaut.gym.episodes import episode_budget
 from practonaut.report.format import Setup
 from practonaut.report.terms import settings_for

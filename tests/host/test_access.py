@@ -7,8 +7,8 @@ from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
     ProtoReflectionDescriptorDatabase,
 )
 
-from practonaut.client.line import bearer
-from practonaut.errors import Refusal
+from practonaut.base.errors import Refusal
+from practonaut.client.connection import bearer
 from practonaut.v1 import host_pb2 as pb
 from practonaut.v1.action_pb2 import Action, AddStep
 from practonaut.v1.host_pb2_grpc import HostStub

@@ -5,17 +5,17 @@ import json
 
 import pytest
 
-from practonaut.board.rects import Rect
-from practonaut.errors import Refusal
-from practonaut.home import Home
-from practonaut.services.host import acting
-from practonaut.services.host.attempt import Attempt
+from practonaut.base.errors import Refusal
+from practonaut.kinds.diagram.board.rects import Rect
+from practonaut.runtime.home import Home
+from practonaut.services.host.checker_client import CheckerClient
 from practonaut.services.host.engines import Engines
-from practonaut.services.host.judge import Judge
-from practonaut.services.host.model import predict
+from practonaut.services.host.kinds.diagram import acting
+from practonaut.services.host.kinds.diagram.model import predict
 from practonaut.services.host.origins import Origins
 from practonaut.services.host.sessions import Sessions
 from practonaut.services.host.store.queries import Store
+from practonaut.services.host.transaction import Transaction
 from practonaut.v1.action_pb2 import Action, MoveStep
 from practonaut.v1.history_pb2 import MODEL_ONLY, REAL_ENGINE, Actor
 from practonaut.v1.host_pb2 import OpenRequest, Settings
@@ -232,12 +232,12 @@ def test_the_app_rejects_what_a_wrong_model_predicts(owner, monkeypatch, tmp_pat
         self._change(action.id, x=action.x + 1)
 
     async def move(x, session, store, engines):
-        async with Attempt(session, store, Actor(kind=Actor.AGENT), "") as attempt:
+        async with Transaction(session, store, Actor(kind=Actor.AGENT), "") as attempt:
             await acting.act(attempt, [Action(move_step=MoveStep(id="A", x=x, y=0))], engines)
 
     async def trial():
         store, engines = Store(tmp_path / "db"), Engines(Home.default())
-        sessions = Sessions(store, Origins(store, engines, Judge(Home.default())), engines)
+        sessions = Sessions(store, Origins(store, engines, CheckerClient(Home.default())), engines)
         session = await sessions.open(
             OpenRequest(world=world(START), settings=Settings(mode=REAL_ENGINE))
         )

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from practonaut.errors import Unavailable
+from practonaut.base.errors import Unavailable
 from practonaut.services.host.store.commits import Commits
 
 

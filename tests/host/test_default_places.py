@@ -5,8 +5,8 @@ from itertools import combinations
 import pytest
 import shapely
 
-from practonaut.board.rects import Rect
-from practonaut.board.relations import lies_between
+from practonaut.kinds.diagram.board.rects import Rect
+from practonaut.kinds.diagram.board.relations import lies_between
 from practonaut.v1.history_pb2 import MODEL_ONLY, REAL_ENGINE
 from practonaut.worlds.instances import instance_of
 from tests.boards import arrow, drawing, frame, seat_on, step, world

@@ -8,9 +8,9 @@ import time
 import psutil
 import pytest
 
+from practonaut.base.errors import Unavailable
 from practonaut.client.group import Group
 from practonaut.client.owner import Owner
-from practonaut.errors import Unavailable
 from tests.boards import drawing, seat_on, seen, step
 from tests.commands import run, run_json, until
 from tests.soak import family

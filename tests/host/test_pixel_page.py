@@ -5,7 +5,7 @@ from random import Random
 import psutil
 import pytest
 
-from practonaut.bench.agents.chance import random_input
+from practonaut.kinds.diagram.agents.random_moves import random_input
 from practonaut.v1.world_pb2 import Budget
 from practonaut.worlds.instances import instance_of
 from tests.boards import drawing, step

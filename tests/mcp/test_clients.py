@@ -8,11 +8,11 @@ import orjson
 import pytest
 from mcp import Client
 
-from practonaut import limits
+from practonaut.base import limits
 from practonaut.client.tool_schemas import strict
 from practonaut.client.tools import Tools
 from practonaut.client.toolset import tools_for
-from practonaut.traits import APPS
+from practonaut.kinds import APPS
 from practonaut.v1.goal_pb2 import Condition, Exists
 from practonaut.v1.host_pb2 import ACTIONS, PIXELS, Interface, Settings
 from practonaut.v1.world_pb2 import Budget

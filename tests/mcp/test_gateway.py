@@ -17,8 +17,8 @@ from mcp_types import Implementation
 from practonaut.client.group import Group
 from practonaut.client.tools import Tools
 from practonaut.client.toolset import tools_for
-from practonaut.home import Home
-from practonaut.traits import APPS
+from practonaut.kinds import APPS
+from practonaut.runtime.home import Home
 from practonaut.v1.host_pb2 import ACTIONS, Interface
 from practonaut.worlds.instances import instance_of
 from practonaut.worlds.library import select

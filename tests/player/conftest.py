@@ -2,7 +2,7 @@ import pytest
 
 from practonaut.client.group import Group
 from practonaut.client.links import player_link
-from practonaut.home import Home
+from practonaut.runtime.home import Home
 from practonaut.v1.host_pb2 import PRACTICE
 from practonaut.worlds.instances import instance_of
 from tests.boards import seat_on

@@ -5,7 +5,7 @@ import shlex
 import pytest
 from playwright.sync_api import expect
 
-from practonaut.apps import blank_document
+from practonaut.kinds.diagram.apps import blank_document
 from practonaut.worlds.instances import instance_of
 from tests.boards import arrow, drawing, edited, step
 from tests.commands import run_json

@@ -7,9 +7,9 @@ import time
 import pytest
 from playwright.sync_api import expect
 
+from practonaut.base.errors import PractonautError, Unavailable
 from practonaut.client.group import Group
 from practonaut.client.links import player_link
-from practonaut.errors import PractonautError, Unavailable
 from practonaut.services.player.failures import explained
 from practonaut.v1.host_pb2 import BENCH, PRACTICE
 from practonaut.worlds.instances import instance_of

@@ -11,11 +11,11 @@ from pathlib import Path
 import pytest
 from PIL import Image, ImageChops
 
-from practonaut.apps import items_of
-from practonaut.board.items import board_of
-from practonaut.board.rects import Rect
-from practonaut.board.schematic import full_size_schematic
-from practonaut.errors import BadInput
+from practonaut.base.errors import BadInput
+from practonaut.kinds.diagram.apps import items_of
+from practonaut.kinds.diagram.board.items import board_of
+from practonaut.kinds.diagram.board.rects import Rect
+from practonaut.kinds.diagram.board.schematic import full_size_schematic
 from practonaut.report.folder import BenchFolder
 from practonaut.report.pages import pictures, report_page, runs
 from practonaut.worlds.instances import instance_of

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from practonaut import CHECKER_VERSION
-from practonaut.errors import BadInput
+from practonaut.base.errors import BadInput
 from practonaut.report.comparison import compare
 from practonaut.report.family_gate import rulings
 from practonaut.report.folder import BenchFolder, digest

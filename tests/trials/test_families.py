@@ -5,7 +5,7 @@ import os
 import pytest
 
 from benchmarks.baselines import pass_rate
-from practonaut.authoring.validation import problems_of
+from practonaut.validation.self_checks import problems_of
 from practonaut.worlds.instances import instance_of
 from practonaut.worlds.library import FAMILIES, challenge_names
 

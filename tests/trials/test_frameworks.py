@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from practonaut.client.group import Group
-from practonaut.home import Home
+from practonaut.runtime.home import Home
 from tests.commands import PRACTONAUT, run, run_json, until
 from tests.trials.conftest import TOOLS
 

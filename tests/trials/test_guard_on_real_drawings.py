@@ -6,14 +6,14 @@ from random import Random
 
 import pytest
 
-from practonaut.apps import items_of, read_document
-from practonaut.authoring.drafts import Options, draft_from
-from practonaut.board.figures import figure_of
-from practonaut.services.checker.verdicts import verdict_on_file
+from practonaut.kinds.diagram.apps import items_of, read_document
+from practonaut.kinds.diagram.authoring.drafts import Options, draft_from
+from practonaut.kinds.diagram.board.figures import figure_of
+from practonaut.services.checker.kinds.diagram.verdicts import verdict_on_file
 from practonaut.v1.history_pb2 import MODEL_ONLY
 from tests.boards import seat_on, with_new_ids, world
-from tests.checker import excalidraw_mutants as mutants
-from tests.checker.rendering import Oracle
+from tests.kinds.diagram.checker import excalidraw_mutants as mutants
+from tests.kinds.diagram.checker.rendering import Oracle
 from tests.trials.test_real_drawings import samples
 
 pytestmark = pytest.mark.slow

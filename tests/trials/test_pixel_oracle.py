@@ -6,8 +6,8 @@ from random import Random
 
 import pytest
 
-from practonaut.apps import read_document
-from practonaut.errors import Refusal
+from practonaut.base.errors import Refusal
+from practonaut.kinds.diagram.apps import read_document
 from tests.boards import seat_on, world
 from tests.pixels import errors_of_oracle, task_between
 from tests.trials.test_real_drawings import edit_at_random, samples

@@ -7,15 +7,15 @@ from random import Random
 
 import pytest
 
-from practonaut.apps import items_of, read_document
-from practonaut.apps.bpmn.documents import parsed
-from practonaut.authoring.drafts import Options, draft_from, finished
-from practonaut.authoring.validation import problems_of
-from practonaut.bench.agents.chance import random_move
-from practonaut.board.items import of_kind
-from practonaut.errors import Refusal
-from practonaut.traits import traits_of
+from practonaut.base.errors import Refusal
+from practonaut.kinds.diagram.agents.random_moves import random_move
+from practonaut.kinds.diagram.apps import items_of, read_document
+from practonaut.kinds.diagram.apps.bpmn.documents import parsed
+from practonaut.kinds.diagram.authoring.drafts import Options, draft_from, finished
+from practonaut.kinds.diagram.board.items import of_kind
+from practonaut.kinds.diagram.traits import traits_of
 from practonaut.v1.board_pb2 import Step
+from practonaut.validation.self_checks import problems_of
 from tests.boards import exported, seat_on, seen, with_new_ids, world
 
 pytestmark = pytest.mark.slow

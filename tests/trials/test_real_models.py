@@ -4,13 +4,13 @@ from random import Random
 
 import pytest
 
-from practonaut.apps import items_of, read_document
-from practonaut.authoring.drafts import Options, draft_from, finished
-from practonaut.authoring.validation import problems_of
-from practonaut.board.items import of_kind
+from practonaut.kinds.diagram.apps import items_of, read_document
+from practonaut.kinds.diagram.authoring.drafts import Options, draft_from, finished
+from practonaut.kinds.diagram.board.items import of_kind
 from practonaut.v1.board_pb2 import Arrow, Step
+from practonaut.validation.self_checks import problems_of
 from tests.boards import seat_on, world
-from tests.checker.bpmn_rendering import Renderer, passes, try_changes
+from tests.kinds.diagram.checker.bpmn_rendering import Renderer, passes, try_changes
 from tests.trials.test_real_drawings import samples
 
 pytestmark = pytest.mark.slow

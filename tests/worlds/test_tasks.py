@@ -5,9 +5,9 @@ import shutil
 
 import pytest
 
-from practonaut.apps import items_of
-from practonaut.authoring.validation import problems_of
-from practonaut.errors import BadInput
+from practonaut.base.errors import BadInput
+from practonaut.kinds.diagram.apps import items_of
+from practonaut.validation.self_checks import problems_of
 from practonaut.worlds.instances import instance_of, require_free, variants_of
 from practonaut.worlds.library import FIRST_TEST_SEED, LIBRARY, challenge_names, select
 from tests.commands import run, run_json

@@ -9,15 +9,15 @@ from typing import Any
 import orjson
 
 from practonaut import __version__
-from practonaut.authoring.rehearsal import rehearsal
+from practonaut.base.errors import PractonautError, Refusal, Unavailable
 from practonaut.bench.agents import Assignment, Ending, Interrupted
-from practonaut.bench.agents.by_hand import do_by_hand
-from practonaut.bench.agents.chance import random_input, random_move
 from practonaut.client.replies import board_json
-from practonaut.errors import PractonautError, Refusal, Unavailable
+from practonaut.kinds.diagram.agents.gesturing import do_by_hand
+from practonaut.kinds.diagram.agents.random_moves import random_input, random_move
+from practonaut.kinds.diagram.traits import traits_of
 from practonaut.report.format import Isolation
-from practonaut.traits import traits_of
 from practonaut.v1.host_pb2 import PIXELS
+from practonaut.validation.rehearsal import rehearsal
 
 _PROTOCOL = "2025-06-18"
 _RANDOM_MOVES = 10

@@ -16,8 +16,8 @@ from practonaut.bench.seal.needs import Needs
 from practonaut.bench.secrecy import scrubbed
 from practonaut.client.briefs import brief
 from practonaut.client.links import mcp_url
-from practonaut.home import Home
 from practonaut.report.format import Isolation, Setup
+from practonaut.runtime.home import Home
 
 PROVIDER_FAILED = 75
 LONGEST_CAUSE = 300

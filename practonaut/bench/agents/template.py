@@ -12,14 +12,14 @@ from typing import Any
 
 from pydantic import ConfigDict
 
+from practonaut.base.errors import BadInput
+from practonaut.base.jsonfiles import load
+from practonaut.base.suggestions import did_you_mean
 from practonaut.bench.agents import Ending
 from practonaut.bench.agents.command import Command
 from practonaut.bench.cost import Tokens
 from practonaut.bench.seal.needs import INTERPRETERS, Needs, local_module
-from practonaut.errors import BadInput
-from practonaut.jsonfiles import load
 from practonaut.report.format import Setup, Usage
-from practonaut.suggestions import did_you_mean
 
 _PLACEHOLDER = re.compile(r"\{(mcp_config|mcp_url|prompt|board|usage_file)\}")
 _LARGEST_USAGE_FILE = 2**20

@@ -7,11 +7,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
+from practonaut.base.errors import BadInput
 from practonaut.bench.seal.answers import holds_only_answers
 from practonaut.bench.seal.needs import Needs, is_too_wide
 from practonaut.bench.seal.view import View
-from practonaut.errors import BadInput
-from practonaut.home import RUNTIME_ROOT, Home
+from practonaut.runtime.home import RUNTIME_ROOT, Home
 
 # Without its capabilities, even root cannot change a mount.
 _WALLS = (

@@ -9,7 +9,7 @@ import re
 from pathlib import Path
 
 # Within Practonaut's package: the library, and the generators of the families.
-IN_THE_PACKAGE = ("tasks", "worlds/challenges")
+IN_THE_PACKAGE = ("tasks", "kinds/diagram/families")
 
 _HISTORIES = frozenset({".git", ".hg", ".jj", ".svn"})
 _IN_A_CHECKOUT = frozenset({"tasks", "tests", "docs"})
@@ -77,6 +77,9 @@ def holds_only_answers(folder: Path) -> bool:
             return _is_bench(folder.parent)
         case "tasks":
             return _is_package(folder.parent) or _is_checkout(folder.parent)
+        case "families":
+            return _is_package(folder.parent.parent.parent)
+        # Where version 0.1.0 keeps its families, a copy of which may lie in the agent's folder.
         case "challenges":
             return _is_package(folder.parent.parent)
     return folder.name in _HISTORIES or _has(folder, "sessions.db", "token")

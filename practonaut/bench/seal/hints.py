@@ -9,7 +9,7 @@ from pathlib import Path
 from practonaut.bench.seal.answers import is_answer
 from practonaut.bench.seal.needs import Needs, is_too_wide
 from practonaut.bench.seal.view import View
-from practonaut.home import RUNTIME_ROOT
+from practonaut.runtime.home import RUNTIME_ROOT
 
 _NOT_FOUND = re.compile(
     r"No such file|not found|ENOENT|No module named|cannot (find|open)|does not exist", re.I

@@ -15,9 +15,9 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
+from practonaut.base.errors import BadInput
 from practonaut.bench.seal.answers import is_answer
 from practonaut.bench.seal.listing import PACKAGE_FOLDERS
-from practonaut.errors import BadInput
 
 # What a script may start by name alone.
 INTERPRETERS = ("python", "python3", "node")

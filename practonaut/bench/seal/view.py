@@ -15,11 +15,11 @@ from os.path import exists, isdir, isfile, islink
 from pathlib import Path
 from tempfile import mkdtemp
 
+from practonaut.base.errors import Unavailable
 from practonaut.bench.seal.answers import IN_THE_PACKAGE, is_answer
 from practonaut.bench.seal.listing import Listing, is_large, listing_of
 from practonaut.bench.seal.needs import Needs, is_too_wide
-from practonaut.errors import Unavailable
-from practonaut.home import RUNTIME_ROOT, Home
+from practonaut.runtime.home import RUNTIME_ROOT, Home
 
 # Not all of /usr: in containers, projects are often kept there.
 _SYSTEM = (

@@ -4,21 +4,21 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
 
-from practonaut.apps import items_of
-from practonaut.authoring.rehearsal import rehearsal
-from practonaut.board.colours import Palette
-from practonaut.board.geometry import Point
-from practonaut.board.items import Items, after
-from practonaut.board.rects import Rect
+from practonaut.base.errors import PractonautError
 from practonaut.client.owner import Owner
-from practonaut.errors import PractonautError
+from practonaut.kinds.diagram.apps import items_of
+from practonaut.kinds.diagram.board.colours import Palette
+from practonaut.kinds.diagram.board.geometry import Point
+from practonaut.kinds.diagram.board.items import Items, after
+from practonaut.kinds.diagram.board.rects import Rect
+from practonaut.kinds.diagram.traits import traits_of
 from practonaut.report.pages import marks
 from practonaut.report.pages.errors import Error
 from practonaut.report.pages.marks import Mark
 from practonaut.report.pages.names import StartNames
 from practonaut.report.pages.pictures import Gallery, Picture
-from practonaut.traits import traits_of
 from practonaut.v1.host_pb2 import File
+from practonaut.validation.rehearsal import rehearsal
 from practonaut.worlds.instances import Instance
 
 _WIDE = 3

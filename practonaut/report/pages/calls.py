@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
-from practonaut.actions import unstringed
-from practonaut.board.colours import Palette
-from practonaut.board.geometry import Point
-from practonaut.board.items import item_changes
+from practonaut.base.sent_values import unstringed
+from practonaut.kinds.diagram.board.colours import Palette
+from practonaut.kinds.diagram.board.geometry import Point
+from practonaut.kinds.diagram.board.items import item_changes
 from practonaut.report.pages.changes import Change, apply_entry
 from practonaut.report.pages.names import NamedBoard
 from practonaut.report.pages.pictures import Picture

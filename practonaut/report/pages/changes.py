@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from practonaut.board.colours import Palette
-from practonaut.board.items import Item, each
-from practonaut.board.rects import Rect
-from practonaut.goals.catalogue import catalogue_for
+from practonaut.kinds.diagram.board.colours import Palette
+from practonaut.kinds.diagram.board.items import Item, each
+from practonaut.kinds.diagram.board.rects import Rect
+from practonaut.kinds.diagram.goals.catalogue import catalogue_for
 from practonaut.report.pages.names import NamedBoard, label_of
 from practonaut.report.pages.words import WORDS, quote, say
 from practonaut.v1.board_pb2 import Arrow, Step

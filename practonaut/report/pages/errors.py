@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from practonaut import limits
+from practonaut.base import limits
 from practonaut.report.pages.calls import Row
 from practonaut.report.pages.changes import Change
 from practonaut.v1.verdict_pb2 import Verdict

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from practonaut.board.geometry import Point
-from practonaut.board.items import Item, Items
-from practonaut.board.labels import comparable
-from practonaut.board.rects import Rect, on_outline
+from practonaut.kinds.diagram.board.geometry import Point
+from practonaut.kinds.diagram.board.items import Item, Items
+from practonaut.kinds.diagram.board.labels import comparable
+from practonaut.kinds.diagram.board.rects import Rect, on_outline
 from practonaut.report.pages.errors import Error
 from practonaut.report.pages.names import label_of
 from practonaut.v1.board_pb2 import Arrow

@@ -1,11 +1,11 @@
 """Names the items of a board as it changes, the way that errors name them."""
 
-from practonaut.board.aliases import Aliases
-from practonaut.board.figures import figure_of
-from practonaut.board.items import Item, Items, each, item_changes
-from practonaut.goals.cast import Cast
-from practonaut.goals.catalogue import catalogue_for
-from practonaut.goals.naming import Naming
+from practonaut.kinds.diagram.board.aliases import Aliases
+from practonaut.kinds.diagram.board.figures import figure_of
+from practonaut.kinds.diagram.board.items import Item, Items, each, item_changes
+from practonaut.kinds.diagram.goals.cast import Cast
+from practonaut.kinds.diagram.goals.catalogue import catalogue_for
+from practonaut.kinds.diagram.goals.naming import Naming
 from practonaut.report.pages.words import quote, say
 from practonaut.v1.board_pb2 import Arrow, BoardDiff, Frame, Scenery
 from practonaut.v1.goal_pb2 import Goal

@@ -6,10 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from io import BytesIO
 
-from practonaut.board.items import Items, board_of
-from practonaut.board.rects import Rect
-from practonaut.board.schematic import full_size_schematic
-from practonaut.errors import BadInput, PractonautError
+from practonaut.base.errors import BadInput, PractonautError
+from practonaut.kinds.diagram.board.items import Items, board_of
+from practonaut.kinds.diagram.board.rects import Rect
+from practonaut.kinds.diagram.board.schematic import full_size_schematic
 from practonaut.v1.host_pb2 import File
 
 # Once a page's pictures are so many or so large, only the screenshots of calls at fault are added.

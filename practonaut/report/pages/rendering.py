@@ -8,8 +8,8 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from practonaut.board.canvas import xml_safe
-from practonaut.board.rects import Rect
+from practonaut.base.canvas import xml_safe
+from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.report.wording import counted, dollars, percent
 
 _PACKAGE = "practonaut.report"

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from practonaut.base.errors import BadInput
 from practonaut.client.owner import Owner
-from practonaut.errors import BadInput
 from practonaut.report.folder import BenchFolder
 from practonaut.report.format import Report, Run
 from practonaut.report.headline import cost_of, headline_of, headlines_by_task

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from practonaut.board.geometry import Point
+from practonaut.kinds.diagram.board.geometry import Point
 from practonaut.report.pages.names import NamedBoard
 from practonaut.report.pages.words import WORDS, quote, say
 

@@ -4,9 +4,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 
-from practonaut.board.items import after
+from practonaut.base.errors import BadInput, PractonautError
 from practonaut.client.owner import Owner
-from practonaut.errors import BadInput, PractonautError
+from practonaut.kinds.diagram.board.items import after
 from practonaut.report.folder import CALLS, HISTORY, BenchFolder, screenshot_name
 from practonaut.report.format import Run
 from practonaut.report.pages.boards import Boards, Setting

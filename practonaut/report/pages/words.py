@@ -3,7 +3,7 @@
 import tomllib
 from pathlib import Path
 
-from practonaut.board.labels import quoted
+from practonaut.kinds.diagram.board.labels import quoted
 
 WORDS: dict[str, dict[str, str]] = tomllib.loads(
     Path(__file__).with_name("words.toml").read_text(encoding="utf-8")

@@ -1,5 +1,5 @@
 /** Runs the engine's orders on an app's page script, one at a time, as they come over a socket. */
-import type { Action, AppPage, Box, Patch, Sheet, Workbench } from "../../../practonaut/apps/page";
+import type { Action, AppPage, Box, Patch, Sheet, Workbench } from "../../../practonaut/kinds/diagram/apps/page";
 import { keepClipboardPrivate } from "./clipboard";
 import { behaveAsOnLinux } from "./platform";
 import { restWhenIdle } from "./rest";

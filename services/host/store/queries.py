@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, bindparam, delete, insert, literal, select, update
 from sqlalchemy.exc import DBAPIError
 
-from practonaut import limits
-from practonaut.errors import Unavailable
+from practonaut.base import limits
+from practonaut.base.errors import Unavailable
 from practonaut.services.host.store.commits import Commits
 from practonaut.services.host.store.schema import connect
 from practonaut.services.host.store.tables import calls, entries, origins, sessions

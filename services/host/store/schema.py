@@ -4,7 +4,7 @@ from pathlib import Path
 
 from sqlalchemy import URL, Connection, create_engine, inspect
 
-from practonaut.errors import Unavailable
+from practonaut.base.errors import Unavailable
 
 _MIGRATIONS = Path(__file__).parent / "migrations"
 # On a Mac, only `fullfsync` makes the drive empty its own cache. Elsewhere it changes nothing.

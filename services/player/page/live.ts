@@ -7,7 +7,7 @@ import {
   isEmpty,
   type Parts,
   patched,
-} from "../../../practonaut/apps/page";
+} from "../../../practonaut/kinds/diagram/apps/page";
 import { Failure } from "./api";
 import { Observable } from "./observable";
 import { Session } from "./session";

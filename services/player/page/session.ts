@@ -9,7 +9,7 @@ import {
   type Patch,
   patched,
   type Rebased,
-} from "../../../practonaut/apps/page";
+} from "../../../practonaut/kinds/diagram/apps/page";
 import { Failure, insist, type News, pause, watch } from "./api";
 import { Observable } from "./observable";
 import { Timeline } from "./timeline";

@@ -1,6 +1,6 @@
 /** The real editor on a session, with marks on it and a panel beside it. */
 import { type ReactNode, useEffect, useMemo, useReducer, useRef, useState } from "react";
-import type { Box, Editor } from "../../../practonaut/apps/page";
+import type { Box, Editor } from "../../../practonaut/kinds/diagram/apps/page";
 import { insist } from "./api";
 import { Live } from "./live";
 import { Notices } from "./notices";

@@ -5,7 +5,7 @@ import {
   type Patch,
   patched,
   type Sheet,
-} from "../../../practonaut/apps/page";
+} from "../../../practonaut/kinds/diagram/apps/page";
 import type { Board, Entry, Item, ItemKind } from "./types";
 
 export interface Moment {

@@ -1,5 +1,5 @@
 /** What the Player's server sends. Ids are the document's own. */
-import type { Action, Box, Parts, Patch } from "../../../practonaut/apps/page";
+import type { Action, Box, Parts, Patch } from "../../../practonaut/kinds/diagram/apps/page";
 
 export interface SessionInfo {
   id: string;

@@ -6,10 +6,10 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
+from practonaut.base.errors import Unavailable
 from practonaut.bench.agents import Assignment, Ending
 from practonaut.bench.agents.presets.preset import Event, Failure, Preset, events_of, last
 from practonaut.bench.cost import Tokens, usage_of
-from practonaut.errors import Unavailable
 from practonaut.report.format import Setup
 
 _TOOLS = (

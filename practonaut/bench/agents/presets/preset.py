@@ -11,11 +11,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from practonaut.base.errors import BadInput, Unavailable
 from practonaut.bench.agents import Assignment, Ending
 from practonaut.bench.agents.command import LONGEST_CAUSE, Command
 from practonaut.bench.cost import has_price
 from practonaut.bench.seal.needs import Needs
-from practonaut.errors import BadInput, Unavailable
 from practonaut.report.format import Setup
 
 Event = dict[str, Any]

@@ -1,6 +1,6 @@
 /** A finished take in the real editor, to look at. */
 import { useEffect, useRef, useState } from "react";
-import type { Editor, EditorOptions } from "../../../../practonaut/apps/page";
+import type { Editor, EditorOptions } from "../../../../practonaut/kinds/diagram/apps/page";
 import { insist } from "../api";
 import { loadApp } from "../live";
 import { useShell } from "../shared";

@@ -1,0 +1,1 @@
+"""How a session's history is cut into parts and chained, for any kind of app."""

@@ -1,0 +1,1 @@
+"""Diagram editors: Excalidraw and bpmn-js."""

@@ -1,0 +1,1 @@
+"""What the scripted agents do on a diagram."""

@@ -1,0 +1,274 @@
+"""Each action by mouse and keys, as a person does it.
+
+`item` is what the action is on, and `like` how that should come out, or what it should create.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from shapely.geometry.base import BaseGeometry
+
+from practonaut.kinds.diagram.apps.bpmn.aiming import Diagram
+from practonaut.kinds.diagram.apps.hands import (
+    Hands,
+    Viewport,
+    area_of,
+    cannot,
+    nearest_in,
+    spots_in,
+)
+from practonaut.kinds.diagram.board.geometry import Point
+from practonaut.kinds.diagram.board.items import Item, of_kind
+from practonaut.kinds.diagram.board.rects import Rect
+from practonaut.v1.board_pb2 import Arrow, Frame, Step
+
+VIEWPORT = Viewport(clear=Rect(130, 40, 1240, 650), least_zoom=0.2, wheel_factor=0.75)
+
+# Places on the screen: the palette's entries, and the field for a flow's condition.
+_PALETTE = {
+    "start_event": (44, 146),
+    "intermediate_throw_event": (90, 146),
+    "intermediate_catch_event": (90, 146),
+    "boundary_event": (90, 146),
+    "end_event": (44, 192),
+    "exclusive_gateway": (90, 192),
+    "task": (44, 238),
+}
+_CONDITION_FIELD = {"x": 300, "y": 691}
+_PIXELS_A_SHIFTED_ARROW = 10
+_HANDLE_OFFSET = 4
+_MOST_SEARCH_RESULTS = 5
+
+
+def add_step(hands: Hands, item: None, like: Step, **_: Any) -> Step:
+    plain = "task" if like.shape.endswith("task") else "exclusive_gateway"
+    x, y = _PALETTE.get(like.shape, _PALETTE[plain])
+    hands.come_close()
+    drop = _drop_for(hands, like)
+    hands.scroll_to(drop)
+    before = hands.sight.board()
+    hands.send("click", x=x, y=y)
+    hands.click(drop)
+    step: Step = _just_drawn(hands, before, Step)
+    # The app opens a new task's label at once.
+    if step.shape == "task":
+        _write(hands, like.label)
+    elif like.label:
+        rename(hands, step, like)
+    set_style(hands, step, like)
+    _nudge(hands, step.id, like)
+    return step
+
+
+def rename(hands: Hands, item: Item, like: Step | Arrow | Frame, **_: Any) -> None:
+    _select(hands, item)
+    hands.press("e Control+a")
+    _write(hands, like.name if isinstance(like, Frame) else like.label)
+
+
+def move_step(hands: Hands, item: Step, like: Step, **_: Any) -> None:
+    hands.come_close()
+    _deselect(hands)
+    x, y = Rect.of(item).centre
+    region = _diagram(hands).where_to_grab(item)
+    if not region.is_empty:
+        grab = nearest_in(region, (x, y))
+        beside = grab[0] - x, grab[1] - y
+        drop = _drop_for(hands, like, moving=item.id)
+        for start, end in hands.legs(grab, (drop[0] + beside[0], drop[1] + beside[1])):
+            hands.drag(start, end)
+    _nudge(hands, item.id, like)
+
+
+def resize_step(hands: Hands, item: Step, like: Step, **_: Any) -> None:
+    _select(hands, item)
+    now, wanted = (Rect.of(one).grown(_HANDLE_OFFSET) for one in (item, like))
+    hands.drag((now.right, now.bottom), (wanted.right, wanted.bottom))
+
+
+def set_style(hands: Hands, item: Step, like: Step, **_: Any) -> None:
+    if (item.shape, item.event) == (like.shape, like.event):
+        return
+    _select(hands, item)
+    # The menu of a start or an end event lists the other shapes only in their plain kind.
+    if like.event and _family(item) != _family(like):
+        _replace(hands, _family(like))
+    _replace(hands, _menu_entry(like))
+
+
+def delete_step(hands: Hands, item: Step, like: None, **_: Any) -> None:
+    flows = [one for one in of_kind(hands.sight.board(), Arrow) if not one.locked]
+    incoming = [flow for flow in flows if flow.target == item.id]
+    # Otherwise the app would join the step's two neighbours.
+    if len(incoming) == 1 and any(flow.source == item.id for flow in flows):
+        delete(hands, incoming[0], None)
+    delete(hands, item, None)
+
+
+def delete(hands: Hands, item: Step | Arrow, like: None, **_: Any) -> None:
+    _select(hands, item)
+    hands.press("Delete")
+
+
+def connect(hands: Hands, item: None, like: Arrow, **_: Any) -> Arrow:
+    hands.come_close()
+    before = hands.sight.board()
+    _deselect(hands)
+    start, end = (_middle_of(hands, before[id]) for id in (like.source, like.target))
+    hands.scroll_to(start)
+    hands.press("c")
+    hands.click(start)
+    hands.click(end)
+    flow: Arrow = _just_drawn(hands, before, Arrow)
+    if like.label:
+        rename(hands, flow, like)
+    return flow
+
+
+def reconnect_end(hands: Hands, item: Arrow, like: Arrow, end: str, **_: Any) -> None:
+    x, y = item.points[:2] if end == "start" else item.points[-2:]
+    target = hands.sight.board()[like.source if end == "start" else like.target]
+    # Only a selected flow has its handles above the steps and the other flows.
+    _select(hands, item)
+    hands.drag((x, y), _middle_of(hands, target))
+
+
+def set_condition(hands: Hands, item: Arrow, like: Arrow, **_: Any) -> None:
+    _select(hands, item)
+    hands.send("click", **_CONDITION_FIELD)
+    hands.press("Control+a")
+    _write(hands, like.condition)
+
+
+def set_default(hands: Hands, item: Step, like: Step, flow: str = "", **_: Any) -> None:
+    flows = [one for one in of_kind(hands.sight.board(), Arrow) if one.source == item.id]
+    chosen = next((one for one in flows if (one.id == flow if flow else one.is_default)), None)
+    if chosen is None or chosen.is_default == bool(flow):
+        return
+    _select(hands, chosen)
+    hands.press("r")
+    # This menu has no search. The wanted entry is the first, unless one to drop a condition is.
+    if chosen.condition and not item.shape.endswith("gateway"):
+        hands.press("ArrowDown")
+    hands.press("Enter")
+
+
+# Each gives the item that it has drawn, if it has drawn one.
+GESTURES: dict[str, Callable[..., Any]] = {
+    "add_step": add_step,
+    "rename_step": rename,
+    "move_step": move_step,
+    "resize_step": resize_step,
+    "set_style": set_style,
+    "delete_step": delete_step,
+    "connect": connect,
+    "disconnect": delete,
+    "label_arrow": rename,
+    "set_condition": set_condition,
+    "set_default": set_default,
+    "reconnect_end": reconnect_end,
+    "rename_frame": rename,
+    "set_frame": move_step,
+}
+
+
+def _diagram(hands: Hands) -> Diagram:
+    return Diagram(hands.sight.board(), hands.sight.document())
+
+
+def _just_drawn(hands: Hands, before: Any, kind: type[Step | Arrow]) -> Any:
+    for item in hands.sight.board().values():
+        if isinstance(item, kind) and item.id not in before:
+            return item
+    raise cannot("draw there")
+
+
+def _select(hands: Hands, item: Item) -> None:
+    if hands.selected == {item.id}:
+        return
+    hands.come_close()
+    _deselect(hands)
+    for spot in spots_in(_diagram(hands).where_pointer_is_on(item)):
+        if hands.selected != {item.id}:
+            hands.click(spot)
+    # What is covered is found by the app's search.
+    for skipped in range(_MOST_SEARCH_RESULTS):
+        if hands.selected == {item.id}:
+            return
+        hands.press("Control+f")
+        hands.type(item.id)
+        hands.press("ArrowDown " * skipped + "Enter")
+    raise cannot(f"select {item.id}")
+
+
+def _deselect(hands: Hands) -> None:
+    """Puts away the menu beside the selection, which may cover anything."""
+    if not hands.selected:
+        return
+    diagram = _diagram(hands)
+    ground = area_of(hands.in_view) - diagram.taken() - diagram.menus_of(hands.selected, hands.zoom)
+    outside = ground - diagram.containers()
+    if spot := next(spots_in(outside if outside.area else ground), None):
+        hands.click(spot)
+
+
+def _middle_of(hands: Hands, item: Item) -> Point:
+    return _nearest(_diagram(hands).where_pointer_is_on(item), item, f"point at {item.id}")
+
+
+def _drop_for(hands: Hands, like: Step, moving: str = "") -> Point:
+    """As near to its place as the app takes it, without splicing it into a flow."""
+    region = _diagram(hands).where_to_drop(like, moving)
+    return _nearest(region, like, "put a step there")
+
+
+def _nearest(region: BaseGeometry, item: Item, purpose: str) -> Point:
+    if region.is_empty:
+        raise cannot(purpose)
+    return nearest_in(region, Rect.of(item).centre)
+
+
+def _nudge(hands: Hands, id: str, like: Step) -> None:
+    """The arrow keys move a step exactly: it neither snaps, nor is spliced into a flow."""
+    step: Any = hands.sight.board()[id]
+    keys = [
+        *_arrow_keys(like.x - step.x, "ArrowLeft", "ArrowRight"),
+        *_arrow_keys(like.y - step.y, "ArrowUp", "ArrowDown"),
+    ]
+    if keys and like.shape != "boundary_event":
+        _select(hands, step)
+        hands.press(*keys)
+
+
+def _arrow_keys(distance: float, back: str, forth: str) -> list[str]:
+    strides = round(distance / _PIXELS_A_SHIFTED_ARROW)
+    rest = round(distance - strides * _PIXELS_A_SHIFTED_ARROW)
+    stride_key = f"Shift+{forth if strides > 0 else back}"
+    return [stride_key] * abs(strides) + [forth if rest > 0 else back] * abs(rest)
+
+
+def _write(hands: Hands, text: str) -> None:
+    """Replaces the selected text, and ends the editing, as Enter does."""
+    first, *others = text.split("\n")
+    hands.type(first)
+    for line in others:
+        hands.press("Shift+Enter")
+        hands.type(line)
+    hands.press("Enter")
+
+
+def _replace(hands: Hands, entry: str) -> None:
+    hands.press("r")
+    hands.type(entry)
+    hands.press("Enter")
+
+
+def _family(step: Step) -> str:
+    """The plain event whose menu has the step's shape."""
+    return step.shape.replace("catch", "throw").replace("_", " ")
+
+
+def _menu_entry(step: Step) -> str:
+    kind = step.event.removesuffix("_non_interrupting")
+    ending = "" if kind == step.event else " (non-interrupting)"
+    return f"{kind} {step.shape.replace('_', ' ')}{ending}".strip()

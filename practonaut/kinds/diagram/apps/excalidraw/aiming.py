@@ -1,0 +1,146 @@
+"""Where a click selects an element, and where an arrow's end binds to it, as the app decides."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+import orjson
+import shapely
+from shapely import affinity
+from shapely.geometry.base import BaseGeometry
+
+from practonaut.kinds.diagram.apps.excalidraw.loading import Element
+from practonaut.kinds.diagram.apps.hands import area_of
+from practonaut.kinds.diagram.board.geometry import route
+from practonaut.kinds.diagram.board.polylines import spline
+from practonaut.kinds.diagram.board.rects import Rect
+
+# In pixels of the screen. The app takes a click within 8 of a line, or 4 if another lies below.
+_SURE_REACH = 3
+_POSSIBLE_REACH = 9
+_HANDLES_REACH = 16
+# In pixels of the board. An end binds within 16 to 32 of an outline, by the shape's size.
+_END_REACH = 10
+_LEAST_BINDING_REACH = 16
+_MOST_BINDING_REACH = 32
+# Far enough from everything that nothing can be hit or bound there.
+_ROOM = 60
+_LINES = ("arrow", "line", "freedraw")
+_FRAMES = ("frame", "magicframe")
+_ALWAYS_SOLID = ("text", "image", "embeddable", "iframe")
+
+
+class Drawing:
+    def __init__(self, document: bytes, zoom: float) -> None:
+        # From back to front.
+        self._elements: dict[str, Element] = {
+            element["id"]: element for element in orjson.loads(document)["elements"]
+        }
+        self._labels = {
+            element["containerId"]: element
+            for element in self._elements.values()
+            if element.get("containerId")
+        }
+        self._zoom = zoom
+
+    def label_of(self, id: str) -> Element | None:
+        return self._labels.get(id)
+
+    def bounds_of(self, id: str) -> Rect:
+        return Rect(*_shape(self._elements[id]).bounds)
+
+    def where_clicks_hit(self, id: str) -> BaseGeometry:
+        own = self._hit_area(self._elements[id], _SURE_REACH)
+        return self._uncovered(id, own, partial(self._hit_area, reach=_POSSIBLE_REACH))
+
+    def where_to_grab(self, id: str) -> BaseGeometry:
+        """Once it is selected, which makes even a hollow shape take the pointer."""
+        own = _shape(self._elements[id])
+        return self._uncovered(id, own, partial(self._hit_area, reach=_POSSIBLE_REACH))
+
+    def where_ends_bind(self, id: str) -> BaseGeometry:
+        """Just outside its outline if that is free, and otherwise just inside."""
+        shape = _shape(self._elements[id])
+        free = self._uncovered(id, shape.boundary.buffer(_END_REACH), self._binding_area)
+        outside = free - shape
+        return free if outside.is_empty else outside
+
+    def held_by(self, selection: Iterable[str]) -> BaseGeometry:
+        """Where a click goes to what is selected, or to its handles."""
+        boxes = [self.bounds_of(id) for id in selection if id in self._elements]
+        if not boxes:
+            return shapely.Polygon()
+        # Twice the reach, for the handle above that rotates.
+        return area_of(Rect.around(boxes).grown(2 * _HANDLES_REACH / self._zoom))
+
+    def handles_of(self, selection: Iterable[str]) -> BaseGeometry:
+        box = Rect.around(self.bounds_of(id) for id in selection)
+        return self.held_by(selection) - area_of(box)
+
+    def empty_space(self, clearance: float = _ROOM) -> BaseGeometry:
+        """Outside the box of every element. A frame's inside counts as empty."""
+        boxes = [self.bounds_of(id) for id in self._elements]
+        taken = [
+            area_of(box.grown(clearance))
+            for box, element in zip(boxes, self._elements.values(), strict=True)
+            if element["type"] not in _FRAMES
+        ]
+        everywhere = Rect.around([*boxes, Rect(0, 0, 0, 0)]).grown(1e6)
+        return area_of(everywhere) - shapely.union_all(taken)
+
+    def _uncovered(
+        self, id: str, own: BaseGeometry, area: Callable[[Element], BaseGeometry]
+    ) -> BaseGeometry:
+        ids = list(self._elements)
+        above = [self._elements[other] for other in ids[ids.index(id) + 1 :]]
+        covers = [area(one) for one in above if not (one["locked"] or one.get("containerId"))]
+        return own - shapely.union_all([cover for cover in covers if cover.intersects(own)])
+
+    def _hit_area(self, element: Element, reach: float) -> BaseGeometry:
+        shape, label = _shape(element), self.label_of(element["id"])
+        if element["type"] in _LINES:
+            is_filled_loop = element["type"] != "arrow" and not _is_transparent(element)
+            area = shape.convex_hull if is_filled_loop else shape
+        elif element["type"] in _ALWAYS_SOLID or label or not _is_transparent(element):
+            area = shape
+        else:
+            area = shape.boundary
+        area = area.buffer(reach / self._zoom)
+        if label:
+            area |= _shape(label)
+        frame = self._elements.get(element.get("frameId") or "")
+        return area & _shape(frame) if frame else area
+
+    def _binding_area(self, element: Element) -> BaseGeometry:
+        if element["type"] in _LINES:
+            return shapely.Polygon()
+        shape = _shape(element)
+        by_size = min(element["width"], element["height"]) / 4
+        reach = max(_LEAST_BINDING_REACH, min(by_size, _MOST_BINDING_REACH), 10 / self._zoom + 4)
+        area = shape.boundary.buffer(reach + 2)
+        is_solid = element["fillStyle"] == "solid" and not _is_transparent(element)
+        return area | shape.envelope if is_solid and element["type"] not in _FRAMES else area
+
+
+def _is_transparent(element: Element) -> bool:
+    colour: str = element["backgroundColor"]
+    return colour == "transparent" or (len(colour), colour[-2:]) == (len("#rrggbbaa"), "00")
+
+
+def _shape(element: Element) -> BaseGeometry:
+    x, y = element["x"], element["y"]
+    rect = Rect.at(x, y, element["width"], element["height"])
+    shape = area_of(rect)
+    middle_x, middle_y = rect.centre
+    if element["type"] in _LINES:
+        points = [(x + point[0], y + point[1]) for point in element["points"]]
+        if element.get("roundness") and not element.get("elbowed"):
+            points = spline(points)
+        shape = route(points) if len(points) > 1 else shapely.Point(x, y)
+    elif element["type"] == "diamond":
+        shape = shapely.Polygon(
+            [(middle_x, y), (rect.right, middle_y), (middle_x, rect.bottom), (x, middle_y)]
+        )
+    elif element["type"] == "ellipse":
+        circle = shapely.Point(rect.centre).buffer(1)
+        shape = affinity.scale(circle, rect.width / 2, rect.height / 2)
+    return affinity.rotate(shape, element["angle"], use_radians=True) if element["angle"] else shape

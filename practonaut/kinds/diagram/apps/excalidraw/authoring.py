@@ -1,0 +1,87 @@
+"""What making a task needs of a drawing, besides reading it."""
+
+from collections.abc import Mapping
+
+import orjson
+
+from practonaut.kinds.diagram.apps.excalidraw.loading import Element, parsed, split
+from practonaut.kinds.diagram.apps.excalidraw.texts import retype
+from practonaut.kinds.diagram.board.labels import quoted
+
+_SHAPES = ("rectangle", "ellipse", "diamond", "arrow")
+_MOST_QUOTED = 60
+_ENDS = ("startBinding", "endBinding")
+
+
+def relabel(document: bytes, labels: Mapping[str, str]) -> bytes:
+    drawing = parsed(document)
+    for element in drawing["elements"]:
+        if (old := element.get("originalText") or element.get("text")) in labels:
+            retype(element, labels[old])
+        elif element.get("name") in labels:
+            element["name"] = labels[element["name"]]
+    return orjson.dumps(drawing, option=orjson.OPT_INDENT_2)
+
+
+def attach(document: bytes, ends: Mapping[str, tuple[str, str]]) -> bytes:
+    drawing = parsed(document)
+    by_id = {element.get("id"): element for element in drawing["elements"]}
+    for element in drawing["elements"]:
+        for end, step in zip(_ENDS, ends.get(element.get("id"), ()), strict=False):
+            element[end] = {"elementId": step, "focus": 0, "gap": 1, "fixedPoint": [0.5, 0.5]}
+            if (bound := by_id.get(step)) and (ids := bound.get("boundElementIds")) is not None:
+                ids.append(element["id"])
+            elif bound:
+                entry = {"type": "arrow", "id": element["id"]}
+                bound["boundElements"] = [*(bound.get("boundElements") or ()), entry]
+    return orjson.dumps(drawing)
+
+
+def remarks(document: bytes) -> list[str]:
+    parts, elements = split(document), parsed(document)["elements"]
+    found = _on_ignored_labels([one for one in elements if not one.get("isDeleted")])
+    for element in elements:
+        if element.get("type") == "arrow" and (part := parts.get(f"e:{element.get('id')}")):
+            for end in (end for end in _ENDS if element.get(end)):
+                target = element[end].get("elementId")
+                if f"e:{target}" not in parts:
+                    why = "what it was bound to is not in the drawing"
+                elif not orjson.loads(part)[end]:
+                    why = 'an elbow arrow\'s binding needs a "fixedPoint"'
+                else:
+                    continue
+                where = f"({element.get('x') or 0:.0f}, {element.get('y') or 0:.0f})"
+                side = end.removesuffix("Binding")
+                found.append(f"Excalidraw unbinds the {side} of the arrow at {where}: {why}.")
+    return found
+
+
+def predates(document: bytes, other: bytes) -> bool:
+    """Each edit raises an element's version, and stamps it with the time."""
+    mine, theirs = (
+        {e.get("id"): e for e in parsed(one)["elements"] if type(e.get("version")) is int}
+        for one in (document, other)
+    )
+    shared = mine.keys() & theirs.keys()
+    gains = [theirs[id]["version"] - mine[id]["version"] for id in shared]
+    latest, other_latest = (
+        max((e["updated"] for e in one.values() if type(e.get("updated")) is int), default=0)
+        for one in (mine, theirs)
+    )
+    return bool(gains) and min(gains) >= 0 and max(gains) > 0 and other_latest > latest
+
+
+def _on_ignored_labels(elements: list[Element]) -> list[str]:
+    """Programs write these shorthands, which only the app's API for making elements knows."""
+    labelled = {one.get("containerId") for one in elements if one.get("type") == "text"} - {None}
+    for shape in (one for one in elements if one.get("type") in _SHAPES):
+        for field in "label", "text":
+            value = shape.get(field)
+            words = value.get("text") if isinstance(value, dict) else value
+            if words and shape.get("id") not in labelled:
+                return [
+                    f'Excalidraw ignores a "{field}" on a shape, so the {shape["type"]} with '
+                    f"{quoted(str(words)[:_MOST_QUOTED])}, and any other like it, shows no label. "
+                    'A label is a "text" element whose "containerId" is the id of the shape.'
+                ]
+    return []

@@ -1,0 +1,258 @@
+"""Matches two drawings, as a person would read them, and finds what differs."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+
+from practonaut.kinds.diagram.board.figures import Figure, Link, Node, figure_of
+from practonaut.kinds.diagram.board.geometry import Point, outline, route
+from practonaut.kinds.diagram.board.items import Items, of_kind
+from practonaut.kinds.diagram.board.labels import comparable
+from practonaut.kinds.diagram.board.pairing import Role, pair
+from practonaut.kinds.diagram.board.rects import Rect
+from practonaut.v1.board_pb2 import Step
+from practonaut.v1.traits_pb2 import Traits
+
+_AT_A_STEP = 20
+_BESIDE_AN_ARROW = 30
+
+
+@dataclass
+class Changes:
+    """A role is an id of the start drawing, or "@" and the id of something new in the goal's."""
+
+    before: Figure
+    after: Figure
+    # What each start node has become, by role.
+    became: dict[str, Node]
+    role_of: dict[str, str]
+    # The goal's arrows with roles at their ends, and the start arrow that each one was, if any.
+    kept: list[tuple[Link, Link]]
+    altered: list[tuple[Link, Link]]
+    drawn: list[Link]
+    erased: list[Link]
+    # New arrows that only touch their steps, with the ids of those steps.
+    attached: dict[str, tuple[str, str]]
+    # The new text that stands for an arrow's label, by the arrow's id in the goal.
+    captions: dict[str, Node]
+    # Loose arrows and loops that were changed in some way. No condition can describe one.
+    reworked: list[tuple[Link, Link]] = field(default_factory=list)
+
+    @property
+    def added(self) -> list[Node]:
+        captions = {text.id for text in self.captions.values()}
+        nodes = self.after.nodes.values()
+        return [n for n in nodes if self.role_of[n.id] not in self.became and n.id not in captions]
+
+    @property
+    def removed(self) -> list[Node]:
+        return [node for node in self.before.nodes.values() if node.id not in self.became]
+
+    @property
+    def pairs(self) -> Iterator[tuple[Node, Node]]:
+        return (
+            (node, self.became[id]) for id, node in self.before.nodes.items() if id in self.became
+        )
+
+
+def changes_between(start: Items, goal: Items, traits: Traits, *, by_id: bool) -> Changes:
+    before = figure_of(start, plain=_parted_texts(start, goal, traits, by_id))
+    after = figure_of(goal, start=before)
+    became = _paired(before, after, traits, by_id)
+    role_of = {id: f"@{id}" for id in after.nodes} | {
+        node.id: role for role, node in became.items()
+    }
+    changes = Changes(
+        before, after, became, role_of, [], [], [], list(before.links.values()), {}, {}
+    )
+    changes.drawn = [_in_roles(link, role_of) for link in after.links.values()]
+    changes.kept = _take(changes, lambda link: (_way(link), link.label, _loose_tips(link)))
+    if by_id:
+        changes.reworked = _take(changes, lambda link: not is_bound(link) and link.id)
+    changes.reworked += _take(changes, lambda link: not is_bound(link) and _route(link))
+    changes.kept += _take(changes, lambda link: (_way(link), link.label))
+    _attach(changes)
+    changes.reworked += _take(changes, lambda link: not is_bound(link), _is_akin)
+    _find_captions(changes)
+    changes.altered = _take(changes, lambda link: is_bound(link) and _way(link))
+    changes.altered += _take(changes, lambda link: is_bound(link) and link.ends, _keeps_its_way)
+    return changes
+
+
+def is_bound(link: Link) -> bool:
+    return bool(link.source and link.target and link.source != link.target)
+
+
+def _parted_texts(start: Items, goal: Items, traits: Traits, by_id: bool) -> set[str]:
+    """The labels of texts that leave their shape, or that arrows follow rather than the shape."""
+    before = figure_of(start)
+    named_before, named_after = before.captions, figure_of(goal, start=before).captions
+    if not (named_before or named_after):
+        return set()
+    every = {comparable(step.label) for items in (start, goal) for step in of_kind(items, Step)}
+    bare = figure_of(start, plain=every)
+    became = _paired(bare, figure_of(goal, plain=every), traits, by_id)
+    bound_to = {end for link in bare.links.values() for end in link.ends}
+    parted = set()
+    for text in (step for step in bare.steps if step.shape == "text"):
+        now, shape = became.get(text.id), became.get(named_before.get(text.id, ""))
+        if now is None:
+            parted |= {text.label} if shape and text.id in bound_to else set()
+        elif named_after.get(now.id) != (shape and shape.id):
+            parted |= (
+                {text.label, now.label} if text.id in named_before or text.id in bound_to else set()
+            )
+        elif text.id in named_before and not shape:
+            parted |= {text.label, now.label}
+    return parted
+
+
+def _paired(before: Figure, after: Figure, traits: Traits, by_id: bool) -> dict[str, Node]:
+    known = {id: id for id in _same_by_id(before, after)} if by_id else {}
+    roles = {id: Role(n, (n.label,), may_move=True) for id, n in before.nodes.items()}
+    for link in before.links.values():
+        if is_bound(link):
+            roles[link.source].neighbours.append((">", link.target))
+            roles[link.target].neighbours.append(("<", link.source))
+    found = pair(list(roles.values()), after, known)
+    return {
+        role: new for role, new in found.items() if _can_become(before.nodes[role], new, traits)
+    }
+
+
+def _same_by_id(before: Figure, after: Figure) -> Iterator[str]:
+    """Programs number their elements, so an id may have passed to another step."""
+    were, are = ({id: node.label for id, node in f.nodes.items()} for f in (before, after))
+    old_labels, new_labels = {*were.values()}, {*are.values()}
+    passed_on = {label for id, label in are.items() if were.get(id) != label}
+    for id, old in before.nodes.items():
+        if (new := after.nodes.get(id)) and new.kind == old.kind:
+            renamed = old.label not in new_labels or (
+                old.label not in passed_on and new.label not in old_labels
+            )
+            if renamed or old.label == new.label or old.rect == new.rect:
+                yield id
+
+
+def _can_become(old: Node, new: Node, traits: Traits) -> bool:
+    """Else it is replaced. If no action makes the new shape, that would only ask to delete it."""
+    family = {shape.name: shape.family for shape in traits.shapes}
+    if new.kind == "step" and new.shape not in (*family, "image"):
+        return True
+    return family.get(old.shape, old.shape) == family.get(new.shape, new.shape)
+
+
+def _in_roles(link: Link, role_of: dict[str, str]) -> Link:
+    return replace(link, source=role_of.get(link.source, ""), target=role_of.get(link.target, ""))
+
+
+def _way(link: Link) -> object:
+    return (link.source, link.target) if link.heads == "end" else (link.ends, link.heads)
+
+
+def _keeps_its_way(old: Link, new: Link) -> bool:
+    """A turned arrow is another arrow, and one that gains or loses a head is not."""
+    return old.heads != new.heads and new.heads != "end"
+
+
+def _loose_tips(link: Link) -> tuple[Point, ...]:
+    return tuple((round(x), round(y)) for end, (x, y) in link.tips if not end)
+
+
+def _route(link: Link) -> tuple[Point, ...]:
+    return tuple(sorted((round(x), round(y)) for x, y in link.points))
+
+
+def _is_akin(old: Link, new: Link) -> bool:
+    """It keeps its label, a step, the place of an end, or its length and direction."""
+    (a, b), (c, d) = ((link.points[0], link.points[-1]) for link in (old, new))
+    shifted = (b[0] + c[0] - a[0], b[1] + c[1] - a[1])
+    return (
+        (bool(old.label) and old.label == new.label)
+        or bool(old.ends & new.ends - {""})
+        or min(math.dist(a, c), math.dist(b, d), math.dist(shifted, d)) <= _AT_A_STEP / 2
+    )
+
+
+def _take(
+    changes: Changes,
+    key: Callable[[Link], object],
+    fits: Callable[[Link, Link], bool] = lambda old, new: True,
+) -> list[tuple[Link, Link]]:
+    """Pairs up erased and drawn arrows that have the same key."""
+    by_key = defaultdict(list)
+    for old in changes.erased:
+        by_key[key(old)].append(old)
+    pairs = []
+    for new in changes.drawn:
+        if key(new) and (olds := [old for old in by_key[key(new)] if fits(old, new)]):
+            old = min(
+                olds, key=lambda o: (o.stroke != new.stroke, math.dist(o.points[0], new.points[0]))
+            )
+            by_key[key(new)].remove(old)
+            pairs.append((old, new))
+    olds_taken, news_taken = ({pair[side].id for pair in pairs} for side in (0, 1))
+    changes.erased = [link for link in changes.erased if link.id not in olds_taken]
+    changes.drawn = [link for link in changes.drawn if link.id not in news_taken]
+    return pairs
+
+
+def _attach(changes: Changes) -> None:
+    """A start arrow that has come loose is not a new one, wherever it ends."""
+    staying, olds = {role: role for role in changes.became}, changes.before.links.values()
+    # The ends that had no step, or have none any more.
+    tips = {point for link in olds for end, point in link.tips if end not in staying}
+    remnants = {(_in_roles(link, staying).ends, link.label) for link in changes.erased}
+    for at, link in enumerate(changes.drawn):
+        own = changes.after.links[link.id]
+        loose = [point for end, point in link.tips if not end]
+        were_there = all(
+            any(math.dist(tip, point) <= _AT_A_STEP / 2 for tip in tips) for point in loose
+        )
+        if were_there or (link.ends, link.label) in remnants:
+            continue
+        source = own.source or _step_at(link.points[0], changes.after)
+        target = own.target or _step_at(link.points[-1], changes.after)
+        if source and target and source != target:
+            changes.attached[link.id] = source, target
+            changes.drawn[at] = _in_roles(
+                replace(own, source=source, target=target), changes.role_of
+            )
+    changes.kept += _take(changes, lambda link: is_bound(link) and (_way(link), link.label))
+
+
+def _step_at(point: Point, figure: Figure) -> str:
+    """Deep inside a large box is not at it."""
+    near = [
+        step
+        for step in figure.steps
+        if step.rect.distance_to(point) <= _AT_A_STEP
+        and step.rect.grown(-3 * _AT_A_STEP).distance_to(point) > 0
+    ]
+    return (
+        min(near, key=lambda s: (s.rect.distance_to(point), s.rect.width * s.rect.height)).id
+        if near
+        else ""
+    )
+
+
+def _find_captions(changes: Changes) -> None:
+    attached_to = {end for link in changes.drawn for end in link.ends}
+    texts = [n for n in changes.added if n.shape == "text" and f"@{n.id}" not in attached_to]
+    bare = [
+        link
+        for link in (*changes.drawn, *(new for _, new in changes.kept))
+        if is_bound(link) and not link.label
+    ]
+    for text in texts if bare else ():
+        box = outline(text)
+        near = [link for link in bare if link.id not in changes.captions and _is_near(link, text)]
+        distances = {link.id: route(link.points).distance(box) for link in near}
+        if distances and min(distances.values()) <= _BESIDE_AN_ARROW:
+            changes.captions[min(distances, key=distances.__getitem__)] = text
+
+
+def _is_near(link: Link, text: Node) -> bool:
+    xs, ys = zip(*link.points, strict=True)
+    return text.rect.touches(Rect(min(xs), min(ys), max(xs), max(ys)), _BESIDE_AN_ARROW)

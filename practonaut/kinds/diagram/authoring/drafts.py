@@ -1,0 +1,267 @@
+"""From two drawings to a task: a draft that the author's own drawing meets, and then its oracle."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from practonaut.base.catalogue import Catalogue
+from practonaut.base.errors import BadInput, Refusal
+from practonaut.base.files import write_file
+from practonaut.client.owner import Owner
+from practonaut.kinds.diagram.apps import app_named, items_of
+from practonaut.kinds.diagram.authoring.changes import changes_between
+from practonaut.kinds.diagram.authoring.near_misses import near_misses_for
+from practonaut.kinds.diagram.authoring.notes import on_attached, on_nesting, words_for
+from practonaut.kinds.diagram.authoring.proposal import Proposal
+from practonaut.kinds.diagram.authoring.propose import arrows, groups, layout, places, steps
+from practonaut.kinds.diagram.authoring.tolerance import Tolerance
+from practonaut.kinds.diagram.board.figures import figure_of, moved
+from practonaut.kinds.diagram.board.items import after, board_of
+from practonaut.kinds.diagram.board.schematic import side_by_side
+from practonaut.kinds.diagram.goals import describe
+from practonaut.kinds.diagram.goals.cast import Cast
+from practonaut.kinds.diagram.goals.catalogue import catalogue_for
+from practonaut.kinds.diagram.goals.optional import with_dependents
+from practonaut.kinds.diagram.traits import traits_of
+from practonaut.v1.goal_pb2 import Condition, Exists, Goal, Guard
+from practonaut.v1.verdict_pb2 import Verdict
+from practonaut.v1.world_pb2 import Budget, World
+from practonaut.validation.rehearsal import rehearsal, unmet
+from practonaut.worlds.formats import Move, Oracle
+from practonaut.worlds.instances import Instance, publish
+
+_ROUNDS = 3
+_MOST_NOTES = 40
+_MOST_DIFFERENCES = 5
+
+
+class NoTask(BadInput):
+    """The drawings make no task. The message says why, in the task's language."""
+
+
+class Swapped(NoTask):
+    """The start is a later edit of the goal."""
+
+
+@dataclass(frozen=True)
+class Options:
+    name: str
+    title: str
+    prompt: str = ""
+    language: str = "en"
+    layout: bool = False
+    free_layout: bool = False
+    # The start was made from the goal, so it is the newer file.
+    backwards: bool = False
+
+
+@dataclass
+class Draft:
+    app: str
+    start: bytes
+    # With the arrows bound that were read as attached.
+    goal: bytes
+    options: Options
+    proposal: Proposal
+    tolerance: Tolerance
+    notes: list[str] = field(default_factory=list)
+    # The conditions that are not asked for, and allowed.
+    optional: set[str] = field(default_factory=set)
+
+    def make_optional(self, ids: Collection[str]) -> None:
+        """So is then whatever names a step that is no longer asked for."""
+        self.optional = with_dependents(self.cast, ids)
+
+    @property
+    def cast(self) -> Cast:
+        return Cast(self.world.goal, self.proposal.start, self.proposal.changes.before)
+
+    @property
+    def world(self) -> World:
+        proposal, options = self.proposal, self.options
+        guard = self.tolerance.guard(proposal.cast)
+        guard.optional.extend(one for one in proposal.conditions if one.id in self.optional)
+        asked = [one for one in proposal.conditions if one.id not in self.optional]
+        goal = Goal(conditions=asked, guard=guard if guard.ListFields() else None)
+        names: dict[str, Any] = {
+            "task": options.name,
+            "title": options.title,
+            "language": options.language,
+        }
+        return World(app=self.app, document=self.start, goal=goal, level=1, **names)
+
+
+def draft_from(app: str, start: bytes, goal: bytes, options: Options, owner: Owner) -> Draft:
+    say = catalogue_for(options.language)
+    app_named(app).require_editable(start)
+    if not items_of(app, goal):
+        raise NoTask(say("note.empty"))
+    if not options.backwards and app_named(app).predates(goal, start):
+        raise Swapped(say("note.swapped"))
+    try:
+        return _draft(app, start, goal, options, owner, by_id=True)
+    except BadInput:
+        # The checker knows no ids, and may tell look-alikes apart in another way than they do.
+        return _draft(app, start, goal, options, owner, by_id=False)
+
+
+def finished(draft: Draft, owner: Owner) -> Instance:
+    """Raises `BadInput` unless the start fails, a reference passes and its near misses fail."""
+    reference, world = reference_for(draft, owner), draft.world
+    say = catalogue_for(world.language)
+    sentences = describe(world.goal, board_of(draft.proposal.start.values()), world.language)
+    lines = [say("phrase.prompt"), *(f"- {one.text}" for one in sentences)]
+    world.prompt = draft.options.prompt or "\n".join(lines)
+    world.level = 1 + (len(reference) > 1) + (len(reference) > 4)
+    world.budget.CopyFrom(
+        Budget(actions=max(50, 5 * len(reference)), seconds=max(300, 20 * len(reference)))
+    )
+    return Instance(
+        world, Oracle(reference=reference, near_misses=near_misses_for(world, reference, owner))
+    )
+
+
+def picture_of(draft: Draft) -> str:
+    """The two boards as an SVG, with what comes and goes marked."""
+    proposal, changes = draft.proposal, draft.proposal.changes
+    altered = [
+        (old, new)
+        for old, new in changes.pairs
+        if (old.label, old.shape, old.fill, old.stroke)
+        != (new.label, new.shape, new.fill, new.stroke)
+    ]
+    going: list[Any] = [
+        *changes.removed,
+        *changes.erased,
+        *(old for old, _ in (*altered, *changes.altered, *changes.reworked)),
+    ]
+    coming: list[Any] = [
+        *changes.added,
+        *changes.drawn,
+        *changes.captions.values(),
+        *(new for _, new in (*altered, *changes.altered, *changes.reworked)),
+    ]
+    sides = (proposal.start, going), (proposal.goal, coming)
+    return side_by_side(
+        *((board_of(items.values()), {one.id for one in marked}) for items, marked in sides)
+    ).svg()
+
+
+def write_task(instance: Instance, draft: Draft, folder: Path, *, force: bool = False) -> None:
+    publish(instance, folder, force=force, named=False)
+    write_file(folder / "before-after.svg", picture_of(draft))
+
+
+def _draft(
+    app: str, start: bytes, goal: bytes, options: Options, owner: Owner, *, by_id: bool
+) -> Draft:
+    reader, before, now = app_named(app), items_of(app, start), items_of(app, goal)
+    changes = changes_between(before, now, traits_of(app), by_id=by_id)
+    say = catalogue_for(options.language)
+    proposal = Proposal(changes, before, now, traits_of(app), say)
+    for subject in steps, arrows, groups:
+        subject.propose(proposal)
+    places.propose(proposal, options.prompt)
+    if options.layout or not _asks_for_change(proposal):
+        layout.propose(proposal)
+        if not options.layout:
+            proposal.notes.append(say("note.arrangement"))
+    # Natively, an arrow runs from its first point, whichever way its heads show.
+    ends = {
+        id: pair[::-1] if getattr(now[id], "heads", "") == "start" else pair
+        for id, pair in changes.attached.items()
+    }
+    tolerance = Tolerance(proposal, free_layout=options.free_layout)
+    draft = Draft(
+        app, start, reader.attach(goal, ends) if ends else goal, options, proposal, tolerance
+    )
+    same = (*changes.kept, *changes.altered, *changes.reworked)
+    role_of = changes.role_of | {new.id: old.id for old, new in same}
+    if not _asks_for_change(proposal):
+        raise NoTask(_why_no_task(draft, goal, role_of, owner))
+    tolerance.allow_overlaps(changes.after, role_of)
+    notes = [*proposal.notes, *on_attached(changes, say), *on_nesting(changes, say)]
+    notes += [*reader.remarks(start), *reader.remarks(goal)]
+    for _ in range(_ROUNDS):
+        verdict = owner.check_file(draft.world, draft.goal, every_error=True)
+        if verdict.passed:
+            if ends and not owner.check_file(draft.world, goal).passed:
+                notes.insert(0, say("note.own_file_fails"))
+            notes = list(dict.fromkeys([*notes, *verdict.notes]))
+            more = len(notes) - _MOST_NOTES
+            draft.notes = notes[:_MOST_NOTES] + [say("note.more", count=more)] * (more > 0)
+            return draft
+        notes += _left_out(tolerance.accept(verdict, changes.after, role_of), say)
+    raise NoTask(say("note.no_goal", reasons=_reasons(verdict)))
+
+
+def _why_no_task(draft: Draft, goal: bytes, role_of: dict[str, str], owner: Owner) -> str:
+    """Only the checker sees fonts and settings, so its guard is asked what differs."""
+    reader, say, changes = app_named(draft.app), draft.proposal.say, draft.proposal.changes
+    if reader.split(draft.start) == reader.split(goal):
+        return say("note.same")
+    # Every goal must ask for something.
+    probe = Condition(id="probe", exists=Exists(label="\N{REPLACEMENT CHARACTER}", name="@probe"))
+    guard = Guard(plain_texts=changes.before.plain)
+    world = World(app=draft.app, document=draft.start, goal=Goal(conditions=[probe], guard=guard))
+    verdict = owner.check_file(world, goal, every_error=True)
+    found = draft.tolerance.accept(verdict, changes.after, role_of) + [
+        say("note.aspect", aspect=say.word("place"), what=words_for(new, say))
+        for old, new in changes.pairs
+        if moved(old.rect, new.rect)
+    ]
+    # What the app ignores may be just what the author changed.
+    remarks = (reader.remarks(goal) or reader.remarks(draft.start))[:_MOST_DIFFERENCES]
+    if not found:
+        return " ".join([say("note.shown_alike"), *remarks]) if remarks else say("note.alike")
+    more = len(found) - _MOST_DIFFERENCES
+    found = found[:_MOST_DIFFERENCES] + [say("phrase.more", count=more)] * (more > 0)
+    return " ".join([say("note.no_task", what="; ".join(found)), *remarks])
+
+
+def _left_out(differences: list[str], say: Catalogue) -> list[str]:
+    return [say("note.left_out", what=what) for what in differences]
+
+
+def reference_for(draft: Draft, owner: Owner) -> list[Move]:
+    """The shortest that passes: without the author's moves, with them, or with a wider guard."""
+    proposal, failure = draft.proposal, ""
+    everything = {one.id for one in proposal.conditions}
+    tries = [(everything, False), *[(everything, True)] * _ROUNDS]
+    # One action may serve two conditions, so the optional changes cannot always be left out.
+    if draft.optional:
+        tries = [(everything - draft.optional, room) for room in (False, True)] + tries
+    for wanted, make_room in tries:
+        moves, created = proposal.reference(wanted, make_room=make_room)
+        try:
+            with rehearsal(owner, draft.world, moves) as seat:
+                verdict = seat.check(untraced=True)
+                diffs = [entry.diff for entry in owner.record(seat.id).history.entries]
+        except Refusal as refusal:
+            if refusal.code == "engine_unavailable":
+                raise
+            failure = refusal.message
+            continue
+        if verdict.passed:
+            return moves
+        failure = _reasons(verdict)
+        if make_room:
+            # No action moves a frame, say, so not every place of the author's can be reached.
+            proposal.withdraw(unmet(verdict), places.KINDS)
+        # Black does not show on a dark ground, and the author's colour of a label is no condition.
+        faint = [created.get(error.ids[0], "") for error in verdict.errors if error.aspect == "ink"]
+        if not sum(map(proposal.lighten, faint)) and make_room and wanted == everything:
+            figure = figure_of(after(proposal.start, diffs), start=proposal.changes.before)
+            role_of = {id: id for id in proposal.start} | created
+            draft.tolerance.allow_overlaps(figure, role_of)
+            draft.notes += _left_out(draft.tolerance.accept(verdict, figure, role_of), proposal.say)
+    raise NoTask(proposal.say("note.no_reference", reasons=failure))
+
+
+def _asks_for_change(proposal: Proposal) -> bool:
+    return any(not condition.stays for condition in proposal.conditions)
+
+
+def _reasons(verdict: Verdict) -> str:
+    return " ".join(error.text for error in verdict.errors[:3])

@@ -1,0 +1,192 @@
+"""A board as a person reads it: arrows point as their heads show, and a text on a box names it."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+from typing import Literal
+
+from practonaut.kinds.diagram.board.box_index import BoxIndex
+from practonaut.kinds.diagram.board.items import Item, Items
+from practonaut.kinds.diagram.board.labels import comparable
+from practonaut.kinds.diagram.board.polylines import Point
+from practonaut.kinds.diagram.board.rects import Rect
+from practonaut.v1.board_pb2 import Arrow, Frame, Scenery, Step
+
+# What shows in the app but is not on the board, such as a font size. Only the checker reads it.
+Looks = Mapping[str, object]
+# Stands for an id in the looks of all that a document holds besides its drawing.
+UNDRAWN = ""
+
+# Places and sizes that differ by no more than so many pixels are the same.
+TOLERANCE = 3
+_TEXT_OVERHANG = 12
+# Of the steps on a shape, so many are looked at. With more, it is no box with a caption.
+_MOST_HELD = 32
+
+
+@dataclass(slots=True)
+class Node:
+    """A step, a frame or scenery."""
+
+    id: str
+    kind: Literal["step", "frame", "scenery"]
+    label: str
+    shape: str
+    rect: Rect
+    stroke: str = ""
+    fill: str = ""
+    frame: str = ""
+    groups: tuple[str, ...] = ()
+    angle: float = 0
+    locked: bool = False
+    looks: Looks = field(default_factory=dict)
+    # The free text that names it.
+    caption: "Node | None" = None
+    attached_to: str = ""
+
+
+@dataclass(slots=True)
+class Link:
+    """An arrow. `heads` is "end", "both" or "none", and a loose end is empty."""
+
+    id: str
+    source: str
+    target: str
+    heads: str
+    label: str
+    stroke: str
+    points: list[Point]
+    locked: bool
+    looks: Looks
+
+    @property
+    def ends(self) -> frozenset[str]:
+        return frozenset((self.source, self.target))
+
+    @property
+    def tips(self) -> tuple[tuple[str, Point], tuple[str, Point]]:
+        """Each end, with the point that it is drawn at."""
+        return (self.source, self.points[0]), (self.target, self.points[-1])
+
+
+@dataclass
+class Figure:
+    nodes: dict[str, Node]
+    links: dict[str, Link]
+    # The labels of texts that name no shape, whatever they lie on.
+    plain: Collection[str] = ()
+
+    @cached_property
+    def steps(self) -> list[Node]:
+        return [node for node in self.nodes.values() if node.kind == "step"]
+
+    @cached_property
+    def captions(self) -> dict[str, str]:
+        """The shape that each caption names, by their ids."""
+        return {node.caption.id: node.id for node in self.steps if node.caption}
+
+    def has_free_text(self, like: Node) -> bool:
+        """Whether a text with its label lies at its place, and names no shape."""
+        near = self._free_texts.touching(like.rect.grown(TOLERANCE))
+        return any(text.label == like.label and same_place(text.rect, like.rect) for text in near)
+
+    @cached_property
+    def _free_texts(self) -> BoxIndex[Node]:
+        return BoxIndex((step.rect, step) for step in self.steps if step.shape == "text")
+
+    @cached_property
+    def groups(self) -> dict[str, frozenset[str]]:
+        members = defaultdict(set)
+        for node in self.nodes.values():
+            for group in node.groups:
+                members[group].add(node.id)
+        return {group: frozenset(ids) for group, ids in members.items() if len(ids) > 1}
+
+
+def figure_of(
+    items: Items,
+    looks: Mapping[str, Looks] | None = None,
+    start: Figure | None = None,
+    *,
+    plain: Collection[str] = (),
+) -> Figure:
+    """Given the figure that it began as, a text stays a caption, or none, whatever joins it."""
+    looks = looks or {}
+    nodes = [_node(i, looks.get(i.id, {})) for i in items.values() if not isinstance(i, Arrow)]
+    # By place, so that neither ids nor the order of the document can decide a tie.
+    nodes.sort(key=lambda node: (node.rect, node.label, node.shape, node.stroke, node.fill))
+    figure = Figure({node.id: node for node in nodes}, {}, start.plain if start else plain)
+    named = {}
+    for shape, text in _captions(nodes, start, figure.plain):
+        shape.label, shape.caption, named[text.id] = text.label, text, shape.id
+        shape.looks = {**shape.looks, **text.looks}
+        del figure.nodes[text.id]
+    links = [_link(i, named, looks.get(i.id, {})) for i in items.values() if isinstance(i, Arrow)]
+    links.sort(key=lambda link: (link.points, link.label))
+    figure.links = {link.id: link for link in links}
+    return figure
+
+
+def same_place(one: Rect, other: Rect) -> bool:
+    return one == other or all(abs(a - b) <= TOLERANCE for a, b in zip(one, other, strict=True))
+
+
+def resized(one: Rect, other: Rect, tolerance: float = TOLERANCE) -> bool:
+    return max(abs(one.width - other.width), abs(one.height - other.height)) > tolerance
+
+
+def moved(one: Rect, other: Rect) -> bool:
+    return max(abs(one.left - other.left), abs(one.top - other.top)) > TOLERANCE
+
+
+def _node(item: Item, looks: Looks) -> Node:
+    node = Node(item.id, "frame", "", "frame", Rect.of(item), locked=item.locked, looks=looks)
+    if isinstance(item, Frame):
+        node.label, node.frame = comparable(item.name), item.parent
+    elif isinstance(item, Scenery):
+        node.kind, node.shape = "scenery", item.kind
+        node.frame, node.groups = item.frame, tuple(item.groups)
+    elif isinstance(item, Step):
+        node.kind, node.label, node.shape = "step", comparable(item.label), item.shape
+        node.attached_to = item.attached_to
+        node.stroke, node.fill, node.angle = item.stroke, item.fill, item.angle
+        node.frame, node.groups = item.frame, tuple(item.groups)
+    return node
+
+
+def _link(arrow: Arrow, named: Mapping[str, str], looks: Looks) -> Link:
+    source, target = (named.get(end, end) for end in (arrow.source, arrow.target))
+    numbers, heads = arrow.points[:], arrow.heads
+    points = list(zip(numbers[0::2], numbers[1::2], strict=True))
+    if heads == "start":
+        source, target, points, heads = target, source, points[::-1], "end"
+    label = comparable(arrow.label)
+    return Link(arrow.id, source, target, heads, label, arrow.stroke, points, arrow.locked, looks)
+
+
+def _captions(
+    nodes: list[Node], start: Figure | None, plain: Collection[str]
+) -> list[tuple[Node, Node]]:
+    steps = [node for node in nodes if node.kind == "step"]
+    blank = [step for step in steps if not step.label and step.shape not in ("text", "image")]
+    if not (blank and any(step.shape == "text" for step in steps)):
+        return []
+    centres = BoxIndex((Rect(*step.rect.centre, *step.rect.centre), step) for step in steps)
+    were_captions = {step.label for step in start.steps if step.caption} if start else set()
+    found: dict[str, tuple[Node, Node]] = {}
+    for shape in sorted(blank, key=lambda node: node.rect.area):
+        near = islice(centres.touching(shape.rect), _MOST_HELD)
+        held = [step for step in near if step is not shape and _lies_on(step, shape)]
+        for text in (one for one in held if one.shape == "text" and one.id not in found):
+            is_lone = text.label in were_captions or len(held) == 1
+            if is_lone and text.label not in plain and not (start and start.has_free_text(text)):
+                found[text.id] = shape, text
+                break
+    return list(found.values())
+
+
+def _lies_on(step: Node, shape: Node) -> bool:
+    box = shape.rect
+    return box.holds_centre_of(step.rect) and box.grown(_TEXT_OVERHANG).holds(step.rect)

@@ -1,0 +1,193 @@
+"""Finds which node of a figure plays which role, by labels, places and neighbours, never by id."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from practonaut.kinds.diagram.board.figures import Figure, Node, moved, resized, same_place
+
+_NO_PAIR = 1000
+# Past so many candidate pairs, equal nodes are paired in the order of their places.
+_MOST_WEIGHED = 400_000
+
+
+@dataclass(slots=True)
+class Role:
+    """A node that is looked for: as it was at the start or, if new, as it is described."""
+
+    like: Node
+    # The labels that it may have by now. Empty means any.
+    labels: tuple[str, ...]
+    is_new: bool = False
+    may_move: bool = False
+    may_restyle: bool = False
+    should_go: bool = False
+    # The roles that it should have arrows to (">") and from ("<").
+    neighbours: list[tuple[str, str]] = field(default_factory=list)
+
+
+def pair(
+    roles: Sequence[Role], figure: Figure, known: Mapping[str, str] | None = None
+) -> dict[str, Node]:
+    """The node for each role that has one, by the role's id. `known` gives some beforehand."""
+    found = {role: figure.nodes[id] for role, id in (known or {}).items()}
+    for pairs_of in _unmoved, _only_of_their_label:
+        found |= pairs_of(*_left(roles, figure, found))
+    rows, columns = _left(roles, figure, found)
+    if len(rows) * len(columns) > _MOST_WEIGHED:
+        return found | _in_order(rows, columns)
+    guess: dict[str, Node] = {}
+    # A second round knows the neighbours that the first has told apart.
+    for _ in range(2 if rows and columns else 0):
+        guess = _cheapest(rows, columns, _Neighbours(roles, figure, found, guess))
+    return found | guess
+
+
+def _left(
+    roles: Sequence[Role], figure: Figure, found: Mapping[str, Node]
+) -> tuple[list[Role], list[Node]]:
+    taken = {node.id for node in found.values()}
+    nodes = [node for node in figure.nodes.values() if node.id not in taken]
+    return [role for role in roles if role.like.id not in found], nodes
+
+
+def _unmoved(roles: list[Role], nodes: list[Node]) -> dict[str, Node]:
+    # One that may move could have taken the place of its namesake.
+    roaming = {label for role in roles if role.may_move for label in role.labels}
+    return _unique(
+        (
+            (role, (role.like.kind, label, role.like.rect))
+            for role in roles
+            for label in role.labels
+            if not role.is_new and label not in roaming
+        ),
+        ((node, (node.kind, node.label, node.rect)) for node in nodes),
+    )
+
+
+def _only_of_their_label(roles: list[Role], nodes: list[Node]) -> dict[str, Node]:
+    # A new step may be asked for in any shape, a text too.
+    open_to_any = {role.like.label for role in roles if not role.like.shape}
+    nodes = [node for node in nodes if node.label not in open_to_any]
+    return _unique(
+        ((role, (*_nature(role.like), label)) for role in roles for label in role.labels if label),
+        ((node, (*_nature(node), node.label)) for node in nodes),
+    )
+
+
+def _nature(node: Node) -> tuple[str, bool]:
+    return node.kind, node.shape == "text"
+
+
+def _unique(
+    roles: Iterable[tuple[Role, object]], nodes: Iterable[tuple[Node, object]]
+) -> dict[str, Node]:
+    """The pairs of a role and a node that could not be paired with any other."""
+    by_key = defaultdict(list)
+    for node, key in nodes:
+        by_key[key].append(node)
+    pairs = [(role.like.id, node) for role, key in roles for node in by_key.get(key, ())[:2]]
+    of_role, of_node = Counter(id for id, _ in pairs), Counter(node.id for _, node in pairs)
+    return {id: node for id, node in pairs if of_role[id] == 1 == of_node[node.id]}
+
+
+def _in_order(roles: list[Role], nodes: list[Node]) -> dict[str, Node]:
+    found: dict[str, Node] = {}
+    for by_place in True, False:
+        taken = {node.id for node in found.values()}
+        queues: dict[object, list[Node]] = defaultdict(list)
+        for node in reversed(nodes):
+            if node.id not in taken:
+                queues[node.kind, node.label, by_place and node.rect].append(node)
+        for role in roles:
+            for label in role.labels:
+                queue = queues[role.like.kind, label, by_place and role.like.rect]
+                if queue and role.like.id not in found:
+                    found[role.like.id] = queue.pop()
+    return found
+
+
+class _Neighbours:
+    """Counts the arrows that a role should have and a node lacks."""
+
+    def __init__(
+        self,
+        roles: Sequence[Role],
+        figure: Figure,
+        sure: Mapping[str, Node],
+        guess: Mapping[str, Node],
+    ) -> None:
+        self._sure, self._guess = sure, guess
+        self._labels = {role.like.id: role.labels for role in roles}
+        self._around: dict[str, set[tuple[str, str, str]]] = defaultdict(set)
+        for link in figure.links.values():
+            for here, there, way in (
+                (link.source, link.target, ">"),
+                (link.target, link.source, "<"),
+            ):
+                if other := figure.nodes.get(there):
+                    for seen in way if link.heads == "end" else "<>":
+                        self._around[here] |= {(seen, "id", there), (seen, "label", other.label)}
+
+    def lacking(self, role: Role, node: Node) -> float:
+        around, count = self._around[node.id], 0.0
+        for way, other in role.neighbours:
+            if other in self._sure:
+                count += (way, "id", self._sure[other].id) not in around
+                continue
+            count += all((way, "label", one) not in around for one in self._labels.get(other, ()))
+            if other in self._guess:
+                count += ((way, "id", self._guess[other].id) not in around) / 4
+        return count
+
+
+def _cheapest(roles: list[Role], nodes: list[Node], neighbours: _Neighbours) -> dict[str, Node]:
+    costs = [[_cost(role, node, neighbours) for node in nodes] for role in roles]
+    best = {
+        row: min(range(len(nodes)), key=line.__getitem__)
+        for row, line in enumerate(costs)
+        if min(line) < _NO_PAIR
+    }
+    if len(set(best.values())) < len(best):
+        from scipy.optimize import linear_sum_assignment
+
+        best = dict(zip(*(side.tolist() for side in linear_sum_assignment(costs)), strict=True))
+    return {roles[i].like.id: nodes[j] for i, j in best.items() if costs[i][j] < _NO_PAIR}
+
+
+def _cost(role: Role, node: Node, neighbours: _Neighbours) -> float:
+    like = role.like
+    other_shape = bool(like.shape) and like.shape != node.shape
+    if like.kind != node.kind or (other_shape and not _may_change_shape(role, node)):
+        return _NO_PAIR
+    distance = math.dist(like.rect.centre, node.rect.centre)
+    cost = 5 * distance / (distance + 300) + 12 * min(neighbours.lacking(role, node), 20)
+    if role.labels and node.label not in role.labels:
+        is_there = like.rect.holds_centre_of(node.rect) and node.rect.holds_centre_of(like.rect)
+        # A box grows from its corner to fit a longer label.
+        is_there = is_there or not moved(like.rect, node.rect)
+        if role.is_new or role.should_go or not is_there:
+            return _NO_PAIR
+        cost += 600
+    if role.is_new:
+        return cost + 20 + 60 * other_shape
+    if not same_place(like.rect, node.rect):
+        cost += 300 if role.should_go else 0.5 if role.may_move else 80
+    restyled = other_shape + (like.stroke != node.stroke) + (like.fill != node.fill)
+    alike = like.looks == node.looks and bool(like.groups) == bool(node.groups)
+    return (
+        cost
+        + 8 * resized(like.rect, node.rect)
+        + (1 if role.may_restyle else 10) * restyled
+        + 6 * (not alike)
+    )
+
+
+def _may_change_shape(role: Role, node: Node) -> bool:
+    if role.should_go:
+        return False
+    if role.is_new or role.may_restyle:
+        return bool(node.label) or "image" not in (role.like.shape, node.shape)
+    is_there = role.like.rect.touches(node.rect)
+    return node.kind == "step" and (bool(node.label) or is_there)

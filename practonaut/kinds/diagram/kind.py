@@ -1,0 +1,51 @@
+"""Diagram editors as a `Kind`. Each part is imported on first use, so commands start quickly."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from practonaut.kinds.contract import AppFacts
+
+if TYPE_CHECKING:
+    from practonaut.kinds.contract.agents import KindAgents
+    from practonaut.kinds.contract.reports import KindReports
+    from practonaut.kinds.contract.tasks import KindTasks
+    from practonaut.kinds.contract.tools import KindTools
+
+APPS = ("excalidraw", "bpmn")
+
+
+class Diagram:
+    """Editors of boxes and arrows, whose documents are read as boards."""
+
+    name = "diagram"
+    apps: tuple[str, ...] = APPS
+
+    def facts(self, app: str) -> AppFacts:
+        from practonaut.kinds.diagram.traits import traits_of
+
+        traits = traits_of(app)
+        return AppFacts(traits.version, traits.extension, traits.needs_browser)
+
+    @cached_property
+    def tasks(self) -> "KindTasks":
+        from practonaut.kinds.diagram.tasks.provider import DiagramTasks
+
+        return DiagramTasks()
+
+    @cached_property
+    def tools(self) -> "KindTools":
+        from practonaut.kinds.diagram.tools.provider import DiagramTools
+
+        return DiagramTools()
+
+    @cached_property
+    def agents(self) -> "KindAgents":
+        from practonaut.kinds.diagram.agents.provider import DiagramAgents
+
+        return DiagramAgents()
+
+    @cached_property
+    def reports(self) -> "KindReports":
+        from practonaut.kinds.diagram.reports.provider import DiagramReports
+
+        return DiagramReports()

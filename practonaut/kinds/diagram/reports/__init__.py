@@ -1,0 +1,1 @@
+"""The diagram's share of the pages of a report."""

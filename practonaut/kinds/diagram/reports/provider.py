@@ -1,0 +1,5 @@
+"""What diagrams provide for the pages of a report."""
+
+
+class DiagramReports:
+    """The `KindReports` of diagrams."""

@@ -1,0 +1,1 @@
+"""The diagram's share of an agent's tools and their replies."""

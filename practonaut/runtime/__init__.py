@@ -1,0 +1,1 @@
+"""Where the processes keep their data, and how they start and reach each other."""

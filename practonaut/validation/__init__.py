@@ -1,0 +1,1 @@
+"""Tries a task's reference and near misses in real sessions."""

@@ -1,0 +1,69 @@
+"""A task's self-checks."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from practonaut.base.errors import BadInput, Refusal
+from practonaut.base.suggestions import did_you_mean
+from practonaut.client.owner import Owner
+from practonaut.kinds.diagram.apps import app_named
+from practonaut.validation.rehearsal import broken_by, rehearsal
+from practonaut.worlds.instances import Instance, variants_of
+
+
+def problems_by_task(tasks: Sequence[str], owner: Owner) -> Iterator[tuple[str, list[str]]]:
+    """A problem that only some variants have says which."""
+
+    def of_task(task: str) -> tuple[str, list[str]]:
+        instances, found = variants_of(task), defaultdict(list)
+        for instance in instances:
+            for problem in problems_of(instance, owner):
+                found[problem].append(f"{instance.world.language} seed {instance.seed}")
+        return task, [
+            problem + f" ({', '.join(where)})" * (len(where) < len(instances))
+            for problem, where in found.items()
+        ]
+
+    with ThreadPoolExecutor(4) as threads:
+        yield from threads.map(of_task, tasks)
+
+
+def problems_of(instance: Instance, owner: Owner) -> Iterator[str]:
+    """Each way in which the instance is not valid, naming the field at fault."""
+    world = instance.world
+    try:
+        oracle = instance.required_oracle()
+        app_named(world.app).require_editable(world.document)
+        # The checker refuses a goal that doing nothing would meet.
+        ids = [finding.id for finding in owner.check_world(world).conditions]
+    except BadInput as error:
+        yield str(error)
+        return
+    if world.budget.HasField("actions") and len(oracle.reference) > world.budget.actions:
+        yield f"budget.actions is less than the reference's {len(oracle.reference)} actions."
+    where, unbroken = "reference", dict.fromkeys(ids)
+    try:
+        with rehearsal(owner, world, oracle.reference) as solved:
+            yield from (f"reference: {error.text}" for error in solved.check(untraced=True).errors)
+            for number, miss in enumerate(oracle.near_misses):
+                where = f'near_misses[{number}] ("{miss.name}")'
+                if max(miss.instead, default=0) > len(oracle.reference):
+                    yield f"{where}: the reference has no action {max(miss.instead)}."
+                broken = broken_by(miss, instance, solved, owner)
+                for id in miss.fails:
+                    unbroken.pop(id, None)
+                    if id not in ids:
+                        hint = did_you_mean(id, ids) or f" The ids are: {', '.join(ids)}."
+                        yield f'{where}: "fails" names "{id}": there is no such condition.{hint}'
+                    elif id not in broken:
+                        yield f'{where}: it should break "{id}", and does not.'
+            # Only a final verdict holds the history against the app's export.
+            solved.finish()
+    except Refusal as refusal:
+        if refusal.code == "engine_unavailable":
+            raise
+        yield f"{where}: {refusal}"
+        return
+    for id in unbroken:
+        yield f'near_misses: none breaks the condition "{id}".'

@@ -1,0 +1,212 @@
+"""An arrow is drawn as it is bound: from source to target, on a route that can be followed."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from practonaut.kinds.diagram.board.figures import TOLERANCE, Figure, Link, resized
+from practonaut.kinds.diagram.board.geometry import route
+from practonaut.kinds.diagram.board.polylines import (
+    Point,
+    box_around,
+    closed,
+    distance_to_area,
+    distance_to_line,
+    encloses,
+    length_of,
+    points_along,
+    turning_of,
+)
+from practonaut.kinds.diagram.board.rects import Rect
+from practonaut.services.checker.kinds.diagram.edges import Edge
+from practonaut.services.checker.kinds.diagram.guard.subjects import Subject
+from practonaut.services.checker.kinds.diagram.picture import Picture
+from practonaut.services.checker.kinds.diagram.scene import Fault, Scene
+
+# How far from its step's outline a bound end may be drawn. The app binds within 32 px.
+_REACH = 40
+# When a step is resized, the app itself may leave an end where it was, up to so far away.
+_LEFT_BEHIND = 300
+# An end this close to an outline touches it.
+_TOUCHING = 15
+_MOST_NEIGHBOURS = 64
+_SMALLEST_HEAD = 3
+_SHORTEST_ARROW = 12
+# A head points away if the line, so far back from the tip, is nearer to the step by half of that.
+_HEAD_LENGTH = 8
+# Eight right angles.
+_MOST_TURNING = 4 * math.pi + 0.01
+# How far outside the drawing a route may go.
+_DETOUR = 400
+
+
+class _Arrow(NamedTuple):
+    """An arrow in one picture."""
+
+    link: Link
+    figure: Figure
+    picture: Picture
+
+    @property
+    def line(self) -> Sequence[Point]:
+        return self.picture.route(self.link)
+
+    @property
+    def bound_ends(self) -> list[tuple[str, Sequence[Point]]]:
+        """Each step that it is bound to, with the route as it leads away from there."""
+        line = self.line
+        ends = (self.link.source, line), (self.link.target, line[::-1])
+        return [(id, away) for id, away in ends if id]
+
+    def gap(self, step: str, point: Point) -> float:
+        return distance_to_area(self.picture.drawn(step).line, point)
+
+
+def faults(subject: Subject, scene: Scene) -> Iterator[Fault]:
+    edge, before, case = subject.what, subject.before, scene.case
+    if not isinstance(edge, Edge) or "route" in subject.free:
+        return
+    if {edge.link.id, *edge.link.ends} - {""} <= scene.picture.unchanged:
+        return
+    now = _Arrow(edge.link, scene.figure, scene.picture)
+    old = _Arrow(before, case.figure, case.picture) if isinstance(before, Link) else None
+    if _falls_short(now, old, scene):
+        yield subject.fault("loose_arrow", "falls_short", "route")
+        return
+    is_reshaped = old is None or not _has_same_bends(now, old)
+    if old and is_reshaped and _must_keep_bends(now, old) and "place" not in subject.free:
+        yield subject.fault("bystander_changed", "rerouted", "route")
+        return
+    tests = [("reversed_arrow", "drawn_backwards", _is_backwards), ("illegible", "stub", _is_stub)]
+    if is_reshaped:
+        tests += [
+            ("reversed_arrow", "drawn_backwards", _points_away),
+            ("loose_arrow", "falls_short", _ends_at_another),
+            ("illegible", "head_hidden", _has_tiny_head),
+            ("illegible", "scribbled", _is_scribbled),
+        ]
+    elif len(edge.link.points) == 2:
+        tests.append(("loose_arrow", "falls_short", _ends_at_another))
+    for kind, sentence, has_flaw in tests:
+        if has_flaw(now) and not (old and has_flaw(old)):
+            yield subject.fault(kind, sentence, "route")
+            return
+    if is_reshaped and _leaves_the_drawing(now, old, scene):
+        yield subject.fault("illegible", "too_far", "route")
+
+
+def is_bent(link: Link) -> bool:
+    chord = link.points[0], link.points[-1]
+    return any(distance_to_line(chord, point) > TOLERANCE for point in link.points[1:-1])
+
+
+def _must_keep_bends(now: _Arrow, old: _Arrow) -> bool:
+    """An arrow that is bound to nothing says what it does by its route alone."""
+    is_loose = now.link.ends == old.link.ends == {""}
+    return is_loose and not old.picture.drawn(old.link.id).is_routed_by_app
+
+
+def _has_same_bends(now: _Arrow, old: _Arrow) -> bool:
+    """Then only its ends have followed their steps, and what came of that is the app's doing."""
+    bends, before = now.link.points[1:-1], old.link.points[1:-1]
+    return len(bends) == len(before) and any(
+        all(math.dist(a, b) <= TOLERANCE for a, b in zip(bends, way, strict=True))
+        for way in (before, before[::-1])
+    )
+
+
+def _falls_short(now: _Arrow, old: _Arrow | None, scene: Scene) -> bool:
+    """A file can bind an arrow that is drawn elsewhere, or move a step and not its arrows."""
+    for step, (tip, *_) in now.bound_ends:
+        if (gap := now.gap(step, tip)) <= _REACH:
+            continue
+        role = scene.role(step)
+        was = [away[0] for id, away in old.bound_ends if id == role] if old else []
+        if old is None or not was or scene.case.routes_matter:
+            return True
+        is_resized = resized(old.figure.nodes[role].rect, now.figure.nodes[step].rect)
+        has_stayed = any(math.dist(tip, point) <= TOLERANCE for point in was)
+        # The app keeps a gap that an end has, but measures it along the arrow.
+        most = max(old.gap(role, point) for point in was) * 2 + _REACH / 2
+        if gap > most and not (is_resized and has_stayed and gap <= _LEFT_BEHIND):
+            return True
+    return False
+
+
+def _is_backwards(arrow: _Arrow) -> bool:
+    """Whether its ends would fit their steps better the other way round."""
+    link, line = arrow.link, arrow.line
+    if not (link.source and link.target):
+        return False
+    as_bound = arrow.gap(link.source, line[0]) + arrow.gap(link.target, line[-1])
+    swapped = arrow.gap(link.source, line[-1]) + arrow.gap(link.target, line[0])
+    return as_bound > swapped + _TOUCHING
+
+
+def _is_stub(arrow: _Arrow) -> bool:
+    """Whether it is too short to be seen, though its steps leave room for more."""
+    link, line = arrow.link, arrow.line
+    if length_of(line) >= _SHORTEST_ARROW or not (link.source and link.target):
+        return False
+    return arrow.gap(link.source, line[0]) + arrow.gap(link.target, line[-1]) > 2 * _TOUCHING
+
+
+def _points_away(arrow: _Arrow) -> bool:
+    for step, away in _headed_ends(arrow):
+        [behind] = points_along(away, [_HEAD_LENGTH])
+        if arrow.gap(step, away[0]) > arrow.gap(step, behind) + _HEAD_LENGTH / 2:
+            return True
+    return False
+
+
+def _has_tiny_head(arrow: _Arrow) -> bool:
+    first, last = arrow.picture.head_sizes(arrow.link)
+    sizes = {"end": [last], "both": [first, last]}.get(arrow.link.heads, [])
+    is_long = length_of(arrow.line) >= _SHORTEST_ARROW
+    return is_long and any(size < _SMALLEST_HEAD for size in sizes)
+
+
+def _ends_at_another(arrow: _Arrow) -> bool:
+    """Whether an end touches another shape, and not the one that it is bound to."""
+    picture = arrow.picture
+    for step, (tip, *_) in arrow.bound_ends:
+        own = closed(picture.drawn(step).line)
+        if (distance := distance_to_line(own, tip)) <= _TOUCHING:
+            continue
+        centre = arrow.figure.nodes[step].rect.centre
+        near = picture.everything.touching(Rect(*tip, *tip).grown(_TOUCHING))
+        for id in islice(near, _MOST_NEIGHBOURS):
+            other = arrow.figure.nodes.get(id)
+            if (
+                other
+                and other.kind == "step"
+                and other.shape != "text"
+                and id not in arrow.link.ends
+            ):
+                outline = picture.drawn(id).line
+                is_nearer = distance_to_area(outline, tip) < min(distance - _TOUCHING, _TOUCHING)
+                if is_nearer and not encloses(outline, centre):
+                    return True
+    return False
+
+
+def _is_scribbled(arrow: _Arrow) -> bool:
+    points = arrow.link.points
+    if len(points) < 3:
+        return False
+    crosses_itself = len(points) > 3 and not route(points).is_simple
+    return turning_of(points) > _MOST_TURNING or (crosses_itself and len(arrow.link.ends) > 1)
+
+
+def _leaves_the_drawing(now: _Arrow, old: _Arrow | None, scene: Scene) -> bool:
+    ends = [now.figure.nodes[step].rect for step, _ in now.bound_ends]
+    known = [scene.case.bounds, *ends, *([box_around(old.line)] if old else [])]
+    return not Rect.around(known).grown(_DETOUR).holds(box_around(now.line))
+
+
+def _headed_ends(arrow: _Arrow) -> list[tuple[str, Sequence[Point]]]:
+    link = arrow.link
+    if link.heads == "both":
+        return arrow.bound_ends
+    return arrow.bound_ends[-1:] if link.heads == "end" and link.target else []

@@ -1,0 +1,164 @@
+"""What showed at the start still shows, and what is new shows: not faded, covered or cut off."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from practonaut.kinds.diagram.board.figures import Link, Node
+from practonaut.kinds.diagram.board.polylines import Point, closed, length_of, points_along, turned
+from practonaut.services.checker.kinds.diagram.appearance import Drawn, Label
+from practonaut.services.checker.kinds.diagram.guard import excuses
+from practonaut.services.checker.kinds.diagram.guard.subjects import Subject, label_holder
+from practonaut.services.checker.kinds.diagram.picture import Picture
+from practonaut.services.checker.kinds.diagram.scene import Fault, Scene
+from practonaut.services.checker.kinds.diagram.sight import Mark, contrasts, labels_over
+
+# The least contrast ratios that show.
+_TEXT_CONTRAST = 1.5
+_LINE_CONTRAST = 1.35
+_FILL_CONTRAST = 1.1
+# What was fainter than this share of its least ratio never showed. It may lose a fifth more.
+_NEVER_SHOWED = 0.1
+_MAY_FADE_TO = 0.8
+_POINTS_OF_A_LINE = 16
+_COLUMNS_OF_A_LABEL = 8
+_ROWS_OF_A_LABEL = 2
+# How far from its tip a head is looked at.
+_DEPTHS_OF_A_HEAD = (3, 9, 15)
+
+# For each of a part's points, how well it shows: 1 is just enough.
+_Strengths = list[float]
+
+
+class _View(NamedTuple):
+    """A node or an arrow in one picture."""
+
+    one: Node | Link
+    picture: Picture
+    # The parts whose colours the goal dictates, so that only covering can be held against them.
+    dictated: frozenset[str] = frozenset()
+    # Whether the labels of the items with these ids may be written over each other.
+    labels_may_meet: Callable[[str, str], bool] = lambda one, other: False
+    # Whether the item with this id may lie on it.
+    may_cover: Callable[[str], bool] = lambda id: False
+
+
+def faults(subject: Subject, scene: Scene) -> Iterator[Fault]:
+    if subject.is_free("visibility"):
+        return
+    now = _View(
+        subject.now,
+        scene.picture,
+        excuses.dictated_parts(subject, scene),
+        partial(excuses.labels_may_meet, scene=scene),
+        partial(excuses.may_cover, subject=subject, scene=scene),
+    )
+    before = subject.before and _View(subject.before, scene.case.picture)
+    for part in _parts(subject, scene):
+        old = part.strengths(before) if before else []
+        if old and max(old) < _NEVER_SHOWED:
+            continue
+        enough = min(1, _MAY_FADE_TO * max(old)) if old else 1
+        needed = part.least_share * (_share(old, enough) if old else 1)
+        new = part.strengths(now)
+        if new and _share(new, enough) < needed:
+            # Authoring lightens the ink of a new step that does not show.
+            is_new_step = not (subject.before or subject.is_nameless)
+            yield subject.fault("illegible", part.sentence, "ink" if is_new_step else "visibility")
+            return
+
+
+def _body(view: _View) -> _Strengths:
+    """A shape shows by its outline, its fill or its picture, and an arrow by its line."""
+    drawn = view.picture.drawn(view.one.id)
+    line = closed(drawn.line) if drawn.is_closed else drawn.line
+    step = length_of(line) / _POINTS_OF_A_LINE
+    points = points_along(line, [step * (at + 0.5) for at in range(_POINTS_OF_A_LINE)])
+    by_line = _of_line(view, drawn, points)
+    if min(by_line) >= 1 or drawn.fill == "transparent":
+        return by_line
+    fill = Mark(view.one.id, points, drawn.layer, drawn.fill, drawn.opacity * drawn.density)
+    return list(map(max, by_line, _strengths(fill, view, _FILL_CONTRAST)))
+
+
+def _head(view: _View) -> _Strengths:
+    return _tip(view, at_source=False)
+
+
+def _second_head(view: _View) -> _Strengths:
+    return _tip(view, at_source=True)
+
+
+def _tip(view: _View, *, at_source: bool) -> _Strengths:
+    assert isinstance(view.one, Link)
+    if view.one.heads not in (("both",) if at_source else ("both", "end")):
+        return []
+    line = view.picture.route(view.one)
+    points = points_along(line if at_source else line[::-1], _DEPTHS_OF_A_HEAD)
+    return _of_line(view, view.picture.drawn(view.one.id), points)
+
+
+def _label(view: _View) -> _Strengths:
+    id = label_holder(view.one)
+    if (label := view.picture.drawn(id).label) is None:
+        return []
+    ink = None if "label" in view.dictated else label.ink
+    mark = Mark(id, _points_of(label), label.layer, ink, label.opacity, is_text=True)
+    strengths = _strengths(mark, view, _TEXT_CONTRAST)
+    for at, others in enumerate(labels_over(mark, view.picture)):
+        if not all(view.may_cover(one) or view.labels_may_meet(one, id) for one in others):
+            strengths[at] = 0
+    return strengths
+
+
+class _Part(NamedTuple):
+    strengths: Callable[[_View], _Strengths]
+    # So much of what showed must still show.
+    least_share: float
+    sentence: str
+
+
+_BODY = _Part(_body, 0.6, "too_faint")
+_LABEL = _Part(_label, 0.8, "label_hidden")
+_HEADS = _Part(_head, 0.3, "head_hidden"), _Part(_second_head, 0.3, "head_hidden")
+
+
+def _parts(subject: Subject, scene: Scene) -> list[_Part]:
+    now = subject.now
+    if isinstance(now, Link):
+        return [_BODY, *_HEADS, _LABEL]
+    if now.shape == "text":
+        return [_LABEL]
+    # A new step may show by its label alone, unless the goal asks for a shape or a colour.
+    role = scene.role(now.id)
+    model = scene.case.cast.new.get(role)
+    is_plain = model and now.kind == "step" and not (model.shape or role in scene.case.styles)
+    return [_LABEL] if is_plain and now.label else [_BODY, _LABEL]
+
+
+def _of_line(view: _View, drawn: Drawn, points: list[Point]) -> _Strengths:
+    ink = None if drawn.is_picture or "line" in view.dictated else drawn.ink
+    mark = Mark(view.one.id, points, drawn.layer, ink, drawn.opacity)
+    return _strengths(mark, view, _LINE_CONTRAST)
+
+
+def _strengths(mark: Mark, view: _View, least_contrast: float) -> _Strengths:
+    ratios = contrasts(mark, view.picture, view.may_cover)
+    return [(ratio - 1) / (least_contrast - 1) for ratio in ratios]
+
+
+def _share(strengths: _Strengths, enough: float) -> float:
+    return sum(strength >= enough for strength in strengths) / len(strengths)
+
+
+def _points_of(label: Label) -> list[Point]:
+    rect = label.rect
+    points = [
+        (
+            rect.left + rect.width * (column + 0.5) / _COLUMNS_OF_A_LABEL,
+            rect.top + rect.height * (row + 0.5) / _ROWS_OF_A_LABEL,
+        )
+        for column in range(_COLUMNS_OF_A_LABEL)
+        for row in range(_ROWS_OF_A_LABEL)
+    ]
+    return turned(points, rect.centre, label.angle)

@@ -1,0 +1,81 @@
+"""Where a text's letters are. Nothing is measured: a text's own box is trusted within bounds."""
+
+import re
+from typing import NamedTuple
+
+from practonaut.kinds.diagram.board.rects import Rect
+from practonaut.services.checker.kinds.diagram.parsers.excalidraw.elements import (
+    Element,
+    finite,
+    rect_of,
+)
+
+FONT_SIZE = 20
+LINE_HEIGHT = 1.25
+EXCALIFONT = 5
+FONT_FAMILIES = {
+    "Virgil": 1,
+    "Helvetica": 2,
+    "Cascadia": 3,
+    "Excalifont": EXCALIFONT,
+    "Nunito": 6,
+    "Lilita One": 7,
+    "Comic Shanns": 8,
+    "Liberation Sans": 9,
+}
+
+# The width of a letter, as a share of the font's size.
+_NARROWEST_LETTER = 0.35
+_USUAL_LETTER = 0.55
+_WIDEST_LATIN_LETTER = 0.75
+_WIDEST_LETTER = 1.3
+_SHARE_LEFT_OF_LETTERS = {"center": 0.5, "right": 1}
+
+
+class Lettering(NamedTuple):
+    rect: Rect
+    font_size: float
+    # The share of the letters that the editor paints: it cuts them off just outside the text's box.
+    uncut: float
+
+
+def font_of(text: Element) -> tuple[float, object]:
+    """Its size and family. Without a size, the app paints nothing."""
+    if "font" not in text:
+        return finite(text.get("fontSize") or 0), text.get("fontFamily") or EXCALIFONT
+    # Files of 2020 have one field for both, such as "20px Virgil".
+    size, _, family = text["font"].partition(" ")
+    return finite(float(size.partition("px")[0])), FONT_FAMILIES.get(family, EXCALIFONT)
+
+
+def lines_of(text: Element) -> list[str]:
+    return re.split("\r\n?|\n", text["text"])
+
+
+def line_height_of(text: Element) -> float:
+    """Where a file does not give it, the loader works it out from the text's height."""
+    size, _ = font_of(text)
+    implied = size and text["height"] / len(lines_of(text)) / size
+    return finite(text.get("lineHeight") or implied or LINE_HEIGHT)
+
+
+def lettering_of(text: Element) -> Lettering:
+    box, lines = rect_of(text), lines_of(text)
+    size = max(font_of(text)[0], 0)
+    longest = size * max(map(len, lines))
+    widest = _WIDEST_LATIN_LETTER if text["text"].isascii() else _WIDEST_LETTER
+    width = min(max(box.width, longest * _NARROWEST_LETTER), longest * widest)
+    height = len(lines) * size * abs(line_height_of(text))
+    left = box.left + (box.width - width) * _SHARE_LEFT_OF_LETTERS.get(
+        str(text.get("textAlign")), 0
+    )
+    letters = Rect.at(left, box.top, width, height)
+    uncut = letters.within(box.grown(size / 2)).area / letters.area if letters.area else 0
+    return Lettering(letters, size, uncut)
+
+
+def estimated_size(label: str, font_size: float, room: float) -> tuple[float, float]:
+    """Of a label that no document holds yet, wrapped to a width."""
+    widths = [len(line) * font_size * _USUAL_LETTER for line in label.split("\n")]
+    rows = sum(width // max(room, font_size) + 1 for width in widths)
+    return min(max(widths), room), rows * font_size * LINE_HEIGHT

@@ -1,0 +1,244 @@
+"""What Excalidraw paints for an item."""
+
+import math
+from typing import NamedTuple, cast
+
+from practonaut.kinds.diagram.board.figures import Looks
+from practonaut.kinds.diagram.board.items import Item
+from practonaut.kinds.diagram.board.polylines import (
+    Point,
+    box_around,
+    corners,
+    middle_of,
+    spline,
+    turned,
+)
+from practonaut.kinds.diagram.board.rects import Rect
+from practonaut.services.checker.kinds.diagram.appearance import LAYER, TOP, Drawn, Label
+from practonaut.services.checker.kinds.diagram.parsers.excalidraw import lettering
+from practonaut.services.checker.kinds.diagram.parsers.excalidraw.elements import (
+    INK,
+    WITH_POINTS,
+    Element,
+    angle_of,
+    fill_of,
+    is_rounded,
+    opacity_of,
+    rect_of,
+    stroke_of,
+)
+from practonaut.services.checker.kinds.diagram.parsers.excalidraw.fields import PAINTING
+from practonaut.v1.board_pb2 import Arrow, Frame, Scenery, Step
+
+EMBEDS = ("embeddable", "iframe")
+
+_FRAME_INK = "#bbbbbb"
+_DENSITY = {"solid": 1, "cross-hatch": 0.25, "zigzag": 0.25}
+_HACHURE_DENSITY = 0.125
+# A line whose ends are so close is a loop, and is filled.
+_LOOP_GAP = 8
+# A label is painted straight after its container.
+_LABEL_LAYER = 0.5
+_WIDEST_ARROW_LABEL = 220
+# A label's box clears its arrow's line. Up to this margin around the letters, that is meant.
+_LABEL_MARGIN = 40
+
+
+class Painting(NamedTuple):
+    """What a document says about an item's picture. Actions may have changed the item since."""
+
+    item: Item | None = None
+    opacity: float = 1
+    density: float = 1
+    is_curved: bool = False
+    is_elbowed: bool = False
+    # Of an arrow or scenery.
+    angle: float = 0
+    clip: Rect | None = None
+    # Of scenery, whose points and colours are not on the board.
+    line: tuple[Point, ...] = ()
+    ink: str = INK
+    fill: str = "transparent"
+    # Of its label.
+    letters: lettering.Lettering | None = None
+    label_box: Rect | None = None
+    label_ink: str = INK
+    label_opacity: float = 1
+    label_angle: float = 0
+
+
+def painting_of(
+    item: Item, element: Element, label: Element | None, frame: Element | None
+) -> Painting:
+    kind = element["type"]
+    painting = Painting(
+        item,
+        opacity=_alpha(element, frame),
+        density=_DENSITY.get(str(element.get("fillStyle") or "solid"), _HACHURE_DENSITY),
+        is_curved=kind in ("arrow", "line") and is_rounded(element) and not element.get("elbowed"),
+        is_elbowed=bool(element.get("elbowed")),
+        angle=angle_of(element),
+        clip=_clip(element, rect_of(frame)) if frame else None,
+    )
+    if isinstance(item, Scenery):
+        points = element["points"] if kind in WITH_POINTS else ()
+        line = tuple((element["x"] + x, element["y"] + y) for x, y, *_ in points)
+        painting = painting._replace(line=line, ink=stroke_of(element), fill=fill_of(element))
+    if label is None:
+        return painting
+    return painting._replace(
+        letters=lettering.lettering_of(label),
+        label_box=rect_of(label),
+        label_ink=stroke_of(label),
+        label_opacity=_alpha(label, frame),
+        label_angle=angle_of(label),
+    )
+
+
+def draw(item: Item, looks: Looks) -> Drawn:
+    painting = cast(Painting, looks.get(PAINTING, Painting()))
+    layer = cast(float, looks.get(LAYER, TOP))
+    match item:
+        case Step():
+            return _step(item, painting, layer)
+        case Arrow():
+            return _arrow(item, painting, layer)
+        case Scenery():
+            return _scenery(item, painting, layer)
+        case Frame():
+            return Drawn(corners("", Rect.of(item)), True, layer, _FRAME_INK)
+
+
+def _step(step: Step, painting: Painting, layer: float) -> Drawn:
+    rect = Rect.of(step)
+    label = None
+    if step.label.strip():
+        label = _label(step, painting, layer, rect.centre, rect.width)
+    return Drawn(
+        corners(step.shape, rect, step.angle),
+        True,
+        layer,
+        ink="transparent" if step.shape in ("text", "image") else step.stroke or INK,
+        fill=step.fill or "transparent",
+        opacity=painting.opacity,
+        density=painting.density,
+        is_picture=step.shape == "image",
+        label=label,
+        clip=painting.clip if step == painting.item else None,
+    )
+
+
+def _arrow(arrow: Arrow, painting: Painting, layer: float) -> Drawn:
+    points = list(zip(arrow.points[0::2], arrow.points[1::2], strict=True))
+    line = _route(points, painting)
+    label = hole = None
+    if arrow.label or painting.label_box:
+        # On the middle point, or halfway between the two middle ones.
+        pieces = (len(line) - 1) // (len(points) - 1)
+        first, last = (len(points) - 1) // 2, len(points) // 2
+        middle = middle_of(line[first * pieces : last * pieces + 1])
+        if arrow.label.strip():
+            label = _label(arrow, painting, layer, middle, _WIDEST_ARROW_LABEL)
+        hole = _hole(painting, middle) if arrow == painting.item else None
+    return Drawn(
+        line,
+        False,
+        layer,
+        ink=arrow.stroke or INK,
+        opacity=painting.opacity,
+        label=label,
+        clip=painting.clip if arrow == painting.item else None,
+        hole=hole,
+        is_routed_by_app=painting.is_elbowed,
+        head_sizes=(math.dist(*points[:2]) / 2, math.dist(*points[-2:]) / 2),
+    )
+
+
+def _scenery(scenery: Scenery, painting: Painting, layer: float) -> Drawn:
+    if painting.line:
+        line = _route(list(painting.line), painting)
+        is_closed = len(line) > 2 and math.dist(line[0], line[-1]) <= _LOOP_GAP
+    else:
+        line, is_closed = corners("", Rect.of(scenery), painting.angle), True
+    return Drawn(
+        line,
+        is_closed,
+        layer,
+        ink=painting.ink,
+        fill=painting.fill if is_closed else "transparent",
+        opacity=painting.opacity,
+        density=painting.density,
+        is_picture=scenery.kind in EMBEDS,
+        clip=painting.clip,
+    )
+
+
+def _route(points: list[Point], painting: Painting) -> list[Point]:
+    line = spline(points) if painting.is_curved else points
+    return turned(line, box_around(line).centre, painting.angle) if painting.angle else line
+
+
+def _label(
+    item: Step | Arrow, painting: Painting, layer: float, middle: Point, room: float
+) -> Label:
+    """As the document has it, or else as the actions since then have left it."""
+    read = cast(Step | Arrow | None, painting.item)
+    letters, box = painting.letters, painting.label_box
+    # A new label takes its container's colour, unless that has no outline.
+    ink = INK if item.stroke in ("", "transparent") else item.stroke
+    if read and letters:
+        ink = painting.label_ink if item.stroke == read.stroke else item.stroke or INK
+    size = letters.font_size if letters else lettering.FONT_SIZE
+    if read and letters and box and _fits_alike(read, item):
+        anchor = box.centre if isinstance(item, Arrow) else Rect.of(read).centre
+        # The app turns a text around the centre of its box, which may be wider than its letters.
+        [(x, y)] = turned([letters.rect.centre], box.centre, painting.label_angle)
+        centre = x + middle[0] - anchor[0], y + middle[1] - anchor[1]
+        rect, uncut = _centred(centre, letters.rect.width, letters.rect.height), letters.uncut
+    else:
+        width, height = lettering.estimated_size(item.label, size, room)
+        rect = _centred(
+            middle, width, min(height, item.height) if isinstance(item, Step) else height
+        )
+        uncut = 1
+    return Label(
+        rect,
+        ink,
+        size,
+        layer + _LABEL_LAYER,
+        angle=painting.label_angle if letters else getattr(item, "angle", 0),
+        opacity=painting.label_opacity,
+        reach=0 if isinstance(item, Step) else math.inf,
+        uncut=uncut,
+    )
+
+
+def _fits_alike(read: Step | Arrow, item: Step | Arrow) -> bool:
+    return all(
+        getattr(read, name, 0) == getattr(item, name, 0) for name in ("label", "width", "height")
+    )
+
+
+def _hole(painting: Painting, middle: Point) -> Rect | None:
+    if not (painting.letters and painting.label_box):
+        return None
+    box, letters = painting.label_box, painting.letters.rect
+    is_blank = not cast(Arrow, painting.item).label.strip()
+    margin = max(box.width - 2 * letters.width, box.height - letters.height)
+    return _centred(middle, box.width, box.height) if is_blank or margin > _LABEL_MARGIN else None
+
+
+def _centred(centre: Point, width: float, height: float) -> Rect:
+    return Rect.at(centre[0] - width / 2, centre[1] - height / 2, width, height)
+
+
+def _alpha(element: Element, frame: Element | None) -> float:
+    """A canvas ignores an opacity that is out of range."""
+    alpha = opacity_of(element) / 100 * (opacity_of(frame) / 100 if frame else 1)
+    return alpha if 0 <= alpha <= 1 else 1
+
+
+def _clip(element: Element, frame: Rect) -> Rect | None:
+    """A frame clips a member that crosses its edge. One wholly outside only if it is in a group."""
+    box = box_around(corners("", rect_of(element), angle_of(element)))
+    return frame if not frame.holds(box) and (frame.meets(box) or element.get("groupIds")) else None

@@ -1,0 +1,35 @@
+"""Conditions on where a step lies, in relation to others."""
+
+from collections.abc import Iterator
+
+from practonaut.kinds.diagram.board.relations import (
+    is_in_the_way,
+    lies_after,
+    lies_beside,
+    lies_between,
+)
+from practonaut.services.checker.kinds.diagram.scene import Fault, Scene, fault
+from practonaut.v1 import goal_pb2 as pb
+
+
+def between(rule: pb.Between, scene: Scene) -> Iterator[Fault]:
+    step, source, target = scene.nodes((rule.step, rule.source, rule.target))
+    if not lies_between(step.rect, source.rect, target.rect):
+        yield fault("wrong_order", "not_between", what=step, source=source, target=target)
+
+
+def after(rule: pb.After, scene: Scene) -> Iterator[Fault]:
+    step, anchor = scene.nodes((rule.step, rule.anchor))
+    if not lies_after(step.rect, anchor.rect):
+        yield fault("wrong_order", "not_after", what=step, anchor=anchor)
+        return
+    for other in scene.figure.steps:
+        if other.shape != "text" and is_in_the_way(other.rect, anchor.rect, step.rect):
+            yield fault("wrong_order", "in_the_way", what=step, anchor=anchor, other=other)
+            return
+
+
+def beside(rule: pb.Beside, scene: Scene) -> Iterator[Fault]:
+    step, anchor = scene.nodes((rule.step, rule.anchor))
+    if not lies_beside(step.rect, anchor.rect, rule.side):
+        yield fault("wrong_order", f"not_{rule.side}", what=step, anchor=anchor)

@@ -1,0 +1,181 @@
+"""One board with the roles of a case found on it, and the words for what is wrong with it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from practonaut.kinds.diagram.board.figures import Link, Looks, Node, figure_of, same_place
+from practonaut.kinds.diagram.board.geometry import bounds, outline, route, touching
+from practonaut.kinds.diagram.board.items import Items
+from practonaut.kinds.diagram.board.pairing import pair
+from practonaut.kinds.diagram.goals.catalogue import catalogue_for
+from practonaut.kinds.diagram.goals.sentences import capitalised
+from practonaut.services.checker.kinds.diagram.case import Case
+from practonaut.services.checker.kinds.diagram.edges import (
+    Edge,
+    by_ends,
+    claims,
+    has_asked_condition,
+    is_default_as_asked,
+)
+from practonaut.services.checker.kinds.diagram.picture import Picture
+from practonaut.v1.goal_pb2 import Condition, Connected
+from practonaut.v1.verdict_pb2 import Mistake
+
+_CAPTION_REACH = 60
+
+
+@dataclass(frozen=True)
+class Role:
+    """Stands in a fault for a node that may not be on the board."""
+
+    id: str
+
+
+@dataclass(frozen=True)
+class Word:
+    """A shape, a colour or an aspect, which each language has its own word for."""
+
+    text: str
+
+
+@dataclass
+class Fault:
+    """A mistake before it is put into words. `sentence` is its key in the catalogue's errors."""
+
+    kind: str
+    sentence: str
+    values: dict[str, Any] = field(default_factory=dict)
+    aspect: str = ""
+
+
+def fault(kind: str, sentence: str = "", /, **values: Any) -> Fault:
+    return Fault(kind, sentence or kind, values)
+
+
+class Scene:
+    def __init__(self, case: Case, items: Items, looks: Mapping[str, Looks]) -> None:
+        self.case = case
+        self.looks = case.painter.kept(looks)
+        self.figure = figure_of(items, self.looks, case.figure)
+        self.picture = Picture(case.painter, items, looks, case.picture)
+        self.at = pair(case.roles, self.figure)
+        self.role_of = {node.id: role for role, node in self.at.items()}
+        if case.painter.frames_enclose:
+            self._put_into_enclosing_frames()
+        self.edges = [
+            Edge(link, self.role(link.source), self.role(link.target))
+            for link in self.figure.links.values()
+        ]
+        self.between = by_ends(self.edges)
+        # New texts that stand in for the labels of arrows, by their ids.
+        self.captions: set[str] = set()
+        self.claimed = claims(case.conditions, self.between, self._fits)
+
+    def role(self, id: str) -> str:
+        """A node that plays no role gets one that no goal can name."""
+        return id and self.role_of.get(id, f"?{id}")
+
+    def node(self, role: str) -> Node:
+        return self.at.get(role) or self.figure.nodes[role[1:]]
+
+    def nodes(self, roles: Iterable[str]) -> list[Node]:
+        """With no roles, every step."""
+        return [self.at[role] for role in roles] or self.figure.steps
+
+    @cached_property
+    def strangers(self) -> list[Node]:
+        return [node for node in self.figure.nodes.values() if node.id not in self.role_of]
+
+    @cached_property
+    def answered(self) -> dict[Edge, Condition]:
+        return {edge: self.case.by_id[id] for id, edge in self.claimed.items()}
+
+    def worded(self, fault: Fault, condition: str, language: str) -> Mistake:
+        say, ids = catalogue_for(language), list[str]()
+
+        def words(value: Any) -> Any:
+            match value:
+                case list():
+                    return say.listed([words(one) for one in value])
+                case Word():
+                    return say.word(value.text)
+                case Edge():
+                    ids.append(value.link.id)
+                    source, target = (
+                        self._name(end, language) for end in (value.source, value.target)
+                    )
+                    return self.case.naming(language).link(value.link, (source, target))
+                case Node():
+                    ids.append(value.id)
+                    return self._name(self.role(value.id), language)
+                case Role():
+                    if value.id not in self.case.cast.new or value.id in self.at:
+                        ids.append(self.at[value.id].id if value.id in self.at else value.id)
+                    return self._name(value.id, language)
+            return value
+
+        values = {key: words(value) for key, value in fault.values.items()}
+        if (frame := fault.values.get("frame")) and frame.id in self.role_of:
+            values["frame"] = self.case.naming(language).frame(self.role_of[frame.id])
+        text = say(f"error.{fault.sentence}", **values)
+        return Mistake(
+            kind=fault.kind,
+            text=capitalised(text),
+            ids=ids,
+            condition=condition,
+            aspect=fault.aspect,
+        )
+
+    def _put_into_enclosing_frames(self) -> None:
+        """A step that may join a frame does so by being put inside it, or having it put around."""
+        case = self.case
+        joining = [
+            node
+            for role, node in self.at.items()
+            if node.kind == "step"
+            and not node.frame
+            and (role in case.cast.new or "frame" in case.free[role])
+        ]
+        if not joining:
+            return
+        frames = [node for node in self.figure.nodes.values() if node.kind == "frame"]
+        for step, frame in touching(joining, sorted(frames, key=lambda one: one.rect.area)):
+            is_inside = frame.rect.grown(1).holds(bounds(step))
+            if is_inside and not step.frame and (self._is_placed(step) or self._is_placed(frame)):
+                step.frame = frame.id
+
+    def _is_placed(self, node: Node) -> bool:
+        """Whether it is new, or has been moved or resized."""
+        before = self.case.figure.nodes.get(self.role(node.id))
+        return before is None or not same_place(before.rect, node.rect)
+
+    def _name(self, role: str, language: str) -> str:
+        naming = self.case.naming(language)
+        return naming.plain(self.node(role)) if role.startswith("?") else role and naming(role)
+
+    def _fits(self, rule: Connected, edge: Edge) -> bool:
+        link = edge.link
+        if rule.HasField("stroke") and not self.case.palette.matches(
+            link.stroke, rule.stroke, "stroke"
+        ):
+            return False
+        if not (has_asked_condition(rule, link) and is_default_as_asked(rule, link)):
+            return False
+        if not rule.HasField("label") or rule.label == link.label:
+            return True
+        return rule.caption and not link.label and self._claim_caption(rule.label, link)
+
+    def _claim_caption(self, label: str, link: Link) -> bool:
+        line = route(self.picture.route(link))
+        distances = {
+            text.id: line.distance(outline(text))
+            for text in self.strangers
+            if text.shape == "text" and text.label == label and text.id not in self.captions
+        }
+        nearest = min(distances, key=distances.__getitem__, default=None)
+        if nearest is None or distances[nearest] > _CAPTION_REACH:
+            return False
+        self.captions.add(nearest)
+        return True

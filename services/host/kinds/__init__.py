@@ -1,0 +1,1 @@
+"""What the host does for each kind of app."""

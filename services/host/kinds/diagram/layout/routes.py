@@ -1,0 +1,117 @@
+"""Finds the cleanest of the simple ways from one step to another."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from practonaut.kinds.diagram.board.geometry import Point
+from practonaut.kinds.diagram.board.rects import Rect
+from practonaut.services.host.kinds.diagram.layout.obstacles import Line, Obstacles, line_of
+from practonaut.v1.board_pb2 import Arrow
+
+# In pixels of length. Where arrows are straight by default, a bend stands out more.
+_BEND = 40
+_BEND_OF_A_STRAIGHT_ARROW = 200
+# The least length of an arrow's first and last stretch.
+_STUB = 20
+# How far from both steps a way round may run.
+_DETOURS = (30, 60, 100, 160, 240)
+_LEVEL = 1
+# A shorter arrow is little more than its head.
+_SHORTEST = 45
+_PER_PIXEL_TOO_SHORT = 20
+
+
+def best_line(arrow: Arrow, obstacles: Obstacles, limit: float = math.inf) -> tuple[float, Line]:
+    """With its cost. Once that cannot be less than the limit, it gives any line."""
+    source, target = obstacles.steps[arrow.source], obstacles.steps[arrow.target]
+    is_right_angled = obstacles.traits.layout.right_angled
+    bend = _BEND if is_right_angled else _BEND_OF_A_STRAIGHT_ARROW
+    ways = list(_right_angled_ways(source, target))
+    if not (is_right_angled and ways):
+        ways.insert(0, _straight(source, target))
+    priced = [(_price(way, bend), way) for way in ways]
+    best = limit, line_of(arrow, ways[0], obstacles.traits)
+    for price, way in sorted(priced, key=lambda one: one[0]):
+        if price >= best[0]:
+            break
+        line = line_of(arrow, way, obstacles.traits)
+        if (cost := price + obstacles.cost_of_line(line)) < best[0]:
+            best = cost, line
+    return best
+
+
+def usual_lines(arrow: Arrow, obstacles: Obstacles) -> list[Line]:
+    """Those that the app may choose by itself, looking at nothing but the two steps."""
+    source, target = obstacles.steps[arrow.source], obstacles.steps[arrow.target]
+    ways = [_straight(source, target)]
+    if obstacles.traits.layout.right_angled:
+        ways = [
+            *_direct_ways(source, target),
+            *map(_mirrored, _direct_ways(*_flipped(source, target))),
+        ]
+    return [line_of(arrow, way, obstacles.traits) for way in ways]
+
+
+def _straight(source: Rect, target: Rect) -> list[Point]:
+    return [_exit(source, target.centre), _exit(target, source.centre)]
+
+
+def _exit(rect: Rect, towards: Point) -> Point:
+    x, y = rect.centre
+    dx, dy = towards[0] - x, towards[1] - y
+    reach = max(2 * abs(dx) / (rect.width or 1), 2 * abs(dy) / (rect.height or 1), 1)
+    return x + dx / reach, y + dy / reach
+
+
+def _right_angled_ways(source: Rect, target: Rect) -> Iterator[list[Point]]:
+    """Each leaves and enters at the middle of a side, where every shape has its outline."""
+    for ways in _direct_ways, _ways_round:
+        yield from ways(source, target)
+        yield from map(_mirrored, ways(*_flipped(source, target)))
+
+
+def _direct_ways(source: Rect, target: Rect) -> Iterator[list[Point]]:
+    """Those that set out sideways, towards the target."""
+    (source_x, source_y), (target_x, target_y) = source.centre, target.centre
+    if target_x > source_x:
+        start, end, direction = source.right, target.left, 1
+    else:
+        start, end, direction = source.left, target.right, -1
+    gap, middle = (end - start) * direction, (start + end) / 2
+    if abs(source_y - target_y) <= _LEVEL:
+        if gap > 0:
+            yield [(start, source_y), (end, source_y)]
+        return
+    if gap >= 2 * _STUB:
+        yield [(start, source_y), (middle, source_y), (middle, target_y), (end, target_y)]
+    is_clear_of_target = not target.top - _STUB < source_y < target.bottom + _STUB
+    if is_clear_of_target and (target_x - start) * direction >= _STUB:
+        entry = target.top if source_y < target_y else target.bottom
+        yield [(start, source_y), (target_x, source_y), (target_x, entry)]
+
+
+def _ways_round(source: Rect, target: Rect) -> Iterator[list[Point]]:
+    """Those that leave and enter both steps on the right, or both on the left."""
+    source_y, target_y = source.centre[1], target.centre[1]
+    if abs(source_y - target_y) < max(source.height, target.height) / 2 + _STUB:
+        return
+    for detour in _DETOURS:
+        right = max(source.right, target.right) + detour
+        left = min(source.left, target.left) - detour
+        for start, x, end in (source.right, right, target.right), (source.left, left, target.left):
+            yield [(start, source_y), (x, source_y), (x, target_y), (end, target_y)]
+
+
+def _flipped(*rects: Rect) -> list[Rect]:
+    """With x and y swapped, so that what is said of sideways holds for up and down."""
+    return [Rect(rect.top, rect.left, rect.bottom, rect.right) for rect in rects]
+
+
+def _mirrored(way: list[Point]) -> list[Point]:
+    return [(y, x) for x, y in way]
+
+
+def _price(way: Sequence[Point], bend: float) -> float:
+    length = sum(math.dist(start, end) for start, end in pairwise(way))
+    return length + bend * (len(way) - 2) + _PER_PIXEL_TOO_SHORT * max(0, _SHORTEST - length)

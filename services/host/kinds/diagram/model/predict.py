@@ -1,0 +1,175 @@
+"""What a resolved action does to a board, as far as anyone but the app can know."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from practonaut.kinds.diagram.board.items import Item, altered
+from practonaut.kinds.diagram.traits import is_text
+from practonaut.services.host.kinds.diagram.model.indexed import Indexed
+from practonaut.services.host.kinds.diagram.model.names import groups_of
+from practonaut.v1 import action_pb2 as pb
+from practonaut.v1.board_pb2 import Arrow, Frame, Step
+from practonaut.v1.traits_pb2 import Traits
+
+# The new value of some items, or None for one that is removed.
+ItemChanges = dict[str, Item | None]
+
+CREATING = frozenset({"add_step", "connect", "add_frame", "group_steps"})
+
+_SIZE = ("width", "height")
+_BOX = ("x", "y", *_SIZE)
+# The app takes a condition, or the role of default, from a flow whose source cannot have one.
+_REJOINED = ("points", "condition", "is_default")
+
+
+@dataclass
+class Prediction:
+    changes: ItemChanges = field(default_factory=dict)
+    # The fields of each item that are the app's to decide.
+    open: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    # An open size may come out smaller than predicted, and not only larger.
+    may_shrink: bool = False
+
+
+def predict(action: pb.Action, created: str, items: Indexed, traits: Traits) -> Prediction:
+    name = action.WhichOneof("kind") or ""
+    predictor = _Predictor(items, traits, created)
+    for move in action.arrangement.moves:
+        predictor.move_step(move)
+    getattr(predictor, name)(getattr(action, name))
+    for route in action.arrangement.routes:
+        predictor.route(route)
+    return predictor.prediction
+
+
+class _Predictor:
+    """One method for each action."""
+
+    def __init__(self, items: Indexed, traits: Traits, created: str) -> None:
+        self.prediction = Prediction()
+        self._items = items
+        self._traits = traits
+        self._created = created
+
+    def add_step(self, action: pb.AddStep) -> None:
+        self._add(Step(id=self._created, **_given(action)), open=_SIZE)
+        self.prediction.may_shrink = is_text(self._traits, action.shape)
+
+    def rename_step(self, action: pb.RenameStep) -> None:
+        bare = is_text(self._traits, getattr(self._items[action.id], "shape", ""))
+        self._reshape(action, open=_BOX if bare else _SIZE)
+        self.prediction.may_shrink = True
+
+    def move_step(self, action: pb.MoveStep | pb.SetFrame) -> None:
+        self._reshape(action)
+
+    set_frame = move_step
+
+    def resize_step(self, action: pb.ResizeStep) -> None:
+        self._reshape(action, open=_SIZE)
+
+    def set_style(self, action: pb.SetStyle) -> None:
+        if action.shape or action.HasField("event"):
+            self._reshape(action, open=_SIZE)
+            for arrow in self._arrows_at(action.id):
+                self.prediction.open[arrow.id] = _REJOINED
+        else:
+            self._change(action.id, **_given(action))
+
+    def delete_step(self, action: pb.DeleteStep | pb.DeleteFrame | pb.Disconnect) -> None:
+        gone = [action.id, *self._riders(action.id)]
+        self.prediction.changes |= dict.fromkeys(gone)
+        for arrow in self._arrows_at(*gone):
+            if self._traits.arrows_need_both_ends:
+                self.prediction.changes[arrow.id] = None
+                continue
+            ends = [end for end in ("source", "target") if getattr(arrow, end) in gone]
+            self._change(arrow.id, **dict.fromkeys(ends, ""))
+            self.prediction.open[arrow.id] = ("points",)
+
+    disconnect = delete_step
+
+    def connect(self, action: pb.Connect) -> None:
+        self._add(Arrow(id=self._created, **_given(action)), open=("points",))
+
+    def label_arrow(self, action: pb.LabelArrow | pb.RenameFrame | pb.SetCondition) -> None:
+        self._change(action.id, **_given(action))
+
+    rename_frame = set_condition = label_arrow
+
+    def set_default(self, action: pb.SetDefault) -> None:
+        for arrow in self._arrows_at(action.id):
+            if arrow.source == action.id:
+                self._change(arrow.id, is_default=arrow.id == action.flow)
+        if action.flow:
+            self._change(action.flow, condition="")
+
+    def reconnect_end(self, action: pb.ReconnectEnd) -> None:
+        self._change(action.id, **{"source" if action.end == "start" else "target": action.target})
+        self.prediction.open[action.id] = _REJOINED
+
+    def add_frame(self, action: pb.AddFrame) -> None:
+        fields = _given(action)
+        for member in fields.pop("members", ()):
+            self._change(member, frame=self._created)
+        self._add(Frame(id=self._created, **fields))
+
+    def delete_frame(self, action: pb.DeleteFrame) -> None:
+        self.delete_step(action)
+        for item in self._items.naming(action.id):
+            if getattr(item, "frame", "") == action.id:
+                self._change(item.id, frame="")
+
+    def group_steps(self, action: pb.GroupSteps) -> None:
+        members = [self._items[id] for id in action.ids]
+        frames = {member.id: member.frame for member in members if hasattr(member, "frame")}
+        for member in members:
+            self._change(member.id, groups=[*groups_of(member), self._created])
+        if len(set(frames.values())) > 1:
+            for id in frames:
+                self._change(id, frame="")
+
+    def ungroup(self, action: pb.Ungroup) -> None:
+        for item in self._items.values():
+            if action.id in (groups := groups_of(item)):
+                self._change(item.id, groups=[group for group in groups if group != action.id])
+
+    def route(self, route: pb.Route) -> None:
+        self._change(route.id, points=route.points)
+        self.prediction.open.setdefault(route.id, ("points",))
+
+    def _add(self, item: Item, open: tuple[str, ...] = ()) -> None:
+        self.prediction.changes[item.id] = item
+        self.prediction.open[item.id] = open
+
+    def _change(self, id: str, /, **fields: Any) -> None:
+        changes = self.prediction.changes
+        changes[id] = altered(changes.get(id) or self._items[id], **fields)
+
+    def _reshape(self, action: Any, open: tuple[str, ...] = ()) -> None:
+        """Gives a step the action's fields. Its arrows follow, by routes of the app's choosing."""
+        self._change(action.id, **_given(action))
+        self.prediction.open[action.id] = open
+        riders = self._riders(action.id)
+        self.prediction.open |= dict.fromkeys(riders, ("x", "y"))
+        for arrow in self._arrows_at(action.id, *riders):
+            self.prediction.open[arrow.id] = ("points",)
+
+    def _riders(self, id: str) -> list[str]:
+        """What is attached to a step, directly or not."""
+        direct = [
+            step.id
+            for step in self._items.naming(id)
+            if isinstance(step, Step) and step.attached_to == id
+        ]
+        return [one for rider in direct for one in (rider, *self._riders(rider))]
+
+    def _arrows_at(self, *ids: str) -> list[Arrow]:
+        return list(
+            {a.id: a for id in ids for a in self._items.naming(id) if isinstance(a, Arrow)}.values()
+        )
+
+
+def _given(action: Any) -> dict[str, Any]:
+    """Actions name their fields as the items do."""
+    return {field.name: value for field, value in action.ListFields() if field.name != "id"}
