@@ -30,6 +30,12 @@ class Unavailable(PractonautError):
     """The environment failed: a process, the browser, the disk."""
 
 
+class Outage(Unavailable):
+    """The real app did not answer. Nothing changed, and the caller is not at fault."""
+
+    code: Code = "engine_unavailable"
+
+
 class NoVerdict(PractonautError):
     """The replay, the hashes and the export do not agree."""
 
@@ -39,11 +45,17 @@ class NoVerdict(PractonautError):
 class Refusal(PractonautError):
     """The host would not do what a caller asked, and nothing changed."""
 
+    exit_code = 2
+
     def __init__(self, code: Code, message: str) -> None:
         super().__init__(code, message)
         self.code = code
         self.message = message
-        self.exit_code = 3 if code == "engine_unavailable" else 2
 
     def __str__(self) -> str:
         return self.message
+
+
+def error_for(code: Code, message: str) -> Outage | Refusal:
+    """The error that a reply's code stands for."""
+    return Outage(message) if code == Outage.code else Refusal(code, message)

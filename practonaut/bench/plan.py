@@ -203,9 +203,7 @@ def _solves(file: Path, instance: Instance, owner: Owner) -> bool:
     try:
         document = loadable_document(instance.world.app, read_file(file))
         return owner.check_file(instance.world, document).passed
-    except (BadInput, Refusal) as error:
-        if error.exit_code != BadInput.exit_code:
-            raise
+    except (BadInput, Refusal):
         return False
 
 

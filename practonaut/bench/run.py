@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
 
-from practonaut.base.errors import BadInput, PractonautError, Refusal
+from practonaut.base.errors import BadInput, Outage, PractonautError, Refusal
 from practonaut.base.files import read_file
 from practonaut.bench.agents import Agent, Assignment, Ending
 from practonaut.bench.cost import price
@@ -112,8 +112,6 @@ def _hand_in(
         document = answer_document(world.app, world.document, read_file(board))
         owner.as_agent(session).submit(document)
     except (BadInput, Refusal) as error:
-        if error.exit_code == 3:
-            raise
         if ending.status == "completed":
             ending.status = "agent_failed"
         ending.cause += f" Its file was not taken: {str(error).replace(str(board), board.name)}"
@@ -131,7 +129,7 @@ def _blame(record: Record, ending: Ending, setup: Setup, *, cut_off: bool) -> No
             return
         ending.status = "completed"
         ending.cause = f"After its attempt was over: {ending.cause}"
-    outage = next((c for c in record.calls if c.code in ("engine_unavailable", "internal")), None)
+    outage = next((c for c in record.calls if c.code in (Outage.code, "internal")), None)
     if not record.info.agent and setup.interface != "file":
         ending.status, ending.cause = (
             "infra_error",

@@ -6,7 +6,14 @@ from typing import Any, TypeVar, cast
 
 import grpc
 
-from practonaut.base.errors import BadInput, Code, NoVerdict, PractonautError, Refusal, Unavailable
+from practonaut.base.errors import (
+    BadInput,
+    Code,
+    NoVerdict,
+    PractonautError,
+    Unavailable,
+    error_for,
+)
 from practonaut.runtime import wire
 from practonaut.runtime.home import Home
 
@@ -56,7 +63,7 @@ def failure_of(error: Any) -> PractonautError:
     """Our own error for a failed call, sync or async."""
     message = error.details() or str(error.code())
     if code := _refusal_code(error):
-        return Refusal(code, message)
+        return error_for(code, message)
     match error.code():
         case grpc.StatusCode.FAILED_PRECONDITION:
             return NoVerdict(message)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, NoReturn
 
-from practonaut.base.errors import PractonautError, Refusal
+from practonaut.base.errors import Outage, PractonautError, Refusal
 from practonaut.base.messages import plain
 from practonaut.base.suggestions import did_you_mean
 from practonaut.client import replies
@@ -34,6 +34,11 @@ class Reply:
     @property
     def is_error(self) -> bool:
         return "error" in self.data
+
+    @property
+    def is_outage(self) -> bool:
+        """Whether the call failed through a fault of ours, and not the agent's."""
+        return self.is_error and self.data["error"]["code"] == Outage.code
 
 
 @dataclass(frozen=True)
@@ -146,9 +151,8 @@ class Tools:
 def failure(error: PractonautError) -> Reply:
     if isinstance(error, NoSession):
         error = Refusal("session_ended", "The session was deleted. Ask for a new one.")
-    return Reply(
-        {"error": {"code": getattr(error, "code", "engine_unavailable"), "message": str(error)}}
-    )
+    code = error.code if isinstance(error, Refusal) else Outage.code
+    return Reply({"error": {"code": code, "message": str(error)}})
 
 
 def actions_json(app: str) -> list[Json]:

@@ -106,6 +106,6 @@ class Episode:
         """An outage of ours must not be paid out as a reward of 0."""
         reply = self.session.call(tool, arguments)
         error: Json = reply.data.get("error", {})
-        if error.get("code") == "engine_unavailable" or (tool, error.get("code")) == _GONE:
+        if reply.is_outage or (tool, error.get("code")) == _GONE:
             raise Unavailable(error["message"])
         return reply

@@ -117,7 +117,7 @@ def _tool(tool: Tool, parameters: ToolParams, session: AsyncSession, outages: li
         reply = await session.call(tool.name, kwargs)
         text = orjson.dumps(reply.data).decode()
         if error := reply.data.get("error"):
-            if error["code"] == "engine_unavailable":
+            if reply.is_outage:
                 outages.append(error["message"])
             raise ToolError(text)
         if reply.picture is None:

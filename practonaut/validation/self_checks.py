@@ -61,8 +61,6 @@ def problems_of(instance: Instance, owner: Owner) -> Iterator[str]:
             # Only a final verdict holds the history against the app's export.
             solved.finish()
     except Refusal as refusal:
-        if refusal.code == "engine_unavailable":
-            raise
         yield f"{where}: {refusal}"
         return
     for id in unbroken:

@@ -11,7 +11,7 @@ from weakref import WeakSet
 
 import grpc
 
-from practonaut.base.errors import Refusal
+from practonaut.base.errors import Outage, Refusal
 from practonaut.client.group import Group
 from practonaut.history.parts import parts_of, patch_of
 from practonaut.runtime import wire
@@ -166,6 +166,6 @@ class Engines:
         raise _unavailable("No engine is running.")
 
 
-def _unavailable(cause: str) -> Refusal:
+def _unavailable(cause: str) -> Outage:
     advice = "Nothing was changed. Try again, or run `practonaut doctor`."
-    return Refusal("engine_unavailable", f"The real app did not answer: {cause} {advice}")
+    return Outage(f"The real app did not answer: {cause} {advice}")

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from copy import deepcopy
 from hashlib import sha256
 
-from practonaut.base.errors import BadInput, Refusal
+from practonaut.base.errors import BadInput, Outage, Refusal
 from practonaut.history.parts import changes_of, patch_of
 from practonaut.kinds.diagram.apps import app_named
 from practonaut.kinds.diagram.board.items import index
@@ -46,7 +46,7 @@ class PixelPage:
         """Refuses one call after a loss. As an outage it is free, and fails no run of a bench."""
         if self._loss_untold:
             self._loss_untold = False
-            raise Refusal("engine_unavailable", _LOST)
+            raise Outage(_LOST)
 
     def continue_from(self, other: "PixelPage") -> None:
         self._copy.earlier = list(other._copy.earlier)
@@ -75,7 +75,7 @@ class PixelPage:
         job = deepcopy(record)
         try:
             result = await engines.run(job, self._copy, self._opened_with)
-        except Refusal:
+        except Outage:
             # The earlier inputs may be what breaks the page, and then no try would ever work.
             self._give_up(engines)
             raise

@@ -10,7 +10,7 @@ from typing import Any
 import grpc
 from grpc import StatusCode
 
-from practonaut.base.errors import BadInput, NoVerdict, PractonautError, Refusal
+from practonaut.base.errors import BadInput, NoVerdict, Outage, PractonautError, Refusal
 from practonaut.runtime import wire
 from practonaut.services.host.calls import call_of
 from practonaut.services.host.owner_calls import OwnerCalls
@@ -109,10 +109,10 @@ class Servicer:
         try:
             metadata: Any = context.invocation_metadata()
             yield self._tokens.session_of(dict(metadata).get("authorization", ""))
-        except Refusal as refusal:
+        except (Refusal, Outage) as refusal:
             status = _REFUSAL_STATUSES.get(refusal.code, StatusCode.FAILED_PRECONDITION)
             code = ((wire.CODE_KEY, refusal.code),)
-            await context.abort(status, refusal.message[: wire.LONGEST_MESSAGE], code)
+            await context.abort(status, str(refusal)[: wire.LONGEST_MESSAGE], code)
         except PractonautError as error:
             status = next(status for kind, status in _STATUSES.items() if isinstance(error, kind))
             await context.abort(status, str(error)[: wire.LONGEST_MESSAGE])

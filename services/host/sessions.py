@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 from cachetools import LRUCache
 
 from practonaut.base import limits
-from practonaut.base.errors import BadInput, Refusal
+from practonaut.base.errors import BadInput, Outage, Refusal
 from practonaut.kinds.diagram.traits import traits_of
 from practonaut.runtime.browser import HOW_TO_GET_ONE
 from practonaut.services.host import budgets
@@ -65,7 +65,7 @@ class Sessions:
         needs_app = traits_of(world.app).needs_browser or settings.interface != pb.ACTIONS
         if needs_app and settings.mode == MODEL_ONLY:
             message = f"This needs the real app, and so a browser. {HOW_TO_GET_ONE}"
-            raise Refusal("engine_unavailable", message)
+            raise Outage(message)
         origin = await self._origins.of(
             world, settings.mode, judged=settings.purpose != pb.RECORDING
         )

@@ -96,7 +96,7 @@ class Transaction:
         self._take_back()
         if error is None:
             self._charge(self._cost)
-        elif isinstance(error, Refusal) and error.code != "engine_unavailable":
+        elif isinstance(error, Refusal):
             self._charge(min(self._cost, 1))
 
     def _is_idle_gesture(self) -> bool:

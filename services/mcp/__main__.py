@@ -15,7 +15,7 @@ from starlette.datastructures import Headers
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from practonaut.base.errors import PractonautError
+from practonaut.base.errors import PractonautError, Unavailable
 from practonaut.client.connection import Connection
 from practonaut.client.session_client import SessionClient
 from practonaut.client.tools import Reply, Tools, failure
@@ -68,7 +68,8 @@ class _Gateway:
             try:
                 scope.update(path="/mcp", caller=await self._caller(token))
             except PractonautError as error:
-                app = JSONResponse({"error": str(error)}, 401 if error.exit_code == 2 else 503)
+                status = 503 if isinstance(error, Unavailable) else 401
+                app = JSONResponse({"error": str(error)}, status)
             await app(scope, receive, answer)
 
     async def note_name(self, ctx: Context, call_next: Any) -> Any:

@@ -8,7 +8,7 @@ from string import Formatter
 from typing import Any
 
 from practonaut.base.catalogue import LANGUAGES
-from practonaut.base.errors import BadInput, NoVerdict, PractonautError, Refusal
+from practonaut.base.errors import BadInput, NoVerdict, Outage, PractonautError, Refusal
 from practonaut.client.connection import NoSession
 from practonaut.client.replies import Json
 from practonaut.kinds.diagram.goals.catalogue import catalogue_for
@@ -35,7 +35,7 @@ def in_language(original: str, language: str) -> str:
 
 def _code_of(error: PractonautError) -> str:
     match error:
-        case Refusal():
+        case Refusal() | Outage():
             return error.code
         case NoSession():
             return "no_session"

@@ -9,7 +9,7 @@ from typing import Any
 import orjson
 
 from practonaut import __version__
-from practonaut.base.errors import PractonautError, Refusal, Unavailable
+from practonaut.base.errors import PractonautError, Refusal, Unavailable, error_for
 from practonaut.bench.agents import Assignment, Ending, Interrupted
 from practonaut.client.replies import board_json
 from practonaut.kinds.diagram.agents.gesturing import do_by_hand
@@ -42,7 +42,7 @@ class Connection:
         result = self._request("tools/call", name=tool, arguments=arguments)
         reply: dict[str, Any] = orjson.loads(result["content"][0]["text"])
         if result.get("isError"):
-            raise Refusal(**reply["error"])
+            raise error_for(**reply["error"])
         return reply
 
     def _request(self, method: str, **params: Any) -> Any:
@@ -125,8 +125,6 @@ class BuiltIn:
         try:
             SCRIPTS[self._name](assignment, lambda: Connection(assignment, self._name))
         except Refusal as refusal:
-            if refusal.code == "engine_unavailable":
-                raise
             return Ending("agent_failed", f"The script was refused: {refusal}")
         except (Interrupted, PractonautError):
             raise

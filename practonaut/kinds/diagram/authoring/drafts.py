@@ -239,8 +239,6 @@ def reference_for(draft: Draft, owner: Owner) -> list[Move]:
                 verdict = seat.check(untraced=True)
                 diffs = [entry.diff for entry in owner.record(seat.id).history.entries]
         except Refusal as refusal:
-            if refusal.code == "engine_unavailable":
-                raise
             failure = refusal.message
             continue
         if verdict.passed:

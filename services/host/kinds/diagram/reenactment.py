@@ -41,8 +41,6 @@ async def reenact(world: World, history: History, engines: Engines) -> None:
                 k: parts.get(k) for k in done | recorded if done.get(k, "") != parts.get(k)
             }
     except Refusal as refusal:
-        if refusal.code != "app_refused":
-            raise
         raise NoVerdict(f"The app refuses an action of the history: {refusal}") from refusal
     finally:
         engines.drop(copy)
