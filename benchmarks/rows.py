@@ -230,10 +230,10 @@ async def player(folder):
                 info, page = owner.open(instance_of(str(task)).world), await browser.new_page()
                 await page.goto(player_link(owner.home, session=info.id))
                 await page.wait_for_selector("[data-ready=true]")
-                seat, places = owner.as_agent(info), count(500)
+                client, places = owner.as_agent(info), count(500)
 
-                async def shown(seat=seat, page=page, id=id, places=places):
-                    revision = seat.act(
+                async def shown(client=client, page=page, id=id, places=places):
+                    revision = client.act(
                         "move_step", {"id": id, "x": next(places), "y": 160}
                     ).revision
                     await page.evaluate(_UNTIL_PAINTED, revision)

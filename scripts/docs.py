@@ -84,16 +84,18 @@ def pictures() -> None:
     instance = instance_of("excalidraw/decision")
     with Owner() as owner, sync_playwright() as playwright:
         owner.group.ensure("player")
-        seat = owner.as_agent(owner.open(instance.world))
-        seat.greet("script")
-        seat.act_batch(
+        client = owner.as_agent(owner.open(instance.world))
+        client.greet("script")
+        client.act_batch(
             (move.name, move.params) for move in instance.required_oracle().reference[:-1]
         )
-        owner.as_person(seat.id).act("connect", {"from": "Return", "to": "Intact?", "label": "no"})
+        owner.as_person(client.id).act(
+            "connect", {"from": "Return", "to": "Intact?", "label": "no"}
+        )
         page = playwright.chromium.launch(executable_path=find_browser()).new_page(
             viewport={"width": 1480, "height": 900}
         )
-        page.goto(player_link(owner.home, session=seat.id))
+        page.goto(player_link(owner.home, session=client.id))
         page.get_by_role("button", name="Check").click()
         page.locator(".verdict").wait_for()
         page.screenshot(path=DOCS / "images/player.png")

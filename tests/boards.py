@@ -76,18 +76,18 @@ def world(document, *conditions, app="excalidraw", **guard):
     return made
 
 
-def seat_on(owner, on, **settings):
-    """An agent's seat, on a world or on a bare document."""
+def client_on(owner, on, **settings):
+    """An agent's client, on a world or on a bare document."""
     chosen = Settings(**{"purpose": SCRATCH} | settings)
     return owner.as_agent(owner.open(on if isinstance(on, World) else world(on), chosen))
 
 
-def seen(seat, **narrowing):
-    return {"steps": [], "arrows": []} | board_json(seat.observe(**narrowing).board)
+def seen(client, **narrowing):
+    return {"steps": [], "arrows": []} | board_json(client.observe(**narrowing).board)
 
 
-def exported(owner, seat):
-    return {one["id"]: one for one in json.loads(owner.export(seat.id).data)["elements"]}
+def exported(owner, client):
+    return {one["id"]: one for one in json.loads(owner.export(client.id).data)["elements"]}
 
 
 def unmet(verdict):

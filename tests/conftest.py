@@ -76,7 +76,7 @@ def screen_on(owner):
     """Opens a pixel session on a world or a drawing, or forks one, until the test ends."""
     from practonaut.v1.host_pb2 import PIXELS
     from practonaut.v1.world_pb2 import World
-    from tests.boards import seat_on
+    from tests.boards import client_on
     from tests.pixels import Screen
 
     opened = []
@@ -86,7 +86,7 @@ def screen_on(owner):
             screen = Screen(owner, owner.as_agent(owner.fork(on.id, None)), on.app)
         else:
             app = on.app if isinstance(on, World) else "excalidraw"
-            screen = Screen(owner, seat_on(owner, on, interface=PIXELS, **settings), app)
+            screen = Screen(owner, client_on(owner, on, interface=PIXELS, **settings), app)
         opened.append(screen.id)
         return screen
 

@@ -6,15 +6,15 @@ from practonaut.kinds.diagram.authoring.drafts import Options, draft_from, finis
 from practonaut.v1.host_pb2 import PIXELS
 from practonaut.v1.world_pb2 import Budget
 from practonaut.worlds.budget import budget_for
-from tests.boards import seat_on, seen
+from tests.boards import client_on, seen
 
 
 class Screen:
-    def __init__(self, owner, seat, app):
+    def __init__(self, owner, client, app):
         self.owner = owner
-        self.id = seat.id
+        self.id = client.id
         self.app = app
-        self.tools = Tools(seat, app, PIXELS)
+        self.tools = Tools(client, app, PIXELS)
 
     def send(self, tool, **arguments):
         reply = self.tools.call(tool, arguments)
@@ -39,11 +39,11 @@ class Screen:
 def errors_of_oracle(owner, screen_on, instance):
     """What is wrong after the reference, on each interface and within the task's budget."""
     world, reference = instance.world, instance.required_oracle().reference
-    seat = seat_on(owner, world)
-    seat.act_batch((move.name, move.params) for move in reference)
+    client = client_on(owner, world)
+    client.act_batch((move.name, move.params) for move in reference)
     screen = screen_on(world, budget=Budget(actions=budget_for(world, "pixels").actions))
     do_by_hand(reference, world, screen.id, screen.send, owner)
-    verdicts = {"actions": seat.finish(), "pixels": screen.tools.seat.finish()}
+    verdicts = {"actions": client.finish(), "pixels": screen.tools.client.finish()}
     return {name: [error.text for error in one.errors] for name, one in verdicts.items()}
 
 

@@ -54,10 +54,11 @@ def soak(sessions, actions, kills):
     outcome, world = Outcome(), instance_of("excalidraw/connect").world
     with Owner() as owner, ThreadPoolExecutor(sessions) as threads:
         owner.group.ensure("mcp", "player", engines=2)
-        seats = [owner.as_agent(owner.open(world)) for _ in range(sessions)]
+        clients = [owner.as_agent(owner.open(world)) for _ in range(sessions)]
         done = [0] * sessions
         workers = [
-            threads.submit(_act, seat, actions // sessions, done, n) for n, seat in enumerate(seats)
+            threads.submit(_act, client, actions // sessions, done, n)
+            for n, client in enumerate(clients)
         ]
         chance = Random(0)
         for number, victim in zip(range(1, kills + 1), cycle(VICTIMS), strict=False):
@@ -68,15 +69,15 @@ def soak(sessions, actions, kills):
             time.sleep(chance.random() / 20)
             kill(victim, owner.group)
             outcome.kills += 1
-        for seat, worker in zip(seats, workers, strict=True):
+        for client, worker in zip(clients, workers, strict=True):
             acknowledged = worker.result()
             outcome.acknowledged += len(acknowledged)
             # A verdict comes only if the history, its hashes and the app's export agree.
-            seat.finish()
-            stored = [entry.action.move_step.x for entry in owner.record(seat.id).history.entries]
+            client.finish()
+            stored = [entry.action.move_step.x for entry in owner.record(client.id).history.entries]
             if stored != acknowledged:
                 outcome.faults.append(
-                    f"{seat.id}: {len(acknowledged)} acknowledged, {len(stored)} stored"
+                    f"{client.id}: {len(acknowledged)} acknowledged, {len(stored)} stored"
                 )
         everyone = family(owner.group)
         owner.group.stop()
@@ -85,14 +86,14 @@ def soak(sessions, actions, kills):
     return outcome
 
 
-def _act(seat, count, done, number):
+def _act(client, count, done, number):
     acknowledged = []
     for x in range(count):
-        seat.act("move_step", {"id": "Archive", "x": x, "y": 200})
+        client.act("move_step", {"id": "Archive", "x": x, "y": 200})
         acknowledged.append(x)
         done[number] += 1
         if x % 50 == 0:
-            seat.check()
+            client.check()
     return acknowledged
 
 

@@ -91,12 +91,12 @@ def mcp(
 
     def show_link(tools: Tools) -> None:
         owner.group.ensure("player")
-        warn(f"Watch or join: {player_link(owner.home, session=tools.seat.id)}")
+        warn(f"Watch or join: {player_link(owner.home, session=tools.client.id)}")
 
     if http:
         show_link(tools := open_session())
         owner.group.hold("mcp")
-        say(mcp_url(owner.home, tools.seat.token))
+        say(mcp_url(owner.home, tools.client.token))
         return
     from practonaut.services.mcp.stdio import serve
 

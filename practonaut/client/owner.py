@@ -49,8 +49,8 @@ class Owner:
         return REAL_ENGINE if self._browser else MODEL_ONLY
 
     @property
-    def line_to_host(self) -> tuple[Connection, HostStub]:
-        """What a `Seat` is made from."""
+    def host_connection(self) -> tuple[Connection, HostStub]:
+        """What a `SessionClient` is made from."""
         return self._to_host, self._host
 
     def require_able(self, app: str = "", *, real: bool = False) -> None:

@@ -36,16 +36,16 @@ class SessionClient:
     Each method raises `Refusal` when the host says no, and then nothing has changed.
     """
 
-    def __init__(self, line: Connection, host: HostStub, token: str, id: str = "") -> None:
+    def __init__(self, connection: Connection, host: HostStub, token: str, id: str = "") -> None:
         self.id = id
         self.token = token
-        self._line = line
+        self._connection = connection
         self._host = host
 
     def greet(self, name: str = "", *, saw_tools: bool = True) -> pb.Briefing:
         """Says what the client calls itself, and that it has been shown the tools."""
         request = pb.Greeting(name=name.encode(errors="replace").decode(), saw_tools=saw_tools)
-        return self._line.call(self._host.Greet, request, self.token)
+        return self._connection.call(self._host.Greet, request, self.token)
 
     def observe(
         self,
@@ -66,7 +66,7 @@ class SessionClient:
             page=page,
             points=points,
         )
-        return self._line.call(self._host.Observe, request, self.token)
+        return self._connection.call(self._host.Observe, request, self.token)
 
     def act(
         self, name: str, params: Mapping[str, Any], *, expected_revision: int | None = None
@@ -96,29 +96,29 @@ class SessionClient:
             actions=parsed,
             expected_revision=expected_revision,
         )
-        return self._line.call(self._host.Act, request, self.token)
+        return self._connection.call(self._host.Act, request, self.token)
 
     def act_malformed(self, reason: str, sent: pb.Call | None = None) -> pb.Change:
         """Has the host count an attempt that could not be read, and refuse it."""
         request = pb.ActRequest(
             session=self.id, request_id=new_request_id(), malformed=reason, sent=sent
         )
-        return self._line.call(self._host.Act, request, self.token)
+        return self._connection.call(self._host.Act, request, self.token)
 
     def reject(self, reason: str, sent: pb.Call) -> None:
         """Has the host log any other call that could not be read, and refuse it at no cost."""
         request = pb.RejectRequest(session=self.id, malformed=reason, sent=sent)
-        self._line.call(self._host.Reject, request, self.token)
+        self._connection.call(self._host.Reject, request, self.token)
 
     def undo(self) -> pb.Change:
         """Takes back the caller's own last change; a batch is one change."""
-        return self._line.call(self._host.Undo, self._request(), self.token)
+        return self._connection.call(self._host.Undo, self._request(), self.token)
 
     def reset(self) -> pb.Change:
-        return self._line.call(self._host.Reset, self._request(), self.token)
+        return self._connection.call(self._host.Reset, self._request(), self.token)
 
     def look(self) -> pb.File:
-        return self._line.call(self._host.Look, self._request(), self.token)
+        return self._connection.call(self._host.Look, self._request(), self.token)
 
     def send(
         self, input: Input | None = None, *, malformed: str = "", sent: pb.Call | None = None
@@ -131,7 +131,7 @@ class SessionClient:
             malformed=malformed,
             sent=sent,
         )
-        return self._line.call(self._host.Send, request, self.token)
+        return self._connection.call(self._host.Send, request, self.token)
 
     def submit(self, document: bytes | str) -> pb.Change:
         """Hands in the edited document, on the file interface."""
@@ -140,23 +140,23 @@ class SessionClient:
         request = message(
             pb.SubmitRequest, session=self.id, request_id=new_request_id(), document=document
         )
-        return self._line.call(self._host.Submit, request, self.token)
+        return self._connection.call(self._host.Submit, request, self.token)
 
     def check(self, *, language: str = "", untraced: bool = False) -> Verdict:
         """Only a person's checks take the options."""
         request = pb.CheckRequest(
             session=self.id, request_id=new_request_id(), language=language, untraced=untraced
         )
-        return self._line.call(self._host.Check, request, self.token)
+        return self._connection.call(self._host.Check, request, self.token)
 
     def explain(self) -> Verdict:
         """The last check, with its errors."""
-        return self._line.call(self._host.Explain, self._request(), self.token)
+        return self._connection.call(self._host.Explain, self._request(), self.token)
 
     def finish(self, note: str = "") -> Verdict:
         """Ends the attempt, and gives the final verdict."""
         request = message(pb.FinishRequest, session=self.id, note=note)
-        return self._line.call(self._host.Finish, request, self.token)
+        return self._connection.call(self._host.Finish, request, self.token)
 
     def _request(self) -> pb.SessionRequest:
         return pb.SessionRequest(session=self.id, request_id=new_request_id())

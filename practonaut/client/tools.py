@@ -51,8 +51,8 @@ class Unreadable:
 class Tools:
     """The tools of one session."""
 
-    def __init__(self, seat: SessionClient, app: str, interface: Interface.ValueType) -> None:
-        self.seat = seat
+    def __init__(self, client: SessionClient, app: str, interface: Interface.ValueType) -> None:
+        self.client = client
         self.offered = tools_for(app, interface)
         self._app = app
         self._handlers: dict[str, Callable[[Any], Reply]] = {
@@ -97,53 +97,53 @@ class Tools:
         """The host logs the call, and counts it if it was a try at changing the board."""
         sent = sent_call(name, arguments)
         if name in self.offered and name in _INPUT_TOOLS:
-            self.seat.send(malformed=reason, sent=sent)
+            self.client.send(malformed=reason, sent=sent)
         elif name in self.offered and name in _ACTION_TOOLS:
-            self.seat.act_malformed(reason, sent)
+            self.client.act_malformed(reason, sent)
         else:
-            self.seat.reject(reason, sent)
+            self.client.reject(reason, sent)
         raise Refusal("invalid_argument", reason)
 
     def _observe(self, arguments: takes.Observe | takes.ObserveTask) -> Reply:
         asked: Json = dict(arguments) | {"page": arguments.page or 1}
-        return Reply(replies.observation_json(self.seat.observe(**asked)))
+        return Reply(replies.observation_json(self.client.observe(**asked)))
 
     def _list_actions(self, _: takes.Arguments) -> Reply:
         return Reply({"actions": actions_json(self._app)})
 
     def _act(self, arguments: takes.Act) -> Reply:
         expected = arguments.expected_revision
-        change = self.seat.act(arguments.name, arguments.params, expected_revision=expected)
+        change = self.client.act(arguments.name, arguments.params, expected_revision=expected)
         return Reply(replies.change_json(change))
 
     def _act_batch(self, arguments: takes.ActBatch) -> Reply:
         expected = arguments.expected_revision
-        change = self.seat.act_batch(arguments.actions, expected_revision=expected)
+        change = self.client.act_batch(arguments.actions, expected_revision=expected)
         return Reply(replies.change_json(change))
 
     def _undo(self, _: takes.Arguments) -> Reply:
-        return Reply(replies.change_json(self.seat.undo()))
+        return Reply(replies.change_json(self.client.undo()))
 
     def _reset(self, _: takes.Arguments) -> Reply:
-        return Reply(replies.change_json(self.seat.reset()))
+        return Reply(replies.change_json(self.client.reset()))
 
     def _look(self, _: takes.Arguments) -> Reply:
-        picture = self.seat.look()
+        picture = self.client.look()
         drawn_by = "a schematic (model-only)" if picture.schematic else "the app"
         return Reply({"drawn_by": drawn_by}, picture)
 
     def _check_result(self, _: takes.Arguments) -> Reply:
-        return Reply(replies.check_json(self.seat.check()))
+        return Reply(replies.check_json(self.client.check()))
 
     def _explain_result(self, _: takes.Arguments) -> Reply:
-        return Reply(replies.errors_json(self.seat.explain()))
+        return Reply(replies.errors_json(self.client.explain()))
 
     def _finish(self, arguments: takes.Finish) -> Reply:
-        verdict = self.seat.finish(arguments.note)
+        verdict = self.client.finish(arguments.note)
         return Reply(replies.check_json(verdict) | replies.errors_json(verdict))
 
     def _send(self, arguments: takes.Arguments) -> Reply:
-        screen = self.seat.send(_input_of(arguments))
+        screen = self.client.send(_input_of(arguments))
         data = {"revision": screen.revision, "budget": plain(screen.budget)}
         return Reply(data, screen.screenshot)
 

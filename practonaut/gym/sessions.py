@@ -9,12 +9,12 @@ from typing import Any, Concatenate, Literal, ParamSpec, Self, TypeVar, get_args
 
 from practonaut.base.errors import BadInput
 from practonaut.client.arguments import message, one_of, whole
+from practonaut.client.call_queue import CallQueue
 from practonaut.client.connection import NoSession
 from practonaut.client.owner import Owner
 from practonaut.client.session_client import SessionClient
 from practonaut.client.tools import Reply, Tools
 from practonaut.client.toolset import Tool
-from practonaut.client.turns import Turns
 from practonaut.runtime.home import Home
 from practonaut.v1 import host_pb2 as pb
 from practonaut.v1.world_pb2 import Budget, World
@@ -31,7 +31,7 @@ class Session(SessionClient):
     """One attempt, as its agent sees it. Closing deletes it, unless `keep` is true."""
 
     def __init__(self, owner: Owner, info: pb.SessionInfo, *, keep: bool) -> None:
-        super().__init__(*owner.line_to_host, info.agent_token, info.id)
+        super().__init__(*owner.host_connection, info.agent_token, info.id)
         self._owner = owner
         self._keep = keep
         self._closed = False
@@ -135,7 +135,7 @@ def _awaited(
 ) -> Callable[Concatenate["AsyncSession", P], Coroutine[Any, Any, R]]:
     @wraps(method)
     async def twin(self: "AsyncSession", /, *arguments: P.args, **named: P.kwargs) -> R:
-        return await self._turns.run(lambda: method(self.sync, *arguments, **named))
+        return await self._queue.run(lambda: method(self.sync, *arguments, **named))
 
     return twin
 
@@ -146,7 +146,7 @@ class AsyncSession:
     def __init__(self, sync: Session) -> None:
         self.sync = sync
         self.id, self.tools = sync.id, sync.tools
-        self._turns = Turns()
+        self._queue = CallQueue()
 
     async def __aenter__(self) -> Self:
         return self
@@ -155,7 +155,7 @@ class AsyncSession:
         await self.close()
 
     def fork(self, revision: int | None = None) -> "Opening":
-        return Opening(partial(self.sync.fork, revision), self._turns)
+        return Opening(partial(self.sync.fork, revision), self._queue)
 
     observe = _awaited(Session.observe)
     act = _awaited(Session.act)
@@ -176,15 +176,15 @@ class AsyncSession:
 class Opening(Awaitable[AsyncSession]):
     """Await it, or enter it with `async with`."""
 
-    def __init__(self, open: Callable[[], Session], turns: Turns | None = None) -> None:
+    def __init__(self, open: Callable[[], Session], queue: CallQueue | None = None) -> None:
         self._open = open
-        self._turns = turns or Turns()
+        self._queue = queue or CallQueue()
 
     def __await__(self) -> Generator[Any, None, AsyncSession]:
         return self.__aenter__().__await__()
 
     async def __aenter__(self) -> AsyncSession:
-        self._session = AsyncSession(await self._turns.run(self._open))
+        self._session = AsyncSession(await self._queue.run(self._open))
         return self._session
 
     async def __aexit__(self, *_: object) -> None:

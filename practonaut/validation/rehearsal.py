@@ -19,24 +19,24 @@ from practonaut.worlds.instances import Instance
 def rehearsal(
     owner: Owner, world: World, moves: Sequence[Move] = (), *, quick: bool = False
 ) -> Iterator[SessionClient]:
-    """The owner's seat in a session after the moves. Raises `Refusal` if one is refused.
+    """The owner's client in a session after the moves. Raises `Refusal` if one is refused.
 
     A quick one starts no browser, if the app can do without.
     """
     mode = MODEL_ONLY if quick and not traits_of(world.app).needs_browser else owner.mode
     session = owner.open(world, Settings(purpose=SCRATCH, mode=mode))
     try:
-        seat = owner.as_person(session.id)
+        client = owner.as_person(session.id)
         for at in range(0, len(moves), limits.BATCH_ACTIONS):
-            seat.act_batch((m.name, m.params) for m in moves[at : at + limits.BATCH_ACTIONS])
-        yield seat
+            client.act_batch((m.name, m.params) for m in moves[at : at + limits.BATCH_ACTIONS])
+        yield client
     finally:
         owner.delete(session.id)
 
 
 def verdict_after(owner: Owner, world: World, moves: Sequence[Move]) -> Verdict:
-    with rehearsal(owner, world, moves) as seat:
-        return seat.check(untraced=True)
+    with rehearsal(owner, world, moves) as client:
+        return client.check(untraced=True)
 
 
 def broken_by(miss: NearMiss, instance: Instance, solved: SessionClient, owner: Owner) -> list[str]:

@@ -16,11 +16,11 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from practonaut.base.errors import PractonautError, Unavailable
+from practonaut.client.call_queue import CallQueue
 from practonaut.client.connection import Connection
 from practonaut.client.session_client import SessionClient
 from practonaut.client.tools import Reply, Tools, failure
 from practonaut.client.toolset import Tool
-from practonaut.client.turns import Turns
 from practonaut.runtime import serving
 from practonaut.runtime.home import Home
 from practonaut.services.mcp.server import Context, client_name, server_for
@@ -33,7 +33,7 @@ _THINKING_SECONDS = 3600
 @dataclass
 class _Caller:
     tools: Tools
-    turns: Turns
+    queue: CallQueue
     name: str = ""
     greeted: bool = False
 
@@ -44,8 +44,8 @@ class _Gateway:
     app: ASGIApp
 
     def __init__(self, home: Home) -> None:
-        self._line = Connection(home, "host")
-        self._host = HostStub(self._line.channel)
+        self._connection = Connection(home, "host")
+        self._host = HostStub(self._connection.channel)
         self._callers: LRUCache[str, _Caller] = LRUCache(4096)
         self._doors: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
@@ -87,23 +87,23 @@ class _Gateway:
             caller = await self._greeted(context)
         except PractonautError as error:
             return failure(error)
-        return await caller.turns.run(partial(caller.tools.call, tool, arguments))
+        return await caller.queue.run(partial(caller.tools.call, tool, arguments))
 
     async def _caller(self, token: str) -> _Caller:
         if token not in self._callers:
             # gRPC cannot carry other characters, and no token of ours has any.
             usable = token.isascii() and token.isprintable() and len(token) < 200
-            seat = SessionClient(self._line, self._host, token if usable else "")
-            turns = Turns()
-            briefing = await turns.run(partial(seat.greet, saw_tools=False))
-            self._callers[token] = _Caller(Tools(seat, briefing.app, briefing.interface), turns)
+            client = SessionClient(self._connection, self._host, token if usable else "")
+            queue = CallQueue()
+            briefing = await queue.run(partial(client.greet, saw_tools=False))
+            self._callers[token] = _Caller(Tools(client, briefing.app, briefing.interface), queue)
         return self._callers[token]
 
     async def _greeted(self, context: Context) -> _Caller:
         caller = _of(context)
         if not caller.greeted:
             name = client_name(context) or caller.name
-            await caller.turns.run(partial(caller.tools.seat.greet, name))
+            await caller.queue.run(partial(caller.tools.client.greet, name))
             caller.greeted = True
         return caller
 

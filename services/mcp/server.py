@@ -39,14 +39,14 @@ def client_name(context: Context) -> str:
     return params.client_info.name if params else ""
 
 
-def server_for(desk: SessionFinder) -> Server[Any]:
+def server_for(finder: SessionFinder) -> Server[Any]:
     async def list_tools(context: Context, _: object) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=[*map(_tool, (await desk.offered(context)).values())])
+        return types.ListToolsResult(tools=[*map(_tool, (await finder.offered(context)).values())])
 
     async def call_tool(
         context: Context, call: types.CallToolRequestParams
     ) -> types.CallToolResult:
-        return _result(await desk.call(context, call.name, call.arguments))
+        return _result(await finder.call(context, call.name, call.arguments))
 
     async def list_resources(*_: object) -> types.ListResourcesResult:
         return types.ListResourcesResult(resources=[_TASK])
@@ -62,7 +62,7 @@ def server_for(desk: SessionFinder) -> Server[Any]:
         context: Context, params: types.ReadResourceRequestParams
     ) -> types.ReadResourceResult:
         _require(params.uri, _TASK.uri)
-        text = orjson.dumps(await _whole_task(desk, context)).decode()
+        text = orjson.dumps(await _whole_task(finder, context)).decode()
         contents = types.TextResourceContents(uri=_TASK.uri, mime_type=_TASK.mime_type, text=text)
         return types.ReadResourceResult(contents=[contents])
 
@@ -70,7 +70,7 @@ def server_for(desk: SessionFinder) -> Server[Any]:
         context: Context, params: types.GetPromptRequestParams
     ) -> types.GetPromptResult:
         _require(params.name, _PRACTISE.name)
-        text = brief((await _whole_task(desk, context))["prompt"])
+        text = brief((await _whole_task(finder, context))["prompt"])
         message = types.PromptMessage(
             role="user", content=types.TextContent(type="text", text=text)
         )
@@ -95,9 +95,9 @@ def _require(asked: str, offered: str) -> None:
         raise MCPError(types.INVALID_PARAMS, f"There is only {offered}.")
 
 
-async def _whole_task(desk: SessionFinder, context: Context) -> Any:
+async def _whole_task(finder: SessionFinder, context: Context) -> Any:
     async def observed(page: int) -> Any:
-        reply = await desk.call(context, "observe", {"page": page})
+        reply = await finder.call(context, "observe", {"page": page})
         if reply.is_error:
             raise MCPError(types.INTERNAL_ERROR, reply.data["error"]["message"])
         return reply.data

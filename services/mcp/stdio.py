@@ -75,7 +75,7 @@ class _OneSession:
             try:
                 if self._tools is None:
                     tools = await asyncio.shield(asyncio.wrap_future(self._session))
-                    tools.seat.greet(client_name(context))
+                    tools.client.greet(client_name(context))
                     self._tools = tools
             except PractonautError as error:
                 return failure(error)

@@ -141,13 +141,13 @@ class Playing:
     def demonstrate_next(self, session: str) -> bool:
         """False once the reference is through."""
         info = self._demonstration(session)
-        seat, rest = (
+        client, rest = (
             self._owner.as_agent(info),
             self._source(info)[1].required_oracle().reference[info.revision :],
         )
         if rest:
-            seat.greet("reference")
-            seat.act(rest[0].name, rest[0].params)
+            client.greet("reference")
+            client.act(rest[0].name, rest[0].params)
         return bool(rest)
 
     def end_demonstration(self, session: str) -> None:

@@ -12,7 +12,7 @@ from practonaut.client.connection import bearer
 from practonaut.v1 import host_pb2 as pb
 from practonaut.v1.action_pb2 import Action, AddStep
 from practonaut.v1.host_pb2_grpc import HostStub
-from tests.boards import drawing, seat_on, step
+from tests.boards import client_on, drawing, step
 
 START = drawing(step("A"))
 
@@ -33,7 +33,7 @@ def status_of(method, request, token):
 
 
 def test_an_agents_token_opens_its_own_tools_and_nothing_else(owner, channel):
-    mine, other, host = seat_on(owner, START), seat_on(owner, START), HostStub(channel)
+    mine, other, host = client_on(owner, START), client_on(owner, START), HostStub(channel)
     assert host.Observe(pb.ObserveRequest(), metadata=bearer(mine.token)).board.steps
     for method, request in [
         (host.Open, pb.OpenRequest()),
@@ -52,38 +52,40 @@ def test_an_agents_token_opens_its_own_tools_and_nothing_else(owner, channel):
 
 
 def test_a_wrong_token_opens_nothing(owner, channel):
-    seat = seat_on(owner, START)
-    for token in "", "wrong", f"{seat.id}.{'0' * 32}", owner.home.player_token:
-        request = pb.ObserveRequest(session=seat.id)
+    client = client_on(owner, START)
+    for token in "", "wrong", f"{client.id}.{'0' * 32}", owner.home.player_token:
+        request = pb.ObserveRequest(session=client.id)
         assert (
             status_of(HostStub(channel).Observe, request, token) == grpc.StatusCode.UNAUTHENTICATED
         )
 
 
 def test_an_agent_on_actions_cannot_edit_directly(owner):
-    seat = seat_on(owner, START)
+    client = client_on(owner, START)
     with pytest.raises(Refusal, match="actions interface"):
-        seat.submit(START)
+        client.submit(START)
     with pytest.raises(Refusal, match="not on the pixels interface"):
-        seat.send()
+        client.send()
 
 
 def test_a_bench_session_cannot_be_touched_by_a_person(owner):
     with pytest.raises(Refusal, match="watched, but not changed"):
-        owner.as_person(seat_on(owner, START, purpose=pb.BENCH).id).reset()
+        owner.as_person(client_on(owner, START, purpose=pb.BENCH).id).reset()
 
 
 def test_a_request_that_is_sent_twice_is_applied_once(owner, channel):
-    seat = seat_on(owner, START)
+    client = client_on(owner, START)
     request = pb.ActRequest(request_id="same", actions=[Action(add_step=AddStep(label="N"))])
-    first, second = (HostStub(channel).Act(request, metadata=bearer(seat.token)) for _ in range(2))
+    first, second = (
+        HostStub(channel).Act(request, metadata=bearer(client.token)) for _ in range(2)
+    )
     assert first == second
-    assert seat.observe().revision == 1
+    assert client.observe().revision == 1
 
 
 def test_hidden_conditions_are_hidden_everywhere(owner):
-    seat = seat_on(owner, START, hide_conditions=True)
-    for reply in seat.observe(), seat.check(), seat.explain(), seat.finish():
+    client = client_on(owner, START, hide_conditions=True)
+    for reply in client.observe(), client.check(), client.explain(), client.finish():
         assert "Never added" not in str(reply)
 
 

@@ -20,15 +20,15 @@ from practonaut.v1.action_pb2 import Action, MoveStep
 from practonaut.v1.history_pb2 import MODEL_ONLY, REAL_ENGINE, Actor
 from practonaut.v1.host_pb2 import OpenRequest, Settings
 from practonaut.v1.world_pb2 import Budget
-from tests.boards import arrow, drawing, edited, exported, frame, seat_on, seen, step, text, world
+from tests.boards import arrow, client_on, drawing, edited, exported, frame, seen, step, text, world
 
 A, B, C = step("A"), step("B", 400), step("C", 400, 300, locked=True)
 START = drawing(A, B, C, arrow(A, B), text("Note", 0, -100), frame("F", 700, 0, 400, 300))
 both_modes = pytest.mark.parametrize("mode", [REAL_ENGINE, MODEL_ONLY])
 
 
-def named(seat, label):
-    return next(one for one in seen(seat)["steps"] if one["label"] == label)
+def named(client, label):
+    return next(one for one in seen(client)["steps"] if one["label"] == label)
 
 
 @both_modes
@@ -42,18 +42,18 @@ def named(seat, label):
     ],
 )
 def test_an_arrow_still_meets_both_steps(owner, mode, change):
-    seat = seat_on(owner, START, mode=mode)
-    seat.act(*change)
-    board = seat.observe(points=True).board
+    client = client_on(owner, START, mode=mode)
+    client.act(*change)
+    board = client.observe(points=True).board
     [link], steps = board.arrows, {one.id: Rect.of(one) for one in board.steps}
     assert steps[link.source].distance_to(link.points[:2]) < 10
     assert steps[link.target].distance_to(link.points[-2:]) < 10
 
 
 def test_both_steps_list_a_new_arrow(owner):
-    seat = seat_on(owner, START)
-    seat.act("connect", {"from": "B", "to": "A", "label": "back"})
-    elements = exported(owner, seat)
+    client = client_on(owner, START)
+    client.act("connect", {"from": "B", "to": "A", "label": "back"})
+    elements = exported(owner, client)
     assert elements["new_1"]["startBinding"]["elementId"] == "B"
     for id in "AB":
         assert {"id": "new_1", "type": "arrow"} in elements[id]["boundElements"]
@@ -64,8 +64,8 @@ def test_both_steps_list_a_new_arrow(owner):
     "label", ["שלום עולם", "👩‍👩‍👧 family", "123", "[1]", "<b>&amp;</b>", "é", "__proto__"]
 )
 def test_a_label_is_kept_exactly(owner, mode, label):
-    seat = seat_on(owner, START, mode=mode)
-    assert seat.act("add_step", {"label": label}).changed.put.steps[0].label == label
+    client = client_on(owner, START, mode=mode)
+    assert client.act("add_step", {"label": label}).changed.put.steps[0].label == label
 
 
 @both_modes
@@ -88,74 +88,77 @@ def test_a_label_is_kept_exactly(owner, mode, label):
     ],
 )
 def test_a_bad_action_says_how_to_go_on_and_changes_nothing(owner, mode, name, params, code, hint):
-    seat = seat_on(owner, START, mode=mode)
-    before = seat.observe()
+    client = client_on(owner, START, mode=mode)
+    before = client.observe()
     with pytest.raises(Refusal, match=hint) as refusal:
-        seat.act(name, params)
+        client.act(name, params)
     assert refusal.value.code == code
-    assert seat.observe() == before
+    assert client.observe() == before
 
 
 @both_modes
 def test_a_batch_is_all_or_nothing_and_a_refused_one_counts_once(owner, mode):
-    seat = seat_on(owner, START, mode=mode, budget=Budget(actions=10))
+    client = client_on(owner, START, mode=mode, budget=Budget(actions=10))
     good = [("add_step", {"label": "N"}), ("connect", {"from": "N", "to": "A"})]
     with pytest.raises(Refusal, match="Action 3 of 3"):
-        seat.act_batch([*good, ("delete_step", {"id": "C"})])
-    assert (seat.observe().revision, seat.observe().budget.actions) == (0, 9)
-    change = seat.act_batch(good)
+        client.act_batch([*good, ("delete_step", {"id": "C"})])
+    assert (client.observe().revision, client.observe().budget.actions) == (0, 9)
+    change = client.act_batch(good)
     assert (change.revision, change.budget.actions, len(change.created)) == (2, 7, 2)
-    seat.undo()
-    assert seen(seat) == seen(seat_on(owner, START, mode=mode))
+    client.undo()
+    assert seen(client) == seen(client_on(owner, START, mode=mode))
     with pytest.raises(Refusal, match="1,000"):
-        seat_on(owner, START, mode=mode).act_batch(good[:1] * 1001)
+        client_on(owner, START, mode=mode).act_batch(good[:1] * 1001)
 
 
 def test_undo_reset_and_refusals_use_up_the_budget(owner):
-    seat = seat_on(owner, START, budget=Budget(actions=4, checks=1))
-    seat.act("move_step", {"id": "A", "x": 5, "y": 5})
-    seat.undo()
-    seat.reset()
+    client = client_on(owner, START, budget=Budget(actions=4, checks=1))
+    client.act("move_step", {"id": "A", "x": 5, "y": 5})
+    client.undo()
+    client.reset()
     with pytest.raises(Refusal, match="no action"):
-        seat.act("fly", {})
+        client.act("fly", {})
     with pytest.raises(Refusal, match="All 4 actions"):
-        seat.act("move_step", {"id": "A", "x": 5, "y": 5})
-    seat.check()
+        client.act("move_step", {"id": "A", "x": 5, "y": 5})
+    client.check()
     with pytest.raises(Refusal, match="All 1 checks"):
-        seat.check()
-    assert not seat.finish().passed
+        client.check()
+    assert not client.finish().passed
     with pytest.raises(Refusal) as refusal:
-        seat.reset()
+        client.reset()
     assert refusal.value.code == "session_ended"
 
 
 def test_a_stale_revision_is_refused_and_the_reply_tells_of_others(owner):
-    seat = seat_on(owner, START)
-    owner.as_person(seat.id).act("rename_step", {"id": "B", "label": "Bee"})
+    client = client_on(owner, START)
+    owner.as_person(client.id).act("rename_step", {"id": "B", "label": "Bee"})
     with pytest.raises(Refusal) as refusal:
-        seat.act("delete_step", {"id": "A"}, expected_revision=0)
+        client.act("delete_step", {"id": "A"}, expected_revision=0)
     assert refusal.value.code == "stale_revision"
-    assert seat.act("delete_step", {"id": "A"}).others.put.steps[0].label == "Bee"
-    assert owner.info(seat.id).helped
+    assert client.act("delete_step", {"id": "A"}).others.put.steps[0].label == "Bee"
+    assert owner.info(client.id).helped
 
 
 @both_modes
 def test_no_action_leaves_a_step_in_a_frame_that_it_lies_outside_of(owner, mode):
-    seat = seat_on(owner, START, mode=mode)
-    seat.act("set_frame", {"id": "A", "frame": "F"})
-    assert named(seat, "A")["frame"] == "f1"
-    seat.act("move_step", {"id": "A", "x": -500, "y": 0})
-    assert "frame" not in named(seat, "A")
+    client = client_on(owner, START, mode=mode)
+    client.act("set_frame", {"id": "A", "frame": "F"})
+    assert named(client, "A")["frame"] == "f1"
+    client.act("move_step", {"id": "A", "x": -500, "y": 0})
+    assert "frame" not in named(client, "A")
 
 
 def test_a_large_board_is_paged_and_can_be_narrowed(owner):
-    seat = seat_on(
+    client = client_on(
         owner, drawing(*(step(f"S{n}", n % 20 * 500, n // 20 * 500) for n in range(200)))
     )
-    first = seat.observe(page=1)
-    assert (first.pages, len(first.board.steps) + len(seat.observe(page=2).board.steps)) == (2, 200)
-    assert [one["label"] for one in seen(seat, near="S21")["steps"]] == ["S21"]
-    assert len(seen(seat, label="s19")["steps"]) == 11
+    first = client.observe(page=1)
+    assert (first.pages, len(first.board.steps) + len(client.observe(page=2).board.steps)) == (
+        2,
+        200,
+    )
+    assert [one["label"] for one in seen(client, near="S21")["steps"]] == ["S21"]
+    assert len(seen(client, label="s19")["steps"]) == 11
 
 
 def test_a_loop_and_a_huge_dashed_line_hang_nothing(owner):
@@ -172,11 +175,11 @@ def test_a_loop_and_a_huge_dashed_line_hang_nothing(owner):
 
     loop = arrow(A, B, id="loop", target="A")
     loop.points[:] = [40, -5, 80, -60, 120, -5]
-    seat = seat_on(owner, edited(drawing(A, B, loop), add_line))
-    seat.act("move_step", {"id": "A", "x": 100, "y": 200})
-    assert seat.observe(points=True).board.arrows[0].points == [140, 195, 180, 140, 220, 195]
-    assert seat.look().data.startswith(b"\x89PNG")
-    assert not seat.finish().passed
+    client = client_on(owner, edited(drawing(A, B, loop), add_line))
+    client.act("move_step", {"id": "A", "x": 100, "y": 200})
+    assert client.observe(points=True).board.arrows[0].points == [140, 195, 180, 140, 220, 195]
+    assert client.look().data.startswith(b"\x89PNG")
+    assert not client.finish().passed
 
 
 def test_an_unrelated_edit_leaves_all_else_in_the_document_alone(owner):
@@ -201,30 +204,30 @@ def test_an_unrelated_edit_leaves_all_else_in_the_document_alone(owner):
         }
 
     files = {"f": {"id": "f", "mimeType": "image/png", "dataURL": "data:image/png;base64,"}}
-    seat = seat_on(
+    client = client_on(
         owner, json.dumps(json.loads(edited(START, decorate)) | {"files": files}).encode()
     )
-    before = exported(owner, seat)
-    seat.act("rename_step", {"id": "Note", "label": "Remark"})
-    after = exported(owner, seat)
+    before = exported(owner, client)
+    client.act("rename_step", {"id": "Note", "label": "Remark"})
+    after = exported(owner, client)
     assert after.pop("Note") != before.pop("Note")
     assert after == before
     assert after["A"]["customData"] == {"owner": "team"}
-    assert json.loads(owner.export(seat.id).data)["files"] == files
+    assert json.loads(owner.export(client.id).data)["files"] == files
 
 
 def test_model_only_says_so_and_has_no_export(owner):
-    seat = seat_on(owner, START, mode=MODEL_ONLY)
-    assert seat.act("delete_step", {"id": "A"}).mode == MODEL_ONLY
-    assert seat.look().schematic
-    assert not owner.record(seat.id).history.entries[0].confirmed
+    client = client_on(owner, START, mode=MODEL_ONLY)
+    assert client.act("delete_step", {"id": "A"}).mode == MODEL_ONLY
+    assert client.look().schematic
+    assert not owner.record(client.id).history.entries[0].confirmed
     with pytest.raises(Refusal, match="practonaut setup"):
-        owner.export(seat.id)
+        owner.export(client.id)
 
 
 def test_the_app_rejects_what_a_wrong_model_predicts(owner, monkeypatch, tmp_path):
     """A host of our own, in this process, on the group's real engine."""
-    seat_on(owner, START)
+    client_on(owner, START)
     real = predict._Predictor.move_step
 
     def one_pixel_off(self, action):

@@ -9,16 +9,16 @@ from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.kinds.diagram.board.relations import lies_between
 from practonaut.v1.history_pb2 import MODEL_ONLY, REAL_ENGINE
 from practonaut.worlds.instances import instance_of
-from tests.boards import arrow, drawing, frame, seat_on, step, world
+from tests.boards import arrow, client_on, drawing, frame, step, world
 
 A, B, C = step("A"), step("B", 500), step("C", 1000)
 ROW = drawing(A, B, C, arrow(A, B), arrow(B, C))
 both_modes = pytest.mark.parametrize("mode", [REAL_ENGINE, MODEL_ONLY])
 
 
-def flaws(seat):
+def flaws(client):
     """Steps that overlap, and arrows that run through a step."""
-    board = seat.observe(points=True).board
+    board = client.observe(points=True).board
     boxes = {one.id: shapely.box(*Rect.of(one)) for one in board.steps}
     found = [(a, b) for a, b in combinations(boxes, 2) if boxes[a].intersects(boxes[b])]
     for one in board.arrows:
@@ -28,8 +28,8 @@ def flaws(seat):
     return found
 
 
-def rect_of(seat, label):
-    return next(Rect.of(one) for one in seat.observe().board.steps if one.label == label)
+def rect_of(client, label):
+    return next(Rect.of(one) for one in client.observe().board.steps if one.label == label)
 
 
 def add(label, **more):
@@ -57,19 +57,19 @@ def test_a_reference_without_its_coordinates_passes_and_is_clean(owner, task, is
     ]
     adding = [move for move in moves if move[0] == "add_step"]
     rest = moves[len(adding) :]
-    seat = seat_on(owner, instance.world)
-    seat.act_batch(adding + (rest[::-1] if is_reversed else rest))
-    assert flaws(seat) == []
-    assert seat.finish().passed
+    client = client_on(owner, instance.world)
+    client.act_batch(adding + (rest[::-1] if is_reversed else rest))
+    assert flaws(client) == []
+    assert client.finish().passed
 
 
 @both_modes
 def test_a_step_with_no_place_moves_between_the_steps_that_it_joins(owner, mode):
-    seat = seat_on(owner, ROW, mode=mode)
+    client = client_on(owner, ROW, mode=mode)
     for move in add("N"), ("disconnect", {"id": "#A-B"}), connect("A", "N"), connect("N", "B"):
-        seat.act(*move)
-    assert lies_between(rect_of(seat, "N"), Rect.of(A), Rect.of(B))
-    assert flaws(seat) == []
+        client.act(*move)
+    assert lies_between(rect_of(client, "N"), Rect.of(A), Rect.of(B))
+    assert flaws(client) == []
 
 
 @pytest.mark.parametrize(
@@ -82,62 +82,62 @@ def test_a_step_with_no_place_moves_between_the_steps_that_it_joins(owner, mode)
     ],
 )
 def test_a_step_that_its_caller_placed_stays_there(owner, placing):
-    seat = seat_on(owner, ROW)
-    seat.act_batch(placing)
-    before = rect_of(seat, "N")
-    seat.act(*connect("A", "N"))
-    assert rect_of(seat, "N") == before
+    client = client_on(owner, ROW)
+    client.act_batch(placing)
+    before = rect_of(client, "N")
+    client.act(*connect("A", "N"))
+    assert rect_of(client, "N") == before
 
 
 def test_one_undo_takes_back_the_arrow_and_the_move_and_a_fork_does_the_same_again(owner):
-    seat = seat_on(owner, ROW)
-    seat.act(*add("N"))
-    before = rect_of(seat, "N")
-    seat.act(*connect("A", "N"))
-    settled = rect_of(seat, "N")
-    seat.undo()
-    assert rect_of(seat, "N") == before != settled
-    fork = owner.as_agent(owner.fork(seat.id))
+    client = client_on(owner, ROW)
+    client.act(*add("N"))
+    before = rect_of(client, "N")
+    client.act(*connect("A", "N"))
+    settled = rect_of(client, "N")
+    client.undo()
+    assert rect_of(client, "N") == before != settled
+    fork = owner.as_agent(owner.fork(client.id))
     fork.act(*connect("A", "N"))
     assert rect_of(fork, "N") == settled
 
 
 def test_steps_that_hang_on_one_that_moves_follow_it(owner):
-    seat = seat_on(owner, ROW)
-    seat.act_batch([add("M"), add("N"), connect("M", "N"), connect("A", "M")])
-    assert rect_of(seat, "N").right < C.x
-    assert flaws(seat) == []
+    client = client_on(owner, ROW)
+    client.act_batch([add("M"), add("N"), connect("M", "N"), connect("A", "M")])
+    assert rect_of(client, "N").right < C.x
+    assert flaws(client) == []
 
 
 def test_a_step_stays_in_the_frame_that_it_was_put_in(owner):
-    seat = seat_on(owner, drawing(A, frame("F", 600, -100, 600, 300)))
-    seat.act_batch([add("N", frame="F"), connect("A", "N")])
-    assert Rect.at(600, -100, 600, 300).holds(rect_of(seat, "N"))
+    client = client_on(owner, drawing(A, frame("F", 600, -100, 600, 300)))
+    client.act_batch([add("N", frame="F"), connect("A", "N")])
+    assert Rect.at(600, -100, 600, 300).holds(rect_of(client, "N"))
 
 
 def test_a_free_place_in_a_frame_is_off_its_arrows(owner):
     ends = step("L", 20, 20, frame="F"), step("R", 700, 20, frame="F")
-    seat = seat_on(owner, drawing(frame("F", 0, 0, 900, 300), *ends, arrow(*ends)))
-    seat.act(*add("N", frame="F"))
-    assert flaws(seat) == []
+    client = client_on(owner, drawing(frame("F", 0, 0, 900, 300), *ends, arrow(*ends)))
+    client.act(*add("N", frame="F"))
+    assert flaws(client) == []
 
 
 @both_modes
 def test_an_arrow_goes_round_a_step_in_its_way(owner, mode):
-    seat = seat_on(owner, ROW, mode=mode)
-    seat.act(*connect("A", "C"))
-    assert flaws(seat) == []
+    client = client_on(owner, ROW, mode=mode)
+    client.act(*connect("A", "C"))
+    assert flaws(client) == []
 
 
 def test_where_routes_are_the_task_no_arrow_is_bent(owner):
-    seat = seat_on(owner, world(ROW, straight_arrows=True))
-    seat.act(*connect("A", "C"))
-    assert {len(one.points) for one in seat.observe(points=True).board.arrows} == {4}
+    client = client_on(owner, world(ROW, straight_arrows=True))
+    client.act(*connect("A", "C"))
+    assert {len(one.points) for one in client.observe(points=True).board.arrows} == {4}
 
 
 def test_a_step_that_does_not_fit_between_two_lies_just_beside_the_gap(owner):
     near = step("B", 220)
-    seat = seat_on(owner, drawing(A, near))
-    seat.act_batch([add("N"), connect("A", "N"), connect("N", "B")])
-    assert lies_between(rect_of(seat, "N"), Rect.of(A), Rect.of(near))
-    assert flaws(seat) == []
+    client = client_on(owner, drawing(A, near))
+    client.act_batch([add("N"), connect("A", "N"), connect("N", "B")])
+    assert lies_between(rect_of(client, "N"), Rect.of(A), Rect.of(near))
+    assert flaws(client) == []

@@ -11,7 +11,7 @@ import pytest
 from practonaut.base.errors import Unavailable
 from practonaut.client.group import Group
 from practonaut.client.owner import Owner
-from tests.boards import drawing, seat_on, seen, step
+from tests.boards import client_on, drawing, seen, step
 from tests.commands import run, run_json, until
 from tests.soak import family
 
@@ -40,12 +40,12 @@ def test_up_rescales_and_down_leaves_no_process(own_home):
         "player",
     ]
     with Owner() as owner:
-        seats = [seat_on(owner, drawing(step("A"))) for _ in range(4)]
+        clients = [client_on(owner, drawing(step("A"))) for _ in range(4)]
         for engines in 2, 1, 3:
             assert len(run_json("up", "--engines", engines)["processes"]) == 4 + engines
-            for seat in seats:
-                seat.act("add_step", {"label": "N"})
-        assert [len(seen(seat)["steps"]) for seat in seats] == [4] * 4
+            for client in clients:
+                client.act("add_step", {"label": "N"})
+        assert [len(seen(client)["steps"]) for client in clients] == [4] * 4
     everyone = family(Group(own_home))
     run("down")
     until(lambda: not any(map(_lives, everyone)))
@@ -66,7 +66,7 @@ def test_a_group_that_started_on_demand_stops_when_idle_and_a_held_one_does_not(
 
 def test_orphans_and_another_build_are_replaced(own_home):
     with Owner() as owner:
-        seat = seat_on(owner, drawing(step("A")))
+        client = client_on(owner, drawing(step("A")))
         host = psutil.Process(owner.group.processes()["host"])
         host.suspend()
         host.parent().kill()
@@ -77,7 +77,7 @@ def test_orphans_and_another_build_are_replaced(own_home):
         (own_home.runtime / "build").write_text("another")
         run("sessions", "list")
         assert owner.group.processes()["host"] != before
-        assert seat.act("add_step", {"label": "N"}).revision == 1
+        assert client.act("add_step", {"label": "N"}).revision == 1
 
 
 def test_status_does_not_give_the_callers_mode_as_the_groups(owner, monkeypatch):
@@ -92,7 +92,7 @@ def test_a_cold_engine_sizes_a_label_as_a_warm_one_does(own_home):
     label = "审批流程的下一个步骤 and a rather long remark besides"
     with Owner() as owner:
         sizes = [
-            seat_on(owner, drawing(step("A"))).act("add_step", {"label": label}).changed
+            client_on(owner, drawing(step("A"))).act("add_step", {"label": label}).changed
             for _ in range(2)
         ]
     assert sizes[0] == sizes[1]

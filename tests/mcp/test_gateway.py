@@ -22,7 +22,7 @@ from practonaut.runtime.home import Home
 from practonaut.v1.host_pb2 import ACTIONS, Interface
 from practonaut.worlds.instances import instance_of
 from practonaut.worlds.library import select
-from tests.boards import seat_on
+from tests.boards import client_on
 from tests.commands import PRACTONAUT, run, run_json
 
 TASK = "excalidraw/connect"
@@ -203,7 +203,7 @@ def test_schemas_are_plain_and_fully_typed(app, interface):
 
 
 def test_values_may_come_as_json_strings_and_a_label_stays_text(owner):
-    tools = Tools(seat_on(owner, instance_of(TASK).world), "excalidraw", ACTIONS)
+    tools = Tools(client_on(owner, instance_of(TASK).world), "excalidraw", ACTIONS)
     actions = [
         {"name": "add_step", "params": json.dumps({"label": label, "x": "0", "y": y})}
         for label, y in (("123", 200), ("[1]", 400))
@@ -225,7 +225,7 @@ def test_values_may_come_as_json_strings_and_a_label_stays_text(owner):
 @pytest.mark.parametrize("task", select("excalidraw"))
 def test_replies_are_small(owner, task):
     instance = instance_of(task)
-    tools = Tools(seat_on(owner, instance.world), "excalidraw", ACTIONS)
+    tools = Tools(client_on(owner, instance.world), "excalidraw", ACTIONS)
     assert size(tools.call("observe").data) < 1800
     for move in instance.oracle.reference:
         assert size(tools.call("act", move.model_dump()).data) < 400

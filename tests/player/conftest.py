@@ -5,7 +5,7 @@ from practonaut.client.links import player_link
 from practonaut.runtime.home import Home
 from practonaut.v1.host_pb2 import PRACTICE
 from practonaut.worlds.instances import instance_of
-from tests.boards import seat_on
+from tests.boards import client_on
 from tests.firefox import launching
 from tests.player.driving import TASK, visit
 
@@ -28,13 +28,13 @@ def any_page(request):
 
 @pytest.fixture
 def join(owner, request):
-    """Opens a session in the test's page, and gives the agent's seat."""
+    """Opens a session in the test's page, and gives the agent's client."""
     page = request.getfixturevalue("any_page" if "any_page" in request.fixturenames else "page")
 
     def join(task=TASK, **settings):
-        seat = seat_on(owner, instance_of(task).world, **{"purpose": PRACTICE} | settings)
+        client = client_on(owner, instance_of(task).world, **{"purpose": PRACTICE} | settings)
         owner.group.ensure("player")
-        visit(page, player_link(owner.home, session=seat.id))
-        return seat
+        visit(page, player_link(owner.home, session=client.id))
+        return client
 
     return join

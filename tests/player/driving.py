@@ -99,9 +99,9 @@ def centre(locator):
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
-def where(page, seat, label):
+def where(page, client, label):
     """The middle of a step on the screen, in either app, as the host has it now."""
-    step = next(one for one in seen(seat)["steps"] if one["label"] == label)
+    step = next(one for one in seen(client)["steps"] if one["label"] == label)
     return spot(page, step["x"] + step["width"] / 2, step["y"] + step["height"] / 2)
 
 
@@ -113,13 +113,13 @@ def retype(page, place, label):
     page.keyboard.type(label)
 
 
-def labels(seat):
-    return {one["label"] for one in seen(seat)["steps"]}
+def labels(client):
+    return {one["label"] for one in seen(client)["steps"]}
 
 
-def assert_arrows_are_attached(seat):
+def assert_arrows_are_attached(client):
     """Each end of each arrow names a step, and is drawn at it."""
-    board = seen(seat, points=True)
+    board = seen(client, points=True)
     steps = {one["id"]: one for one in board["steps"]}
     for arrow in board["arrows"]:
         for end, (x, y) in ("from", arrow["points"][0]), ("to", arrow["points"][-1]):

@@ -14,7 +14,7 @@ from practonaut.services.player.failures import explained
 from practonaut.v1.host_pb2 import BENCH, PRACTICE
 from practonaut.worlds.instances import instance_of
 from practonaut.worlds.library import EXAMPLE
-from tests.boards import seat_on
+from tests.boards import client_on
 from tests.commands import run, until
 from tests.player.driving import (
     MODEL,
@@ -61,10 +61,10 @@ def test_an_export_comes_with_the_command_that_judges_it(page, owner, join, tmp_
 def test_sessions_has_pages_a_filter_and_a_persons_result(page, owner, join):
     world = instance_of(TASK).world
     world.title = "Among many"
-    solved, begun, _ = (seat_on(owner, world, purpose=PRACTICE, seed=seed) for seed in range(3))
+    solved, begun, _ = (client_on(owner, world, purpose=PRACTICE, seed=seed) for seed in range(3))
     owner.as_person(solved.id).act(*CONNECT)
     owner.as_person(begun.id).act("add_step", {"label": "Stray"})
-    runs = [seat_on(owner, world, purpose=BENCH) for _ in range(30)]
+    runs = [client_on(owner, world, purpose=BENCH) for _ in range(30)]
     owner.group.ensure("player")
     page.goto(player_link(owner.home, view="sessions"))
     page.get_by_label("Task or agent").fill("among MANY")
@@ -89,9 +89,9 @@ def test_a_row_of_sessions_opens_in_a_new_tab(page, join):
 
 
 def test_the_board_as_text_follows_the_slider_and_the_language(page, join):
-    seat = join()
-    seat.act("set_style", {"id": "Request", "fill": "green", "shape": "diamond"})
-    seat.act("delete_step", {"id": "Request"})
+    client = join()
+    client.act("set_style", {"id": "Request", "fill": "green", "shape": "diamond"})
+    client.act("delete_step", {"id": "Request"})
     expect(entries(page)).to_have_count(2)
     in_german(page)
     page.get_by_text("Die Zeichnung als Text").click()
@@ -117,10 +117,10 @@ def test_an_open_page_keeps_the_processes_running(own_home, page, monkeypatch):
 
 
 def test_an_outage_is_explained_and_export_still_works(page, owner, join):
-    seat = join()
+    client = join()
     with outage(owner):
         expect(page.get_by_role("alert").locator("code")).to_have_text("practonaut up")
-        x, y = where(page, seat, "Request")
+        x, y = where(page, client, "Request")
         drag(page, (x, y), (x, y + 150))
         elements = json.loads(exported(page).path().read_text())["elements"]
         assert next(one["y"] for one in elements if one["id"] == "request") == 150
@@ -173,9 +173,9 @@ def test_the_example_and_its_refusals_are_in_the_pages_language(page, join, monk
     ],
 )
 def test_what_a_form_can_be_refused_for_has_its_own_german(owner, task, action, params, german):
-    seat = seat_on(owner, instance_of(task).world)
+    client = client_on(owner, instance_of(task).world)
     with pytest.raises(PractonautError) as refused:
-        owner.as_person(seat.id).act(action, params)
+        owner.as_person(client.id).act(action, params)
     assert german in explained(refused.value, "de")["message"]
 
 
@@ -191,8 +191,8 @@ def test_an_ended_attempt_has_failed_for_good(page, join):
 
 def test_a_small_screen_shows_the_whole_drawing_and_the_verdict(page, join):
     page.set_viewport_size(SMALL_SCREEN)
-    seat = join(EXAMPLE)
-    page.mouse.click(*where(page, seat, "Draft"))
+    client = join(EXAMPLE)
+    page.mouse.click(*where(page, client, "Draft"))
     styles = page.locator(".App-menu__left").bounding_box()
     assert styles["x"] + styles["width"] < spot(page, 0, 0)[0]
     press(page, "Check")

@@ -16,7 +16,7 @@ from playwright.sync_api import expect
 from practonaut.v1.history_pb2 import MODEL_ONLY, Actor
 from practonaut.v1.host_pb2 import BENCH
 from practonaut.worlds.instances import instance_of
-from tests.boards import seat_on, seen
+from tests.boards import client_on, seen
 from tests.commands import run, run_json, until
 from tests.pages import violations
 from tests.player.driving import (
@@ -43,7 +43,7 @@ def test_with_no_arguments_it_opens_the_example(page, tmp_path, monkeypatch):
 
 
 def test_a_person_solves_a_task_by_mouse(page, owner, join):
-    seat = join()
+    client = join()
     draw(page, "a", spot(page, 257, 35), spot(page, 183, 35))
     buttons = page.locator(".buttons").bounding_box()
     press(page, "Check")
@@ -55,7 +55,7 @@ def test_a_person_solves_a_task_by_mouse(page, owner, join):
     draw(page, "a", spot(page, 183, 35), spot(page, 257, 35))
     press(page, "Check")
     expect(page.locator(".verdict")).to_have_text(PASSED)
-    assert {entry.actor.kind for entry in owner.record(seat.id).history.entries} == {Actor.PERSON}
+    assert {entry.actor.kind for entry in owner.record(client.id).history.entries} == {Actor.PERSON}
     with page.expect_download() as download:
         press(page, "Export")
     run("check", TASK, download.value.path())
@@ -124,11 +124,11 @@ def test_a_person_and_an_mcp_client_solve_a_task_together(page):
 
 
 def test_the_slider_replays_and_changes_nothing(page, join):
-    seat, canvas = join(), page.locator("canvas.static")
+    client, canvas = join(), page.locator("canvas.static")
     picture = "canvas => canvas.toDataURL()"
     page.wait_for_timeout(300)
     start = canvas.evaluate(picture)
-    seat.act("delete_step", {"id": "Approve"})
+    client.act("delete_step", {"id": "Approve"})
     until(lambda: canvas.evaluate(picture) != start)
     page.get_by_label("Replay the history").fill("0")
     until(lambda: canvas.evaluate(picture) == start)
@@ -137,62 +137,62 @@ def test_the_slider_replays_and_changes_nothing(page, join):
     press(page, "Back to the latest")
     expect(page.get_by_role("button", name="Check")).to_be_enabled()
     until(lambda: canvas.evaluate(picture) != start)
-    assert seat.observe().revision == 1
+    assert client.observe().revision == 1
 
 
 def test_a_demonstration_is_confirmed_checked_and_never_yours(page, join):
-    seat = join()
+    client = join()
     press(page, "Watch a demonstration")
     expect(page.locator(".verdict")).to_have_text(PASSED)
     expect(entries(page)).to_contain_text(["confirmed by the engine"])
     page.keyboard.press("Escape")
     expect(page.get_by_role("button", name="Check")).to_be_visible()
-    assert seat.observe().revision == 0
-    until(lambda: run_json("sessions", "list")[0]["id"] == seat.id)
+    assert client.observe().revision == 0
+    until(lambda: run_json("sessions", "list")[0]["id"] == client.id)
 
 
 def test_a_bench_run_can_be_watched_and_not_touched(page, join):
-    seat = join(purpose=BENCH)
+    client = join(purpose=BENCH)
     expect(page.locator(".banner")).to_contain_text("not change it")
     drag(page, spot(page, 90, 35), spot(page, 90, 135))
     expect(page.get_by_role("button", name="Reset", exact=True)).to_be_disabled()
-    assert seat.observe().revision == 0
+    assert client.observe().revision == 0
 
 
 def test_with_no_engine_the_page_draws_the_history_itself(page, join):
-    seat = join(mode=MODEL_ONLY)
+    client = join(mode=MODEL_ONLY)
     expect(page.locator(".banner")).to_contain_text("practonaut setup")
-    seat.act("add_step", {"label": "Spare", "x": 0, "y": 200})
-    seat.act("move_step", {"id": "Archive", "x": 520, "y": 200})
-    seat.undo()
+    client.act("add_step", {"label": "Spare", "x": 0, "y": 200})
+    client.act("move_step", {"id": "Archive", "x": 520, "y": 200})
+    client.undo()
     expect(entries(page)).to_have_count(3)
     draw(page, "a", spot(page, 183, 35), spot(page, 257, 35))
     expect(entries(page)).to_have_count(4)
-    assert len(seen(seat)["steps"]) == 5
-    seat.act("delete_step", {"id": "Spare"})
+    assert len(seen(client)["steps"]) == 5
+    client.act("delete_step", {"id": "Spare"})
     expect(entries(page)).to_have_count(5)
     press(page, "Check")
     expect(page.locator(".verdict")).to_have_text(PASSED)
-    assert seat.finish().passed
+    assert client.finish().passed
 
 
 @pytest.mark.parametrize("process", ["player", "host"])
 def test_a_restart_or_a_reload_comes_back_to_the_same_session(page, owner, join, process):
-    seat = join()
+    client = join()
     psutil.Process(owner.group.processes()[process]).kill()
     draw(page, "a", spot(page, 183, 35), spot(page, 257, 35))
     expect(entries(page)).to_have_count(1)
     page.reload()
     expect(entries(page)).to_have_count(1)
-    assert seat.finish().passed
+    assert client.finish().passed
 
 
 def test_a_model_is_edited_in_bpmn_js_under_its_watermark(page, join):
-    seat = join("bpmn/rename-task")
+    client = join("bpmn/rename-task")
     expect(page.locator(".bjs-powered-by")).to_be_in_viewport()
-    seat.act("rename_step", {"id": "Pay invoice", "label": "Pay"})
+    client.act("rename_step", {"id": "Pay invoice", "label": "Pay"})
     expect(page.locator("[data-element-id=pay_invoice]")).to_have_text("Pay")
-    seat.undo()
+    client.undo()
     expect(page.locator("[data-element-id=pay_invoice]")).to_have_text("Pay invoice")
     page.locator("[data-element-id=invoice_check]").dblclick()
     page.keyboard.press("Control+a")
@@ -226,8 +226,8 @@ def test_a_model_stays_in_view_when_the_window_narrows(page, join):
 
 
 def test_the_history_says_what_each_gesture_did_in_the_names_of_its_time(page, join):
-    seat = join()
-    seat.act("connect", {"from": "Request", "to": "Approve"})
+    client = join()
+    client.act("connect", {"from": "Request", "to": "Approve"})
     expect(entries(page)).to_have_count(1)
     # A check first brings the editor up to date.
     press(page, "Check")
@@ -238,7 +238,7 @@ def test_the_history_says_what_each_gesture_did_in_the_names_of_its_time(page, j
     expect(entries(page)).to_have_count(3)
     page.keyboard.press("Delete")
     expect(entries(page)).to_have_count(4)
-    seat.act("rename_step", {"id": "Request", "label": "Ask"})
+    client.act("rename_step", {"id": "Request", "label": "Ask"})
     summaries = ["Connect: Request → Approve", "Move: Request", "Add: Request", "Delete: Request"]
     expect(entries(page).locator("div")).to_have_text(["Rename step: Ask", *summaries[::-1]])
 
@@ -272,7 +272,7 @@ def test_every_view_is_accessible_and_reflows(page, join, theme, language):
 
 
 def test_nothing_is_read_or_changed_without_the_token_or_from_elsewhere(owner):
-    seat = seat_on(owner, instance_of(TASK).world)
+    client = client_on(owner, instance_of(TASK).world)
     owner.group.ensure("player")
     base, token = (
         f"http://127.0.0.1:{owner.home.port('player')}",
@@ -282,7 +282,7 @@ def test_nothing_is_read_or_changed_without_the_token_or_from_elsewhere(owner):
     def status(headers):
         try:
             return urlopen(
-                Request(f"{base}/api/reset", json.dumps({"session": seat.id}).encode(), headers)
+                Request(f"{base}/api/reset", json.dumps({"session": client.id}).encode(), headers)
             ).status
         except HTTPError as error:
             return error.code
@@ -292,16 +292,16 @@ def test_nothing_is_read_or_changed_without_the_token_or_from_elsewhere(owner):
             aiohttp.ClientSession() as http,
             http.ws_connect(f"{base}/watch", headers=headers) as socket,
         ):
-            await socket.send_json({"token": token, "session": seat.id, "after": 0})
+            await socket.send_json({"token": token, "session": client.id, "after": 0})
             return (await socket.receive()).type == aiohttp.WSMsgType.TEXT
 
     refused = [
         {},
-        {"Authorization": f"Bearer {seat.token}"},
+        {"Authorization": f"Bearer {client.token}"},
         token | {"Host": "evil.example"},
         token | {"Origin": "http://evil.example"},
     ]
-    assert [*map(status, refused), seat.observe().revision, status(token)] == [
+    assert [*map(status, refused), client.observe().revision, status(token)] == [
         401,
         401,
         403,

@@ -33,14 +33,14 @@ ROUNDS = 3
 
 
 class Walk:
-    def __init__(self, page, owner, seat, task, seed):
+    def __init__(self, page, owner, client, task, seed):
         self.page = page
         self.owner = owner
-        self.seat = seat
+        self.client = client
         self.random = random.Random(seed)
         self.is_model = task == MODEL
         own, agents = CAST[task]
-        steps = {one["label"]: one for one in seen(seat)["steps"]}
+        steps = {one["label"]: one for one in seen(client)["steps"]}
         # What the board must hold in the end.
         self.own = [steps[label] for label in own]
         self.agents = steps[agents]
@@ -138,7 +138,7 @@ class Walk:
     def move_the_agents_step(self):
         step = self.agents
         step["y"] = self.another_row(step)
-        self.seat.act("move_step", {"id": step["id"], "x": step["x"], "y": step["y"]})
+        self.client.act("move_step", {"id": step["id"], "x": step["x"], "y": step["y"]})
         self.agents_actions += 1
 
     def another_row(self, step):
@@ -164,27 +164,27 @@ class Walk:
 
 @pytest.mark.parametrize(("task", "seed"), [(TASK, 1), (MODEL, 2)])
 def test_a_random_walk_ends_with_exactly_the_entries_of_its_gestures(page, owner, join, task, seed):
-    seat = join(task)
+    client = join(task)
     session = page.url
     for link in page.url.partition("#")[0] + "#view=create", session:
         page.goto(link)
     page.get_by_role("link", name="Sessions").click()
     page.go_back()
     wait_for_board(page)
-    start = seen(seat)
-    walk = Walk(page, owner, seat, task, seed)
+    start = seen(client)
+    walk = Walk(page, owner, client, task, seed)
     walk.run()
 
     by_person = entries(page).filter(has_not=page.locator(".agent")).locator("div")
     expect(by_person).to_have_text(walk.expected[::-1])
-    actors = [entry.actor.kind for entry in owner.record(seat.id).history.entries]
+    actors = [entry.actor.kind for entry in owner.record(client.id).history.entries]
     assert actors.count(Actor.PERSON) == len(walk.expected)
     assert actors.count(Actor.AGENT) == walk.agents_actions
     wanted = {one["id"]: one for one in (*start["steps"], *walk.own, walk.agents)}
-    found = {one["id"]: (one["label"], one["y"]) for one in seen(seat)["steps"]}
+    found = {one["id"]: (one["label"], one["y"]) for one in seen(client)["steps"]}
     assert found == {
         id: (one["label"], pytest.approx(one["y"], abs=10)) for id, one in wanted.items()
     }
-    assert len(seen(seat)["arrows"]) == len(start["arrows"])
-    assert_arrows_are_attached(seat)
+    assert len(seen(client)["arrows"]) == len(start["arrows"])
+    assert_arrows_are_attached(client)
     expect(page.get_by_role("alert")).to_have_count(0)

@@ -11,7 +11,7 @@ from practonaut.kinds.diagram.authoring.drafts import Options, draft_from
 from practonaut.kinds.diagram.board.figures import figure_of
 from practonaut.services.checker.kinds.diagram.verdicts import verdict_on_file
 from practonaut.v1.history_pb2 import MODEL_ONLY
-from tests.boards import seat_on, with_new_ids, world
+from tests.boards import client_on, with_new_ids, world
 from tests.kinds.diagram.checker import excalidraw_mutants as mutants
 from tests.kinds.diagram.checker.rendering import Oracle
 from tests.trials.test_real_drawings import samples
@@ -47,10 +47,10 @@ def task_on(start):
 @samples("drawings/*")
 def test_a_right_answer_passes_however_it_is_made_or_saved(owner, path):
     task, actions = task_on(read_document("excalidraw", path))
-    model, real = seat_on(owner, task, mode=MODEL_ONLY), seat_on(owner, task)
-    for seat in model, real:
-        seat.act_batch(actions)
-        assert errors(seat.check()) == errors(seat.finish()) == []
+    model, real = client_on(owner, task, mode=MODEL_ONLY), client_on(owner, task)
+    for client in model, real:
+        client.act_batch(actions)
+        assert errors(client.check()) == errors(client.finish()) == []
     answer = owner.export(real.id).data
     for file in answer, with_new_ids(answer), owner.convert("excalidraw", answer).data:
         assert errors(verdict_on_file(task, file)) == []
@@ -68,9 +68,9 @@ def test_an_authors_own_file_passes_and_so_does_the_apps_copy_of_it(owner, path)
 @samples("drawings/*")
 def test_whatever_passes_shows_every_item_in_its_place(owner, path):
     task, actions = task_on(read_document("excalidraw", path))
-    seat = seat_on(owner, task)
-    seat.act_batch(actions)
-    right, chance = owner.export(seat.id).data, Random(path.name)
+    client = client_on(owner, task)
+    client.act_batch(actions)
+    right, chance = owner.export(client.id).data, Random(path.name)
     old = {element["id"] for element in json.loads(task.document)["elements"]}
     changes = mutants.changes_for(right)
     restacked = [one for one in changes if one[1] == "place in the stack"]

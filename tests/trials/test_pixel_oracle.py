@@ -8,7 +8,7 @@ import pytest
 
 from practonaut.base.errors import Refusal
 from practonaut.kinds.diagram.apps import read_document
-from tests.boards import seat_on, world
+from tests.boards import client_on, world
 from tests.pixels import errors_of_oracle, task_between
 from tests.trials.test_real_drawings import edit_at_random, samples
 
@@ -19,12 +19,12 @@ TAKES = pytest.mark.parametrize("take", range(int(os.environ.get("PRACTONAUT_TAK
 
 def task_from_random_edits(owner, app, path, take):
     start = read_document(app, path)
-    seat = seat_on(owner, world(start, app=app))
-    edit_at_random(seat, app, Random(f"{path.name} {take}"), 8)
+    client = client_on(owner, world(start, app=app))
+    edit_at_random(client, app, Random(f"{path.name} {take}"), 8)
     # A pool may have no room for it.
     with suppress(Refusal):
-        seat.act("add_step", {"label": "One more"})
-    return task_between(owner, app, start, owner.export(seat.id).data)
+        client.act("add_step", {"label": "One more"})
+    return task_between(owner, app, start, owner.export(client.id).data)
 
 
 @samples("pairs/*.start.excalidraw")

@@ -16,7 +16,7 @@ from practonaut.kinds.diagram.board.items import of_kind
 from practonaut.kinds.diagram.traits import traits_of
 from practonaut.v1.board_pb2 import Step
 from practonaut.validation.self_checks import problems_of
-from tests.boards import exported, seat_on, seen, with_new_ids, world
+from tests.boards import client_on, exported, seen, with_new_ids, world
 
 pytestmark = pytest.mark.slow
 
@@ -27,13 +27,13 @@ def samples(pattern):
     return pytest.mark.parametrize("path", found, ids=lambda path: path.name[:30])
 
 
-def edit_at_random(seat, app, chance, count):
+def edit_at_random(client, app, chance, count):
     """Gives the refusals in which the app and the model differed."""
     surprises = []
     for _ in range(count):
-        move = random_move(seen(seat), traits_of(app), chance)
+        move = random_move(seen(client), traits_of(app), chance)
         try:
-            seat.act(**move)
+            client.act(**move)
         except Refusal as refusal:
             surprises += [(move, refusal.message)] * (refusal.code == "app_refused")
     return surprises
@@ -41,34 +41,34 @@ def edit_at_random(seat, app, chance, count):
 
 @samples("drawings/*")
 def test_four_edits_leave_all_else_as_the_app_loaded_it(owner, path):
-    seat = seat_on(owner, read_document("excalidraw", path))
-    before = exported(owner, seat)
-    steps = [s for s in seen(seat)["steps"] if s["shape"] != "image" and not s.get("locked")]
+    client = client_on(owner, read_document("excalidraw", path))
+    before = exported(owner, client)
+    steps = [s for s in seen(client)["steps"] if s["shape"] != "image" and not s.get("locked")]
     first, last = steps[0], steps[-1]
-    seat.act("rename_step", {"id": first["id"], "label": "Renamed"})
-    seat.act("move_step", {"id": last["id"], "x": last["x"] + 37, "y": last["y"] + 53})
-    seat.act("connect", {"from": first["id"], "to": last["id"]})
-    seat.act("delete_step", {"id": steps[len(steps) // 2]["id"]})
-    entries = owner.record(seat.id).history.entries
+    client.act("rename_step", {"id": first["id"], "label": "Renamed"})
+    client.act("move_step", {"id": last["id"], "x": last["x"] + 37, "y": last["y"] + 53})
+    client.act("connect", {"from": first["id"], "to": last["id"]})
+    client.act("delete_step", {"id": steps[len(steps) // 2]["id"]})
+    entries = owner.record(client.id).history.entries
     touched = {id for e in entries for id in e.diff.removed}
     touched |= {item.id for e in entries for item in (*e.diff.put.steps, *e.diff.put.arrows)}
-    after = exported(owner, seat)
+    after = exported(owner, client)
     for id, element in before.items():
         arrows = {entry["id"] for entry in after.get(id, element)["boundElements"] or ()}
         ends = [(element.get(f"{end}Binding") or {}).get("elementId") for end in ("start", "end")]
         if touched.isdisjoint({id, element.get("containerId"), *arrows, *ends}):
             assert after[id] == element
-    assert not seat.finish().passed
+    assert not client.finish().passed
 
 
 @samples("drawings/*")
 def test_model_app_and_checker_agree_on_random_edits(owner, path):
-    seat = seat_on(owner, read_document("excalidraw", path))
-    assert edit_at_random(seat, "excalidraw", Random(path.name), 60) == []
+    client = client_on(owner, read_document("excalidraw", path))
+    assert edit_at_random(client, "excalidraw", Random(path.name), 60) == []
     with suppress(Refusal):
-        seat.undo()
-    assert not seat.finish().passed
-    record = owner.record(seat.id)
+        client.undo()
+    assert not client.finish().passed
+    record = owner.record(client.id)
     owner.reenact(record.world, record.history)
 
 
@@ -76,10 +76,10 @@ def test_model_app_and_checker_agree_on_random_edits(owner, path):
 @pytest.mark.parametrize("take", range(int(os.environ.get("PRACTONAUT_TAKES", 2))))
 def test_random_edits_become_a_task_that_accepts_them(owner, path, take):
     start = read_document("excalidraw", path)
-    seat = seat_on(owner, start)
-    edit_at_random(seat, "excalidraw", Random(f"{path.name} {take}"), 8)
-    seat.act("add_step", {"label": "One more"})
-    goal = owner.export(seat.id).data
+    client = client_on(owner, start)
+    edit_at_random(client, "excalidraw", Random(f"{path.name} {take}"), 8)
+    client.act("add_step", {"label": "One more"})
+    goal = owner.export(client.id).data
     for drawn in goal, with_new_ids(goal):
         instance = finished(draft_from("excalidraw", start, drawn, Options("t", "T"), owner), owner)
         assert list(problems_of(instance, owner)) == []
@@ -101,10 +101,10 @@ def test_a_model_takes_an_edit_and_keeps_all_else(owner, path):
     steps = of_kind(items_of("bpmn", document), Step)
     id = "#" + next(step.id for step in steps if step.shape.endswith("task"))
     renaming = world(document, {"labelled": {"step": id, "label": "Renamed"}}, app="bpmn")
-    seat = seat_on(owner, renaming)
-    seat.act("rename_step", {"id": id, "label": "Renamed"})
-    assert [error.text for error in seat.finish().errors] == []
-    before, after = (parsed(one) for one in (document, owner.record(seat.id).export))
+    client = client_on(owner, renaming)
+    client.act("rename_step", {"id": id, "label": "Renamed"})
+    assert [error.text for error in client.finish().errors] == []
+    before, after = (parsed(one) for one in (document, owner.record(client.id).export))
     assert {one.get("id") for one in before.iter("{*}*")} <= {
         one.get("id") for one in after.iter("{*}*")
     }
@@ -113,9 +113,9 @@ def test_a_model_takes_an_edit_and_keeps_all_else(owner, path):
 @samples("bpmn/*")
 def test_random_edits_of_a_model_agree_and_become_a_task(owner, path):
     start = read_document("bpmn", path)
-    seat = seat_on(owner, world(start, app="bpmn"))
-    refusals = edit_at_random(seat, "bpmn", Random(path.name), 25)
+    client = client_on(owner, world(start, app="bpmn"))
+    refusals = edit_at_random(client, "bpmn", Random(path.name), 25)
     assert [one for one in refusals if "something else" in one[1]] == []
-    assert not seat.finish().passed
-    draft = draft_from("bpmn", start, owner.record(seat.id).export, Options("t", "T"), owner)
+    assert not client.finish().passed
+    draft = draft_from("bpmn", start, owner.record(client.id).export, Options("t", "T"), owner)
     assert list(problems_of(finished(draft, owner), owner)) == []

@@ -9,7 +9,7 @@ from practonaut.kinds.diagram.authoring.drafts import Options, draft_from, finis
 from practonaut.kinds.diagram.board.items import of_kind
 from practonaut.v1.board_pb2 import Arrow, Step
 from practonaut.validation.self_checks import problems_of
-from tests.boards import seat_on, world
+from tests.boards import client_on, world
 from tests.kinds.diagram.checker.bpmn_rendering import Renderer, passes, try_changes
 from tests.trials.test_real_drawings import samples
 
@@ -44,9 +44,9 @@ def edits_of(start):
 
 
 def after(owner, start, moves):
-    seat = seat_on(owner, world(start, app="bpmn"))
-    seat.act_batch(moves)
-    return owner.export(seat.id).data
+    client = client_on(owner, world(start, app="bpmn"))
+    client.act_batch(moves)
+    return owner.export(client.id).data
 
 
 @samples("bpmn/*")

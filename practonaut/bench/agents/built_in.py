@@ -64,8 +64,8 @@ def _oracle(assignment: Assignment, connect: Callable[[], Connection]) -> None:
     instance, owner = assignment.instance, assignment.owner
     reference = instance.required_oracle().reference
     if assignment.board:
-        with rehearsal(owner, instance.world, reference) as seat:
-            assignment.board.write_bytes(owner.export(seat.id).data)
+        with rehearsal(owner, instance.world, reference) as client:
+            assignment.board.write_bytes(owner.export(client.id).data)
         return
     with closing(connect()) as connection:
         connection.call("observe")
@@ -84,11 +84,11 @@ def _random(assignment: Assignment, connect: Callable[[], Connection]) -> None:
         traits_of(world.app),
     )
     if assignment.board:
-        with rehearsal(owner, world) as seat:
+        with rehearsal(owner, world) as client:
             for _ in range(_RANDOM_MOVES):
                 with suppress(Refusal):
-                    seat.act(**random_move(board_json(seat.observe().board), traits, chance))
-            assignment.board.write_bytes(owner.export(seat.id).data)
+                    client.act(**random_move(board_json(client.observe().board), traits, chance))
+            assignment.board.write_bytes(owner.export(client.id).data)
         return
     with closing(connect()) as connection:
         for _ in range(chance.randint(1, _RANDOM_MOVES)):

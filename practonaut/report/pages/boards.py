@@ -114,10 +114,10 @@ class Setting:
         owner, start = self._owner, self.start.items
         with suppress(PractonautError):
             reference = self._instance.required_oracle().reference
-            with rehearsal(owner, self.world, reference) as seat:
-                entries = owner.record(seat.id).history.entries
+            with rehearsal(owner, self.world, reference) as client:
+                entries = owner.record(client.id).history.entries
                 items = after(start, (entry.diff for entry in entries))
-                draw = partial(owner.export, seat.id, "webp")
+                draw = partial(owner.export, client.id, "webp")
                 picture = self._gallery.board(("target", self._instance.hash), draw, items)
             return items, MarkedPicture(picture, marks.marks_on_target(start, items))
         return start, None

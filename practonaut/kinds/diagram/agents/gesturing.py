@@ -61,8 +61,8 @@ def do_by_hand(
         sight.look_again()
 
     hands = Hands(send_and_look, sight, app.VIEWPORT)
-    with rehearsal(owner, world, moves) as seat:
-        entries = owner.record(seat.id).history.entries
+    with rehearsal(owner, world, moves) as client:
+        entries = owner.record(client.id).history.entries
     # The editor gives what is drawn other ids than the rehearsal did.
     ids: dict[str, str] = {}
     for entry in entries:

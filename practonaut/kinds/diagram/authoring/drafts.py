@@ -235,9 +235,9 @@ def reference_for(draft: Draft, owner: Owner) -> list[Move]:
     for wanted, make_room in tries:
         moves, created = proposal.reference(wanted, make_room=make_room)
         try:
-            with rehearsal(owner, draft.world, moves) as seat:
-                verdict = seat.check(untraced=True)
-                diffs = [entry.diff for entry in owner.record(seat.id).history.entries]
+            with rehearsal(owner, draft.world, moves) as client:
+                verdict = client.check(untraced=True)
+                diffs = [entry.diff for entry in owner.record(client.id).history.entries]
         except Refusal as refusal:
             failure = refusal.message
             continue

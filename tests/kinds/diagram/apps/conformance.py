@@ -14,7 +14,7 @@ from practonaut.kinds.diagram.traits import traits_of
 from practonaut.services.checker.kinds.diagram.parsers import read_file
 from practonaut.v1.history_pb2 import MODEL_ONLY
 from practonaut.worlds.instances import instance_of
-from tests.boards import seat_on, seen, world
+from tests.boards import client_on, seen, world
 
 seeds = st.integers(0, 2**32)
 
@@ -29,11 +29,11 @@ class Conformance:
     def start(cls):
         return instance_of(cls.task).world
 
-    def step_at_random(self, seat, chance):
+    def step_at_random(self, client, chance):
         """Gives the name of the action, if it was taken."""
-        roll, move = chance.random(), random_move(seen(seat), traits_of(self.app), chance)
+        roll, move = chance.random(), random_move(seen(client), traits_of(self.app), chance)
         try:
-            seat.undo() if roll < 0.1 else seat.reset() if roll < 0.12 else seat.act(**move)
+            client.undo() if roll < 0.1 else client.reset() if roll < 0.12 else client.act(**move)
         except Refusal as refusal:
             assert "something else than expected" not in refusal.message, move  # noqa: PT017
             return None
@@ -50,18 +50,18 @@ class Conformance:
     def test_every_offered_action_can_be_taken(self, owner, start):
         chance, taken = Random(0), set()
         for _ in range(12):
-            seat = seat_on(owner, start)
-            taken |= {self.step_at_random(seat, chance) for _ in range(40)}
+            client = client_on(owner, start)
+            taken |= {self.step_at_random(client, chance) for _ in range(40)}
         assert taken >= set(traits_of(self.app).actions)
 
     @settings(max_examples=25)
     @given(seed=seeds)
     def test_model_app_and_checker_agree(self, owner, start, seed):
-        seat, chance = seat_on(owner, start), Random(seed)
+        client, chance = client_on(owner, start), Random(seed)
         for _ in range(25):
-            self.step_at_random(seat, chance)
-        assert seat.check().hash == seat.finish().hash
-        record = owner.record(seat.id)
+            self.step_at_random(client, chance)
+        assert client.check().hash == client.finish().hash
+        record = owner.record(client.id)
         owner.reenact(record.world, record.history)
         assert owner.check_file(start, record.export).passed == record.info.verdict.passed
 
@@ -70,21 +70,21 @@ class Conformance:
     def test_the_model_alone_satisfies_the_checker(self, owner, start, seed):
         if traits_of(self.app).needs_browser:
             with pytest.raises(Refusal, match="practonaut setup"):
-                seat_on(owner, start, mode=MODEL_ONLY)
+                client_on(owner, start, mode=MODEL_ONLY)
             return
-        seat, chance = seat_on(owner, start, mode=MODEL_ONLY), Random(seed)
+        client, chance = client_on(owner, start, mode=MODEL_ONLY), Random(seed)
         for _ in range(40):
-            self.step_at_random(seat, chance)
-        assert seat.finish().revision == seat.observe().revision
+            self.step_at_random(client, chance)
+        assert client.finish().revision == client.observe().revision
 
     @settings(max_examples=3)
     @given(seed=seeds)
     def test_interleaved_sessions_end_as_they_do_alone(self, owner, start, seed):
         def exports(order):
-            players = [(seat_on(owner, start), Random(seed + number)) for number in range(4)]
+            players = [(client_on(owner, start), Random(seed + number)) for number in range(4)]
             for number in order:
                 self.step_at_random(*players[number])
-            return [owner.export(seat.id).data for seat, _ in players]
+            return [owner.export(client.id).data for client, _ in players]
 
         assert exports([0, 1, 2, 3] * 15) == exports(sorted([0, 1, 2, 3] * 15))
 
@@ -93,9 +93,9 @@ class Conformance:
         assert b"<svg" in owner.convert(self.app, start.document, "svg").data
 
     def test_a_blank_document_takes_a_step(self, owner):
-        seat = seat_on(owner, world(blank_document(self.app), app=self.app))
-        seat.act("add_step", {"label": "Never added"})
-        assert seat.finish().passed
+        client = client_on(owner, world(blank_document(self.app), app=self.app))
+        client.act("add_step", {"label": "Never added"})
+        assert client.finish().passed
 
     def test_labels_can_be_replaced(self, start):
         id, item = next(

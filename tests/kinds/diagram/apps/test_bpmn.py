@@ -9,7 +9,7 @@ from practonaut.kinds.diagram.actions import signature
 from practonaut.kinds.diagram.apps import items_of, usable_document
 from practonaut.kinds.diagram.traits import traits_of
 from practonaut.worlds.instances import instance_of
-from tests.boards import classes, seat_on, seen, world
+from tests.boards import classes, client_on, seen, world
 from tests.commands import run
 from tests.kinds.diagram.apps.conformance import Conformance
 
@@ -24,7 +24,7 @@ class TestBpmn(Conformance):
 
 def test_what_bpmn_forbids_is_refused_with_the_reason(owner):
     with pytest.raises(Refusal, match="No flow leaves an end event") as refusal:
-        seat_on(owner, RENAMING).act("connect", {"from": "End", "to": "Other"})
+        client_on(owner, RENAMING).act("connect", {"from": "End", "to": "Other"})
     assert refusal.value.code == "app_refused"
 
 
@@ -33,18 +33,18 @@ def test_what_the_app_lacks_is_not_offered(owner):
         signature("add_step", traits_of("bpmn"))
         == "add_step(label, x?, y?, shape?, frame?, event?, attached_to?)"
     )
-    seat = seat_on(owner, RENAMING)
+    client = client_on(owner, RENAMING)
     with pytest.raises(Refusal, match="no action group_steps"):
-        seat.act("group_steps", {"ids": ["End", "Other"]})
+        client.act("group_steps", {"ids": ["End", "Other"]})
     with pytest.raises(Refusal, match="no fill"):
-        seat.act("set_style", {"id": "Other", "fill": "red"})
+        client.act("set_style", {"id": "Other", "fill": "red"})
 
 
 def test_an_edit_keeps_extensions_and_documentation(owner):
-    seat = seat_on(owner, RENAMING)
-    seat.act("rename_step", {"id": "Other", "label": "New"})
-    assert seat.finish().passed
-    saved = owner.record(seat.id).export.decode()
+    client = client_on(owner, RENAMING)
+    client.act("rename_step", {"id": "Other", "label": "New"})
+    assert client.finish().passed
+    saved = owner.record(client.id).export.decode()
     assert all(
         kept in saved for kept in ("Prüfen", 'x:assignee="clerk"', 'key="f1"', "About the process")
     )
@@ -62,11 +62,11 @@ def test_what_is_not_drawn_is_guarded(owner, harm):
 
 
 def test_a_boundary_event_moves_and_goes_with_its_step(owner):
-    seat = seat_on(owner, RENAMING)
-    seat.act("move_step", {"id": "Prüfen", "x": 0, "y": 0})
-    assert [(s["x"], s["y"]) for s in seen(seat, label="Late")["steps"]] == [(60, 62)]
-    assert len(seat.act("delete_step", {"id": "Prüfen"}).changed.removed) == 3
-    assert not seat.finish().passed
+    client = client_on(owner, RENAMING)
+    client.act("move_step", {"id": "Prüfen", "x": 0, "y": 0})
+    assert [(s["x"], s["y"]) for s in seen(client, label="Late")["steps"]] == [(60, 62)]
+    assert len(client.act("delete_step", {"id": "Prüfen"}).changed.removed) == 3
+    assert not client.finish().passed
 
 
 def test_new_ids_change_no_verdict(owner):

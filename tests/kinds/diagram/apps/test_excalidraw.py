@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from practonaut.base.errors import BadInput
 from practonaut.kinds.diagram.apps import app_named, items_of, usable_document
 from practonaut.services.checker.kinds.diagram.parsers import read_file
-from tests.boards import arrow, drawing, edited, frame, seat_on, seen, step, text, world
+from tests.boards import arrow, client_on, drawing, edited, frame, seen, step, text, world
 from tests.commands import run
 from tests.kinds.diagram.apps.conformance import Conformance
 
@@ -139,16 +139,16 @@ ODDITIES = {
 @pytest.mark.parametrize("oddity", ODDITIES)
 def test_an_odd_drawing_loads_as_the_app_loads_it(owner, oddity):
     document = edited(START, ODDITIES[oddity])
-    seat = seat_on(owner, document)
+    client = client_on(owner, document)
     assert items_of("excalidraw", document) == read_file("excalidraw", document).items
     assert (
         items_of("excalidraw", document).keys()
-        == items_of("excalidraw", owner.export(seat.id).data).keys()
+        == items_of("excalidraw", owner.export(client.id).data).keys()
     )
-    for one in seen(seat)["steps"]:
-        seat.act("move_step", {"id": one["id"], "x": one["x"] + 30, "y": one["y"] + 500})
+    for one in seen(client)["steps"]:
+        client.act("move_step", {"id": one["id"], "x": one["x"] + 30, "y": one["y"] + 500})
     # There is a verdict only if the checker reads the start and the export as the app does.
-    assert not seat.finish().passed
+    assert not client.finish().passed
 
 
 def test_a_label_as_agents_write_it_is_explained(owner):
@@ -236,7 +236,7 @@ def test_a_bent_arrow_that_aims_off_centre_follows_its_step_anywhere(owner):
 
     start = edited(drawing(round_one, box, bent), aim_off_centre)
     for x, y in (-718, 593), (600, 600), (-500, -400), (700, -500):
-        seat = seat_on(owner, start)
-        seat.act("move_step", {"id": "A", "x": x, "y": y})
-        [route] = seen(seat, points=True)["arrows"]
+        client = client_on(owner, start)
+        client.act("move_step", {"id": "A", "x": x, "y": y})
+        [route] = seen(client, points=True)["arrows"]
         assert math.dist(route["points"][0], (x + 38, y + 36)) < 50

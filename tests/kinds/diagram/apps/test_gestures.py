@@ -9,7 +9,7 @@ from practonaut.kinds.diagram.apps import read_document
 from practonaut.kinds.diagram.board.items import index, of_kind
 from practonaut.v1.board_pb2 import Arrow, Frame, Step
 from practonaut.worlds.formats import Move
-from tests.boards import arrow, drawing, frame, seat_on, step, text, world
+from tests.boards import arrow, client_on, drawing, frame, step, text, world
 from tests.kinds.diagram.apps.bpmn_models import ORDERS
 from tests.pixels import errors_of_oracle, task_between
 
@@ -55,11 +55,11 @@ def facts(owner, session):
 @pytest.fixture
 def compare(owner, screen_on):
     def do_both_ways(start, *actions):
-        seat, screen = seat_on(owner, start), screen_on(start)
-        seat.act_batch(actions)
+        client, screen = client_on(owner, start), screen_on(start)
+        client.act_batch(actions)
         moves = [Move(name=name, params=params) for name, params in actions]
         do_by_hand(moves, start, screen.id, screen.send, owner)
-        by_hand, by_action = facts(owner, screen.id), facts(owner, seat.id)
+        by_hand, by_action = facts(owner, screen.id), facts(owner, client.id)
         boxes = {name: pytest.approx(box, abs=3) for name, box in by_action["boxes"].items()}
         assert by_hand == by_action | {"boxes": boxes}
 

@@ -12,7 +12,7 @@ from practonaut.v1.host_pb2 import FILE
 from practonaut.v1.world_pb2 import Budget
 from practonaut.worlds.formats import Move
 from practonaut.worlds.instances import instance_of
-from tests.boards import arrow, drawing, frame, seat_on, step, world
+from tests.boards import arrow, client_on, drawing, frame, step, world
 
 A, B, C = step("A"), step("B", 300), step("C", 300, 200, groups=["g"])
 START = drawing(A, B, C, step("D", 0, 200, groups=["g"]), arrow(A, B), frame("F", 560, 0, 260, 200))
@@ -130,10 +130,10 @@ def test_eight_sessions_run_at_once_and_any_interface_gives_the_same_verdict(own
         screen = screen_on(goal)
         move = Move(name="rename_step", params={"id": "A", "label": label})
         do_by_hand([move], goal, screen.id, screen.send, owner)
-        acting, filing = seat_on(owner, goal), seat_on(owner, goal, interface=FILE)
+        acting, filing = client_on(owner, goal), client_on(owner, goal, interface=FILE)
         acting.act(move.name, move.params)
         filing.submit(owner.export(screen.id).data)
-        verdicts = [seat.finish() for seat in (screen.tools.seat, acting, filing)]
+        verdicts = [client.finish() for client in (screen.tools.client, acting, filing)]
         assert len({str((v.conditions, v.errors)) for v in verdicts}) == 1
         return verdicts[0].passed
 

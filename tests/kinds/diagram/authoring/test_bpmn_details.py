@@ -9,14 +9,14 @@ from practonaut.kinds.diagram.board.items import board_of
 from practonaut.kinds.diagram.goals import describe
 from practonaut.validation.self_checks import problems_of
 from practonaut.worlds.instances import instance_of, publish
-from tests.boards import drawing, seat_on, step, world
+from tests.boards import client_on, drawing, step, world
 from tests.kinds.diagram.apps.bpmn_models import ORDERS, rewritten
 
 
 def after(owner, *moves):
-    seat = seat_on(owner, world(ORDERS, app="bpmn"))
-    seat.act_batch(moves)
-    return owner.export(seat.id).data
+    client = client_on(owner, world(ORDERS, app="bpmn"))
+    client.act_batch(moves)
+    return owner.export(client.id).data
 
 
 def task(owner, goal, start=ORDERS):

@@ -6,7 +6,7 @@ import pytest
 
 from practonaut.kinds.diagram.apps import items_of, usable_document
 from practonaut.worlds.instances import instance_of
-from tests.boards import drawing, edited, seat_on, step, world
+from tests.boards import client_on, drawing, edited, step, world
 from tests.commands import run, run_json
 
 START = drawing(step("Intake"), step("Check", 300))
@@ -101,7 +101,7 @@ def test_a_damaged_model_called_xml_is_called_a_damaged_model(tmp_path):
 
 def test_an_arrow_drawn_in_a_file_of_2021_is_still_bound_in_its_export(owner):
     old = edited(START, lambda elements: elements["Intake"].update(boundElementIds=[]))
-    seat = seat_on(owner, task := world(old, {"connected": {"from": "Intake", "to": "Check"}}))
-    seat.act("connect", {"from": "Intake", "to": "Check"})
-    assert seat.finish().passed
-    assert owner.check_file(task, owner.export(seat.id).data).passed
+    client = client_on(owner, task := world(old, {"connected": {"from": "Intake", "to": "Check"}}))
+    client.act("connect", {"from": "Intake", "to": "Check"})
+    assert client.finish().passed
+    assert owner.check_file(task, owner.export(client.id).data).passed

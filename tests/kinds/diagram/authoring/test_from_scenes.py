@@ -24,10 +24,10 @@ from practonaut.worlds.instances import instance_of
 from tests.boards import (
     arrow,
     chain,
+    client_on,
     drawing,
     edited,
     frame,
-    seat_on,
     seen,
     step,
     text,
@@ -241,12 +241,12 @@ def test_a_second_take_keeps_what_both_meet(owner):
 )
 def test_random_edits_become_a_valid_task_that_accepts_them(owner, task, seed):
     world, chance = instance_of(task).world, Random(seed)
-    seat = seat_on(owner, world)
+    client = client_on(owner, world)
     for _ in range(6):
         with suppress(Refusal):
-            seat.act(**random_move(seen(seat), traits_of(world.app), chance))
-    seat.act("add_step", {"label": "One more"})
-    goal = owner.export(seat.id).data
+            client.act(**random_move(seen(client), traits_of(world.app), chance))
+    client.act("add_step", {"label": "One more"})
+    goal = owner.export(client.id).data
     instance = finished(
         draft_from(world.app, world.document, goal, Options("t", "T"), owner), owner
     )
@@ -311,9 +311,9 @@ def test_a_bad_pair_is_refused_with_its_cause_and_nothing_is_written(files, tmp_
 
 
 def passes_with(owner, task, **params):
-    seat = seat_on(owner, task)
-    seat.act("add_step", {"label": "N"} | params)
-    return seat.finish().passed
+    client = client_on(owner, task)
+    client.act("add_step", {"label": "N"} | params)
+    return client.finish().passed
 
 
 def test_a_white_label_on_black_does_not_excuse_a_black_one(owner):

@@ -13,7 +13,7 @@ from practonaut.validation.rehearsal import rehearsal
 from practonaut.validation.self_checks import problems_of
 from practonaut.worlds.formats import Move
 from practonaut.worlds.instances import instance_of
-from tests.boards import arrow, drawing, seat_on, seen, step, unmet, world
+from tests.boards import arrow, client_on, drawing, seen, step, unmet, world
 
 A, B, C = step("A"), step("B", 400), step("C", 400, 250)
 
@@ -46,7 +46,7 @@ def excalidraw_job(owner):
 
 def bpmn_job(owner):
     start = instance_of("bpmn/label-branches").world
-    board = seen(seat_on(owner, start))
+    board = seen(client_on(owner, start))
     task, other = [one for one in board["steps"] if one["shape"].endswith("task")][:2]
     flow = next(one for one in board["arrows"] if one["from"] == other["id"])
     ends = {one["id"]: one.get("label") for one in board["steps"]}
@@ -72,8 +72,8 @@ def job(request, owner):
 
     def drawn(names):
         moves = [move for name, (_, move, _) in changes.items() if name in names]
-        with rehearsal(owner, start, moves) as seat:
-            return owner.export(seat.id).data
+        with rehearsal(owner, start, moves) as client:
+            return owner.export(client.id).data
 
     own = drawn(changes)
     draft = draft_from(start.app, start.document, own, Options("t", "T"), owner)

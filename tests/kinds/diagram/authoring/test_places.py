@@ -3,7 +3,7 @@
 import pytest
 
 from practonaut.kinds.diagram.board.items import altered
-from tests.boards import arrow, drawing, seat_on, step, unmet
+from tests.boards import arrow, client_on, drawing, step, unmet
 from tests.kinds.diagram.authoring.test_from_scenes import START, A, B, C, made
 
 
@@ -49,12 +49,12 @@ LOOSE = altered(arrow(step("X", 0, 500), step("Y", 400, 500)), source="", target
 def test_an_arrow_that_the_author_deleted_with_its_step_must_go(owner, others):
     world, sentences, _ = made(owner, [A, C, *others], [*START, *others])
     assert sentences == ['"B" is gone.', 'The arrow from "A" to "B" is gone.']
-    seat = seat_on(owner, world)
-    seat.act("move_step", {"id": "B", "x": 600, "y": -300})
-    seat.act("delete_step", {"id": "B"})
-    assert unmet(seat.check()) == ["c2"]
-    seat.act("disconnect", {"id": "#A-B"})
-    assert seat.check().passed
+    client = client_on(owner, world)
+    client.act("move_step", {"id": "B", "x": 600, "y": -300})
+    client.act("delete_step", {"id": "B"})
+    assert unmet(client.check()) == ["c2"]
+    client.act("disconnect", {"id": "#A-B"})
+    assert client.check().passed
 
 
 def test_an_arrow_that_the_author_left_loose_may_stay_or_go(owner):

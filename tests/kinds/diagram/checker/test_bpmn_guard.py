@@ -12,7 +12,7 @@ from practonaut.services.checker.kinds.diagram.verdicts import verdict_on_file
 from practonaut.v1.host_pb2 import PIXELS
 from practonaut.validation.self_checks import problems_of
 from practonaut.worlds.instances import instance_of
-from tests.boards import seat_on, world
+from tests.boards import client_on, world
 from tests.kinds.diagram.apps.bpmn_models import ORDERS, rewritten
 from tests.pixels import Screen
 
@@ -155,9 +155,9 @@ def test_something_new_has_nothing_that_was_not_asked_for(oddity):
 
 def test_another_shape_loses_only_what_the_app_takes_from_it(owner):
     goal = [{"styled": {"step": "Check", "shape": "service_task"}}]
-    seat = seat_on(owner, world(ORDERS, *goal, app="bpmn"))
-    seat.act("set_style", {"id": "Check", "shape": "service_task"})
-    assert seat.finish().passed
+    client = client_on(owner, world(ORDERS, *goal, app="bpmn"))
+    client.act("set_style", {"id": "Check", "shape": "service_task"})
+    assert client.finish().passed
     by_file = rewritten(ORDERS, "userTask", "serviceTask")
     assert errors(ORDERS, goal, by_file) == ""
     for harm in (
@@ -213,15 +213,15 @@ def test_a_wrong_answer_that_once_passed_fails(name, task, reason):
 
 def test_labels_that_are_dragged_to_each_others_flows_fail_at_once(owner):
     play = json.loads((CASES / "swapped-labels.json").read_text())
-    seat = seat_on(owner, instance_of(play["task"]).world, interface=PIXELS)
-    screen, typing = Screen(owner, seat, "bpmn"), 7
+    client = client_on(owner, instance_of(play["task"]).world, interface=PIXELS)
+    screen, typing = Screen(owner, client, "bpmn"), 7
     for tool, arguments in play["calls"][:typing]:
         screen.send(tool, **arguments)
-    assert seat.check().passed
+    assert client.check().passed
     for tool, arguments in play["calls"][typing:]:
         screen.send(tool, **arguments)
-    assert seat.check().progress == 0
-    assert not seat.finish().passed
+    assert client.check().progress == 0
+    assert not client.finish().passed
 
 
 def test_what_the_app_drops_on_saving_frees_nothing(owner):
@@ -234,9 +234,9 @@ def test_what_the_app_drops_on_saving_frees_nothing(owner):
 
 def test_deleting_a_collapsed_sub_process_is_a_task(owner):
     goal = task_from("bpmn-delete-collapsed-subprocess", owner)
-    seat = seat_on(owner, goal)
-    seat.act("delete_step", {"id": "Billing"})
-    assert seat.finish().passed
+    client = client_on(owner, goal)
+    client.act("delete_step", {"id": "Billing"})
+    assert client.finish().passed
 
 
 def test_a_pool_whose_shape_names_its_process_is_refused_with_the_cause(owner):

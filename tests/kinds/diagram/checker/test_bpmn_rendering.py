@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from tests.boards import seat_on, world
+from tests.boards import client_on, world
 from tests.kinds.diagram.apps.bpmn_models import ORDERS, rewritten
 from tests.kinds.diagram.checker.bpmn_rendering import Renderer, passes, try_changes
 
@@ -21,14 +21,14 @@ GOAL = world(
 
 @pytest.fixture(scope="module")
 def answer(owner):
-    seat = seat_on(owner, GOAL)
+    client = client_on(owner, GOAL)
     timer = {"shape": "intermediate_catch_event", "event": "timer"}
-    seat.act("add_step", {"label": "Wait", "x": 520, "y": 402} | timer)
-    seat.act("add_step", {"label": "Call", "x": 640, "y": 380})
-    seat.act("connect", {"from": "Remind", "to": "Wait", "label": "later"})
-    seat.act("connect", {"from": "Wait", "to": "Call"})
-    assert seat.finish().passed
-    return owner.record(seat.id).export
+    client.act("add_step", {"label": "Wait", "x": 520, "y": 402} | timer)
+    client.act("add_step", {"label": "Call", "x": 640, "y": 380})
+    client.act("connect", {"from": "Remind", "to": "Wait", "label": "later"})
+    client.act("connect", {"from": "Wait", "to": "Call"})
+    assert client.finish().passed
+    return owner.record(client.id).export
 
 
 @pytest.mark.parametrize(

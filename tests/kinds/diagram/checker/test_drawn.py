@@ -13,7 +13,7 @@ from practonaut.kinds.diagram.board.items import altered
 from practonaut.services.checker.kinds.diagram.verdicts import verdict_on_file
 from practonaut.v1.history_pb2 import MODEL_ONLY, REAL_ENGINE
 from practonaut.worlds.instances import instance_of
-from tests.boards import arrow, classes, drawing, edited, seat_on, step, text, unmet, world
+from tests.boards import arrow, classes, client_on, drawing, edited, step, text, unmet, world
 from tests.kinds.diagram.checker.test_judging import BC, CONNECT, START, A, B, C, but, judged
 
 DRAWINGS = Path(__file__).parent / "drawings"
@@ -67,9 +67,9 @@ STEP_OVER_ARROW = [
     ],
 )
 def test_actions_that_hide_something_fail_at_once_and_at_the_end(owner, mode, task, actions, words):
-    seat = seat_on(owner, instance_of(task).world, mode=mode)
-    seat.act_batch(actions)
-    for verdict in seat.check(), seat.finish():
+    client = client_on(owner, instance_of(task).world, mode=mode)
+    client.act_batch(actions)
+    for verdict in client.check(), client.finish():
         assert (verdict.passed, verdict.progress) == (False, 0)
         assert words in said(verdict)
 

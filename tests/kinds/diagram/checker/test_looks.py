@@ -7,7 +7,7 @@ import pytest
 from practonaut.kinds.diagram.board.colours import Palette
 from practonaut.kinds.diagram.board.items import altered
 from practonaut.kinds.diagram.traits import traits_of
-from tests.boards import arrow, classes, drawing, edited, seat_on, step, text, world
+from tests.boards import arrow, classes, client_on, drawing, edited, step, text, world
 from tests.kinds.diagram.checker.test_judging import BC, CONNECT, START, A, B, C, F, but, judged
 
 ADD = {"exists": {"label": "N"}}
@@ -125,8 +125,8 @@ def test_a_new_arrow_has_only_a_label_that_is_asked_for_or_taken_over():
 @pytest.mark.parametrize(("later", "passes"), [(False, True), (True, False)])
 def test_a_check_agrees_with_the_final_verdict_on_a_step_without_an_outline(owner, later, passes):
     """The app clears the label too when the stroke of a labelled step is cleared."""
-    seat = seat_on(owner, world(drawing(*START), ADD))
-    seat.act("add_step", {"label": "N", "stroke": "black" if later else "transparent"})
+    client = client_on(owner, world(drawing(*START), ADD))
+    client.act("add_step", {"label": "N", "stroke": "black" if later else "transparent"})
     if later:
-        seat.act("set_style", {"id": "N", "stroke": "transparent"})
-    assert (seat.check().passed, seat.finish().passed) == (passes, passes)
+        client.act("set_style", {"id": "N", "stroke": "transparent"})
+    assert (client.check().passed, client.finish().passed) == (passes, passes)

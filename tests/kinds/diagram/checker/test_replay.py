@@ -4,7 +4,7 @@ import pytest
 
 from practonaut.base.errors import NoVerdict
 from practonaut.history.chain import first_link, link_after
-from tests.boards import drawing, edited, seat_on, step, world
+from tests.boards import client_on, drawing, edited, step, world
 
 GOAL = world(
     drawing(step("A"), step("B", 300), step("C", 600)),
@@ -16,11 +16,11 @@ CONNECT = "connect", {"from": "A", "to": "B"}
 
 @pytest.fixture
 def record(owner):
-    seat = seat_on(owner, GOAL)
-    seat.act(*CONNECT)
-    seat.act("delete_step", {"id": "C"})
-    assert seat.finish().passed
-    return owner.record(seat.id)
+    client = client_on(owner, GOAL)
+    client.act(*CONNECT)
+    client.act("delete_step", {"id": "C"})
+    assert client.finish().passed
+    return owner.record(client.id)
 
 
 def relinked(history):
@@ -30,20 +30,20 @@ def relinked(history):
 
 
 def test_each_unmet_condition_says_when_it_was_lost(owner):
-    seat = seat_on(owner, GOAL)
-    seat.act(*CONNECT)
-    seat.act("move_step", {"id": "C", "x": 600, "y": 300})
-    seat.act("disconnect", {"id": "a1"})
-    arrow, gone, rest = seat.finish().conditions
+    client = client_on(owner, GOAL)
+    client.act(*CONNECT)
+    client.act("move_step", {"id": "C", "x": 600, "y": 300})
+    client.act("disconnect", {"id": "a1"})
+    arrow, gone, rest = client.finish().conditions
     assert (arrow.lost_after, gone.never_met, rest.lost_after) == (3, True, 2)
 
 
 def test_doing_and_undoing_earns_nothing(owner):
-    seat = seat_on(owner, GOAL)
-    seat.act(*CONNECT)
-    assert seat.check().progress == 0.5
-    seat.undo()
-    assert (seat.check().progress, seat.finish().errors[0].kind) == (0, "nothing_done")
+    client = client_on(owner, GOAL)
+    client.act(*CONNECT)
+    assert client.check().progress == 0.5
+    client.undo()
+    assert (client.check().progress, client.finish().errors[0].kind) == (0, "nothing_done")
 
 
 CHANGES = {

@@ -5,7 +5,7 @@ import pytest
 from practonaut.services.checker.kinds.diagram import tracing
 from practonaut.services.checker.kinds.diagram.replay import Replay
 from practonaut.services.checker.kinds.diagram.verdicts import trusted_case, verdict_on_replay
-from tests.boards import drawing, seat_on, step, world
+from tests.boards import client_on, drawing, step, world
 
 START = drawing(step("A"), step("B", 300), step("C", 600), step("D", 900))
 CONNECTING = world(START, {"connected": {"from": "A", "to": "B"}})
@@ -77,23 +77,23 @@ def causes(verdict):
     ],
 )
 def test_each_error_names_its_own_entry(owner, goal, actions, expected):
-    seat = seat_on(owner, goal)
+    client = client_on(owner, goal)
     for action in actions:
         if action == "reset":
-            seat.reset()
+            client.reset()
         else:
-            seat.act(*action)
-    verdict = seat.finish()
+            client.act(*action)
+    verdict = client.finish()
     assert causes(verdict) == expected
     assert not verdict.sampled
 
 
 def test_a_long_history_is_traced_by_judging_few_of_its_revisions(owner, monkeypatch):
     fidgeting = [move("A", 0, 200), move("A", 0, 0)] * 100
-    seat = seat_on(owner, CONNECTING)
-    seat.act_batch([move("C", 600, 300), move("C", 600, 0), *fidgeting, move("C", 600, 300)])
-    seat.act_batch([*fidgeting, rename("D", "Dee"), *fidgeting])
-    history = owner.record(seat.id).history
+    client = client_on(owner, CONNECTING)
+    client.act_batch([move("C", 600, 300), move("C", 600, 0), *fidgeting, move("C", 600, 300)])
+    client.act_batch([*fidgeting, rename("D", "Dee"), *fidgeting])
+    history = owner.record(client.id).history
     replay = Replay(trusted_case(CONNECTING), history.start)
     for entry in history.entries:
         replay.step(entry)
