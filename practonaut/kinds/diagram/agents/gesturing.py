@@ -7,7 +7,7 @@ from typing import Any
 from practonaut.client.owner import Owner
 from practonaut.kinds.diagram.actions import name_and_params
 from practonaut.kinds.diagram.apps import items_of
-from practonaut.kinds.diagram.apps.hands import Hands
+from practonaut.kinds.diagram.apps.driver import InputDriver
 from practonaut.kinds.diagram.board.items import Item, Items, after, altered
 from practonaut.v1.board_pb2 import Arrow
 from practonaut.v1.host_pb2 import Screen
@@ -60,7 +60,7 @@ def do_by_hand(
         send(tool, **arguments)
         sight.look_again()
 
-    hands = Hands(send_and_look, sight, app.VIEWPORT)
+    driver = InputDriver(send_and_look, sight, app.VIEWPORT)
     with rehearsal(owner, world, moves) as client:
         entries = owner.record(client.id).history.entries
     # The editor gives what is drawn other ids than the rehearsal did.
@@ -72,7 +72,7 @@ def do_by_hand(
         before = sight.board()
         item = None if entry.created else before.get(ids.get(id, id))
         like = _with_ids(rehearsed[id], ids) if id in rehearsed else None
-        if drawn := app.GESTURES[name](hands, item, like, **_params_with_ids(params, ids)):
+        if drawn := app.GESTURES[name](driver, item, like, **_params_with_ids(params, ids)):
             ids[id] = drawn.id
         for group in _groups_of(sight.board()) - _groups_of(before):
             ids[id] = group

@@ -7,7 +7,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from practonaut.kinds.diagram.apps.bpmn.documents import DI, parsed, plane_of
-from practonaut.kinds.diagram.apps.hands import area_of
+from practonaut.kinds.diagram.apps.driver import area_of
 from practonaut.kinds.diagram.board.geometry import route
 from practonaut.kinds.diagram.board.items import Item, Items, of_kind
 from practonaut.kinds.diagram.board.rects import Rect

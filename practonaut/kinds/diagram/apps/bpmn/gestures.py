@@ -9,8 +9,8 @@ from typing import Any
 from shapely.geometry.base import BaseGeometry
 
 from practonaut.kinds.diagram.apps.bpmn.aiming import Diagram
-from practonaut.kinds.diagram.apps.hands import (
-    Hands,
+from practonaut.kinds.diagram.apps.driver import (
+    InputDriver,
     Viewport,
     area_of,
     cannot,
@@ -40,117 +40,117 @@ _HANDLE_OFFSET = 4
 _MOST_SEARCH_RESULTS = 5
 
 
-def add_step(hands: Hands, item: None, like: Step, **_: Any) -> Step:
+def add_step(driver: InputDriver, item: None, like: Step, **_: Any) -> Step:
     plain = "task" if like.shape.endswith("task") else "exclusive_gateway"
     x, y = _PALETTE.get(like.shape, _PALETTE[plain])
-    hands.come_close()
-    drop = _drop_for(hands, like)
-    hands.scroll_to(drop)
-    before = hands.sight.board()
-    hands.send("click", x=x, y=y)
-    hands.click(drop)
-    step: Step = _just_drawn(hands, before, Step)
+    driver.zoom_in()
+    drop = _drop_for(driver, like)
+    driver.scroll_to(drop)
+    before = driver.observer.board()
+    driver.send("click", x=x, y=y)
+    driver.click(drop)
+    step: Step = _just_drawn(driver, before, Step)
     # The app opens a new task's label at once.
     if step.shape == "task":
-        _write(hands, like.label)
+        _write(driver, like.label)
     elif like.label:
-        rename(hands, step, like)
-    set_style(hands, step, like)
-    _nudge(hands, step.id, like)
+        rename(driver, step, like)
+    set_style(driver, step, like)
+    _nudge(driver, step.id, like)
     return step
 
 
-def rename(hands: Hands, item: Item, like: Step | Arrow | Frame, **_: Any) -> None:
-    _select(hands, item)
-    hands.press("e Control+a")
-    _write(hands, like.name if isinstance(like, Frame) else like.label)
+def rename(driver: InputDriver, item: Item, like: Step | Arrow | Frame, **_: Any) -> None:
+    _select(driver, item)
+    driver.press("e Control+a")
+    _write(driver, like.name if isinstance(like, Frame) else like.label)
 
 
-def move_step(hands: Hands, item: Step, like: Step, **_: Any) -> None:
-    hands.come_close()
-    _deselect(hands)
+def move_step(driver: InputDriver, item: Step, like: Step, **_: Any) -> None:
+    driver.zoom_in()
+    _deselect(driver)
     x, y = Rect.of(item).centre
-    region = _diagram(hands).where_to_grab(item)
+    region = _diagram(driver).where_to_grab(item)
     if not region.is_empty:
         grab = nearest_in(region, (x, y))
         beside = grab[0] - x, grab[1] - y
-        drop = _drop_for(hands, like, moving=item.id)
-        for start, end in hands.legs(grab, (drop[0] + beside[0], drop[1] + beside[1])):
-            hands.drag(start, end)
-    _nudge(hands, item.id, like)
+        drop = _drop_for(driver, like, moving=item.id)
+        for start, end in driver.legs(grab, (drop[0] + beside[0], drop[1] + beside[1])):
+            driver.drag(start, end)
+    _nudge(driver, item.id, like)
 
 
-def resize_step(hands: Hands, item: Step, like: Step, **_: Any) -> None:
-    _select(hands, item)
+def resize_step(driver: InputDriver, item: Step, like: Step, **_: Any) -> None:
+    _select(driver, item)
     now, wanted = (Rect.of(one).grown(_HANDLE_OFFSET) for one in (item, like))
-    hands.drag((now.right, now.bottom), (wanted.right, wanted.bottom))
+    driver.drag((now.right, now.bottom), (wanted.right, wanted.bottom))
 
 
-def set_style(hands: Hands, item: Step, like: Step, **_: Any) -> None:
+def set_style(driver: InputDriver, item: Step, like: Step, **_: Any) -> None:
     if (item.shape, item.event) == (like.shape, like.event):
         return
-    _select(hands, item)
+    _select(driver, item)
     # The menu of a start or an end event lists the other shapes only in their plain kind.
     if like.event and _family(item) != _family(like):
-        _replace(hands, _family(like))
-    _replace(hands, _menu_entry(like))
+        _replace(driver, _family(like))
+    _replace(driver, _menu_entry(like))
 
 
-def delete_step(hands: Hands, item: Step, like: None, **_: Any) -> None:
-    flows = [one for one in of_kind(hands.sight.board(), Arrow) if not one.locked]
+def delete_step(driver: InputDriver, item: Step, like: None, **_: Any) -> None:
+    flows = [one for one in of_kind(driver.observer.board(), Arrow) if not one.locked]
     incoming = [flow for flow in flows if flow.target == item.id]
     # Otherwise the app would join the step's two neighbours.
     if len(incoming) == 1 and any(flow.source == item.id for flow in flows):
-        delete(hands, incoming[0], None)
-    delete(hands, item, None)
+        delete(driver, incoming[0], None)
+    delete(driver, item, None)
 
 
-def delete(hands: Hands, item: Step | Arrow, like: None, **_: Any) -> None:
-    _select(hands, item)
-    hands.press("Delete")
+def delete(driver: InputDriver, item: Step | Arrow, like: None, **_: Any) -> None:
+    _select(driver, item)
+    driver.press("Delete")
 
 
-def connect(hands: Hands, item: None, like: Arrow, **_: Any) -> Arrow:
-    hands.come_close()
-    before = hands.sight.board()
-    _deselect(hands)
-    start, end = (_middle_of(hands, before[id]) for id in (like.source, like.target))
-    hands.scroll_to(start)
-    hands.press("c")
-    hands.click(start)
-    hands.click(end)
-    flow: Arrow = _just_drawn(hands, before, Arrow)
+def connect(driver: InputDriver, item: None, like: Arrow, **_: Any) -> Arrow:
+    driver.zoom_in()
+    before = driver.observer.board()
+    _deselect(driver)
+    start, end = (_middle_of(driver, before[id]) for id in (like.source, like.target))
+    driver.scroll_to(start)
+    driver.press("c")
+    driver.click(start)
+    driver.click(end)
+    flow: Arrow = _just_drawn(driver, before, Arrow)
     if like.label:
-        rename(hands, flow, like)
+        rename(driver, flow, like)
     return flow
 
 
-def reconnect_end(hands: Hands, item: Arrow, like: Arrow, end: str, **_: Any) -> None:
+def reconnect_end(driver: InputDriver, item: Arrow, like: Arrow, end: str, **_: Any) -> None:
     x, y = item.points[:2] if end == "start" else item.points[-2:]
-    target = hands.sight.board()[like.source if end == "start" else like.target]
+    target = driver.observer.board()[like.source if end == "start" else like.target]
     # Only a selected flow has its handles above the steps and the other flows.
-    _select(hands, item)
-    hands.drag((x, y), _middle_of(hands, target))
+    _select(driver, item)
+    driver.drag((x, y), _middle_of(driver, target))
 
 
-def set_condition(hands: Hands, item: Arrow, like: Arrow, **_: Any) -> None:
-    _select(hands, item)
-    hands.send("click", **_CONDITION_FIELD)
-    hands.press("Control+a")
-    _write(hands, like.condition)
+def set_condition(driver: InputDriver, item: Arrow, like: Arrow, **_: Any) -> None:
+    _select(driver, item)
+    driver.send("click", **_CONDITION_FIELD)
+    driver.press("Control+a")
+    _write(driver, like.condition)
 
 
-def set_default(hands: Hands, item: Step, like: Step, flow: str = "", **_: Any) -> None:
-    flows = [one for one in of_kind(hands.sight.board(), Arrow) if one.source == item.id]
+def set_default(driver: InputDriver, item: Step, like: Step, flow: str = "", **_: Any) -> None:
+    flows = [one for one in of_kind(driver.observer.board(), Arrow) if one.source == item.id]
     chosen = next((one for one in flows if (one.id == flow if flow else one.is_default)), None)
     if chosen is None or chosen.is_default == bool(flow):
         return
-    _select(hands, chosen)
-    hands.press("r")
+    _select(driver, chosen)
+    driver.press("r")
     # This menu has no search. The wanted entry is the first, unless one to drop a condition is.
     if chosen.condition and not item.shape.endswith("gateway"):
-        hands.press("ArrowDown")
-    hands.press("Enter")
+        driver.press("ArrowDown")
+    driver.press("Enter")
 
 
 # Each gives the item that it has drawn, if it has drawn one.
@@ -172,53 +172,55 @@ GESTURES: dict[str, Callable[..., Any]] = {
 }
 
 
-def _diagram(hands: Hands) -> Diagram:
-    return Diagram(hands.sight.board(), hands.sight.document())
+def _diagram(driver: InputDriver) -> Diagram:
+    return Diagram(driver.observer.board(), driver.observer.document())
 
 
-def _just_drawn(hands: Hands, before: Any, kind: type[Step | Arrow]) -> Any:
-    for item in hands.sight.board().values():
+def _just_drawn(driver: InputDriver, before: Any, kind: type[Step | Arrow]) -> Any:
+    for item in driver.observer.board().values():
         if isinstance(item, kind) and item.id not in before:
             return item
     raise cannot("draw there")
 
 
-def _select(hands: Hands, item: Item) -> None:
-    if hands.selected == {item.id}:
+def _select(driver: InputDriver, item: Item) -> None:
+    if driver.selected == {item.id}:
         return
-    hands.come_close()
-    _deselect(hands)
-    for spot in spots_in(_diagram(hands).where_pointer_is_on(item)):
-        if hands.selected != {item.id}:
-            hands.click(spot)
+    driver.zoom_in()
+    _deselect(driver)
+    for spot in spots_in(_diagram(driver).where_pointer_is_on(item)):
+        if driver.selected != {item.id}:
+            driver.click(spot)
     # What is covered is found by the app's search.
     for skipped in range(_MOST_SEARCH_RESULTS):
-        if hands.selected == {item.id}:
+        if driver.selected == {item.id}:
             return
-        hands.press("Control+f")
-        hands.type(item.id)
-        hands.press("ArrowDown " * skipped + "Enter")
+        driver.press("Control+f")
+        driver.type(item.id)
+        driver.press("ArrowDown " * skipped + "Enter")
     raise cannot(f"select {item.id}")
 
 
-def _deselect(hands: Hands) -> None:
+def _deselect(driver: InputDriver) -> None:
     """Puts away the menu beside the selection, which may cover anything."""
-    if not hands.selected:
+    if not driver.selected:
         return
-    diagram = _diagram(hands)
-    ground = area_of(hands.in_view) - diagram.taken() - diagram.menus_of(hands.selected, hands.zoom)
+    diagram = _diagram(driver)
+    ground = (
+        area_of(driver.in_view) - diagram.taken() - diagram.menus_of(driver.selected, driver.zoom)
+    )
     outside = ground - diagram.containers()
     if spot := next(spots_in(outside if outside.area else ground), None):
-        hands.click(spot)
+        driver.click(spot)
 
 
-def _middle_of(hands: Hands, item: Item) -> Point:
-    return _nearest(_diagram(hands).where_pointer_is_on(item), item, f"point at {item.id}")
+def _middle_of(driver: InputDriver, item: Item) -> Point:
+    return _nearest(_diagram(driver).where_pointer_is_on(item), item, f"point at {item.id}")
 
 
-def _drop_for(hands: Hands, like: Step, moving: str = "") -> Point:
+def _drop_for(driver: InputDriver, like: Step, moving: str = "") -> Point:
     """As near to its place as the app takes it, without splicing it into a flow."""
-    region = _diagram(hands).where_to_drop(like, moving)
+    region = _diagram(driver).where_to_drop(like, moving)
     return _nearest(region, like, "put a step there")
 
 
@@ -228,16 +230,16 @@ def _nearest(region: BaseGeometry, item: Item, purpose: str) -> Point:
     return nearest_in(region, Rect.of(item).centre)
 
 
-def _nudge(hands: Hands, id: str, like: Step) -> None:
+def _nudge(driver: InputDriver, id: str, like: Step) -> None:
     """The arrow keys move a step exactly: it neither snaps, nor is spliced into a flow."""
-    step: Any = hands.sight.board()[id]
+    step: Any = driver.observer.board()[id]
     keys = [
         *_arrow_keys(like.x - step.x, "ArrowLeft", "ArrowRight"),
         *_arrow_keys(like.y - step.y, "ArrowUp", "ArrowDown"),
     ]
     if keys and like.shape != "boundary_event":
-        _select(hands, step)
-        hands.press(*keys)
+        _select(driver, step)
+        driver.press(*keys)
 
 
 def _arrow_keys(distance: float, back: str, forth: str) -> list[str]:
@@ -247,20 +249,20 @@ def _arrow_keys(distance: float, back: str, forth: str) -> list[str]:
     return [stride_key] * abs(strides) + [forth if rest > 0 else back] * abs(rest)
 
 
-def _write(hands: Hands, text: str) -> None:
+def _write(driver: InputDriver, text: str) -> None:
     """Replaces the selected text, and ends the editing, as Enter does."""
     first, *others = text.split("\n")
-    hands.type(first)
+    driver.type(first)
     for line in others:
-        hands.press("Shift+Enter")
-        hands.type(line)
-    hands.press("Enter")
+        driver.press("Shift+Enter")
+        driver.type(line)
+    driver.press("Enter")
 
 
-def _replace(hands: Hands, entry: str) -> None:
-    hands.press("r")
-    hands.type(entry)
-    hands.press("Enter")
+def _replace(driver: InputDriver, entry: str) -> None:
+    driver.press("r")
+    driver.type(entry)
+    driver.press("Enter")
 
 
 def _family(step: Step) -> str:

@@ -8,8 +8,8 @@ import shapely
 from shapely import affinity
 from shapely.geometry.base import BaseGeometry
 
+from practonaut.kinds.diagram.apps.driver import area_of
 from practonaut.kinds.diagram.apps.excalidraw.loading import Element
-from practonaut.kinds.diagram.apps.hands import area_of
 from practonaut.kinds.diagram.board.geometry import route
 from practonaut.kinds.diagram.board.polylines import spline
 from practonaut.kinds.diagram.board.rects import Rect

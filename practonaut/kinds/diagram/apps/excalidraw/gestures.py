@@ -11,13 +11,19 @@ from typing import Any
 
 import shapely
 
+from practonaut.kinds.diagram.apps.driver import (
+    CLOSE_ZOOM,
+    InputDriver,
+    Viewport,
+    cannot,
+    nearest_in,
+)
 from practonaut.kinds.diagram.apps.excalidraw.selecting import (
     drawing_in,
     select,
     select_with_groups,
 )
 from practonaut.kinds.diagram.apps.excalidraw.style_panel import set_colour, set_heads
-from practonaut.kinds.diagram.apps.hands import CLOSE_ZOOM, Hands, Viewport, cannot, nearest_in
 from practonaut.kinds.diagram.board.geometry import Point
 from practonaut.kinds.diagram.board.items import altered, of_kind
 from practonaut.kinds.diagram.board.rects import Rect
@@ -34,113 +40,115 @@ _CLOSE_ENOUGH = 0.5
 _ROOM_FOR_ENDS = 60
 
 
-def add_step(hands: Hands, item: None, like: Step, **_: Any) -> Step:
-    step = _write_text(hands, like) if like.shape == "text" else _draw_shape(hands, like)
+def add_step(driver: InputDriver, item: None, like: Step, **_: Any) -> Step:
+    step = _write_text(driver, like) if like.shape == "text" else _draw_shape(driver, like)
     # What is new gets the colours that were picked last.
-    _paint(hands, step, like)
+    _paint(driver, step, like)
     if like.label and like.shape != "text":
-        _write_label(hands, like.label)
-    _move(hands, step.id, like)
+        _write_label(driver, like.label)
+    _move(driver, step.id, like)
     return step
 
 
-def rename_step(hands: Hands, item: Step | Arrow, like: Step | Arrow, **_: Any) -> None:
-    select(hands, item.id)
+def rename_step(driver: InputDriver, item: Step | Arrow, like: Step | Arrow, **_: Any) -> None:
+    select(driver, item.id)
     if not item.label and item.stroke != "transparent":
         # A new label gets the colour that was picked last.
-        set_colour(hands, "stroke", item.stroke)
-    _write_label(hands, like.label)
+        set_colour(driver, "stroke", item.stroke)
+    _write_label(driver, like.label)
 
 
-def move_step(hands: Hands, item: Step, like: Step, **_: Any) -> None:
-    _move(hands, item.id, like)
+def move_step(driver: InputDriver, item: Step, like: Step, **_: Any) -> None:
+    _move(driver, item.id, like)
 
 
-def resize_step(hands: Hands, item: Step, like: Step, **_: Any) -> None:
-    select(hands, item.id)
-    hands.come_close()
+def resize_step(driver: InputDriver, item: Step, like: Step, **_: Any) -> None:
+    select(driver, item.id)
+    driver.zoom_in()
     corner = _corner(item, item, 0)
-    hands.show(corner, _corner(item, like, 0))
-    beside = _HANDLE_OFFSET / hands.zoom
+    driver.show(corner, _corner(item, like, 0))
+    beside = _HANDLE_OFFSET / driver.zoom
     # Shift frees a picture's proportions, and fixes those of a shape.
     held = ["Shift"] if item.shape == "image" else []
-    hands.drag(_corner(item, item, beside), _corner(item, like, beside), modifiers=held)
-    _move(hands, item.id, like)
+    driver.drag(_corner(item, item, beside), _corner(item, like, beside), modifiers=held)
+    _move(driver, item.id, like)
 
 
-def set_style(hands: Hands, item: Step | Arrow, like: Any, **_: Any) -> Step | None:
-    select(hands, item.id)
+def set_style(driver: InputDriver, item: Step | Arrow, like: Any, **_: Any) -> Step | None:
+    select(driver, item.id)
     if isinstance(item, Step) and item.shape != like.shape:
-        return _redraw(hands, item, like)
-    _paint(hands, item, like)
+        return _redraw(driver, item, like)
+    _paint(driver, item, like)
     return None
 
 
-def delete(hands: Hands, item: Step | Arrow | Frame, like: None, **_: Any) -> None:
-    select(hands, item.id)
-    hands.press("Delete")
+def delete(driver: InputDriver, item: Step | Arrow | Frame, like: None, **_: Any) -> None:
+    select(driver, item.id)
+    driver.press("Delete")
 
 
-def connect(hands: Hands, item: None, like: Arrow, **_: Any) -> Arrow:
-    with _reachable(hands, like.source, like.target):
-        start = _end_on(hands, like.source, _tip(like, "start"))
-        end = _end_on(hands, like.target, _tip(like, "end"), away_from=start)
-        hands.press("a")
-        if hands.fits(start, end, hands.zoom):
-            hands.drag(start, end)
+def connect(driver: InputDriver, item: None, like: Arrow, **_: Any) -> Arrow:
+    with _reachable(driver, like.source, like.target):
+        start = _end_on(driver, like.source, _tip(like, "start"))
+        end = _end_on(driver, like.target, _tip(like, "end"), away_from=start)
+        driver.press("a")
+        if driver.fits(start, end, driver.zoom):
+            driver.drag(start, end)
         else:
             # Between two clicks the view can scroll.
-            hands.click(start)
-            hands.click(end)
-            hands.press("Enter")
-        arrow: Arrow = _just_drawn(hands)
-        _paint(hands, arrow, like)
+            driver.click(start)
+            driver.click(end)
+            driver.press("Enter")
+        arrow: Arrow = _just_drawn(driver)
+        _paint(driver, arrow, like)
         if like.label:
-            _write_label(hands, like.label)
+            _write_label(driver, like.label)
     return arrow
 
 
-def reconnect_end(hands: Hands, item: Arrow, like: Arrow, end: str, **_: Any) -> None:
+def reconnect_end(driver: InputDriver, item: Arrow, like: Arrow, end: str, **_: Any) -> None:
     other_end = "end" if end == "start" else "start"
-    kept = _bound_at(_now(hands, item.id), other_end)
-    _drag_end(hands, item, like, end)
+    kept = _bound_at(_now(driver, item.id), other_end)
+    _drag_end(driver, item, like, end)
     # The app also binds the other end afresh, to whatever lies on top there.
-    if kept and _bound_at(_now(hands, item.id), other_end) != kept:
-        _drag_end(hands, item, like, other_end)
+    if kept and _bound_at(_now(driver, item.id), other_end) != kept:
+        _drag_end(driver, item, like, other_end)
 
 
-def add_frame(hands: Hands, item: None, like: Frame, **_: Any) -> Frame:
+def add_frame(driver: InputDriver, item: None, like: Frame, **_: Any) -> Frame:
     box = Rect.of(like)
-    hands.press("f")
-    hands.drag((box.left, box.top), (box.right, box.bottom))
-    frame: Frame = _just_drawn(hands)
-    rename_frame(hands, frame, like)
+    driver.press("f")
+    driver.drag((box.left, box.top), (box.right, box.bottom))
+    frame: Frame = _just_drawn(driver)
+    rename_frame(driver, frame, like)
     return frame
 
 
-def rename_frame(hands: Hands, item: Frame, like: Frame, **_: Any) -> None:
-    select(hands, item.id)
-    hands.scroll_to((item.x, item.y))
-    hands.press("Enter")
-    hands.type(like.name)
-    hands.press("Enter")
+def rename_frame(driver: InputDriver, item: Frame, like: Frame, **_: Any) -> None:
+    select(driver, item.id)
+    driver.scroll_to((item.x, item.y))
+    driver.press("Enter")
+    driver.type(like.name)
+    driver.press("Enter")
 
 
-def group_steps(hands: Hands, item: None, like: None, ids: list[str], **_: Any) -> None:
-    select_with_groups(hands, ids)
-    hands.press("Control+g")
+def group_steps(driver: InputDriver, item: None, like: None, ids: list[str], **_: Any) -> None:
+    select_with_groups(driver, ids)
+    driver.press("Control+g")
 
 
-def ungroup(hands: Hands, item: None, like: None, id: str, **_: Any) -> None:
-    members = [one.id for one in hands.sight.board().values() if id in getattr(one, "groups", ())]
-    drawing = drawing_in(hands)
-    member = _now(hands, max(members, key=lambda one: drawing.where_clicks_hit(one).area))
-    select_with_groups(hands, [member.id])
+def ungroup(driver: InputDriver, item: None, like: None, id: str, **_: Any) -> None:
+    members = [
+        one.id for one in driver.observer.board().values() if id in getattr(one, "groups", ())
+    ]
+    drawing = drawing_in(driver)
+    member = _now(driver, max(members, key=lambda one: drawing.where_clicks_hit(one).area))
+    select_with_groups(driver, [member.id])
     # Each double click goes one group further in.
     for _outer in member.groups[list(member.groups).index(id) + 1 :]:
-        spot = drawing_in(hands).where_clicks_hit(member.id).representative_point()
-        hands.click((spot.x, spot.y), count=2)
-    hands.press("Control+Shift+g")
+        spot = drawing_in(driver).where_clicks_hit(member.id).representative_point()
+        driver.click((spot.x, spot.y), count=2)
+    driver.press("Control+Shift+g")
 
 
 # Each gives the item that it has drawn, if it has drawn one.
@@ -164,122 +172,122 @@ GESTURES: dict[str, Callable[..., Any]] = {
 }
 
 
-def _now(hands: Hands, id: str) -> Any:
-    return hands.sight.board()[id]
+def _now(driver: InputDriver, id: str) -> Any:
+    return driver.observer.board()[id]
 
 
-def _just_drawn(hands: Hands) -> Any:
-    if len(hands.selected) != 1 or not hands.selected <= hands.sight.board().keys():
+def _just_drawn(driver: InputDriver) -> Any:
+    if len(driver.selected) != 1 or not driver.selected <= driver.observer.board().keys():
         raise cannot("draw there")
-    return _now(hands, hands.selected.pop())
+    return _now(driver, driver.selected.pop())
 
 
-def _draw_shape(hands: Hands, like: Step) -> Step:
+def _draw_shape(driver: InputDriver, like: Step) -> Step:
     box = Rect.of(like)
-    hands.press(_TOOLS[like.shape])
+    driver.press(_TOOLS[like.shape])
     # With Alt it grows from its centre, and so joins the frame that its centre is in.
-    hands.drag(box.centre, (box.right, box.bottom), modifiers=["Alt"])
-    step: Step = _just_drawn(hands)
+    driver.drag(box.centre, (box.right, box.bottom), modifiers=["Alt"])
+    step: Step = _just_drawn(driver)
     return step
 
 
-def _write_text(hands: Hands, like: Step) -> Step:
+def _write_text(driver: InputDriver, like: Step) -> Step:
     """In empty space, since over an element the tool would edit that one's text."""
-    clearance = _SHORTEST_ARROW / hands.zoom
-    spot = nearest_in(drawing_in(hands).empty_space(clearance), (like.x, like.y))
-    hands.press("t")
-    hands.click(spot)
-    hands.type(like.label)
-    hands.press("Escape")
-    step: Step = _just_drawn(hands)
+    clearance = _SHORTEST_ARROW / driver.zoom
+    spot = nearest_in(drawing_in(driver).empty_space(clearance), (like.x, like.y))
+    driver.press("t")
+    driver.click(spot)
+    driver.type(like.label)
+    driver.press("Escape")
+    step: Step = _just_drawn(driver)
     return step
 
 
-def _write_label(hands: Hands, text: str) -> None:
-    [id] = hands.selected
+def _write_label(driver: InputDriver, text: str) -> None:
+    [id] = driver.selected
     # The browser would shift the page to show a field that is off the screen.
-    hands.scroll_to(Rect.of(_now(hands, id)).centre)
-    hands.press("Enter")
-    hands.type(text)
-    hands.press("Escape")
+    driver.scroll_to(Rect.of(_now(driver, id)).centre)
+    driver.press("Enter")
+    driver.type(text)
+    driver.press("Escape")
 
 
-def _paint(hands: Hands, item: Step | Arrow, like: Any) -> None:
+def _paint(driver: InputDriver, item: Step | Arrow, like: Any) -> None:
     if item.stroke != like.stroke:
-        set_colour(hands, "stroke", like.stroke)
+        set_colour(driver, "stroke", like.stroke)
     if isinstance(item, Arrow):
-        set_heads(hands, item, like.heads)
+        set_heads(driver, item, like.heads)
     elif item.fill != like.fill:
-        set_colour(hands, "fill", like.fill)
+        set_colour(driver, "fill", like.fill)
 
 
-def _move(hands: Hands, id: str, like: Step) -> None:
+def _move(driver: InputDriver, id: str, like: Step) -> None:
     """By its centre if that is free, since a step joins the frame under the pointer."""
-    step = _now(hands, id)
+    step = _now(driver, id)
     if math.dist((step.x, step.y), (like.x, like.y)) < _CLOSE_ENOUGH:
         return
-    select(hands, id)
+    select(driver, id)
     x, y = Rect.of(step).centre
-    if not (region := drawing_in(hands).where_to_grab(id)).is_empty:
+    if not (region := drawing_in(driver).where_to_grab(id)).is_empty:
         x, y = nearest_in(region, (x, y))
-    for start, end in hands.legs((x, y), (x + like.x - step.x, y + like.y - step.y)):
-        hands.drag(start, end)
+    for start, end in driver.legs((x, y), (x + like.x - step.x, y + like.y - step.y)):
+        driver.drag(start, end)
 
 
-def _redraw(hands: Hands, item: Step, like: Step) -> Step:
+def _redraw(driver: InputDriver, item: Step, like: Step) -> Step:
     """This version of the app cannot change a shape. A new one gets its style and its arrows."""
-    arrows = of_kind(hands.sight.board(), Arrow)
-    hands.press("Control+Alt+c Delete")
-    step = _draw_shape(hands, like)
+    arrows = of_kind(driver.observer.board(), Arrow)
+    driver.press("Control+Alt+c Delete")
+    step = _draw_shape(driver, like)
     if like.label:
-        _write_label(hands, like.label)
-    hands.press("Control+Alt+v")
-    _paint(hands, _now(hands, step.id), like)
+        _write_label(driver, like.label)
+    driver.press("Control+Alt+v")
+    _paint(driver, _now(driver, step.id), like)
     for arrow in arrows:
         for end, field in ("start", "source"), ("end", "target"):
             if getattr(arrow, field) == item.id:
-                reconnect_end(hands, arrow, altered(arrow, **{field: step.id}), end)
+                reconnect_end(driver, arrow, altered(arrow, **{field: step.id}), end)
     return step
 
 
-def _drag_end(hands: Hands, item: Arrow, like: Arrow, end: str) -> None:
+def _drag_end(driver: InputDriver, item: Arrow, like: Arrow, end: str) -> None:
     target = _bound_at(like, end)
-    with _reachable(hands, target):
-        select(hands, item.id)
-        drop = _end_on(hands, target, _tip(like, end))
-        tip = _tip(_now(hands, item.id), end)
-        if not hands.fits(tip, drop, CLOSE_ZOOM):
+    with _reachable(driver, target):
+        select(driver, item.id)
+        drop = _end_on(driver, target, _tip(like, end))
+        tip = _tip(_now(driver, item.id), end)
+        if not driver.fits(tip, drop, CLOSE_ZOOM):
             # From afar an end binds too widely, so it first comes near. Control keeps it loose.
-            for leg in hands.legs(tip, drop):
-                hands.drag(_tip(_now(hands, item.id), end), leg[1], modifiers=["Control"])
-            hands.come_close()
-            tip = _tip(_now(hands, item.id), end)
-        hands.show(tip, drop)
-        hands.drag(tip, _end_on(hands, target, drop))
+            for leg in driver.legs(tip, drop):
+                driver.drag(_tip(_now(driver, item.id), end), leg[1], modifiers=["Control"])
+            driver.zoom_in()
+            tip = _tip(_now(driver, item.id), end)
+        driver.show(tip, drop)
+        driver.drag(tip, _end_on(driver, target, drop))
 
 
 @contextmanager
-def _reachable(hands: Hands, *ids: str) -> Iterator[None]:
+def _reachable(driver: InputDriver, *ids: str) -> Iterator[None]:
     """Meanwhile an arrow can be bound to each. One that is covered is moved out, and back."""
-    hands.come_close()
+    driver.zoom_in()
     with ExitStack() as afterwards:
         for id in ids:
-            drawing, step = drawing_in(hands), _now(hands, id)
+            drawing, step = drawing_in(driver), _now(driver, id)
             if drawing.where_ends_bind(id).is_empty:
                 box = Rect.of(step)
                 room = drawing.empty_space(max(box.width, box.height) + _ROOM_FOR_ENDS)
                 x, y = nearest_in(room, box.centre)
-                _move(hands, id, altered(step, x=x - box.width / 2, y=y - box.height / 2))
-                hands.come_close()
-                afterwards.callback(_move, hands, id, step)
+                _move(driver, id, altered(step, x=x - box.width / 2, y=y - box.height / 2))
+                driver.zoom_in()
+                afterwards.callback(_move, driver, id, step)
         yield
 
 
-def _end_on(hands: Hands, id: str, wanted: Point, away_from: Point | None = None) -> Point:
+def _end_on(driver: InputDriver, id: str, wanted: Point, away_from: Point | None = None) -> Point:
     """The nearest point to the wanted one at which an arrow binds to that step."""
-    region = drawing_in(hands).where_ends_bind(id)
+    region = drawing_in(driver).where_ends_bind(id)
     if away_from:
-        region -= shapely.Point(away_from).buffer(_SHORTEST_ARROW / hands.zoom)
+        region -= shapely.Point(away_from).buffer(_SHORTEST_ARROW / driver.zoom)
     if region.is_empty:
         raise cannot(f"bind an arrow to {id}")
     return nearest_in(region, wanted)

@@ -1,6 +1,6 @@
 """Sets the colours and arrowheads of what is selected. Places are on the screen."""
 
-from practonaut.kinds.diagram.apps.hands import Hands
+from practonaut.kinds.diagram.apps.driver import InputDriver
 from practonaut.v1.board_pb2 import Arrow
 
 # The colours that take one click, as a board spells them.
@@ -17,25 +17,25 @@ _HEADS_Y = 476
 _HEADS_Y_WITH_LABEL = 618
 
 
-def set_colour(hands: Hands, aspect: str, colour: str) -> None:
+def set_colour(driver: InputDriver, aspect: str, colour: str) -> None:
     picks, y = _QUICK_PICKS[aspect], _ROW_Y[aspect]
     if colour in picks:
-        hands.send("click", x=_PICKS_X[picks.index(colour)], y=y)
+        driver.send("click", x=_PICKS_X[picks.index(colour)], y=y)
         return
     # From the default colour, which has no shades, one Tab leads to the field for any colour.
-    set_colour(hands, aspect, "")
-    hands.send("click", x=_PICKER_X, y=y)
-    hands.press("Tab Control+a")
+    set_colour(driver, aspect, "")
+    driver.send("click", x=_PICKER_X, y=y)
+    driver.press("Tab Control+a")
     # The first digits may be a colour that the drawing has, whose swatch would take the focus.
     # So the text is no colour at all until it is complete.
-    hands.type("?" + colour.removeprefix("#"))
-    hands.press("Home Delete")
-    hands.send("click", x=_PICKER_X, y=y)
+    driver.type("?" + colour.removeprefix("#"))
+    driver.press("Home Delete")
+    driver.send("click", x=_PICKER_X, y=y)
 
 
-def set_heads(hands: Hands, arrow: Arrow, heads: str) -> None:
+def set_heads(driver: InputDriver, arrow: Arrow, heads: str) -> None:
     for end, x in _HEADS_X.items():
         is_wanted = heads in (end, "both")
         if is_wanted != (arrow.heads in (end, "both")):
-            hands.send("click", x=x, y=_HEADS_Y_WITH_LABEL if arrow.label else _HEADS_Y)
-            hands.press("w Escape" if is_wanted else "q Escape")
+            driver.send("click", x=x, y=_HEADS_Y_WITH_LABEL if arrow.label else _HEADS_Y)
+            driver.press("w Escape" if is_wanted else "q Escape")

@@ -23,7 +23,7 @@ _SHORTEST_DRAG = 20
 _MOST_SPOTS = 3
 
 
-class Sight(Protocol):
+class Observer(Protocol):
     """What a model would make out from a screenshot. It changes nothing, and costs nothing."""
 
     def board(self) -> Items: ...
@@ -45,25 +45,25 @@ class Viewport:
 
 
 @dataclass(frozen=True)
-class Hands:
+class InputDriver:
     """Points are on the board. `send` takes a tool of the pixels interface, and its arguments."""
 
     send: Callable[..., object]
-    sight: Sight
+    observer: Observer
     viewport: Viewport
 
     @property
     def zoom(self) -> float:
-        return self.sight.screen().view.width
+        return self.observer.screen().view.width
 
     @property
     def selected(self) -> set[str]:
-        return set(self.sight.screen().selected)
+        return set(self.observer.screen().selected)
 
     @property
     def in_view(self) -> Rect:
         """The part of the board that can be clicked now."""
-        view, clear = self.sight.screen().view, self.viewport.clear
+        view, clear = self.observer.screen().view, self.viewport.clear
         return Rect.at(
             (clear.left - view.x) / view.width,
             (clear.top - view.y) / view.width,
@@ -93,7 +93,7 @@ class Hands:
         else:
             self.press("Delete")
 
-    def come_close(self, least: float = CLOSE_ZOOM) -> None:
+    def zoom_in(self, least: float = CLOSE_ZOOM) -> None:
         if self.zoom < least:
             self.press("Control+0")
 
@@ -132,7 +132,7 @@ class Hands:
         ]
 
     def _on_screen(self, point: Point) -> dict[str, float]:
-        view = self.sight.screen().view
+        view = self.observer.screen().view
         return {"x": view.x + point[0] * view.width, "y": view.y + point[1] * view.height}
 
 
