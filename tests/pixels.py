@@ -1,7 +1,7 @@
 """A session on the pixels interface, as its agent calls it and as its owner sees it."""
 
 from practonaut.client.tools import Tools
-from practonaut.kinds.diagram.agents.gesturing import do_by_hand
+from practonaut.kinds.diagram.agents.by_gestures import do_by_hand
 from practonaut.kinds.diagram.authoring.drafts import Options, draft_from, finished
 from practonaut.v1.host_pb2 import PIXELS
 from practonaut.v1.world_pb2 import Budget

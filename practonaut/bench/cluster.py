@@ -11,10 +11,10 @@ from typing import Any
 
 from practonaut import __version__
 from practonaut.base.errors import PractonautError, Unavailable
-from practonaut.bench.agents import Agent, Ending
+from practonaut.bench.agents import Agent, AgentResult
 from practonaut.bench.agents.choice import agent_for
 from practonaut.bench.plan import Plan
-from practonaut.bench.run import Outcome, Slot, perform
+from practonaut.bench.run import Outcome, PlannedRun, execute_run
 from practonaut.bench.runner import Start
 from practonaut.bench.secrecy import without_secrets
 from practonaut.client.owner import Owner
@@ -41,18 +41,18 @@ def on_cluster(plan: Plan, address: str) -> Iterator[Start]:
     remote, report = ray.remote(**options)(_on_node), plan.report
     terms = __version__, report.mode, report.isolation
 
-    def start(slot: Slot) -> Future[Outcome]:
+    def start(planned: PlannedRun) -> Future[Outcome]:
         outcome: Future[Outcome] = Future()
 
         def deliver(done: Future[Any]) -> None:
             error = done.exception()
             outcome.set_result(
-                _unscored(slot, f"The cluster lost the run: {error}"[:500])
+                _unscored(planned, f"The cluster lost the run: {error}"[:500])
                 if error
                 else done.result()
             )
 
-        reference = remote.remote(slot, plan.command, report.setup.model_dump_json(), terms)
+        reference = remote.remote(planned, plan.command, report.setup.model_dump_json(), terms)
         reference.future().add_done_callback(deliver)
         return outcome
 
@@ -67,16 +67,16 @@ def on_cluster(plan: Plan, address: str) -> Iterator[Start]:
         os.dup2(stdout, 1)
 
 
-def _on_node(slot: Slot, command: str, setup: str, terms: tuple[str, ...]) -> Outcome:
+def _on_node(planned: PlannedRun, command: str, setup: str, terms: tuple[str, ...]) -> Outcome:
     try:
         owner, agent = _owner_and_agent(command, setup)
     except PractonautError as error:
-        return _unscored(slot, f"A node cannot run the agent: {error}")
+        return _unscored(planned, f"A node cannot run the agent: {error}")
     if terms != (here := (__version__, MODES[owner.mode], agent.isolation)):
         return _unscored(
-            slot, f"A node runs on {', '.join(here)}, and the bench on {', '.join(terms)}."
+            planned, f"A node runs on {', '.join(here)}, and the bench on {', '.join(terms)}."
         )
-    return perform(slot, Setup.model_validate_json(setup), agent, owner, threading.Event())
+    return execute_run(planned, Setup.model_validate_json(setup), agent, owner, threading.Event())
 
 
 @cache
@@ -85,5 +85,5 @@ def _owner_and_agent(command: str, setup: str) -> tuple[Owner, Agent]:
     return Owner(), agent_for(command, Setup.model_validate_json(setup))
 
 
-def _unscored(slot: Slot, cause: str) -> Outcome:
-    return slot.as_run(Ending("infra_error", cause), {}), {}
+def _unscored(planned: PlannedRun, cause: str) -> Outcome:
+    return planned.as_run(AgentResult("infra_error", cause), {}), {}

@@ -14,7 +14,7 @@ from practonaut.bench.agents import Agent
 from practonaut.bench.agents.choice import agent_for, kind_of
 from practonaut.bench.agents.template import files_named_in
 from practonaut.bench.cost import is_uncounted
-from practonaut.bench.run import Slot
+from practonaut.bench.run import PlannedRun
 from practonaut.bench.secrecy import without_secrets
 from practonaut.client.owner import Owner
 from practonaut.client.replies import MODES
@@ -79,7 +79,7 @@ class Plan:
             instances=planned,
             runs=[],
             summary=summary_of([], planned, setup),
-            **_circumstances(agent, instances, owner),
+            **_environment(agent, instances, owner),
         )
         folder.lock()
         folder.require_unused()
@@ -120,19 +120,19 @@ class Plan:
         ):
             raise BadInput("The tasks are not those that the bench began with. Start a new one.")
         plan = cls(folder, report, command, agent, {}, max_cost)
-        plan.take_stock()
-        plan.carry_on_under(_circumstances(agent, instances, owner))
+        plan.load_runs()
+        plan._resume_under(_environment(agent, instances, owner))
         _require_no_answer_shared(setup, instances, owner)
         return plan
 
-    def carry_on_under(self, circumstances: dict[str, Any]) -> None:
+    def _resume_under(self, environment: dict[str, Any]) -> None:
         """One report never mixes the verdicts of two versions."""
-        was, now = self.report.versions, circumstances["versions"]
-        _require_same(self.report, {name: circumstances[name] for name in ("mode", "isolation")})
-        scored = sum(map(self.is_scored, slots := self.slots()))
+        was, now = self.report.versions, environment["versions"]
+        _require_same(self.report, {name: environment[name] for name in ("mode", "isolation")})
+        scored = sum(map(self.is_scored, planned_runs := self.planned_runs()))
         if scored == 0:
             self.report = self.report.model_copy(update={"versions": now})
-        elif scored < len(slots) and was != now:
+        elif scored < len(planned_runs) and was != now:
             changed = [name for name in was | now if was.get(name) != now.get(name)]
             then = ", ".join(f"{name} {was.get(name)}" for name in changed)
             today = ", ".join(f"{name} {now.get(name)}" for name in changed)
@@ -142,12 +142,15 @@ class Plan:
                 "it began with. `practonaut report` still opens it."
             )
 
-    def take_stock(self) -> None:
+    def load_runs(self) -> None:
         self.runs = {(run.instance, run.repeat): run for run in self.folder.stored_runs()}
 
-    def slots(self) -> list[Slot]:
+    def planned_runs(self) -> list[PlannedRun]:
         planned = self.report.planned_runs()
-        return [Slot(self.folder.instance(one.hash), seed, repeat) for one, seed, repeat in planned]
+        return [
+            PlannedRun(self.folder.instance(one.hash), seed, repeat)
+            for one, seed, repeat in planned
+        ]
 
     def keep(self, run: Run, files: Mapping[str, bytes]) -> None:
         """A retry replaces an unscored run, but what that one cost is still spent."""
@@ -159,8 +162,8 @@ class Plan:
         self.folder.write_run(run, files)
         self.runs[run.instance, run.repeat] = run
 
-    def is_scored(self, slot: Slot) -> bool:
-        return slot.key in self.runs and self.runs[slot.key].passed is not None
+    def is_scored(self, planned: PlannedRun) -> bool:
+        return planned.key in self.runs and self.runs[planned.key].passed is not None
 
     def cost_cap(self) -> CostCap | None:
         if self.max_cost is None:
@@ -170,7 +173,9 @@ class Plan:
         return CostCap(dollars=self.max_cost, held=held)
 
     def write_report(self) -> Report:
-        runs = [self.runs[slot.key] for slot in self.slots() if slot.key in self.runs]
+        runs = [
+            self.runs[planned.key] for planned in self.planned_runs() if planned.key in self.runs
+        ]
         summary = summary_of(runs, self.report.instances, self.report.setup)
         update = {"runs": runs, "summary": summary, "cost_cap": self.cost_cap()}
         self.report = self.report.model_copy(update=update)
@@ -218,7 +223,7 @@ def _planned(same: list[Instance]) -> PlannedInstance:
     )
 
 
-def _circumstances(agent: Agent, instances: Sequence[Instance], owner: Owner) -> dict[str, Any]:
+def _environment(agent: Agent, instances: Sequence[Instance], owner: Owner) -> dict[str, Any]:
     versions = {"practonaut": __version__, "checker": str(CHECKER_VERSION)}
     versions |= {one.world.app: traits_of(one.world.app).version for one in instances}
     return {

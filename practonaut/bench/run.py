@@ -13,7 +13,7 @@ from typing import Literal
 
 from practonaut.base.errors import BadInput, Outage, PractonautError, Refusal
 from practonaut.base.files import read_file
-from practonaut.bench.agents import Agent, Assignment, Ending
+from practonaut.bench.agents import Agent, AgentResult, RunContext
 from practonaut.bench.cost import price
 from practonaut.bench.secrecy import scrub_record
 from practonaut.client.owner import Owner
@@ -30,7 +30,7 @@ Outcome = tuple[Run, dict[str, bytes]]
 
 
 @dataclass(frozen=True)
-class Slot:
+class PlannedRun:
     """A run that is planned."""
 
     instance: Instance
@@ -41,21 +41,23 @@ class Slot:
     def key(self) -> tuple[str, int]:
         return self.instance.hash, self.repeat
 
-    def as_run(self, ending: Ending, files: dict[str, bytes], **fields: object) -> Run:
+    def as_run(self, result: AgentResult, files: dict[str, bytes], **fields: object) -> Run:
         task, hash = self.instance.world.task, self.instance.hash
         name = re.sub(r"[^\w-]+", "-", task)[:60]
         place = {"folder": f"runs/{name}-{hash[:8]}-{self.repeat}", "instance": hash, "task": task}
-        how = {"status": ending.status, "cause": ending.cause.strip(), "usage": ending.usage}
+        how = {"status": result.status, "cause": result.cause.strip(), "usage": result.usage}
         plan = {"seed": self.seed, "repeat": self.repeat, "passed": None}
         digests = {name: digest(data) for name, data in files.items()}
         return Run.model_validate(place | how | plan | fields | {"files": digests})
 
 
-def perform(slot: Slot, setup: Setup, agent: Agent, owner: Owner, stop: threading.Event) -> Outcome:
+def execute_run(
+    planned: PlannedRun, setup: Setup, agent: Agent, owner: Owner, stop: threading.Event
+) -> Outcome:
     """Raises `Interrupted` once `stop` is set. Any failure of ours is an unscored run."""
-    world, ending, started = slot.instance.world, Ending(), time.monotonic()
+    world, result, started = planned.instance.world, AgentResult(), time.monotonic()
     settings, extension = settings_for(setup, world), traits_of(world.app).extension
-    settings.seed = slot.seed
+    settings.seed = planned.seed
     try:
         owner.group.ensure("mcp")
         session, gateway = owner.open(world, settings), owner.group.incarnation("mcp")
@@ -66,27 +68,29 @@ def perform(slot: Slot, setup: Setup, agent: Agent, owner: Owner, stop: threadin
             board = work / f"board{extension}" if setup.interface == "file" else None
             if board:
                 board.write_bytes(world.document)
-            ending = agent.work(
-                Assignment(owner, slot.instance, session, slot.repeat, Path(name), board, stop)
+            result = agent.run(
+                RunContext(
+                    owner, planned.instance, session, planned.repeat, Path(name), board, stop
+                )
             )
-            notes = _hand_in(board, session, slot, owner, ending) if board else []
+            notes = _hand_in(board, session, planned, owner, result) if board else []
         # A gateway that has gone is known by its successor.
         owner.group.ensure("mcp")
         owner.as_person(session.id).finish()
         record = owner.record(session.id)
     except PractonautError as error:
-        ending.status, ending.cause = "infra_error", str(error)
-        files = _output(ending)
-        return slot.as_run(ending, files, cost_source=_settle_cost(ending, calls=0)), files
-    _blame(record, ending, setup, cut_off=gateway != owner.group.incarnation("mcp"))
+        result.status, result.cause = "infra_error", str(error)
+        files = _output(result)
+        return planned.as_run(result, files, cost_source=_settle_cost(result, calls=0)), files
+    _attribute_failure(record, result, setup, cut_off=gateway != owner.group.incarnation("mcp"))
     scrub_record(record, session.agent_token)
     info, calls = record.info, len(record.calls)
     info.verdict.notes.extend(notes)
-    files = record_files(record, extension) | _output(ending)
-    scored = ending.status != "infra_error"
-    cost_source = _settle_cost(ending, calls)
-    run = slot.as_run(
-        ending,
+    files = record_files(record, extension) | _output(result)
+    scored = result.status != "infra_error"
+    cost_source = _settle_cost(result, calls)
+    run = planned.as_run(
+        result,
         files,
         passed=info.verdict.passed if scored else None,
         verdict=verdict_json(info.verdict) if scored else None,
@@ -100,10 +104,10 @@ def perform(slot: Slot, setup: Setup, agent: Agent, owner: Owner, stop: threadin
 
 
 def _hand_in(
-    board: Path, session: SessionInfo, slot: Slot, owner: Owner, ending: Ending
+    board: Path, session: SessionInfo, planned: PlannedRun, owner: Owner, result: AgentResult
 ) -> list[str]:
     """Has the app load the agent's file. Gives notes on what the app does not show of it."""
-    world = slot.instance.world
+    world = planned.instance.world
     try:
         if board.parent.is_symlink() or (
             os.path.lexists(board) and not stat.S_ISREG(board.lstat().st_mode)
@@ -112,33 +116,33 @@ def _hand_in(
         document = answer_document(world.app, world.document, read_file(board))
         owner.as_agent(session).submit(document)
     except (BadInput, Refusal) as error:
-        if ending.status == "completed":
-            ending.status = "agent_failed"
-        ending.cause += f" Its file was not taken: {str(error).replace(str(board), board.name)}"
+        if result.status == "completed":
+            result.status = "agent_failed"
+        result.cause += f" Its file was not taken: {str(error).replace(str(board), board.name)}"
         return []
     with suppress(BadInput):
         return list(owner.check_file(world, document).notes)
     return []
 
 
-def _blame(record: Record, ending: Ending, setup: Setup, *, cut_off: bool) -> None:
+def _attribute_failure(record: Record, result: AgentResult, setup: Setup, *, cut_off: bool) -> None:
     """A failure that is not the agent's must not count against it, nor undo a finished run."""
     is_over = _is_over(record)
-    if ending.status == "infra_error":
-        if ending.is_void or not is_over:
+    if result.status == "infra_error":
+        if result.is_void or not is_over:
             return
-        ending.status = "completed"
-        ending.cause = f"After its attempt was over: {ending.cause}"
+        result.status = "completed"
+        result.cause = f"After its attempt was over: {result.cause}"
     outage = next((c for c in record.calls if c.code in (Outage.code, "internal")), None)
     if not record.info.agent and setup.interface != "file":
-        ending.status, ending.cause = (
+        result.status, result.cause = (
             "infra_error",
-            f"The agent never saw the tools. {ending.cause}",
+            f"The agent never saw the tools. {result.cause}",
         )
     elif outage and not record.info.verdict.passed:
-        ending.status, ending.cause = "infra_error", outage.message
+        result.status, result.cause = "infra_error", outage.message
     elif cut_off and setup.interface != "file" and not (is_over or record.info.verdict.passed):
-        ending.status, ending.cause = "infra_error", "The MCP gateway restarted during the run."
+        result.status, result.cause = "infra_error", "The MCP gateway restarted during the run."
 
 
 def _is_over(record: Record) -> bool:
@@ -149,15 +153,15 @@ def _is_over(record: Record) -> bool:
     return any(call.tool == "finish" and not call.code for call in record.calls)
 
 
-def _settle_cost(ending: Ending, calls: int) -> Literal["reported", "priced"] | None:
+def _settle_cost(result: AgentResult, calls: int) -> Literal["reported", "priced"] | None:
     """Prices the tokens where the agent gave no cost, and says where the cost is from."""
-    if ending.usage.cost is not None:
+    if result.usage.cost is not None:
         return "reported"
     # A model is asked once for each call, and once more for its last words.
-    cost = price(ending.tokens, requests=calls + 1)
-    ending.usage = ending.usage.model_copy(update={"cost": cost})
+    cost = price(result.tokens, requests=calls + 1)
+    result.usage = result.usage.model_copy(update={"cost": cost})
     return None if cost is None else "priced"
 
 
-def _output(ending: Ending) -> dict[str, bytes]:
-    return {"agent.stdout": ending.stdout, "agent.stderr": ending.stderr}
+def _output(result: AgentResult) -> dict[str, bytes]:
+    return {"agent.stdout": result.stdout, "agent.stderr": result.stderr}

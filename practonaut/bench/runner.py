@@ -10,14 +10,14 @@ from contextlib import contextmanager
 
 from practonaut.bench.agents import Interrupted
 from practonaut.bench.plan import Plan
-from practonaut.bench.run import Outcome, Slot, perform
+from practonaut.bench.run import Outcome, PlannedRun, execute_run
 from practonaut.client.group import MOST_ENGINES
 from practonaut.client.owner import Owner
 from practonaut.report.format import Run
 from practonaut.v1.history_pb2 import REAL_ENGINE
 
 # Starts a run. Leaving the context ends those that are under way.
-Start = Callable[[Slot], Future[Outcome]]
+Start = Callable[[PlannedRun], Future[Outcome]]
 
 _RUNS_AN_ENGINE = 8
 _SECONDS_BETWEEN_REPORTS = 5
@@ -30,17 +30,17 @@ def locally(plan: Plan, owner: Owner, jobs: int) -> Iterator[Start]:
     stop = threading.Event()
     with ThreadPoolExecutor(jobs) as threads:
         try:
-            yield lambda slot: threads.submit(
-                perform, slot, plan.report.setup, plan.agent, owner, stop
+            yield lambda planned: threads.submit(
+                execute_run, planned, plan.report.setup, plan.agent, owner, stop
             )
         finally:
             stop.set()
 
 
-def work_through(plan: Plan, start: Start, jobs: int, on_run: Callable[[Run], None]) -> None:
+def run_plan(plan: Plan, start: Start, jobs: int, on_run: Callable[[Run], None]) -> None:
     """Starts no further run once `--max-cost` is spent. However it ends, the report is valid."""
     max_cost = math.inf if plan.max_cost is None else plan.max_cost
-    waiting = [slot for slot in reversed(plan.slots()) if not plan.is_scored(slot)]
+    waiting = [planned for planned in reversed(plan.planned_runs()) if not plan.is_scored(planned)]
     under_way: set[Future[Outcome]] = set()
     spent = sum(run.usage.cost or 0 for run in plan.runs.values())
     next_report = time.monotonic() + _SECONDS_BETWEEN_REPORTS
@@ -64,5 +64,5 @@ def work_through(plan: Plan, start: Start, jobs: int, on_run: Callable[[Run], No
     finally:
         if under_way:
             # An interrupt may have come between a run's folder and its entry here.
-            plan.take_stock()
+            plan.load_runs()
         plan.write_report()

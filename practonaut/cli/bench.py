@@ -137,7 +137,7 @@ def _run(plan: Any, owner: Any, jobs: int, ray: str | None) -> None:
     from rich.progress import MofNCompleteColumn, Progress
 
     from practonaut.bench.cost import is_uncounted
-    from practonaut.bench.runner import locally, work_through
+    from practonaut.bench.runner import locally, run_plan
     from practonaut.report.format import Run
 
     is_paid = plan.report.setup.agent_kind != "built-in"
@@ -155,9 +155,9 @@ def _run(plan: Any, owner: Any, jobs: int, ray: str | None) -> None:
             *columns, console=console, transient=True, disable=not console.is_terminal
         ) as progress,
     ):
-        slots = plan.slots()
+        planned_runs = plan.planned_runs()
         bar = progress.add_task(
-            "Running", total=len(slots), completed=sum(map(plan.is_scored, slots))
+            "Running", total=len(planned_runs), completed=sum(map(plan.is_scored, planned_runs))
         )
         warn_once = cache(warn)
 
@@ -166,4 +166,4 @@ def _run(plan: Any, owner: Any, jobs: int, ray: str | None) -> None:
             if plan.max_cost is not None and is_paid and is_uncounted(run):
                 warn_once(_CAP_DOES_NOT_HOLD)
 
-        work_through(plan, start, jobs, on_run)
+        run_plan(plan, start, jobs, on_run)

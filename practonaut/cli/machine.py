@@ -76,7 +76,7 @@ def _browser() -> str:
 def _main_job() -> str:
     from practonaut.client.owner import Owner
     from practonaut.client.replies import MODES
-    from practonaut.validation.rehearsal import verdict_after
+    from practonaut.validation.scratch import verdict_after
     from practonaut.worlds.instances import instance_of
     from practonaut.worlds.library import EXAMPLE
 

@@ -8,7 +8,7 @@ from practonaut.base.errors import BadInput, Refusal
 from practonaut.base.suggestions import did_you_mean
 from practonaut.client.owner import Owner
 from practonaut.kinds.diagram.apps import app_named
-from practonaut.validation.rehearsal import broken_by, rehearsal
+from practonaut.validation.scratch import broken_by, scratch_session
 from practonaut.worlds.instances import Instance, variants_of
 
 
@@ -44,7 +44,7 @@ def problems_of(instance: Instance, owner: Owner) -> Iterator[str]:
         yield f"budget.actions is less than the reference's {len(oracle.reference)} actions."
     where, unbroken = "reference", dict.fromkeys(ids)
     try:
-        with rehearsal(owner, world, oracle.reference) as solved:
+        with scratch_session(owner, world, oracle.reference) as solved:
             yield from (f"reference: {error.text}" for error in solved.check(untraced=True).errors)
             for number, miss in enumerate(oracle.near_misses):
                 where = f'near_misses[{number}] ("{miss.name}")'

@@ -14,6 +14,7 @@ from practonaut.base.messages import plain
 from practonaut.history.chain import world_hash
 from practonaut.kinds.diagram.apps import app_named, items_of, loadable_document
 from practonaut.kinds.diagram.goals.catalogue import catalogue_for
+from practonaut.kinds.diagram.tasks.fields import parse_into
 from practonaut.kinds.diagram.tasks.variants import (
     count_of,
     filled,
@@ -26,7 +27,6 @@ from practonaut.kinds.diagram.traits import traits_of
 from practonaut.runtime.home import Home
 from practonaut.v1.goal_pb2 import Goal
 from practonaut.v1.world_pb2 import Budget, World
-from practonaut.worlds.fields import parse_into
 from practonaut.worlds.formats import Oracle, WorldFile
 from practonaut.worlds.library import LIBRARY, challenge_names, world_folder
 

@@ -17,7 +17,7 @@ class Interrupted(Exception):
 
 
 @dataclass(frozen=True)
-class Assignment:
+class RunContext:
     owner: Owner
     instance: Instance
     session: SessionInfo
@@ -30,7 +30,7 @@ class Assignment:
 
 
 @dataclass
-class Ending:
+class AgentResult:
     status: Status = "completed"
     cause: str = ""
     usage: Usage = field(default_factory=Usage)
@@ -51,7 +51,7 @@ class Agent(Protocol):
     # Of what it runs, where that is known.
     versions: dict[str, str]
 
-    def work(self, assignment: Assignment) -> Ending: ...
+    def run(self, context: RunContext) -> AgentResult: ...
 
     def check_cost_cap(self) -> None:
         """Raises `BadInput` if it is clear beforehand that `--max-cost` could not hold."""

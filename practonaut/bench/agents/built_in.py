@@ -10,14 +10,14 @@ import orjson
 
 from practonaut import __version__
 from practonaut.base.errors import PractonautError, Refusal, Unavailable, error_for
-from practonaut.bench.agents import Assignment, Ending, Interrupted
+from practonaut.bench.agents import AgentResult, Interrupted, RunContext
 from practonaut.client.replies import board_json
-from practonaut.kinds.diagram.agents.gesturing import do_by_hand
+from practonaut.kinds.diagram.agents.by_gestures import do_by_hand
 from practonaut.kinds.diagram.agents.random_moves import random_input, random_move
 from practonaut.kinds.diagram.traits import traits_of
 from practonaut.report.format import Isolation
 from practonaut.v1.host_pb2 import PIXELS
-from practonaut.validation.rehearsal import rehearsal
+from practonaut.validation.scratch import scratch_session
 
 _PROTOCOL = "2025-06-18"
 _RANDOM_MOVES = 10
@@ -26,9 +26,9 @@ _RANDOM_MOVES = 10
 class Connection:
     """As little of an MCP client as a stateless server that answers in JSON needs."""
 
-    def __init__(self, assignment: Assignment, name: str) -> None:
-        self._assignment = assignment
-        self._http = HTTPConnection("127.0.0.1", assignment.owner.home.port("mcp"))
+    def __init__(self, context: RunContext, name: str) -> None:
+        self._context = context
+        self._http = HTTPConnection("127.0.0.1", context.owner.home.port("mcp"))
         client = {"name": name, "version": __version__}
         self._request("initialize", protocolVersion=_PROTOCOL, capabilities={}, clientInfo=client)
 
@@ -37,7 +37,7 @@ class Connection:
 
     def call(self, tool: str, /, **arguments: Any) -> dict[str, Any]:
         """Raises `Refusal` if the result is an error."""
-        if self._assignment.stop.is_set():
+        if self._context.stop.is_set():
             raise Interrupted
         result = self._request("tools/call", name=tool, arguments=arguments)
         reply: dict[str, Any] = orjson.loads(result["content"][0]["text"])
@@ -47,7 +47,7 @@ class Connection:
 
     def _request(self, method: str, **params: Any) -> Any:
         headers = {
-            "Authorization": f"Bearer {self._assignment.session.agent_token}",
+            "Authorization": f"Bearer {self._context.session.agent_token}",
             "Content-Type": "application/json",
             "Accept": "application/json, text/event-stream",
             "MCP-Protocol-Version": _PROTOCOL,
@@ -60,35 +60,35 @@ class Connection:
             raise Unavailable(f"The MCP gateway did not answer: {error!r}") from error
 
 
-def _oracle(assignment: Assignment, connect: Callable[[], Connection]) -> None:
-    instance, owner = assignment.instance, assignment.owner
+def _oracle(context: RunContext, connect: Callable[[], Connection]) -> None:
+    instance, owner = context.instance, context.owner
     reference = instance.required_oracle().reference
-    if assignment.board:
-        with rehearsal(owner, instance.world, reference) as client:
-            assignment.board.write_bytes(owner.export(client.id).data)
+    if context.board:
+        with scratch_session(owner, instance.world, reference) as client:
+            context.board.write_bytes(owner.export(client.id).data)
         return
     with closing(connect()) as connection:
         connection.call("observe")
-        if assignment.session.settings.interface == PIXELS:
-            do_by_hand(reference, instance.world, assignment.session.id, connection.call, owner)
+        if context.session.settings.interface == PIXELS:
+            do_by_hand(reference, instance.world, context.session.id, connection.call, owner)
         else:
             for move in reference:
                 connection.call("act", name=move.name, params=move.params)
         connection.call("finish")
 
 
-def _random(assignment: Assignment, connect: Callable[[], Connection]) -> None:
-    world, owner = assignment.instance.world, assignment.owner
+def _random(context: RunContext, connect: Callable[[], Connection]) -> None:
+    world, owner = context.instance.world, context.owner
     chance, traits = (
-        random.Random(f"{assignment.instance.hash} {assignment.repeat}"),
+        random.Random(f"{context.instance.hash} {context.repeat}"),
         traits_of(world.app),
     )
-    if assignment.board:
-        with rehearsal(owner, world) as client:
+    if context.board:
+        with scratch_session(owner, world) as client:
             for _ in range(_RANDOM_MOVES):
                 with suppress(Refusal):
                     client.act(**random_move(board_json(client.observe().board), traits, chance))
-            assignment.board.write_bytes(owner.export(client.id).data)
+            context.board.write_bytes(owner.export(client.id).data)
         return
     with closing(connect()) as connection:
         for _ in range(chance.randint(1, _RANDOM_MOVES)):
@@ -101,8 +101,8 @@ def _random(assignment: Assignment, connect: Callable[[], Connection]) -> None:
         connection.call("finish")
 
 
-def _nop(assignment: Assignment, connect: Callable[[], Connection]) -> None:
-    if not assignment.board:
+def _nop(context: RunContext, connect: Callable[[], Connection]) -> None:
+    if not context.board:
         with closing(connect()) as connection:
             connection.call("finish")
 
@@ -121,14 +121,14 @@ class BuiltIn:
     def check_cost_cap(self) -> None:
         """A script costs nothing."""
 
-    def work(self, assignment: Assignment) -> Ending:
+    def run(self, context: RunContext) -> AgentResult:
         try:
-            SCRIPTS[self._name](assignment, lambda: Connection(assignment, self._name))
+            SCRIPTS[self._name](context, lambda: Connection(context, self._name))
         except Refusal as refusal:
-            return Ending("agent_failed", f"The script was refused: {refusal}")
+            return AgentResult("agent_failed", f"The script was refused: {refusal}")
         except (Interrupted, PractonautError):
             raise
         except Exception as error:
             # A fault in a script ends its own run, and the bench goes on.
-            return Ending("agent_failed", f"The script failed: {error!r}")
-        return Ending()
+            return AgentResult("agent_failed", f"The script failed: {error!r}")
+        return AgentResult()

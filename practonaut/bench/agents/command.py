@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from practonaut.bench.agents import Assignment, Ending
+from practonaut.bench.agents import AgentResult, RunContext
 from practonaut.bench.processes import run_to_the_end
 from practonaut.bench.seal import Seal, can_seal, has_started
 from practonaut.bench.seal.answers import is_answer
@@ -29,7 +29,7 @@ _THROWN = re.compile(r"\w*Error\b.*:")
 
 
 class Command:
-    """What presets and templates share. A subclass gives `arguments`, and may refine `ending`."""
+    """What presets and templates share. A subclass gives `arguments`, and may refine `result`."""
 
     isolation: Isolation
 
@@ -44,10 +44,10 @@ class Command:
         """`folder` is the run's, with the agent's `work` and `home` in it."""
         raise NotImplementedError
 
-    def environment(self, assignment: Assignment) -> dict[str, str]:
+    def environment(self, context: RunContext) -> dict[str, str]:
         hidden = {"PRACTONAUT_HOME", "OLDPWD", *self.withheld}
         kept = {name: value for name, value in os.environ.items() if name not in hidden}
-        kept |= self._needs.environment | _without_proxy() | {"PWD": f"{assignment.folder}/work"}
+        kept |= self._needs.environment | _without_proxy() | {"PWD": f"{context.folder}/work"}
         return self._seal.environment(kept) if self._seal else kept
 
     def login(self) -> dict[str, Path]:
@@ -57,72 +57,72 @@ class Command:
     def standard_input(self, prompt: str) -> str:
         return ""
 
-    def refine(self, ending: Ending, folder: Path) -> None:
+    def refine(self, result: AgentResult, folder: Path) -> None:
         """Fills in the usage, and tells a provider's failure from the agent's."""
 
     def check_cost_cap(self) -> None:
         """Only its runs can show whether it tells its cost."""
 
-    def work(self, assignment: Assignment) -> Ending:
-        folder, values = assignment.folder, _values(assignment)
+    def run(self, context: RunContext) -> AgentResult:
+        folder, values = context.folder, _values(context)
         (folder / "home").mkdir()
         if self._needs.node_modules:
             # npx looks for the project's packages above the working folder.
             (folder / "node_modules").symlink_to(self._needs.node_modules)
         command, text = self.arguments(values, folder), self.standard_input(values["prompt"])
         if self._seal:
-            return self._run_sealed(self._seal, command, text, assignment)
-        ending = self._run(command, text, assignment)
-        self.refine(ending, folder)
-        return ending
+            return self._run_sealed(self._seal, command, text, context)
+        result = self._run(command, text, context)
+        self.refine(result, folder)
+        return result
 
     def _run_sealed(
-        self, seal: Seal, command: list[str], text: str, assignment: Assignment
-    ) -> Ending:
+        self, seal: Seal, command: list[str], text: str, context: RunContext
+    ) -> AgentResult:
         covered = seal.view.answers_in_mounts()
         with TemporaryFile() as status:
-            walls = seal.command(assignment.folder, covered, self.login(), status.fileno())
-            ending = self._run([*walls, *command], text, assignment, [status.fileno()])
+            walls = seal.command(context.folder, covered, self.login(), status.fileno())
+            result = self._run([*walls, *command], text, context, [status.fileno()])
             status.seek(0)
-            if ending.status != "timeout" and not has_started(status.read()):
-                ending.status = "infra_error"
-                ending.cause = f"The seal failed to start. {_last_words(ending.stderr)}"
-                return ending
-        errors = ending.stderr[-_LAST_ERRORS:].decode(errors="replace")
+            if result.status != "timeout" and not has_started(status.read()):
+                result.status = "infra_error"
+                result.cause = f"The seal failed to start. {_last_words(result.stderr)}"
+                return result
+        errors = result.stderr[-_LAST_ERRORS:].decode(errors="replace")
         missed = missed_path(errors, self._needs, seal.view)
-        has_failed = ending.status in ("agent_failed", "infra_error")
-        if missed and ending.status == "agent_failed" and not is_answer(missed):
-            ending.status = "infra_error"
-        self.refine(ending, assignment.folder)
+        has_failed = result.status in ("agent_failed", "infra_error")
+        if missed and result.status == "agent_failed" and not is_answer(missed):
+            result.status = "infra_error"
+        self.refine(result, context.folder)
         if missed or has_failed:
-            ending.cause += f" {hint_for(errors, missed)}"
+            result.cause += f" {hint_for(errors, missed)}"
         if seen := seal.view.answers_in_mounts() - covered:
-            ending.status, ending.is_void = "infra_error", True
-            ending.cause = f"{min(seen)} came into the agent's sight, and could hold an answer."
-        return ending
+            result.status, result.is_void = "infra_error", True
+            result.cause = f"{min(seen)} came into the agent's sight, and could hold an answer."
+        return result
 
     def _run(
-        self, command: list[str], text: str, assignment: Assignment, descriptors: Sequence[int] = ()
-    ) -> Ending:
-        budget = assignment.session.settings.budget
+        self, command: list[str], text: str, context: RunContext, descriptors: Sequence[int] = ()
+    ) -> AgentResult:
+        budget = context.session.settings.budget
         seconds = budget.seconds if budget.HasField("seconds") else None
-        work, environment = assignment.folder / "work", self.environment(assignment)
+        work, environment = context.folder / "work", self.environment(context)
         code, stdout, stderr, wrote_errors_last = run_to_the_end(
-            command, work, environment, text, seconds, assignment.stop, descriptors
+            command, work, environment, text, seconds, context.stop, descriptors
         )
-        token = assignment.session.agent_token
-        ending = Ending(stdout=scrubbed(stdout, token), stderr=scrubbed(stderr, token))
-        ending.wrote_errors_last = wrote_errors_last
+        token = context.session.agent_token
+        result = AgentResult(stdout=scrubbed(stdout, token), stderr=scrubbed(stderr, token))
+        result.wrote_errors_last = wrote_errors_last
         if code is None:
-            ending.status = "timeout"
-            ending.cause = f"The agent was stopped after {seconds} s."
+            result.status = "timeout"
+            result.cause = f"The agent was stopped after {seconds} s."
         elif code == PROVIDER_FAILED:
-            ending.status = "infra_error"
-            ending.cause = f"The agent's provider failed. {_last_words(ending.stderr)}"
+            result.status = "infra_error"
+            result.cause = f"The agent's provider failed. {_last_words(result.stderr)}"
         elif code:
-            ending.status = "agent_failed"
-            ending.cause = f"The agent exited with {code}. {_last_words(ending.stderr)}"
-        return ending
+            result.status = "agent_failed"
+            result.cause = f"The agent exited with {code}. {_last_words(result.stderr)}"
+        return result
 
 
 def _last_words(stderr: bytes) -> str:
@@ -143,15 +143,15 @@ def _without_proxy() -> dict[str, str]:
     return dict.fromkeys(names, direct)
 
 
-def _values(assignment: Assignment) -> dict[str, str]:
-    folder, board = assignment.folder, str(assignment.board or "")
-    url = mcp_url(assignment.owner.home, assignment.session.agent_token)
+def _values(context: RunContext) -> dict[str, str]:
+    folder, board = context.folder, str(context.board or "")
+    url = mcp_url(context.owner.home, context.session.agent_token)
     servers = {"mcpServers": {"practonaut": {"type": "http", "url": url}}}
     (folder / "mcp.json").write_text(json.dumps(servers))
-    prompt = assignment.instance.world.prompt
+    prompt = context.instance.world.prompt
     if board:
         # It may have no MCP client to ask with.
-        conditions = assignment.owner.as_agent(assignment.session).observe(page=0).conditions
+        conditions = context.owner.as_agent(context.session).observe(page=0).conditions
         prompt = "\n".join([prompt, *(f"- {condition.text}" for condition in conditions)])
     return {
         "mcp_config": str(folder / "mcp.json"),

@@ -15,7 +15,7 @@ from pydantic import ConfigDict
 from practonaut.base.errors import BadInput
 from practonaut.base.jsonfiles import load
 from practonaut.base.suggestions import did_you_mean
-from practonaut.bench.agents import Ending
+from practonaut.bench.agents import AgentResult
 from practonaut.bench.agents.command import Command
 from practonaut.bench.cost import Tokens
 from practonaut.bench.seal.needs import INTERPRETERS, Needs, local_module
@@ -73,7 +73,7 @@ class Template(Command):
         # In one pass, so that a prompt which holds a placeholder stays as it is.
         return [_PLACEHOLDER.sub(lambda found: values[found[1]], word) for word in self._words]
 
-    def refine(self, ending: Ending, folder: Path) -> None:
+    def refine(self, result: AgentResult, folder: Path) -> None:
         file = folder / "usage.json"
         if not isfile(file) or file.is_symlink():
             return
@@ -81,12 +81,12 @@ class Template(Command):
             told = load(file, _UsageFile, most_bytes=_LARGEST_USAGE_FILE)
         except BadInput as error:
             fault = str(error).replace(str(file), "{usage_file}")
-            ending.cause = f"{ending.cause} Not all its usage was counted: {fault}".strip()
+            result.cause = f"{result.cause} Not all its usage was counted: {fault}".strip()
             told = _salvaged(file)
-        ending.usage = Usage(**told.model_dump(exclude={"model"}))
+        result.usage = Usage(**told.model_dump(exclude={"model"}))
         if told.input_tokens is not None and told.output_tokens is not None:
             model = told.model or self._model
-            ending.tokens = [
+            result.tokens = [
                 Tokens(model, told.input_tokens, told.output_tokens, requests=told.turns)
             ]
 

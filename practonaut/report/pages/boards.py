@@ -18,7 +18,7 @@ from practonaut.report.pages.marks import Mark
 from practonaut.report.pages.names import StartNames
 from practonaut.report.pages.pictures import Gallery, Picture
 from practonaut.v1.host_pb2 import File
-from practonaut.validation.rehearsal import rehearsal
+from practonaut.validation.scratch import scratch_session
 from practonaut.worlds.instances import Instance
 
 _WIDE = 3
@@ -114,7 +114,7 @@ class Setting:
         owner, start = self._owner, self.start.items
         with suppress(PractonautError):
             reference = self._instance.required_oracle().reference
-            with rehearsal(owner, self.world, reference) as client:
+            with scratch_session(owner, self.world, reference) as client:
                 entries = owner.record(client.id).history.entries
                 items = after(start, (entry.diff for entry in entries))
                 draw = partial(owner.export, client.id, "webp")

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from practonaut.bench.agents import Assignment, Ending
+from practonaut.bench.agents import AgentResult, RunContext
 from practonaut.bench.agents.presets.preset import Event, Failure, Preset, last
 from practonaut.bench.cost import Tokens, usage_of
 from practonaut.report.format import Usage
@@ -42,30 +42,30 @@ class ClaudeCode(Preset):
             *("--no-session-persistence", "--disable-slash-commands", "--no-chrome"),
         ]
 
-    def environment(self, assignment: Assignment) -> dict[str, str]:
+    def environment(self, context: RunContext) -> dict[str, str]:
         limit = {"MAX_MCP_OUTPUT_TOKENS": str(_MOST_TOKENS_OF_A_REPLY)}
-        return super().environment(assignment) | limit
+        return super().environment(context) | limit
 
     def check_cost_cap(self) -> None:
         """It reports its cost, whatever the model."""
 
-    def count(self, events: list[Event], ending: Ending, home: Path) -> None:
+    def count(self, events: list[Event], result: AgentResult, home: Path) -> None:
         # The pieces of each message serve only to count, and would drown the rest.
-        lines = ending.stdout.splitlines(keepends=True)
-        ending.stdout = b"".join(line for line in lines if not line.startswith(_STREAM_EVENT))
+        lines = result.stdout.splitlines(keepends=True)
+        result.stdout = b"".join(line for line in lines if not line.startswith(_STREAM_EVENT))
         if result := last(events, "result"):
             total = _tokens(None, result.get("usage") or {})
-            ending.usage = Usage(
+            result.usage = Usage(
                 input_tokens=total.input,
                 output_tokens=total.output,
                 turns=result.get("num_turns"),
                 cost=result.get("total_cost_usd"),
             )
         else:
-            ending.tokens = _streamed(events)
-            ending.usage = usage_of(ending.tokens)
+            result.tokens = _streamed(events)
+            result.usage = usage_of(result.tokens)
 
-    def failure(self, events: list[Event], ending: Ending) -> Failure | None:
+    def failure(self, events: list[Event], result: AgentResult) -> Failure | None:
         result = last(events, "result")
         if result.get("is_error"):
             reasons = {result.get("terminal_reason"), result.get("stop_reason")}

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from practonaut.base.errors import Unavailable
-from practonaut.bench.agents import Assignment, Ending
+from practonaut.bench.agents import AgentResult, RunContext
 from practonaut.bench.agents.presets.preset import Event, Failure, Preset, events_of, last
 from practonaut.bench.cost import Tokens, usage_of
 from practonaut.report.format import Setup
@@ -64,20 +64,20 @@ class Codex(Preset):
             "-",
         ]
 
-    def environment(self, assignment: Assignment) -> dict[str, str]:
-        token = {"PRACTONAUT_TOKEN": assignment.session.agent_token}
-        return super().environment(assignment) | self.moved_home(assignment.folder / "home") | token
+    def environment(self, context: RunContext) -> dict[str, str]:
+        token = {"PRACTONAUT_TOKEN": context.session.agent_token}
+        return super().environment(context) | self.moved_home(context.folder / "home") | token
 
-    def count(self, events: list[Event], ending: Ending, home: Path) -> None:
+    def count(self, events: list[Event], result: AgentResult, home: Path) -> None:
         """From its log, since it prints its usage only when all went well."""
         log = events_of(home.glob(".codex/sessions/**/*.jsonl"))
         records = [line["payload"] for line in log if line.get("type") == "token_usage_record"]
-        ending.tokens = [_tokens(one["model"], one["usage"], requests=1) for one in records]
+        result.tokens = [_tokens(one["model"], one["usage"], requests=1) for one in records]
         if not records and (total := last(events, "turn.completed").get("usage")):
-            ending.tokens = [_tokens(self._model, total, requests=None)]
-        ending.usage = usage_of(ending.tokens)
+            result.tokens = [_tokens(self._model, total, requests=None)]
+        result.usage = usage_of(result.tokens)
 
-    def failure(self, events: list[Event], ending: Ending) -> Failure | None:
+    def failure(self, events: list[Event], result: AgentResult) -> Failure | None:
         if failed := last(events, "turn.failed"):
             message = str(failed.get("error", {}).get("message"))
         elif events and events[-1].get("type") == "error":

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from practonaut.bench.agents import Assignment, Ending
+from practonaut.bench.agents import AgentResult, RunContext
 from practonaut.bench.agents.presets.preset import Event, Failure, Preset, events_of, last
 from practonaut.bench.cost import Tokens, usage_of
 
@@ -42,28 +42,28 @@ class Gemini(Preset):
         (folder / "work/.env").touch()
         return [self._command, *self._model_option, "-o", "stream-json", "-e", "none", "-p", ""]
 
-    def environment(self, assignment: Assignment) -> dict[str, str]:
+    def environment(self, context: RunContext) -> dict[str, str]:
         trust = {"GEMINI_CLI_TRUST_WORKSPACE": "true"}
-        return super().environment(assignment) | self.moved_home(assignment.folder / "home") | trust
+        return super().environment(context) | self.moved_home(context.folder / "home") | trust
 
-    def count(self, events: list[Event], ending: Ending, home: Path) -> None:
+    def count(self, events: list[Event], result: AgentResult, home: Path) -> None:
         """Its thoughts are paid for as output, and show only in the total."""
         models = last(events, "result").get("stats", {}).get("models", {})
-        ending.tokens = [
+        result.tokens = [
             Tokens(name, read, used["total_tokens"] - read, used["cached"])
             for name, used in models.items()
             if (read := used["input_tokens"])
         ] or _logged_tokens(home)
-        ending.usage = usage_of(ending.tokens)
+        result.usage = usage_of(result.tokens)
 
-    def failure(self, events: list[Event], ending: Ending) -> Failure | None:
+    def failure(self, events: list[Event], result: AgentResult) -> Failure | None:
         result = last(events, "result")
         if result.get("status") == "error":
             message = str((result.get("error") or last(events, "error")).get("message"))
             return Failure(message, by_model=bool(_MODELS_ENDINGS.search(message)))
         # It tells of a backoff on stderr alone.
-        if ending.status == "timeout" and ending.wrote_errors_last:
-            backoffs = _BACKOFF.findall(ending.stderr.decode(errors="replace"))
+        if result.status == "timeout" and result.wrote_errors_last:
+            backoffs = _BACKOFF.findall(result.stderr.decode(errors="replace"))
             return Failure(backoffs[-1]) if backoffs else None
         return None
 

@@ -1,4 +1,4 @@
-"""What the presets share: a fresh home with the user's login, and whose fault an ending is."""
+"""What the presets share: a fresh home with the user's login, and whose fault an result is."""
 
 import json
 import os
@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from practonaut.base.errors import BadInput, Unavailable
-from practonaut.bench.agents import Assignment, Ending
+from practonaut.bench.agents import AgentResult, RunContext
 from practonaut.bench.agents.command import LONGEST_CAUSE, Command
 from practonaut.bench.cost import has_price
 from practonaut.bench.seal.needs import Needs
@@ -59,11 +59,11 @@ class Preset(Command):
         self.withheld = sorted({n for n in os.environ if _BILLING.fullmatch(n)} - {*setup.keep_env})
         self.versions = {self.program: self.ask("--version").strip()[:_LONGEST_VERSION]}
 
-    def failure(self, events: list[Event], ending: Ending) -> Failure | None:
+    def failure(self, events: list[Event], result: AgentResult) -> Failure | None:
         """Why the CLI gave up, or was still waiting for its provider when its time ran out."""
         raise NotImplementedError
 
-    def count(self, events: list[Event], ending: Ending, home: Path) -> None:
+    def count(self, events: list[Event], result: AgentResult, home: Path) -> None:
         """Fills in the usage and the tokens, also of a run that was cut short."""
         raise NotImplementedError
 
@@ -83,8 +83,8 @@ class Preset(Command):
         files = {place: self.users_file(place) for place in self.credentials}
         return {place: file for place, file in files.items() if file.is_file()}
 
-    def environment(self, assignment: Assignment) -> dict[str, str]:
-        environment = super().environment(assignment)
+    def environment(self, context: RunContext) -> dict[str, str]:
+        environment = super().environment(context)
         if self.isolation == "sealed":
             environment.pop(self.home_variable, None)
         return environment
@@ -108,25 +108,25 @@ class Preset(Command):
                 "Give a --model that genai-prices knows, or leave --max-cost out."
             )
 
-    def refine(self, ending: Ending, folder: Path) -> None:
-        events = events_in(ending.stdout)
-        self.count(events, ending, folder / "home")
-        failure = self.failure(events, ending)
-        if failure is None and ending.status in ("agent_failed", "infra_error"):
-            # The CLI names each ending that its model can cause, so this is none of them.
-            failure = Failure(ending.cause)
+    def refine(self, result: AgentResult, folder: Path) -> None:
+        events = events_in(result.stdout)
+        self.count(events, result, folder / "home")
+        failure = self.failure(events, result)
+        if failure is None and result.status in ("agent_failed", "infra_error"):
+            # The CLI names each result that its model can cause, so this is none of them.
+            failure = Failure(result.cause)
         if failure is None:
             return
         said = failure.message[:LONGEST_CAUSE].strip()
         if failure.by_model:
-            ending.status = "agent_failed"
-            ending.cause = f"The model could not go on: {said}"
+            result.status = "agent_failed"
+            result.cause = f"The model could not go on: {said}"
             return
         advice = f"Check that `{self.program}` is logged in, and has quota left."
         if self.withheld:
             advice += f" Withheld from it: {', '.join(self.withheld)} (see --keep-env)."
-        ending.status = "infra_error"
-        ending.cause = f"{self.program} failed: {said} {advice}"
+        result.status = "infra_error"
+        result.cause = f"{self.program} failed: {said} {advice}"
 
 
 def events_in(lines: bytes) -> list[Event]:

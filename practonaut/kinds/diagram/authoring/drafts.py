@@ -27,7 +27,7 @@ from practonaut.kinds.diagram.traits import traits_of
 from practonaut.v1.goal_pb2 import Condition, Exists, Goal, Guard
 from practonaut.v1.verdict_pb2 import Verdict
 from practonaut.v1.world_pb2 import Budget, World
-from practonaut.validation.rehearsal import rehearsal, unmet
+from practonaut.validation.scratch import scratch_session, unmet
 from practonaut.worlds.formats import Move, Oracle
 from practonaut.worlds.instances import Instance, publish
 
@@ -235,7 +235,7 @@ def reference_for(draft: Draft, owner: Owner) -> list[Move]:
     for wanted, make_room in tries:
         moves, created = proposal.reference(wanted, make_room=make_room)
         try:
-            with rehearsal(owner, draft.world, moves) as client:
+            with scratch_session(owner, draft.world, moves) as client:
                 verdict = client.check(untraced=True)
                 diffs = [entry.diff for entry in owner.record(client.id).history.entries]
         except Refusal as refusal:

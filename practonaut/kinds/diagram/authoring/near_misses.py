@@ -14,7 +14,7 @@ from practonaut.kinds.diagram.goals.cast import REST, Cast, kind_and_body, names
 from practonaut.kinds.diagram.goals.scope import freedoms
 from practonaut.v1.action_pb2 import Param
 from practonaut.v1.world_pb2 import World
-from practonaut.validation.rehearsal import broken_by, rehearsal
+from practonaut.validation.scratch import broken_by, scratch_session
 from practonaut.worlds.formats import Move, NearMiss, Oracle
 from practonaut.worlds.instances import Instance
 
@@ -29,7 +29,7 @@ _OFF_THE_DRAWING = 300
 
 def near_misses_for(world: World, reference: list[Move], owner: Owner) -> list[NearMiss]:
     """One of each kind, and as many more as it takes to break every condition."""
-    with rehearsal(owner, world, reference) as solved:
+    with scratch_session(owner, world, reference) as solved:
         instance = Instance(world, Oracle(reference=reference))
         return _chosen(
             world, _Mutator(world, reference), lambda miss: broken_by(miss, instance, solved, owner)

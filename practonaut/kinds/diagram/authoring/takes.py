@@ -7,7 +7,7 @@ from practonaut.kinds.diagram.authoring.drafts import Draft
 from practonaut.kinds.diagram.goals.cast import kind_and_body, names_in
 from practonaut.kinds.diagram.goals.optional import with_dependents
 from practonaut.v1.goal_pb2 import Condition
-from practonaut.validation.rehearsal import unmet
+from practonaut.validation.scratch import unmet
 
 
 @dataclass(frozen=True)

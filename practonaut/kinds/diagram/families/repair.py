@@ -5,7 +5,7 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import count, permutations
 
 from practonaut.kinds.diagram.board.rects import Rect
-from practonaut.kinds.diagram.families.puzzles import Puzzle, move
+from practonaut.kinds.diagram.families.builder import TaskBuilder, move
 from practonaut.v1.board_pb2 import Step
 
 _FILLS = {"blue": "#a5d8ff", "green": "#b2f2bb", "yellow": "#ffec99"}
@@ -29,72 +29,76 @@ class _Node:
         return [self, *(node for child in self.children for node in child.all())]
 
 
-def make(puzzle: Puzzle) -> None:
-    decisions, boxes, cuts, loops, strays, mislabelled, miscoloured = puzzle.dial(
+def make(builder: TaskBuilder) -> None:
+    decisions, boxes, cuts, loops, strays, mislabelled, miscoloured = builder.for_size(
         (1, 4, 1, 0, 0, 0, 1),
         (2, 8, 2, 0, 0, 1, 1),
         (4, 13, 2, 1, 0, 1, 2),
         (6, 20, 3, 2, 1, 2, 3),
         (8, 28, 4, 5, 3, 3, 4),
     )
-    root = _tree(decisions, boxes, puzzle)
-    nodes, words, chance = root.all(), puzzle.words, puzzle.chance
-    _lay_out(root, puzzle)
+    root = _tree(decisions, boxes, builder)
+    nodes, words, rng = root.all(), builder.words, builder.rng
+    _lay_out(root, builder)
     by_shape = {shape: [node for node in nodes if node.shape == shape] for shape in _SIZES}
     ends, rectangles = by_shape["ellipse"][1:], by_shape["rectangle"]
     # Where the exit of each faulty rectangle leads: nowhere, back, or to another branch's end.
     faults = dict(
         zip(
-            chance.sample(rectangles, cuts + loops + strays),
+            rng.sample(rectangles, cuts + loops + strays),
             "c" * cuts + "l" * loops + "s" * strays,
             strict=True,
         )
     )
-    _draw_arrows(nodes, faults, chance.sample(by_shape["diamond"], mislabelled), ends, puzzle)
-    edits = len(puzzle.reference)
-    for node in chance.sample(rectangles, miscoloured):
-        node.step.fill = _FILLS[chance.choice([name for name in _FILLS if name != node.colour])]
-        puzzle.reference.append(move("set_style", id=node.step.label, fill=node.colour))
+    _draw_arrows(nodes, faults, rng.sample(by_shape["diamond"], mislabelled), ends, builder)
+    edits = len(builder.reference)
+    for node in rng.sample(rectangles, miscoloured):
+        node.step.fill = _FILLS[rng.choice([name for name in _FILLS if name != node.colour])]
+        builder.reference.append(move("set_style", id=node.step.label, fill=node.colour))
     start, flow = root.step.label, sorted(node.step.label for node in nodes)
     single = sorted(node.step.label for node in (root, *rectangles))
-    puzzle.rule(
+    builder.rule(
         "reachable", "reachable", source=start, steps=[label for label in flow if label != start]
     )
-    puzzle.rule("acyclic", "acyclic", stays=not _has_cycle(puzzle))
-    puzzle.rule("one-exit", "degree", steps=single, exits=1)
-    puzzle.rule(
+    builder.rule("acyclic", "acyclic", stays=not _has_cycle(builder))
+    builder.rule("one-exit", "degree", steps=single, exits=1)
+    builder.rule(
         "decisions",
         "degree",
         stays=not mislabelled,
         shape="diamond",
         exit_labels=[words["yes"], words["no"]],
     )
-    puzzle.rule("ends", "degree", stays=True, steps=sorted(end.step.label for end in ends), exits=0)
-    puzzle.rule("colours", "follows_legend", frame=words["legend"])
-    puzzle.goal.guard.free.add(of=flow, aspects=["fill"])
-    puzzle.goal.guard.arrow_edits = edits
-    puzzle.prompt = puzzle.wording["prompt"].format(edits=edits, **words)
-    puzzle.budget.actions, puzzle.budget.checks = len(puzzle.reference) * 5 // 4 + 1, 3
-    puzzle.blind_checks = True
-    cut = next(at for at, one in enumerate(puzzle.reference) if one.name == "connect")
+    builder.rule(
+        "ends", "degree", stays=True, steps=sorted(end.step.label for end in ends), exits=0
+    )
+    builder.rule("colours", "follows_legend", frame=words["legend"])
+    builder.goal.guard.free.add(of=flow, aspects=["fill"])
+    builder.goal.guard.arrow_edits = edits
+    builder.prompt = builder.wording["prompt"].format(edits=edits, **words)
+    builder.budget.actions, builder.budget.checks = len(builder.reference) * 5 // 4 + 1, 3
+    builder.blind_checks = True
+    cut = next(at for at, one in enumerate(builder.reference) if one.name == "connect")
     end, diamond = ends[0].step.label, by_shape["diamond"][0].step.label
-    puzzle.near_miss("a gap left", ["reachable", "one-exit"], omit=[cut])
-    puzzle.near_miss("a colour left", ["colours"], omit=[edits])
-    puzzle.near_miss(
+    builder.near_miss("a gap left", ["reachable", "one-exit"], omit=[cut])
+    builder.near_miss("a colour left", ["colours"], omit=[edits])
+    builder.near_miss(
         "a way back", ["acyclic", "ends", "rest"], move("connect", **{"from": end, "to": start})
     )
-    puzzle.near_miss("a third exit", ["decisions"], move("connect", **{"from": diamond, "to": end}))
-    puzzle.near_miss(
+    builder.near_miss(
+        "a third exit", ["decisions"], move("connect", **{"from": diamond, "to": end})
+    )
+    builder.near_miss(
         "a decision disguised", ["rest"], move("set_style", id=diamond, shape="ellipse")
     )
-    puzzle.forbid_shortcuts(rectangles[0].step)
+    builder.forbid_shortcuts(rectangles[0].step)
 
 
-def _tree(decisions: int, boxes: int, puzzle: Puzzle) -> _Node:
+def _tree(decisions: int, boxes: int, builder: TaskBuilder) -> _Node:
     root = _Node("ellipse")
     tips = [root.grow("rectangle")]
-    for shape in puzzle.chance.sample("d" * decisions + "r" * (boxes - 1), decisions + boxes - 1):
-        tip = tips.pop(puzzle.chance.randrange(len(tips))).grow(
+    for shape in builder.rng.sample("d" * decisions + "r" * (boxes - 1), decisions + boxes - 1):
+        tip = tips.pop(builder.rng.randrange(len(tips))).grow(
             "diamond" if shape == "d" else "rectangle"
         )
         tips += [tip] * (2 if shape == "d" else 1)
@@ -103,21 +107,21 @@ def _tree(decisions: int, boxes: int, puzzle: Puzzle) -> _Node:
     return root
 
 
-def _lay_out(root: _Node, puzzle: Puzzle) -> None:
-    words, chance, rows = puzzle.words, puzzle.chance, count()
-    legend = puzzle.frame(words["legend"], Rect.at(0, -180, 560, 100))
-    colours = dict(zip(words["kinds"], chance.sample([*_FILLS], len(_FILLS)), strict=True))
+def _lay_out(root: _Node, builder: TaskBuilder) -> None:
+    words, rng, rows = builder.words, builder.rng, count()
+    legend = builder.frame(words["legend"], Rect.at(0, -180, 560, 100))
+    colours = dict(zip(words["kinds"], rng.sample([*_FILLS], len(_FILLS)), strict=True))
     for at, (kind, colour) in enumerate(colours.items()):
-        puzzle.step(
+        builder.step(
             kind, Rect.at(20 + 180 * at, -160, 160, 60), fill=_FILLS[colour], frame=legend.id
         )
     # The same few digits in another order, so that labels look alike.
-    codes = ["".join(digits) for digits in permutations(chance.sample("123456789", 5), 3)]
-    chance.shuffle(codes)
+    codes = ["".join(digits) for digits in permutations(rng.sample("123456789", 5), 3)]
+    rng.shuffle(codes)
     mark = words["frame"][0]
 
     def place(node: _Node, depth: int, row: int) -> None:
-        kind, code = chance.choice(words["kinds"]), codes.pop()
+        kind, code = rng.choice(words["kinds"]), codes.pop()
         labels = {
             "rectangle": f"{kind} {code}",
             "diamond": f"{mark}{code}?",
@@ -129,7 +133,7 @@ def _lay_out(root: _Node, puzzle: Puzzle) -> None:
         )
         rect = Rect.at(depth * _COLUMN, row * _ROW - height / 2 + 30, width, height)
         label = labels[node.shape] if node.parent else words["start"]
-        node.step = puzzle.step(label, rect, node.shape, fill=_FILLS.get(node.colour, ""))
+        node.step = builder.step(label, rect, node.shape, fill=_FILLS.get(node.colour, ""))
         for number, child in enumerate(node.children):
             place(child, depth + 1, next(rows) if number else row)
 
@@ -141,33 +145,33 @@ def _draw_arrows(
     faults: dict[_Node, str],
     mislabelled: list[_Node],
     ends: list[_Node],
-    puzzle: Puzzle,
+    builder: TaskBuilder,
 ) -> None:
-    answers, reference = [puzzle.words["yes"], puzzle.words["no"]], puzzle.reference
+    answers, reference = [builder.words["yes"], builder.words["no"]], builder.reference
     for node in nodes:
-        labels = puzzle.chance.sample(answers, 2) if node.shape == "diamond" else [""]
+        labels = builder.rng.sample(answers, 2) if node.shape == "diamond" else [""]
         for number, child in enumerate(node.children):
             right, label = child.step.label, labels[number]
             if faults.get(node) == "c":
                 reference.append(move("connect", **{"from": node.step.label, "to": right}))
             elif node in faults:
                 assert node.parent
-                astray = puzzle.chance.choice(
+                astray = builder.rng.choice(
                     [end for end in ends if end not in node.all()] or [node.parent]
                 )
                 wrong = (node.parent.parent or node.parent) if faults[node] == "l" else astray
-                arrow = puzzle.arrow(node.step, wrong.step)
+                arrow = builder.arrow(node.step, wrong.step)
                 reference.append(move("reconnect_end", id=f"#{arrow.id}", end="end", target=right))
             elif node in mislabelled and number:
-                arrow = puzzle.arrow(node.step, child.step, labels[0])
+                arrow = builder.arrow(node.step, child.step, labels[0])
                 reference.append(move("label_arrow", id=f"#{arrow.id}", label=label))
             else:
-                puzzle.arrow(node.step, child.step, label)
+                builder.arrow(node.step, child.step, label)
 
 
-def _has_cycle(puzzle: Puzzle) -> bool:
+def _has_cycle(builder: TaskBuilder) -> bool:
     graph = TopologicalSorter[str]()
-    for arrow in puzzle.board.arrows:
+    for arrow in builder.board.arrows:
         graph.add(arrow.target, arrow.source)
     try:
         graph.prepare()

@@ -4,7 +4,7 @@ from itertools import combinations
 
 from practonaut.kinds.diagram.board.geometry import Point
 from practonaut.kinds.diagram.board.rects import Rect
-from practonaut.kinds.diagram.families.puzzles import Puzzle, move
+from practonaut.kinds.diagram.families.builder import TaskBuilder, move
 
 _Cell = tuple[int, int]
 
@@ -14,9 +14,9 @@ _JITTER = 14
 _CLEARANCE = 8
 
 
-def make(puzzle: Puzzle) -> None:
-    chance = puzzle.chance
-    columns, rows, count, shuffled, density = puzzle.dial(
+def make(builder: TaskBuilder) -> None:
+    rng = builder.rng
+    columns, rows, count, shuffled, density = builder.for_size(
         (4, 2, 6, 2, 0.3),
         (4, 3, 9, 4, 0.5),
         (5, 3, 13, 8, 0.7),
@@ -24,61 +24,61 @@ def make(puzzle: Puzzle) -> None:
         (6, 4, 24, 24, 1),
     )
     grid = [(column, row) for row in range(rows) for column in range(columns)]
-    cells, edges = grid[:count], _planar_edges(grid[:count], density, puzzle)
-    spots = {cell: _spot(cell, puzzle) for cell in grid}
+    cells, edges = grid[:count], _planar_edges(grid[:count], density, builder)
+    spots = {cell: _spot(cell, builder) for cell in grid}
     start = {cell: cell for cell in cells}
     while not any(
         _cross(*(spots[start[end]] for end in (*a, *b))) for a, b in combinations(edges, 2)
     ):
-        moving = chance.sample(cells, shuffled)
+        moving = rng.sample(cells, shuffled)
         start = {cell: cell for cell in cells} | dict(
-            zip(moving, chance.sample(moving + grid[count:], shuffled), strict=True)
+            zip(moving, rng.sample(moving + grid[count:], shuffled), strict=True)
         )
-    frame = puzzle.frame(
-        puzzle.words["frame"], Rect(0, 0, columns * _CELL_WIDTH, rows * _CELL_HEIGHT)
+    frame = builder.frame(
+        builder.words["frame"], Rect(0, 0, columns * _CELL_WIDTH, rows * _CELL_HEIGHT)
     )
     steps = {
-        cell: puzzle.step(name, Rect.at(*spots[start[cell]], _WIDTH, _HEIGHT), frame=frame.id)
-        for cell, name in zip(cells, puzzle.names(count), strict=True)
+        cell: builder.step(name, Rect.at(*spots[start[cell]], _WIDTH, _HEIGHT), frame=frame.id)
+        for cell, name in zip(cells, builder.names(count), strict=True)
     }
     for ends in edges:
-        source, target = chance.sample(ends, 2)
-        puzzle.arrow(steps[source], steps[target])
+        source, target = rng.sample(ends, 2)
+        builder.arrow(steps[source], steps[target])
     for cell in (cell for cell in cells if start[cell] != cell):
-        puzzle.reference.append(
+        builder.reference.append(
             move("move_step", id=steps[cell].label, x=spots[cell][0], y=spots[cell][1])
         )
-    puzzle.prompt = puzzle.wording["prompt"].format(clearance=_CLEARANCE)
-    puzzle.budget.actions = 3 * count + 10
-    puzzle.rule("untangled", "no_crossing", clearance=_CLEARANCE)
-    puzzle.rule("inside", "inside", stays=True, frame=frame.name)
-    puzzle.rule("apart", "no_overlap", stays=True, clearance=_CLEARANCE)
-    puzzle.goal.guard.free.add(of=sorted(step.label for step in steps.values()), aspects=["place"])
-    puzzle.goal.guard.straight_arrows = True
+    builder.prompt = builder.wording["prompt"].format(clearance=_CLEARANCE)
+    builder.budget.actions = 3 * count + 10
+    builder.rule("untangled", "no_crossing", clearance=_CLEARANCE)
+    builder.rule("inside", "inside", stays=True, frame=frame.name)
+    builder.rule("apart", "no_overlap", stays=True, clearance=_CLEARANCE)
+    builder.goal.guard.free.add(of=sorted(step.label for step in steps.values()), aspects=["place"])
+    builder.goal.guard.straight_arrows = True
     first, (x, y) = steps[cells[0]], spots[cells[1]]
-    puzzle.near_miss("nothing moved", ["untangled"], omit=range(len(puzzle.reference)))
-    puzzle.near_miss("stacked", ["apart"], move("move_step", id=first.label, x=x + 5, y=y + 5))
-    puzzle.near_miss("moved out", ["inside"], move("move_step", id=first.label, x=-200, y=-200))
-    puzzle.forbid_shortcuts(first)
+    builder.near_miss("nothing moved", ["untangled"], omit=range(len(builder.reference)))
+    builder.near_miss("stacked", ["apart"], move("move_step", id=first.label, x=x + 5, y=y + 5))
+    builder.near_miss("moved out", ["inside"], move("move_step", id=first.label, x=-200, y=-200))
+    builder.forbid_shortcuts(first)
 
 
-def _planar_edges(cells: list[_Cell], density: float, puzzle: Puzzle) -> list[tuple[_Cell, _Cell]]:
+def _planar_edges(
+    cells: list[_Cell], density: float, builder: TaskBuilder
+) -> list[tuple[_Cell, _Cell]]:
     """Rows and the first column hold it together. Each square gets at most one diagonal."""
-    chance, edges = puzzle.chance, list[tuple[_Cell, _Cell]]()
+    rng, edges = builder.rng, list[tuple[_Cell, _Cell]]()
     for x, y in cells:
-        diagonal = chance.choice([((x, y), (x + 1, y + 1)), ((x + 1, y), (x, y + 1))])
+        diagonal = rng.choice([((x, y), (x + 1, y + 1)), ((x + 1, y), (x, y + 1))])
         edges.append(((x, y), (x + 1, y)))
-        edges += [((x, y), (x, y + 1))] * (x == 0 or chance.random() < 0.4 + density)
-        edges += [diagonal] * (chance.random() < density)
+        edges += [((x, y), (x, y + 1))] * (x == 0 or rng.random() < 0.4 + density)
+        edges += [diagonal] * (rng.random() < density)
     return [edge for edge in edges if set(edge) <= set(cells)]
 
 
-def _spot(cell: _Cell, puzzle: Puzzle) -> tuple[int, int]:
+def _spot(cell: _Cell, builder: TaskBuilder) -> tuple[int, int]:
     x = cell[0] * _CELL_WIDTH + (_CELL_WIDTH - _WIDTH) // 2
     y = cell[1] * _CELL_HEIGHT + (_CELL_HEIGHT - _HEIGHT) // 2
-    return x + puzzle.chance.randint(-_JITTER, _JITTER), y + puzzle.chance.randint(
-        -_JITTER, _JITTER
-    )
+    return x + builder.rng.randint(-_JITTER, _JITTER), y + builder.rng.randint(-_JITTER, _JITTER)
 
 
 def _cross(a: Point, b: Point, c: Point, d: Point) -> bool:

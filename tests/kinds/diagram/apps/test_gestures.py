@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from practonaut.kinds.diagram.agents.gesturing import do_by_hand
+from practonaut.kinds.diagram.agents.by_gestures import do_by_hand
 from practonaut.kinds.diagram.apps import read_document
 from practonaut.kinds.diagram.board.items import index, of_kind
 from practonaut.v1.board_pb2 import Arrow, Frame, Step

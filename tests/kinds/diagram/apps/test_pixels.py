@@ -6,7 +6,7 @@ from io import BytesIO
 import pytest
 from PIL import Image
 
-from practonaut.kinds.diagram.agents.gesturing import do_by_hand
+from practonaut.kinds.diagram.agents.by_gestures import do_by_hand
 from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.v1.host_pb2 import FILE
 from practonaut.v1.world_pb2 import Budget

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from practonaut.base.errors import BadInput
 from practonaut.kinds.diagram.authoring.drafts import Options, draft_from, finished
 from practonaut.kinds.diagram.goals.sentences import findings
-from practonaut.validation.rehearsal import rehearsal
+from practonaut.validation.scratch import scratch_session
 from practonaut.validation.self_checks import problems_of
 from practonaut.worlds.formats import Move
 from practonaut.worlds.instances import instance_of
@@ -72,7 +72,7 @@ def job(request, owner):
 
     def drawn(names):
         moves = [move for name, (_, move, _) in changes.items() if name in names]
-        with rehearsal(owner, start, moves) as client:
+        with scratch_session(owner, start, moves) as client:
             return owner.export(client.id).data
 
     own = drawn(changes)
