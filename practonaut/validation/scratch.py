@@ -1,0 +1,55 @@
+"""Plays actions in a session that is thrown away afterwards."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from practonaut.base import limits
+from practonaut.client.owner import Owner
+from practonaut.client.session_client import SessionClient
+from practonaut.kinds.diagram.traits import traits_of
+from practonaut.v1.history_pb2 import MODEL_ONLY
+from practonaut.v1.host_pb2 import SCRATCH, Settings
+from practonaut.v1.verdict_pb2 import Verdict
+from practonaut.v1.world_pb2 import World
+from practonaut.worlds.formats import Move, NearMiss
+from practonaut.worlds.instances import Instance
+
+
+@contextmanager
+def rehearsal(
+    owner: Owner, world: World, moves: Sequence[Move] = (), *, quick: bool = False
+) -> Iterator[SessionClient]:
+    """The owner's client in a session after the moves. Raises `Refusal` if one is refused.
+
+    A quick one starts no browser, if the app can do without.
+    """
+    mode = MODEL_ONLY if quick and not traits_of(world.app).needs_browser else owner.mode
+    session = owner.open(world, Settings(purpose=SCRATCH, mode=mode))
+    try:
+        client = owner.as_person(session.id)
+        for at in range(0, len(moves), limits.BATCH_ACTIONS):
+            client.act_batch((m.name, m.params) for m in moves[at : at + limits.BATCH_ACTIONS])
+        yield client
+    finally:
+        owner.delete(session.id)
+
+
+def verdict_after(owner: Owner, world: World, moves: Sequence[Move]) -> Verdict:
+    with rehearsal(owner, world, moves) as client:
+        return client.check(untraced=True)
+
+
+def broken_by(miss: NearMiss, instance: Instance, solved: SessionClient, owner: Owner) -> list[str]:
+    """The conditions that a near miss leaves unmet. `solved` has the reference behind it."""
+    if miss.instead or not miss.then:
+        return unmet(
+            verdict_after(owner, instance.world, miss.actions(instance.required_oracle().reference))
+        )
+    solved.act_batch((move.name, move.params) for move in miss.then)
+    verdict = solved.check(untraced=True)
+    solved.undo()
+    return unmet(verdict)
+
+
+def unmet(verdict: Verdict) -> list[str]:
+    return [finding.id for finding in verdict.conditions if not finding.met]
