@@ -53,24 +53,24 @@ class ClaudeCode(Preset):
         # The pieces of each message serve only to count, and would drown the rest.
         lines = result.stdout.splitlines(keepends=True)
         result.stdout = b"".join(line for line in lines if not line.startswith(_STREAM_EVENT))
-        if result := last(events, "result"):
-            total = _tokens(None, result.get("usage") or {})
+        if summary := last(events, "result"):
+            total = _tokens(None, summary.get("usage") or {})
             result.usage = Usage(
                 input_tokens=total.input,
                 output_tokens=total.output,
-                turns=result.get("num_turns"),
-                cost=result.get("total_cost_usd"),
+                turns=summary.get("num_turns"),
+                cost=summary.get("total_cost_usd"),
             )
         else:
             result.tokens = _streamed(events)
             result.usage = usage_of(result.tokens)
 
     def failure(self, events: list[Event], result: AgentResult) -> Failure | None:
-        result = last(events, "result")
-        if result.get("is_error"):
-            reasons = {result.get("terminal_reason"), result.get("stop_reason")}
+        summary = last(events, "result")
+        if summary.get("is_error"):
+            reasons = {summary.get("terminal_reason"), summary.get("stop_reason")}
             reasons.add(last(events, "assistant").get("error"))
-            return Failure(str(result.get("result")), by_model=bool(reasons & _MODELS_ENDINGS))
+            return Failure(str(summary.get("result")), by_model=bool(reasons & _MODELS_ENDINGS))
         if events and events[-1].get("subtype") == "api_retry":
             return Failure(str(events[-1].get("error")))
         return None

@@ -57,9 +57,9 @@ class Gemini(Preset):
         result.usage = usage_of(result.tokens)
 
     def failure(self, events: list[Event], result: AgentResult) -> Failure | None:
-        result = last(events, "result")
-        if result.get("status") == "error":
-            message = str((result.get("error") or last(events, "error")).get("message"))
+        summary = last(events, "result")
+        if summary.get("status") == "error":
+            message = str((summary.get("error") or last(events, "error")).get("message"))
             return Failure(message, by_model=bool(_MODELS_ENDINGS.search(message)))
         # It tells of a backoff on stderr alone.
         if result.status == "timeout" and result.wrote_errors_last:

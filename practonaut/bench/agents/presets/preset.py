@@ -1,4 +1,4 @@
-"""What the presets share: a fresh home with the user's login, and whose fault an result is."""
+"""What the presets share: a fresh home with the user's login, and who caused a failure."""
 
 import json
 import os
@@ -113,7 +113,7 @@ class Preset(Command):
         self.count(events, result, folder / "home")
         failure = self.failure(events, result)
         if failure is None and result.status in ("agent_failed", "infra_error"):
-            # The CLI names each result that its model can cause, so this is none of them.
+            # The CLI names every failure that its model can cause, so this one is not the model's.
             failure = Failure(result.cause)
         if failure is None:
             return
