@@ -1,1 +1,1 @@
-"""The Player: it serves the page, opens tasks and makes them, and relays sessions from the host."""
+"""The Player: the web page on which a person does, watches and creates tasks, and its server."""

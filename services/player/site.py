@@ -4,8 +4,8 @@ import asyncio
 import hmac
 import inspect
 from collections.abc import Awaitable, Callable
+from http import HTTPStatus
 from pathlib import Path
-from typing import Any
 
 import orjson
 from aiohttp import web
@@ -14,11 +14,10 @@ from practonaut.base import limits
 from practonaut.base.errors import PractonautError
 from practonaut.client.owner import Owner
 from practonaut.kinds import APPS
-from practonaut.kinds.diagram.traits import app_folder
 from practonaut.runtime.home import Home
-from practonaut.services.player.creating import Creating
+from practonaut.services.player.calls import calls_for
 from practonaut.services.player.failures import explained
-from practonaut.services.player.playing import Playing
+from practonaut.services.player.kinds import player_of
 from practonaut.services.player.watching import relay
 
 _DIST = Path(__file__).parent / "dist"
@@ -35,6 +34,7 @@ _HEADERS = {
 # Three documents in base64.
 _LARGEST_REQUEST = 5 * limits.DOCUMENT_BYTES
 _SECONDS_TO_SHOW_A_TOKEN = 5
+_HEARTBEAT_SECONDS = 30
 
 
 def site_for(home: Home) -> web.Application:
@@ -46,27 +46,24 @@ def site_for(home: Home) -> web.Application:
     app.router.add_post("/api/{method}", site.call)
     app.router.add_static("/static", _DIST)
     for name in APPS:
-        app.router.add_static(f"/apps/{name}", app_folder(name) / "dist")
+        app.router.add_static(f"/apps/{name}", player_of(name).static_folder(name))
     return app
 
 
 class _Site:
+    """The request handlers that need the home's token or port."""
+
     def __init__(self, home: Home) -> None:
         self._home = home
-        self._owner = Owner(home)
-        self._methods: dict[str, Callable[..., Any]] = {
-            name: method
-            for api in (Playing(self._owner), Creating(self._owner))
-            for name, method in inspect.getmembers(api, inspect.ismethod)
-            if not name.startswith("_")
-        }
+        self._calls = calls_for(Owner(home))
 
     @web.middleware
     async def same_origin(
         self, request: web.Request, handler: Callable[[web.Request], Awaitable[web.StreamResponse]]
     ) -> web.StreamResponse:
         """Keeps out other sites, also those whose name has been pointed at this machine."""
-        host, port = request.headers.get("Host"), self._home.port("player")
+        host = request.headers.get("Host")
+        port = self._home.port("player")
         is_ours = host in (f"127.0.0.1:{port}", f"localhost:{port}")
         if not is_ours or request.headers.get("Origin", f"http://{host}") != f"http://{host}":
             raise web.HTTPForbidden(text="The Player answers only its own page.")
@@ -76,27 +73,26 @@ class _Site:
         if not self._is_token(request.headers.get("Authorization", "").removeprefix("Bearer ")):
             raise web.HTTPUnauthorized(text="Open the link that `practonaut` prints.")
         try:
-            method = self._methods[request.match_info["method"]]
+            method = self._calls[request.match_info["method"]]
             arguments = orjson.loads(await request.read())
             inspect.signature(method).bind(**arguments)
         except (KeyError, TypeError, ValueError) as error:
             raise web.HTTPBadRequest(text=f"There is no such call: {error}") from None
         try:
-            answer, status = await asyncio.to_thread(method, **arguments), 200
+            answer = await asyncio.to_thread(method, **arguments)
         except PractonautError as error:
             language, _, _ = request.headers.get("Accept-Language", "").partition("-")
-            answer, status = explained(error, language), 409
-        return web.Response(
-            body=orjson.dumps(answer), status=status, content_type="application/json"
-        )
+            return _json_response(explained(error, language), HTTPStatus.CONFLICT)
+        return _json_response(answer, HTTPStatus.OK)
 
     async def watch(self, request: web.Request) -> web.WebSocketResponse:
         """A browser's WebSocket can send no header, so the token is in its first message."""
-        await (socket := web.WebSocketResponse(heartbeat=30)).prepare(request)
+        socket = web.WebSocketResponse(heartbeat=_HEARTBEAT_SECONDS)
+        await socket.prepare(request)
         try:
-            wish = await socket.receive_json(timeout=_SECONDS_TO_SHOW_A_TOKEN)
-            if self._is_token(str(wish["token"])):
-                await relay(self._home, str(wish["session"]), int(wish["after"]), socket)
+            first = await socket.receive_json(timeout=_SECONDS_TO_SHOW_A_TOKEN)
+            if self._is_token(str(first["token"])):
+                await relay(self._home, str(first["session"]), int(first["after"]), socket)
         except (TimeoutError, TypeError, ValueError, KeyError, ConnectionError):
             pass
         await socket.close()
@@ -104,6 +100,10 @@ class _Site:
 
     def _is_token(self, token: str) -> bool:
         return hmac.compare_digest(token.encode(errors="replace"), self._home.player_token.encode())
+
+
+def _json_response(answer: object, status: HTTPStatus) -> web.Response:
+    return web.Response(body=orjson.dumps(answer), status=status, content_type="application/json")
 
 
 async def _index(request: web.Request) -> web.FileResponse:

@@ -7,11 +7,10 @@ import orjson
 from aiohttp import WSMsgType, web
 
 from practonaut.client.connection import bearer
-from practonaut.client.replies import Json, board_json, session_json
-from practonaut.history.parts import patch_json
-from practonaut.kinds.diagram.actions import name_and_params
+from practonaut.client.replies import Json, session_json
 from practonaut.runtime import wire
 from practonaut.runtime.home import Home
+from practonaut.services.player.kinds import player_of
 from practonaut.v1.history_pb2 import Actor, Entry
 from practonaut.v1.host_pb2 import WatchRequest
 from practonaut.v1.host_pb2_grpc import HostStub
@@ -35,7 +34,7 @@ async def relay(home: Home, session: str, after: int, socket: web.WebSocketRespo
                 async for update in HostStub(channel).Watch(request, metadata=bearer(home.token)):
                     news = {
                         "info": session_json(update.info) if session else None,
-                        "entries": [*map(_entry, update.entries)],
+                        "entries": [_entry_json(one, update.info.app) for one in update.entries],
                     }
                     await socket.send_frame(orjson.dumps(news), WSMsgType.TEXT)
             except grpc.aio.AioRpcError as error:
@@ -53,19 +52,15 @@ async def relay(home: Home, session: str, after: int, socket: web.WebSocketRespo
         forwarding.cancel()
 
 
-def _entry(entry: Entry) -> Json:
-    name, params = name_and_params(entry.action)
+def _entry_json(entry: Entry, app: str) -> Json:
+    of_kind = player_of(app).entry_json(entry)
+    action = of_kind["action"]
     return {
         "revision": entry.revision,
         "byPerson": entry.actor.kind == Actor.PERSON,
         "agent": entry.actor.name,
-        "kind": name or entry.WhichOneof("kind") or "edit",
-        "action": {"name": name, "params": params, "created": entry.created, "seed": entry.revision}
-        if name
-        else None,
+        "name": action["name"] if action else entry.WhichOneof("kind") or "edit",
         "undoes": [entry.undo.first, entry.undo.last] if entry.HasField("undo") else None,
-        "put": board_json(entry.diff.put),
-        "removed": [*entry.diff.removed],
-        "patch": patch_json(entry.patch),
         "confirmed": entry.confirmed,
+        **of_kind,
     }

@@ -15,7 +15,7 @@ export function History({ live }: { live: Live }) {
     entry.byPerson ? say("you") : [say("agent"), entry.agent].filter(Boolean).join(" · ");
   const proof = ({ entry }: Moment) => {
     if (entry.confirmed) return `✓ ${say("confirmed")}`;
-    return entry.action ? say("unconfirmed") : entry.kind === "edit" ? say("byHand") : "";
+    return entry.action ? say("unconfirmed") : entry.name === "edit" ? say("byHand") : "";
   };
   const last = moments.at(-1);
   const news = last ? `${actor(last)}. ${summaryOf(last, say)}` : "";

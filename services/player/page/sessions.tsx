@@ -26,7 +26,7 @@ export function Sessions() {
   const [text, setText] = useState(here.get("text") ?? "");
   const [now, setNow] = useState(Date.now);
   const listing = useLoaded(
-    () => insist<Listing>("sessions", { kind, text, page }),
+    () => insist<Listing>("sessions", { purpose: kind, text, page }),
     [kind, text, page, now],
   );
   useEffect(() => {

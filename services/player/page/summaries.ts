@@ -20,13 +20,13 @@ export function summaryOf(moment: Moment, say: Say): string {
   // Arrows that only follow their step would drown it out.
   const steps = items.filter((item) => item.list !== "arrows");
   const byVerb = Map.groupBy(steps.length ? steps : items, (item) =>
-    say.term(entry.kind === "edit" ? verbFor(item, moment) : entry.kind),
+    say.term(entry.name === "edit" ? verbFor(item, moment) : entry.name),
   );
   const clauses = Array.from(byVerb, ([verb, touched]) => {
     const names = touched.slice(0, MOST_NAMED).map((item) => nameOf(item, ends, say));
     return `${verb}: ${names.join(", ")}${touched.length > MOST_NAMED ? ", …" : ""}`;
   });
-  return clauses.join("; ") || say.term(entry.kind);
+  return clauses.join("; ") || say.term(entry.name);
 }
 
 function verbFor(item: Item, { entry, earlier }: Moment): Word {

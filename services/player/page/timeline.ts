@@ -92,9 +92,9 @@ export class Timeline {
     return new Map(found.map((item) => [item.id, item]));
   }
 
-  private async drawn({ action, undoes, kind }: Entry, sheet: Sheet): Promise<Parts> {
+  private async drawn({ action, undoes, name }: Entry, sheet: Sheet): Promise<Parts> {
     if (action) return patched(this.parts, await sheet.perform(action));
-    let parts = kind === "reset" ? this.start : this.hostParts;
+    let parts = name === "reset" ? this.start : this.hostParts;
     if (undoes) {
       const undone = this.moments.slice(undoes[0] - 1, undoes[1]);
       parts = undone.reduceRight((result, { back }) => patched(result, back), this.parts);

@@ -47,7 +47,7 @@ export interface Entry {
   byPerson: boolean;
   agent: string;
   /** An action's name, "undo", "reset" or "edit". */
-  kind: string;
+  name: string;
   action: Action | null;
   undoes: [number, number] | null;
   put: Board;

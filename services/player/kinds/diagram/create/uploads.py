@@ -7,7 +7,7 @@ from practonaut.base.errors import BadInput
 from practonaut.client.replies import Json
 from practonaut.kinds.diagram.apps import app_of, usable_document
 from practonaut.kinds.diagram.authoring.messages import messages_in
-from practonaut.services.player.failures import in_language
+from practonaut.services.player.kinds.diagram.failures import in_language
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,8 @@ class Upload:
 
 
 def read_upload(file: Json, language: str) -> Upload:
-    name, data = file["name"], b64decode(file["data"])
+    name = file["name"]
+    data = b64decode(file["data"])
     app = app_of(name, data)
     try:
         return Upload(name, app, usable_document(app, data))

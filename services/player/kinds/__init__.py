@@ -1,0 +1,11 @@
+"""The Player's table of the kinds of app. The page has its own, in `page/index.ts`."""
+
+from practonaut.kinds import kind_of
+from practonaut.services.player.kinds.contract import KindPlayer
+from practonaut.services.player.kinds.diagram.provider import DiagramPlayer
+
+PLAYERS: dict[str, KindPlayer] = {"diagram": DiagramPlayer()}
+
+
+def player_of(app: str) -> KindPlayer:
+    return PLAYERS[kind_of(app).name]

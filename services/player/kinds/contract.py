@@ -1,0 +1,37 @@
+"""What a kind of app provides to the Player's server."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Protocol
+
+from practonaut.client.owner import Owner
+from practonaut.client.replies import Json
+from practonaut.services.player.translations import Translations
+from practonaut.v1.history_pb2 import Entry
+from practonaut.v1.host_pb2 import Record
+from practonaut.v1.world_pb2 import World
+
+# What the page may call, by name. The arguments and the answer are JSON.
+Calls = Mapping[str, Callable[..., object]]
+
+
+class KindPlayer(Protocol):
+    """The server's side of a kind. Only that kind's page code reads the JSON that it adds."""
+
+    # Of the messages that only this kind's apps give.
+    translations: Translations
+
+    def static_folder(self, app: str) -> Path:
+        """The files that the page loads to show the app. They are served under `/apps/APP`."""
+
+    def preview(self, world: World) -> str:
+        """An SVG of the start, for the list of tasks."""
+
+    def start_json(self, record: Record, language: str) -> Json:
+        """The goal's `conditions`, the `terms` of the app, and what else its stage starts from."""
+
+    def entry_json(self, entry: Entry) -> Json:
+        """The `action` of an entry, with its `name`, or None; and what the entry changed."""
+
+    def create_calls(self, owner: Owner) -> Calls:
+        """The calls of its screens under Create."""

@@ -1,0 +1,1 @@
+"""Diagrams in the Player: a session in the real editor, and tasks made from drawings."""
