@@ -10,9 +10,9 @@ from cachetools import LRUCache
 
 from practonaut.base.errors import BadInput, NoVerdict
 from practonaut.runtime import wire
-from practonaut.services.checker.kinds.diagram.replay import Replay
-from practonaut.services.checker.kinds.diagram.verdicts import (
-    trusted_case,
+from practonaut.services.checker.kinds.diagram.history.replay import Replay
+from practonaut.services.checker.kinds.diagram.judging.verdicts import (
+    trusted_rubric,
     verdict_on_file,
     verdict_on_replay,
 )
@@ -47,7 +47,7 @@ class Checker:
 
         def work() -> Verdict:
             nonlocal replay
-            replay = replay or Replay(trusted_case(request.world), request.history.start)
+            replay = replay or Replay(trusted_rubric(request.world), request.history.start)
             for entry in request.history.entries:
                 replay.step(entry)
             if request.session:

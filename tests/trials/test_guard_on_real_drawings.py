@@ -8,8 +8,8 @@ import pytest
 
 from practonaut.kinds.diagram.apps import items_of, read_document
 from practonaut.kinds.diagram.authoring.drafts import Options, draft_from
-from practonaut.kinds.diagram.board.figures import figure_of
-from practonaut.services.checker.kinds.diagram.verdicts import verdict_on_file
+from practonaut.kinds.diagram.board.graph import graph_of
+from practonaut.services.checker.kinds.diagram.judging.verdicts import verdict_on_file
 from practonaut.v1.history_pb2 import MODEL_ONLY
 from tests.boards import client_on, with_new_ids, world
 from tests.kinds.diagram.checker import excalidraw_mutants as mutants
@@ -27,10 +27,10 @@ def errors(verdict):
 
 def task_on(start):
     """Renames the rightmost label, and connects its step to a new one. Gives the actions too."""
-    figure = figure_of(items_of("excalidraw", start))
-    steps = [s for s in figure.steps if s.label and not (s.locked or s.caption)]
-    last = max(steps or figure.steps, key=lambda step: (step.rect.right, step.id))
-    id, right_edge = f"#{last.id}", max(node.rect.right for node in figure.nodes.values())
+    graph = graph_of(items_of("excalidraw", start))
+    steps = [s for s in graph.steps if s.label and not (s.locked or s.caption)]
+    last = max(steps or graph.steps, key=lambda step: (step.rect.right, step.id))
+    id, right_edge = f"#{last.id}", max(node.rect.right for node in graph.nodes.values())
     goal = (
         {"labelled": {"step": id, "label": "Last"}},
         {"exists": {"label": "One more"}},

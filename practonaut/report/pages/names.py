@@ -1,11 +1,11 @@
 """Names the items of a board as it changes, the way that errors name them."""
 
 from practonaut.kinds.diagram.board.aliases import Aliases
-from practonaut.kinds.diagram.board.figures import figure_of
+from practonaut.kinds.diagram.board.graph import graph_of
 from practonaut.kinds.diagram.board.items import Item, Items, each, item_changes
-from practonaut.kinds.diagram.goals.cast import Cast
 from practonaut.kinds.diagram.goals.catalogue import catalogue_for
 from practonaut.kinds.diagram.goals.naming import Naming
+from practonaut.kinds.diagram.goals.resolving import ResolvedGoal
 from practonaut.report.pages.words import quote, say
 from practonaut.v1.board_pb2 import Arrow, BoardDiff, Frame, Scenery
 from practonaut.v1.goal_pb2 import Goal
@@ -17,8 +17,8 @@ class StartNames:
     def __init__(self, items: Items) -> None:
         self.items = items
         self.aliases = Aliases(items.values())
-        self.figure = figure_of(items)
-        self.naming = Naming(Cast(Goal(), items, self.figure), catalogue_for("en"))
+        self.graph = graph_of(items)
+        self.naming = Naming(ResolvedGoal(Goal(), items, self.graph), catalogue_for("en"))
 
 
 class NamedBoard:
@@ -41,15 +41,15 @@ class NamedBoard:
 
     def name(self, item: Item) -> str:
         if isinstance(item, Arrow):
-            link = figure_of({item.id: item}).links[item.id]
-            ends = self.name_of(link.source), self.name_of(link.target)
-            return self._start.naming.link(link, ends)
+            edge = graph_of({item.id: item}).edges[item.id]
+            ends = self.name_of(edge.source), self.name_of(edge.target)
+            return self._start.naming.edge(edge, ends)
         label, at_start = label_of(item), self._start.items.get(item.id)
-        node = self._start.figure.nodes.get(item.id)
+        node = self._start.graph.nodes.get(item.id)
         if node and at_start and label == label_of(at_start):
             name, label = self._start.naming(item.id), node.label
         else:
-            name = self._start.naming.plain(figure_of({item.id: item}).nodes[item.id])
+            name = self._start.naming.plain(graph_of({item.id: item}).nodes[item.id])
             # Errors call an item by its first label.
             if node and node.label:
                 name = say("phrase.formerly", name=name, first=self._start.naming.plain(node))

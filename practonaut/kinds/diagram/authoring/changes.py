@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
-from practonaut.kinds.diagram.board.figures import Figure, Link, Node, figure_of
 from practonaut.kinds.diagram.board.geometry import Point, outline, route
+from practonaut.kinds.diagram.board.graph import Edge, Graph, Node, graph_of
 from practonaut.kinds.diagram.board.items import Items, of_kind
 from practonaut.kinds.diagram.board.labels import comparable
 from practonaut.kinds.diagram.board.pairing import Role, pair
@@ -22,22 +22,22 @@ _BESIDE_AN_ARROW = 30
 class Changes:
     """A role is an id of the start drawing, or "@" and the id of something new in the goal's."""
 
-    before: Figure
-    after: Figure
+    before: Graph
+    after: Graph
     # What each start node has become, by role.
     became: dict[str, Node]
     role_of: dict[str, str]
     # The goal's arrows with roles at their ends, and the start arrow that each one was, if any.
-    kept: list[tuple[Link, Link]]
-    altered: list[tuple[Link, Link]]
-    drawn: list[Link]
-    erased: list[Link]
+    kept: list[tuple[Edge, Edge]]
+    altered: list[tuple[Edge, Edge]]
+    drawn: list[Edge]
+    erased: list[Edge]
     # New arrows that only touch their steps, with the ids of those steps.
     attached: dict[str, tuple[str, str]]
     # The new text that stands for an arrow's label, by the arrow's id in the goal.
     captions: dict[str, Node]
     # Loose arrows and loops that were changed in some way. No condition can describe one.
-    reworked: list[tuple[Link, Link]] = field(default_factory=list)
+    reworked: list[tuple[Edge, Edge]] = field(default_factory=list)
 
     @property
     def added(self) -> list[Node]:
@@ -57,43 +57,43 @@ class Changes:
 
 
 def changes_between(start: Items, goal: Items, traits: Traits, *, by_id: bool) -> Changes:
-    before = figure_of(start, plain=_parted_texts(start, goal, traits, by_id))
-    after = figure_of(goal, start=before)
+    before = graph_of(start, plain=_parted_texts(start, goal, traits, by_id))
+    after = graph_of(goal, start=before)
     became = _paired(before, after, traits, by_id)
     role_of = {id: f"@{id}" for id in after.nodes} | {
         node.id: role for role, node in became.items()
     }
     changes = Changes(
-        before, after, became, role_of, [], [], [], list(before.links.values()), {}, {}
+        before, after, became, role_of, [], [], [], list(before.edges.values()), {}, {}
     )
-    changes.drawn = [_in_roles(link, role_of) for link in after.links.values()]
-    changes.kept = _take(changes, lambda link: (_way(link), link.label, _loose_tips(link)))
+    changes.drawn = [_in_roles(edge, role_of) for edge in after.edges.values()]
+    changes.kept = _take(changes, lambda edge: (_way(edge), edge.label, _loose_tips(edge)))
     if by_id:
-        changes.reworked = _take(changes, lambda link: not is_bound(link) and link.id)
-    changes.reworked += _take(changes, lambda link: not is_bound(link) and _route(link))
-    changes.kept += _take(changes, lambda link: (_way(link), link.label))
+        changes.reworked = _take(changes, lambda edge: not is_bound(edge) and edge.id)
+    changes.reworked += _take(changes, lambda edge: not is_bound(edge) and _route(edge))
+    changes.kept += _take(changes, lambda edge: (_way(edge), edge.label))
     _attach(changes)
-    changes.reworked += _take(changes, lambda link: not is_bound(link), _is_akin)
+    changes.reworked += _take(changes, lambda edge: not is_bound(edge), _is_akin)
     _find_captions(changes)
-    changes.altered = _take(changes, lambda link: is_bound(link) and _way(link))
-    changes.altered += _take(changes, lambda link: is_bound(link) and link.ends, _keeps_its_way)
+    changes.altered = _take(changes, lambda edge: is_bound(edge) and _way(edge))
+    changes.altered += _take(changes, lambda edge: is_bound(edge) and edge.ends, _keeps_its_way)
     return changes
 
 
-def is_bound(link: Link) -> bool:
-    return bool(link.source and link.target and link.source != link.target)
+def is_bound(edge: Edge) -> bool:
+    return bool(edge.source and edge.target and edge.source != edge.target)
 
 
 def _parted_texts(start: Items, goal: Items, traits: Traits, by_id: bool) -> set[str]:
     """The labels of texts that leave their shape, or that arrows follow rather than the shape."""
-    before = figure_of(start)
-    named_before, named_after = before.captions, figure_of(goal, start=before).captions
+    before = graph_of(start)
+    named_before, named_after = before.captions, graph_of(goal, start=before).captions
     if not (named_before or named_after):
         return set()
     every = {comparable(step.label) for items in (start, goal) for step in of_kind(items, Step)}
-    bare = figure_of(start, plain=every)
-    became = _paired(bare, figure_of(goal, plain=every), traits, by_id)
-    bound_to = {end for link in bare.links.values() for end in link.ends}
+    bare = graph_of(start, plain=every)
+    became = _paired(bare, graph_of(goal, plain=every), traits, by_id)
+    bound_to = {end for edge in bare.edges.values() for end in edge.ends}
     parted = set()
     for text in (step for step in bare.steps if step.shape == "text"):
         now, shape = became.get(text.id), became.get(named_before.get(text.id, ""))
@@ -108,20 +108,20 @@ def _parted_texts(start: Items, goal: Items, traits: Traits, by_id: bool) -> set
     return parted
 
 
-def _paired(before: Figure, after: Figure, traits: Traits, by_id: bool) -> dict[str, Node]:
+def _paired(before: Graph, after: Graph, traits: Traits, by_id: bool) -> dict[str, Node]:
     known = {id: id for id in _same_by_id(before, after)} if by_id else {}
     roles = {id: Role(n, (n.label,), may_move=True) for id, n in before.nodes.items()}
-    for link in before.links.values():
-        if is_bound(link):
-            roles[link.source].neighbours.append((">", link.target))
-            roles[link.target].neighbours.append(("<", link.source))
+    for edge in before.edges.values():
+        if is_bound(edge):
+            roles[edge.source].neighbours.append((">", edge.target))
+            roles[edge.target].neighbours.append(("<", edge.source))
     found = pair(list(roles.values()), after, known)
     return {
         role: new for role, new in found.items() if _can_become(before.nodes[role], new, traits)
     }
 
 
-def _same_by_id(before: Figure, after: Figure) -> Iterator[str]:
+def _same_by_id(before: Graph, after: Graph) -> Iterator[str]:
     """Programs number their elements, so an id may have passed to another step."""
     were, are = ({id: node.label for id, node in f.nodes.items()} for f in (before, after))
     old_labels, new_labels = {*were.values()}, {*are.values()}
@@ -143,30 +143,30 @@ def _can_become(old: Node, new: Node, traits: Traits) -> bool:
     return family.get(old.shape, old.shape) == family.get(new.shape, new.shape)
 
 
-def _in_roles(link: Link, role_of: dict[str, str]) -> Link:
-    return replace(link, source=role_of.get(link.source, ""), target=role_of.get(link.target, ""))
+def _in_roles(edge: Edge, role_of: dict[str, str]) -> Edge:
+    return replace(edge, source=role_of.get(edge.source, ""), target=role_of.get(edge.target, ""))
 
 
-def _way(link: Link) -> object:
-    return (link.source, link.target) if link.heads == "end" else (link.ends, link.heads)
+def _way(edge: Edge) -> object:
+    return (edge.source, edge.target) if edge.heads == "end" else (edge.ends, edge.heads)
 
 
-def _keeps_its_way(old: Link, new: Link) -> bool:
+def _keeps_its_way(old: Edge, new: Edge) -> bool:
     """A turned arrow is another arrow, and one that gains or loses a head is not."""
     return old.heads != new.heads and new.heads != "end"
 
 
-def _loose_tips(link: Link) -> tuple[Point, ...]:
-    return tuple((round(x), round(y)) for end, (x, y) in link.tips if not end)
+def _loose_tips(edge: Edge) -> tuple[Point, ...]:
+    return tuple((round(x), round(y)) for end, (x, y) in edge.tips if not end)
 
 
-def _route(link: Link) -> tuple[Point, ...]:
-    return tuple(sorted((round(x), round(y)) for x, y in link.points))
+def _route(edge: Edge) -> tuple[Point, ...]:
+    return tuple(sorted((round(x), round(y)) for x, y in edge.points))
 
 
-def _is_akin(old: Link, new: Link) -> bool:
+def _is_akin(old: Edge, new: Edge) -> bool:
     """It keeps its label, a step, the place of an end, or its length and direction."""
-    (a, b), (c, d) = ((link.points[0], link.points[-1]) for link in (old, new))
+    (a, b), (c, d) = ((edge.points[0], edge.points[-1]) for edge in (old, new))
     shifted = (b[0] + c[0] - a[0], b[1] + c[1] - a[1])
     return (
         (bool(old.label) and old.label == new.label)
@@ -177,9 +177,9 @@ def _is_akin(old: Link, new: Link) -> bool:
 
 def _take(
     changes: Changes,
-    key: Callable[[Link], object],
-    fits: Callable[[Link, Link], bool] = lambda old, new: True,
-) -> list[tuple[Link, Link]]:
+    key: Callable[[Edge], object],
+    fits: Callable[[Edge, Edge], bool] = lambda old, new: True,
+) -> list[tuple[Edge, Edge]]:
     """Pairs up erased and drawn arrows that have the same key."""
     by_key = defaultdict(list)
     for old in changes.erased:
@@ -193,40 +193,40 @@ def _take(
             by_key[key(new)].remove(old)
             pairs.append((old, new))
     olds_taken, news_taken = ({pair[side].id for pair in pairs} for side in (0, 1))
-    changes.erased = [link for link in changes.erased if link.id not in olds_taken]
-    changes.drawn = [link for link in changes.drawn if link.id not in news_taken]
+    changes.erased = [edge for edge in changes.erased if edge.id not in olds_taken]
+    changes.drawn = [edge for edge in changes.drawn if edge.id not in news_taken]
     return pairs
 
 
 def _attach(changes: Changes) -> None:
     """A start arrow that has come loose is not a new one, wherever it ends."""
-    staying, olds = {role: role for role in changes.became}, changes.before.links.values()
+    staying, olds = {role: role for role in changes.became}, changes.before.edges.values()
     # The ends that had no step, or have none any more.
-    tips = {point for link in olds for end, point in link.tips if end not in staying}
-    remnants = {(_in_roles(link, staying).ends, link.label) for link in changes.erased}
-    for at, link in enumerate(changes.drawn):
-        own = changes.after.links[link.id]
-        loose = [point for end, point in link.tips if not end]
+    tips = {point for edge in olds for end, point in edge.tips if end not in staying}
+    remnants = {(_in_roles(edge, staying).ends, edge.label) for edge in changes.erased}
+    for at, edge in enumerate(changes.drawn):
+        own = changes.after.edges[edge.id]
+        loose = [point for end, point in edge.tips if not end]
         were_there = all(
             any(math.dist(tip, point) <= _AT_A_STEP / 2 for tip in tips) for point in loose
         )
-        if were_there or (link.ends, link.label) in remnants:
+        if were_there or (edge.ends, edge.label) in remnants:
             continue
-        source = own.source or _step_at(link.points[0], changes.after)
-        target = own.target or _step_at(link.points[-1], changes.after)
+        source = own.source or _step_at(edge.points[0], changes.after)
+        target = own.target or _step_at(edge.points[-1], changes.after)
         if source and target and source != target:
-            changes.attached[link.id] = source, target
+            changes.attached[edge.id] = source, target
             changes.drawn[at] = _in_roles(
                 replace(own, source=source, target=target), changes.role_of
             )
-    changes.kept += _take(changes, lambda link: is_bound(link) and (_way(link), link.label))
+    changes.kept += _take(changes, lambda edge: is_bound(edge) and (_way(edge), edge.label))
 
 
-def _step_at(point: Point, figure: Figure) -> str:
+def _step_at(point: Point, graph: Graph) -> str:
     """Deep inside a large box is not at it."""
     near = [
         step
-        for step in figure.steps
+        for step in graph.steps
         if step.rect.distance_to(point) <= _AT_A_STEP
         and step.rect.grown(-3 * _AT_A_STEP).distance_to(point) > 0
     ]
@@ -238,21 +238,21 @@ def _step_at(point: Point, figure: Figure) -> str:
 
 
 def _find_captions(changes: Changes) -> None:
-    attached_to = {end for link in changes.drawn for end in link.ends}
+    attached_to = {end for edge in changes.drawn for end in edge.ends}
     texts = [n for n in changes.added if n.shape == "text" and f"@{n.id}" not in attached_to]
     bare = [
-        link
-        for link in (*changes.drawn, *(new for _, new in changes.kept))
-        if is_bound(link) and not link.label
+        edge
+        for edge in (*changes.drawn, *(new for _, new in changes.kept))
+        if is_bound(edge) and not edge.label
     ]
     for text in texts if bare else ():
         box = outline(text)
-        near = [link for link in bare if link.id not in changes.captions and _is_near(link, text)]
-        distances = {link.id: route(link.points).distance(box) for link in near}
+        near = [edge for edge in bare if edge.id not in changes.captions and _is_near(edge, text)]
+        distances = {edge.id: route(edge.points).distance(box) for edge in near}
         if distances and min(distances.values()) <= _BESIDE_AN_ARROW:
             changes.captions[min(distances, key=distances.__getitem__)] = text
 
 
-def _is_near(link: Link, text: Node) -> bool:
-    xs, ys = zip(*link.points, strict=True)
+def _is_near(edge: Edge, text: Node) -> bool:
+    xs, ys = zip(*edge.points, strict=True)
     return text.rect.touches(Rect(min(xs), min(ys), max(xs), max(ys)), _BESIDE_AN_ARROW)

@@ -16,13 +16,13 @@ from practonaut.kinds.diagram.authoring.notes import on_attached, on_nesting, wo
 from practonaut.kinds.diagram.authoring.proposal import Proposal
 from practonaut.kinds.diagram.authoring.propose import arrows, groups, layout, places, steps
 from practonaut.kinds.diagram.authoring.tolerance import Tolerance
-from practonaut.kinds.diagram.board.figures import figure_of, moved
+from practonaut.kinds.diagram.board.graph import graph_of, moved
 from practonaut.kinds.diagram.board.items import after, board_of
 from practonaut.kinds.diagram.board.schematic import side_by_side
 from practonaut.kinds.diagram.goals import describe
-from practonaut.kinds.diagram.goals.cast import Cast
 from practonaut.kinds.diagram.goals.catalogue import catalogue_for
 from practonaut.kinds.diagram.goals.optional import with_dependents
+from practonaut.kinds.diagram.goals.resolving import ResolvedGoal
 from practonaut.kinds.diagram.traits import traits_of
 from practonaut.v1.goal_pb2 import Condition, Exists, Goal, Guard
 from practonaut.v1.verdict_pb2 import Verdict
@@ -71,16 +71,16 @@ class Draft:
 
     def make_optional(self, ids: Collection[str]) -> None:
         """So is then whatever names a step that is no longer asked for."""
-        self.optional = with_dependents(self.cast, ids)
+        self.optional = with_dependents(self.resolved, ids)
 
     @property
-    def cast(self) -> Cast:
-        return Cast(self.world.goal, self.proposal.start, self.proposal.changes.before)
+    def resolved(self) -> ResolvedGoal:
+        return ResolvedGoal(self.world.goal, self.proposal.start, self.proposal.changes.before)
 
     @property
     def world(self) -> World:
         proposal, options = self.proposal, self.options
-        guard = self.tolerance.guard(proposal.cast)
+        guard = self.tolerance.guard(proposal.resolved)
         guard.optional.extend(one for one in proposal.conditions if one.id in self.optional)
         asked = [one for one in proposal.conditions if one.id not in self.optional]
         goal = Goal(conditions=asked, guard=guard if guard.ListFields() else None)
@@ -250,10 +250,10 @@ def reference_for(draft: Draft, owner: Owner) -> list[Move]:
         # Black does not show on a dark ground, and the author's colour of a label is no condition.
         faint = [created.get(error.ids[0], "") for error in verdict.errors if error.aspect == "ink"]
         if not sum(map(proposal.lighten, faint)) and make_room and wanted == everything:
-            figure = figure_of(after(proposal.start, diffs), start=proposal.changes.before)
+            graph = graph_of(after(proposal.start, diffs), start=proposal.changes.before)
             role_of = {id: id for id in proposal.start} | created
-            draft.tolerance.allow_overlaps(figure, role_of)
-            draft.notes += _left_out(draft.tolerance.accept(verdict, figure, role_of), proposal.say)
+            draft.tolerance.allow_overlaps(graph, role_of)
+            draft.notes += _left_out(draft.tolerance.accept(verdict, graph, role_of), proposal.say)
     raise NoTask(proposal.say("note.no_reference", reasons=failure))
 
 

@@ -8,9 +8,9 @@ from practonaut.client.owner import Owner
 from practonaut.kinds.diagram.actions import parameters_of
 from practonaut.kinds.diagram.apps import items_of
 from practonaut.kinds.diagram.authoring.propose import places
-from practonaut.kinds.diagram.board.figures import Node, figure_of
+from practonaut.kinds.diagram.board.graph import Node, graph_of
 from practonaut.kinds.diagram.board.rects import Rect
-from practonaut.kinds.diagram.goals.cast import REST, Cast, kind_and_body, names_in
+from practonaut.kinds.diagram.goals.resolving import REST, ResolvedGoal, kind_and_body, names_in
 from practonaut.kinds.diagram.goals.scope import freedoms
 from practonaut.v1.action_pb2 import Param
 from practonaut.v1.world_pb2 import World
@@ -64,11 +64,13 @@ def _chosen(
 class _Mutator:
     def __init__(self, world: World, reference: list[Move]) -> None:
         items = items_of(world.app, world.document)
-        self._cast = Cast(world.goal, items, figure_of(items, plain=world.goal.guard.plain_texts))
+        self._resolved = ResolvedGoal(
+            world.goal, items, graph_of(items, plain=world.goal.guard.plain_texts)
+        )
         self._reference = reference
-        self._steps = [step for step in self._cast.start.steps if not step.locked]
-        free = freedoms(self._cast)
-        named = {role for one in self._cast.goal.conditions for role in _roles(one)}
+        self._steps = [step for step in self._resolved.start.steps if not step.locked]
+        free = freedoms(self._resolved)
+        named = {role for one in self._resolved.goal.conditions for role in _roles(one)}
         others = [step for step in self._steps if step.id not in named and step.shape != "image"]
         self._bystanders = sorted(others, key=lambda step: (len(free[step.id]), not step.label))
 
@@ -102,7 +104,7 @@ class _Mutator:
             yield nothing_done
 
     def _undoings(self, unbroken: set[str]) -> Iterator[_Candidate]:
-        for condition in self._cast.goal.conditions:
+        for condition in self._resolved.goal.conditions:
             for move in self._breaking(condition):
                 if condition.id in unbroken:
                     yield f"undone: {condition.id}", {}, [move]
@@ -115,11 +117,11 @@ class _Mutator:
 
     def _misplacings(self) -> Iterator[Move]:
         """Moves a step that has a place to the far side of the drawing."""
-        for condition in self._cast.goal.conditions:
+        for condition in self._resolved.goal.conditions:
             kind, body = kind_and_body(condition)
             if kind in places.KINDS:
-                whole = Rect.around(step.rect for step in self._cast.start.steps)
-                step = self._cast.node(body.step)
+                whole = Rect.around(step.rect for step in self._resolved.start.steps)
+                step = self._resolved.node(body.step)
                 x, y = whole.left - step.rect.width - _OFF_THE_DRAWING, whole.bottom
                 yield _move("move_step", id=self._name(step), x=round(x), y=round(y))
 
@@ -153,7 +155,9 @@ class _Mutator:
 
     def _breaking(self, condition: Any) -> Iterator[Move]:
         kind, body = kind_and_body(condition)
-        nodes = [self._cast.node(r) for r in _roles(condition) if r not in self._cast.start.links]
+        nodes = [
+            self._resolved.node(r) for r in _roles(condition) if r not in self._resolved.start.edges
+        ]
         names = [self._name(node) for node in nodes or self._steps]
         if kind == "not_connected":
             yield _move("connect", **{"from": names[0], "to": names[1]}, label=body.label)
@@ -163,8 +167,8 @@ class _Mutator:
             yield _move(f"delete_{node.kind}", id=self._name(node))
 
     def _name(self, node: Node) -> str:
-        is_plain = node.label and len(self._cast.namesakes(node)) == 1 and not node.caption
-        return node.label if is_plain or node.id in self._cast.new else f"#{node.id}"
+        is_plain = node.label and len(self._resolved.namesakes(node)) == 1 and not node.caption
+        return node.label if is_plain or node.id in self._resolved.new else f"#{node.id}"
 
 
 def _roles(condition: Any) -> list[str]:

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 
 from practonaut.base.catalogue import Catalogue
 from practonaut.kinds.diagram.authoring.changes import Changes
-from practonaut.kinds.diagram.board.figures import Figure, Link, Node, same_place
 from practonaut.kinds.diagram.board.geometry import touching
+from practonaut.kinds.diagram.board.graph import Edge, Graph, Node, same_place
 from practonaut.kinds.diagram.board.labels import quoted
 from practonaut.kinds.diagram.goals.naming import LONGEST_LABEL
 
 
-def words_for(item: Node | Link, say: Catalogue) -> str:
+def words_for(item: Node | Edge, say: Catalogue) -> str:
     """The author has the drawing at hand, so a place will do where there is no label."""
-    if isinstance(item, Link):
+    if isinstance(item, Edge):
         is_loop = item.source == item.target
         kind = "loose_arrow" if "" in item.ends else "loop" if is_loop else "arrow"
         x, y = item.points[0]
@@ -48,11 +48,11 @@ def on_nesting(changes: Changes, say: Catalogue) -> Iterator[str]:
         yield say("note.left_out", what=what)
 
 
-def _holders(placed: list[Node], figure: Figure) -> dict[str, Node]:
+def _holders(placed: list[Node], graph: Graph) -> dict[str, Node]:
     """The smallest step around each step, where one of the two is among the placed."""
     nested = [
         (inner, outer)
-        for pair in touching(placed, figure.steps)
+        for pair in touching(placed, graph.steps)
         for inner, outer in (pair, pair[::-1])
         if outer.shape != "text" and inner.rect != outer.rect and outer.rect.holds(inner.rect)
         if not inner.attached_to

@@ -10,7 +10,7 @@ from typing import Any
 from practonaut.base.catalogue import Catalogue
 from practonaut.kinds.diagram.authoring.changes import Changes
 from practonaut.kinds.diagram.authoring.notes import words_for
-from practonaut.kinds.diagram.board.figures import Node
+from practonaut.kinds.diagram.board.graph import Node
 from practonaut.kinds.diagram.board.items import Items
 from practonaut.kinds.diagram.traits import lacks
 from practonaut.v1.goal_pb2 import Condition
@@ -73,7 +73,7 @@ class Proposal:
         )
         self._numbers = {role: n for n, role in enumerate(self._nodes, 1) if role.startswith("@")}
         # The roles that conditions may name: the start's, and the new ones asked for.
-        self.cast = set(changes.before.nodes)
+        self.resolved = set(changes.before.nodes)
 
     def ask(self, kind: str, /, **body: Any) -> str:
         """Adds a condition, and gives its id."""

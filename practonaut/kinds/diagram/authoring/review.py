@@ -75,9 +75,9 @@ def review(takes: Sequence[Draft], ticks: Mapping[str, bool], owner: Owner) -> R
     else:
         result.problem = _try_out(takes, result, owner)
     # Only now is the goal final: finding a reference may widen the guard, or withdraw a place.
-    final, needs = _findings(base), prerequisites(base.cast)
+    final, needs = _findings(base), prerequisites(base.resolved)
     texts = {one.id: one.text for one in final}
-    texts |= optional_sentences(base.cast, base.options.language)
+    texts |= optional_sentences(base.resolved, base.options.language)
     result.choices = [
         Choice(
             key,
@@ -111,7 +111,7 @@ def _try_out(takes: Sequence[Draft], result: Review, owner: Owner) -> str:
 
 
 def _findings(draft: Draft) -> list[Finding]:
-    return findings(draft.cast, draft.options.language)
+    return findings(draft.resolved, draft.options.language)
 
 
 def _keys(conditions: list[Finding]) -> dict[str, str]:

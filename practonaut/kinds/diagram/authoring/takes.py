@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from practonaut.client.owner import Owner
 from practonaut.kinds.diagram.authoring.drafts import Draft
-from practonaut.kinds.diagram.goals.cast import kind_and_body, names_in
 from practonaut.kinds.diagram.goals.optional import with_dependents
+from practonaut.kinds.diagram.goals.resolving import kind_and_body, names_in
 from practonaut.v1.goal_pb2 import Condition
 from practonaut.validation.scratch import unmet
 
@@ -21,7 +21,7 @@ class Comparison:
 
 def compare(first: Draft, second: Draft, owner: Owner) -> Comparison:
     only_first, only_second = _missed(first, second, owner), _missed(second, first, owner)
-    unconfirmed = with_dependents(first.cast, [one.id for one in only_first])
+    unconfirmed = with_dependents(first.resolved, [one.id for one in only_first])
     agree = any(not one.stays and one.id not in unconfirmed for one in first.proposal.conditions)
     clash = not {*map(_subject, only_first)}.isdisjoint(map(_subject, only_second))
     return Comparison(

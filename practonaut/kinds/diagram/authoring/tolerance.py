@@ -5,10 +5,10 @@ from collections.abc import Mapping
 
 from practonaut.kinds.diagram.authoring.notes import words_for
 from practonaut.kinds.diagram.authoring.proposal import Proposal
-from practonaut.kinds.diagram.board.figures import Figure, moved, resized, same_place
 from practonaut.kinds.diagram.board.geometry import covered_share, touching
+from practonaut.kinds.diagram.board.graph import Graph, moved, resized, same_place
 from practonaut.kinds.diagram.board.rects import Rect
-from practonaut.kinds.diagram.goals.cast import FOR_NEW, REST
+from practonaut.kinds.diagram.goals.resolving import FOR_NEW, REST
 from practonaut.v1.board_pb2 import Box
 from practonaut.v1.goal_pb2 import Extra, Freedom, Guard, Overlap
 from practonaut.v1.verdict_pb2 import Mistake, Verdict
@@ -35,7 +35,7 @@ class Tolerance:
             if resized(old.rect, new.rect) and not (reshaped and old.kind == "step"):
                 self._free["size"][old.id] = None
 
-    def guard(self, cast: set[str]) -> Guard:
+    def guard(self, resolved: set[str]) -> Guard:
         """`cast` are the roles that the goal may name."""
         proposal, guard = self._proposal, Guard(extras=self._extras)
         guard.plain_texts.extend(sorted(proposal.changes.before.plain))
@@ -45,18 +45,18 @@ class Tolerance:
             guard.free.append(Freedom(aspects=self._free_for_all))
         for aspect, freed in self._free.items():
             names = [
-                proposal.name(role) for role in freed if role in cast or role in proposal.start
+                proposal.name(role) for role in freed if role in resolved or role in proposal.start
             ]
             if names and not (self._free_layout and aspect == "place"):
                 guard.free.append(Freedom(of=names, aspects=[aspect]))
         for roles, share in self._overlaps.items():
-            if cast >= {*roles}:
+            if resolved >= {*roles}:
                 guard.overlaps.append(
                     Overlap(steps=map(proposal.name, roles), share=round(share, 2) or 0.01)
                 )
         before, after = (
-            Rect.around([node.rect for node in figure.nodes.values()] or [Rect(0, 0, 0, 0)])
-            for figure in (proposal.changes.before, proposal.changes.after)
+            Rect.around([node.rect for node in graph.nodes.values()] or [Rect(0, 0, 0, 0)])
+            for graph in (proposal.changes.before, proposal.changes.after)
         )
         if not before.grown(_FAR).holds(after):
             guard.area.MergeFrom(Box(**after.as_box()))
@@ -67,9 +67,9 @@ class Tolerance:
         for aspect in "place", "size":
             self._free[aspect] |= other._free[aspect]
 
-    def allow_overlaps(self, figure: Figure, role_of: Mapping[str, str]) -> None:
+    def allow_overlaps(self, graph: Graph, role_of: Mapping[str, str]) -> None:
         start = self._proposal.changes.before.nodes
-        steps = [step for step in figure.steps if role_of.get(step.id) in self._proposal.cast]
+        steps = [step for step in graph.steps if role_of.get(step.id) in self._proposal.resolved]
         placed = [
             s
             for s in steps
@@ -86,7 +86,7 @@ class Tolerance:
                 if share > max(was and was + 0.05, self._overlaps.get(roles, 0)):
                     self._overlaps[roles] = share
 
-    def accept(self, verdict: Verdict, figure: Figure, role_of: Mapping[str, str]) -> list[str]:
+    def accept(self, verdict: Verdict, graph: Graph, role_of: Mapping[str, str]) -> list[str]:
         """Frees whatever the guard objects to on that board, and names each such difference."""
         say, accepted = self._proposal.say, []
         for error in verdict.errors:
@@ -106,20 +106,20 @@ class Tolerance:
                 aspect = _ASPECT_OF.get(error.aspect, error.aspect or "looks")
                 self._free[aspect] |= {role_of[id]: None for id in error.ids if id in role_of}
             elif error.kind in ("extra_step", "wrong_frame"):
-                node = figure.nodes[first]
+                node = graph.nodes[first]
                 self._extras.append(Extra(kind=node.shape, near=Box(**node.rect.as_box())))
             elif error.kind in ("loose_arrow", "extra_arrow"):
                 self._extras.append(Extra(kind="arrow"))
             else:
                 continue
-            accepted += self._difference(error, figure, role_of)
+            accepted += self._difference(error, graph, role_of)
         return list(dict.fromkeys(accepted))
 
-    def _difference(self, error: Mistake, figure: Figure, role_of: Mapping[str, str]) -> list[str]:
+    def _difference(self, error: Mistake, graph: Graph, role_of: Mapping[str, str]) -> list[str]:
         say, changes, id = self._proposal.say, self._proposal.changes, error.ids[0]
-        boards = (changes.before,) if error.aspect == "presence" else (figure, changes.before)
-        item = next(one[id] for b in (*boards, figure) for one in (b.nodes, b.links) if id in one)
-        if error.aspect == "place" and id in figure.nodes:
+        boards = (changes.before,) if error.aspect == "presence" else (graph, changes.before)
+        item = next(one[id] for b in (*boards, graph) for one in (b.nodes, b.edges) if id in one)
+        if error.aspect == "place" and id in graph.nodes:
             return []
         is_added = not error.aspect and error.kind != "illegible"
         if is_added or error.aspect == "presence":

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from practonaut.kinds.diagram.board.figures import Figure, Node, moved, resized, same_place
+from practonaut.kinds.diagram.board.graph import Graph, Node, moved, resized, same_place
 
 _NO_PAIR = 1000
 # Past so many candidate pairs, equal nodes are paired in the order of their places.
@@ -28,27 +28,27 @@ class Role:
 
 
 def pair(
-    roles: Sequence[Role], figure: Figure, known: Mapping[str, str] | None = None
+    roles: Sequence[Role], graph: Graph, known: Mapping[str, str] | None = None
 ) -> dict[str, Node]:
     """The node for each role that has one, by the role's id. `known` gives some beforehand."""
-    found = {role: figure.nodes[id] for role, id in (known or {}).items()}
+    found = {role: graph.nodes[id] for role, id in (known or {}).items()}
     for pairs_of in _unmoved, _only_of_their_label:
-        found |= pairs_of(*_left(roles, figure, found))
-    rows, columns = _left(roles, figure, found)
+        found |= pairs_of(*_left(roles, graph, found))
+    rows, columns = _left(roles, graph, found)
     if len(rows) * len(columns) > _MOST_WEIGHED:
         return found | _in_order(rows, columns)
     guess: dict[str, Node] = {}
     # A second round knows the neighbours that the first has told apart.
     for _ in range(2 if rows and columns else 0):
-        guess = _cheapest(rows, columns, _Neighbours(roles, figure, found, guess))
+        guess = _cheapest(rows, columns, _Neighbours(roles, graph, found, guess))
     return found | guess
 
 
 def _left(
-    roles: Sequence[Role], figure: Figure, found: Mapping[str, Node]
+    roles: Sequence[Role], graph: Graph, found: Mapping[str, Node]
 ) -> tuple[list[Role], list[Node]]:
     taken = {node.id for node in found.values()}
-    nodes = [node for node in figure.nodes.values() if node.id not in taken]
+    nodes = [node for node in graph.nodes.values() if node.id not in taken]
     return [role for role in roles if role.like.id not in found], nodes
 
 
@@ -114,20 +114,20 @@ class _Neighbours:
     def __init__(
         self,
         roles: Sequence[Role],
-        figure: Figure,
+        graph: Graph,
         sure: Mapping[str, Node],
         guess: Mapping[str, Node],
     ) -> None:
         self._sure, self._guess = sure, guess
         self._labels = {role.like.id: role.labels for role in roles}
         self._around: dict[str, set[tuple[str, str, str]]] = defaultdict(set)
-        for link in figure.links.values():
+        for edge in graph.edges.values():
             for here, there, way in (
-                (link.source, link.target, ">"),
-                (link.target, link.source, "<"),
+                (edge.source, edge.target, ">"),
+                (edge.target, edge.source, "<"),
             ):
-                if other := figure.nodes.get(there):
-                    for seen in way if link.heads == "end" else "<>":
+                if other := graph.nodes.get(there):
+                    for seen in way if edge.heads == "end" else "<>":
                         self._around[here] |= {(seen, "id", there), (seen, "label", other.label)}
 
     def lacking(self, role: Role, node: Node) -> float:

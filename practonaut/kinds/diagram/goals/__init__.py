@@ -1,8 +1,8 @@
 """What a goal names, what it leaves free and how it reads. Only the checker evaluates one."""
 
-from practonaut.kinds.diagram.board.figures import figure_of
+from practonaut.kinds.diagram.board.graph import graph_of
 from practonaut.kinds.diagram.board.items import index
-from practonaut.kinds.diagram.goals.cast import Cast
+from practonaut.kinds.diagram.goals.resolving import ResolvedGoal
 from practonaut.kinds.diagram.goals.sentences import findings
 from practonaut.v1.board_pb2 import Board
 from practonaut.v1.goal_pb2 import Goal
@@ -12,4 +12,6 @@ from practonaut.v1.verdict_pb2 import Finding
 def describe(goal: Goal, start: Board, language: str) -> list[Finding]:
     """Each condition, and then the guard, as a sentence and in formal form."""
     items = index(start)
-    return findings(Cast(goal, items, figure_of(items, plain=goal.guard.plain_texts)), language)
+    return findings(
+        ResolvedGoal(goal, items, graph_of(items, plain=goal.guard.plain_texts)), language
+    )

@@ -5,38 +5,38 @@ from collections import defaultdict
 from functools import cached_property
 
 from practonaut.base.catalogue import Catalogue
-from practonaut.kinds.diagram.board.figures import Link, Node
 from practonaut.kinds.diagram.board.geometry import Point
+from practonaut.kinds.diagram.board.graph import Edge, Node
 from practonaut.kinds.diagram.board.labels import quoted
-from practonaut.kinds.diagram.goals.cast import Cast
 from practonaut.kinds.diagram.goals.places import could_be, is_plainly_nearest, rank_among, side_of
+from practonaut.kinds.diagram.goals.resolving import ResolvedGoal
 
 LONGEST_LABEL = 60
 
 
 class Naming:
-    def __init__(self, cast: Cast, say: Catalogue) -> None:
-        self._cast = cast
+    def __init__(self, resolved: ResolvedGoal, say: Catalogue) -> None:
+        self._resolved = resolved
         self._say = say
         self._known: dict[str, str] = {}
 
     def __call__(self, role: str) -> str:
         if role not in self._known:
-            if link := self._cast.start.links.get(role):
-                self._known[role] = self._start_link(link)
+            if edge := self._resolved.start.edges.get(role):
+                self._known[role] = self._start_edge(edge)
             else:
-                node = self._cast.node(role)
+                node = self._resolved.node(role)
                 self._known[role] = _hinted(self.plain(node), self._hints(node))
         return self._known[role]
 
     def frame(self, role: str) -> str:
         """To follow the words "the frame"."""
-        node = self._cast.node(role)
+        node = self._resolved.node(role)
         return _hinted(self._after_noun(node), self._hints(node))
 
     def introduced(self, role: str) -> str:
         """For the sentence that calls it new, and says "frame" if it is one."""
-        node = self._cast.new[role]
+        node = self._resolved.new[role]
         return _hinted(self._after_noun(node), self._number(node))
 
     def plain(self, node: Node) -> str:
@@ -46,39 +46,39 @@ class Naming:
             return quoted(cut)
         return self._say("phrase.unlabelled", shape=self._say.word(node.shape or "step"))
 
-    def link(self, link: Link, ends: tuple[str, str]) -> str:
+    def edge(self, edge: Edge, ends: tuple[str, str]) -> str:
         """`ends` are the names of its steps. A loose end has none."""
         source, target = ends
         values = {"source": source, "target": target}
         if source and target:
-            key = "loop" if link.source == link.target else "arrow"
+            key = "loop" if edge.source == edge.target else "arrow"
         elif source or target:
             key = "loose_from" if source else "loose_to"
         else:
-            key, middle = "loose", _middle(link)
+            key, middle = "loose", _middle(edge)
             mark = self._landmark(middle)
             values["where"] = (
                 self._say("phrase.near", mark=self.plain(mark)) if mark else self._at(middle)
             )
-        label = f" {quoted(link.label[:LONGEST_LABEL])}" * bool(link.label)
+        label = f" {quoted(edge.label[:LONGEST_LABEL])}" * bool(edge.label)
         return self._say(f"phrase.{key}", label=label, **values)
 
     def _after_noun(self, node: Node) -> str:
         is_nameless = node.kind == "frame" and not node.label
         return self._say("phrase.nameless") if is_nameless else self.plain(node)
 
-    def _start_link(self, link: Link) -> str:
-        name = self.link(
-            link, (link.source and self(link.source), link.target and self(link.target))
+    def _start_edge(self, edge: Edge) -> str:
+        name = self.edge(
+            edge, (edge.source and self(edge.source), edge.target and self(edge.target))
         )
-        middle = _middle(link)
+        middle = _middle(edge)
         others = [
             _middle(one)
-            for one in self._cast.start.links.values()
-            if one is not link and (one.source, one.target) == (link.source, link.target)
-            if link.label in ("", one.label)
+            for one in self._resolved.start.edges.values()
+            if one is not edge and (one.source, one.target) == (edge.source, edge.target)
+            if edge.label in ("", one.label)
         ]
-        if others and link.ends == {""}:
+        if others and edge.ends == {""}:
             mark = self._landmark(middle)
             if not mark or is_plainly_nearest(middle, others, mark.rect):
                 return name
@@ -90,13 +90,13 @@ class Naming:
         if node.label and len(namesakes) == 1:
             return []
         # No condition holds a new one to the author's place, so its name must not seem to.
-        if node.id in self._cast.new:
+        if node.id in self._resolved.new:
             return [self._say("phrase.new"), *self._number(node)]
-        others = [one for one in namesakes if one is not node and one.id not in self._cast.new]
+        others = [one for one in namesakes if one is not node and one.id not in self._resolved.new]
         return self._where(node, others)
 
     def _number(self, node: Node) -> list[str]:
-        new = [one.id for one in self._namesakes(node) if one.id in self._cast.new]
+        new = [one.id for one in self._namesakes(node) if one.id in self._resolved.new]
         return [self._say("phrase.number", number=new.index(node.id) + 1)] * (len(new) > 1)
 
     def _where(self, node: Node, others: list[Node]) -> list[str]:
@@ -131,13 +131,13 @@ class Naming:
     def _by_words(self) -> dict[tuple[str, str], list[Node]]:
         """Long labels that begin alike read the same, and so are namesakes too."""
         found: dict[tuple[str, str], list[Node]] = defaultdict(list)
-        for node in (*self._cast.start.nodes.values(), *self._cast.new.values()):
+        for node in (*self._resolved.start.nodes.values(), *self._resolved.new.values()):
             found[node.kind, self.plain(node)].append(node)
         return found
 
     @cached_property
     def _landmarks(self) -> list[Node]:
-        nodes = self._cast.start.nodes.values()
+        nodes = self._resolved.start.nodes.values()
         return [node for node in nodes if node.label and len(self._namesakes(node)) == 1]
 
 
@@ -145,6 +145,6 @@ def _hinted(name: str, hints: list[str]) -> str:
     return f"{name} ({', '.join(hints)})" if hints else name
 
 
-def _middle(link: Link) -> Point:
-    (ax, ay), (bx, by) = (link.points[n // 2] for n in (len(link.points) - 1, len(link.points)))
+def _middle(edge: Edge) -> Point:
+    (ax, ay), (bx, by) = (edge.points[n // 2] for n in (len(edge.points) - 1, len(edge.points)))
     return (ax + bx) / 2, (ay + by) / 2

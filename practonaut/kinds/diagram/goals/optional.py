@@ -2,43 +2,44 @@
 
 from collections.abc import Collection
 
-from practonaut.kinds.diagram.goals.cast import Cast, kind_and_body, names_in
+from practonaut.kinds.diagram.goals.resolving import ResolvedGoal, kind_and_body, names_in
 from practonaut.v1.goal_pb2 import Goal
 
 
-def prerequisites(cast: Cast) -> dict[str, set[str]]:
+def prerequisites(resolved: ResolvedGoal) -> dict[str, set[str]]:
     """By each condition's id, those that ask for the new steps and frames which it names."""
     found = {}
-    for condition in (*cast.goal.conditions, *cast.goal.guard.optional):
+    for condition in (*resolved.goal.conditions, *resolved.goal.guard.optional):
         roles = [role for _, roles in names_in(kind_and_body(condition)[1]) for role in roles]
-        asking = {cast.introduced_by[role] for role in roles if role in cast.new}
+        asking = {resolved.introduced_by[role] for role in roles if role in resolved.new}
         found[condition.id] = asking - {condition.id}
     return found
 
 
-def with_dependents(cast: Cast, ids: Collection[str]) -> set[str]:
+def with_dependents(resolved: ResolvedGoal, ids: Collection[str]) -> set[str]:
     """These conditions, and all that make no sense without them."""
-    needs, found = prerequisites(cast), set(ids)
+    needs, found = prerequisites(resolved), set(ids)
     while more := {id for id, needed in needs.items() if needed & found} - found:
         found |= more
     return found
 
 
-def asking_for(cast: Cast, ids: Collection[str]) -> Goal:
+def asking_for(resolved: ResolvedGoal, ids: Collection[str]) -> Goal:
     """The goal that asks for these of its optional changes, and knows nothing of the others."""
-    written, resolved = cast.written.guard, cast.goal.guard
+    written = resolved.written.guard
+    with_roles = resolved.goal.guard
     left_out = {one.id for one in written.optional if one.id not in ids}
-    absent = {role for role, id in cast.introduced_by.items() if id in left_out}
+    absent = {role for role, id in resolved.introduced_by.items() if id in left_out}
     goal = Goal()
-    goal.CopyFrom(cast.written)
+    goal.CopyFrom(resolved.written)
     goal.conditions.extend(one for one in written.optional if one.id in ids)
     del goal.guard.optional[:], goal.guard.free[:], goal.guard.overlaps[:]
-    for freedom, roles in zip(written.free, resolved.free, strict=True):
+    for freedom, roles in zip(written.free, with_roles.free, strict=True):
         names = [n for n, role in zip(freedom.of, roles.of, strict=True) if role not in absent]
         # One that names nothing frees everything.
         if names or not freedom.of:
             goal.guard.free.add(of=names, aspects=freedom.aspects)
-    for overlap, pair in zip(written.overlaps, resolved.overlaps, strict=True):
+    for overlap, pair in zip(written.overlaps, with_roles.overlaps, strict=True):
         if absent.isdisjoint(pair.steps):
             goal.guard.overlaps.append(overlap)
     return goal

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from practonaut.kinds.diagram.goals.cast import FOR_NEW, Cast, kind_and_body, names_in
+from practonaut.kinds.diagram.goals.resolving import FOR_NEW, ResolvedGoal, kind_and_body, names_in
 from practonaut.v1.goal_pb2 import Freedom, Goal
 
 _STYLES = ("shape", "stroke", "fill", "event")
@@ -23,27 +23,27 @@ _FREED_BY = {
 }
 
 
-def freedoms(cast: Cast) -> dict[str, set[str]]:
+def freedoms(resolved: ResolvedGoal) -> dict[str, set[str]]:
     """The free aspects of each role. "style" stands for "shape", "stroke", "fill" and "event"."""
     free: dict[str, set[str]] = defaultdict(set)
-    for condition in cast.goal.conditions:
+    for condition in resolved.goal.conditions:
         if not condition.stays:
-            for role, aspects in _freed(cast, *kind_and_body(condition)):
+            for role, aspects in _freed(resolved, *kind_and_body(condition)):
                 free[role].update(aspects)
-    for freedom in cast.goal.guard.free:
-        for role in freedom.of or (*cast.start.nodes, *cast.start.links):
+    for freedom in resolved.goal.guard.free:
+        for role in freedom.of or (*resolved.start.nodes, *resolved.start.edges):
             free[role].update(freedom.aspects, _STYLES if "style" in freedom.aspects else ())
-    for node in cast.start.nodes.values():
+    for node in resolved.start.nodes.values():
         if node.frame and "presence" in free[node.frame]:
             free[node.id].add("frame")
-        holder = cast.start.nodes.get(node.attached_to)
+        holder = resolved.start.nodes.get(node.attached_to)
         if holder and "shape" in free[holder.id]:
             # Its border may move, and what sits on it moves along.
             free[node.id].add("place")
         for _ in range(_DEEPEST):
             if holder:
                 free[node.id] |= free[holder.id] & {"place", "presence"}
-                holder = cast.start.nodes.get(holder.attached_to)
+                holder = resolved.start.nodes.get(holder.attached_to)
     return free
 
 
@@ -58,7 +58,7 @@ def routes_matter(goal: Goal) -> bool:
     return any(condition.HasField("no_crossing") for condition in goal.conditions)
 
 
-def _freed(cast: Cast, kind: str, body: Any) -> Iterator[tuple[str, tuple[str, ...]]]:
+def _freed(resolved: ResolvedGoal, kind: str, body: Any) -> Iterator[tuple[str, tuple[str, ...]]]:
     if kind == "styled":
         styles = tuple(style for style in _STYLES if body.HasField(style))
         # The app gives a step that it replaces the standard size.
@@ -74,6 +74,6 @@ def _freed(cast: Cast, kind: str, body: Any) -> Iterator[tuple[str, tuple[str, .
         named = dict(names_in(body))
         roles = named.get("steps") or [role for names in named.values() for role in names]
         # "The new step is to the right of Pay" does not ask for Pay to move.
-        places_new = _FREED_BY[kind] == ("place",) and not cast.new.keys().isdisjoint(roles)
+        places_new = _FREED_BY[kind] == ("place",) and not resolved.new.keys().isdisjoint(roles)
         if not places_new and (kind == "absent" or named.keys() != {"frame"}):
             yield from ((role, _FREED_BY[kind]) for role in roles)

@@ -7,9 +7,9 @@ from typing import Any
 
 from practonaut.kinds.diagram.board.labels import quoted
 from practonaut.kinds.diagram.board.relations import FURTHEST_AFTER
-from practonaut.kinds.diagram.goals.cast import REST, Cast, kind_and_body, names_in
 from practonaut.kinds.diagram.goals.catalogue import catalogue_for
 from practonaut.kinds.diagram.goals.naming import Naming
+from practonaut.kinds.diagram.goals.resolving import REST, ResolvedGoal, kind_and_body, names_in
 from practonaut.kinds.diagram.goals.scope import told_aspects
 from practonaut.v1.goal_pb2 import Condition
 from practonaut.v1.verdict_pb2 import Finding
@@ -30,9 +30,9 @@ _STYLES = ("shape", "event", "stroke", "fill")
 _MOST_NAMED = 12
 
 
-def findings(cast: Cast, language: str) -> list[Finding]:
-    writer = _Writer(cast, language)
-    conditions = zip(cast.goal.conditions, cast.written.conditions, strict=True)
+def findings(resolved: ResolvedGoal, language: str) -> list[Finding]:
+    writer = _Writer(resolved, language)
+    conditions = zip(resolved.goal.conditions, resolved.written.conditions, strict=True)
     return [
         *(
             Finding(id=one.id, text=writer.sentence(one), formal=_formal(written), stays=one.stays)
@@ -42,10 +42,10 @@ def findings(cast: Cast, language: str) -> list[Finding]:
     ]
 
 
-def optional_sentences(cast: Cast, language: str) -> dict[str, str]:
+def optional_sentences(resolved: ResolvedGoal, language: str) -> dict[str, str]:
     """Each change that the guard allows, by its id."""
-    writer = _Writer(cast, language)
-    return {one.id: writer.sentence(one) for one in cast.goal.guard.optional}
+    writer = _Writer(resolved, language)
+    return {one.id: writer.sentence(one) for one in resolved.goal.guard.optional}
 
 
 def capitalised(sentence: str) -> str:
@@ -76,11 +76,13 @@ def _arrow_counts(conditions: Iterable[Condition]) -> dict[str, int]:
 class _Writer:
     """A kind with a method here adds values to its sentence, or picks a variant of it."""
 
-    def __init__(self, cast: Cast, language: str) -> None:
-        self._cast = cast
+    def __init__(self, resolved: ResolvedGoal, language: str) -> None:
+        self._resolved = resolved
         self._say = catalogue_for(language)
-        self._name = Naming(cast, self._say)
-        self._arrow_counts = _arrow_counts([*cast.goal.conditions, *cast.goal.guard.optional])
+        self._name = Naming(resolved, self._say)
+        self._arrow_counts = _arrow_counts(
+            [*resolved.goal.conditions, *resolved.goal.guard.optional]
+        )
 
     def sentence(self, condition: Condition) -> str:
         kind, body = kind_and_body(condition)
@@ -98,7 +100,7 @@ class _Writer:
         return capitalised(self._say(f"condition.{kind}{variant}", **values))
 
     def rest(self) -> str:
-        guard, say = self._cast.goal.guard, self._say
+        guard, say = self._resolved.goal.guard, self._say
         free = [
             say(
                 "phrase.free",
@@ -141,12 +143,15 @@ class _Writer:
     def _absent(self, body: Any) -> dict[str, str]:
         if body.frame:
             return {"variant": "frame"}
-        link, conditions = self._cast.start.links.get(body.arrow), self._cast.goal.conditions
+        edge, conditions = (
+            self._resolved.start.edges.get(body.arrow),
+            self._resolved.goal.conditions,
+        )
         asked = [one.connected for one in conditions if one.HasField("connected") and not one.stays]
         may_be_bound = (
-            link
-            and "" in link.ends
-            and any(link.ends <= {"", one.source, one.target} for one in asked)
+            edge
+            and "" in edge.ends
+            and any(edge.ends <= {"", one.source, one.target} for one in asked)
         )
         what = self._name(body.step or body.arrow)
         return {"variant": "or_bound" if may_be_bound else "", "what": what}
@@ -158,7 +163,7 @@ class _Writer:
         return {"details": self._say.listed(self._details(body, *_STYLES))}
 
     def _attached(self, body: Any) -> dict[str, str]:
-        is_on_border = self._cast.node(body.step).shape == "boundary_event"
+        is_on_border = self._resolved.node(body.step).shape == "boundary_event"
         return {"variant": "border" if is_on_border else ""}
 
     def _sized(self, body: Any) -> dict[str, str]:
@@ -187,7 +192,7 @@ class _Writer:
         return {"variant": "" if body.frame else "any"}
 
     def _frame_named(self, body: Any) -> dict[str, str]:
-        if body.frame in self._cast.new:
+        if body.frame in self._resolved.new:
             return {"variant": "new", "frame": self._name.introduced(body.frame)}
         return {"variant": "" if body.name else "empty", "name": quoted(body.name)}
 

@@ -77,7 +77,7 @@ def job(request, owner):
 
     own = drawn(changes)
     draft = draft_from(start.app, start.document, own, Options("t", "T"), owner)
-    found = findings(draft.cast, "en")
+    found = findings(draft.resolved, "en")
     ids = {}
     for name, (words, _, _) in changes.items():
         ids[name] = next(one.id for one in found if words in one.text)
@@ -119,7 +119,7 @@ def test_a_task_with_optional_changes_is_valid_and_says_what_it_allows(owner, jo
 def test_an_inserted_or_deleted_step_can_be_made_optional_with_its_arrows(owner):
     def task_without(goal, *words):
         draft = draft_from("excalidraw", drawing(*start), drawing(*goal), Options("t", "T"), owner)
-        found = findings(draft.cast, "en")
+        found = findings(draft.resolved, "en")
         draft.make_optional([one.id for one in found if any(w in one.text for w in words)])
         instance = finished(draft, owner)
         assert list(problems_of(instance, owner)) == []

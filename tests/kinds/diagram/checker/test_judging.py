@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from practonaut.base.errors import BadInput
 from practonaut.kinds.diagram.board.items import altered
-from practonaut.services.checker.kinds.diagram.verdicts import verdict_on_file
+from practonaut.services.checker.kinds.diagram.judging.verdicts import verdict_on_file
 from practonaut.v1.board_pb2 import Arrow
 from tests.boards import (
     arrow,

@@ -4,7 +4,7 @@ import pytest
 
 from practonaut.base.catalogue import LANGUAGES
 from practonaut.base.errors import BadInput
-from practonaut.services.checker.kinds.diagram.verdicts import verdict_on_file
+from practonaut.services.checker.kinds.diagram.judging.verdicts import verdict_on_file
 from tests.boards import drawing, step, unmet, world
 
 A, B, D = step("A"), step("B", 500), step("D", 700, 500)

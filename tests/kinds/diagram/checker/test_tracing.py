@@ -2,9 +2,12 @@
 
 import pytest
 
-from practonaut.services.checker.kinds.diagram import tracing
-from practonaut.services.checker.kinds.diagram.replay import Replay
-from practonaut.services.checker.kinds.diagram.verdicts import trusted_case, verdict_on_replay
+from practonaut.services.checker.kinds.diagram.history.replay import Replay
+from practonaut.services.checker.kinds.diagram.judging import tracing
+from practonaut.services.checker.kinds.diagram.judging.verdicts import (
+    trusted_rubric,
+    verdict_on_replay,
+)
 from tests.boards import client_on, drawing, step, world
 
 START = drawing(step("A"), step("B", 300), step("C", 600), step("D", 900))
@@ -94,7 +97,7 @@ def test_a_long_history_is_traced_by_judging_few_of_its_revisions(owner, monkeyp
     client.act_batch([move("C", 600, 300), move("C", 600, 0), *fidgeting, move("C", 600, 300)])
     client.act_batch([*fidgeting, rename("D", "Dee"), *fidgeting])
     history = owner.record(client.id).history
-    replay = Replay(trusted_case(CONNECTING), history.start)
+    replay = Replay(trusted_rubric(CONNECTING), history.start)
     for entry in history.entries:
         replay.step(entry)
     judged = []

@@ -8,7 +8,7 @@ from practonaut.kinds.diagram.authoring.changes import is_bound
 from practonaut.kinds.diagram.authoring.proposal import Phase, Proposal, Ref
 from practonaut.kinds.diagram.authoring.propose import details
 from practonaut.kinds.diagram.authoring.propose.steps import colour_changes
-from practonaut.kinds.diagram.board.figures import Link
+from practonaut.kinds.diagram.board.graph import Edge
 
 
 def propose(proposal: Proposal) -> None:
@@ -22,10 +22,10 @@ class _Arrows:
     def __init__(self, proposal: Proposal) -> None:
         self._proposal = proposal
         self._changes = changes = proposal.changes
-        self._erased = [link for link in changes.erased if not link.locked]
+        self._erased = [edge for edge in changes.erased if not edge.locked]
         self._gone = {node.id for node in changes.removed}
         self._after = [*changes.drawn, *(new for _, new in (*changes.kept, *changes.altered))]
-        self._between = Counter(link.ends for link in self._after)
+        self._between = Counter(edge.ends for edge in self._after)
         # The arrows that a reference moves, in place of deleting them.
         self._moved: set[str] = set()
         # These get into a sub-process, which they can only without their flows.
@@ -38,7 +38,7 @@ class _Arrows:
 
     def propose_altered(self) -> None:
         proposal, changes, steady = self._proposal, self._changes, []
-        touched = {link.ends for link in changes.drawn}
+        touched = {edge.ends for edge in changes.drawn}
         for old, new in (*changes.kept, *changes.altered):
             label = self._label(new)
             style = colour_changes(proposal, old, new, "stroke")
@@ -57,77 +57,77 @@ class _Arrows:
             if style:
                 proposal.plan(Phase.ARROWS, id, "set_style", id=Ref(old.id), **style)
         # One that stays beside a new or changed arrow must be named, or it is taken for that.
-        for link in (link for link in steady if link.ends in touched):
-            branching = details.branching_of(proposal.start, link)
-            proposal.ask("connected", stays=True, label=link.label, **self._way(link), **branching)
+        for edge in (edge for edge in steady if edge.ends in touched):
+            branching = details.branching_of(proposal.start, edge)
+            proposal.ask("connected", stays=True, label=edge.label, **self._way(edge), **branching)
 
     def propose_drawn(self) -> None:
         proposal = self._proposal
-        for link in filter(self._can_name, self._changes.drawn):
-            label, style = self._label(link), colour_changes(proposal, None, link, "stroke")
-            branching = details.branching_changes(proposal, None, link)
-            id = self._ask(link, style.get("stroke"), says_label=bool(label), **branching)
-            if not self._reconnect(link, label, id):
-                heads = None if link.heads == "end" else link.heads
-                ends = {"from": Ref(link.source), "to": Ref(link.target)}
-                role = f"@{link.id}"
+        for edge in filter(self._can_name, self._changes.drawn):
+            label, style = self._label(edge), colour_changes(proposal, None, edge, "stroke")
+            branching = details.branching_changes(proposal, None, edge)
+            id = self._ask(edge, style.get("stroke"), says_label=bool(label), **branching)
+            if not self._reconnect(edge, label, id):
+                heads = None if edge.heads == "end" else edge.heads
+                ends = {"from": Ref(edge.source), "to": Ref(edge.target)}
+                role = f"@{edge.id}"
                 proposal.plan(
                     Phase.ARROWS, id, "connect", role, label=label or None, heads=heads, **ends
                 )
                 if style:
                     proposal.plan(Phase.ARROWS, id, "set_style", id=Ref(role), **style)
-                details.plan_branching(proposal, id, role, link, branching)
+                details.plan_branching(proposal, id, role, edge, branching)
 
     def propose_erased(self) -> None:
         proposal, barred = self._proposal, dict[tuple[str, str], str]()
-        orphans = [link for link in self._erased if link.ends & self._gone]
-        for link in (link for link in self._erased if not link.ends & self._gone):
-            way = link.source, link.target
-            if self._can_name(link) and not self._still_leads(*way):
-                names = {"source": proposal.name(link.source), "target": proposal.name(link.target)}
+        orphans = [edge for edge in self._erased if edge.ends & self._gone]
+        for edge in (edge for edge in self._erased if not edge.ends & self._gone):
+            way = edge.source, edge.target
+            if self._can_name(edge) and not self._still_leads(*way):
+                names = {"source": proposal.name(edge.source), "target": proposal.name(edge.target)}
                 id = barred[way] = barred.get(way) or proposal.ask("not_connected", **names)
             else:
-                id = proposal.ask("absent", arrow=f"#{link.id}")
-            if link.id not in self._moved:
-                phase = Phase.ARRANGE if link.ends & self._entering else Phase.DELETE
-                proposal.plan(phase, id, "disconnect", id=Ref(link.id))
+                id = proposal.ask("absent", arrow=f"#{edge.id}")
+            if edge.id not in self._moved:
+                phase = Phase.ARRANGE if edge.ends & self._entering else Phase.DELETE
+                proposal.plan(phase, id, "disconnect", id=Ref(edge.id))
         if not proposal.traits.arrows_need_both_ends:
-            for link in self._deleted(orphans):
-                id = proposal.ask("absent", arrow=f"#{link.id}")
-                if link.id not in self._moved:
-                    proposal.plan(Phase.ARROWS, id, "disconnect", id=Ref(link.id))
+            for edge in self._deleted(orphans):
+                id = proposal.ask("absent", arrow=f"#{edge.id}")
+                if edge.id not in self._moved:
+                    proposal.plan(Phase.ARROWS, id, "disconnect", id=Ref(edge.id))
 
-    def _deleted(self, orphans: list[Link]) -> Iterator[Link]:
+    def _deleted(self, orphans: list[Edge]) -> Iterator[Edge]:
         """Of the arrows whose step is gone, those that the author did not leave lying loose."""
         changes = self._changes
         loose = (*changes.drawn, *(new for _, new in changes.reworked))
-        left = Counter((link.ends, link.label) for link in loose if "" in link.ends)
-        for link in sorted(orphans, key=lambda link: link.id not in changes.after.links):
-            remnant = frozenset("" if end in self._gone else end for end in link.ends), link.label
+        left = Counter((edge.ends, edge.label) for edge in loose if "" in edge.ends)
+        for edge in sorted(orphans, key=lambda edge: edge.id not in changes.after.edges):
+            remnant = frozenset("" if end in self._gone else end for end in edge.ends), edge.label
             if left[remnant]:
                 left[remnant] -= 1
             else:
-                yield link
+                yield edge
 
-    def _ask(self, link: Link, stroke: str | None, *, says_label: bool, **more: Any) -> str:
-        body: dict[str, Any] = self._way(link) | {"stroke": stroke} | more
-        if says_label or self._between[link.ends] > 1:
-            body["label"] = self._label(link)
-        if caption := self._changes.captions.get(link.id):
+    def _ask(self, edge: Edge, stroke: str | None, *, says_label: bool, **more: Any) -> str:
+        body: dict[str, Any] = self._way(edge) | {"stroke": stroke} | more
+        if says_label or self._between[edge.ends] > 1:
+            body["label"] = self._label(edge)
+        if caption := self._changes.captions.get(edge.id):
             body["caption"] = True
             self._proposal.note("caption", caption)
         return self._proposal.ask("connected", **body)
 
-    def _reconnect(self, link: Link, label: str, condition: str) -> bool:
+    def _reconnect(self, edge: Edge, label: str, condition: str) -> bool:
         """Plans to move one end of an arrow that has to go anyway, if there is one."""
         for old in self._erased:
-            alike = (old.label, old.heads, old.stroke) == (label, link.heads, link.stroke)
-            alike = alike and self._keeps_its_branching(old, link)
-            is_free = old.id not in self._moved and len(old.ends) == 2 and old.ends != link.ends
+            alike = (old.label, old.heads, old.stroke) == (label, edge.heads, edge.stroke)
+            alike = alike and self._keeps_its_branching(old, edge)
+            is_free = old.id not in self._moved and len(old.ends) == 2 and old.ends != edge.ends
             is_free = is_free and not old.ends & self._entering
-            if alike and is_free and (old.source == link.source or old.target == link.target):
+            if alike and is_free and (old.source == edge.source or old.target == edge.target):
                 end, target = (
-                    ("end", link.target) if old.source == link.source else ("start", link.source)
+                    ("end", edge.target) if old.source == edge.source else ("start", edge.source)
                 )
                 self._moved.add(old.id)
                 self._proposal.plan(
@@ -141,28 +141,28 @@ class _Arrows:
                 return True
         return False
 
-    def _keeps_its_branching(self, old: Link, new: Link) -> bool:
+    def _keeps_its_branching(self, old: Edge, new: Edge) -> bool:
         """A flow that gets another source may lose its condition, and is no default there."""
         was = details.branching_of(self._proposal.start, old)
         now = details.branching_of(self._proposal.goal, new)
         return was == now and (not was or old.source == new.source)
 
     def _still_leads(self, source: str, target: str) -> bool:
-        between = (link for link in self._after if link.ends == {source, target})
-        return any(link.heads != "end" or link.source == source for link in between)
+        between = (edge for edge in self._after if edge.ends == {source, target})
+        return any(edge.heads != "end" or edge.source == source for edge in between)
 
-    def _can_name(self, link: Link) -> bool:
+    def _can_name(self, edge: Edge) -> bool:
         """Whether an action could draw it."""
         start = self._changes.before.nodes
         fixed = any(
-            end in start and (start[end].locked or start[end].kind != "step") for end in link.ends
+            end in start and (start[end].locked or start[end].kind != "step") for end in edge.ends
         )
-        return is_bound(link) and link.ends <= self._proposal.cast and not fixed
+        return is_bound(edge) and edge.ends <= self._proposal.resolved and not fixed
 
-    def _label(self, link: Link) -> str:
-        return self._changes.captions.get(link.id, link).label
+    def _label(self, edge: Edge) -> str:
+        return self._changes.captions.get(edge.id, edge).label
 
-    def _way(self, link: Link) -> dict[str, Any]:
+    def _way(self, edge: Edge) -> dict[str, Any]:
         name = self._proposal.name
-        heads = "" if link.heads == "end" else link.heads
-        return {"source": name(link.source), "target": name(link.target), "heads": heads}
+        heads = "" if edge.heads == "end" else edge.heads
+        return {"source": name(edge.source), "target": name(edge.target), "heads": heads}

@@ -3,7 +3,7 @@
 from typing import Any
 
 from practonaut.kinds.diagram.authoring.proposal import Phase, Proposal, Ref
-from practonaut.kinds.diagram.board.figures import Link, Node
+from practonaut.kinds.diagram.board.graph import Edge, Node
 from practonaut.kinds.diagram.board.items import Items
 from practonaut.kinds.diagram.board.labels import comparable
 from practonaut.kinds.diagram.traits import NO_EVENT
@@ -20,7 +20,7 @@ def can_be_added(proposal: Proposal, node: Node) -> bool:
 def holder_of(proposal: Proposal, node: Node) -> str:
     """The role of the step that a node of the goal drawing belongs to, if a goal can name it."""
     role = proposal.changes.role_of.get(node.attached_to, "")
-    return role if role in proposal.cast else ""
+    return role if role in proposal.resolved else ""
 
 
 def is_on_border(proposal: Proposal, node: Node) -> bool:
@@ -46,14 +46,14 @@ def event_change(proposal: Proposal, old: Node | None, new: Node) -> dict[str, s
     return {"event": now} if now != was and now in kinds else {}
 
 
-def branching_of(items: Items, link: Link) -> dict[str, Any]:
+def branching_of(items: Items, edge: Edge) -> dict[str, Any]:
     """A flow's condition and its being the default, as far as it has them."""
-    flow = items[link.id]
+    flow = items[edge.id]
     found = {name: getattr(flow, name) for name in ("condition", "is_default")}
     return {name: value for name, value in found.items() if value}
 
 
-def branching_changes(proposal: Proposal, old: Link | None, new: Link) -> dict[str, Any]:
+def branching_changes(proposal: Proposal, old: Edge | None, new: Edge) -> dict[str, Any]:
     """The fields of `connected` that tell the new flow from the old one."""
     was = branching_of(proposal.start, old) if old else {}
     now = branching_of(proposal.goal, new)
@@ -66,7 +66,7 @@ def branching_changes(proposal: Proposal, old: Link | None, new: Link) -> dict[s
 
 
 def plan_branching(
-    proposal: Proposal, condition: str, role: str, flow: Link, changes: dict[str, Any]
+    proposal: Proposal, condition: str, role: str, flow: Edge, changes: dict[str, Any]
 ) -> None:
     """`flow` is as the goal drawing has it, and `role` is how the reference knows it."""
     source = Ref(flow.source)

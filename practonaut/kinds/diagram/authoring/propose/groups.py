@@ -1,7 +1,7 @@
 """Groups that are made or dissolved."""
 
 from practonaut.kinds.diagram.authoring.proposal import Phase, Proposal, Ref
-from practonaut.kinds.diagram.board.figures import Figure
+from practonaut.kinds.diagram.board.graph import Graph
 
 Members = frozenset[str]
 
@@ -13,7 +13,8 @@ def propose(proposal: Proposal) -> None:
     stayers = frozenset(changes.became)
     before = _of_steps(changes.before, {id: id for id in changes.before.nodes})
     after = {
-        members & proposal.cast for members in _of_steps(changes.after, changes.role_of).values()
+        members & proposal.resolved
+        for members in _of_steps(changes.after, changes.role_of).values()
     }
     were, are = ({members & stayers for members in groups} for groups in (before.values(), after))
     locked = {node.id for node in changes.before.steps if node.locked}
@@ -41,8 +42,8 @@ def propose(proposal: Proposal) -> None:
         proposal.plan(Phase.GROUP, id, "group_steps", ids=[*map(Ref, sorted(members))])
 
 
-def _of_steps(figure: Figure, role_of: dict[str, str]) -> dict[str, Members]:
+def _of_steps(graph: Graph, role_of: dict[str, str]) -> dict[str, Members]:
     return {
-        group: frozenset(role_of[id] for id in members if figure.nodes[id].kind == "step")
-        for group, members in figure.groups.items()
+        group: frozenset(role_of[id] for id in members if graph.nodes[id].kind == "step")
+        for group, members in graph.groups.items()
     }

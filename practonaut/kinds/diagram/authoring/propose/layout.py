@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from practonaut.kinds.diagram.authoring.proposal import Proposal
-from practonaut.kinds.diagram.board.figures import TOLERANCE, Node, moved, resized
+from practonaut.kinds.diagram.board.graph import TOLERANCE, Node, moved, resized
 from practonaut.kinds.diagram.board.lines import gaps, in_line, is_even, span
 from practonaut.kinds.diagram.board.rects import Rect
 
@@ -14,7 +14,7 @@ _MOST_NEIGHBOURS = 8
 
 def propose(proposal: Proposal) -> None:
     changes = proposal.changes
-    steps = {r: n for n in changes.after.steps if (r := changes.role_of[n.id]) in proposal.cast}
+    steps = {r: n for n in changes.after.steps if (r := changes.role_of[n.id]) in proposal.resolved}
     start = {role: changes.before.nodes[role] for role in steps if role in changes.became}
     placed = {
         role

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from practonaut.kinds.diagram.authoring.changes import is_bound
 from practonaut.kinds.diagram.authoring.proposal import Proposal
-from practonaut.kinds.diagram.board.figures import Node
+from practonaut.kinds.diagram.board.graph import Node
 from practonaut.kinds.diagram.board.labels import comparable
 from practonaut.kinds.diagram.board.relations import (
     SIDES,
@@ -26,7 +26,7 @@ def propose(proposal: Proposal, prompt: str) -> None:
     steps = {
         role: step
         for step in changes.after.steps
-        if (role := changes.role_of[step.id]) in proposal.cast
+        if (role := changes.role_of[step.id]) in proposal.resolved
     }
     new = {role: step for role, step in steps.items() if role not in changes.became}
     old = {role: step for role, step in steps.items() if role in changes.became}
@@ -53,10 +53,10 @@ def _insertions(
 ) -> Iterator[tuple[str, str, str]]:
     """Each new step on a way that has replaced an arrow, with that arrow's ends."""
     onward, back = defaultdict(list), defaultdict(list)
-    for link in filter(is_bound, proposal.changes.drawn):
-        onward[link.source].append(link.target)
-        back[link.target].append(link.source)
-    ways = [(link.source, link.target) for link in proposal.changes.erased if is_bound(link)]
+    for edge in filter(is_bound, proposal.changes.drawn):
+        onward[edge.source].append(edge.target)
+        back[edge.target].append(edge.source)
+    ways = [(edge.source, edge.target) for edge in proposal.changes.erased if is_bound(edge)]
     if re.search(rf"\b{proposal.say('place.between')}\b", prompt, re.IGNORECASE):
         ways += [(back[r][0], onward[r][0]) for r in new if len(back[r]) == len(onward[r]) == 1]
     for source, target in ways:
@@ -91,7 +91,7 @@ def _places_named(
 
 def _meant(proposal: Proposal, new: Mapping[str, Node], anchor: str) -> list[str]:
     """The new step that a word of place is about, if only one can be."""
-    joined = {end for link in proposal.changes.drawn if anchor in link.ends for end in link.ends}
+    joined = {end for edge in proposal.changes.drawn if anchor in edge.ends for end in edge.ends}
     candidates = [role for role in new if role in joined] or list(new)
     return candidates if len(candidates) == 1 else []
 

@@ -6,7 +6,7 @@ from typing import Any
 from practonaut.kinds.diagram.authoring.proposal import Phase, Proposal, Ref
 from practonaut.kinds.diagram.authoring.propose import details
 from practonaut.kinds.diagram.board.colours import Palette
-from practonaut.kinds.diagram.board.figures import Node, moved, resized
+from practonaut.kinds.diagram.board.graph import Node, moved, resized
 from practonaut.kinds.diagram.board.rects import Rect
 
 _HEX = re.compile(r"#([0-9a-f]{3}|[0-9a-f]{6}|[0-9a-f]{8})")
@@ -56,7 +56,7 @@ def _add_frame(proposal: Proposal, node: Node) -> None:
     name = proposal.name(role)
     id = proposal.ask("frame_named", frame=name if name != node.label else "", name=node.label)
     proposal.plan(Phase.FRAMES, id, "add_frame", role, name=node.label, **_sized(node.rect))
-    proposal.cast.add(role)
+    proposal.resolved.add(role)
 
 
 def _add_step(proposal: Proposal, node: Node) -> None:
@@ -66,7 +66,7 @@ def _add_step(proposal: Proposal, node: Node) -> None:
     style |= details.event_change(proposal, None, node)
     given = name if name != node.label else ""
     id = proposal.ask("exists", label=node.label, shape=node.shape, name=given, near=box)
-    proposal.cast.add(role)
+    proposal.resolved.add(role)
     if node.caption:
         proposal.note("text_on_new_box", node)
     if style:
@@ -174,7 +174,7 @@ def _frame_of(proposal: Proposal, node: Node) -> str:
         if frame and frame.rect.holds_centre_of(node.rect)
         else ""
     )
-    return role if role in proposal.cast else ""
+    return role if role in proposal.resolved else ""
 
 
 def _place(proposal: Proposal, node: Node, frame: str) -> dict[str, int]:

@@ -12,19 +12,21 @@ from practonaut.services.checker.kinds.diagram.guard import (
     routes,
     visibility,
 )
-from practonaut.services.checker.kinds.diagram.guard.subjects import subjects_of
-from practonaut.services.checker.kinds.diagram.scene import Fault, Scene
+from practonaut.services.checker.kinds.diagram.guard.guarded_items import guarded_items
+from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate, RawMistake
 
 
-def faults_of_rest(scene: Scene) -> Iterator[Fault]:
+def mistakes_of_rest(candidate: Candidate) -> Iterator[RawMistake]:
     """A change often spoils the picture too. Then only the change is told."""
     told = set()
-    for guard in nodes.faults, fields.of_document, arrows.faults, placement.faults:
-        for fault in guard(scene):
-            told.add(id(fault.values.get("what")))
-            yield fault
-    for subject in subjects_of(scene):
-        if id(subject.what) not in told:
-            yield from routes.faults(subject, scene)
-            seen = chain(labels.faults(subject, scene), visibility.faults(subject, scene))
+    for guard in nodes.mistakes, fields.of_document, arrows.mistakes, placement.mistakes:
+        for mistake in guard(candidate):
+            told.add(id(mistake.values.get("what")))
+            yield mistake
+    for guarded in guarded_items(candidate):
+        if id(guarded.what) not in told:
+            yield from routes.mistakes(guarded, candidate)
+            seen = chain(
+                labels.mistakes(guarded, candidate), visibility.mistakes(guarded, candidate)
+            )
             yield from islice(seen, 1)

@@ -2,123 +2,160 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from practonaut.services.checker.kinds.diagram.edges import Edge, by_ends
 from practonaut.services.checker.kinds.diagram.guard import fields
+from practonaut.services.checker.kinds.diagram.guard.guarded_items import GuardedItem
 from practonaut.services.checker.kinds.diagram.guard.nodes import changed
 from practonaut.services.checker.kinds.diagram.guard.routes import is_bent
-from practonaut.services.checker.kinds.diagram.guard.subjects import Subject
-from practonaut.services.checker.kinds.diagram.scene import Fault, Role, Scene, fault
+from practonaut.services.checker.kinds.diagram.matching.candidate import (
+    Candidate,
+    RawMistake,
+    RoleRef,
+    mistake,
+)
+from practonaut.services.checker.kinds.diagram.matching.connections import Connection, by_ends
 
 
-def faults(scene: Scene) -> Iterator[Fault]:
-    case = scene.case
-    answering = {scene.claimed[one.id] for one in case.arrows.new if one.id in scene.claimed}
-    for one in case.arrows.new:
-        before, after = case.arrows.altered.get(one.id), scene.claimed.get(one.id)
+def mistakes(candidate: Candidate) -> Iterator[RawMistake]:
+    rubric = candidate.rubric
+    answering = {
+        candidate.claimed[one.id] for one in rubric.arrows.new if one.id in candidate.claimed
+    }
+    for one in rubric.arrows.new:
+        before, after = rubric.arrows.altered.get(one.id), candidate.claimed.get(one.id)
         asked = {field.name for field, _ in one.connected.ListFields()}
         if before and after:
             # An arrow that is asked for with heads keeps the kind of those that it has.
-            yield from _changes(before, after, asked - {"heads"}, scene)
+            yield from _changes(before, after, asked - {"heads"}, candidate)
         elif after:
-            yield from _flaws_of_new(after, asked, scene)
-    pool = _Pool([edge for edge in scene.edges if edge not in answering])
-    lost = pool.take_each(case.arrows.kept, lambda a, b: a.runs_like(b) and _is_same(a, b, scene))
-    for edge in (*case.arrows.optional, *_still_to_change(scene)):
-        if remnant := pool.take_remnant(edge, scene):
-            yield from _changes(edge, remnant, _branching_asked_of(edge, scene), scene)
-    if case.guard.arrow_edits:
-        yield from _too_many_edits(lost, pool.rest, scene)
+            yield from _flaws_of_new(after, asked, candidate)
+    pool = _Pool(
+        [connection for connection in candidate.connections if connection not in answering]
+    )
+    lost = pool.take_each(
+        rubric.arrows.kept, lambda a, b: a.runs_like(b) and _is_same(a, b, candidate)
+    )
+    for connection in (*rubric.arrows.optional, *_still_to_change(candidate)):
+        if remnant := pool.take_remnant(connection, candidate):
+            yield from _changes(
+                connection, remnant, _branching_asked_of(connection, candidate), candidate
+            )
+    if rubric.guard.arrow_edits:
+        yield from _too_many_edits(lost, pool.rest, candidate)
     else:
-        yield from _lost_and_found(lost, pool, scene)
-    if case.guard.straight_arrows:
-        yield from (changed(edge, "route") for edge in scene.edges if is_bent(edge.link))
+        yield from _lost_and_found(lost, pool, candidate)
+    if rubric.guard.straight_arrows:
+        yield from (
+            changed(connection, "route")
+            for connection in candidate.connections
+            if is_bent(connection.edge)
+        )
 
 
 class _Pool:
     """The arrows of the board that nothing accounts for yet."""
 
-    def __init__(self, edges: list[Edge]) -> None:
-        self._between = by_ends(edges)
+    def __init__(self, connections: list[Connection]) -> None:
+        self._between = by_ends(connections)
 
     @property
-    def rest(self) -> list[Edge]:
-        return [edge for edges in self._between.values() for edge in edges]
+    def rest(self) -> list[Connection]:
+        return [connection for connections in self._between.values() for connection in connections]
 
-    def take(self, like: Edge, fits: Callable[[Edge, Edge], bool]) -> Edge | None:
-        edges = self._between.get(like.ends, [])
-        for at, edge in enumerate(edges):
-            if fits(like, edge):
-                return edges.pop(at)
+    def take(
+        self, like: Connection, fits: Callable[[Connection, Connection], bool]
+    ) -> Connection | None:
+        connections = self._between.get(like.ends, [])
+        for at, connection in enumerate(connections):
+            if fits(like, connection):
+                return connections.pop(at)
         return None
 
-    def take_each(self, wanted: list[Edge], fits: Callable[[Edge, Edge], bool]) -> list[Edge]:
+    def take_each(
+        self, wanted: list[Connection], fits: Callable[[Connection, Connection], bool]
+    ) -> list[Connection]:
         """Gives those that it has nothing for."""
-        return [edge for edge in wanted if not self.take(edge, fits)]
+        return [connection for connection in wanted if not self.take(connection, fits)]
 
-    def take_remnant(self, edge: Edge, scene: Scene) -> Edge | None:
+    def take_remnant(self, connection: Connection, candidate: Candidate) -> Connection | None:
         """The arrow as it was, but loose where its step is gone."""
-        source, target = (end if end in scene.at else "" for end in (edge.source, edge.target))
+        source, target = (
+            end if end in candidate.at else "" for end in (connection.source, connection.target)
+        )
         return self.take(
-            Edge(edge.link, source, target),
-            lambda a, b: b.leads(source, target) and a.link.label == b.link.label,
+            Connection(connection.edge, source, target),
+            lambda a, b: b.leads(source, target) and a.edge.label == b.edge.label,
         )
 
 
-def _still_to_change(scene: Scene) -> list[Edge]:
+def _still_to_change(candidate: Candidate) -> list[Connection]:
     """Arrows that should have gone or changed. Their conditions say so if they have not."""
-    expected = scene.case.arrows
+    expected = candidate.rubric.arrows
     accounted = {*expected.kept, *expected.optional}
-    accounted |= {edge for id, edge in expected.altered.items() if id in scene.claimed}
-    return [e for edges in expected.at_start.values() for e in edges if e not in accounted]
+    accounted |= {
+        connection for id, connection in expected.altered.items() if id in candidate.claimed
+    }
+    return [
+        e for connections in expected.at_start.values() for e in connections if e not in accounted
+    ]
 
 
-def _branching_asked_of(edge: Edge, scene: Scene) -> set[str]:
+def _branching_asked_of(connection: Connection, candidate: Candidate) -> set[str]:
     """If a flow has the wrong condition, the goal's own condition says so."""
-    case = scene.case
-    rules = (case.by_id[id].connected for id, old in case.arrows.altered.items() if old is edge)
+    rubric = candidate.rubric
+    rules = (
+        rubric.by_id[id].connected for id, old in rubric.arrows.altered.items() if old is connection
+    )
     return {name for rule in rules for name in ("condition", "is_default") if rule.HasField(name)}
 
 
-def _flaws_of_new(edge: Edge, asked: set[str], scene: Scene) -> Iterator[Fault]:
-    yield from _fields_of_new(edge, asked, scene)
-    if edge.link.label and "label" not in asked and not _may_be_labelled(edge, scene):
-        yield fault("wrong_label", "unasked_label", what=edge)
+def _flaws_of_new(
+    connection: Connection, asked: set[str], candidate: Candidate
+) -> Iterator[RawMistake]:
+    yield from _fields_of_new(connection, asked, candidate)
+    if (
+        connection.edge.label
+        and "label" not in asked
+        and not _may_be_labelled(connection, candidate)
+    ):
+        yield mistake("wrong_label", "unasked_label", what=connection)
 
 
 def _fields_of_new(
-    edge: Edge, asked: set[str], scene: Scene, lost: Iterable[Edge] = ()
-) -> Iterator[Fault]:
+    connection: Connection, asked: set[str], candidate: Candidate, lost: Iterable[Connection] = ()
+) -> Iterator[RawMistake]:
     """An arrow that was turned round, or led to another step, brings its old fields along."""
-    case = scene.case
-    subject = Subject(edge, None, asked | case.free_for_new, is_nameless=True)
-    if faults := list(fields.of_new(subject, case)):
-        olds = (*case.arrows.optional, *_still_to_change(scene), *lost)
-        kin = (old for old in olds if old.ends & edge.ends)
-        if not any(edge.link.looks.items() <= old.link.looks.items() for old in kin):
-            yield from faults
+    rubric = candidate.rubric
+    guarded = GuardedItem(connection, None, asked | rubric.free_for_new, is_nameless=True)
+    if mistakes := list(fields.of_new(guarded, rubric)):
+        olds = (*rubric.arrows.optional, *_still_to_change(candidate), *lost)
+        kin = (old for old in olds if old.ends & connection.ends)
+        if not any(connection.edge.looks.items() <= old.edge.looks.items() for old in kin):
+            yield from mistakes
 
 
-def _may_be_labelled(edge: Edge, scene: Scene) -> bool:
+def _may_be_labelled(connection: Connection, candidate: Candidate) -> bool:
     """A rule may call for labels, and an arrow may keep that of one which it replaces."""
-    case = scene.case
-    if any(one.degree.exit_labels for one in case.conditions):
+    rubric = candidate.rubric
+    if any(one.degree.exit_labels for one in rubric.conditions):
         return True
-    if any("label" in freedom.aspects and not freedom.of for freedom in case.guard.free):
+    if any("label" in freedom.aspects and not freedom.of for freedom in rubric.guard.free):
         return True
-    replaced = (*case.arrows.optional, *_still_to_change(scene))
-    return any(old.link.label == edge.link.label for old in replaced)
+    replaced = (*rubric.arrows.optional, *_still_to_change(candidate))
+    return any(old.edge.label == connection.edge.label for old in replaced)
 
 
-def _is_same(before: Edge, after: Edge, scene: Scene) -> bool:
-    return before.link == after.link or not any(_changes(before, after, set(), scene))
+def _is_same(before: Connection, after: Connection, candidate: Candidate) -> bool:
+    return before.edge == after.edge or not any(_changes(before, after, set(), candidate))
 
 
-def _changes(before: Edge, after: Edge, asked: set[str], scene: Scene) -> Iterator[Fault]:
-    old, new = before.link, after.link
-    free = asked | scene.case.free[old.id] | ({"heads"} if old.heads != new.heads else set())
+def _changes(
+    before: Connection, after: Connection, asked: set[str], candidate: Candidate
+) -> Iterator[RawMistake]:
+    old, new = before.edge, after.edge
+    free = asked | candidate.rubric.free[old.id] | ({"heads"} if old.heads != new.heads else set())
     differs = {
         "label": old.label != new.label,
-        "stroke": not scene.case.palette.same(new.stroke, old.stroke, "stroke"),
+        "stroke": not candidate.rubric.palette.same(new.stroke, old.stroke, "stroke"),
         "looks": old.locked != new.locked,
     }
     for aspect, is_different in differs.items():
@@ -127,55 +164,67 @@ def _changes(before: Edge, after: Edge, asked: set[str], scene: Scene) -> Iterat
     # Fields follow these aspects, and one mistake should be told once.
     free |= {aspect for aspect in ("label", "stroke") if differs[aspect]}
     if asked:
-        free |= scene.case.free_for_new
-    subject = Subject(after, old, free, is_nameless=bool(asked))
+        free |= candidate.rubric.free_for_new
+    guarded = GuardedItem(after, old, free, is_nameless=bool(asked))
     is_turned_round = before.source != after.source and before.source == after.target
-    yield from fields.of_kept(subject, scene.case, is_turned_round=is_turned_round)
+    yield from fields.of_kept(guarded, candidate.rubric, is_turned_round=is_turned_round)
 
 
-def _lost_and_found(lost: list[Edge], pool: _Pool, scene: Scene) -> Iterator[Fault]:
+def _lost_and_found(
+    lost: list[Connection], pool: _Pool, candidate: Candidate
+) -> Iterator[RawMistake]:
     for before in lost:
-        any_label = not before.is_loose or "label" in scene.case.free[before.link.id]
+        any_label = not before.is_loose or "label" in candidate.rubric.free[before.edge.id]
         after = (
-            pool.take(before, Edge.runs_like)
-            or pool.take(before, lambda a, b: a.link.label == b.link.label)
+            pool.take(before, Connection.runs_like)
+            or pool.take(before, lambda a, b: a.edge.label == b.edge.label)
             or (pool.take(before, lambda a, b: True) if any_label else None)
         )
         if after is None:
-            if before.ends - {""} <= scene.at.keys():
-                yield Fault("missing_arrow", "gone", {"what": Role(before.link.id)}, "presence")
+            if before.ends - {""} <= candidate.at.keys():
+                yield RawMistake(
+                    "missing_arrow", "gone", {"what": RoleRef(before.edge.id)}, "presence"
+                )
             else:
-                pool.take_remnant(before, scene)
+                pool.take_remnant(before, candidate)
             continue
         if not after.leads(before.source, before.target):
-            source, target = Role(before.source), Role(before.target)
-            yield fault("reversed_arrow", what=after, source=source, target=target)
+            source, target = RoleRef(before.source), RoleRef(before.target)
+            yield mistake("reversed_arrow", what=after, source=source, target=target)
         elif not before.runs_like(after):
-            aspect = "place" if before.link.heads == after.link.heads else "style"
-            if aspect not in scene.case.free[before.link.id]:
+            aspect = "place" if before.edge.heads == after.edge.heads else "style"
+            if aspect not in candidate.rubric.free[before.edge.id]:
                 yield changed(after, aspect)
-        yield from _changes(before, after, set(), scene)
-    spare = sum(extra.kind == "arrow" for extra in scene.case.guard.extras)
-    for edge in pool.rest:
-        is_odd = edge.is_loose or len(edge.ends) == 1 or not _joins_steps(edge, scene)
+        yield from _changes(before, after, set(), candidate)
+    spare = sum(extra.kind == "arrow" for extra in candidate.rubric.guard.extras)
+    for connection in pool.rest:
+        is_odd = (
+            connection.is_loose
+            or len(connection.ends) == 1
+            or not _joins_steps(connection, candidate)
+        )
         if is_odd and spare:
             spare -= 1
-            yield from _fields_of_new(edge, set(), scene)
+            yield from _fields_of_new(connection, set(), candidate)
         else:
-            yield fault("loose_arrow" if edge.is_loose else "extra_arrow", what=edge)
+            yield mistake("loose_arrow" if connection.is_loose else "extra_arrow", what=connection)
 
 
-def _joins_steps(edge: Edge, scene: Scene) -> bool:
+def _joins_steps(connection: Connection, candidate: Candidate) -> bool:
     """Whether an action could have drawn it."""
-    ends = [scene.node(end) for end in edge.ends]
-    return all(n.kind == "step" and not n.locked and n.id in scene.role_of for n in ends)
+    ends = [candidate.node(end) for end in connection.ends]
+    return all(n.kind == "step" and not n.locked and n.id in candidate.role_of for n in ends)
 
 
-def _too_many_edits(lost: list[Edge], found: list[Edge], scene: Scene) -> Iterator[Fault]:
-    yield from (fault("loose_arrow", what=edge) for edge in found if edge.is_loose)
-    for edge in found:
-        yield from _fields_of_new(edge, set(), scene, lost)
-    count, most = len(lost) + len(found), scene.case.guard.arrow_edits
+def _too_many_edits(
+    lost: list[Connection], found: list[Connection], candidate: Candidate
+) -> Iterator[RawMistake]:
+    yield from (
+        mistake("loose_arrow", what=connection) for connection in found if connection.is_loose
+    )
+    for connection in found:
+        yield from _fields_of_new(connection, set(), candidate, lost)
+    count, most = len(lost) + len(found), candidate.rubric.guard.arrow_edits
     if count > most and lost and found:
         from scipy.optimize import linear_sum_assignment
 
@@ -186,4 +235,4 @@ def _too_many_edits(lost: list[Edge], found: list[Edge], scene: Scene) -> Iterat
         ]
         count -= sum(kin[i][j] for i, j in zip(*linear_sum_assignment(kin, True), strict=True))
     if count > most:
-        yield fault("extra_arrow", "too_many_edits", count=count, most=most)
+        yield mistake("extra_arrow", "too_many_edits", count=count, most=most)

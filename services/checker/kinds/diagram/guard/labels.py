@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from itertools import islice
 
-from practonaut.kinds.diagram.board.figures import Link, Node
+from practonaut.kinds.diagram.board.graph import Edge, Node
 from practonaut.kinds.diagram.board.polylines import (
     Point,
     angle_between,
@@ -13,10 +13,10 @@ from practonaut.kinds.diagram.board.polylines import (
     distance_to_line,
 )
 from practonaut.kinds.diagram.board.rects import Rect
-from practonaut.services.checker.kinds.diagram.appearance import Drawn, Label
-from practonaut.services.checker.kinds.diagram.guard.subjects import Subject, label_holder
-from practonaut.services.checker.kinds.diagram.picture import Picture, box_of
-from practonaut.services.checker.kinds.diagram.scene import Fault, Scene
+from practonaut.services.checker.kinds.diagram.guard.guarded_items import GuardedItem, label_holder
+from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate, RawMistake
+from practonaut.services.checker.kinds.diagram.rendering.board import Rendering, box_of
+from practonaut.services.checker.kinds.diagram.rendering.painter import Drawn, Label
 
 _SMALLEST_FONT = 8
 # A text on its side can be read, and one that is turned further cannot.
@@ -32,54 +32,59 @@ _CLOSE = 25
 _MOST_RIVALS = 64
 
 
-def faults(subject: Subject, scene: Scene) -> Iterator[Fault]:
-    now, before, start = subject.now, subject.before, scene.case.picture
-    label = scene.picture.drawn(label_holder(now)).label
-    is_unchanged = {now.id, label_holder(now)} <= scene.picture.unchanged
-    if label is None or is_unchanged or subject.is_free("visibility"):
+def mistakes(guarded: GuardedItem, candidate: Candidate) -> Iterator[RawMistake]:
+    now, before, start = guarded.now, guarded.before, candidate.rubric.rendering
+    label = candidate.rendering.drawn(label_holder(now)).label
+    is_unchanged = {now.id, label_holder(now)} <= candidate.rendering.unchanged
+    if label is None or is_unchanged or guarded.is_free("visibility"):
         return
     old = before and start.drawn(label_holder(before)).label
     has_same_words = before is not None and before.label == now.label
     if label.font_size < min(_SMALLEST_FONT, old.font_size if old else math.inf):
-        yield subject.fault("illegible", "too_small", "visibility")
+        yield guarded.mistake("illegible", "too_small", "visibility")
     elif label.uncut < (old.uncut - _MORE_CUT if old and has_same_words else _LEAST_UNCUT):
-        yield subject.fault("illegible", "label_hidden", "visibility")
+        yield guarded.mistake("illegible", "label_hidden", "visibility")
     elif _is_upside_down(label) and not (old and _is_upside_down(old)):
-        yield subject.fault("illegible", "upside_down", "visibility")
-    elif _strays(label, subject, scene) or (
-        _lies_at_another(now, scene.picture) and not (before and _lies_at_another(before, start))
+        yield guarded.mistake("illegible", "upside_down", "visibility")
+    elif _strays(label, guarded, candidate) or (
+        _lies_at_another(now, candidate.rendering)
+        and not (before and _lies_at_another(before, start))
     ):
-        yield subject.fault("illegible", "label_astray", "visibility")
+        yield guarded.mistake("illegible", "label_astray", "visibility")
 
 
 def _is_upside_down(label: Label) -> bool:
     return angle_between(label.angle, 0) > _MOST_TURN
 
 
-def _strays(label: Label, subject: Subject, scene: Scene) -> bool:
-    if isinstance(subject.now, Node) and subject.now.shape == "text":
+def _strays(label: Label, guarded: GuardedItem, candidate: Candidate) -> bool:
+    if isinstance(guarded.now, Node) and guarded.now.shape == "text":
         return False
-    drawn, most_distance, most_overflow = scene.picture.drawn(subject.now.id), label.reach, 0.0
-    start = scene.case.picture
-    if subject.before and (old := start.drawn(label_holder(subject.before)).label):
-        was = start.drawn(subject.before.id)
+    drawn, most_distance, most_overflow = (
+        candidate.rendering.drawn(guarded.now.id),
+        label.reach,
+        0.0,
+    )
+    start = candidate.rubric.rendering
+    if guarded.before and (old := start.drawn(label_holder(guarded.before)).label):
+        was = start.drawn(guarded.before.id)
         most_distance = max(most_distance, _distance(was, old.rect.centre) + _MORE_DISTANCE)
         most_overflow = _overflow(old, was)
     overflows = not label.reach and _overflow(label, drawn) > most_overflow + _MOST_OVERFLOW
     return overflows or _distance(drawn, label.rect.centre) > most_distance
 
 
-def _lies_at_another(one: Node | Link, picture: Picture) -> bool:
+def _lies_at_another(one: Node | Edge, rendering: Rendering) -> bool:
     """Whether an arrow's label is nearer to another arrow, or a step's to another step."""
-    drawn = picture.drawn(one.id)
+    drawn = rendering.drawn(one.id)
     if drawn.label is None or not 0 < drawn.label.reach < math.inf:
         return False
     centre = drawn.label.rect.centre
     if (own := _distance(drawn, centre)) <= _CLOSE:
         return False
-    kind = type(picture.items[one.id])
-    near = picture.everything.touching(Rect(*centre, *centre).grown(own))
-    rivals = (picture.drawn(id) for id in near if type(picture.items[id]) is kind)
+    kind = type(rendering.items[one.id])
+    near = rendering.everything.touching(Rect(*centre, *centre).grown(own))
+    rivals = (rendering.drawn(id) for id in near if type(rendering.items[id]) is kind)
     # What a step sits on or in is no rival for its label.
     middle = box_around(drawn.line).centre
     return any(

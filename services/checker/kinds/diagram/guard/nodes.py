@@ -5,37 +5,47 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from practonaut.kinds.diagram.board.colours import Palette
-from practonaut.kinds.diagram.board.figures import TOLERANCE, Node, resized
+from practonaut.kinds.diagram.board.graph import TOLERANCE, Node, resized
 from practonaut.kinds.diagram.board.lines import span
 from practonaut.kinds.diagram.board.polylines import angle_between
 from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.services.checker.kinds.diagram.guard import fields
-from practonaut.services.checker.kinds.diagram.guard.subjects import Subject
-from practonaut.services.checker.kinds.diagram.scene import Fault, Role, Scene, Word, fault
+from practonaut.services.checker.kinds.diagram.guard.guarded_items import GuardedItem
+from practonaut.services.checker.kinds.diagram.matching.candidate import (
+    Candidate,
+    RawMistake,
+    RoleRef,
+    Word,
+    mistake,
+)
 
 
-def faults(scene: Scene) -> Iterator[Fault]:
-    case = scene.case
-    for role, before in case.figure.nodes.items():
-        free, after = case.free[role], scene.at.get(role)
+def mistakes(candidate: Candidate) -> Iterator[RawMistake]:
+    rubric = candidate.rubric
+    for role, before in rubric.graph.nodes.items():
+        free, after = rubric.free[role], candidate.at.get(role)
         if after is None:
             if "presence" not in free:
-                yield Fault("bystander_changed", "gone", {"what": Role(role)}, "presence")
-        elif not _is_untouched(before, after, scene):
-            for aspect in _differences(before, after, free, scene):
+                yield RawMistake("bystander_changed", "gone", {"what": RoleRef(role)}, "presence")
+        elif not _is_untouched(before, after, candidate):
+            for aspect in _differences(before, after, free, candidate):
                 if aspect not in free:
                     yield changed(after, aspect)
-            told = _told(before, after, case.palette)
-            yield from fields.of_kept(Subject(after, before, free | told), case)
-    for role in case.cast.new:
-        if role in scene.at:
-            yield from fields.of_new(Subject(scene.at[role], None, case.free[role]), case)
-    yield from _strangers(scene)
-    yield from _groups(scene)
+            told = _told(before, after, rubric.palette)
+            yield from fields.of_kept(GuardedItem(after, before, free | told), rubric)
+    for role in rubric.resolved.new:
+        if role in candidate.at:
+            yield from fields.of_new(
+                GuardedItem(candidate.at[role], None, rubric.free[role]), rubric
+            )
+    yield from _unmatched(candidate)
+    yield from _groups(candidate)
 
 
-def changed(what: Any, aspect: str) -> Fault:
-    return Fault("bystander_changed", "changed", {"what": what, "aspect": Word(aspect)}, aspect)
+def changed(what: Any, aspect: str) -> RawMistake:
+    return RawMistake(
+        "bystander_changed", "changed", {"what": what, "aspect": Word(aspect)}, aspect
+    )
 
 
 def _told(before: Node, after: Node, palette: Palette) -> set[str]:
@@ -49,19 +59,19 @@ def _told(before: Node, after: Node, palette: Palette) -> set[str]:
     return {aspect for aspect, has_changed in changes.items() if has_changed}
 
 
-def _is_untouched(before: Node, after: Node, scene: Scene) -> bool:
-    return before == after and _is_held_alike(before, after, scene)
+def _is_untouched(before: Node, after: Node, candidate: Candidate) -> bool:
+    return before == after and _is_held_alike(before, after, candidate)
 
 
-def _is_held_alike(before: Node, after: Node, scene: Scene) -> bool:
-    return (scene.role(after.frame), scene.role(after.attached_to)) == (
+def _is_held_alike(before: Node, after: Node, candidate: Candidate) -> bool:
+    return (candidate.role(after.frame), candidate.role(after.attached_to)) == (
         before.frame,
         before.attached_to,
     )
 
 
-def _differences(before: Node, after: Node, free: set[str], scene: Scene) -> Iterator[str]:
-    is_colour, old, new = scene.case.palette.same, before.rect, after.rect
+def _differences(before: Node, after: Node, free: set[str], candidate: Candidate) -> Iterator[str]:
+    is_colour, old, new = candidate.rubric.palette.same, before.rect, after.rect
     # Whichever handle resizes a step, an edge or the centre stays on each axis.
     anchored = all(
         min(abs(a - c), abs(b - d), abs(a + b - c - d) / 2) <= TOLERANCE
@@ -71,7 +81,7 @@ def _differences(before: Node, after: Node, free: set[str], scene: Scene) -> Ite
     is_text = before.shape == after.shape == "text"
     is_reworded = "label" in free or before.label != after.label
     # Where room is scarce, a few pixels off each step would be a way to cheat.
-    slack = 0.5 if scene.case.room_matters and not is_text else TOLERANCE
+    slack = 0.5 if candidate.rubric.room_matters and not is_text else TOLERANCE
     differs = {
         "label": before.label != after.label,
         "shape": before.shape != after.shape,
@@ -79,7 +89,7 @@ def _differences(before: Node, after: Node, free: set[str], scene: Scene) -> Ite
         "fill": not is_colour(after.fill, before.fill, "fill"),
         "size": resized(old, new, slack) and not (is_text and is_reworded),
         "place": not (anchored or (is_text and is_reworded and old.touches(new))),
-        "frame": not _is_held_alike(before, after, scene),
+        "frame": not _is_held_alike(before, after, candidate),
         "looks": before.locked != after.locked or _is_turned(before, after),
     }
     return (aspect for aspect, is_different in differs.items() if is_different)
@@ -91,38 +101,42 @@ def _is_turned(before: Node, after: Node) -> bool:
     return angle_between(before.angle, after.angle) * radius > TOLERANCE
 
 
-def _strangers(scene: Scene) -> Iterator[Fault]:
-    strangers = [node for node in scene.strangers if node.id not in scene.captions]
-    for extra in scene.case.guard.extras:
+def _unmatched(candidate: Candidate) -> Iterator[RawMistake]:
+    unmatched = [node for node in candidate.unmatched if node.id not in candidate.captions]
+    for extra in candidate.rubric.guard.extras:
         centre = Rect.of(extra.near).centre
-        if alike := [node for node in strangers if node.shape == extra.kind]:
-            strangers.remove(min(alike, key=lambda node: math.dist(node.rect.centre, centre)))
-    unasked = {node.id for node in strangers}
-    for node in (node for node in scene.strangers if node.id not in unasked):
-        extra_subject = Subject(node, None, scene.case.free_for_new, is_nameless=True)
-        yield from fields.of_new(extra_subject, scene.case)
-    for node in strangers:
-        yield fault(
+        if alike := [node for node in unmatched if node.shape == extra.kind]:
+            unmatched.remove(min(alike, key=lambda node: math.dist(node.rect.centre, centre)))
+    unasked = {node.id for node in unmatched}
+    for node in (node for node in candidate.unmatched if node.id not in unasked):
+        extra_item = GuardedItem(node, None, candidate.rubric.free_for_new, is_nameless=True)
+        yield from fields.of_new(extra_item, candidate.rubric)
+    for node in unmatched:
+        yield mistake(
             "wrong_frame" if node.kind == "frame" else "extra_step", "extra_step", what=node
         )
 
 
-def _groups(scene: Scene) -> Iterator[Fault]:
-    case = scene.case
-    if not (case.figure.groups or scene.figure.groups):
+def _groups(candidate: Candidate) -> Iterator[RawMistake]:
+    rubric = candidate.rubric
+    if not (rubric.graph.groups or candidate.graph.groups):
         return
-    stayers = scene.at.keys() & case.figure.nodes.keys()
-    guarded = frozenset(role for role in stayers if "group" not in case.free[role])
+    stayers = candidate.at.keys() & rubric.graph.nodes.keys()
+    guarded = frozenset(role for role in stayers if "group" not in rubric.free[role])
 
     def guarded_sets(groups: Iterable[Iterable[str]]) -> set[frozenset[str]]:
         return {members for group in groups if len(members := guarded.intersection(group)) > 1}
 
-    before = guarded_sets(case.figure.groups.values())
-    after = guarded_sets(map(scene.role, members) for members in scene.figure.groups.values())
-    asked = [one.grouped.steps or one.not_grouped.steps for one in case.conditions if not one.stays]
+    before = guarded_sets(rubric.graph.groups.values())
+    after = guarded_sets(
+        map(candidate.role, members) for members in candidate.graph.groups.values()
+    )
+    asked = [
+        one.grouped.steps or one.not_grouped.steps for one in rubric.conditions if not one.stays
+    ]
     for members in sorted(before ^ after, key=sorted):
-        steps = {role for role in members if scene.at[role].kind == "step"}
+        steps = {role for role in members if candidate.at[role].kind == "step"}
         if not any(one and steps == guarded.intersection(one) - (members - steps) for one in asked):
-            nodes = [node for role, node in scene.at.items() if role in members]
-            is_new = Fault("bystander_changed", "extra_group", {"what": nodes}, "group")
+            nodes = [node for role, node in candidate.at.items() if role in members]
+            is_new = RawMistake("bystander_changed", "extra_group", {"what": nodes}, "group")
             yield is_new if members in after else changed(nodes, "group")

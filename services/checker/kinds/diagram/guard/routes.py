@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from practonaut.kinds.diagram.board.figures import TOLERANCE, Figure, Link, resized
 from practonaut.kinds.diagram.board.geometry import route
+from practonaut.kinds.diagram.board.graph import TOLERANCE, Edge, Graph, resized
 from practonaut.kinds.diagram.board.polylines import (
     Point,
     box_around,
@@ -19,10 +19,10 @@ from practonaut.kinds.diagram.board.polylines import (
     turning_of,
 )
 from practonaut.kinds.diagram.board.rects import Rect
-from practonaut.services.checker.kinds.diagram.edges import Edge
-from practonaut.services.checker.kinds.diagram.guard.subjects import Subject
-from practonaut.services.checker.kinds.diagram.picture import Picture
-from practonaut.services.checker.kinds.diagram.scene import Fault, Scene
+from practonaut.services.checker.kinds.diagram.guard.guarded_items import GuardedItem
+from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate, RawMistake
+from practonaut.services.checker.kinds.diagram.matching.connections import Connection
+from practonaut.services.checker.kinds.diagram.rendering.board import Rendering
 
 # How far from its step's outline a bound end may be drawn. The app binds within 32 px.
 _REACH = 40
@@ -44,39 +44,39 @@ _DETOUR = 400
 class _Arrow(NamedTuple):
     """An arrow in one picture."""
 
-    link: Link
-    figure: Figure
-    picture: Picture
+    edge: Edge
+    graph: Graph
+    rendering: Rendering
 
     @property
     def line(self) -> Sequence[Point]:
-        return self.picture.route(self.link)
+        return self.rendering.route(self.edge)
 
     @property
     def bound_ends(self) -> list[tuple[str, Sequence[Point]]]:
         """Each step that it is bound to, with the route as it leads away from there."""
         line = self.line
-        ends = (self.link.source, line), (self.link.target, line[::-1])
+        ends = (self.edge.source, line), (self.edge.target, line[::-1])
         return [(id, away) for id, away in ends if id]
 
     def gap(self, step: str, point: Point) -> float:
-        return distance_to_area(self.picture.drawn(step).line, point)
+        return distance_to_area(self.rendering.drawn(step).line, point)
 
 
-def faults(subject: Subject, scene: Scene) -> Iterator[Fault]:
-    edge, before, case = subject.what, subject.before, scene.case
-    if not isinstance(edge, Edge) or "route" in subject.free:
+def mistakes(guarded: GuardedItem, candidate: Candidate) -> Iterator[RawMistake]:
+    connection, before, rubric = guarded.what, guarded.before, candidate.rubric
+    if not isinstance(connection, Connection) or "route" in guarded.free:
         return
-    if {edge.link.id, *edge.link.ends} - {""} <= scene.picture.unchanged:
+    if {connection.edge.id, *connection.edge.ends} - {""} <= candidate.rendering.unchanged:
         return
-    now = _Arrow(edge.link, scene.figure, scene.picture)
-    old = _Arrow(before, case.figure, case.picture) if isinstance(before, Link) else None
-    if _falls_short(now, old, scene):
-        yield subject.fault("loose_arrow", "falls_short", "route")
+    now = _Arrow(connection.edge, candidate.graph, candidate.rendering)
+    old = _Arrow(before, rubric.graph, rubric.rendering) if isinstance(before, Edge) else None
+    if _falls_short(now, old, candidate):
+        yield guarded.mistake("loose_arrow", "falls_short", "route")
         return
     is_reshaped = old is None or not _has_same_bends(now, old)
-    if old and is_reshaped and _must_keep_bends(now, old) and "place" not in subject.free:
-        yield subject.fault("bystander_changed", "rerouted", "route")
+    if old and is_reshaped and _must_keep_bends(now, old) and "place" not in guarded.free:
+        yield guarded.mistake("bystander_changed", "rerouted", "route")
         return
     tests = [("reversed_arrow", "drawn_backwards", _is_backwards), ("illegible", "stub", _is_stub)]
     if is_reshaped:
@@ -86,46 +86,46 @@ def faults(subject: Subject, scene: Scene) -> Iterator[Fault]:
             ("illegible", "head_hidden", _has_tiny_head),
             ("illegible", "scribbled", _is_scribbled),
         ]
-    elif len(edge.link.points) == 2:
+    elif len(connection.edge.points) == 2:
         tests.append(("loose_arrow", "falls_short", _ends_at_another))
     for kind, sentence, has_flaw in tests:
         if has_flaw(now) and not (old and has_flaw(old)):
-            yield subject.fault(kind, sentence, "route")
+            yield guarded.mistake(kind, sentence, "route")
             return
-    if is_reshaped and _leaves_the_drawing(now, old, scene):
-        yield subject.fault("illegible", "too_far", "route")
+    if is_reshaped and _leaves_the_drawing(now, old, candidate):
+        yield guarded.mistake("illegible", "too_far", "route")
 
 
-def is_bent(link: Link) -> bool:
-    chord = link.points[0], link.points[-1]
-    return any(distance_to_line(chord, point) > TOLERANCE for point in link.points[1:-1])
+def is_bent(edge: Edge) -> bool:
+    chord = edge.points[0], edge.points[-1]
+    return any(distance_to_line(chord, point) > TOLERANCE for point in edge.points[1:-1])
 
 
 def _must_keep_bends(now: _Arrow, old: _Arrow) -> bool:
     """An arrow that is bound to nothing says what it does by its route alone."""
-    is_loose = now.link.ends == old.link.ends == {""}
-    return is_loose and not old.picture.drawn(old.link.id).is_routed_by_app
+    is_loose = now.edge.ends == old.edge.ends == {""}
+    return is_loose and not old.rendering.drawn(old.edge.id).is_routed_by_app
 
 
 def _has_same_bends(now: _Arrow, old: _Arrow) -> bool:
     """Then only its ends have followed their steps, and what came of that is the app's doing."""
-    bends, before = now.link.points[1:-1], old.link.points[1:-1]
+    bends, before = now.edge.points[1:-1], old.edge.points[1:-1]
     return len(bends) == len(before) and any(
         all(math.dist(a, b) <= TOLERANCE for a, b in zip(bends, way, strict=True))
         for way in (before, before[::-1])
     )
 
 
-def _falls_short(now: _Arrow, old: _Arrow | None, scene: Scene) -> bool:
+def _falls_short(now: _Arrow, old: _Arrow | None, candidate: Candidate) -> bool:
     """A file can bind an arrow that is drawn elsewhere, or move a step and not its arrows."""
     for step, (tip, *_) in now.bound_ends:
         if (gap := now.gap(step, tip)) <= _REACH:
             continue
-        role = scene.role(step)
+        role = candidate.role(step)
         was = [away[0] for id, away in old.bound_ends if id == role] if old else []
-        if old is None or not was or scene.case.routes_matter:
+        if old is None or not was or candidate.rubric.routes_matter:
             return True
-        is_resized = resized(old.figure.nodes[role].rect, now.figure.nodes[step].rect)
+        is_resized = resized(old.graph.nodes[role].rect, now.graph.nodes[step].rect)
         has_stayed = any(math.dist(tip, point) <= TOLERANCE for point in was)
         # The app keeps a gap that an end has, but measures it along the arrow.
         most = max(old.gap(role, point) for point in was) * 2 + _REACH / 2
@@ -136,20 +136,20 @@ def _falls_short(now: _Arrow, old: _Arrow | None, scene: Scene) -> bool:
 
 def _is_backwards(arrow: _Arrow) -> bool:
     """Whether its ends would fit their steps better the other way round."""
-    link, line = arrow.link, arrow.line
-    if not (link.source and link.target):
+    edge, line = arrow.edge, arrow.line
+    if not (edge.source and edge.target):
         return False
-    as_bound = arrow.gap(link.source, line[0]) + arrow.gap(link.target, line[-1])
-    swapped = arrow.gap(link.source, line[-1]) + arrow.gap(link.target, line[0])
+    as_bound = arrow.gap(edge.source, line[0]) + arrow.gap(edge.target, line[-1])
+    swapped = arrow.gap(edge.source, line[-1]) + arrow.gap(edge.target, line[0])
     return as_bound > swapped + _TOUCHING
 
 
 def _is_stub(arrow: _Arrow) -> bool:
     """Whether it is too short to be seen, though its steps leave room for more."""
-    link, line = arrow.link, arrow.line
-    if length_of(line) >= _SHORTEST_ARROW or not (link.source and link.target):
+    edge, line = arrow.edge, arrow.line
+    if length_of(line) >= _SHORTEST_ARROW or not (edge.source and edge.target):
         return False
-    return arrow.gap(link.source, line[0]) + arrow.gap(link.target, line[-1]) > 2 * _TOUCHING
+    return arrow.gap(edge.source, line[0]) + arrow.gap(edge.target, line[-1]) > 2 * _TOUCHING
 
 
 def _points_away(arrow: _Arrow) -> bool:
@@ -161,30 +161,30 @@ def _points_away(arrow: _Arrow) -> bool:
 
 
 def _has_tiny_head(arrow: _Arrow) -> bool:
-    first, last = arrow.picture.head_sizes(arrow.link)
-    sizes = {"end": [last], "both": [first, last]}.get(arrow.link.heads, [])
+    first, last = arrow.rendering.head_sizes(arrow.edge)
+    sizes = {"end": [last], "both": [first, last]}.get(arrow.edge.heads, [])
     is_long = length_of(arrow.line) >= _SHORTEST_ARROW
     return is_long and any(size < _SMALLEST_HEAD for size in sizes)
 
 
 def _ends_at_another(arrow: _Arrow) -> bool:
     """Whether an end touches another shape, and not the one that it is bound to."""
-    picture = arrow.picture
+    rendering = arrow.rendering
     for step, (tip, *_) in arrow.bound_ends:
-        own = closed(picture.drawn(step).line)
+        own = closed(rendering.drawn(step).line)
         if (distance := distance_to_line(own, tip)) <= _TOUCHING:
             continue
-        centre = arrow.figure.nodes[step].rect.centre
-        near = picture.everything.touching(Rect(*tip, *tip).grown(_TOUCHING))
+        centre = arrow.graph.nodes[step].rect.centre
+        near = rendering.everything.touching(Rect(*tip, *tip).grown(_TOUCHING))
         for id in islice(near, _MOST_NEIGHBOURS):
-            other = arrow.figure.nodes.get(id)
+            other = arrow.graph.nodes.get(id)
             if (
                 other
                 and other.kind == "step"
                 and other.shape != "text"
-                and id not in arrow.link.ends
+                and id not in arrow.edge.ends
             ):
-                outline = picture.drawn(id).line
+                outline = rendering.drawn(id).line
                 is_nearer = distance_to_area(outline, tip) < min(distance - _TOUCHING, _TOUCHING)
                 if is_nearer and not encloses(outline, centre):
                     return True
@@ -192,21 +192,21 @@ def _ends_at_another(arrow: _Arrow) -> bool:
 
 
 def _is_scribbled(arrow: _Arrow) -> bool:
-    points = arrow.link.points
+    points = arrow.edge.points
     if len(points) < 3:
         return False
     crosses_itself = len(points) > 3 and not route(points).is_simple
-    return turning_of(points) > _MOST_TURNING or (crosses_itself and len(arrow.link.ends) > 1)
+    return turning_of(points) > _MOST_TURNING or (crosses_itself and len(arrow.edge.ends) > 1)
 
 
-def _leaves_the_drawing(now: _Arrow, old: _Arrow | None, scene: Scene) -> bool:
-    ends = [now.figure.nodes[step].rect for step, _ in now.bound_ends]
-    known = [scene.case.bounds, *ends, *([box_around(old.line)] if old else [])]
+def _leaves_the_drawing(now: _Arrow, old: _Arrow | None, candidate: Candidate) -> bool:
+    ends = [now.graph.nodes[step].rect for step, _ in now.bound_ends]
+    known = [candidate.rubric.bounds, *ends, *([box_around(old.line)] if old else [])]
     return not Rect.around(known).grown(_DETOUR).holds(box_around(now.line))
 
 
 def _headed_ends(arrow: _Arrow) -> list[tuple[str, Sequence[Point]]]:
-    link = arrow.link
-    if link.heads == "both":
+    edge = arrow.edge
+    if edge.heads == "both":
         return arrow.bound_ends
-    return arrow.bound_ends[-1:] if link.heads == "end" and link.target else []
+    return arrow.bound_ends[-1:] if edge.heads == "end" and edge.target else []

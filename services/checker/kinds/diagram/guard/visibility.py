@@ -4,14 +4,18 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from practonaut.kinds.diagram.board.figures import Link, Node
+from practonaut.kinds.diagram.board.graph import Edge, Node
 from practonaut.kinds.diagram.board.polylines import Point, closed, length_of, points_along, turned
-from practonaut.services.checker.kinds.diagram.appearance import Drawn, Label
-from practonaut.services.checker.kinds.diagram.guard import excuses
-from practonaut.services.checker.kinds.diagram.guard.subjects import Subject, label_holder
-from practonaut.services.checker.kinds.diagram.picture import Picture
-from practonaut.services.checker.kinds.diagram.scene import Fault, Scene
-from practonaut.services.checker.kinds.diagram.sight import Mark, contrasts, labels_over
+from practonaut.services.checker.kinds.diagram.guard import exemptions
+from practonaut.services.checker.kinds.diagram.guard.guarded_items import GuardedItem, label_holder
+from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate, RawMistake
+from practonaut.services.checker.kinds.diagram.rendering.board import Rendering
+from practonaut.services.checker.kinds.diagram.rendering.contrast import (
+    Mark,
+    contrasts,
+    labels_over,
+)
+from practonaut.services.checker.kinds.diagram.rendering.painter import Drawn, Label
 
 # The least contrast ratios that show.
 _TEXT_CONTRAST = 1.5
@@ -33,8 +37,8 @@ _Strengths = list[float]
 class _View(NamedTuple):
     """A node or an arrow in one picture."""
 
-    one: Node | Link
-    picture: Picture
+    one: Node | Edge
+    rendering: Rendering
     # The parts whose colours the goal dictates, so that only covering can be held against them.
     dictated: frozenset[str] = frozenset()
     # Whether the labels of the items with these ids may be written over each other.
@@ -43,18 +47,18 @@ class _View(NamedTuple):
     may_cover: Callable[[str], bool] = lambda id: False
 
 
-def faults(subject: Subject, scene: Scene) -> Iterator[Fault]:
-    if subject.is_free("visibility"):
+def mistakes(guarded: GuardedItem, candidate: Candidate) -> Iterator[RawMistake]:
+    if guarded.is_free("visibility"):
         return
     now = _View(
-        subject.now,
-        scene.picture,
-        excuses.dictated_parts(subject, scene),
-        partial(excuses.labels_may_meet, scene=scene),
-        partial(excuses.may_cover, subject=subject, scene=scene),
+        guarded.now,
+        candidate.rendering,
+        exemptions.dictated_parts(guarded, candidate),
+        partial(exemptions.labels_may_meet, candidate=candidate),
+        partial(exemptions.may_cover, guarded=guarded, candidate=candidate),
     )
-    before = subject.before and _View(subject.before, scene.case.picture)
-    for part in _parts(subject, scene):
+    before = guarded.before and _View(guarded.before, candidate.rubric.rendering)
+    for part in _parts(guarded, candidate):
         old = part.strengths(before) if before else []
         if old and max(old) < _NEVER_SHOWED:
             continue
@@ -63,14 +67,16 @@ def faults(subject: Subject, scene: Scene) -> Iterator[Fault]:
         new = part.strengths(now)
         if new and _share(new, enough) < needed:
             # Authoring lightens the ink of a new step that does not show.
-            is_new_step = not (subject.before or subject.is_nameless)
-            yield subject.fault("illegible", part.sentence, "ink" if is_new_step else "visibility")
+            is_new_step = not (guarded.before or guarded.is_nameless)
+            yield guarded.mistake(
+                "illegible", part.sentence, "ink" if is_new_step else "visibility"
+            )
             return
 
 
 def _body(view: _View) -> _Strengths:
     """A shape shows by its outline, its fill or its picture, and an arrow by its line."""
-    drawn = view.picture.drawn(view.one.id)
+    drawn = view.rendering.drawn(view.one.id)
     line = closed(drawn.line) if drawn.is_closed else drawn.line
     step = length_of(line) / _POINTS_OF_A_LINE
     points = points_along(line, [step * (at + 0.5) for at in range(_POINTS_OF_A_LINE)])
@@ -90,22 +96,22 @@ def _second_head(view: _View) -> _Strengths:
 
 
 def _tip(view: _View, *, at_source: bool) -> _Strengths:
-    assert isinstance(view.one, Link)
+    assert isinstance(view.one, Edge)
     if view.one.heads not in (("both",) if at_source else ("both", "end")):
         return []
-    line = view.picture.route(view.one)
+    line = view.rendering.route(view.one)
     points = points_along(line if at_source else line[::-1], _DEPTHS_OF_A_HEAD)
-    return _of_line(view, view.picture.drawn(view.one.id), points)
+    return _of_line(view, view.rendering.drawn(view.one.id), points)
 
 
 def _label(view: _View) -> _Strengths:
     id = label_holder(view.one)
-    if (label := view.picture.drawn(id).label) is None:
+    if (label := view.rendering.drawn(id).label) is None:
         return []
     ink = None if "label" in view.dictated else label.ink
     mark = Mark(id, _points_of(label), label.layer, ink, label.opacity, is_text=True)
     strengths = _strengths(mark, view, _TEXT_CONTRAST)
-    for at, others in enumerate(labels_over(mark, view.picture)):
+    for at, others in enumerate(labels_over(mark, view.rendering)):
         if not all(view.may_cover(one) or view.labels_may_meet(one, id) for one in others):
             strengths[at] = 0
     return strengths
@@ -123,27 +129,27 @@ _LABEL = _Part(_label, 0.8, "label_hidden")
 _HEADS = _Part(_head, 0.3, "head_hidden"), _Part(_second_head, 0.3, "head_hidden")
 
 
-def _parts(subject: Subject, scene: Scene) -> list[_Part]:
-    now = subject.now
-    if isinstance(now, Link):
+def _parts(guarded: GuardedItem, candidate: Candidate) -> list[_Part]:
+    now = guarded.now
+    if isinstance(now, Edge):
         return [_BODY, *_HEADS, _LABEL]
     if now.shape == "text":
         return [_LABEL]
     # A new step may show by its label alone, unless the goal asks for a shape or a colour.
-    role = scene.role(now.id)
-    model = scene.case.cast.new.get(role)
-    is_plain = model and now.kind == "step" and not (model.shape or role in scene.case.styles)
+    role = candidate.role(now.id)
+    model = candidate.rubric.resolved.new.get(role)
+    is_plain = model and now.kind == "step" and not (model.shape or role in candidate.rubric.styles)
     return [_LABEL] if is_plain and now.label else [_BODY, _LABEL]
 
 
 def _of_line(view: _View, drawn: Drawn, points: list[Point]) -> _Strengths:
-    ink = None if drawn.is_picture or "line" in view.dictated else drawn.ink
+    ink = None if drawn.is_image or "line" in view.dictated else drawn.ink
     mark = Mark(view.one.id, points, drawn.layer, ink, drawn.opacity)
     return _strengths(mark, view, _LINE_CONTRAST)
 
 
 def _strengths(mark: Mark, view: _View, least_contrast: float) -> _Strengths:
-    ratios = contrasts(mark, view.picture, view.may_cover)
+    ratios = contrasts(mark, view.rendering, view.may_cover)
     return [(ratio - 1) / (least_contrast - 1) for ratio in ratios]
 
 

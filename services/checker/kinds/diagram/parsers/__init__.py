@@ -8,10 +8,10 @@ from importlib import import_module
 
 from practonaut.base import limits
 from practonaut.base.errors import BadInput
-from practonaut.kinds.diagram.board.figures import Looks
+from practonaut.kinds.diagram.board.graph import Looks
 from practonaut.kinds.diagram.board.items import Item
 from practonaut.kinds.diagram.traits import traits_of
-from practonaut.services.checker.kinds.diagram.appearance import Painter
+from practonaut.services.checker.kinds.diagram.rendering.painter import Painter
 
 
 @dataclass

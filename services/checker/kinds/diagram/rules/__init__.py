@@ -2,9 +2,14 @@
 
 from collections.abc import Iterator
 
-from practonaut.kinds.diagram.goals.cast import kind_and_body, names_in
+from practonaut.kinds.diagram.goals.resolving import kind_and_body, names_in
+from practonaut.services.checker.kinds.diagram.matching.candidate import (
+    Candidate,
+    RawMistake,
+    RoleRef,
+    mistake,
+)
 from practonaut.services.checker.kinds.diagram.rules import arrows, graph, layout, places, steps
-from practonaut.services.checker.kinds.diagram.scene import Fault, Role, Scene, fault
 from practonaut.v1.goal_pb2 import Condition
 
 _RULES = {
@@ -17,16 +22,16 @@ _RULES = {
 _NEGATIVE = ("absent", "not_connected", "not_grouped")
 
 
-def faults_of(condition: Condition, scene: Scene) -> Iterator[Fault]:
+def mistakes_of(condition: Condition, candidate: Candidate) -> Iterator[RawMistake]:
     kind, body = kind_and_body(condition)
     named = [] if kind in _NEGATIVE else [role for _, roles in names_in(body) for role in roles]
-    if missing := [role for role in named if role not in scene.at]:
+    if missing := [role for role in named if role not in candidate.at]:
         for role in missing:
-            is_frame = scene.case.cast.node(role).kind == "frame"
-            yield fault(
-                "wrong_frame" if is_frame else "missing_step", "missing_step", what=Role(role)
+            is_frame = candidate.rubric.resolved.node(role).kind == "frame"
+            yield mistake(
+                "wrong_frame" if is_frame else "missing_step", "missing_step", what=RoleRef(role)
             )
     elif kind == "connected":
-        yield from () if condition.id in scene.claimed else arrows.connected(body, scene)
+        yield from () if condition.id in candidate.claimed else arrows.connected(body, candidate)
     else:
-        yield from _RULES[kind](body, scene)
+        yield from _RULES[kind](body, candidate)

@@ -5,38 +5,42 @@ from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 
 from practonaut.kinds.diagram.board.labels import comparable, quoted
-from practonaut.services.checker.kinds.diagram.scene import Fault, Scene, fault
+from practonaut.services.checker.kinds.diagram.matching.candidate import (
+    Candidate,
+    RawMistake,
+    mistake,
+)
 from practonaut.v1 import goal_pb2 as pb
 
 
-def reachable(rule: pb.Reachable, scene: Scene) -> Iterator[Fault]:
-    source, exits = scene.at[rule.source], _exits(scene)
+def reachable(rule: pb.Reachable, candidate: Candidate) -> Iterator[RawMistake]:
+    source, exits = candidate.at[rule.source], _exits(candidate)
     reached, frontier = {source.id}, [source.id]
     while frontier:
         onward = {target for target, _ in exits[frontier.pop()]} - reached
         reached |= onward
         frontier += onward
-    for step in scene.nodes(rule.steps):
+    for step in candidate.nodes(rule.steps):
         if step.id not in reached:
-            yield fault("graph_rule", "unreachable", source=source, what=step)
+            yield mistake("graph_rule", "unreachable", source=source, what=step)
 
 
-def acyclic(rule: pb.Acyclic, scene: Scene) -> Iterator[Fault]:
-    steps, exits = {step.id: step for step in scene.nodes(rule.steps)}, _exits(scene)
+def acyclic(rule: pb.Acyclic, candidate: Candidate) -> Iterator[RawMistake]:
+    steps, exits = {step.id: step for step in candidate.nodes(rule.steps)}, _exits(candidate)
     try:
         TopologicalSorter(
             {id: [to for to, _ in exits[id] if to in steps] for id in steps}
         ).prepare()
     except CycleError as cycle:
-        yield fault("graph_rule", "cycle", what=[steps[id] for id in cycle.args[1][:0:-1]])
+        yield mistake("graph_rule", "cycle", what=[steps[id] for id in cycle.args[1][:0:-1]])
 
 
-def degree(rule: pb.Degree, scene: Scene) -> Iterator[Fault]:
-    exits, entries = _exits(scene), defaultdict[str, int](int)
+def degree(rule: pb.Degree, candidate: Candidate) -> Iterator[RawMistake]:
+    exits, entries = _exits(candidate), defaultdict[str, int](int)
     for target, _ in (exit for leaving in exits.values() for exit in leaving):
         entries[target] += 1
     wanted_labels = sorted(map(comparable, rule.exit_labels))
-    for step in scene.nodes(rule.steps):
+    for step in candidate.nodes(rule.steps):
         labels = sorted(label for _, label in exits[step.id])
         if rule.shape in ("", step.shape) and (
             (rule.HasField("exits") and len(labels) != rule.exits)
@@ -45,15 +49,15 @@ def degree(rule: pb.Degree, scene: Scene) -> Iterator[Fault]:
         ):
             counts = {"exits": len(labels), "entries": entries[step.id]}
             shown = ", ".join(map(quoted, labels)) or "–"
-            yield fault("graph_rule", "wrong_degree", what=step, labels=shown, **counts)
+            yield mistake("graph_rule", "wrong_degree", what=step, labels=shown, **counts)
 
 
-def _exits(scene: Scene) -> dict[str, list[tuple[str, str]]]:
+def _exits(candidate: Candidate) -> dict[str, list[tuple[str, str]]]:
     """For each node's id, where its arrows lead and how they are labelled."""
     exits = defaultdict(list)
-    for link in scene.figure.links.values():
-        if link.source and link.target and link.heads != "none":
-            exits[link.source].append((link.target, link.label))
-            if link.heads == "both":
-                exits[link.target].append((link.source, link.label))
+    for edge in candidate.graph.edges.values():
+        if edge.source and edge.target and edge.heads != "none":
+            exits[edge.source].append((edge.target, edge.label))
+            if edge.heads == "both":
+                exits[edge.target].append((edge.source, edge.label))
     return exits

@@ -8,28 +8,32 @@ from practonaut.kinds.diagram.board.relations import (
     lies_beside,
     lies_between,
 )
-from practonaut.services.checker.kinds.diagram.scene import Fault, Scene, fault
+from practonaut.services.checker.kinds.diagram.matching.candidate import (
+    Candidate,
+    RawMistake,
+    mistake,
+)
 from practonaut.v1 import goal_pb2 as pb
 
 
-def between(rule: pb.Between, scene: Scene) -> Iterator[Fault]:
-    step, source, target = scene.nodes((rule.step, rule.source, rule.target))
+def between(rule: pb.Between, candidate: Candidate) -> Iterator[RawMistake]:
+    step, source, target = candidate.nodes((rule.step, rule.source, rule.target))
     if not lies_between(step.rect, source.rect, target.rect):
-        yield fault("wrong_order", "not_between", what=step, source=source, target=target)
+        yield mistake("wrong_order", "not_between", what=step, source=source, target=target)
 
 
-def after(rule: pb.After, scene: Scene) -> Iterator[Fault]:
-    step, anchor = scene.nodes((rule.step, rule.anchor))
+def after(rule: pb.After, candidate: Candidate) -> Iterator[RawMistake]:
+    step, anchor = candidate.nodes((rule.step, rule.anchor))
     if not lies_after(step.rect, anchor.rect):
-        yield fault("wrong_order", "not_after", what=step, anchor=anchor)
+        yield mistake("wrong_order", "not_after", what=step, anchor=anchor)
         return
-    for other in scene.figure.steps:
+    for other in candidate.graph.steps:
         if other.shape != "text" and is_in_the_way(other.rect, anchor.rect, step.rect):
-            yield fault("wrong_order", "in_the_way", what=step, anchor=anchor, other=other)
+            yield mistake("wrong_order", "in_the_way", what=step, anchor=anchor, other=other)
             return
 
 
-def beside(rule: pb.Beside, scene: Scene) -> Iterator[Fault]:
-    step, anchor = scene.nodes((rule.step, rule.anchor))
+def beside(rule: pb.Beside, candidate: Candidate) -> Iterator[RawMistake]:
+    step, anchor = candidate.nodes((rule.step, rule.anchor))
     if not lies_beside(step.rect, anchor.rect, rule.side):
-        yield fault("wrong_order", f"not_{rule.side}", what=step, anchor=anchor)
+        yield mistake("wrong_order", f"not_{rule.side}", what=step, anchor=anchor)

@@ -3,102 +3,108 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from practonaut.kinds.diagram.board.figures import Node
+from practonaut.kinds.diagram.board.graph import Node
 from practonaut.kinds.diagram.board.labels import comparable, quoted
 from practonaut.kinds.diagram.traits import NO_EVENT
+from practonaut.services.checker.kinds.diagram.matching.candidate import (
+    Candidate,
+    RawMistake,
+    RoleRef,
+    Word,
+    mistake,
+)
 from practonaut.services.checker.kinds.diagram.rules.arrows import still_drawn
-from practonaut.services.checker.kinds.diagram.scene import Fault, Role, Scene, Word, fault
 from practonaut.v1 import goal_pb2 as pb
 
 # Sizes that are dragged by hand come out a little off.
 _SLACK = 1
 
 
-def exists(rule: pb.Exists, scene: Scene) -> Iterator[Fault]:
-    if rule.name not in scene.at:
-        yield fault("missing_step", what=Role(rule.name))
+def exists(rule: pb.Exists, candidate: Candidate) -> Iterator[RawMistake]:
+    if rule.name not in candidate.at:
+        yield mistake("missing_step", what=RoleRef(rule.name))
     elif rule.HasField("shape"):
-        yield from styled(pb.Styled(step=rule.name, shape=rule.shape), scene)
+        yield from styled(pb.Styled(step=rule.name, shape=rule.shape), candidate)
 
 
-def absent(rule: pb.Absent, scene: Scene) -> Iterator[Fault]:
+def absent(rule: pb.Absent, candidate: Candidate) -> Iterator[RawMistake]:
     if rule.arrow:
-        yield from still_drawn(rule.arrow, scene)
-    elif node := scene.at.get(rule.step or rule.frame):
-        yield fault("extra_step" if rule.step else "wrong_frame", "still_there", what=node)
+        yield from still_drawn(rule.arrow, candidate)
+    elif node := candidate.at.get(rule.step or rule.frame):
+        yield mistake("extra_step" if rule.step else "wrong_frame", "still_there", what=node)
 
 
-def labelled(rule: pb.Labelled, scene: Scene) -> Iterator[Fault]:
-    return _named(scene.at[rule.step], rule.label)
+def labelled(rule: pb.Labelled, candidate: Candidate) -> Iterator[RawMistake]:
+    return _named(candidate.at[rule.step], rule.label)
 
 
-def frame_named(rule: pb.FrameNamed, scene: Scene) -> Iterator[Fault]:
-    return _named(scene.at[rule.frame], comparable(rule.name))
+def frame_named(rule: pb.FrameNamed, candidate: Candidate) -> Iterator[RawMistake]:
+    return _named(candidate.at[rule.frame], comparable(rule.name))
 
 
-def styled(rule: pb.Styled, scene: Scene) -> Iterator[Fault]:
-    step, case = scene.at[rule.step], scene.case
+def styled(rule: pb.Styled, candidate: Candidate) -> Iterator[RawMistake]:
+    step, rubric = candidate.at[rule.step], candidate.rubric
     for field, wanted in rule.ListFields():
         found = getattr(step, field.name, wanted)
         if field.name == "event":
             found = step.looks.get("event", NO_EVENT)
         elif field.name in ("stroke", "fill"):
-            is_right = case.palette.matches(found, wanted, field.name)
-            found = wanted if is_right else case.palette.name_of(found, field.name)
+            is_right = rubric.palette.matches(found, wanted, field.name)
+            found = wanted if is_right else rubric.palette.name_of(found, field.name)
         if found != wanted:
             words = {"aspect": Word(field.name), "found": Word(found), "wanted": Word(wanted)}
-            yield fault("wrong_style", "wrong_style", what=step, **words)
+            yield mistake("wrong_style", "wrong_style", what=step, **words)
 
 
-def attached(rule: pb.Attached, scene: Scene) -> Iterator[Fault]:
-    step, holder = scene.at[rule.step], scene.at[rule.holder]
+def attached(rule: pb.Attached, candidate: Candidate) -> Iterator[RawMistake]:
+    step, holder = candidate.at[rule.step], candidate.at[rule.holder]
     if step.attached_to != holder.id:
-        yield fault("wrong_frame", "not_attached", what=step, holder=holder)
+        yield mistake("wrong_frame", "not_attached", what=step, holder=holder)
 
 
-def sized(rule: pb.Sized, scene: Scene) -> Iterator[Fault]:
-    step = scene.at[rule.step]
+def sized(rule: pb.Sized, candidate: Candidate) -> Iterator[RawMistake]:
+    step = candidate.at[rule.step]
     for field, bound in rule.ListFields():
         side, _, extent = field.name.partition("_")
         if extent and (getattr(step.rect, extent) - bound) * (1 if side == "max" else -1) > _SLACK:
             width, height = round(step.rect.width), round(step.rect.height)
-            yield fault("wrong_size", what=step, width=width, height=height)
+            yield mistake("wrong_size", what=step, width=width, height=height)
             return
 
 
-def in_frame(rule: pb.InFrame, scene: Scene) -> Iterator[Fault]:
-    frame = scene.at.get(rule.frame)
-    for step in scene.nodes(rule.steps):
+def in_frame(rule: pb.InFrame, candidate: Candidate) -> Iterator[RawMistake]:
+    frame = candidate.at.get(rule.frame)
+    for step in candidate.nodes(rule.steps):
         if frame and not (step.frame == frame.id and frame.rect.holds_centre_of(step.rect)):
-            yield fault("wrong_frame", "outside_frame", what=step, frame=frame)
+            yield mistake("wrong_frame", "outside_frame", what=step, frame=frame)
         elif step.frame and not frame:
-            yield fault(
-                "wrong_frame", "inside_frame", what=step, frame=scene.figure.nodes[step.frame]
+            yield mistake(
+                "wrong_frame", "inside_frame", what=step, frame=candidate.graph.nodes[step.frame]
             )
 
 
-def together(rule: pb.Together, scene: Scene) -> Iterator[Fault]:
-    steps = scene.nodes(rule.steps)
+def together(rule: pb.Together, candidate: Candidate) -> Iterator[RawMistake]:
+    steps = candidate.nodes(rule.steps)
     if not all(step.frame and step.frame == steps[0].frame for step in steps):
-        yield fault("wrong_frame", "parted", what=steps)
+        yield mistake("wrong_frame", "parted", what=steps)
 
 
-def apart(rule: pb.Apart, scene: Scene) -> Iterator[Fault]:
-    for one, other in combinations(scene.nodes(rule.steps), 2):
+def apart(rule: pb.Apart, candidate: Candidate) -> Iterator[RawMistake]:
+    for one, other in combinations(candidate.nodes(rule.steps), 2):
         if one.frame and one.frame == other.frame:
-            yield fault("wrong_frame", "share_frame", what=[one, other])
+            yield mistake("wrong_frame", "share_frame", what=[one, other])
 
 
-def follows_legend(rule: pb.FollowsLegend, scene: Scene) -> Iterator[Fault]:
-    legend, palette = scene.at[rule.frame].id, scene.case.palette
-    keys = [step for step in scene.figure.steps if step.frame == legend and step.label]
-    for step in scene.figure.steps:
+def follows_legend(rule: pb.FollowsLegend, candidate: Candidate) -> Iterator[RawMistake]:
+    legend, palette = candidate.at[rule.frame].id, candidate.rubric.palette
+    keys = [step for step in candidate.graph.steps if step.frame == legend and step.label]
+    for step in candidate.graph.steps:
         for key in (
             key for key in keys if step.frame != legend and step.label.startswith(key.label)
         ):
             found, wanted = (palette.name_of(one.fill, "fill") for one in (step, key))
             if not palette.matches(step.fill, wanted, "fill"):
-                yield fault(
+                yield mistake(
                     "wrong_style",
                     what=step,
                     aspect=Word("fill"),
@@ -107,26 +113,26 @@ def follows_legend(rule: pb.FollowsLegend, scene: Scene) -> Iterator[Fault]:
                 )
 
 
-def grouped(rule: pb.Grouped, scene: Scene) -> Iterator[Fault]:
-    if not _is_group(rule, scene):
-        yield fault("wrong_group", "no_group", what=scene.nodes(rule.steps))
+def grouped(rule: pb.Grouped, candidate: Candidate) -> Iterator[RawMistake]:
+    if not _is_group(rule, candidate):
+        yield mistake("wrong_group", "no_group", what=candidate.nodes(rule.steps))
 
 
-def not_grouped(rule: pb.NotGrouped, scene: Scene) -> Iterator[Fault]:
-    if _is_group(rule, scene):
-        present = [scene.at[role] for role in rule.steps if role in scene.at]
-        yield fault("wrong_group", "extra_group", what=present)
+def not_grouped(rule: pb.NotGrouped, candidate: Candidate) -> Iterator[RawMistake]:
+    if _is_group(rule, candidate):
+        present = [candidate.at[role] for role in rule.steps if role in candidate.at]
+        yield mistake("wrong_group", "extra_group", what=present)
 
 
-def _is_group(rule: pb.Grouped | pb.NotGrouped, scene: Scene) -> bool:
-    wanted = {scene.at[role].id for role in rule.steps if role in scene.at}
-    nodes = scene.figure.nodes
+def _is_group(rule: pb.Grouped | pb.NotGrouped, candidate: Candidate) -> bool:
+    wanted = {candidate.at[role].id for role in rule.steps if role in candidate.at}
+    nodes = candidate.graph.nodes
     return any(
         wanted == {id for id in members if nodes[id].kind == "step" or id in wanted}
-        for members in scene.figure.groups.values()
+        for members in candidate.graph.groups.values()
     )
 
 
-def _named(node: Node, wanted: str) -> Iterator[Fault]:
+def _named(node: Node, wanted: str) -> Iterator[RawMistake]:
     if node.label != wanted:
-        yield fault("wrong_label", what=node, found=quoted(node.label), wanted=quoted(wanted))
+        yield mistake("wrong_label", what=node, found=quoted(node.label), wanted=quoted(wanted))

@@ -94,7 +94,7 @@ class GoalCalls:
             if folder.exists():
                 raise BadInput(say("create.name_taken", name=name))
             write_task(instance, base, folder)
-            sentences = {one: [f.text for f in findings(base.cast, one)] for one in LANGUAGES}
+            sentences = {one: [f.text for f in findings(base.resolved, one)] for one in LANGUAGES}
             stored.saved = Saved(
                 folder=str(folder), prompt=instance.world.prompt, sentences=sentences
             )

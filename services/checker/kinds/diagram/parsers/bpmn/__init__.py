@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from practonaut.kinds.diagram.board.figures import UNDRAWN, Looks
+from practonaut.kinds.diagram.board.graph import UNDRAWN, Looks
 from practonaut.services.checker.kinds.diagram.parsers import Reading
 from practonaut.services.checker.kinds.diagram.parsers.bpmn.board import Diagram
 from practonaut.services.checker.kinds.diagram.parsers.bpmn.drawing import draw

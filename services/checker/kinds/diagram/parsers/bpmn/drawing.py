@@ -5,11 +5,11 @@ import textwrap
 from typing import cast
 from unicodedata import east_asian_width
 
-from practonaut.kinds.diagram.board.figures import Looks
+from practonaut.kinds.diagram.board.graph import Looks
 from practonaut.kinds.diagram.board.items import Item
 from practonaut.kinds.diagram.board.polylines import Point
 from practonaut.kinds.diagram.board.rects import Rect
-from practonaut.services.checker.kinds.diagram.appearance import LAYER, TOP, Drawn, Label
+from practonaut.services.checker.kinds.diagram.rendering.painter import LAYER, TOP, Drawn, Label
 from practonaut.v1.board_pb2 import Arrow, Frame, Scenery, Step
 
 DEFAULT_INK = "#22242a"

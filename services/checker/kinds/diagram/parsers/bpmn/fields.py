@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from practonaut.services.checker.kinds.diagram.appearance import DRAWN_ONLY, LAYER, Field
 from practonaut.services.checker.kinds.diagram.parsers.bpmn.schema import property_names
+from practonaut.services.checker.kinds.diagram.rendering.painter import DRAWN_ONLY, LAYER, Field
 
 _RESHAPING = ("shape", "event")
 # The app copies these to a step of another shape only if that shape has them, or not at all.

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 
 from practonaut.kinds.diagram.board.items import Item
 from practonaut.kinds.diagram.board.rects import Rect
-from practonaut.services.checker.kinds.diagram.appearance import LAYER
 from practonaut.services.checker.kinds.diagram.parsers.bpmn.board import (
     BOX,
     INTERRUPTING,
@@ -29,6 +28,7 @@ from practonaut.services.checker.kinds.diagram.parsers.bpmn.drawing import (
 )
 from practonaut.services.checker.kinds.diagram.parsers.bpmn.loading import Model, Node
 from practonaut.services.checker.kinds.diagram.parsers.bpmn.stacking import layers_of
+from practonaut.services.checker.kinds.diagram.rendering.painter import LAYER
 from practonaut.v1.board_pb2 import Arrow, Scenery, Step
 
 _ON_THE_BOARD = ("name", "sourceRef", "targetRef", "attachedToRef", "processRef", *INTERRUPTING)

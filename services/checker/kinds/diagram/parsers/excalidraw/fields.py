@@ -9,9 +9,8 @@ from hashlib import sha256
 from typing import Any
 
 from practonaut.kinds.diagram.board.colours import canonical, parsed
-from practonaut.kinds.diagram.board.figures import TOLERANCE
+from practonaut.kinds.diagram.board.graph import TOLERANCE
 from practonaut.kinds.diagram.board.polylines import angle_between, turned
-from practonaut.services.checker.kinds.diagram.appearance import DRAWN_ONLY, LAYER, Field
 from practonaut.services.checker.kinds.diagram.parsers.excalidraw import lettering
 from practonaut.services.checker.kinds.diagram.parsers.excalidraw.elements import (
     ENDS,
@@ -27,6 +26,7 @@ from practonaut.services.checker.kinds.diagram.parsers.excalidraw.elements impor
     stroke_of,
     words_of,
 )
+from practonaut.services.checker.kinds.diagram.rendering.painter import DRAWN_ONLY, LAYER, Field
 from practonaut.v1.board_pb2 import Frame, Scenery
 
 Fields = dict[str, object]

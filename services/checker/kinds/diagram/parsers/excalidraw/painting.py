@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple, cast
 
-from practonaut.kinds.diagram.board.figures import Looks
+from practonaut.kinds.diagram.board.graph import Looks
 from practonaut.kinds.diagram.board.items import Item
 from practonaut.kinds.diagram.board.polylines import (
     Point,
@@ -14,7 +14,6 @@ from practonaut.kinds.diagram.board.polylines import (
     turned,
 )
 from practonaut.kinds.diagram.board.rects import Rect
-from practonaut.services.checker.kinds.diagram.appearance import LAYER, TOP, Drawn, Label
 from practonaut.services.checker.kinds.diagram.parsers.excalidraw import lettering
 from practonaut.services.checker.kinds.diagram.parsers.excalidraw.elements import (
     INK,
@@ -28,6 +27,7 @@ from practonaut.services.checker.kinds.diagram.parsers.excalidraw.elements impor
     stroke_of,
 )
 from practonaut.services.checker.kinds.diagram.parsers.excalidraw.fields import PAINTING
+from practonaut.services.checker.kinds.diagram.rendering.painter import LAYER, TOP, Drawn, Label
 from practonaut.v1.board_pb2 import Arrow, Frame, Scenery, Step
 
 EMBEDS = ("embeddable", "iframe")
@@ -122,7 +122,7 @@ def _step(step: Step, painting: Painting, layer: float) -> Drawn:
         fill=step.fill or "transparent",
         opacity=painting.opacity,
         density=painting.density,
-        is_picture=step.shape == "image",
+        is_image=step.shape == "image",
         label=label,
         clip=painting.clip if step == painting.item else None,
     )
@@ -168,7 +168,7 @@ def _scenery(scenery: Scenery, painting: Painting, layer: float) -> Drawn:
         fill=painting.fill if is_closed else "transparent",
         opacity=painting.opacity,
         density=painting.density,
-        is_picture=scenery.kind in EMBEDS,
+        is_image=scenery.kind in EMBEDS,
         clip=painting.clip,
     )
 

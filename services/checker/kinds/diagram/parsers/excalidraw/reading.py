@@ -11,9 +11,8 @@ from cachetools import LRUCache, cached
 
 from practonaut.base import limits
 from practonaut.kinds.diagram.board.colours import canonical
-from practonaut.kinds.diagram.board.figures import UNDRAWN, Looks
+from practonaut.kinds.diagram.board.graph import UNDRAWN, Looks
 from practonaut.kinds.diagram.board.items import Item, pixels
-from practonaut.services.checker.kinds.diagram.appearance import LAYER
 from practonaut.services.checker.kinds.diagram.parsers import Reading
 from practonaut.services.checker.kinds.diagram.parsers.excalidraw.elements import (
     ENDS,
@@ -39,6 +38,7 @@ from practonaut.services.checker.kinds.diagram.parsers.excalidraw.painting impor
     painting_of,
 )
 from practonaut.services.checker.kinds.diagram.parsers.excalidraw.pictures import picture_digest
+from practonaut.services.checker.kinds.diagram.rendering.painter import LAYER
 from practonaut.v1.board_pb2 import Arrow, Frame, Scenery, Step
 
 _WHITES = ("#ffffff", "transparent")

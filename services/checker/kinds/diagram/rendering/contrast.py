@@ -7,8 +7,8 @@ from typing import NamedTuple
 from practonaut.kinds.diagram.board.colours import BLACK, WHITE, Rgba, contrast, laid_over
 from practonaut.kinds.diagram.board.polylines import Point, box_around, encloses, turned
 from practonaut.kinds.diagram.board.rects import Rect
-from practonaut.services.checker.kinds.diagram.appearance import Drawn, Label
-from practonaut.services.checker.kinds.diagram.picture import Picture, Stack, paint
+from practonaut.services.checker.kinds.diagram.rendering.board import Rendering, Stack, paint
+from practonaut.services.checker.kinds.diagram.rendering.painter import Drawn, Label
 
 # Where more than so many things lie near a mark, each point is looked up, and only so deep.
 _CROWD = 16
@@ -28,14 +28,14 @@ class Mark(NamedTuple):
     is_text: bool = False
 
 
-def contrasts(mark: Mark, picture: Picture, is_excused: Callable[[str], bool]) -> list[float]:
+def contrasts(mark: Mark, rendering: Rendering, is_exempt: Callable[[str], bool]) -> list[float]:
     """For each point, the contrast ratio of the picture with the mark to the picture without.
 
     Where the fill of an excused item lies over or under the mark, the mark counts as showing.
     """
-    own = picture.drawn(mark.owner)
-    if (near := _near(mark, picture.fills)) is not None:
-        near.sort(key=lambda id: -picture.drawn(id).layer)
+    own = rendering.drawn(mark.owner)
+    if (near := _near(mark, rendering.fills)) is not None:
+        near.sort(key=lambda id: -rendering.drawn(id).layer)
     ratios = []
     known: dict[tuple[str, ...], float] = {}
     for point in mark.points:
@@ -43,23 +43,23 @@ def contrasts(mark: Mark, picture: Picture, is_excused: Callable[[str], bool]) -
         if is_in_hole or (own.clip and not own.clip.has(point)):
             ratios.append(1.0)
             continue
-        ids = _at(point, picture.fills) if near is None else near
-        fills = tuple(_fills_at(point, ids, mark, picture))
+        ids = _at(point, rendering.fills) if near is None else near
+        fills = tuple(_fills_at(point, ids, mark, rendering))
         if fills not in known:
-            blamed = [picture.drawn(id) for id in fills if not is_excused(id)]
+            blamed = [rendering.drawn(id) for id in fills if not is_exempt(id)]
             judged = mark if len(blamed) == len(fills) else mark._replace(colour=None)
-            known[fills] = _contrast(judged, blamed, picture.canvas)
+            known[fills] = _contrast(judged, blamed, rendering.canvas)
         ratios.append(known[fills])
     return ratios
 
 
-def labels_over(mark: Mark, picture: Picture) -> list[Iterable[str]]:
+def labels_over(mark: Mark, rendering: Rendering) -> list[Iterable[str]]:
     """For each point, the other items whose labels are written there too."""
-    near = _near(mark, picture.labels)
+    near = _near(mark, rendering.labels)
 
     def written_at(point: Point) -> Iterable[str]:
-        for id in _at(point, picture.labels) if near is None else near:
-            label = picture.drawn(id).label
+        for id in _at(point, rendering.labels) if near is None else near:
+            label = rendering.drawn(id).label
             if id != mark.owner and label and _is_written_at(label, point):
                 yield id
 
@@ -76,10 +76,10 @@ def _at(point: Point, stack: Stack) -> Iterable[str]:
     return islice(stack.top_first(Rect(*point, *point)), _CROWD)
 
 
-def _fills_at(point: Point, ids: Iterable[str], mark: Mark, picture: Picture) -> Iterable[str]:
+def _fills_at(point: Point, ids: Iterable[str], mark: Mark, rendering: Rendering) -> Iterable[str]:
     """From the top down to the first that nothing shows through."""
     for id in ids:
-        drawn = picture.drawn(id)
+        drawn = rendering.drawn(id)
         is_clipped = drawn.clip and not drawn.clip.has(point)
         if (mark.is_text or id != mark.owner) and not is_clipped and encloses(drawn.line, point):
             yield id
@@ -89,7 +89,7 @@ def _fills_at(point: Point, ids: Iterable[str], mark: Mark, picture: Picture) ->
 
 def _contrast(mark: Mark, top_first: list[Drawn], canvas: Rgba) -> float:
     under = [drawn for drawn in top_first if drawn.layer <= mark.layer]
-    if mark.colour is None or any(drawn.is_picture for drawn in under):
+    if mark.colour is None or any(drawn.is_image for drawn in under):
         is_clear = mark.colour is not None and not paint(mark.colour).alpha
         ground, ink = WHITE, BLACK._replace(alpha=0 if is_clear else mark.opacity)
     else:
@@ -103,7 +103,7 @@ def _contrast(mark: Mark, top_first: list[Drawn], canvas: Rgba) -> float:
 
 
 def _fill(drawn: Drawn) -> Rgba:
-    if drawn.is_picture:
+    if drawn.is_image:
         return WHITE._replace(alpha=drawn.opacity)
     return paint(drawn.fill, drawn.opacity * drawn.density)
 

@@ -5,14 +5,18 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from practonaut.kinds.diagram.board.figures import Node
-from practonaut.kinds.diagram.goals.cast import REST
-from practonaut.services.checker.kinds.diagram.edges import Edge
-from practonaut.services.checker.kinds.diagram.faults import faults_under
-from practonaut.services.checker.kinds.diagram.optional import scene_of
-from practonaut.services.checker.kinds.diagram.replay import Replay
-from practonaut.services.checker.kinds.diagram.revisions import Revisions
-from practonaut.services.checker.kinds.diagram.scene import Fault, Role, Scene
+from practonaut.kinds.diagram.board.graph import Node
+from practonaut.kinds.diagram.goals.resolving import REST
+from practonaut.services.checker.kinds.diagram.history.replay import Replay
+from practonaut.services.checker.kinds.diagram.history.revisions import Revisions
+from practonaut.services.checker.kinds.diagram.judging.conditions import mistakes_under
+from practonaut.services.checker.kinds.diagram.judging.optional import candidate_of
+from practonaut.services.checker.kinds.diagram.matching.candidate import (
+    Candidate,
+    RawMistake,
+    RoleRef,
+)
+from practonaut.services.checker.kinds.diagram.matching.connections import Connection
 from practonaut.v1.verdict_pb2 import Verdict
 
 # In items judged. A history within it is judged at every revision.
@@ -46,19 +50,21 @@ class _Problem:
     changed: Node | None = field(default=None, compare=False)
 
 
-def add_trace(verdict: Verdict, faults: Sequence[Fault], scene: Scene, replay: Replay) -> None:
+def add_trace(
+    verdict: Verdict, mistakes: Sequence[RawMistake], candidate: Candidate, replay: Replay
+) -> None:
     """`faults` are those behind the verdict's errors, on `scene`, the replay's last board."""
     if verdict.passed:
         return
     unmet = [finding for finding in verdict.conditions if not finding.met]
     items_of: dict[_Problem, set[str]] = {_Problem(finding.id): set() for finding in unmet}
-    start = scene_of(replay.case, replay.case.start.items, replay.case.start.looks)
+    start = candidate_of(replay.rubric, replay.rubric.start.items, replay.rubric.start.looks)
     errors = []
-    for error, fault in zip(verdict.errors, faults, strict=True):
+    for error, mistake in zip(verdict.errors, mistakes, strict=True):
         if not error.condition:
             error.since = 0
             continue
-        problem = _problem_of(fault, error.condition, scene, start)
+        problem = _problem_of(mistake, error.condition, candidate, start)
         errors.append((error, problem))
         items_of[problem] = set(error.ids)
         items_of[_Problem(error.condition)].update(error.ids)
@@ -74,12 +80,14 @@ def add_trace(verdict: Verdict, faults: Sequence[Fault], scene: Scene, replay: R
     verdict.sampled = search.is_sampled
 
 
-def _problem_of(fault: Fault, condition: str, scene: Scene, start: Scene) -> _Problem:
-    identity = _identity(fault, scene)
-    at_start = (_identity(one, start) for one in faults_under(condition, start))
-    is_omission = condition != REST and (fault.sentence in _OMISSIONS or identity in at_start)
-    node = fault.values.get("what")
-    is_change = fault.aspect and isinstance(node, Node) and scene.role(node.id) == node.id
+def _problem_of(
+    mistake: RawMistake, condition: str, candidate: Candidate, start: Candidate
+) -> _Problem:
+    identity = _identity(mistake, candidate)
+    at_start = (_identity(one, start) for one in mistakes_under(condition, start))
+    is_omission = condition != REST and (mistake.sentence in _OMISSIONS or identity in at_start)
+    node = mistake.values.get("what")
+    is_change = mistake.aspect and isinstance(node, Node) and candidate.role(node.id) == node.id
     return _Problem(condition, identity, is_omission, node if is_change else None)
 
 
@@ -93,7 +101,7 @@ class _Search:
         for problem in problems:
             self._by_condition[problem.condition].append(problem)
         self._found: dict[int, set[_Problem]] = {}
-        size = max(len(replay.items), len(replay.case.start.items)) + _OVERHEAD
+        size = max(len(replay.items), len(replay.rubric.start.items)) + _OVERHEAD
         affordable = _EFFORT // size
         self.is_sampled = replay.revision > affordable
         problem_count = sum(map(len, self._by_condition.values()))
@@ -134,29 +142,31 @@ class _Search:
 
     def _has(self, problem: _Problem, revision: int) -> bool:
         if revision not in self._found:
-            scene = scene_of(self._replay.case, *self._revisions.board_at(revision))
+            candidate = candidate_of(self._replay.rubric, *self._revisions.board_at(revision))
             self._found[revision] = {
-                one for problems in self._by_condition.values() for one in _among(problems, scene)
+                one
+                for problems in self._by_condition.values()
+                for one in _among(problems, candidate)
             }
         return problem in self._found[revision]
 
 
-def _among(problems: list[_Problem], scene: Scene) -> set[_Problem]:
+def _among(problems: list[_Problem], candidate: Candidate) -> set[_Problem]:
     """Those of one condition's problems that a board has."""
-    left = [one for one in problems if not _is_unrecognised(one, scene)]
-    for fault in faults_under(problems[0].condition, scene):
-        identity = _identity(fault, scene)
+    left = [one for one in problems if not _is_unrecognised(one, candidate)]
+    for mistake in mistakes_under(problems[0].condition, candidate):
+        identity = _identity(mistake, candidate)
         left = [one for one in left if not _is_shown_by(one, identity)]
         if not left:
             break
     return set(problems) - set(left)
 
 
-def _is_unrecognised(problem: _Problem, scene: Scene) -> bool:
+def _is_unrecognised(problem: _Problem, candidate: Candidate) -> bool:
     """Whether the change is made, on a node that is for now too unlike itself to be known."""
     last = problem.changed
-    node = last and scene.figure.nodes.get(last.id)
-    if not (node and problem.identity) or scene.role(node.id) == node.id:
+    node = last and candidate.graph.nodes.get(last.id)
+    if not (node and problem.identity) or candidate.role(node.id) == node.id:
         return False
     # Aspects such as "place" are no fields of a node, and then count as changed.
     aspect = problem.identity.aspect
@@ -171,19 +181,19 @@ def _is_shown_by(problem: _Problem, found: _Identity) -> bool:
     return problem.is_omission and stands_in
 
 
-def _identity(fault: Fault, scene: Scene) -> _Identity:
+def _identity(mistake: RawMistake, candidate: Candidate) -> _Identity:
     # A set, since which of two things that overlap is named first depends on where they lie.
     things: set[Hashable] = set()
     details = []
-    for value in fault.values.values():
+    for value in mistake.values.values():
         for one in value if isinstance(value, list) else [value]:
             match one:
                 case Node():
-                    things.add(scene.role(one.id))
-                case Role():
+                    things.add(candidate.role(one.id))
+                case RoleRef():
                     things.add(one.id)
-                case Edge():
-                    things.add((one.link.id, one.link.source, one.link.target))
+                case Connection():
+                    things.add((one.edge.id, one.edge.source, one.edge.target))
                 case _:
                     details.append(repr(one))
-    return _Identity(fault.sentence, fault.aspect, frozenset(things), tuple(details))
+    return _Identity(mistake.sentence, mistake.aspect, frozenset(things), tuple(details))

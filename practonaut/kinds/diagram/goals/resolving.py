@@ -6,7 +6,7 @@ from typing import Any
 
 from practonaut.base.errors import BadInput
 from practonaut.base.suggestions import did_you_mean
-from practonaut.kinds.diagram.board.figures import Figure, Node
+from practonaut.kinds.diagram.board.graph import Graph, Node
 from practonaut.kinds.diagram.board.items import Items
 from practonaut.kinds.diagram.board.labels import comparable, quoted
 from practonaut.kinds.diagram.board.rects import Rect
@@ -59,10 +59,10 @@ def names_in(body: Any) -> Iterator[tuple[str, list[str]]]:
             yield field.name, list(value) if field.is_repeated else [value]
 
 
-class Cast:
+class ResolvedGoal:
     """`goal` is the given one with a role for each name, and each label as it is compared."""
 
-    def __init__(self, goal: Goal, items: Items, start: Figure) -> None:
+    def __init__(self, goal: Goal, items: Items, start: Graph) -> None:
         self.written = goal
         self.items = items
         self.start = start
@@ -120,7 +120,7 @@ class Cast:
             return name
         if name.startswith("#") and name[1:] in self.items:
             role = self.start.captions.get(name[1:], name[1:])
-            if not kind or (kind == "arrow") == (role in self.start.links):
+            if not kind or (kind == "arrow") == (role in self.start.edges):
                 return role
         kinds = [kind] if kind else ["step", "frame"]
         roles = [role for one in kinds for role in self._by_label.get((one, comparable(name)), ())]

@@ -8,20 +8,20 @@ from itertools import chain
 
 from practonaut.kinds.diagram.board.box_index import BoxIndex
 from practonaut.kinds.diagram.board.colours import BLACK, WHITE, Rgba, laid_over, parsed
-from practonaut.kinds.diagram.board.figures import UNDRAWN, Link, Looks
+from practonaut.kinds.diagram.board.graph import UNDRAWN, Edge, Looks
 from practonaut.kinds.diagram.board.items import Items
 from practonaut.kinds.diagram.board.polylines import Point, box_around, corners
 from practonaut.kinds.diagram.board.rects import Rect
-from practonaut.services.checker.kinds.diagram.appearance import LAYER, Drawn, Label, Painter
+from practonaut.services.checker.kinds.diagram.rendering.painter import LAYER, Drawn, Label, Painter
 
 
-class Picture:
+class Rendering:
     def __init__(
         self,
         painter: Painter,
         items: Items,
         looks: Mapping[str, Looks],
-        start: "Picture | None" = None,
+        start: "Rendering | None" = None,
     ) -> None:
         self.items = items
         self.canvas = laid_over(paint(str(looks.get(UNDRAWN, {}).get("canvas", "#ffffff"))), WHITE)
@@ -35,15 +35,15 @@ class Picture:
             self._drawn[id] = self._painter.draw(self.items[id], self._looks.get(id, {}))
         return self._drawn[id]
 
-    def route(self, link: Link) -> Sequence[Point]:
+    def route(self, edge: Edge) -> Sequence[Point]:
         """From its source to its target."""
-        line = self.drawn(link.id).line
-        return line[::-1] if self._runs_backwards(link) else line
+        line = self.drawn(edge.id).line
+        return line[::-1] if self._runs_backwards(edge) else line
 
-    def head_sizes(self, link: Link) -> tuple[float, float]:
+    def head_sizes(self, edge: Edge) -> tuple[float, float]:
         """At its source and at its target."""
-        sizes = self.drawn(link.id).head_sizes
-        return sizes[::-1] if self._runs_backwards(link) else sizes
+        sizes = self.drawn(edge.id).head_sizes
+        return sizes[::-1] if self._runs_backwards(edge) else sizes
 
     @cached_property
     def unchanged(self) -> set[str]:
@@ -84,14 +84,14 @@ class Picture:
     def _bottom_first(self) -> list[str]:
         return sorted(self.items, key=self._stated_layer)
 
-    def _runs_backwards(self, link: Link) -> bool:
-        return getattr(self.items[link.id], "heads", "") == "start"
+    def _runs_backwards(self, edge: Edge) -> bool:
+        return getattr(self.items[edge.id], "heads", "") == "start"
 
     def _stated_layer(self, id: str) -> float:
         layer = self._looks.get(id, {}).get(LAYER)
         return layer if isinstance(layer, int | float) else self.drawn(id).layer
 
-    def _is_as_in(self, start: "Picture", id: str) -> bool:
+    def _is_as_in(self, start: "Rendering", id: str) -> bool:
         if self.items.get(id) != start.items[id]:
             return False
         now, before = self._looks.get(id, {}), start._looks.get(id, {})
@@ -107,7 +107,7 @@ class Picture:
 
     def _fill_box(self, id: str) -> Rect | None:
         drawn = self.drawn(id)
-        return box_around(drawn.line) if drawn.is_picture or paint(drawn.fill).alpha else None
+        return box_around(drawn.line) if drawn.is_image or paint(drawn.fill).alpha else None
 
     def _label_box(self, id: str) -> Rect | None:
         label = self.drawn(id).label
@@ -118,11 +118,11 @@ class Stack:
     """Finds by place the items of a picture that have a box of some kind."""
 
     def __init__(
-        self, picture: Picture, box_for: Callable[[str], Rect | None], start: "Stack | None"
+        self, rendering: Rendering, box_for: Callable[[str], Rect | None], start: "Stack | None"
     ) -> None:
-        self._picture = picture
+        self._rendering = rendering
         self._start = start
-        top_first = sorted(picture.changed, key=self._depth)
+        top_first = sorted(rendering.changed, key=self._depth)
         self._index = BoxIndex((box, id) for id in top_first if (box := box_for(id)))
 
     def touching(self, box: Rect) -> Iterator[str]:
@@ -136,10 +136,10 @@ class Stack:
         return merge(own, self._still_there(self._start.top_first(box)), key=self._depth)
 
     def _still_there(self, ids: Iterable[str]) -> Iterator[str]:
-        return (id for id in ids if id in self._picture.unchanged)
+        return (id for id in ids if id in self._rendering.unchanged)
 
     def _depth(self, id: str) -> float:
-        return -self._picture.drawn(id).layer
+        return -self._rendering.drawn(id).layer
 
 
 def paint(css: str, opacity: float = 1) -> Rgba:

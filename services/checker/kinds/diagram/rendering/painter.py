@@ -12,7 +12,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from practonaut.kinds.diagram.board.figures import Looks
+from practonaut.kinds.diagram.board.graph import Looks
 from practonaut.kinds.diagram.board.items import Item
 from practonaut.kinds.diagram.board.polylines import Point
 from practonaut.kinds.diagram.board.rects import Rect
@@ -89,7 +89,7 @@ class Drawn:
     # The share of its area that the fill paints: less than 1 for hatching.
     density: float = 1
     # It shows a picture, whose colours are not known, in place of a fill.
-    is_picture: bool = False
+    is_image: bool = False
     label: Label | None = None
     # Nothing of it is painted outside this box.
     clip: Rect | None = None

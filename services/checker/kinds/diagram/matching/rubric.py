@@ -5,20 +5,20 @@ from functools import cached_property, lru_cache
 
 from practonaut.history.chain import world_hash
 from practonaut.kinds.diagram.board.colours import Palette
-from practonaut.kinds.diagram.board.figures import Link, Node, figure_of
+from practonaut.kinds.diagram.board.graph import Edge, Node, graph_of
 from practonaut.kinds.diagram.board.labels import comparable
 from practonaut.kinds.diagram.board.pairing import Role
 from practonaut.kinds.diagram.board.rects import Rect
-from practonaut.kinds.diagram.goals.cast import FOR_NEW, Cast
 from practonaut.kinds.diagram.goals.catalogue import catalogue_for
 from practonaut.kinds.diagram.goals.naming import Naming
 from practonaut.kinds.diagram.goals.optional import asking_for
+from practonaut.kinds.diagram.goals.resolving import FOR_NEW, ResolvedGoal
 from practonaut.kinds.diagram.goals.scope import freedoms, routes_matter
 from practonaut.kinds.diagram.goals.sentences import findings
 from practonaut.kinds.diagram.traits import traits_of
-from practonaut.services.checker.kinds.diagram.edges import Edge, Expected
+from practonaut.services.checker.kinds.diagram.matching.connections import Connection, Expected
 from practonaut.services.checker.kinds.diagram.parsers import Reading, painter_of, read_file
-from practonaut.services.checker.kinds.diagram.picture import Picture
+from practonaut.services.checker.kinds.diagram.rendering.board import Rendering
 from practonaut.v1.goal_pb2 import Styled
 from practonaut.v1.verdict_pb2 import Finding
 from practonaut.v1.world_pb2 import World
@@ -26,11 +26,11 @@ from practonaut.v1.world_pb2 import World
 _VARIANTS_KEPT = 8
 
 
-def kind_of(one: Node | Link) -> str:
+def item_kind(one: Node | Edge) -> str:
     return one.kind if isinstance(one, Node) else "arrow"
 
 
-class Case:
+class Rubric:
     def __init__(self, world: World, start: Reading | None = None) -> None:
         self.world = world
         self.world_hash = world_hash(world)
@@ -39,15 +39,15 @@ class Case:
         self.start = start or read_file(world.app, world.document)
         self.painter = painter_of(world.app)
         self.looks = self.painter.kept(self.start.looks)
-        self.figure = figure_of(self.start.items, self.looks, plain=world.goal.guard.plain_texts)
-        self.picture = Picture(self.painter, self.start.items, self.start.looks)
-        self.cast = Cast(world.goal, self.start.items, self.figure)
-        self.conditions = list(self.cast.goal.conditions)
+        self.graph = graph_of(self.start.items, self.looks, plain=world.goal.guard.plain_texts)
+        self.rendering = Rendering(self.painter, self.start.items, self.start.looks)
+        self.resolved = ResolvedGoal(world.goal, self.start.items, self.graph)
+        self.conditions = list(self.resolved.goal.conditions)
         self.by_id = {condition.id: condition for condition in self.conditions}
-        self.guard = self.cast.goal.guard
+        self.guard = self.resolved.goal.guard
         self.room_matters = any(one.no_overlap.clearance for one in self.conditions)
         self.routes_matter = routes_matter(world.goal)
-        self.free = freedoms(self.cast)
+        self.free = freedoms(self.resolved)
         self.free_for_all = {
             aspect for one in self.guard.free if not one.of for aspect in one.aspects
         }
@@ -56,8 +56,10 @@ class Case:
             for aspect in self.free_for_all
             if aspect.startswith(FOR_NEW)
         }
-        edges = [Edge(link, link.source, link.target) for link in self.figure.links.values()]
-        self.arrows = Expected(self.conditions, edges, self.free)
+        connections = [
+            Connection(edge, edge.source, edge.target) for edge in self.graph.edges.values()
+        ]
+        self.arrows = Expected(self.conditions, connections, self.free)
         self.roles = self._roles()
         self._findings: dict[str, list[Finding]] = {}
         self._namings: dict[str, Naming] = {}
@@ -65,19 +67,19 @@ class Case:
 
     def findings(self, language: str) -> list[Finding]:
         if language not in self._findings:
-            self._findings[language] = findings(self.cast, language)
+            self._findings[language] = findings(self.resolved, language)
         return self._findings[language]
 
     def naming(self, language: str) -> Naming:
         if language not in self._namings:
-            self._namings[language] = Naming(self.cast, catalogue_for(language))
+            self._namings[language] = Naming(self.resolved, catalogue_for(language))
         return self._namings[language]
 
     @cached_property
     def used(self) -> set[tuple[str, str, object]]:
         """Each value that a field has at the start, with the field and the kind of its item."""
-        everything: list[Node | Link] = [*self.figure.nodes.values(), *self.figure.links.values()]
-        return {(kind_of(one), *field) for one in everything for field in one.looks.items()}
+        everything: list[Node | Edge] = [*self.graph.nodes.values(), *self.graph.edges.values()]
+        return {(item_kind(one), *field) for one in everything for field in one.looks.items()}
 
     @cached_property
     def styles(self) -> dict[str, list[Styled]]:
@@ -91,19 +93,21 @@ class Case:
     @cached_property
     def bounds(self) -> Rect:
         """Around the start, and where the author put things."""
-        nodes = (*self.figure.nodes.values(), *self.cast.new.values())
+        nodes = (*self.graph.nodes.values(), *self.resolved.new.values())
         rects = [*(node.rect for node in nodes), Rect.of(self.guard.area)]
         return Rect.around([rect for rect in rects if rect.width] or [Rect(0, 0, 0, 0)])
 
-    def _asking_for(self, ids: frozenset[str]) -> "Case":
+    def _asking_for(self, ids: frozenset[str]) -> "Rubric":
         """The case whose goal asks for these of the optional changes, and allows no others."""
-        goal = asking_for(self.cast, ids)
+        goal = asking_for(self.resolved, ids)
         # The start is read already, so its document is not copied.
-        return Case(World(app=self.world.app, goal=goal), self.start)
+        return Rubric(World(app=self.world.app, goal=goal), self.start)
 
     def _roles(self) -> list[Role]:
-        roles = {id: Role(node, (node.label,), is_new=True) for id, node in self.cast.new.items()}
-        for id, node in self.figure.nodes.items():
+        roles = {
+            id: Role(node, (node.label,), is_new=True) for id, node in self.resolved.new.items()
+        }
+        for id, node in self.graph.nodes.items():
             free = self.free[id]
             roles[id] = Role(
                 node,
@@ -121,7 +125,7 @@ class Case:
         for id, role in roles.items():
             if "label" in self.free[id] and len(role.labels) == 1 and not role.is_new:
                 role.labels = ()
-        wanted_ends = [(edge.source, edge.target) for edge in self.arrows.kept]
+        wanted_ends = [(connection.source, connection.target) for connection in self.arrows.kept]
         wanted_ends += [(one.connected.source, one.connected.target) for one in self.arrows.new]
         for source, target in wanted_ends:
             if source and target:

@@ -5,21 +5,21 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from practonaut.kinds.diagram.board.figures import Link, Looks, Node, figure_of, same_place
 from practonaut.kinds.diagram.board.geometry import bounds, outline, route, touching
+from practonaut.kinds.diagram.board.graph import Edge, Looks, Node, graph_of, same_place
 from practonaut.kinds.diagram.board.items import Items
 from practonaut.kinds.diagram.board.pairing import pair
 from practonaut.kinds.diagram.goals.catalogue import catalogue_for
 from practonaut.kinds.diagram.goals.sentences import capitalised
-from practonaut.services.checker.kinds.diagram.case import Case
-from practonaut.services.checker.kinds.diagram.edges import (
-    Edge,
+from practonaut.services.checker.kinds.diagram.matching.connections import (
+    Connection,
     by_ends,
     claims,
     has_asked_condition,
     is_default_as_asked,
 )
-from practonaut.services.checker.kinds.diagram.picture import Picture
+from practonaut.services.checker.kinds.diagram.matching.rubric import Rubric
+from practonaut.services.checker.kinds.diagram.rendering.board import Rendering
 from practonaut.v1.goal_pb2 import Condition, Connected
 from practonaut.v1.verdict_pb2 import Mistake
 
@@ -27,7 +27,7 @@ _CAPTION_REACH = 60
 
 
 @dataclass(frozen=True)
-class Role:
+class RoleRef:
     """Stands in a fault for a node that may not be on the board."""
 
     id: str
@@ -41,7 +41,7 @@ class Word:
 
 
 @dataclass
-class Fault:
+class RawMistake:
     """A mistake before it is put into words. `sentence` is its key in the catalogue's errors."""
 
     kind: str
@@ -50,49 +50,49 @@ class Fault:
     aspect: str = ""
 
 
-def fault(kind: str, sentence: str = "", /, **values: Any) -> Fault:
-    return Fault(kind, sentence or kind, values)
+def mistake(kind: str, sentence: str = "", /, **values: Any) -> RawMistake:
+    return RawMistake(kind, sentence or kind, values)
 
 
-class Scene:
-    def __init__(self, case: Case, items: Items, looks: Mapping[str, Looks]) -> None:
-        self.case = case
-        self.looks = case.painter.kept(looks)
-        self.figure = figure_of(items, self.looks, case.figure)
-        self.picture = Picture(case.painter, items, looks, case.picture)
-        self.at = pair(case.roles, self.figure)
+class Candidate:
+    def __init__(self, rubric: Rubric, items: Items, looks: Mapping[str, Looks]) -> None:
+        self.rubric = rubric
+        self.looks = rubric.painter.kept(looks)
+        self.graph = graph_of(items, self.looks, rubric.graph)
+        self.rendering = Rendering(rubric.painter, items, looks, rubric.rendering)
+        self.at = pair(rubric.roles, self.graph)
         self.role_of = {node.id: role for role, node in self.at.items()}
-        if case.painter.frames_enclose:
+        if rubric.painter.frames_enclose:
             self._put_into_enclosing_frames()
-        self.edges = [
-            Edge(link, self.role(link.source), self.role(link.target))
-            for link in self.figure.links.values()
+        self.connections = [
+            Connection(edge, self.role(edge.source), self.role(edge.target))
+            for edge in self.graph.edges.values()
         ]
-        self.between = by_ends(self.edges)
+        self.between = by_ends(self.connections)
         # New texts that stand in for the labels of arrows, by their ids.
         self.captions: set[str] = set()
-        self.claimed = claims(case.conditions, self.between, self._fits)
+        self.claimed = claims(rubric.conditions, self.between, self._fits)
 
     def role(self, id: str) -> str:
         """A node that plays no role gets one that no goal can name."""
         return id and self.role_of.get(id, f"?{id}")
 
     def node(self, role: str) -> Node:
-        return self.at.get(role) or self.figure.nodes[role[1:]]
+        return self.at.get(role) or self.graph.nodes[role[1:]]
 
     def nodes(self, roles: Iterable[str]) -> list[Node]:
         """With no roles, every step."""
-        return [self.at[role] for role in roles] or self.figure.steps
+        return [self.at[role] for role in roles] or self.graph.steps
 
     @cached_property
-    def strangers(self) -> list[Node]:
-        return [node for node in self.figure.nodes.values() if node.id not in self.role_of]
+    def unmatched(self) -> list[Node]:
+        return [node for node in self.graph.nodes.values() if node.id not in self.role_of]
 
     @cached_property
-    def answered(self) -> dict[Edge, Condition]:
-        return {edge: self.case.by_id[id] for id, edge in self.claimed.items()}
+    def answered(self) -> dict[Connection, Condition]:
+        return {connection: self.rubric.by_id[id] for id, connection in self.claimed.items()}
 
-    def worded(self, fault: Fault, condition: str, language: str) -> Mistake:
+    def worded(self, mistake: RawMistake, condition: str, language: str) -> Mistake:
         say, ids = catalogue_for(language), list[str]()
 
         def words(value: Any) -> Any:
@@ -101,46 +101,46 @@ class Scene:
                     return say.listed([words(one) for one in value])
                 case Word():
                     return say.word(value.text)
-                case Edge():
-                    ids.append(value.link.id)
+                case Connection():
+                    ids.append(value.edge.id)
                     source, target = (
                         self._name(end, language) for end in (value.source, value.target)
                     )
-                    return self.case.naming(language).link(value.link, (source, target))
+                    return self.rubric.naming(language).edge(value.edge, (source, target))
                 case Node():
                     ids.append(value.id)
                     return self._name(self.role(value.id), language)
-                case Role():
-                    if value.id not in self.case.cast.new or value.id in self.at:
+                case RoleRef():
+                    if value.id not in self.rubric.resolved.new or value.id in self.at:
                         ids.append(self.at[value.id].id if value.id in self.at else value.id)
                     return self._name(value.id, language)
             return value
 
-        values = {key: words(value) for key, value in fault.values.items()}
-        if (frame := fault.values.get("frame")) and frame.id in self.role_of:
-            values["frame"] = self.case.naming(language).frame(self.role_of[frame.id])
-        text = say(f"error.{fault.sentence}", **values)
+        values = {key: words(value) for key, value in mistake.values.items()}
+        if (frame := mistake.values.get("frame")) and frame.id in self.role_of:
+            values["frame"] = self.rubric.naming(language).frame(self.role_of[frame.id])
+        text = say(f"error.{mistake.sentence}", **values)
         return Mistake(
-            kind=fault.kind,
+            kind=mistake.kind,
             text=capitalised(text),
             ids=ids,
             condition=condition,
-            aspect=fault.aspect,
+            aspect=mistake.aspect,
         )
 
     def _put_into_enclosing_frames(self) -> None:
         """A step that may join a frame does so by being put inside it, or having it put around."""
-        case = self.case
+        rubric = self.rubric
         joining = [
             node
             for role, node in self.at.items()
             if node.kind == "step"
             and not node.frame
-            and (role in case.cast.new or "frame" in case.free[role])
+            and (role in rubric.resolved.new or "frame" in rubric.free[role])
         ]
         if not joining:
             return
-        frames = [node for node in self.figure.nodes.values() if node.kind == "frame"]
+        frames = [node for node in self.graph.nodes.values() if node.kind == "frame"]
         for step, frame in touching(joining, sorted(frames, key=lambda one: one.rect.area)):
             is_inside = frame.rect.grown(1).holds(bounds(step))
             if is_inside and not step.frame and (self._is_placed(step) or self._is_placed(frame)):
@@ -148,30 +148,30 @@ class Scene:
 
     def _is_placed(self, node: Node) -> bool:
         """Whether it is new, or has been moved or resized."""
-        before = self.case.figure.nodes.get(self.role(node.id))
+        before = self.rubric.graph.nodes.get(self.role(node.id))
         return before is None or not same_place(before.rect, node.rect)
 
     def _name(self, role: str, language: str) -> str:
-        naming = self.case.naming(language)
+        naming = self.rubric.naming(language)
         return naming.plain(self.node(role)) if role.startswith("?") else role and naming(role)
 
-    def _fits(self, rule: Connected, edge: Edge) -> bool:
-        link = edge.link
-        if rule.HasField("stroke") and not self.case.palette.matches(
-            link.stroke, rule.stroke, "stroke"
+    def _fits(self, rule: Connected, connection: Connection) -> bool:
+        edge = connection.edge
+        if rule.HasField("stroke") and not self.rubric.palette.matches(
+            edge.stroke, rule.stroke, "stroke"
         ):
             return False
-        if not (has_asked_condition(rule, link) and is_default_as_asked(rule, link)):
+        if not (has_asked_condition(rule, edge) and is_default_as_asked(rule, edge)):
             return False
-        if not rule.HasField("label") or rule.label == link.label:
+        if not rule.HasField("label") or rule.label == edge.label:
             return True
-        return rule.caption and not link.label and self._claim_caption(rule.label, link)
+        return rule.caption and not edge.label and self._claim_caption(rule.label, edge)
 
-    def _claim_caption(self, label: str, link: Link) -> bool:
-        line = route(self.picture.route(link))
+    def _claim_caption(self, label: str, edge: Edge) -> bool:
+        line = route(self.rendering.route(edge))
         distances = {
             text.id: line.distance(outline(text))
-            for text in self.strangers
+            for text in self.unmatched
             if text.shape == "text" and text.label == label and text.id not in self.captions
         }
         nearest = min(distances, key=distances.__getitem__, default=None)

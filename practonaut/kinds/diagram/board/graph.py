@@ -48,7 +48,7 @@ class Node:
 
 
 @dataclass(slots=True)
-class Link:
+class Edge:
     """An arrow. `heads` is "end", "both" or "none", and a loose end is empty."""
 
     id: str
@@ -72,9 +72,9 @@ class Link:
 
 
 @dataclass
-class Figure:
+class Graph:
     nodes: dict[str, Node]
-    links: dict[str, Link]
+    edges: dict[str, Edge]
     # The labels of texts that name no shape, whatever they lie on.
     plain: Collection[str] = ()
 
@@ -105,28 +105,28 @@ class Figure:
         return {group: frozenset(ids) for group, ids in members.items() if len(ids) > 1}
 
 
-def figure_of(
+def graph_of(
     items: Items,
     looks: Mapping[str, Looks] | None = None,
-    start: Figure | None = None,
+    start: Graph | None = None,
     *,
     plain: Collection[str] = (),
-) -> Figure:
+) -> Graph:
     """Given the figure that it began as, a text stays a caption, or none, whatever joins it."""
     looks = looks or {}
     nodes = [_node(i, looks.get(i.id, {})) for i in items.values() if not isinstance(i, Arrow)]
     # By place, so that neither ids nor the order of the document can decide a tie.
     nodes.sort(key=lambda node: (node.rect, node.label, node.shape, node.stroke, node.fill))
-    figure = Figure({node.id: node for node in nodes}, {}, start.plain if start else plain)
+    graph = Graph({node.id: node for node in nodes}, {}, start.plain if start else plain)
     named = {}
-    for shape, text in _captions(nodes, start, figure.plain):
+    for shape, text in _captions(nodes, start, graph.plain):
         shape.label, shape.caption, named[text.id] = text.label, text, shape.id
         shape.looks = {**shape.looks, **text.looks}
-        del figure.nodes[text.id]
-    links = [_link(i, named, looks.get(i.id, {})) for i in items.values() if isinstance(i, Arrow)]
-    links.sort(key=lambda link: (link.points, link.label))
-    figure.links = {link.id: link for link in links}
-    return figure
+        del graph.nodes[text.id]
+    edges = [_edge(i, named, looks.get(i.id, {})) for i in items.values() if isinstance(i, Arrow)]
+    edges.sort(key=lambda edge: (edge.points, edge.label))
+    graph.edges = {edge.id: edge for edge in edges}
+    return graph
 
 
 def same_place(one: Rect, other: Rect) -> bool:
@@ -156,18 +156,18 @@ def _node(item: Item, looks: Looks) -> Node:
     return node
 
 
-def _link(arrow: Arrow, named: Mapping[str, str], looks: Looks) -> Link:
+def _edge(arrow: Arrow, named: Mapping[str, str], looks: Looks) -> Edge:
     source, target = (named.get(end, end) for end in (arrow.source, arrow.target))
     numbers, heads = arrow.points[:], arrow.heads
     points = list(zip(numbers[0::2], numbers[1::2], strict=True))
     if heads == "start":
         source, target, points, heads = target, source, points[::-1], "end"
     label = comparable(arrow.label)
-    return Link(arrow.id, source, target, heads, label, arrow.stroke, points, arrow.locked, looks)
+    return Edge(arrow.id, source, target, heads, label, arrow.stroke, points, arrow.locked, looks)
 
 
 def _captions(
-    nodes: list[Node], start: Figure | None, plain: Collection[str]
+    nodes: list[Node], start: Graph | None, plain: Collection[str]
 ) -> list[tuple[Node, Node]]:
     steps = [node for node in nodes if node.kind == "step"]
     blank = [step for step in steps if not step.label and step.shape not in ("text", "image")]

@@ -8,11 +8,11 @@ from practonaut.base.errors import BadInput, NoVerdict
 from practonaut.history.chain import first_link, link_after
 from practonaut.history.parts import changes_of, parts_of
 from practonaut.kinds.diagram.board.digests import board_hash, rehash
-from practonaut.kinds.diagram.board.figures import Looks
 from practonaut.kinds.diagram.board.formats import in_format
+from practonaut.kinds.diagram.board.graph import Looks
 from practonaut.kinds.diagram.board.items import Item, Items, diff_of, index, item_changes
-from practonaut.services.checker.kinds.diagram.case import Case
-from practonaut.services.checker.kinds.diagram.interpreter import interpret
+from practonaut.services.checker.kinds.diagram.history.interpreter import interpret
+from practonaut.services.checker.kinds.diagram.matching.rubric import Rubric
 from practonaut.services.checker.kinds.diagram.parsers import Reading, read_file, read_parts
 from practonaut.v1.board_pb2 import BoardDiff
 from practonaut.v1.history_pb2 import REAL_ENGINE, Entry, Start
@@ -39,10 +39,10 @@ class Replaced:
 class Replay:
     """`items` are as the history records them. What they do not hold is in `looks`."""
 
-    def __init__(self, case: Case, start: Start) -> None:
-        if start.world != case.world_hash:
+    def __init__(self, rubric: Rubric, start: Start) -> None:
+        if start.world != rubric.world_hash:
             raise NoVerdict("The history was made on another world than this one.")
-        self.case = case
+        self.rubric = rubric
         self._is_real = start.mode == REAL_ENGINE
         self._format = start.board_format
         self._start_parts = parts_of(start.parts)
@@ -50,7 +50,7 @@ class Replay:
         self._start = self._read(self._parts, "The start")
         if not self._is_real:
             # No app has put these parts in their order, so the stacking is the world's.
-            self._start = Reading(self._start.items, case.start.looks)
+            self._start = Reading(self._start.items, rubric.start.looks)
         self.items = dict(self._start.items)
         self.looks = self._start.looks
         self.hash = start.hash
@@ -60,7 +60,7 @@ class Replay:
         self._are_looks_stale = False
         # The last entry that changed each item since then.
         self._last_changes: dict[str, Replaced] = {}
-        expected = in_format(case.start.items, self._format)
+        expected = in_format(rubric.start.items, self._format)
         _require_same(self.items, expected, "The start", "the world", routes=False)
         if board_hash(self.items.values()) != start.hash:
             raise NoVerdict("The start's hash is not that of its board.")
@@ -82,7 +82,7 @@ class Replay:
         self._are_looks_stale |= bool(parts)
         reading = None
         if entry.HasField("action"):
-            changes = interpret(entry, self.items, recorded, self.case.traits)
+            changes = interpret(entry, self.items, recorded, self.rubric.traits)
         elif entry.HasField("undo"):
             changes = self._undone(entry, what)
         else:
@@ -119,13 +119,13 @@ class Replay:
         if export is None:
             raise NoVerdict("The export is missing.")
         try:
-            exported = read_file(self.case.world.app, export)
+            exported = read_file(self.rubric.world.app, export)
         except BadInput as error:
             raise NoVerdict(f"The export cannot be read. {error}") from error
         _require_same(
             in_format(exported.items, self._format), self.items, "The export", "the replay"
         )
-        saved, kept = (self.case.painter.kept(one.looks) for one in (exported, held))
+        saved, kept = (self.rubric.painter.kept(one.looks) for one in (exported, held))
         if odd := [id for id in saved | kept if saved.get(id) != kept.get(id)]:
             what = f'"{odd[0]}"' if odd[0] else "the document"
             raise NoVerdict(f"The export differs from the history in the looks of {what}.")
@@ -162,7 +162,7 @@ class Replay:
 
     def _read(self, parts: Mapping[str, str], what: str) -> Reading:
         try:
-            reading = read_parts(self.case.world.app, parts)
+            reading = read_parts(self.rubric.world.app, parts)
         except BadInput as error:
             raise NoVerdict(f"{what} cannot be read. {error}") from error
         return Reading(in_format(reading.items, self._format), reading.looks)

@@ -6,7 +6,7 @@ from typing import Any
 
 from practonaut.base.errors import BadInput
 from practonaut.kinds.diagram.board.relations import SIDES
-from practonaut.kinds.diagram.goals.cast import ASPECTS, FOR_NEW, REST, kind_and_body
+from practonaut.kinds.diagram.goals.resolving import ASPECTS, FOR_NEW, REST, kind_and_body
 from practonaut.kinds.diagram.traits import event_kinds
 from practonaut.v1.goal_pb2 import Goal
 from practonaut.v1.traits_pb2 import Traits

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cache
 
-from practonaut.kinds.diagram.board.figures import Looks
+from practonaut.kinds.diagram.board.graph import Looks
 from practonaut.kinds.diagram.board.items import Items
-from practonaut.services.checker.kinds.diagram.replay import Replay
+from practonaut.services.checker.kinds.diagram.history.replay import Replay
 from practonaut.v1.board_pb2 import Arrow
 
 

@@ -1,0 +1,1 @@
+"""Replays the actions of a history on a board, and gives the board at any revision."""
