@@ -5,9 +5,9 @@ from itertools import pairwise
 
 from google.protobuf.json_format import ParseDict
 
-from practonaut.client.replies import board_json
 from practonaut.kinds.diagram.apps.excalidraw.composing import compose, straight_route
 from practonaut.kinds.diagram.board.items import board_of
+from practonaut.kinds.diagram.tools.replies import board_json
 from practonaut.v1.board_pb2 import Arrow, Frame, Step
 from practonaut.v1.host_pb2 import SCRATCH, Settings
 from practonaut.v1.world_pb2 import World

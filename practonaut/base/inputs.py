@@ -1,8 +1,11 @@
-"""How mouse and keyboard input is counted."""
+"""The screen of the `pixels` interface, and how mouse and keyboard input is counted."""
 
 import re
 
 from practonaut.v1.input_pb2 import Input
+
+SCREEN_WIDTH = 1280
+SCREEN_HEIGHT = 720
 
 
 def chords_in(keys: str) -> list[str]:
@@ -11,5 +14,5 @@ def chords_in(keys: str) -> list[str]:
 
 
 def cost_of(input: Input) -> int:
-    """Each press of a key counts. So does a click, a drag, a scroll or a whole text, as one."""
+    """In actions: one for each key press, and one for a click, a drag, a scroll or a whole text."""
     return max(1, len(chords_in(input.key)))

@@ -7,6 +7,7 @@ import orjson
 
 # How an action is written, for error messages.
 FORM = '{"name": ..., "params": {...}}'
+_LONGEST_QUOTE = 80
 
 
 def unstringed(value: object) -> object:
@@ -22,3 +23,8 @@ def native(value: object) -> object:
     if isinstance(value, bool) or not isinstance(value, Real):
         return value
     return int(value) if isinstance(value, Integral) else float(value)
+
+
+def quotable(value: object) -> str:
+    """The start of a name that a caller sent, as valid Unicode, for a reply to quote."""
+    return str(value)[:_LONGEST_QUOTE].encode(errors="replace").decode()

@@ -20,22 +20,28 @@ from practonaut.runtime.home import Home
 Reply = TypeVar("Reply")
 Request = TypeVar("Request")
 
-_PATIENCE_SECONDS = 60
+_TIMEOUT_SECONDS = 60
+_RETRY_SECONDS = 0.02
 # What a call gets when the process goes away under it.
 INTERRUPTED = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED)
 
 
 class NoSession(BadInput):
-    """It was deleted, or never there."""
+    """The session was deleted, or never existed."""
 
 
 class Connection:
-    """Safe to share between threads. `revive` is called whenever the process does not answer."""
+    """Retries each call until it is answered, and turns gRPC's errors into ours.
 
-    def __init__(self, home: Home, process: str, revive: Callable[[], None] = lambda: None) -> None:
+    `restart` is called whenever the process does not answer. It is safe to share between threads.
+    """
+
+    def __init__(
+        self, home: Home, process: str, restart: Callable[[], None] = lambda: None
+    ) -> None:
         self.channel = grpc.insecure_channel(f"unix:{home.socket(process)}", wire.OPTIONS)
         self._process = process
-        self._revive = revive
+        self._restart = restart
 
     def call(
         self, method: "grpc.UnaryUnaryMultiCallable[Request, Reply]", request: Request, token: str
@@ -48,11 +54,11 @@ class Connection:
             except grpc.RpcError as error:
                 if error.code() not in INTERRUPTED or _refusal_code(error):
                     raise failure_of(error) from None
-            deadline = deadline or time.monotonic() + _PATIENCE_SECONDS
+            deadline = deadline or time.monotonic() + _TIMEOUT_SECONDS
             if time.monotonic() > deadline:
                 raise Unavailable(f"The {self._process} does not answer. Run `practonaut doctor`.")
-            self._revive()
-            time.sleep(0.02)
+            self._restart()
+            time.sleep(_RETRY_SECONDS)
 
 
 def bearer(token: str) -> tuple[tuple[str, str]]:

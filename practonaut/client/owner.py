@@ -1,16 +1,15 @@
 """What the owner of a home may ask of its group, which starts when it is first needed."""
 
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from practonaut.base.errors import Unavailable
 from practonaut.client.connection import Connection
 from practonaut.client.group import Group
 from practonaut.client.session_client import SessionClient, new_request_id
-from practonaut.kinds.diagram.traits import traits_of
+from practonaut.kinds import kind_of
 from practonaut.runtime.browser import HOW_TO_GET_ONE, find_browser
 from practonaut.runtime.home import Home
 from practonaut.v1 import host_pb2 as pb
-from practonaut.v1.board_pb2 import Patch
 from practonaut.v1.checker_pb2 import FileCheck, HistoryCheck
 from practonaut.v1.checker_pb2_grpc import CheckerStub
 from practonaut.v1.history_pb2 import MODEL_ONLY, REAL_ENGINE, History, Mode
@@ -18,18 +17,27 @@ from practonaut.v1.host_pb2_grpc import HostStub
 from practonaut.v1.verdict_pb2 import Verdict
 from practonaut.v1.world_pb2 import World
 
+if TYPE_CHECKING:
+    from practonaut.v1.board_pb2 import Patch
+
 
 class Owner:
-    """Safe to share between threads."""
+    """The client with every right: it opens, lists, exports and judges sessions.
 
-    def __init__(self, home: Home | None = None) -> None:
+    Agents never get one. Each gets a `SessionClient`, whose token opens one session only.
+    It is safe to share between threads.
+    """
+
+    def __init__(
+        self, home: Home | None = None, *, connection: type[Connection] = Connection
+    ) -> None:
         self.home = home or Home.default()
         self.group = Group(self.home)
         self._browser = find_browser()
         # How many engines this client has asked for; None before it has asked for anything.
         self._engines: int | None = None
-        self._to_host = Connection(self.home, "host", self._revive)
-        self._to_checker = Connection(self.home, "checker", self._revive)
+        self._to_host = connection(self.home, "host", self._restart)
+        self._to_checker = connection(self.home, "checker", self._restart)
         self._host = HostStub(self._to_host.channel)
         self._checker = CheckerStub(self._to_checker.channel)
 
@@ -45,7 +53,7 @@ class Owner:
 
     @property
     def mode(self) -> Mode.ValueType:
-        """What sessions get unless they ask."""
+        """The mode of a session whose settings name none."""
         return REAL_ENGINE if self._browser else MODEL_ONLY
 
     @property
@@ -55,7 +63,7 @@ class Owner:
 
     def require_able(self, app: str = "", *, real: bool = False) -> None:
         """Raises `Unavailable` if there is no browser, and the app or the caller needs one."""
-        if not self._browser and (real or (app and traits_of(app).needs_browser)):
+        if not self._browser and (real or (app and kind_of(app).facts(app).needs_browser)):
             raise Unavailable(f"This needs the real app, and so a browser. {HOW_TO_GET_ONE}")
 
     def open(self, world: World, settings: pb.Settings | None = None) -> pb.SessionInfo:
@@ -64,7 +72,7 @@ class Owner:
         chosen.mode = chosen.mode or self.mode
         if chosen.mode != REAL_ENGINE:
             self.require_able(world.app, real=chosen.interface != pb.ACTIONS)
-        self._need(engine=chosen.mode == REAL_ENGINE == self.mode)
+        self._ensure_running(engine=chosen.mode == REAL_ENGINE and self.mode == REAL_ENGINE)
         return self._to_host.call(self._host.Open, request, self.home.token)
 
     def fork(self, session: str, revision: int | None = None) -> pb.SessionInfo:
@@ -72,37 +80,39 @@ class Owner:
         return self._to_host.call(self._host.Fork, request, self.home.token)
 
     def as_agent(self, session: pb.SessionInfo) -> SessionClient:
-        return SessionClient(self._to_host, self._host, session.agent_token, session.id)
+        return SessionClient(
+            self._to_host, self._host, session.agent_token, session.id, session.app
+        )
 
     def as_person(self, session: str) -> SessionClient:
-        """Its checks are free, traced and never hidden."""
+        """A person's checks cost no budget, and show even the hidden conditions."""
         return SessionClient(self._to_host, self._host, self.home.token, session)
 
     def info(self, session: str) -> pb.SessionInfo:
-        self._need()
+        self._ensure_running()
         request = pb.SessionRequest(session=session)
         return self._to_host.call(self._host.Get, request, self.home.token)
 
     def sessions(self, limit: int = 0, **narrowing: Any) -> list[pb.SessionInfo]:
         """Newest first. `narrowing` takes the other fields of a `ListRequest`."""
-        self._need()
+        self._ensure_running()
         request = pb.ListRequest(limit=limit, **narrowing)
         return list(self._to_host.call(self._host.List, request, self.home.token).sessions)
 
     def record(self, session: str) -> pb.Record:
-        self._need()
+        self._ensure_running()
         request = pb.SessionRequest(session=session)
         return self._to_host.call(self._host.GetRecord, request, self.home.token)
 
-    def edit(self, session: str, patch: Patch, base_revision: int, request_id: str) -> pb.Change:
-        """What a person did in the real editor, having seen the board at that revision."""
+    def edit(self, session: str, patch: "Patch", base_revision: int, request_id: str) -> pb.Change:
+        """What a person did in the real editor, having seen the session at that revision."""
         request = pb.EditRequest(
             session=session, patch=patch, base_revision=base_revision, request_id=request_id
         )
         return self._to_host.call(self._host.Edit, request, self.home.token)
 
     def delete(self, session: str) -> None:
-        self._need()
+        self._ensure_running()
         self._to_host.call(self._host.Delete, pb.SessionRequest(session=session), self.home.token)
 
     def export(self, session: str, format: str = "document") -> pb.File:
@@ -115,35 +125,36 @@ class Owner:
 
     def check_world(self, world: World) -> Verdict:
         """The verdict on the unchanged start. Raises `BadInput` if the goal cannot be trusted."""
-        self._need()
+        self._ensure_running()
         return self._to_checker.call(self._checker.CheckWorld, world, self.home.token)
 
     def check_file(self, world: World, document: bytes, *, every_error: bool = False) -> Verdict:
-        self._need()
+        self._ensure_running()
         request = FileCheck(world=world, document=document, every_error=every_error)
         return self._to_checker.call(self._checker.CheckFile, request, self.home.token)
 
     def check_history(self, world: World, history: History, export: bytes | None) -> Verdict:
         """A final verdict, afresh. Raises `NoVerdict` if the record does not agree with itself."""
-        self._need()
+        self._ensure_running()
         request = HistoryCheck(world=world, history=history, export=export, trace=True)
         return self._to_checker.call(self._checker.CheckHistory, request, self.home.token)
 
     def reenact(self, world: World, history: History) -> None:
         """Raises `NoVerdict` unless the real app, given the same actions, does the same again."""
-        self._need(engine=True)
+        self._ensure_running(engine=True)
         record = pb.Record(world=world, history=history)
         self._to_host.call(self._host.Reenact, record, self.home.token)
 
     def _export(self, request: pb.ExportRequest) -> pb.File:
-        self._need(engine=True)
+        self._ensure_running(engine=True)
         return self._to_host.call(self._host.Export, request, self.home.token)
 
-    def _need(self, *, engine: bool = False) -> None:
+    def _ensure_running(self, *, engine: bool = False) -> None:
         self.require_able(real=engine)
-        if self._engines is None or self._engines < engine:
-            self.group.ensure(engines=int(engine))
-            self._engines = int(engine)
+        engines = 1 if engine else 0
+        if self._engines is None or self._engines < engines:
+            self.group.ensure(engines=engines)
+            self._engines = engines
 
-    def _revive(self) -> None:
+    def _restart(self) -> None:
         self.group.ensure(engines=self._engines or 0)

@@ -1,4 +1,4 @@
-"""One session, as whoever holds a token for it sees it."""
+"""The client for one session, which an agent or a person works in."""
 
 import os
 import reprlib
@@ -6,11 +6,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import orjson
+from google.protobuf.message import Message
 
 from practonaut.base.errors import Refusal
+from practonaut.base.sent_values import FORM
 from practonaut.client.arguments import message
 from practonaut.client.connection import Connection
-from practonaut.kinds.diagram.actions import parse_entry
+from practonaut.kinds import kind_of
+from practonaut.kinds.contract.tools import KindTools
 from practonaut.v1 import host_pb2 as pb
 from practonaut.v1.host_pb2_grpc import HostStub
 from practonaut.v1.input_pb2 import Input
@@ -31,21 +34,28 @@ def sent_call(tool: str, arguments: object) -> pb.Call:
 
 
 class SessionClient:
-    """An agent's token acts as that agent. The owner's acts as a person, and needs the `id`.
+    """Makes the calls of one session on the host.
 
-    Each method raises `Refusal` when the host says no, and then nothing has changed.
+    With an agent's token it acts as that agent. With the owner's token it acts as a person, and
+    needs the session's `id`. Each method raises `Refusal` when the host says no, and `Outage`
+    when the real app does not answer. In both cases nothing has changed.
     """
 
-    def __init__(self, connection: Connection, host: HostStub, token: str, id: str = "") -> None:
+    def __init__(
+        self, connection: Connection, host: HostStub, token: str, id: str = "", app: str = ""
+    ) -> None:
         self.id = id
         self.token = token
         self._connection = connection
         self._host = host
+        self._app = app
 
     def greet(self, name: str = "", *, saw_tools: bool = True) -> pb.Briefing:
         """Says what the client calls itself, and that it has been shown the tools."""
         request = pb.Greeting(name=name.encode(errors="replace").decode(), saw_tools=saw_tools)
-        return self._connection.call(self._host.Greet, request, self.token)
+        briefing = self._connection.call(self._host.Greet, request, self.token)
+        self._app = briefing.app
+        return briefing
 
     def observe(
         self,
@@ -56,7 +66,7 @@ class SessionClient:
         page: int = 0,
         points: bool = False,
     ) -> pb.Observation:
-        """The task and the board: all of it, or what the arguments narrow it to."""
+        """The task and the app's state. The arguments are those of the `observe` tool."""
         request = message(
             pb.ObserveRequest,
             session=self.id,
@@ -83,8 +93,9 @@ class SessionClient:
     ) -> pb.Change:
         """All of the actions or none. Each is a name and its params, as a pair or by those keys."""
         entries = list(actions)
+        kind = self._kind()
         try:
-            parsed = [*map(parse_entry, entries)]
+            parsed = [_read_entry(entry, kind) for entry in entries]
         except Refusal as refusal:
             if len(entries) == 1:
                 return self.act_malformed(refusal.message, sent_call("act", entries[0]))
@@ -158,5 +169,21 @@ class SessionClient:
         request = message(pb.FinishRequest, session=self.id, note=note)
         return self._connection.call(self._host.Finish, request, self.token)
 
+    def _kind(self) -> KindTools:
+        # A person's client is made from an id alone, so it asks which app the session has.
+        if not self._app:
+            self._app = self._connection.call(self._host.Get, self._request(), self.token).app
+        return kind_of(self._app).tools
+
     def _request(self) -> pb.SessionRequest:
         return pb.SessionRequest(session=self.id, request_id=new_request_id())
+
+
+def _read_entry(entry: object, kind: KindTools) -> Message:
+    """One action of a batch: as the tools take it, or as a pair."""
+    match entry:
+        case {"name": name, "params": params, **others} if not others:
+            return kind.read_action(name, params)
+        case (name, params):
+            return kind.read_action(name, params)
+    raise Refusal("invalid_argument", f"Each action of a batch is {FORM}, or those two as a pair.")

@@ -6,7 +6,8 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, WithJsonSchema
 
 from practonaut.base.errors import Refusal
-from practonaut.base.sent_values import native, unstringed
+from practonaut.base.inputs import SCREEN_HEIGHT, SCREEN_WIDTH
+from practonaut.base.sent_values import native, quotable, unstringed
 from practonaut.base.suggestions import closest
 
 # An unknown argument that is this much like a known one is a misspelling of it.
@@ -17,7 +18,7 @@ _LARGEST = 2**31
 def _text(value: object) -> object:
     # Some clients turn the text "123" into a number.
     text = str(value) if type(native(value)) is int else value
-    # A lone surrogate cannot travel.
+    # Protobuf cannot carry a lone surrogate.
     return text.encode(errors="replace").decode() if isinstance(text, str) else text
 
 
@@ -40,6 +41,7 @@ def _point(value: object) -> object:
 _FromJson = BeforeValidator(unstringed)
 Text = Annotated[str, BeforeValidator(_text)]
 Texts = Annotated[list[Text], _FromJson]
+Flag = Annotated[bool, _FromJson]
 Number = Annotated[
     float,
     Field(ge=-_LARGEST, lt=_LARGEST),
@@ -52,7 +54,7 @@ Count = Annotated[
 
 
 class Arguments(BaseModel):
-    """Of a tool that takes none, and the base of all others."""
+    """The base class of every tool's arguments. By itself, it is for a tool that takes none."""
 
     model_config = ConfigDict(strict=True, frozen=True, defer_build=True)
 
@@ -60,18 +62,15 @@ class Arguments(BaseModel):
     def read(cls, tool: str, sent: object) -> tuple[Self, list[str]]:
         """The arguments, and the names of those that the tool does not have.
 
-        Clients add arguments of their own, so those are no fault. A misspelt one is.
+        Some clients add arguments of their own, so an unknown name is refused only if it looks
+        like a misspelling.
         """
         sent = unstringed(sent or {})
         if not isinstance(sent, Mapping):
             raise Refusal("invalid_argument", f"The arguments of {tool} must be an object.")
         # Models fill what they mean to leave out with null.
         given = {str(name): value for name, value in sent.items() if value is not None}
-        unknown = [
-            name[:80].encode(errors="replace").decode()
-            for name in given
-            if name not in cls.model_fields
-        ]
+        unknown = [quotable(name) for name in given if name not in cls.model_fields]
         for name in unknown:
             if meant := closest(name, cls.model_fields.keys() - given.keys(), _MISSPELT):
                 message = f'{tool} has no argument "{name}". Did you mean "{meant}"?'
@@ -79,19 +78,11 @@ class Arguments(BaseModel):
         try:
             return cls.model_validate(given), unknown
         except ValidationError as error:
-            raise Refusal("invalid_argument", _worded(tool, error)) from None
+            raise Refusal("invalid_argument", _error_message(tool, error)) from None
 
 
 class ObserveTask(Arguments):
     page: Count = 1
-
-
-class Observe(Arguments):
-    ids: Texts = []
-    label: Text = ""
-    near: Text = ""
-    page: Count = 1
-    points: Annotated[bool, _FromJson] = False
 
 
 class Act(Arguments):
@@ -101,7 +92,7 @@ class Act(Arguments):
 
 
 class ActBatch(Arguments):
-    # `parse_entry` reads each, since the Python API takes them too.
+    # `SessionClient.act_batch` reads each action, as it does for the Python API.
     actions: Annotated[list[Any], _FromJson]
     expected_revision: Count | None = None
 
@@ -135,14 +126,14 @@ class Key(Arguments):
 
 
 class Scroll(Arguments):
-    x: Number = 640
-    y: Number = 360
+    x: Number = SCREEN_WIDTH // 2
+    y: Number = SCREEN_HEIGHT // 2
     dx: Number = 0
     dy: Number = 0
     modifiers: Texts = []
 
 
-def _worded(tool: str, error: ValidationError) -> str:
+def _error_message(tool: str, error: ValidationError) -> str:
     first = error.errors()[0]
     path = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in first["loc"])
     if first["type"] == "missing":

@@ -8,31 +8,12 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from practonaut.kinds.diagram.actions import Parameter, offered
-from practonaut.v1.traits_pb2 import Traits
-
 Schema = dict[str, Any]
 
 
 def schema_for(arguments: type[BaseModel]) -> Schema:
     schema = arguments.model_json_schema()
     return _plain(schema, schema.get("$defs", {}))
-
-
-def params_schema(traits: Traits) -> Schema:
-    """The parameters of all of an app's actions. Which action takes which is told in words."""
-    properties = {
-        parameter.name: parameter_schema(parameter)
-        for action in traits.actions
-        for parameter in offered(action, traits)
-    }
-    return {"type": "object", "properties": properties}
-
-
-def parameter_schema(parameter: Parameter) -> Schema:
-    if parameter.is_list:
-        return {"type": "array", "items": {"type": "string"}}
-    return {"type": "number" if parameter.is_number else "string"}
 
 
 def strict(schema: Schema) -> Schema:

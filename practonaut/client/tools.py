@@ -6,17 +6,15 @@ from typing import Any, NoReturn
 
 from practonaut.base.errors import Outage, PractonautError, Refusal
 from practonaut.base.messages import plain
+from practonaut.base.sent_values import quotable
 from practonaut.base.suggestions import did_you_mean
-from practonaut.client import replies
-from practonaut.client import tool_arguments as takes
+from practonaut.client import replies, tool_arguments
 from practonaut.client.connection import NoSession
 from practonaut.client.replies import Json
 from practonaut.client.session_client import SessionClient, sent_call
-from practonaut.client.tool_schemas import parameter_schema
 from practonaut.client.toolset import tools_for
-from practonaut.kinds.diagram.actions import Parameter, doc_of, offered
-from practonaut.kinds.diagram.traits import traits_of
-from practonaut.v1.host_pb2 import File, Interface
+from practonaut.kinds import kind_of
+from practonaut.v1.host_pb2 import Change, File, Interface
 from practonaut.v1.input_pb2 import Click, Drag, Input, Point, Scroll
 
 _INPUT_TOOLS = ("click", "drag", "type", "key", "scroll")
@@ -49,12 +47,13 @@ class Unreadable:
 
 
 class Tools:
-    """The tools of one session."""
+    """The tools of one session: `offered` describes them, and `call` runs one."""
 
     def __init__(self, client: SessionClient, app: str, interface: Interface.ValueType) -> None:
         self.client = client
         self.offered = tools_for(app, interface)
-        self._app = app
+        self.app = app
+        self._kind = kind_of(app).tools
         self._handlers: dict[str, Callable[[Any], Reply]] = {
             "observe": self._observe,
             "list_actions": self._list_actions,
@@ -77,11 +76,23 @@ class Tools:
         except PractonautError as error:
             return failure(error)
 
+    def whole_task(self) -> Json:
+        """The `task` of `observe`, put together again if it is long enough for several pages."""
+        page = self.client.observe(page=1)
+        task: Json = replies.observation_json(page, self._kind)["task"]
+        for number in range(2, page.pages + 1):
+            if self._kind.shows_state(page):
+                break
+            page = self.client.observe(page=number)
+            rest = replies.observation_json(page, self._kind)["task"]
+            task["prompt"] += rest["prompt"]
+            task["conditions"] += rest["conditions"]
+        return task
+
     def _call(self, name: str, sent: object) -> Reply:
         if name not in self.offered:
             hint = f"{did_you_mean(name, self.offered)} The tools are: {', '.join(self.offered)}."
-            shown = name[:80].encode(errors="replace").decode()
-            self._refuse(name, sent, f'There is no tool "{shown}".{hint}')
+            self._refuse(name, sent, f'There is no tool "{quotable(name)}".{hint}')
         if isinstance(sent, Unreadable):
             self._refuse(name, sent, sent.reason)
         try:
@@ -94,7 +105,7 @@ class Tools:
         return reply
 
     def _refuse(self, name: str, arguments: object, reason: str) -> NoReturn:
-        """The host logs the call, and counts it if it was a try at changing the board."""
+        """The host logs the call, and charges the budget if it was meant to change something."""
         sent = sent_call(name, arguments)
         if name in self.offered and name in _INPUT_TOOLS:
             self.client.send(malformed=reason, sent=sent)
@@ -104,88 +115,74 @@ class Tools:
             self.client.reject(reason, sent)
         raise Refusal("invalid_argument", reason)
 
-    def _observe(self, arguments: takes.Observe | takes.ObserveTask) -> Reply:
-        asked: Json = dict(arguments) | {"page": arguments.page or 1}
-        return Reply(replies.observation_json(self.client.observe(**asked)))
+    def _observe(self, arguments: tool_arguments.Arguments) -> Reply:
+        asked: Json = dict(arguments)
+        # To the host, page 0 means all pages at once, which is too much for one reply.
+        asked["page"] = asked["page"] or 1
+        return Reply(replies.observation_json(self.client.observe(**asked), self._kind))
 
-    def _list_actions(self, _: takes.Arguments) -> Reply:
-        return Reply({"actions": actions_json(self._app)})
+    def _list_actions(self, _: tool_arguments.Arguments) -> Reply:
+        return Reply({"actions": self._kind.actions_json(self.app)})
 
-    def _act(self, arguments: takes.Act) -> Reply:
+    def _act(self, arguments: tool_arguments.Act) -> Reply:
         expected = arguments.expected_revision
         change = self.client.act(arguments.name, arguments.params, expected_revision=expected)
-        return Reply(replies.change_json(change))
+        return self._changed(change)
 
-    def _act_batch(self, arguments: takes.ActBatch) -> Reply:
+    def _act_batch(self, arguments: tool_arguments.ActBatch) -> Reply:
         expected = arguments.expected_revision
         change = self.client.act_batch(arguments.actions, expected_revision=expected)
-        return Reply(replies.change_json(change))
+        return self._changed(change)
 
-    def _undo(self, _: takes.Arguments) -> Reply:
-        return Reply(replies.change_json(self.client.undo()))
+    def _undo(self, _: tool_arguments.Arguments) -> Reply:
+        return self._changed(self.client.undo())
 
-    def _reset(self, _: takes.Arguments) -> Reply:
-        return Reply(replies.change_json(self.client.reset()))
+    def _reset(self, _: tool_arguments.Arguments) -> Reply:
+        return self._changed(self.client.reset())
 
-    def _look(self, _: takes.Arguments) -> Reply:
+    def _changed(self, change: Change) -> Reply:
+        return Reply(replies.change_json(change, self._kind))
+
+    def _look(self, _: tool_arguments.Arguments) -> Reply:
         picture = self.client.look()
         drawn_by = "a schematic (model-only)" if picture.schematic else "the app"
         return Reply({"drawn_by": drawn_by}, picture)
 
-    def _check_result(self, _: takes.Arguments) -> Reply:
+    def _check_result(self, _: tool_arguments.Arguments) -> Reply:
         return Reply(replies.check_json(self.client.check()))
 
-    def _explain_result(self, _: takes.Arguments) -> Reply:
+    def _explain_result(self, _: tool_arguments.Arguments) -> Reply:
         return Reply(replies.errors_json(self.client.explain()))
 
-    def _finish(self, arguments: takes.Finish) -> Reply:
+    def _finish(self, arguments: tool_arguments.Finish) -> Reply:
         verdict = self.client.finish(arguments.note)
         return Reply(replies.check_json(verdict) | replies.errors_json(verdict))
 
-    def _send(self, arguments: takes.Arguments) -> Reply:
+    def _send(self, arguments: tool_arguments.Arguments) -> Reply:
         screen = self.client.send(_input_of(arguments))
         data = {"revision": screen.revision, "budget": plain(screen.budget)}
         return Reply(data, screen.screenshot)
 
 
 def failure(error: PractonautError) -> Reply:
+    """The reply for an error. Whatever is not a refusal is reported as an outage."""
     if isinstance(error, NoSession):
         error = Refusal("session_ended", "The session was deleted. Ask for a new one.")
     code = error.code if isinstance(error, Refusal) else Outage.code
     return Reply({"error": {"code": code, "message": str(error)}})
 
 
-def actions_json(app: str) -> list[Json]:
-    traits = traits_of(app)
-    return [
-        {
-            "name": name,
-            "doc": doc_of(name, traits),
-            "params": [_parameter_json(parameter) for parameter in offered(name, traits)],
-        }
-        for name in traits.actions
-    ]
-
-
-def _parameter_json(parameter: Parameter) -> Json:
-    kind = parameter_schema(parameter)["type"]
-    described = {"name": parameter.name, "type": kind, "required": parameter.required}
-    if parameter.choices:
-        described["choices"] = list(parameter.choices)
-    return described
-
-
-def _input_of(arguments: takes.Arguments) -> Input:
+def _input_of(arguments: tool_arguments.Arguments) -> Input:
     match arguments:
-        case takes.Click(x=x, y=y, button=button, count=count, modifiers=held):
+        case tool_arguments.Click(x=x, y=y, button=button, count=count, modifiers=held):
             return Input(click=Click(x=x, y=y, button=button, count=count), modifiers=held)
-        case takes.Drag(path=path, modifiers=held):
+        case tool_arguments.Drag(path=path, modifiers=held):
             return Input(drag=Drag(path=[Point(x=at.x, y=at.y) for at in path]), modifiers=held)
-        case takes.Type(text=text):
+        case tool_arguments.Type(text=text):
             return Input(type=text)
-        case takes.Key(keys=keys):
+        case tool_arguments.Key(keys=keys):
             return Input(key=keys)
-        case takes.Scroll(x=x, y=y, dx=dx, dy=dy, modifiers=held):
+        case tool_arguments.Scroll(x=x, y=y, dx=dx, dy=dy, modifiers=held):
             return Input(scroll=Scroll(x=x, y=y, dx=dx, dy=dy), modifiers=held)
     # An input of no kind takes a screenshot.
     return Input()

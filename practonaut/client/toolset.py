@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 
-from practonaut.client import tool_arguments as takes
-from practonaut.client.tool_schemas import Schema, params_schema, schema_for
-from practonaut.kinds.diagram.actions import doc_of, signature
-from practonaut.kinds.diagram.traits import event_kinds, traits_of
+from practonaut.base.inputs import SCREEN_HEIGHT, SCREEN_WIDTH
+from practonaut.client import tool_arguments
+from practonaut.client.tool_schemas import Schema, schema_for
+from practonaut.kinds import kind_of
 from practonaut.v1.host_pb2 import ACTIONS, PIXELS, Interface
 
 
@@ -16,7 +16,7 @@ class Tool:
 
     name: str
     description: str
-    arguments: type[takes.Arguments] = takes.Arguments
+    arguments: type[tool_arguments.Arguments] = tool_arguments.Arguments
     read_only: bool = False
     # What it does cannot be taken back.
     destructive: bool = False
@@ -29,90 +29,67 @@ class Tool:
         return schema | {"properties": schema["properties"] | self.app_schemas}
 
 
-_OBSERVE = Tool(
-    "observe",
-    "The task, its conditions and the board. Call it first. On a large board narrow it by ids, "
-    "part of a label, or a step to look near, or turn the page. points adds the arrows' routes.",
-    takes.Observe,
-    read_only=True,
-)
 _OBSERVE_TASK = Tool(
     "observe",
     "The task and its conditions. Call it first. A long task has several pages.",
-    takes.ObserveTask,
+    tool_arguments.ObserveTask,
     read_only=True,
 )
-_JUDGING = (
-    Tool("check_result", "Which conditions the board meets now. It ends nothing.", read_only=True),
-    Tool("explain_result", "What was wrong at the last check.", read_only=True),
-    Tool("finish", "Ends the attempt, and gives the verdict.", takes.Finish, destructive=True),
-)
 _PIXEL_TOOLS = (
-    Tool("screenshot", "The editor, 1280 x 720. Each input also returns one.", read_only=True),
+    Tool(
+        "screenshot",
+        f"The editor, {SCREEN_WIDTH} x {SCREEN_HEIGHT}. Each input also returns one.",
+        read_only=True,
+    ),
     Tool(
         "click",
         "Clicks at a pixel. count 2 is a double click; modifiers are keys to hold.",
-        takes.Click,
+        tool_arguments.Click,
     ),
-    Tool("drag", "Presses at the path's first point, moves along it, and lets go.", takes.Drag),
-    Tool("type", "Types a text.", takes.Type),
+    Tool(
+        "drag",
+        "Presses at the path's first point, moves along it, and lets go.",
+        tool_arguments.Drag,
+    ),
+    Tool("type", "Types a text.", tool_arguments.Type),
     Tool(
         "key",
         "Presses keys, such as Enter or Control+z. Spaces separate presses, and each counts.",
-        takes.Key,
+        tool_arguments.Key,
     ),
     Tool(
         "scroll",
         "Turns the wheel by dx and dy pixels, with the pointer at x, y (default: the centre).",
-        takes.Scroll,
+        tool_arguments.Scroll,
     ),
 )
 
 
 @cache
 def tools_for(app: str, interface: Interface.ValueType) -> dict[str, Tool]:
+    """The tools by name, in the order in which an agent is shown them."""
+    kind = kind_of(app).tools
     if interface == ACTIONS:
-        tools = [_OBSERVE, *_acting(app), *_JUDGING]
+        tools = [*kind.action_tools(app), *_verdict_tools(kind.state_name)]
     elif interface == PIXELS:
-        tools = [_OBSERVE_TASK, *_PIXEL_TOOLS, *_JUDGING]
+        tools = [_OBSERVE_TASK, *_PIXEL_TOOLS, *_verdict_tools(kind.state_name)]
     else:
         tools = [_OBSERVE_TASK]
     return {tool.name: tool for tool in tools}
 
 
-def _acting(app: str) -> list[Tool]:
-    traits = traits_of(app)
-    lines = [
-        f"{signature(name, traits)}: {doc_of(name, traits)}".removesuffix(": ")
-        for name in traits.actions
-    ]
-    lines.append(f"Shapes: {', '.join(shape.name for shape in traits.shapes)}.")
-    if kinds := event_kinds(traits):
-        lines.append(f"Events: {', '.join(kinds)}.")
-    if traits.palette:
-        lines.append(f"Colours: {', '.join(colour.name for colour in traits.palette)}, or hex.")
-    params = params_schema(traits)
-    one_of_a_batch = {
-        "type": "object",
-        "required": ["name", "params"],
-        "properties": {"name": {"type": "string"}, "params": params},
-    }
+def _verdict_tools(state_name: str) -> list[Tool]:
     return [
-        Tool("list_actions", "Each action with its parameters.", read_only=True),
         Tool(
-            "act",
-            "Changes the board. A unique label works wherever an id does. name(params):\n"
-            + "\n".join(lines),
-            takes.Act,
-            app_schemas={"name": {"type": "string", "enum": [*traits.actions]}, "params": params},
+            "check_result",
+            f"Which conditions the {state_name} meets now. It ends nothing.",
+            read_only=True,
         ),
+        Tool("explain_result", "What was wrong at the last check.", read_only=True),
         Tool(
-            "act_batch",
-            "Several actions as `act` takes them, all or nothing. Each counts.",
-            takes.ActBatch,
-            app_schemas={"actions": {"type": "array", "items": one_of_a_batch}},
+            "finish",
+            "Ends the attempt, and gives the verdict.",
+            tool_arguments.Finish,
+            destructive=True,
         ),
-        Tool("undo", "Takes back your last change. It counts as an action."),
-        Tool("reset", "Goes back to the start. It counts as an action."),
-        Tool("look", "A picture of the board.", read_only=True),
     ]

@@ -50,9 +50,11 @@ def bench(
                 "budget": episode_budget(instance.world, interface),
             }
             sample = Sample(
-                brief(instance.world.prompt), id=f"{instance.world.task}@{seed}", metadata=opening
+                brief(instance.world.app, instance.world.prompt),
+                id=f"{instance.world.task}@{seed}",
+                metadata=opening,
             )
-            # Seeds that give one board are one sample.
+            # Seeds that give the same instance are one sample.
             samples.setdefault(instance.hash, sample)
     return Task(
         [*samples.values()], solver=in_session(), scorer=verdict(), message_limit=_MOST_MESSAGES
@@ -72,7 +74,7 @@ for _app in APPS:
 
 @solver
 def in_session() -> Solver:
-    """Gives the model the session's tools. The final board is judged, however the model stops."""
+    """Gives the model the session's tools. The final state is judged, however the model stops."""
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:
         async with open_async_session(**state.metadata) as session:

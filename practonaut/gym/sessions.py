@@ -7,10 +7,10 @@ from functools import cache, lru_cache, partial, wraps
 from pathlib import Path
 from typing import Any, Concatenate, Literal, ParamSpec, Self, TypeVar, get_args
 
-from practonaut.base.errors import BadInput
+from practonaut.base.errors import BadInput, Outage, Refusal
 from practonaut.client.arguments import message, one_of, whole
 from practonaut.client.call_queue import CallQueue
-from practonaut.client.connection import NoSession
+from practonaut.client.connection import Connection, NoSession
 from practonaut.client.owner import Owner
 from practonaut.client.session_client import SessionClient
 from practonaut.client.tools import Reply, Tools
@@ -27,11 +27,26 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 
+class _ApiConnection(Connection):
+    """Carries every call of the Python API, which reports an outage as a `Refusal` with its code.
+
+    So code that catches `Refusal` from a `Session` must look at the code before it blames an agent.
+    """
+
+    def call(self, method: Any, request: Any, token: str) -> Any:
+        try:
+            return super().call(method, request, token)
+        except Outage as outage:
+            refusal = Refusal(outage.code, str(outage))
+            refusal.exit_code = outage.exit_code
+            raise refusal from outage
+
+
 class Session(SessionClient):
     """One attempt, as its agent sees it. Closing deletes it, unless `keep` is true."""
 
     def __init__(self, owner: Owner, info: pb.SessionInfo, *, keep: bool) -> None:
-        super().__init__(*owner.host_connection, info.agent_token, info.id)
+        super().__init__(*owner.host_connection, info.agent_token, info.id, info.app)
         self._owner = owner
         self._keep = keep
         self._closed = False
@@ -81,8 +96,13 @@ def open_session(
     budget: Mapping[str, int] | Literal["task"] | None = None,
     keep: bool = False,
 ) -> Session:
-    """`budget` limits "actions", "checks" or "seconds"; "task" takes the task's own."""
-    world, owner = world_of(str(task), seed, lang), _owner(Home.default(), os.getpid())
+    """Opens a session on a task: a name such as "excalidraw/connect", or a task's folder.
+
+    `budget` limits "actions", "checks" or "seconds", as in `{"actions": 20}`. With "task", the
+    limits are the task's own.
+    """
+    world = world_of(str(task), seed, lang)
+    owner = _owner(Home.default(), os.getpid())
     settings = message(
         pb.Settings,
         interface=one_of("interface", interface, *get_args(InterfaceName)).upper(),
@@ -97,7 +117,8 @@ def open_session(
 def _budget(asked: object) -> Budget:
     if not isinstance(asked, Mapping | None):
         raise BadInput(f'budget is "task", or limits such as {{"actions": 20}}, not {asked!r}.')
-    limits, names = asked or {}, Budget.DESCRIPTOR.fields_by_name
+    limits = asked or {}
+    names = Budget.DESCRIPTOR.fields_by_name
     return Budget(
         **{
             one_of("A key of budget", name, *names): whole(f'budget["{name}"]', most)
@@ -112,8 +133,9 @@ def seed_of(value: object) -> int:
 
 def world_of(task: str, seed: int, language: str | None) -> World:
     """A user's task is read afresh each time, since it may have been edited."""
-    read = _library_world if task in _library() else _library_world.__wrapped__
-    return read(task, seed_of(seed), language)
+    if task in _library():
+        return _library_world(task, seed_of(seed), language)
+    return instance_of(task, seed_of(seed), language).world
 
 
 _library = cache(library_names)
@@ -127,17 +149,17 @@ def _library_world(task: str, seed: int, language: str | None) -> World:
 @cache
 def _owner(home: Home, process: int) -> Owner:
     """A forked process must not use its parent's connection."""
-    return Owner(home)
+    return Owner(home, connection=_ApiConnection)
 
 
 def _awaited(
     method: Callable[Concatenate[Session, P], R],
 ) -> Callable[Concatenate["AsyncSession", P], Coroutine[Any, Any, R]]:
     @wraps(method)
-    async def twin(self: "AsyncSession", /, *arguments: P.args, **named: P.kwargs) -> R:
+    async def awaited(self: "AsyncSession", /, *arguments: P.args, **named: P.kwargs) -> R:
         return await self._queue.run(lambda: method(self.sync, *arguments, **named))
 
-    return twin
+    return awaited
 
 
 class AsyncSession:
@@ -145,7 +167,8 @@ class AsyncSession:
 
     def __init__(self, sync: Session) -> None:
         self.sync = sync
-        self.id, self.tools = sync.id, sync.tools
+        self.id = sync.id
+        self.tools = sync.tools
         self._queue = CallQueue()
 
     async def __aenter__(self) -> Self:
@@ -174,7 +197,7 @@ class AsyncSession:
 
 
 class Opening(Awaitable[AsyncSession]):
-    """Await it, or enter it with `async with`."""
+    """A session that is about to open. Await it, or enter it with `async with`."""
 
     def __init__(self, open: Callable[[], Session], queue: CallQueue | None = None) -> None:
         self._open = open

@@ -1,8 +1,8 @@
 """The MCP server, for any transport and any way of finding the caller's session."""
 
 from base64 import b64encode
-from collections.abc import Mapping
-from typing import Any, Protocol
+from collections.abc import Callable, Mapping
+from typing import Any, Protocol, TypeVar
 
 import mcp_types as types
 import orjson
@@ -11,10 +11,12 @@ from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 
 from practonaut import __version__
+from practonaut.base.errors import PractonautError
 from practonaut.client.briefs import brief
-from practonaut.client.tools import Reply
+from practonaut.client.tools import Reply, Tools, failure
 from practonaut.client.toolset import Tool
 
+R = TypeVar("R")
 Context = ServerRequestContext[Any, Any]
 
 _TASK = types.Resource(
@@ -29,9 +31,11 @@ _PRACTISE = types.Prompt(name="practise", description="Do this session's task.")
 class SessionFinder(Protocol):
     """Finds the session that a request is about."""
 
-    async def offered(self, context: Context) -> Mapping[str, Tool]: ...
+    async def offered(self, context: Context) -> Mapping[str, Tool]:
+        """The session's tools, by name."""
 
-    async def call(self, context: Context, tool: str, arguments: object) -> Reply: ...
+    async def run(self, context: Context, work: Callable[[Tools], R]) -> R:
+        """Does blocking work with the session's tools, after the session's earlier work."""
 
 
 def client_name(context: Context) -> str:
@@ -46,7 +50,18 @@ def server_for(finder: SessionFinder) -> Server[Any]:
     async def call_tool(
         context: Context, call: types.CallToolRequestParams
     ) -> types.CallToolResult:
-        return _result(await finder.call(context, call.name, call.arguments))
+        try:
+            reply = await finder.run(context, lambda tools: tools.call(call.name, call.arguments))
+        except PractonautError as error:
+            reply = failure(error)
+        return _result(reply)
+
+    async def read(context: Context, work: Callable[[Tools], R]) -> R:
+        """For resources and prompts, whose failures are errors of the protocol."""
+        try:
+            return await finder.run(context, work)
+        except PractonautError as error:
+            raise MCPError(types.INTERNAL_ERROR, failure(error).data["error"]["message"]) from None
 
     async def list_resources(*_: object) -> types.ListResourcesResult:
         return types.ListResourcesResult(resources=[_TASK])
@@ -62,7 +77,7 @@ def server_for(finder: SessionFinder) -> Server[Any]:
         context: Context, params: types.ReadResourceRequestParams
     ) -> types.ReadResourceResult:
         _require(params.uri, _TASK.uri)
-        text = orjson.dumps(await _whole_task(finder, context)).decode()
+        text = orjson.dumps(await read(context, Tools.whole_task)).decode()
         contents = types.TextResourceContents(uri=_TASK.uri, mime_type=_TASK.mime_type, text=text)
         return types.ReadResourceResult(contents=[contents])
 
@@ -70,7 +85,7 @@ def server_for(finder: SessionFinder) -> Server[Any]:
         context: Context, params: types.GetPromptRequestParams
     ) -> types.GetPromptResult:
         _require(params.name, _PRACTISE.name)
-        text = brief((await _whole_task(finder, context))["prompt"])
+        text = await read(context, lambda tools: brief(tools.app, tools.whole_task()["prompt"]))
         message = types.PromptMessage(
             role="user", content=types.TextContent(type="text", text=text)
         )
@@ -93,24 +108,6 @@ def server_for(finder: SessionFinder) -> Server[Any]:
 def _require(asked: str, offered: str) -> None:
     if asked != offered:
         raise MCPError(types.INVALID_PARAMS, f"There is only {offered}.")
-
-
-async def _whole_task(finder: SessionFinder, context: Context) -> Any:
-    async def observed(page: int) -> Any:
-        reply = await finder.call(context, "observe", {"page": page})
-        if reply.is_error:
-            raise MCPError(types.INTERNAL_ERROR, reply.data["error"]["message"])
-        return reply.data
-
-    page = await observed(1)
-    task = page["task"]
-    for number in range(2, page.get("pages", 1) + 1):
-        # A long task goes on until the board begins.
-        if any(page.get("board", {}).values()):
-            break
-        page = await observed(number)
-        task = task | {key: task[key] + page["task"][key] for key in ("prompt", "conditions")}
-    return task
 
 
 def _tool(tool: Tool) -> types.Tool:

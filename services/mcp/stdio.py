@@ -5,17 +5,18 @@ import gc
 import os
 import stat
 import sys
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
 from concurrent.futures import Future
-from typing import Any
+from typing import Any, TypeVar
 
 import uvloop
 from mcp.server.stdio import stdio_server
 
-from practonaut.base.errors import PractonautError
-from practonaut.client.tools import Reply, Tools, failure
+from practonaut.client.tools import Tools
 from practonaut.client.toolset import Tool
 from practonaut.services.mcp.server import Context, client_name, server_for
+
+R = TypeVar("R")
 
 _LONGEST_LINE = 2**28
 
@@ -34,7 +35,7 @@ def serve(offered: Mapping[str, Tool], session: Future[Tools]) -> None:
 
 
 class _Pipes:
-    """Standard input and output for the SDK, whose own cost three thread switches a call."""
+    """Standard input and output for the SDK. Its own wrappers switch threads three times a call."""
 
     def __init__(self) -> None:
         self._out = os.fdopen(os.dup(1), "wb")
@@ -61,23 +62,22 @@ class _Pipes:
 
 
 class _OneSession:
+    """The `SessionFinder` of a server that has a single session."""
+
     def __init__(self, offered: Mapping[str, Tool], session: Future[Tools]) -> None:
         self._offered = offered
         self._session = session
         self._tools: Tools | None = None
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
 
     async def offered(self, context: Context) -> Mapping[str, Tool]:
         return self._offered
 
-    async def call(self, context: Context, tool: str, arguments: object) -> Reply:
-        async with self._turn:
-            try:
-                if self._tools is None:
-                    tools = await asyncio.shield(asyncio.wrap_future(self._session))
-                    tools.client.greet(client_name(context))
-                    self._tools = tools
-            except PractonautError as error:
-                return failure(error)
+    async def run(self, context: Context, work: Callable[[Tools], R]) -> R:
+        async with self._lock:
+            if self._tools is None:
+                tools = await asyncio.shield(asyncio.wrap_future(self._session))
+                tools.client.greet(client_name(context))
+                self._tools = tools
             # The host takes one call of a session at a time, so a thread would only add delay.
-            return self._tools.call(tool, arguments)
+            return work(self._tools)

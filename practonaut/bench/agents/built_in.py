@@ -11,9 +11,9 @@ import orjson
 from practonaut import __version__
 from practonaut.base.errors import PractonautError, Refusal, Unavailable, error_for
 from practonaut.bench.agents import AgentResult, Interrupted, RunContext
-from practonaut.client.replies import board_json
 from practonaut.kinds.diagram.agents.by_gestures import do_by_hand
 from practonaut.kinds.diagram.agents.random_moves import random_input, random_move
+from practonaut.kinds.diagram.tools.replies import board_json
 from practonaut.kinds.diagram.traits import traits_of
 from practonaut.report.format import Isolation
 from practonaut.v1.host_pb2 import PIXELS

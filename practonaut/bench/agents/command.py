@@ -156,7 +156,7 @@ def _values(context: RunContext) -> dict[str, str]:
     return {
         "mcp_config": str(folder / "mcp.json"),
         "mcp_url": url,
-        "prompt": brief(prompt, board=board),
+        "prompt": brief(context.instance.world.app, prompt, file=board),
         "board": board,
         "usage_file": str(folder / "usage.json"),
     }

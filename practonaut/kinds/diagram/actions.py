@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from practonaut.base.errors import Refusal
-from practonaut.base.sent_values import FORM, native, unstringed
+from practonaut.base.sent_values import native, quotable, unstringed
 from practonaut.base.suggestions import did_you_mean
 from practonaut.kinds.diagram.traits import lacks
 from practonaut.v1 import action_pb2
@@ -14,10 +14,14 @@ from practonaut.v1.action_pb2 import Action, Param
 from practonaut.v1.traits_pb2 import Traits
 
 NAMES = tuple(field.name for field in Action.DESCRIPTOR.oneofs_by_name["kind"].fields)
+# Far past every limit, so the host refuses it. A larger integer might not fit a float.
+_HUGE = 1e18
 
 
 @dataclass(frozen=True)
 class Parameter:
+    """One parameter of an action. Callers write its `name`; `field` is its name in the proto."""
+
     name: str
     field: str
     kind: Param.Kind.ValueType
@@ -61,18 +65,20 @@ def offered(name: str, traits: Traits) -> list[Parameter]:
 
 def signature(name: str, traits: Traits | None = None) -> str:
     """Such as `connect(from, to, label?, heads?: end|both|none)`."""
-    words = (
-        p.name + "?" * (not p.required) + (": " + "|".join(p.choices)) * bool(p.choices)
-        for p in offered(name, traits or Traits())
-    )
+    words = []
+    for parameter in offered(name, traits or Traits()):
+        word = parameter.name if parameter.required else f"{parameter.name}?"
+        if parameter.choices:
+            word += f": {'|'.join(parameter.choices)}"
+        words.append(word)
     return f"{name}({', '.join(words)})"
 
 
 def parse_action(name: object, params: object) -> Action:
-    """Checks names and types. The values are the host's to check, since it trusts no caller."""
+    """Checks names and types. The host checks the values, since it trusts no caller."""
     if not isinstance(name, str) or name not in NAMES:
         hint = f"{did_you_mean(str(name), NAMES)} The actions are: {', '.join(NAMES)}."
-        raise Refusal("invalid_argument", f'There is no action "{str(name)[:80]}".{hint}')
+        raise Refusal("invalid_argument", f'There is no action "{quotable(name)}".{hint}')
     params = unstringed(params)
     if not isinstance(params, Mapping):
         raise _misused(name, "params must be an object")
@@ -82,22 +88,12 @@ def parse_action(name: object, params: object) -> Action:
         if _is_left_out(known.get(key), value):
             continue
         if key not in known:
-            raise _misused(name, f'There is no parameter "{str(key)[:80]}"')
+            raise _misused(name, f'There is no parameter "{quotable(key)}"')
         values[known[key].field] = _typed(name, known[key], native(value))
     try:
         return Action(**{name: values})  # type: ignore[arg-type]
     except ValueError:
         raise _misused(name, "A text is not valid Unicode") from None
-
-
-def parse_entry(entry: object) -> Action:
-    """One action of a batch: as the tools take it, or as a pair."""
-    match entry:
-        case {"name": name, "params": params, **others} if not others:
-            return parse_action(name, params)
-        case (name, params):
-            return parse_action(name, params)
-    raise Refusal("invalid_argument", f"Each action of a batch is {FORM}, or those two as a pair.")
 
 
 def name_and_params(action: Action) -> tuple[str, dict[str, Any]]:
@@ -126,8 +122,7 @@ def _typed(action: str, parameter: Parameter, value: object) -> object:
     if parameter.is_number:
         value = unstringed(value)
         if isinstance(value, int | float) and not isinstance(value, bool):
-            # Past any limit either way, and a float cannot hold every integer.
-            return value if isinstance(value, float) else max(-1e18, min(value, 1e18))
+            return value if isinstance(value, float) else max(-_HUGE, min(value, _HUGE))
         raise _misused(action, f"{parameter.name} must be a number")
     # Some clients turn the text "123" into a number.
     if isinstance(value, str) or type(value) is int:

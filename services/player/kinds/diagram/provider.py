@@ -4,7 +4,7 @@ from pathlib import Path
 
 from practonaut.base.messages import plain
 from practonaut.client.owner import Owner
-from practonaut.client.replies import Json, board_json
+from practonaut.client.replies import Json
 from practonaut.history.parts import parts_of, patch_json
 from practonaut.kinds.diagram.actions import Parameter, name_and_params, offered
 from practonaut.kinds.diagram.apps import app_named, items_of
@@ -12,6 +12,7 @@ from practonaut.kinds.diagram.board.items import board_of
 from practonaut.kinds.diagram.board.schematic import schematic
 from practonaut.kinds.diagram.goals import describe
 from practonaut.kinds.diagram.goals.catalogue import catalogue_for
+from practonaut.kinds.diagram.tools.replies import board_json
 from practonaut.kinds.diagram.traits import app_folder, event_kinds, traits_of
 from practonaut.services.player.kinds.contract import Calls
 from practonaut.services.player.kinds.diagram.create.calls import create_calls
