@@ -16,7 +16,7 @@ from practonaut.worlds.instances import Instance
 
 
 @contextmanager
-def rehearsal(
+def scratch_session(
     owner: Owner, world: World, moves: Sequence[Move] = (), *, quick: bool = False
 ) -> Iterator[SessionClient]:
     """The owner's client in a session after the moves. Raises `Refusal` if one is refused.
@@ -35,7 +35,7 @@ def rehearsal(
 
 
 def verdict_after(owner: Owner, world: World, moves: Sequence[Move]) -> Verdict:
-    with rehearsal(owner, world, moves) as client:
+    with scratch_session(owner, world, moves) as client:
         return client.check(untraced=True)
 
 

@@ -12,7 +12,7 @@ from practonaut.kinds.diagram.board.items import Item, Items, after, altered
 from practonaut.v1.board_pb2 import Arrow
 from practonaut.v1.host_pb2 import Screen
 from practonaut.v1.world_pb2 import World
-from practonaut.validation.scratch import rehearsal
+from practonaut.validation.scratch import scratch_session
 from practonaut.worlds.formats import Move
 
 
@@ -61,9 +61,9 @@ def do_by_hand(
         sight.look_again()
 
     driver = InputDriver(send_and_look, sight, app.VIEWPORT)
-    with rehearsal(owner, world, moves) as client:
+    with scratch_session(owner, world, moves) as client:
         entries = owner.record(client.id).history.entries
-    # The editor gives what is drawn other ids than the rehearsal did.
+    # The editor gives what is drawn other ids than the scratch session did.
     ids: dict[str, str] = {}
     for entry in entries:
         name, params = name_and_params(entry.action)
