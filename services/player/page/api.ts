@@ -1,4 +1,4 @@
-/** Calls on the Player's server, and the place in the link's fragment. */
+/** Calls on the Player's server. */
 import type { Entry, SessionInfo } from "./types";
 
 const RETRY_MILLISECONDS = 400;
@@ -23,25 +23,6 @@ export class Failure extends Error {
   static from(error: unknown): Failure {
     return error instanceof Failure ? error : new Failure("unexpected", "", String(error));
   }
-}
-
-/** Where the page is. A token in the link moves out of sight, to where a new tab finds it too. */
-export function place(): URLSearchParams {
-  const found = new URLSearchParams(location.hash.slice(1));
-  const token = found.get("token");
-  if (token) {
-    localStorage.setItem("token", token);
-    found.delete("token");
-    history.replaceState(null, "", `#${found}`);
-  }
-  return found;
-}
-
-/** With `replace`, Back does not return to the present place. */
-export function go(to: Record<string, string>, { replace = false } = {}): void {
-  const link = `#${new URLSearchParams(to)}`;
-  if (replace) location.replace(link);
-  else location.assign(link);
 }
 
 export function pause(milliseconds: number): Promise<void> {
@@ -87,16 +68,19 @@ export async function insist<T>(method: string, body: object = {}): Promise<T> {
   }
 }
 
-export interface News {
+export interface Update<E extends Entry> {
   info: SessionInfo;
-  entries: Entry[];
+  entries: E[];
 }
 
 /**
- * Reports each entry once and in order, and a `Failure` while there can be no news. Gives a way to
+ * Reports each entry once and in order, and a `Failure` while the server cannot be reached. Gives a way to
  * stop. With no session, it only keeps the processes running, and reports whether they are.
  */
-export function watch(session: string, onNews: (news: News | Failure) => void): () => void {
+export function watch<E extends Entry>(
+  session: string,
+  onUpdate: (update: Update<E> | Failure) => void,
+): () => void {
   const stopping = new AbortController();
   let after = 0;
   const listen = () =>
@@ -106,20 +90,20 @@ export function watch(session: string, onNews: (news: News | Failure) => void): 
       socket.onopen = () =>
         socket.send(JSON.stringify({ token: localStorage.getItem("token"), session, after }));
       socket.onmessage = ({ data }) => {
-        const news: News = JSON.parse(data);
-        after = news.entries.at(-1)?.revision ?? after;
-        onNews(news);
+        const update: Update<E> = JSON.parse(data);
+        after = update.entries.at(-1)?.revision ?? after;
+        onUpdate(update);
       };
       socket.onclose = resolve;
     });
   const keepListening = async () => {
     while (!stopping.signal.aborted) {
       const { code } = await listen();
-      if (code === CLOSED_FOR_NO_SESSION) return onNews(new Failure("no_session"));
+      if (code === CLOSED_FOR_NO_SESSION) return onUpdate(new Failure("no_session"));
       // Browsers wait up to a minute after sockets that failed, so only a call is tried in a loop.
       while (!stopping.signal.aborted) {
         const failure = await call("ping").then(() => null, Failure.from);
-        onNews(failure ?? new Failure("offline"));
+        onUpdate(failure ?? new Failure("offline"));
         await pause(RETRY_MILLISECONDS);
         if (!failure) break;
       }

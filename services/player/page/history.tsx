@@ -1,25 +1,27 @@
 /** The live history, and the slider that replays it. */
 import { useEffect } from "react";
-import type { Live } from "./live";
-import { useShell } from "./shared";
-import { summaryOf } from "./summaries";
-import type { Moment } from "./timeline";
+import type { Live } from "../kinds/page/contract";
+import { useShell } from "./shell";
+import type { Entry } from "./types";
 
 const MOST_LISTED = 100;
+const MOST_WITHOUT_SCROLLING = 4;
 
 export function History({ live }: { live: Live }) {
   const { say, announce } = useShell();
-  const { moments, revision } = live.timeline;
+  const { entries } = live;
+  const revision = entries.length;
   const shown = live.viewing ?? revision;
-  const actor = ({ entry }: Moment) =>
+  const actor = (entry: Entry) =>
     entry.byPerson ? say("you") : [say("agent"), entry.agent].filter(Boolean).join(" · ");
-  const proof = ({ entry }: Moment) => {
+  const proof = (entry: Entry) => {
     if (entry.confirmed) return `✓ ${say("confirmed")}`;
-    return entry.action ? say("unconfirmed") : entry.name === "edit" ? say("byHand") : "";
+    if (entry.action) return say("unconfirmed");
+    return entry.name === "edit" ? say("byHand") : "";
   };
-  const last = moments.at(-1);
-  const news = last ? `${actor(last)}. ${summaryOf(last, say)}` : "";
-  useEffect(() => announce(news), [announce, news]);
+  const last = entries.at(-1);
+  const announcement = last ? `${actor(last)}. ${live.summaryOf(last.revision, say)}` : "";
+  useEffect(() => announce(announcement), [announce, announcement]);
   return (
     <>
       <div className="heading">
@@ -46,20 +48,17 @@ export function History({ live }: { live: Live }) {
         className="history"
         reversed
         start={revision}
-        tabIndex={revision > 4 ? 0 : undefined}
+        tabIndex={revision > MOST_WITHOUT_SCROLLING ? 0 : undefined}
         aria-label={say("history")}
       >
-        {moments
+        {entries
           .slice(-MOST_LISTED)
           .toReversed()
-          .map((moment) => (
-            <li
-              key={moment.entry.revision}
-              className={moment.entry.revision > shown ? "ahead" : ""}
-            >
-              <strong className={moment.entry.byPerson ? "" : "agent"}>{actor(moment)}</strong>{" "}
-              <small>{proof(moment)}</small>
-              <div>{summaryOf(moment, say)}</div>
+          .map((entry) => (
+            <li key={entry.revision} className={entry.revision > shown ? "ahead" : ""}>
+              <strong className={entry.byPerson ? "" : "agent"}>{actor(entry)}</strong>{" "}
+              <small>{proof(entry)}</small>
+              <div>{live.summaryOf(entry.revision, say)}</div>
             </li>
           ))}
       </ol>

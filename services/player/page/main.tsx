@@ -1,13 +1,14 @@
 /** The Player's frame: navigation, settings, and the view that the link's fragment names. */
 import { useEffect, useLayoutEffect, useMemo, useState } from "react";
 import { createRoot } from "react-dom/client";
+import { KINDS } from "../kinds/page";
 import { Failure, watch } from "./api";
-import { Create } from "./create";
-import { Tasks } from "./lists";
-import { UnattendedNotices } from "./notices";
+import { FailureBanner } from "./banners";
+import { useEvent, usePlace } from "./hooks";
 import { Example, Play } from "./play";
 import { Sessions } from "./sessions";
-import { FailureBanner, type Shell, ShellContext, useEvent, usePlace } from "./shared";
+import { type Shell, ShellContext } from "./shell";
+import { Tasks } from "./tasks";
 import { type Language, sayIn } from "./words";
 import "./main.css";
 
@@ -15,10 +16,17 @@ const VIEWS = { tasks: Tasks, sessions: Sessions, create: Create };
 const THEMES = ["system", "light", "dark"] as const;
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 
+function Create() {
+  return Object.entries(KINDS).map(([name, kind]) => <kind.Create key={name} />);
+}
+
 /** Why the processes cannot be reached, if so. Watching also keeps them from stopping as idle. */
 function useOutage(): Failure | undefined {
   const [outage, setOutage] = useState<Failure>();
-  useEffect(() => watch("", (news) => setOutage(news instanceof Failure ? news : undefined)), []);
+  useEffect(
+    () => watch("", (update) => setOutage(update instanceof Failure ? update : undefined)),
+    [],
+  );
   return outage;
 }
 
@@ -124,7 +132,9 @@ function Player() {
             dismiss={() => setFailure(undefined)}
           />
         )}
-        <UnattendedNotices />
+        {Object.entries(KINDS).map(([name, kind]) => (
+          <kind.UnattendedNotices key={name} />
+        ))}
         {session && <Play key={session} session={session} />}
         {!session && example && <Example session={example} />}
         {view && <View />}

@@ -1,12 +1,10 @@
-/** The banners of sessions: their mode and state, and edits that were not applied. */
-import { Failure } from "./api";
-import { useChanges } from "./observable";
-import { type Conflict, type Session, sessionChanges, unattended } from "./session";
-import { Banner, FailureBanner, nameOf, useShell, WithCode } from "./shared";
+/** The banners that tell a session's mode and state. */
+import { Banner, WithCode } from "./banners";
+import { useShell } from "./shell";
+import type { SessionInfo } from "./types";
 
-export function Notices({ session }: { session: Session }) {
+export function SessionNotices({ info }: { info: SessionInfo }) {
   const { say } = useShell();
-  const { info, failure } = session;
   return (
     <>
       {info.mode === "model-only" && (
@@ -19,58 +17,6 @@ export function Notices({ session }: { session: Session }) {
       ) : (
         info.ended && <Banner>{say("ended")}</Banner>
       )}
-      {session.connection === "deleted" ? (
-        <FailureBanner failure={new Failure("no_session")} />
-      ) : (
-        failure && <FailureBanner failure={failure} dismiss={() => session.dismissFailure()} />
-      )}
-      {session.conflicts.map((conflict) => (
-        <ConflictBanner key={conflict.id} session={session} conflict={conflict} />
-      ))}
     </>
-  );
-}
-
-/** An edit may be refused after the person has left its session. */
-export function UnattendedNotices() {
-  const { say } = useShell();
-  useChanges(sessionChanges);
-  const dismiss = (session: Session) => {
-    for (const conflict of session.conflicts) session.discard(conflict);
-    session.dismissFailure();
-  };
-  return unattended().map((session) => (
-    <Banner key={session.info.id} tone="alert">
-      <span>{say("notApplied", session.info.title || say("create"))}</span>
-      <a href={`#session=${session.info.id}`}>{say("seeWhy")}</a>
-      <button type="button" onClick={() => dismiss(session)}>
-        {say("dismiss")}
-      </button>
-    </Banner>
-  ));
-}
-
-function ConflictBanner({ session, conflict }: { session: Session; conflict: Conflict }) {
-  const { say } = useShell();
-  const { timeline } = session;
-  const names = conflict.offer?.overrides.map((id) => {
-    const item = timeline.lastKnown(id);
-    return item ? nameOf(item, timeline.items, say) : id;
-  });
-  const outlook = names ? names.length > 0 && say("overrides", names.join(", ")) : say("unfit");
-  return (
-    <Banner tone="alert">
-      <span>
-        {say("collided")} {outlook}
-      </span>
-      {names && (
-        <button type="button" onClick={() => session.override(conflict)}>
-          {say("applyAnyway")}
-        </button>
-      )}
-      <button type="button" onClick={() => session.discard(conflict)}>
-        {say("dismiss")}
-      </button>
-    </Banner>
   );
 }

@@ -1,14 +1,20 @@
-/** A task being done, by the person, an agent or both, and its demonstration. */
-import { type ReactNode, useEffect, useRef, useState } from "react";
-import { call, go, insist, pause } from "./api";
-import { ActionForm, TextView } from "./forms";
-import { History } from "./history";
-import type { Live } from "./live";
-import { Banner, Button, useLoaded, useShell, WithCode } from "./shared";
-import { Stage, standing } from "./stage";
-import type { SessionInfo, SessionStart, Verdict } from "./types";
+/** A task being done, by the person, an agent or both. */
 
-const BEAT_MILLISECONDS = 1100;
+import { useEffect, useState } from "react";
+import { stageOf } from "../kinds/page";
+import type { Live } from "../kinds/page/contract";
+import { call, insist } from "./api";
+import { Banner, WithCode } from "./banners";
+import { Button } from "./controls";
+import { Demonstration } from "./demonstration";
+import { Goal } from "./goal";
+import { History } from "./history";
+import { useLoaded } from "./hooks";
+import { go } from "./routing";
+import { useShell } from "./shell";
+import { ifCurrent, Stage } from "./stage";
+import type { SessionStart, Verdict } from "./types";
+
 const DOWNLOAD_MILLISECONDS = 60_000;
 
 /** The example opens in the page's language, which the command that started it could not know. */
@@ -29,14 +35,19 @@ export function Play({ session }: { session: string }) {
   if (demonstration)
     return <Demonstration session={demonstration} stop={() => setDemonstration(null)} />;
   const needsVerdict = (live: Live) => {
-    const shown = standing(verdict, live);
+    const shown = ifCurrent(verdict, live);
     return live.info.passed !== null || (shown && shown.language !== language);
   };
   return (
-    <Stage session={session} verdict={verdict} instead={<a href="#view=tasks">{say("tasks")}</a>}>
-      {(live, start) => (
+    <Stage
+      stageOf={stageOf}
+      session={session}
+      verdict={verdict}
+      instead={<a href="#view=tasks">{say("tasks")}</a>}
+    >
+      {(live, start, stage) => (
         <>
-          <Goal start={start} info={live.info} verdict={standing(verdict, live)}>
+          <Goal start={start} info={live.info} verdict={ifCurrent(verdict, live)}>
             <Controls
               live={live}
               start={start}
@@ -48,8 +59,7 @@ export function Play({ session }: { session: string }) {
           {needsVerdict(live) && <UnaskedCheck session={session} onVerdict={setVerdict} />}
           {live.info.helped && live.info.agent && <p className="soft">{say("helped")}</p>}
           <History live={live} />
-          {!live.isReadOnly && <ActionForm live={live} actions={start.actions} />}
-          <TextView live={live} />
+          <stage.Forms live={live} />
         </>
       )}
     </Stage>
@@ -85,7 +95,7 @@ function Controls({
     setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MILLISECONDS);
     setExported(true);
   };
-  // Check and Export would be of the latest board, and not of the one that is shown.
+  // Check and Export would be of the latest revision, and not of the one that is shown.
   const isPast = live.viewing !== null;
   return (
     <div className="buttons">
@@ -137,111 +147,4 @@ function UnaskedCheck({
   const { language } = useShell();
   useLoaded(async () => onVerdict(await insist("check", { session, language })), [language]);
   return null;
-}
-
-function Demonstration({ session, stop }: { session: string; stop(): void }) {
-  const { say, language, attempt } = useShell();
-  const [verdict, setVerdict] = useState<Verdict>();
-  // biome-ignore lint/correctness/useExhaustiveDependencies: it plays once
-  useEffect(() => {
-    const stopping = new AbortController();
-    const { signal } = stopping;
-    // If this does not arrive, an unlisted session is left behind, which nobody need be told.
-    const end = () => call("end_demonstration", { session }).catch(() => {});
-    addEventListener("keydown", ({ key }) => key === "Escape" && stop(), { capture: true, signal });
-    addEventListener("pagehide", end, { signal });
-    const played = attempt(async () => {
-      do await pause(BEAT_MILLISECONDS);
-      while (!signal.aborted && (await insist("demonstrate_next", { session })));
-      if (!signal.aborted) setVerdict(await insist("check", { session, language }));
-    });
-    return () => {
-      stopping.abort();
-      played.then(end);
-    };
-  }, []);
-  const banner = (
-    <Banner>
-      <span>{say("demonstrating")}</span>
-      <Button autoFocus onPress={stop}>
-        {say("stop")}
-      </Button>
-    </Banner>
-  );
-  return (
-    <Stage key={session} session={session} banner={banner}>
-      {(live, start) => (
-        <>
-          <Goal start={start} info={live.info} verdict={standing(verdict, live)} />
-          <History live={live} />
-        </>
-      )}
-    </Stage>
-  );
-}
-
-interface GoalProps {
-  start: SessionStart;
-  info: SessionInfo;
-  verdict?: Verdict;
-  /** Stands above all that a check adds, and so keeps its place. */
-  children?: ReactNode;
-}
-
-function Goal({ start, info, verdict, children }: GoalProps) {
-  const { say } = useShell();
-  const [formal, setFormal] = useState(false);
-  const conditions = verdict?.conditions ?? start.conditions;
-  return (
-    <>
-      <small className="variant">
-        {info.task} · {say("variant", info.seed, say.term(info.language))}
-        {info.task.startsWith("challenge/") && ` · ${say("candidate")}`}
-      </small>
-      <h1>{info.title}</h1>
-      <p className="prompt" lang={info.language}>
-        {start.prompt}
-      </p>
-      {children}
-      <Outcome verdict={verdict} hasEnded={info.ended} />
-      <div className="heading">
-        <h2>{say("conditions")}</h2>
-        <label>
-          <input type="checkbox" checked={formal} onChange={() => setFormal(!formal)} />{" "}
-          {say("formal")}
-        </label>
-      </div>
-      <ul className="conditions">
-        {conditions.map((condition) => (
-          <li key={condition.id} data-met={condition.met}>
-            {verdict && <span className="unseen">{say(condition.met ? "met" : "unmet")}: </span>}
-            {condition.text}
-            {formal && <code>{condition.formal}</code>}
-            {verdict?.errors
-              .filter((error) => error.condition === condition.id)
-              .map((error) => (
-                <small key={`${error.text} ${error.ids}`}>{error.text}</small>
-              ))}
-            {condition.lost_after && <small>{say("lostAfter", condition.lost_after)}</small>}
-          </li>
-        ))}
-      </ul>
-    </>
-  );
-}
-
-function Outcome({ verdict, hasEnded }: { verdict?: Verdict; hasEnded: boolean }) {
-  const { say } = useShell();
-  const line = useRef<HTMLParagraphElement>(null);
-  useEffect(() => {
-    if (verdict) line.current?.scrollIntoView({ block: "nearest" });
-  }, [verdict]);
-  const conditions = verdict?.conditions ?? [];
-  const met = conditions.filter((condition) => condition.met).length;
-  const failed = say(hasEnded ? "failedForGood" : "failed", met, conditions.length);
-  return (
-    <p role="status" ref={line} className={verdict && `verdict ${verdict.passed ? "good" : "bad"}`}>
-      {verdict && (verdict.passed ? say("passed") : failed)}
-    </p>
-  );
 }

@@ -1,11 +1,13 @@
 /** The list of sessions, with its filter and its pages. Both are kept in the link. */
 import { useEffect, useState } from "react";
-import { go, insist } from "./api";
-import { useLoaded, usePlace, useShell } from "./shared";
+import { insist } from "./api";
+import { useLoaded, usePlace } from "./hooks";
+import { go } from "./routing";
+import { useShell } from "./shell";
 import type { SessionInfo } from "./types";
 
 interface Row extends SessionInfo {
-  /** Whether the board passes as it stands, if a person has worked on it. */
+  /** Whether the session passes as it stands, if a person has worked on it. */
   passes: boolean | null;
 }
 
@@ -14,14 +16,14 @@ interface Listing {
   hasMore: boolean;
 }
 
-const KINDS = { practice: "practice", bench: "benchRuns", all: "all" } as const;
+const PURPOSES = { practice: "practice", bench: "benchRuns", all: "all" } as const;
 const REFRESH_MILLISECONDS = 2000;
 const LIVE_MILLISECONDS = 120_000;
 
 export function Sessions() {
   const { say } = useShell();
   const here = usePlace();
-  const kind = Object.keys(KINDS).find((one) => one === here.get("kind")) ?? "practice";
+  const kind = Object.keys(PURPOSES).find((one) => one === here.get("kind")) ?? "practice";
   const page = Math.max(1, Number.parseInt(here.get("page") ?? "", 10) || 1);
   const [text, setText] = useState(here.get("text") ?? "");
   const [now, setNow] = useState(Date.now);
@@ -46,7 +48,7 @@ export function Sessions() {
         <label>
           {say("show")}
           <select value={kind} onChange={({ target }) => go({ ...filter, kind: target.value })}>
-            {Object.entries(KINDS).map(([value, word]) => (
+            {Object.entries(PURPOSES).map(([value, word]) => (
               <option key={value} value={value}>
                 {say(word)}
               </option>

@@ -21,17 +21,11 @@ const en = {
     "Something went wrong. Reload this page, and if that does not help, run `practonaut doctor`.",
   details: "Details",
   notOpened: "The session could not be opened.",
-  notApplied: "An edit of yours in “{0}” was not applied.",
-  seeWhy: "See why",
   modelOnly:
     "Model-only: no real app confirms actions here. `practonaut setup` gets a browser to run it in.",
   watchOnly: "This is a bench run. You can watch it, but not change it.",
   ended: "This attempt has ended.",
   helped: "You took part, so this result is not credited to the agent.",
-  collided: "That was changed at the same moment, so your edit was not applied.",
-  overrides: "Applying it discards the other changes to: {0}.",
-  unfit: "It no longer fits the board. Please make it again.",
-  applyAnyway: "Apply mine anyway",
   dismiss: "Dismiss",
   board: "Board",
   skipBoard: "Skip the editor",
@@ -64,20 +58,6 @@ const en = {
   confirmed: "confirmed by the engine",
   unconfirmed: "not confirmed by the engine",
   byHand: "in the editor",
-  forms: "Act by form",
-  action: "Action",
-  apply: "Apply",
-  optional: "optional",
-  choose: "Choose…",
-  textView: "The board as text",
-  steps: "Steps",
-  arrows: "Arrows",
-  frames: "Frames",
-  scenery: "Scenery",
-  nothing: "nothing",
-  inFrame: "in {0}",
-  grouped: "grouped",
-  defaultFlow: "default flow",
   level: "Level {0}",
   candidates: "Generated families (candidates)",
   own: "Your tasks",
@@ -99,20 +79,11 @@ const en = {
   page: "Page {0}",
   newer: "Newer",
   older: "Older",
-  edit: "Edit",
-  didAdd: "Add",
-  didDelete: "Delete",
-  didRename: "Rename",
-  didReconnect: "Reconnect",
-  didRestyle: "Restyle",
-  didResize: "Resize",
-  didMove: "Move",
-  didRegroup: "Regroup",
   undo: "Undo",
   reset: "Reset",
 };
 
-const de: Record<keyof typeof en, string> & Record<string, string> = {
+const de: typeof en = {
   tasks: "Aufgaben",
   sessions: "Sitzungen",
   create: "Erstellen",
@@ -133,17 +104,11 @@ const de: Record<keyof typeof en, string> & Record<string, string> = {
     "Etwas ist schiefgegangen. Lade diese Seite neu. Hilft das nicht, starte `practonaut doctor`.",
   details: "Einzelheiten (englisch)",
   notOpened: "Die Sitzung ließ sich nicht öffnen.",
-  notApplied: "Eine deiner Änderungen in „{0}“ wurde nicht übernommen.",
-  seeWhy: "Grund ansehen",
   modelOnly:
     "Nur Modell (model-only): Keine echte App bestätigt hier Aktionen. `practonaut setup` holt einen Browser dafür.",
   watchOnly: "Dies ist ein Bench-Lauf. Du kannst zusehen, aber nichts ändern.",
   ended: "Dieser Versuch ist beendet.",
   helped: "Du hast mitgewirkt, daher zählt das Ergebnis nicht für den Agenten.",
-  collided: "Das wurde im selben Moment geändert, daher wurde deine Änderung nicht übernommen.",
-  overrides: "Übernimmst du sie, verfallen die anderen Änderungen an: {0}.",
-  unfit: "Sie passt nicht mehr zur Zeichnung. Bitte mach sie noch einmal.",
-  applyAnyway: "Meine trotzdem übernehmen",
   dismiss: "Schließen",
   board: "Zeichnung",
   skipBoard: "Editor überspringen",
@@ -176,20 +141,6 @@ const de: Record<keyof typeof en, string> & Record<string, string> = {
   confirmed: "von der Engine bestätigt",
   unconfirmed: "nicht von der Engine bestätigt",
   byHand: "im Editor",
-  forms: "Per Formular handeln",
-  action: "Aktion",
-  apply: "Ausführen",
-  choose: "Bitte wählen …",
-  optional: "optional",
-  textView: "Die Zeichnung als Text",
-  steps: "Schritte",
-  arrows: "Pfeile",
-  frames: "Rahmen",
-  scenery: "Beiwerk",
-  nothing: "nichts",
-  inFrame: "in {0}",
-  grouped: "gruppiert",
-  defaultFlow: "Standardfluss",
   level: "Stufe {0}",
   candidates: "Erzeugte Familien (Kandidaten)",
   own: "Deine Aufgaben",
@@ -211,75 +162,43 @@ const de: Record<keyof typeof en, string> & Record<string, string> = {
   page: "Seite {0}",
   newer: "Neuere",
   older: "Ältere",
-  edit: "Bearbeiten",
-  didAdd: "Hinzufügen",
-  didDelete: "Löschen",
-  didRename: "Umbenennen",
-  didReconnect: "Umhängen",
-  didRestyle: "Stil ändern",
-  didResize: "Größe ändern",
-  didMove: "Verschieben",
-  didRegroup: "Gruppierung ändern",
   undo: "Rückgängig",
   reset: "Zurücksetzen",
-  // The names of actions and parameters. In English they speak for themselves.
-  add_step: "Schritt hinzufügen",
-  rename_step: "Schritt umbenennen",
-  move_step: "Schritt verschieben",
-  resize_step: "Größe ändern",
-  set_style: "Stil ändern",
-  delete_step: "Schritt löschen",
-  connect: "Verbinden",
-  disconnect: "Pfeil löschen",
-  label_arrow: "Pfeil beschriften",
-  set_condition: "Bedingung setzen",
-  set_default: "Standardfluss wählen",
-  event: "Ereignisart",
-  attached_to: "Gehört zu",
-  condition: "Bedingung",
-  flow: "Fluss",
-  reconnect_end: "Pfeilende umhängen",
-  add_frame: "Rahmen hinzufügen",
-  rename_frame: "Rahmen umbenennen",
-  delete_frame: "Rahmen löschen",
-  set_frame: "In Rahmen legen",
-  group_steps: "Gruppieren",
-  ungroup: "Gruppe auflösen",
-  id: "Element",
-  ids: "Schritte",
-  label: "Beschriftung",
-  width: "Breite",
-  height: "Höhe",
-  shape: "Form",
-  stroke: "Strichfarbe",
-  fill: "Füllung",
-  frame: "Rahmen",
-  from: "Von",
-  to: "Nach",
-  heads: "Spitzen",
-  start: "Anfang",
-  end: "Ende",
-  both: "Beide",
-  none: "Keine",
-  target: "Ziel",
 };
 
 export type Language = "en" | "de";
 export type Word = keyof typeof en;
 
-export interface Say {
-  (word: Word, ...values: (string | number)[]): string;
-  /** The name of an action, a parameter, a shape or a colour. */
+export interface Say<W extends string = Word> {
+  /** The values fill in `{0}`, `{1}` and so on. */
+  (word: W, ...values: (string | number)[]): string;
+  /** The word for a name that the server has sent, such as an action's. */
   term(name: string): string;
+  language: Language;
 }
 
-/** `terms` are the server's words for what is on a board. */
+/** `terms` are the server's words for the things in an app. */
 export function sayIn(language: Language, terms: Record<string, string> = {}): Say {
-  const own = { en: { ...en, id: "Item", ids: "Steps" }, de }[language];
-  const words: Record<string, string> = { ...terms, ...own };
-  const term = (name: string) =>
-    words[name] ?? name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
-  const say = (word: Word, ...values: (string | number)[]) =>
+  const words: Record<string, string> = { ...terms, ...{ en, de }[language] };
+  return sayBy(language, (name) => words[name] ?? spelledOut(name));
+}
+
+/** Adds a catalogue, whose words come first. */
+export function withWords<W extends string>(
+  say: Say,
+  catalogue: Record<Language, Record<W, string>>,
+): Say<W | Word> {
+  const words: Record<string, string> = catalogue[say.language];
+  return sayBy(say.language, (name) => words[name] ?? say.term(name));
+}
+
+function sayBy(language: Language, term: (name: string) => string): Say<string> {
+  const say = (word: string, ...values: (string | number)[]) =>
     term(word).replace(/\{(\d)\}/g, (_, at) => String(values[at]));
-  return Object.assign(say, { term });
+  return Object.assign(say, { term, language });
+}
+
+/** "add_step" becomes "Add step". */
+function spelledOut(name: string): string {
+  return name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
 }

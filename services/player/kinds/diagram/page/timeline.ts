@@ -5,11 +5,12 @@ import {
   type Patch,
   patched,
   type Sheet,
-} from "../../../practonaut/kinds/diagram/apps/page";
-import type { Board, Entry, Item, ItemKind } from "./types";
+} from "../../../../../practonaut/kinds/diagram/apps/page";
+import type { Board, DiagramEntry, Item, ItemKind } from "./types";
 
+/** An entry, with what is needed to describe it and to show the board before it. */
 export interface Moment {
-  entry: Entry;
+  entry: DiagramEntry;
   /** What it touched: as that is afterwards, or as it was if it is gone. */
   items: Item[];
   /** Those items as they were before it, unless they are new. */
@@ -20,12 +21,13 @@ export interface Moment {
   back: Patch;
 }
 
-export function itemsOf(board: Board): Item[] {
+function itemsOf(board: Board): Item[] {
   return Object.entries(board).flatMap(([list, items]) =>
     items.map((item) => ({ ...item, list: list as ItemKind })),
   );
 }
 
+/** Holds the latest state, and works out earlier ones by taking entries back. */
 export class Timeline {
   readonly moments: Moment[] = [];
   readonly items: Map<string, Item>;
@@ -66,7 +68,7 @@ export class Timeline {
     return items;
   }
 
-  async add(entry: Entry): Promise<void> {
+  async add(entry: DiagramEntry): Promise<void> {
     const before = this.parts;
     this.hostParts = patched(this.hostParts, entry.patch);
     this.parts = this.sheet ? await this.drawn(entry, this.sheet) : this.hostParts;
@@ -92,7 +94,7 @@ export class Timeline {
     return new Map(found.map((item) => [item.id, item]));
   }
 
-  private async drawn({ action, undoes, name }: Entry, sheet: Sheet): Promise<Parts> {
+  private async drawn({ action, undoes, name }: DiagramEntry, sheet: Sheet): Promise<Parts> {
     if (action) return patched(this.parts, await sheet.perform(action));
     let parts = name === "reset" ? this.start : this.hostParts;
     if (undoes) {

@@ -1,6 +1,6 @@
 /** A button that asks before it discards something. */
 import { useId, useRef } from "react";
-import { useShell } from "../shared";
+import { useShell } from "../../../../page/shell";
 import { useSay } from "./words";
 
 interface Props {

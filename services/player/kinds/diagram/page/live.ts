@@ -1,18 +1,22 @@
-/** The real editor on a session: it hands over each finished gesture, and shows each new entry. */
+/** The real editor on a session: it submits each finished gesture, and shows each new entry. */
 import {
   type AppPage,
   between,
   type Editor,
-  type EditorOptions,
   isEmpty,
   type Parts,
   patched,
-} from "../../../practonaut/kinds/diagram/apps/page";
-import { Failure } from "./api";
-import { Observable } from "./observable";
+} from "../../../../../practonaut/kinds/diagram/apps/page";
+import { Failure } from "../../../page/api";
+import { Observable } from "../../../page/observable";
+import type { SessionInfo, SessionStart } from "../../../page/types";
+import type { Say } from "../../../page/words";
+import type { Live, StageOptions } from "../../page/contract";
 import { Session } from "./session";
+import { summaryOf } from "./summaries";
 import type { Timeline } from "./timeline";
-import type { Item, SessionInfo, SessionStart } from "./types";
+import type { DiagramEntry, DiagramStart, Item } from "./types";
+import { aboutDiagrams } from "./words";
 
 export async function loadApp(app: string): Promise<AppPage> {
   const href = `/apps/${app}/page.css`;
@@ -25,33 +29,52 @@ export async function loadApp(app: string): Promise<AppPage> {
   return page;
 }
 
-export class Live extends Observable {
+/** A narrower window would otherwise leave the board off screen. Gives a way to stop. */
+function keepInView(editor: Editor, container: HTMLElement): () => void {
+  let width = container.clientWidth;
+  const observer = new ResizeObserver(() => {
+    if (container.clientWidth && container.clientWidth !== width) editor.fit();
+    width = container.clientWidth;
+  });
+  observer.observe(container);
+  return () => observer.disconnect();
+}
+
+/** Keeps one editor and one `Session` in step, in both directions. */
+export class LiveEditor extends Observable implements Live {
   /** The revision that the slider shows, or null for the latest. */
   viewing: number | null = null;
   private readonly closing = new AbortController();
   /** Calls on the editor must not overlap, so each waits here for the one before. */
-  private turns = Promise.resolve();
+  private queue = Promise.resolve();
   private isSyncQueued = false;
 
-  static async open(start: SessionStart, container: HTMLElement, options: EditorOptions) {
+  static async open(sent: SessionStart, container: HTMLElement, options: StageOptions) {
+    const start = sent as DiagramStart;
     const page = await loadApp(start.info.app);
     const session = await Session.acquire(start, page);
     const editor = await page.mountEditor(container, options);
     const { parts } = session.timeline;
     await editor.show(parts);
-    return new Live(session, editor, page, parts);
+    return new LiveEditor(session, editor, start.actions, page, parts, container);
   }
 
   private constructor(
     readonly session: Session,
     readonly editor: Editor,
+    readonly actions: DiagramStart["actions"],
     private readonly page: AppPage,
     /** What the editor holds, apart from a gesture under way. */
     private shown: Parts,
+    container: HTMLElement,
   ) {
     super();
     const { signal } = this.closing;
-    signal.onabort = session.subscribe(() => this.changed());
+    signal.addEventListener(
+      "abort",
+      session.subscribe(() => this.changed()),
+    );
+    signal.addEventListener("abort", keepInView(editor, container));
     addEventListener("beforeunload", this.beforeLeaving, { signal });
     editor.onGesture(() => this.sync());
     this.sync();
@@ -59,6 +82,10 @@ export class Live extends Observable {
 
   get info(): SessionInfo {
     return this.session.info;
+  }
+
+  get entries(): DiagramEntry[] {
+    return this.timeline.moments.map(({ entry }) => entry);
   }
 
   get timeline(): Timeline {
@@ -82,17 +109,26 @@ export class Live extends Observable {
     this.changed();
   }
 
-  /** Ends any typing, and returns once the host has all that the person has done. */
+  summaryOf(revision: number, say: Say): string {
+    const moment = this.timeline.moments[revision - 1];
+    return moment ? summaryOf(moment, aboutDiagrams(say)) : "";
+  }
+
+  configure(options: StageOptions): void {
+    this.editor.configure(options);
+  }
+
+  /** Ends any typing, and requeue once the host has all that the person has done. */
   async flush(): Promise<void> {
-    await this.inTurn(() => this.handOver(true));
+    await this.enqueue(() => this.submitEdits(true));
     await this.session.sent();
-    await this.inTurn(() => this.catchUp());
+    await this.enqueue(() => this.catchUp());
   }
 
   /** Brings the board into view if the last change has left it, wherever the person has scrolled. */
   async reveal(revision: number): Promise<void> {
     await this.until(() => this.timeline.revision >= revision);
-    await this.inTurn(async () => {
+    await this.enqueue(async () => {
       await this.catchUp();
       if (!this.editor.showsAll()) this.editor.fit();
     });
@@ -100,8 +136,8 @@ export class Live extends Observable {
 
   /** The drawing as the app in this browser saves it, unsent edits included. It needs no server. */
   async export(): Promise<Blob> {
-    await this.inTurn(async () => {
-      await this.handOver(true);
+    await this.enqueue(async () => {
+      await this.submitEdits(true);
       await this.catchUp();
     });
     const sheet = await (await this.page.createWorkbench()).open(this.shown);
@@ -110,9 +146,9 @@ export class Live extends Observable {
 
   /** Keeps what is being typed. After that, nothing is taken from the editor any more. */
   close(): Promise<void> {
-    return this.inTurn(async () => {
+    return this.enqueue(async () => {
       try {
-        await this.handOver(true);
+        await this.submitEdits(true);
       } finally {
         this.closing.abort();
         this.editor.close();
@@ -125,7 +161,7 @@ export class Live extends Observable {
   private readonly beforeLeaving = (event: Event) => {
     if (!this.editor.hasUntaken()) return;
     event.preventDefault();
-    this.inTurn(() => this.handOver(true));
+    this.enqueue(() => this.submitEdits(true));
   };
 
   private changed(): void {
@@ -137,20 +173,20 @@ export class Live extends Observable {
   private sync(): void {
     if (this.isSyncQueued) return;
     this.isSyncQueued = true;
-    this.inTurn(async () => {
+    this.enqueue(async () => {
       this.isSyncQueued = false;
-      await this.handOver(false);
+      await this.submitEdits(false);
       await this.catchUp();
     });
   }
 
-  private inTurn(work: () => Promise<void>): Promise<void> {
-    const done = this.turns.then(() => (this.closing.signal.aborted ? undefined : work()));
-    this.turns = done.catch(reportError);
+  private enqueue(work: () => Promise<void>): Promise<void> {
+    const done = this.queue.then(() => (this.closing.signal.aborted ? undefined : work()));
+    this.queue = done.catch(reportError);
     return done;
   }
 
-  private async handOver(endTyping: boolean): Promise<void> {
+  private async submitEdits(endTyping: boolean): Promise<void> {
     const base = this.shown;
     const patch = await this.editor.take(endTyping);
     if (isEmpty(patch)) return;

@@ -1,9 +1,13 @@
 /** The board without a pointer or sight: a form for each action, and the board as text. */
+
 import { type SubmitEvent, useState } from "react";
-import { call } from "./api";
-import type { Live } from "./live";
-import { nameOf, useOneAtATime, useShell } from "./shared";
+import { call } from "../../../page/api";
+import { useOneAtATime } from "../../../page/hooks";
+import type { LiveEditor } from "./live";
+import { nameOf } from "./names";
+import { TextView } from "./text-view";
 import type { Item, ItemKind, Parameter } from "./types";
+import { useSay } from "./words";
 
 const LISTS: Record<string, ItemKind[]> = {
   step: ["steps"],
@@ -17,14 +21,18 @@ function isNumber({ kind }: Parameter): boolean {
   return kind === "coordinate" || kind === "size";
 }
 
-export function ActionForm({
-  live,
-  actions,
-}: {
-  live: Live;
-  actions: Record<string, Parameter[]>;
-}) {
-  const { say } = useShell();
+export function Forms({ live }: { live: LiveEditor }) {
+  return (
+    <>
+      {!live.isReadOnly && <ActionForm live={live} />}
+      <TextView live={live} />
+    </>
+  );
+}
+
+function ActionForm({ live }: { live: LiveEditor }) {
+  const { actions } = live;
+  const say = useSay();
   const run = useOneAtATime();
   // Once applied, the form waits for new input, so that a second Enter does nothing.
   const [isApplied, setApplied] = useState(false);
@@ -73,7 +81,7 @@ export function ActionForm({
 }
 
 function Field({ parameter, items }: { parameter: Parameter; items: Map<string, Item> }) {
-  const { say } = useShell();
+  const say = useSay();
   const { name, kind, required, choices } = parameter;
   const title = `${say.term(name)}${required ? "" : ` (${say("optional")})`}`;
   if (isNumber(parameter) || kind === "text") {
@@ -103,47 +111,5 @@ function Field({ parameter, items }: { parameter: Parameter; items: Map<string, 
         ))}
       </select>
     </label>
-  );
-}
-
-export function TextView({ live }: { live: Live }) {
-  const { say } = useShell();
-  const [open, setOpen] = useState(false);
-  const items = open ? live.items : new Map<string, Item>();
-  const details = (item: Item) => {
-    const [x, y, width, height] = [item.x, item.y, item.width, item.height].map((n) =>
-      Math.round(n ?? 0),
-    );
-    const frame = item.frame && say("inFrame", nameOf(items.get(item.frame), items, say));
-    const facts = [
-      item.shape && say.term(item.shape),
-      item.event && say.term(item.event),
-      item.fill && say.term(item.fill),
-      `x ${x}, y ${y}, ${width} × ${height}`,
-      frame,
-      item.groups && say("grouped"),
-    ];
-    const flowFacts = [item.condition, item.is_default && say("defaultFlow")];
-    return (item.list === "arrows" ? flowFacts : facts).filter(Boolean).join(" · ");
-  };
-  return (
-    <details onToggle={(event) => setOpen(event.currentTarget.open)}>
-      <summary>{say("textView")}</summary>
-      {Array.from(
-        Map.groupBy(items.values(), (item) => item.list),
-        ([list, listed]) => (
-          <div key={list}>
-            <h3>{say(list)}</h3>
-            <ul>
-              {listed.map((item) => (
-                <li key={item.id}>
-                  {nameOf(item, items, say)} <small>{details(item)}</small>
-                </li>
-              ))}
-            </ul>
-          </div>
-        ),
-      )}
-    </details>
   );
 }

@@ -1,5 +1,5 @@
 /** The finished takes of a draft: what each did, and what can be done with it. */
-import { Button, Picture } from "../shared";
+import { Button, Picture } from "../../../../page/controls";
 import { ConfirmedButton } from "./confirm";
 import { linkTo } from "./links";
 import type { DraftModel } from "./model";

@@ -1,9 +1,10 @@
 /** A take that is under way, in the real editor. */
-import { ActionForm, TextView } from "../forms";
-import { History } from "../history";
-import type { Live } from "../live";
-import { Button } from "../shared";
-import { Stage } from "../stage";
+
+import { Button } from "../../../../page/controls";
+import { History } from "../../../../page/history";
+import { Stage } from "../../../../page/stage";
+import type { LiveEditor } from "../live";
+import { stage } from "../stage";
 import { ConfirmedButton } from "./confirm";
 import type { DraftModel } from "./model";
 import type { Draft, Recording } from "./types";
@@ -15,7 +16,7 @@ interface Props {
   recording: Recording;
 }
 
-async function drawingOf(live: Live) {
+async function drawingOf(live: LiveEditor) {
   await live.flush();
   const { revision } = live.timeline;
   return { revision, document: await (await live.export()).text() };
@@ -36,8 +37,8 @@ export function RecordingScreen({ model, draft, recording }: Props) {
     />
   );
   return (
-    <Stage session={session} instead={cancel}>
-      {(live, start) => (
+    <Stage stageOf={() => stage} session={session} instead={cancel}>
+      {(live) => (
         <>
           <h1>{say("take", number)}</h1>
           <p>{say("takeLead")}</p>
@@ -53,8 +54,7 @@ export function RecordingScreen({ model, draft, recording }: Props) {
             {cancel}
           </div>
           <History live={live} />
-          <ActionForm live={live} actions={start.actions} />
-          <TextView live={live} />
+          <stage.Forms live={live} />
         </>
       )}
     </Stage>

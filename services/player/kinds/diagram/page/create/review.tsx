@@ -1,6 +1,8 @@
 /** The goal that the server has made of the takes, to be trimmed, named and saved. */
 import type { ChangeEvent, SubmitEvent } from "react";
-import { Banner, Button, Tick, useShell } from "../shared";
+import { Banner } from "../../../../page/banners";
+import { Button, Tick } from "../../../../page/controls";
+import { useShell } from "../../../../page/shell";
 import { ConfirmedButton } from "./confirm";
 import { linkTo } from "./links";
 import type { DraftModel } from "./model";

@@ -1,6 +1,9 @@
 /** The list of tasks. */
-import { call, go, insist } from "./api";
-import { Button, Picture, useLoaded, useShell } from "./shared";
+import { call, insist } from "./api";
+import { Button, Picture } from "./controls";
+import { useLoaded } from "./hooks";
+import { go } from "./routing";
+import { useShell } from "./shell";
 
 interface Card {
   id: string;
@@ -19,18 +22,23 @@ export async function openTask(task: string, language: string): Promise<void> {
 export function Tasks() {
   const { say, language } = useShell();
   const cards = useLoaded(() => insist<Card[]>("tasks", { language }), [language]);
-  const shelfOf = (card: Card) =>
-    card.own ? say("own") : card.candidate ? say("candidates") : (card.name.split("/")[0] ?? "");
-  const ownFirst = cards?.toSorted((a, b) => Number(!a.own) - Number(!b.own));
+  const headingOf = (card: Card) => {
+    if (card.own) return say("own");
+    return card.candidate ? say("candidates") : (card.name.split("/")[0] ?? "");
+  };
+  const ownFirst = cards && [
+    ...cards.filter((card) => card.own),
+    ...cards.filter((card) => !card.own),
+  ];
   return (
     <div className="page">
       <h1>{say("tasks")}</h1>
       {!cards && <p>{say("loading")}</p>}
-      {Array.from(Map.groupBy(ownFirst ?? [], shelfOf), ([shelf, shelved]) => (
-        <section key={shelf}>
-          <h2>{shelf}</h2>
+      {Array.from(Map.groupBy(ownFirst ?? [], headingOf), ([heading, listed]) => (
+        <section key={heading}>
+          <h2>{heading}</h2>
           <ul className="cards">
-            {shelved.map((card) => (
+            {listed.map((card) => (
               <li key={card.id}>
                 <Button onPress={() => openTask(card.id, language)}>
                   <Picture svg={card.preview} alt="" />

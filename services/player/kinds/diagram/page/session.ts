@@ -1,6 +1,6 @@
 /**
  * All that the page knows of a session: its history, and the person's edits on their way into it.
- * It outlasts the editor for as long as an edit is unsent, or waits for the person's word.
+ * It outlasts the editor for as long as an edit is unsent, or waits for the person's decision.
  */
 import {
   type AppPage,
@@ -9,11 +9,12 @@ import {
   type Patch,
   patched,
   type Rebased,
-} from "../../../practonaut/kinds/diagram/apps/page";
-import { Failure, insist, type News, pause, watch } from "./api";
-import { Observable } from "./observable";
+} from "../../../../../practonaut/kinds/diagram/apps/page";
+import { Failure, insist, pause, type Update, watch } from "../../../page/api";
+import { Observable } from "../../../page/observable";
+import type { SessionInfo } from "../../../page/types";
 import { Timeline } from "./timeline";
-import type { SessionInfo, SessionStart } from "./types";
+import type { DiagramEntry, DiagramStart } from "./types";
 
 const OUTAGE_MILLISECONDS = 1000;
 
@@ -48,6 +49,7 @@ addEventListener("beforeunload", (event) => {
   if ([...opened.values()].some(wouldLoseWork)) event.preventDefault();
 });
 
+/** Follows the history, and sends each edit once it has been moved onto the latest revision. */
 export class Session extends Observable {
   connection: "open" | "lost" | "deleted" = "open";
   conflicts: Conflict[] = [];
@@ -60,7 +62,7 @@ export class Session extends Observable {
   private receiving = Promise.resolve();
 
   /** For an editor, which calls `release` when it is done. */
-  static async acquire(start: SessionStart, page: AppPage): Promise<Session> {
+  static async acquire(start: DiagramStart, page: AppPage): Promise<Session> {
     const workbench = start.document === null ? null : await page.createWorkbench();
     const parts = (await workbench?.load(start.document ?? "")) ?? start.parts;
     const timeline = new Timeline(start.board, start.parts, parts, await workbench?.open(parts));
@@ -78,8 +80,8 @@ export class Session extends Observable {
     private readonly page: AppPage,
   ) {
     super();
-    this.stopWatching = watch(info.id, (news) => {
-      this.receiving = this.receiving.then(() => this.receive(news)).catch(reportError);
+    this.stopWatching = watch<DiagramEntry>(info.id, (update) => {
+      this.receiving = this.receiving.then(() => this.receive(update)).catch(reportError);
     });
   }
 
@@ -135,12 +137,12 @@ export class Session extends Observable {
     sessionChanges.notify();
   }
 
-  private async receive(news: News | Failure): Promise<void> {
-    if (news instanceof Failure) {
-      this.connection = news.code === "no_session" ? "deleted" : "lost";
+  private async receive(update: Update<DiagramEntry> | Failure): Promise<void> {
+    if (update instanceof Failure) {
+      this.connection = update.code === "no_session" ? "deleted" : "lost";
     } else {
-      for (const entry of news.entries) await this.timeline.add(entry);
-      this.info = news.info;
+      for (const entry of update.entries) await this.timeline.add(entry);
+      this.info = update.info;
       this.connection = "open";
       for (const conflict of this.conflicts) conflict.offer = await this.rebased(conflict.edit);
     }
@@ -175,7 +177,7 @@ export class Session extends Observable {
     }
   }
 
-  /** False if the host was ahead of `base`. Either way, the timeline has its news afterwards. */
+  /** False if the host was ahead of `base`. Either way, the timeline is up to date afterwards. */
   private async commit(patch: Patch, base: number): Promise<boolean> {
     const request = { session: this.info.id, patch, base, request: crypto.randomUUID() };
     for (;;) {

@@ -1,9 +1,9 @@
 /** A finished take in the real editor, to look at. */
 import { useEffect, useRef, useState } from "react";
-import type { Editor, EditorOptions } from "../../../../practonaut/kinds/diagram/apps/page";
-import { insist } from "../api";
+import type { Editor, EditorOptions } from "../../../../../../practonaut/kinds/diagram/apps/page";
+import { insist } from "../../../../page/api";
+import { useShell } from "../../../../page/shell";
 import { loadApp } from "../live";
-import { useShell } from "../shared";
 import { linkTo } from "./links";
 import type { Draft } from "./types";
 import { useSay } from "./words";

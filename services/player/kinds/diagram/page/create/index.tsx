@@ -1,7 +1,8 @@
 /** Makes a task, from two uploaded drawings or by recording. It picks the screen that a draft is at. */
 import { useEffect, useState } from "react";
-import { useChanges } from "../observable";
-import { usePlace, useShell } from "../shared";
+import { usePlace } from "../../../../page/hooks";
+import { useChanges } from "../../../../page/observable";
+import { useShell } from "../../../../page/shell";
 import { Beginning } from "./beginning";
 import { DraftModel } from "./model";
 import { RecordingScreen } from "./recording";

@@ -1,12 +1,12 @@
 /** Puts an entry of the history into words, with the names that things had then. */
-import { nameOf } from "./shared";
+import { nameOf } from "./names";
 import type { Moment } from "./timeline";
 import type { Item } from "./types";
-import type { Say, Word } from "./words";
+import type { DiagramSay, DiagramWord } from "./words";
 
 const MOST_NAMED = 3;
 // The first that fits names an edit: a new label may also resize its step, and a resize move it.
-const VERBS: [Word, (keyof Item)[]][] = [
+const VERBS: [DiagramWord, (keyof Item)[]][] = [
   ["didRename", ["label", "name"]],
   ["didReconnect", ["from", "to"]],
   ["didRestyle", ["shape", "stroke", "fill", "heads"]],
@@ -15,7 +15,7 @@ const VERBS: [Word, (keyof Item)[]][] = [
   ["didRegroup", ["groups"]],
 ];
 
-export function summaryOf(moment: Moment, say: Say): string {
+export function summaryOf(moment: Moment, say: DiagramSay): string {
   const { entry, items, ends } = moment;
   // Arrows that only follow their step would drown it out.
   const steps = items.filter((item) => item.list !== "arrows");
@@ -29,7 +29,7 @@ export function summaryOf(moment: Moment, say: Say): string {
   return clauses.join("; ") || say.term(entry.name);
 }
 
-function verbFor(item: Item, { entry, earlier }: Moment): Word {
+function verbFor(item: Item, { entry, earlier }: Moment): DiagramWord {
   const old = earlier.get(item.id);
   if (!old) return "didAdd";
   if (entry.removed.includes(item.id)) return "didDelete";

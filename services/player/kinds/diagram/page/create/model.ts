@@ -1,9 +1,9 @@
 /** The one owner of an open draft's state: what the server has, and the edits on their way to it. */
-import { call, insist } from "../api";
-import { Observable } from "../observable";
+import { call, insist } from "../../../../page/api";
+import { Observable } from "../../../../page/observable";
 import type { Choice, Draft, Field, Option, Review } from "./types";
 
-// So often it asks what other tabs have done.
+// How often it asks what other tabs have done.
 const POLL_MILLISECONDS = 1000;
 
 interface Edits {
@@ -23,6 +23,7 @@ function since<T extends object>(now: T, sent: T): T {
   return Object.fromEntries(newer) as T;
 }
 
+/** Shows the person's edits at once, and keeps sending them until the server has them. */
 export class DraftModel extends Observable {
   /** Undefined before the first answer, and null once the draft has been discarded. */
   stored: Draft | null | undefined;
@@ -69,7 +70,7 @@ export class DraftModel extends Observable {
     return this.unsent.options[option] ?? this.stored?.[option] ?? false;
   }
 
-  /** The server's word, but for a click that it has not reviewed yet. */
+  /** As the server's review has it, unless the person has clicked it since. */
   isAsked(choice: Choice): boolean {
     if (choice.dependent) return false;
     const stored = this.isReviewCurrent ? undefined : this.stored?.ticks[choice.key];
@@ -185,7 +186,7 @@ export class DraftModel extends Observable {
     }
   }
 
-  /** Sends the edits, or else asks for news. */
+  /** Sends the edits, or else asks what has changed. */
   private sync(): Promise<void> {
     if (this.isSyncDue) return this.syncing;
     this.isSyncDue = true;

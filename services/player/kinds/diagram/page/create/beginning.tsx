@@ -1,11 +1,15 @@
 /** Create's first screen: the ways to begin a draft, and the unfinished ones. */
 import { useReducer, useState } from "react";
-import { call, Failure, insist } from "../api";
-import { Tick, useLoaded, useShell } from "../shared";
+import { call, Failure, insist } from "../../../../page/api";
+import { Tick } from "../../../../page/controls";
+import { useLoaded } from "../../../../page/hooks";
+import { useShell } from "../../../../page/shell";
 import { ConfirmedButton } from "./confirm";
 import { linkTo } from "./links";
 import type { App, Draft } from "./types";
 import { useSay } from "./words";
+
+const BYTES_IN_A_MIB = 2 ** 20;
 
 interface Overview {
   drafts: Draft[];
@@ -44,7 +48,10 @@ export function Beginning({ note }: { note?: string }) {
   };
   const upload = async (file: File) => {
     if (file.size > overview.most_bytes) {
-      throw new Failure("bad_input", say("tooLarge", file.name, overview.most_bytes / 2 ** 20));
+      throw new Failure(
+        "bad_input",
+        say("tooLarge", file.name, overview.most_bytes / BYTES_IN_A_MIB),
+      );
     }
     return { name: file.name, data: await inBase64(file) };
   };

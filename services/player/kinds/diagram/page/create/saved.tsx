@@ -1,6 +1,8 @@
 /** The task as it was saved, and what to do with it next. */
-import { openTask } from "../lists";
-import { Button, useShell } from "../shared";
+
+import { Button } from "../../../../page/controls";
+import { useShell } from "../../../../page/shell";
+import { openTask } from "../../../../page/tasks";
 import { linkTo } from "./links";
 import { SentenceList } from "./takes";
 import type { Saved } from "./types";

@@ -1,5 +1,6 @@
 /** Create's own words, in English and German. */
-import { useShell } from "../shared";
+import { useShell } from "../../../../page/shell";
+import { type Say, withWords } from "../../../../page/words";
 
 const en = {
   create: "Create",
@@ -159,9 +160,6 @@ const de: typeof en = {
   benchIt: "Für einen Bench",
 };
 
-export type Word = keyof typeof en;
-
-export function useSay(): (word: Word, ...values: (string | number)[]) => string {
-  const words = { en, de }[useShell().language];
-  return (word, ...values) => words[word].replace(/\{(\d)\}/g, (_, at) => String(values[at]));
+export function useSay(): Say<keyof typeof en> {
+  return withWords(useShell().say, { en, de });
 }

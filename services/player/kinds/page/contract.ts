@@ -1,0 +1,51 @@
+/** What a kind of app provides to the Player's page. */
+import type { ReactNode } from "react";
+import type { Observable } from "../../page/observable";
+import type { Entry, SessionInfo, SessionStart, Verdict } from "../../page/types";
+import type { Language, Say } from "../../page/words";
+
+export interface StageOptions {
+  theme: "light" | "dark";
+  language: Language;
+  readOnly: boolean;
+}
+
+/** A session that is on screen in its app. It notifies whenever one of its fields has changed. */
+export interface Live extends Observable {
+  readonly info: SessionInfo;
+  /** The history so far. The entry of revision 1 comes first. */
+  readonly entries: readonly Entry[];
+  /** The revision that the slider shows, or null for the latest. */
+  readonly viewing: number | null;
+  readonly isReadOnly: boolean;
+  /** Shows the session as it was at that revision. */
+  view(revision: number): void;
+  /** What the entry of that revision did, in a few words. */
+  summaryOf(revision: number, say: Say): string;
+  /** Returns once the host has all that the person has done. */
+  flush(): Promise<void>;
+  /** The file that `practonaut check` can judge. */
+  export(): Promise<Blob>;
+  configure(options: StageOptions): void;
+  /** Takes the app off the screen, and loses none of the person's work. */
+  close(): Promise<void>;
+}
+
+/** How a kind shows a session. Its components are given only what its own `open` has returned. */
+export interface KindStage<L extends Live = Live> {
+  open(start: SessionStart, container: HTMLElement, options: StageOptions): Promise<L>;
+  /** Drawn over the app, to point at errors and at the latest change. */
+  Marks(props: { live: L; verdict?: Verdict }): ReactNode;
+  /** Its own banners for the session. */
+  Notices(props: { live: L }): ReactNode;
+  /** The end of the side panel: ways to read and to act without sight or a pointer. */
+  Forms(props: { live: L }): ReactNode;
+}
+
+export interface KindPage {
+  stage: KindStage;
+  /** Its screens under Create. */
+  Create(): ReactNode;
+  /** Banners for its sessions that are no longer on screen. */
+  UnattendedNotices(): ReactNode;
+}
