@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import grpc
@@ -10,12 +9,8 @@ from cachetools import LRUCache
 
 from practonaut.base.errors import BadInput, NoVerdict
 from practonaut.runtime import wire
-from practonaut.services.checker.kinds.diagram.history.replay import Replay
-from practonaut.services.checker.kinds.diagram.judging.verdicts import (
-    trusted_rubric,
-    verdict_on_file,
-    verdict_on_replay,
-)
+from practonaut.services.checker.histories import CheckedHistory
+from practonaut.services.checker.kinds import judge_of
 from practonaut.v1.checker_pb2 import FileCheck, HistoryCheck
 from practonaut.v1.verdict_pb2 import Verdict
 from practonaut.v1.world_pb2 import World
@@ -24,50 +19,60 @@ Context = grpc.aio.ServicerContext[Any, Verdict]
 
 # A smaller request takes less time than handing it to a thread would.
 _LARGE_BYTES = 100_000
+# The kept histories may hold so many items and entries in all.
+_CACHE_SIZE = 500_000
+# Even an empty history takes as much memory as so many items.
+_LEAST_SIZE = 500
 
 
-class Checker:
+class CheckerServicer:
+    """Gives verdicts. It keeps each running session's replay, so a check sends only new entries."""
+
     def __init__(self) -> None:
-        # Sized in items and entries, with a least weight for each session.
-        self._replays: LRUCache[str, Replay] = LRUCache(
-            500_000, lambda replay: 500 + len(replay.items) + replay.revision
-        )
+        self._histories: LRUCache[str, CheckedHistory] = LRUCache(_CACHE_SIZE, _size_of)
 
     async def CheckWorld(self, world: World, context: Context) -> Verdict:
-        return await _answer(partial(verdict_on_file, world, world.document), world, context)
+        def work() -> Verdict:
+            return judge_of(world).verdict_on_file(world.document, every_error=False)
+
+        return await _answer(work, world, context)
 
     async def CheckFile(self, request: FileCheck, context: Context) -> Verdict:
-        work = partial(verdict_on_file, request.world, request.document, request.every_error)
+        def work() -> Verdict:
+            judge = judge_of(request.world)
+            return judge.verdict_on_file(request.document, every_error=request.every_error)
+
         return await _answer(work, request, context)
 
     async def CheckHistory(self, request: HistoryCheck, context: Context) -> Verdict:
-        replay = self._replays.pop(request.session, None) if request.after else None
-        if request.after and (replay is None or replay.position != request.after):
+        history = self._histories.pop(request.session, None) if request.after else None
+        if request.after and (history is None or history.position != request.after):
             await context.abort(grpc.StatusCode.NOT_FOUND, "Send the whole history.")
 
         def work() -> Verdict:
-            nonlocal replay
-            replay = replay or Replay(trusted_rubric(request.world), request.history.start)
-            for entry in request.history.entries:
-                replay.step(entry)
+            nonlocal history
+            history = history or CheckedHistory(request.world, request.history.start)
+            history.extend(request.history.entries)
             if request.session:
-                replay.refresh_looks()
+                history.replay.catch_up()
             else:
-                replay.confirm(request.export if request.HasField("export") else None)
-            return verdict_on_replay(replay, request.language, trace=request.trace)
+                history.replay.confirm(request.export if request.HasField("export") else None)
+            return history.replay.verdict(request.language, trace=request.trace)
 
         verdict = await _answer(work, request, context)
-        if request.session and replay:
-            self._replays[request.session] = replay
+        if request.session and history:
+            self._histories[request.session] = history
         return verdict
+
+
+def _size_of(history: CheckedHistory) -> int:
+    return _LEAST_SIZE + history.replay.size + history.revision
 
 
 async def _answer(work: Callable[[], Verdict], request: Any, context: Context) -> Verdict:
     try:
         return await asyncio.to_thread(work) if request.ByteSize() > _LARGE_BYTES else work()
-    except (BadInput, NoVerdict) as error:
-        codes = grpc.StatusCode
-        status = (
-            codes.INVALID_ARGUMENT if isinstance(error, BadInput) else codes.FAILED_PRECONDITION
-        )
-        await context.abort(status, str(error)[: wire.LONGEST_MESSAGE])
+    except BadInput as error:
+        await context.abort(grpc.StatusCode.INVALID_ARGUMENT, str(error)[: wire.LONGEST_MESSAGE])
+    except NoVerdict as error:
+        await context.abort(grpc.StatusCode.FAILED_PRECONDITION, str(error)[: wire.LONGEST_MESSAGE])

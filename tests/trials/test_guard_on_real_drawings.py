@@ -9,10 +9,10 @@ import pytest
 from practonaut.kinds.diagram.apps import items_of, read_document
 from practonaut.kinds.diagram.authoring.drafts import Options, draft_from
 from practonaut.kinds.diagram.board.graph import graph_of
-from practonaut.services.checker.kinds.diagram.judging.verdicts import verdict_on_file
 from practonaut.v1.history_pb2 import MODEL_ONLY
 from tests.boards import client_on, with_new_ids, world
 from tests.kinds.diagram.checker import excalidraw_mutants as mutants
+from tests.kinds.diagram.checker.judged import verdict_on_file
 from tests.kinds.diagram.checker.rendering import Oracle
 from tests.trials.test_real_drawings import samples
 

@@ -1,1 +1,15 @@
-"""How each kind of app is judged."""
+"""The table of how each kind of app is judged. The rest of the checker knows no kind by name."""
+
+from collections.abc import Callable
+
+from practonaut.kinds import kind_of
+from practonaut.services.checker.kinds.contract import Judge
+from practonaut.services.checker.kinds.diagram.judge import DiagramJudge
+from practonaut.v1.world_pb2 import World
+
+_JUDGES: dict[str, Callable[[World], Judge]] = {"diagram": DiagramJudge}
+
+
+def judge_of(world: World) -> Judge:
+    """Raises `BadInput` if the world's goal cannot be trusted."""
+    return _JUDGES[kind_of(world.app).name](world)

@@ -8,10 +8,10 @@ from practonaut.kinds.diagram.apps import usable_document
 from practonaut.kinds.diagram.board.items import of_kind
 from practonaut.kinds.diagram.board.polylines import distance_to_line
 from practonaut.kinds.diagram.board.rects import Rect
-from practonaut.services.checker.kinds.diagram.judging.verdicts import verdict_on_file
 from practonaut.services.checker.kinds.diagram.parsers import read_file
 from practonaut.v1.board_pb2 import Arrow, Step
 from tests.kinds.diagram.checker.bpmn_changes import changed, changes_of
+from tests.kinds.diagram.checker.judged import verdict_on_file
 
 # For each item, its body and its label: the box, and how many pixels plainly change without it.
 MEASURE = """async ([svg, ids]) => {

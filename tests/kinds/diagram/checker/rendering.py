@@ -12,7 +12,7 @@ from PIL import Image, ImageChops
 
 from practonaut.base.errors import BadInput
 from practonaut.kinds.diagram.board.rects import Rect
-from practonaut.services.checker.kinds.diagram.judging.verdicts import verdict_on_file
+from tests.kinds.diagram.checker.judged import verdict_on_file
 
 # In any channel, out of 255.
 VISIBLE_DIFFERENCE = 12

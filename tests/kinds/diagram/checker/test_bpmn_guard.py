@@ -8,12 +8,12 @@ import pytest
 from practonaut.base.errors import BadInput
 from practonaut.kinds.diagram.apps import usable_document
 from practonaut.kinds.diagram.authoring.drafts import Options, draft_from, finished
-from practonaut.services.checker.kinds.diagram.judging.verdicts import verdict_on_file
 from practonaut.v1.host_pb2 import PIXELS
 from practonaut.validation.self_checks import problems_of
 from practonaut.worlds.instances import instance_of
 from tests.boards import client_on, world
 from tests.kinds.diagram.apps.bpmn_models import ORDERS, rewritten
+from tests.kinds.diagram.checker.judged import verdict_on_file
 from tests.pixels import Screen
 
 CASES = Path(__file__).with_name("bpmn_cases")

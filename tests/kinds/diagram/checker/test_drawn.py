@@ -10,10 +10,10 @@ import pytest
 
 from practonaut.kinds.diagram.authoring.drafts import Options, draft_from
 from practonaut.kinds.diagram.board.items import altered
-from practonaut.services.checker.kinds.diagram.judging.verdicts import verdict_on_file
 from practonaut.v1.history_pb2 import MODEL_ONLY, REAL_ENGINE
 from practonaut.worlds.instances import instance_of
 from tests.boards import arrow, classes, client_on, drawing, edited, step, text, unmet, world
+from tests.kinds.diagram.checker.judged import verdict_on_file
 from tests.kinds.diagram.checker.test_judging import BC, CONNECT, START, A, B, C, but, judged
 
 DRAWINGS = Path(__file__).parent / "drawings"

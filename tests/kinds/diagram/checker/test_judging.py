@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 
 from practonaut.base.errors import BadInput
 from practonaut.kinds.diagram.board.items import altered
-from practonaut.services.checker.kinds.diagram.judging.verdicts import verdict_on_file
 from practonaut.v1.board_pb2 import Arrow
 from tests.boards import (
     arrow,
@@ -22,6 +21,7 @@ from tests.boards import (
     with_new_ids,
     world,
 )
+from tests.kinds.diagram.checker.judged import verdict_on_file
 
 A, B, C = step("A"), step("B", 300), step("C", 300, 200, fill="#a5d8ff", groups=["g"])
 D, F = step("D", 600, 200, groups=["g"]), frame("F", 900, 0, 400, 300)

@@ -4,8 +4,8 @@ import pytest
 
 from practonaut.base.catalogue import LANGUAGES
 from practonaut.base.errors import BadInput
-from practonaut.services.checker.kinds.diagram.judging.verdicts import verdict_on_file
 from tests.boards import drawing, step, unmet, world
+from tests.kinds.diagram.checker.judged import verdict_on_file
 
 A, B, D = step("A"), step("B", 500), step("D", 700, 500)
 BETWEEN = {"between": {"step": "N", "from": "A", "to": "B"}}

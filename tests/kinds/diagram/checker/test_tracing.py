@@ -2,12 +2,8 @@
 
 import pytest
 
-from practonaut.services.checker.kinds.diagram.history.replay import Replay
+from practonaut.services.checker.kinds import judge_of
 from practonaut.services.checker.kinds.diagram.judging import tracing
-from practonaut.services.checker.kinds.diagram.judging.verdicts import (
-    trusted_rubric,
-    verdict_on_replay,
-)
 from tests.boards import client_on, drawing, step, world
 
 START = drawing(step("A"), step("B", 300), step("C", 600), step("D", 900))
@@ -97,16 +93,16 @@ def test_a_long_history_is_traced_by_judging_few_of_its_revisions(owner, monkeyp
     client.act_batch([move("C", 600, 300), move("C", 600, 0), *fidgeting, move("C", 600, 300)])
     client.act_batch([*fidgeting, rename("D", "Dee"), *fidgeting])
     history = owner.record(client.id).history
-    replay = Replay(trusted_rubric(CONNECTING), history.start)
+    replay = judge_of(CONNECTING).replay(history.start)
     for entry in history.entries:
-        replay.step(entry)
+        replay.apply(entry)
     judged = []
     board_at = tracing.Revisions.board_at
     monkeypatch.setattr(tracing, "_EFFORT", 500)
     monkeypatch.setattr(
         tracing.Revisions, "board_at", lambda self, at: judged.append(at) or board_at(self, at)
     )
-    verdict = verdict_on_replay(replay, "en", trace=True)
+    verdict = replay.verdict("en", trace=True)
     assert causes(verdict) == [("missing_arrow", 0), ("place", 203), ("label", 404)]
     assert verdict.sampled
     assert len(judged) < 40

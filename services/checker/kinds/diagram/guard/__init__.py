@@ -13,7 +13,8 @@ from practonaut.services.checker.kinds.diagram.guard import (
     visibility,
 )
 from practonaut.services.checker.kinds.diagram.guard.guarded_items import guarded_items
-from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate, RawMistake
+from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
+from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMistake
 
 
 def mistakes_of_rest(candidate: Candidate) -> Iterator[RawMistake]:

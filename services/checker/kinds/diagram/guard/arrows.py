@@ -6,13 +6,9 @@ from practonaut.services.checker.kinds.diagram.guard import fields
 from practonaut.services.checker.kinds.diagram.guard.guarded_items import GuardedItem
 from practonaut.services.checker.kinds.diagram.guard.nodes import changed
 from practonaut.services.checker.kinds.diagram.guard.routes import is_bent
-from practonaut.services.checker.kinds.diagram.matching.candidate import (
-    Candidate,
-    RawMistake,
-    RoleRef,
-    mistake,
-)
+from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
 from practonaut.services.checker.kinds.diagram.matching.connections import Connection, by_ends
+from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMistake, RoleRef, mistake
 
 
 def mistakes(candidate: Candidate) -> Iterator[RawMistake]:

@@ -5,7 +5,8 @@ from hashlib import sha256
 
 from practonaut.kinds.diagram.board.graph import UNDRAWN, Edge, Looks, Node
 from practonaut.services.checker.kinds.diagram.guard.guarded_items import GuardedItem
-from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate, RawMistake
+from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
+from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMistake
 from practonaut.services.checker.kinds.diagram.matching.rubric import Rubric, item_kind
 from practonaut.services.checker.kinds.diagram.rendering.painter import Field
 

@@ -7,8 +7,9 @@ from typing import Any
 
 from practonaut.kinds.diagram.board.graph import Edge, Node
 from practonaut.kinds.diagram.goals.resolving import FOR_NEW
-from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate, RawMistake
+from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
 from practonaut.services.checker.kinds.diagram.matching.connections import Connection
+from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMistake
 
 
 @dataclass(slots=True)

@@ -14,7 +14,8 @@ from practonaut.kinds.diagram.board.polylines import (
 )
 from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.services.checker.kinds.diagram.guard.guarded_items import GuardedItem, label_holder
-from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate, RawMistake
+from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
+from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMistake
 from practonaut.services.checker.kinds.diagram.rendering.board import Rendering, box_of
 from practonaut.services.checker.kinds.diagram.rendering.painter import Drawn, Label
 

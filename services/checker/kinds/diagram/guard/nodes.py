@@ -11,8 +11,8 @@ from practonaut.kinds.diagram.board.polylines import angle_between
 from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.services.checker.kinds.diagram.guard import fields
 from practonaut.services.checker.kinds.diagram.guard.guarded_items import GuardedItem
-from practonaut.services.checker.kinds.diagram.matching.candidate import (
-    Candidate,
+from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
+from practonaut.services.checker.kinds.diagram.matching.mistakes import (
     RawMistake,
     RoleRef,
     Word,

@@ -4,11 +4,8 @@ from collections.abc import Iterator
 
 from practonaut.kinds.diagram.board.geometry import bounds, covered_share, touching
 from practonaut.kinds.diagram.board.graph import TOLERANCE, Node, moved, same_place
-from practonaut.services.checker.kinds.diagram.matching.candidate import (
-    Candidate,
-    RawMistake,
-    mistake,
-)
+from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
+from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMistake, mistake
 from practonaut.services.checker.kinds.diagram.matching.rubric import Rubric
 
 _SMALLEST_SIDE = 20

@@ -20,8 +20,9 @@ from practonaut.kinds.diagram.board.polylines import (
 )
 from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.services.checker.kinds.diagram.guard.guarded_items import GuardedItem
-from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate, RawMistake
+from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
 from practonaut.services.checker.kinds.diagram.matching.connections import Connection
+from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMistake
 from practonaut.services.checker.kinds.diagram.rendering.board import Rendering
 
 # How far from its step's outline a bound end may be drawn. The app binds within 32 px.

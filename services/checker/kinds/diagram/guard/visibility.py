@@ -8,7 +8,8 @@ from practonaut.kinds.diagram.board.graph import Edge, Node
 from practonaut.kinds.diagram.board.polylines import Point, closed, length_of, points_along, turned
 from practonaut.services.checker.kinds.diagram.guard import exemptions
 from practonaut.services.checker.kinds.diagram.guard.guarded_items import GuardedItem, label_holder
-from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate, RawMistake
+from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
+from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMistake
 from practonaut.services.checker.kinds.diagram.rendering.board import Rendering
 from practonaut.services.checker.kinds.diagram.rendering.contrast import (
     Mark,

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from practonaut.base.errors import BadInput, NoVerdict
-from practonaut.history.chain import first_link, link_after
 from practonaut.history.parts import changes_of, parts_of
 from practonaut.kinds.diagram.board.digests import board_hash, rehash
 from practonaut.kinds.diagram.board.formats import in_format
@@ -36,12 +35,13 @@ class Replaced:
         return item_changes(BoardDiff.FromString(self.packed))
 
 
-class Replay:
-    """`items` are as the history records them. What they do not hold is in `looks`."""
+class BoardReplay:
+    """The board after the entries so far.
+
+    `items` are as the history records them. What they do not hold is in `looks`.
+    """
 
     def __init__(self, rubric: Rubric, start: Start) -> None:
-        if start.world != rubric.world_hash:
-            raise NoVerdict("The history was made on another world than this one.")
         self.rubric = rubric
         self._is_real = start.mode == REAL_ENGINE
         self._format = start.board_format
@@ -54,7 +54,6 @@ class Replay:
         self.items = dict(self._start.items)
         self.looks = self._start.looks
         self.hash = start.hash
-        self._link = first_link(start)
         self._past: list[Replaced] = []
         # The looks are read only when they are needed, and may lag behind the document.
         self._are_looks_stale = False
@@ -70,13 +69,11 @@ class Replay:
         return len(self._past)
 
     @property
-    def position(self) -> str:
-        return self._link if self._past else "start"
+    def size(self) -> int:
+        return len(self.items)
 
-    def step(self, entry: Entry) -> None:
+    def apply(self, entry: Entry) -> None:
         what = f"Entry {self.revision + 1}"
-        if entry.revision != self.revision + 1 or entry.link != link_after(self._link, entry):
-            raise NoVerdict(f"{what} was changed, or one before it is missing.")
         recorded, parts = index(entry.diff.put), changes_of(entry.patch)
         _swap(self._parts, parts)
         self._are_looks_stale |= bool(parts)
@@ -96,16 +93,16 @@ class Replay:
         gone, come = _present(old_items).values(), _present(changes).values()
         self._past.append(Replaced(diff_of(old_items).SerializeToString()))
         self._last_changes |= dict.fromkeys(changes, self._past[-1])
-        self.hash, self._link = rehash(self.hash, gone=gone, come=come), entry.link
+        self.hash = rehash(self.hash, gone=gone, come=come)
         if self.hash != entry.hash:
             raise NoVerdict(f"{what} has another hash than the replayed board.")
         if reading:
             self._take_looks(reading.looks)
         elif any(_details(old_items[id]) != _details(item) for id, item in changes.items()):
             # Goals ask for these, so a trace must know the very entry that changed them.
-            self.refresh_looks()
+            self.catch_up()
 
-    def refresh_looks(self) -> None:
+    def catch_up(self) -> None:
         """So that a check in mid-attempt sees all that the final verdict will."""
         if self._are_looks_stale:
             self._take_looks(self._read(self._parts, "The last document").looks)

@@ -7,12 +7,12 @@ from functools import cache
 
 from practonaut.kinds.diagram.board.graph import Looks
 from practonaut.kinds.diagram.board.items import Items
-from practonaut.services.checker.kinds.diagram.history.replay import Replay
+from practonaut.services.checker.kinds.diagram.history.replay import BoardReplay
 from practonaut.v1.board_pb2 import Arrow
 
 
 class Revisions:
-    def __init__(self, replay: Replay) -> None:
+    def __init__(self, replay: BoardReplay) -> None:
         self._replay = replay
         # For each id, the revisions whose entries changed the item or its looks, latest last.
         self._changes: dict[str, list[int]] = defaultdict(list)

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from practonaut.kinds.diagram.goals.resolving import REST
 from practonaut.services.checker.kinds.diagram.guard import mistakes_of_rest
-from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate, RawMistake
+from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
+from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMistake
 from practonaut.services.checker.kinds.diagram.rules import mistakes_of
 
 

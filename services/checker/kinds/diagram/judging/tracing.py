@@ -7,16 +7,13 @@ from typing import NamedTuple
 
 from practonaut.kinds.diagram.board.graph import Node
 from practonaut.kinds.diagram.goals.resolving import REST
-from practonaut.services.checker.kinds.diagram.history.replay import Replay
+from practonaut.services.checker.kinds.diagram.history.replay import BoardReplay
 from practonaut.services.checker.kinds.diagram.history.revisions import Revisions
 from practonaut.services.checker.kinds.diagram.judging.conditions import mistakes_under
 from practonaut.services.checker.kinds.diagram.judging.optional import candidate_of
-from practonaut.services.checker.kinds.diagram.matching.candidate import (
-    Candidate,
-    RawMistake,
-    RoleRef,
-)
+from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
 from practonaut.services.checker.kinds.diagram.matching.connections import Connection
+from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMistake, RoleRef
 from practonaut.v1.verdict_pb2 import Verdict
 
 # In items judged. A history within it is judged at every revision.
@@ -51,7 +48,7 @@ class _Problem:
 
 
 def add_trace(
-    verdict: Verdict, mistakes: Sequence[RawMistake], candidate: Candidate, replay: Replay
+    verdict: Verdict, mistakes: Sequence[RawMistake], candidate: Candidate, replay: BoardReplay
 ) -> None:
     """`faults` are those behind the verdict's errors, on `scene`, the replay's last board."""
     if verdict.passed:
@@ -94,7 +91,7 @@ def _problem_of(
 class _Search:
     """Judges earlier revisions for problems that the last one has, and none of them twice."""
 
-    def __init__(self, replay: Replay, problems: Iterable[_Problem]) -> None:
+    def __init__(self, replay: BoardReplay, problems: Iterable[_Problem]) -> None:
         self._replay = replay
         self._revisions = Revisions(replay)
         self._by_condition: dict[str, list[_Problem]] = defaultdict(list)

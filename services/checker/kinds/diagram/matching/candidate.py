@@ -1,7 +1,6 @@
 """One board with the roles of a case found on it, and the words for what is wrong with it."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -18,40 +17,13 @@ from practonaut.services.checker.kinds.diagram.matching.connections import (
     has_asked_condition,
     is_default_as_asked,
 )
+from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMistake, RoleRef, Word
 from practonaut.services.checker.kinds.diagram.matching.rubric import Rubric
 from practonaut.services.checker.kinds.diagram.rendering.board import Rendering
 from practonaut.v1.goal_pb2 import Condition, Connected
 from practonaut.v1.verdict_pb2 import Mistake
 
 _CAPTION_REACH = 60
-
-
-@dataclass(frozen=True)
-class RoleRef:
-    """Stands in a fault for a node that may not be on the board."""
-
-    id: str
-
-
-@dataclass(frozen=True)
-class Word:
-    """A shape, a colour or an aspect, which each language has its own word for."""
-
-    text: str
-
-
-@dataclass
-class RawMistake:
-    """A mistake before it is put into words. `sentence` is its key in the catalogue's errors."""
-
-    kind: str
-    sentence: str
-    values: dict[str, Any] = field(default_factory=dict)
-    aspect: str = ""
-
-
-def mistake(kind: str, sentence: str = "", /, **values: Any) -> RawMistake:
-    return RawMistake(kind, sentence or kind, values)
 
 
 class Candidate:

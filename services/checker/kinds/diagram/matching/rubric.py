@@ -3,7 +3,6 @@
 from collections import defaultdict
 from functools import cached_property, lru_cache
 
-from practonaut.history.chain import world_hash
 from practonaut.kinds.diagram.board.colours import Palette
 from practonaut.kinds.diagram.board.graph import Edge, Node, graph_of
 from practonaut.kinds.diagram.board.labels import comparable
@@ -33,7 +32,6 @@ def item_kind(one: Node | Edge) -> str:
 class Rubric:
     def __init__(self, world: World, start: Reading | None = None) -> None:
         self.world = world
-        self.world_hash = world_hash(world)
         self.traits = traits_of(world.app)
         self.palette = Palette(self.traits)
         self.start = start or read_file(world.app, world.document)

@@ -3,12 +3,8 @@
 from collections.abc import Iterator
 
 from practonaut.kinds.diagram.goals.resolving import kind_and_body, names_in
-from practonaut.services.checker.kinds.diagram.matching.candidate import (
-    Candidate,
-    RawMistake,
-    RoleRef,
-    mistake,
-)
+from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
+from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMistake, RoleRef, mistake
 from practonaut.services.checker.kinds.diagram.rules import arrows, graph, layout, places, steps
 from practonaut.v1.goal_pb2 import Condition
 

@@ -4,17 +4,13 @@ import math
 from collections.abc import Iterator
 
 from practonaut.kinds.diagram.board.labels import quoted
-from practonaut.services.checker.kinds.diagram.matching.candidate import (
-    Candidate,
-    RawMistake,
-    Word,
-    mistake,
-)
+from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
 from practonaut.services.checker.kinds.diagram.matching.connections import (
     Connection,
     has_asked_condition,
     is_default_as_asked,
 )
+from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMistake, Word, mistake
 from practonaut.v1 import goal_pb2 as pb
 
 _TOUCHING = 25

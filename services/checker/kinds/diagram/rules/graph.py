@@ -5,11 +5,8 @@ from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 
 from practonaut.kinds.diagram.board.labels import comparable, quoted
-from practonaut.services.checker.kinds.diagram.matching.candidate import (
-    Candidate,
-    RawMistake,
-    mistake,
-)
+from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
+from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMistake, mistake
 from practonaut.v1 import goal_pb2 as pb
 
 

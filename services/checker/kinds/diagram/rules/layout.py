@@ -6,11 +6,8 @@ from itertools import pairwise
 from practonaut.kinds.diagram.board.geometry import bounds, covered_share, outline, route, touching
 from practonaut.kinds.diagram.board.graph import TOLERANCE
 from practonaut.kinds.diagram.board.lines import gaps, in_line, is_even
-from practonaut.services.checker.kinds.diagram.matching.candidate import (
-    Candidate,
-    RawMistake,
-    mistake,
-)
+from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
+from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMistake, mistake
 from practonaut.v1 import goal_pb2 as pb
 
 # Arrows that leave one step may meet this close to it.

@@ -8,11 +8,8 @@ from practonaut.kinds.diagram.board.relations import (
     lies_beside,
     lies_between,
 )
-from practonaut.services.checker.kinds.diagram.matching.candidate import (
-    Candidate,
-    RawMistake,
-    mistake,
-)
+from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
+from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMistake, mistake
 from practonaut.v1 import goal_pb2 as pb
 
 

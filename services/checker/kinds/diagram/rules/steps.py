@@ -6,8 +6,8 @@ from itertools import combinations
 from practonaut.kinds.diagram.board.graph import Node
 from practonaut.kinds.diagram.board.labels import comparable, quoted
 from practonaut.kinds.diagram.traits import NO_EVENT
-from practonaut.services.checker.kinds.diagram.matching.candidate import (
-    Candidate,
+from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
+from practonaut.services.checker.kinds.diagram.matching.mistakes import (
     RawMistake,
     RoleRef,
     Word,
