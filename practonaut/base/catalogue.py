@@ -23,6 +23,10 @@ class Catalogue:
         table, _, name = key.partition(".")
         return self._tables[table][name].format(**values)
 
+    def table(self, name: str) -> Mapping[str, str]:
+        """All the texts whose keys start with this name."""
+        return self._tables[name]
+
     def word(self, word: str) -> str:
         """A shape, a colour or an aspect. One that it does not know stays as it is."""
         return self._tables["word"].get(word) or word.replace("_", " ")

@@ -14,20 +14,25 @@ from google.protobuf.message import Message
 from practonaut.base.errors import BadInput, Unavailable
 from practonaut.base.files import read_file, write_file
 from practonaut.base.jsonfiles import load
+from practonaut.kinds import kind_of
 from practonaut.report.format import Report, Run
 from practonaut.runtime.home import Home
 from practonaut.v1.host_pb2 import Call, Record
 from practonaut.worlds.instances import Instance, TaskFolder, save
 
-HISTORY, CALLS, RUN = "history.json", "calls.jsonl", "run.json"
+HISTORY = "history.json"
+CALLS = "calls.jsonl"
+RUN = "run.json"
 
-_KEPT = ("runs", "instances")
-_AT_ONCE = fcntl.LOCK_EX | fcntl.LOCK_NB
-_LARGEST = 2**31
+_EVIDENCE_FOLDERS = ("runs", "instances")
+_LOCK_OR_FAIL = fcntl.LOCK_EX | fcntl.LOCK_NB
+_MOST_BYTES = 2**31
 M = TypeVar("M", bound=Message)
 
 
 class BenchFolder:
+    """Reads and writes `report.json`, the instances, and the files of each run."""
+
     def __init__(self, root: Path, report: str = "report.json") -> None:
         self.root = root
         self.report_file = root / report
@@ -45,7 +50,9 @@ class BenchFolder:
         """Keeps other benches out of the folder until this process ends."""
         try:
             self.root.mkdir(parents=True, exist_ok=True)
-            fcntl.flock(os.open(self.root / ".lock", os.O_CREAT | os.O_WRONLY, 0o666), _AT_ONCE)
+            fcntl.flock(
+                os.open(self.root / ".lock", os.O_CREAT | os.O_WRONLY, 0o666), _LOCK_OR_FAIL
+            )
         except BlockingIOError:
             raise BadInput(f"Another bench is running in {self.root}.") from None
         except OSError as error:
@@ -59,13 +66,16 @@ class BenchFolder:
 
     def require_apart(self, *outputs: Path | None) -> None:
         """No export may replace the evidence that it is made from."""
-        own = [path.resolve() for path in (self.report_file, *map(self.root.joinpath, _KEPT))]
+        own = [
+            path.resolve()
+            for path in (self.report_file, *map(self.root.joinpath, _EVIDENCE_FOLDERS))
+        ]
         for output in filter(None, outputs):
             if any(map(output.resolve().is_relative_to, own)):
                 raise BadInput(f"{output} is part of the bench itself. Name another file.")
 
     def report(self) -> Report:
-        return load(self.report_file, Report, most_bytes=_LARGEST)
+        return load(self.report_file, Report, most_bytes=_MOST_BYTES)
 
     def write_report(self, report: Report) -> None:
         write_file(self.report_file, report.model_dump_json(indent=1) + "\n")
@@ -93,7 +103,7 @@ class BenchFolder:
         path = self.root / run.folder / name
         if not path.resolve().is_relative_to(self.root.resolve()):
             raise BadInput(f"{path} lies outside the bench's folder.")
-        return read_file(path, _LARGEST)
+        return read_file(path, _MOST_BYTES)
 
     def record(self, run: Run) -> Record:
         return _parsed(self.file(run, HISTORY), Record(), HISTORY)
@@ -107,7 +117,8 @@ class BenchFolder:
 
 def record_files(record: Record, extension: str) -> dict[str, bytes]:
     """What a run's folder holds of a session. The world is kept once, with its instance."""
-    files, lines = {}, []
+    files = {}
+    lines = []
     for number, call in enumerate(record.calls, 1):
         if call.HasField("screenshot"):
             files[screenshot_name(number)] = call.screenshot.data
@@ -116,6 +127,11 @@ def record_files(record: Record, extension: str) -> dict[str, bytes]:
     history = {"format": 1} | _as_json(Record(info=record.info, history=record.history))
     files |= {HISTORY: orjson.dumps(history, option=orjson.OPT_INDENT_2), CALLS: b"".join(lines)}
     return files | ({f"final{extension}": record.export} if record.HasField("export") else {})
+
+
+def export_name(app: str) -> str:
+    """Of the file that holds the app's document at the end of a run."""
+    return f"final{kind_of(app).facts(app).extension}"
 
 
 def screenshot_name(call: int) -> str:

@@ -9,8 +9,7 @@ from practonaut import CHECKER_VERSION
 from practonaut.base.errors import BadInput, NoVerdict
 from practonaut.client.owner import Owner
 from practonaut.client.replies import MODES, Json, verdict_json
-from practonaut.kinds.diagram.traits import traits_of
-from practonaut.report.folder import CALLS, HISTORY, BenchFolder, digest
+from practonaut.report.folder import CALLS, HISTORY, BenchFolder, digest, export_name
 from practonaut.report.format import Report, Run
 from practonaut.report.metrics import inconsistencies
 from practonaut.report.terms import settings_for
@@ -21,7 +20,7 @@ from practonaut.worlds.formats import oracle_digest
 from practonaut.worlds.instances import Instance
 
 _THREADS = 4
-# Sentences may be reworded between versions. What they say of the board may not change.
+# Sentences may be reworded between versions. These fields may not change.
 _DECISIVE = ("id", "met", "lost_after", "never_met", "class", "ids", "condition")
 
 
@@ -102,7 +101,7 @@ def _check_run(run: Run, folder: BenchFolder, report: Report, owner: Owner) -> R
         instance = folder.instance(run.instance)
         record = folder.record(run)
         is_real = record.history.start.mode == REAL_ENGINE
-        final = f"final{traits_of(instance.world.app).extension}"
+        final = export_name(instance.world.app)
         required = [HISTORY, CALLS, final] if is_real else [HISTORY, CALLS]
         check.differences += [f"{name} has no hash." for name in required if name not in run.files]
         check.differences += _differences_in_counts(run, record, instance, report)

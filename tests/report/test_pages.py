@@ -17,7 +17,7 @@ from practonaut.kinds.diagram.board.items import board_of
 from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.kinds.diagram.board.schematic import full_size_schematic
 from practonaut.report.folder import BenchFolder
-from practonaut.report.pages import pictures, report_page, runs
+from practonaut.report.pages import gallery, report_page, runs
 from practonaut.worlds.instances import instance_of
 from tests.boards import drawing, frame, step
 from tests.commands import run
@@ -165,7 +165,7 @@ def test_a_full_page_still_has_the_calls_at_fault_and_says_what_it_lacks(
 ):
     monkeypatch.setattr(runs, "MOST_CALLS_A_RUN", 4)
     monkeypatch.setattr(runs, "MOST_CALLS", 1)
-    monkeypatch.setattr(pictures.Gallery, "share_used", 1)
+    monkeypatch.setattr(gallery.Gallery, "share_used", 1)
     first = show(flawed)
     assert_names_the_calls(first)
     assert "Calls 9 to 18 are left out" in first.inner_text()
@@ -185,7 +185,7 @@ def test_a_page_can_be_of_some_runs_only(flawed, show, page):
 
 
 def test_on_pixels_the_input_at_fault_keeps_its_screenshot(by_hand, show, monkeypatch):
-    monkeypatch.setattr(pictures.Gallery, "share_used", 1)
+    monkeypatch.setattr(gallery.Gallery, "share_used", 1)
     shown = show(by_hand)
     assert errors(shown)[-1].endswith('Call 4: Typed "Oops". Added the text "Oops".')
     assert shown.locator("figure", has_text="after call 4").locator("use").count() == 1

@@ -1,32 +1,41 @@
-"""A run's calls in one numbering, that of `calls.jsonl`, each with what it did to the board."""
+"""A run's calls in one numbering, that of `calls.jsonl`, each with what it changed."""
 
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
+from practonaut.base.canvas import Point
 from practonaut.base.sent_values import unstringed
-from practonaut.kinds.diagram.board.colours import Palette
-from practonaut.kinds.diagram.board.geometry import Point
-from practonaut.kinds.diagram.board.items import item_changes
-from practonaut.report.pages.changes import Change, apply_entry
-from practonaut.report.pages.names import NamedBoard
-from practonaut.report.pages.pictures import Picture
+from practonaut.kinds.contract.reports import Narrator
+from practonaut.report.pages.gallery import Picture
 from practonaut.report.pages.requests import pointer_path, request_in_words
 from practonaut.v1.history_pb2 import Entry
 from practonaut.v1.host_pb2 import Call
 
-# These commit the text that a pixel agent is still typing, which is its last input's doing.
-_SETTLING = ("check_result", "finish")
+# These commit the text that a pixel agent is still typing. Its last input counts as the cause.
+_COMMITTING = ("check_result", "finish")
 _INPUTS = ("click", "drag", "type", "key", "scroll")
 # So many calls are shown on either side of one that is at fault.
 _CONTEXT = 2
 _MOST_CHANGES = 8
 
 
+@dataclass(frozen=True)
+class Change:
+    """One thing that an entry of the history did, as a sentence."""
+
+    revision: int
+    text: str
+    # What changed, by the id that errors have for it.
+    id: str = ""
+    # Other things that an error about this change may name.
+    related_ids: tuple[str, ...] = ()
+
+
 @dataclass
 class Row:
-    """One call, as the page tells it."""
+    """One call, as the page shows it."""
 
     number: int
     call: Call
@@ -47,6 +56,8 @@ class Row:
 
 
 class CallLog:
+    """A run's calls, matched with the entries of the history that they made."""
+
     def __init__(self, calls: Sequence[Call], entries: Sequence[Entry]) -> None:
         self.calls = calls
         self._entries = entries
@@ -55,7 +66,7 @@ class CallLog:
     def number_of(self, revision: int) -> int | None:
         """Of the call that made an entry. None if the log lacks it."""
         at = bisect_left(self._revisions, revision)
-        if at < len(self.calls) and self.calls[at].tool not in _SETTLING:
+        if at < len(self.calls) and self.calls[at].tool not in _COMMITTING:
             return at + 1
         inputs = (n for n in range(at, 0, -1) if self.calls[n - 1].tool in _INPUTS)
         return next((number for number in inputs if not self.calls[number - 1].code), None)
@@ -71,28 +82,26 @@ class CallLog:
         half = most // 2
         return {n for n in near if n in every} | {*every[:half], *every[len(every) - half :]}
 
-    def rows(self, numbers: Collection[int], board: NamedBoard, palette: Palette) -> list[Row]:
-        """Plays the whole history on the board, and puts these calls into words on the way."""
+    def rows(self, numbers: Collection[int], narrator: Narrator) -> list[Row]:
+        """Takes the narrator through the whole history, and has it describe these calls."""
         made_by = defaultdict(list)
         for entry in self._entries:
             made_by[self.number_of(entry.revision)].append(entry)
         rows = []
         for number, call in enumerate(self.calls, 1):
             if number in numbers:
-                rows.append(_row(number, call, made_by[number], board, palette))
+                rows.append(_row(number, call, made_by[number], narrator))
             else:
                 for entry in made_by[number]:
-                    board.apply(entry.diff)
+                    narrator.skip(entry)
         return rows
 
 
-def _row(
-    number: int, call: Call, entries: Sequence[Entry], board: NamedBoard, palette: Palette
-) -> Row:
+def _row(number: int, call: Call, entries: Sequence[Entry], narrator: Narrator) -> Row:
     arguments = unstringed(call.arguments)
-    in_vain = not any(item_changes(entry.diff) for entry in entries)
-    words = request_in_words(call.tool, arguments, in_vain, board)
-    changes = [change for entry in entries for change in apply_entry(entry, board, palette)]
+    had_effect = any(map(narrator.has_effect, entries))
+    words = request_in_words(call.tool, arguments, narrator, had_effect=had_effect)
+    changes = [change for entry in entries for change in narrator.describe(entry)]
     return Row(number, call, words, pointer_path(call.tool, arguments), changes)
 
 
@@ -100,7 +109,7 @@ def changes_behind(row: Row, revision: int, ids: Collection[str]) -> list[Change
     """Those changes of a call that caused an error about these items."""
     own = [change for change in row.changes if change.revision == revision]
     direct = [change for change in own if change.id in ids]
-    by_arrow = [change for change in own if not set(change.ends).isdisjoint(ids)]
+    related = [change for change in own if not set(change.related_ids).isdisjoint(ids)]
     # A file may change much at once, and what is about other items would mislead.
     whole = own if len(own) <= _MOST_CHANGES and (row.call.tool != "submit" or not ids) else []
-    return direct or by_arrow or whole
+    return direct or related or whole

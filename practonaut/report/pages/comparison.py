@@ -8,7 +8,7 @@ from practonaut.report.comparison import Comparison, Pair
 from practonaut.report.folder import BenchFolder
 from practonaut.report.format import Report, Run
 from practonaut.report.pages.errors import errors_of
-from practonaut.report.pages.pictures import Gallery
+from practonaut.report.pages.gallery import Gallery
 from practonaut.report.pages.rendering import render
 from practonaut.report.pages.runs import RunReader, RunView
 

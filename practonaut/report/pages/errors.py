@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from practonaut.base import limits
-from practonaut.report.pages.calls import Row
-from practonaut.report.pages.changes import Change
+from practonaut.report.pages.calls import Change, Row
 from practonaut.v1.verdict_pb2 import Verdict
 
 
 @dataclass
 class Error:
+    """One error of a verdict. The page adds the call that caused it, and that call's changes."""
+
     number: int
     kind: str
     text: str

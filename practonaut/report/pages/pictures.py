@@ -1,79 +1,91 @@
-"""The pictures of a page. Each distinct one is drawn once, and stored once."""
+"""The pictures of one run, with the marks that a page draws over them. A kind makes them."""
 
-from base64 import b64encode
-from collections.abc import Callable, Hashable
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from io import BytesIO
+from typing import Literal
 
-from practonaut.base.errors import BadInput, PractonautError
-from practonaut.kinds.diagram.board.items import Items, board_of
-from practonaut.kinds.diagram.board.rects import Rect
-from practonaut.kinds.diagram.board.schematic import full_size_schematic
-from practonaut.v1.host_pb2 import File
+from practonaut.base.canvas import Point
+from practonaut.report.pages.gallery import Area, Picture
+from practonaut.v1.history_pb2 import Entry
 
-# Once a page's pictures are so many or so large, only the screenshots of calls at fault are added.
-_MOST_PICTURES = 300
-_MOST_BYTES = 16 * 2**20
-_SCREENSHOT_QUALITY = 60
+# In a run: something wrong, or the place of something missing. In the target: what the reference
+# adds or changes, or the place of something that it removes.
+MarkStyle = Literal["wrong", "missing", "wanted", "removed"]
+
+# Pictures that are this many times as wide as high go below each other, and not side by side.
+_WIDE = 3
+# The width and height that page.css gives a picture on a desktop screen.
+_PICTURE_PIXELS = 420, 380
+_WIDE_PICTURE_PIXELS = 880, 200
 
 
 @dataclass(frozen=True)
-class Picture:
-    id: int
-    # The part of the board, or of the screen, that it shows.
-    area: Rect
-    uri: str
-    is_schematic: bool = False
+class FinalState:
+    """How a run left the app, as the bench's folder has it."""
+
+    entries: Sequence[Entry]
+    # Runs with the same digest ended in the same state. Empty if the run changed nothing.
+    digest: str
+    # Gives the file that the app exported at the end, or raises `BadInput`.
+    read_export: Callable[[], bytes]
 
 
-class Gallery:
-    def __init__(self) -> None:
-        self._by_source: dict[Hashable, Picture] = {}
-        self._by_content: dict[tuple[bytes, Rect], Picture] = {}
-        self._bytes = 0
+@dataclass(frozen=True)
+class Mark:
+    """An outline or a line over a picture, in the coordinates of the picture's area."""
+
+    style: MarkStyle
+    points: tuple[Point, ...]
+    is_line: bool
+    error_number: int | None = None
 
     @property
-    def pictures(self) -> list[Picture]:
-        return list(self._by_content.values())
+    def anchor(self) -> Point:
+        """Where its number goes: an outline's first corner, or near the start of a line."""
+        if not self.is_line:
+            return self.points[0]
+        # The middle of a line often has a label.
+        (ax, ay), (bx, by) = self.points[:2]
+        return ax + (bx - ax) / 4, ay + (by - ay) / 4
+
+
+@dataclass(frozen=True)
+class MarkedPicture:
+    picture: Picture
+    marks: list[Mark]
+    # The part that is shown until the picture is enlarged.
+    view: Area
 
     @property
-    def share_used(self) -> float:
-        return max(len(self._by_content) / _MOST_PICTURES, self._bytes / _MOST_BYTES)
+    def badges(self) -> dict[Point, list[int]]:
+        """The numbers of the errors, by place. Errors about one thing share a badge."""
+        numbers: dict[Point, list[int]] = {}
+        for mark in self.marks:
+            if mark.error_number and mark.error_number not in numbers.setdefault(mark.anchor, []):
+                numbers[mark.anchor].append(mark.error_number)
+        return numbers
 
-    def has(self, source: Hashable) -> bool:
-        return source in self._by_source
 
-    def board(self, source: Hashable, draw: Callable[[], File], items: Items) -> Picture:
-        """The real app's picture or, if `draw` cannot get one, a schematic of the items."""
-        if source not in self._by_source:
-            with suppress(PractonautError):
-                file = draw()
-                self._keep(source, file.data, file.media_type, Rect.of(file.area))
-        if source not in self._by_source:
-            canvas, area = full_size_schematic(board_of(items.values()))
-            self._keep(source, canvas.svg().encode(), "image/svg+xml", area, is_schematic=True)
-        return self._by_source[source]
+@dataclass(frozen=True)
+class RunPictures:
+    """A run's start, its final state, and a target that would have passed."""
 
-    def screenshot(self, source: Hashable, read: Callable[[], bytes], shrink: int) -> Picture:
-        """Raises `BadInput` if the file is missing or damaged."""
-        from PIL import Image
+    start: MarkedPicture
+    final: MarkedPicture
+    # None if the task has no reference, or that cannot be played here.
+    target: MarkedPicture | None
+    # What an enlarged picture shows.
+    whole: Area
 
-        if source not in self._by_source:
-            try:
-                image = Image.open(BytesIO(read()), formats=["PNG"]).convert("RGB")
-            except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
-                raise BadInput(f"A screenshot is damaged: {error}") from None
-            file = BytesIO()
-            image.reduce(shrink).save(file, "WEBP", quality=_SCREENSHOT_QUALITY, method=0)
-            self._keep(source, file.getvalue(), "image/webp", Rect(0, 0, *image.size))
-        return self._by_source[source]
+    @property
+    def is_close_up(self) -> bool:
+        return self.final.view != self.whole
 
-    def _keep(
-        self, source: Hashable, data: bytes, kind: str, area: Rect, *, is_schematic: bool = False
-    ) -> None:
-        if (data, area) not in self._by_content:
-            uri = f"data:{kind};base64,{b64encode(data).decode()}"
-            self._by_content[data, area] = Picture(len(self._by_content), area, uri, is_schematic)
-            self._bytes += len(uri)
-        self._by_source[source] = self._by_content[data, area]
+    @property
+    def is_wide(self) -> bool:
+        return self.final.view.width > _WIDE * self.final.view.height
+
+    def pixel_size(self, view: Area) -> float:
+        """About how much of the view one pixel of a desktop screen shows."""
+        width, height = _WIDE_PICTURE_PIXELS if self.is_wide else _PICTURE_PIXELS
+        return max(view.width / width, view.height / height)

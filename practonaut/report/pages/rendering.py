@@ -9,13 +9,13 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from practonaut.base.canvas import xml_safe
-from practonaut.kinds.diagram.board.rects import Rect
+from practonaut.report.pages.gallery import Area
 from practonaut.report.wording import counted, dollars, percent
 
 _PACKAGE = "practonaut.report"
 
 
-def _view_box(area: Rect) -> str:
+def _view_box(area: Area) -> str:
     return f"{area.left:.0f} {area.top:.0f} {area.width:.0f} {area.height:.0f}"
 
 

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 
 from practonaut.base.errors import BadInput
 from practonaut.client.owner import Owner
+from practonaut.kinds import KINDS
 from practonaut.report.folder import BenchFolder
 from practonaut.report.format import Report, Run
 from practonaut.report.headline import cost_of, headline_of, headlines_by_task
-from practonaut.report.pages.pictures import Gallery
+from practonaut.report.pages.gallery import Gallery
 from practonaut.report.pages.rendering import render
 from practonaut.report.pages.runs import RunReader, anchor_of
-from practonaut.report.pages.words import WORDS
+from practonaut.report.pages.words import say
 
 # Failed runs come first, then unscored ones.
 _RANK = {False: 0, None: 1, True: 2}
@@ -52,12 +53,20 @@ def report_page(
         headline=headline_of(report),
         cost=cost_of(report),
         causes=causes.most_common(),
-        meanings=WORDS["cause"],
+        meanings=_meanings_of_causes(),
         tasks=sorted(tasks.items(), key=lambda task: (task[1].rate.value, task[0])),
         views=views,
         unmade=unmade,
         pictures=gallery.pictures,
     )
+
+
+def _meanings_of_causes() -> dict[str, str]:
+    """A report alone does not say which apps it is of, so every kind is asked."""
+    meanings = dict(say.table("cause"))
+    for kind in KINDS:
+        meanings.update(kind.reports.error_meanings)
+    return meanings
 
 
 def _place(run: Run) -> tuple[int, str, int, int]:
@@ -67,11 +76,11 @@ def _place(run: Run) -> tuple[int, str, int, int]:
 def _by_interest(runs: Sequence[Run]) -> list[Run]:
     """Failures first, and a failure of every task before a second one of any."""
     seen = Counter[tuple[bool | None, str]]()
-    turns = []
+    ranked = []
     for run in sorted(runs, key=lambda run: run.repeat):
         seen[run.passed, run.task] += 1
-        turns.append((_RANK[run.passed], seen[run.passed, run.task], run))
-    return [run for *_, run in sorted(turns, key=lambda turn: turn[:2])]
+        ranked.append((_RANK[run.passed], seen[run.passed, run.task], run))
+    return [run for *_, run in sorted(ranked, key=lambda one: one[:2])]
 
 
 def _unmade(report: Report) -> list[_UnmadeRun]:

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from practonaut.kinds.diagram.board.geometry import Point
-from practonaut.report.pages.names import NamedBoard
-from practonaut.report.pages.words import WORDS, quote, say
+from practonaut.base.canvas import Point
+from practonaut.kinds.contract.reports import Narrator
+from practonaut.report.pages.words import quote, say
 
 _PLAIN_TOOLS = (
     "observe",
@@ -17,25 +17,23 @@ _PLAIN_TOOLS = (
     "reset",
     "submit",
 )
-_FREE_TEXTS = ("label", "name", "condition")
-_MOST_LISTED = 8
 
 
-def request_in_words(tool: str, arguments: Any, in_vain: bool, board: NamedBoard) -> str:
-    """Empty for an action that changed the board, since its changes tell it better."""
+def request_in_words(tool: str, arguments: Any, narrator: Narrator, *, had_effect: bool) -> str:
+    """Empty for an action that had an effect, since its changes describe it better."""
     match tool, arguments:
         case _, {"cut": str()}:
             return say("call.too_long", tool=quote(tool))
-        case "act", _ if not in_vain:
+        case "act", _ if had_effect:
             return ""
         case "act", {"name": str(name), "params": dict(params)}:
-            return say("call.tried", action=_action(name, params, board))
+            return say("call.tried", action=narrator.describe_action(name, params))
         case "act_batch", {"actions": list(actions)}:
-            return say("call.tried_batch" if in_vain else "call.batch", count=len(actions))
+            return say("call.batch" if had_effect else "call.tried_batch", count=len(actions))
         case "finish", {"note": str(note)} if note:
             return say("call.finish_with_note", note=quote(note))
         case _ if tool in _PLAIN_TOOLS:
-            return WORDS["call"][tool]
+            return say.table("call")[tool]
     text = _input(tool, arguments)
     if text and isinstance(held := arguments.get("modifiers"), list):
         return say("phrase.holding", what=text, keys="+".join(map(str, held)))
@@ -77,25 +75,3 @@ def _input(tool: str, arguments: Any) -> str:
 def _point(x: object, y: object) -> str:
     x, y = (round(number) if isinstance(number, float) else number for number in (x, y))
     return say("phrase.point", x=x, y=y)
-
-
-def _action(name: str, params: dict[str, Any], board: NamedBoard) -> str:
-    """Such as `move step "Pay" (x 10, y 20)`."""
-
-    def value_of(key: str, value: Any) -> str:
-        match value:
-            case str():
-                return quote(value) if key in _FREE_TEXTS else board.meaning_of(value)
-            case float():
-                return f"{value:g}"
-            case list():
-                names = [value_of(key, one) for one in value[:_MOST_LISTED]]
-                return ", ".join(names if len(value) <= _MOST_LISTED else [*names, "…"])
-        return "…" if isinstance(value, dict) else str(value)
-
-    words = [name.replace("_", " ")]
-    if "id" in params:
-        words.append(value_of("id", params["id"]))
-    if others := [f"{key} {value_of(key, value)}" for key, value in params.items() if key != "id"]:
-        words.append(f"({', '.join(others)})")
-    return " ".join(words)

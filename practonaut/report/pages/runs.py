@@ -6,31 +6,34 @@ from functools import partial
 
 from practonaut.base.errors import BadInput, PractonautError
 from practonaut.client.owner import Owner
-from practonaut.kinds.diagram.board.items import after
-from practonaut.report.folder import CALLS, HISTORY, BenchFolder, screenshot_name
+from practonaut.kinds import kind_of
+from practonaut.kinds.contract.reports import Presenter
+from practonaut.report.folder import CALLS, HISTORY, BenchFolder, export_name, screenshot_name
 from practonaut.report.format import Run
-from practonaut.report.pages.boards import Boards, Setting
 from practonaut.report.pages.calls import CallLog, Row, changes_behind
 from practonaut.report.pages.errors import Error, errors_of, may_be_cut, take_causes
-from practonaut.report.pages.names import NamedBoard
-from practonaut.report.pages.pictures import Gallery
+from practonaut.report.pages.gallery import Gallery
+from practonaut.report.pages.pictures import FinalState, RunPictures
 from practonaut.v1.history_pb2 import History
+from practonaut.v1.world_pb2 import World
 
 # A page lists so many calls, and so many of one run. Calls at fault are listed in any case.
 MOST_CALLS = 10_000
 MOST_CALLS_A_RUN = 200
 MOST_SCREENSHOTS_A_RUN = 30
-# What is of less interest gets new pictures only while the page has used this share of its room.
+# Runs that did not fail, and calls not at fault, get pictures only until the page is this full.
 _ROOM_FOR_EXTRAS = 0.25
 _STDERR_BYTES = 2_000
 
 
 @dataclass
 class RunView:
+    """What the template of a run is filled with."""
+
     run: Run
     errors: list[Error]
     prompt: str = ""
-    boards: Boards | None = None
+    pictures: RunPictures | None = None
     rows: list[Row] = field(default_factory=list)
     call_count: int = 0
     stderr: str = ""
@@ -77,7 +80,7 @@ class RunReader:
         self._folder = folder
         self._owner = owner
         self._gallery = gallery
-        self._settings: dict[str, Setting] = {}
+        self._presenters: dict[str, Presenter] = {}
         self._calls_left = MOST_CALLS
 
     def view(self, run: Run) -> RunView:
@@ -101,56 +104,48 @@ class RunReader:
         if run.passed and not self._calls_left:
             view.lacks_calls = view.lacks_pictures = True
             return
-        if run.instance not in self._settings:
-            instance = self._folder.instance(run.instance)
-            self._settings[run.instance] = Setting(instance, self._owner, self._gallery)
-        setting = self._settings[run.instance]
-        view.prompt = setting.world.prompt
+        instance = self._folder.instance(run.instance)
+        view.prompt = instance.world.prompt
         if HISTORY not in run.files:
             return
         history = self._folder.record(run).history
         if any(error.since is None for error in view.errors):
-            self._trace(view, setting, history)
-        self._add_boards(view, setting, history)
+            self._trace(view, instance.world, history)
+        if run.instance not in self._presenters:
+            reports = kind_of(instance.world.app).reports
+            self._presenters[run.instance] = reports.presenter(instance, self._owner, self._gallery)
+        presenter = self._presenters[run.instance]
+        self._add_pictures(view, presenter, self._final_state(run, instance.world, history))
         if CALLS in run.files:
-            self._add_rows(view, setting, CallLog(self._folder.calls(run), history.entries))
+            self._add_rows(view, presenter, CallLog(self._folder.calls(run), history.entries))
             self._add_screenshots(view)
 
-    def _trace(self, view: RunView, setting: Setting, history: History) -> None:
+    def _trace(self, view: RunView, world: World, history: History) -> None:
         """Verdicts of 0.1.0 name no causes, so today's checker is asked for them."""
-        name = _final_name(setting)
+        name = export_name(world.app)
         with suppress(PractonautError):
             export = self._folder.file(view.run, name) if name in view.run.files else None
-            take_causes(view.errors, self._owner.check_history(setting.world, history, export))
+            take_causes(view.errors, self._owner.check_history(world, history, export))
 
-    def _add_boards(self, view: RunView, setting: Setting, history: History) -> None:
-        run, name = view.run, _final_name(setting)
-        if not history.entries:
-            source = setting.start_source
+    def _final_state(self, run: Run, world: World, history: History) -> FinalState:
+        name = export_name(world.app)
+        digest = run.files.get(name, history.entries[-1].hash) if history.entries else ""
+        return FinalState(history.entries, digest, partial(self._folder.file, run, name))
+
+    def _add_pictures(self, view: RunView, presenter: Presenter, final: FinalState) -> None:
+        room = 1 if view.run.passed is False else _ROOM_FOR_EXTRAS
+        if presenter.is_drawn(final) or self._gallery.share_used < room:
+            view.pictures = presenter.pictures(final, view.errors)
         else:
-            source = "final", run.files.get(name, history.entries[-1].hash)
-        room = 1 if run.passed is False else _ROOM_FOR_EXTRAS
-        is_drawn = self._gallery.has(source) and self._gallery.has(setting.start_source)
-        if not is_drawn and self._gallery.share_used >= room:
             view.lacks_pictures = True
-            return
-        final = after(setting.start.items, (entry.diff for entry in history.entries))
-        if history.entries:
-            # A model-only run has no document, and so gets a schematic.
-            picture = self._gallery.board(
-                source, lambda: setting.draw(self._folder.file(run, name)), final
-            )
-        else:
-            picture = setting.start_picture()
-        view.boards = setting.boards(picture, final, view.errors)
 
-    def _add_rows(self, view: RunView, setting: Setting, log: CallLog) -> None:
+    def _add_rows(self, view: RunView, presenter: Presenter, log: CallLog) -> None:
         numbers = {error.number: log.number_of(error.since) for error in view.errors if error.since}
         at_fault = {number for number in numbers.values() if number}
         chosen = log.chosen(at_fault, MOST_CALLS_A_RUN if self._calls_left else 0)
         view.call_count = len(log.calls)
         view.lacks_calls = not self._calls_left and len(chosen) < len(log.calls)
-        view.rows = log.rows(chosen, NamedBoard(setting.start), setting.palette)
+        view.rows = log.rows(chosen, presenter.narrator())
         self._calls_left = max(0, self._calls_left - len(view.rows))
         rows = {row.number: row for row in view.rows}
         for error in view.errors:
@@ -167,17 +162,13 @@ class RunReader:
         for row in rows:
             name = screenshot_name(row.number)
             shrink = 1 if row.errors else 2
-            source = run.files[name], shrink
-            has_room = self._gallery.has(source) or self._gallery.share_used < _ROOM_FOR_EXTRAS
+            key = run.files[name], shrink
+            has_room = key in self._gallery or self._gallery.share_used < _ROOM_FOR_EXTRAS
             if not row.errors and not (has_room and row.number in latest):
                 row.no_screenshot = "left out"
                 continue
             try:
                 read = partial(self._folder.file, run, name)
-                row.screenshot = self._gallery.screenshot(source, read, shrink)
+                row.screenshot = self._gallery.screenshot(key, read, shrink)
             except BadInput:
                 row.no_screenshot = "missing or damaged"
-
-
-def _final_name(setting: Setting) -> str:
-    return f"final{setting.traits.extension}"

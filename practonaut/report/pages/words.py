@@ -1,21 +1,16 @@
-"""The sentences that pages make from data."""
+"""The sentences that pages make from data. Pages are in English."""
 
-import tomllib
+import json
 from pathlib import Path
 
-from practonaut.kinds.diagram.board.labels import quoted
+from practonaut.base.catalogue import Catalogue
 
-WORDS: dict[str, dict[str, str]] = tomllib.loads(
-    Path(__file__).with_name("words.toml").read_text(encoding="utf-8")
-)
+say = Catalogue("en", Path(__file__).with_name("sentences"))
 _LONGEST_QUOTE = 120
 
 
-def say(key: str, /, **values: object) -> str:
-    """The text under a key such as "change.moved", with its values filled in."""
-    table, _, name = key.partition(".")
-    return WORDS[table][name].format(**values)
-
-
 def quote(text: str) -> str:
-    return quoted(text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…")
+    """In quotation marks, on one line, and cut short if it is long."""
+    if len(text) > _LONGEST_QUOTE:
+        text = f"{text[:_LONGEST_QUOTE]}…"
+    return json.dumps(" ".join(text.split()), ensure_ascii=False)

@@ -2,51 +2,22 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Iterable, Iterator
 
-from practonaut.kinds.diagram.board.geometry import Point
 from practonaut.kinds.diagram.board.items import Item, Items
 from practonaut.kinds.diagram.board.labels import comparable
 from practonaut.kinds.diagram.board.rects import Rect, on_outline
+from practonaut.kinds.diagram.reports.names import label_of
 from practonaut.report.pages.errors import Error
-from practonaut.report.pages.names import label_of
-from practonaut.v1.board_pb2 import Arrow
+from practonaut.report.pages.pictures import Mark, MarkStyle
+from practonaut.v1.board_pb2 import Arrow, Step
 from practonaut.v1.goal_pb2 import Goal
 
-# In a run: something wrong, or the place of something missing. In the target: what the reference
-# adds or changes, or the place of something that it removes.
-Kind = Literal["wrong", "missing", "wanted", "removed"]
-
+# Between an item and the outline around it.
 _GAP = 7
-# A close-up shows this much around its marks, and is at least this large.
-_SURROUNDINGS = 90
-_LEAST_WIDTH = 640
-_LEAST_HEIGHT = 320
-# A board up to this size is legible as a whole.
-_LEGIBLE_SIZE = 900
 
 
-@dataclass(frozen=True)
-class Mark:
-    kind: Kind
-    points: tuple[Point, ...]
-    is_arrow: bool
-    # Of its error.
-    number: int | None = None
-
-    @property
-    def anchor(self) -> Point:
-        """Where its number goes: a box's top left corner, or an arrow's first stretch."""
-        if not self.is_arrow:
-            return self.points[0]
-        # Not its middle, where its label is.
-        (ax, ay), (bx, by) = self.points[:2]
-        return ax + (bx - ax) / 4, ay + (by - ay) / 4
-
-
-def marks_on_start(errors: Iterable[Error], start: Items, final: Items) -> list[Mark]:
+def on_start(errors: Iterable[Error], start: Items, final: Items) -> list[Mark]:
     """What the run removed or changed, and should not have."""
     return [
         _mark("wrong", start[id], error.number)
@@ -56,7 +27,7 @@ def marks_on_start(errors: Iterable[Error], start: Items, final: Items) -> list[
     ]
 
 
-def marks_on_final(
+def on_final(
     errors: Iterable[Error], start: Items, final: Items, target: Items, goal: Goal
 ) -> list[Mark]:
     never_added = _never_added(start, final, target)
@@ -70,41 +41,16 @@ def marks_on_final(
     return marks
 
 
-def marks_on_target(start: Items, target: Items) -> list[Mark]:
+def on_target(start: Items, target: Items) -> list[Mark]:
     """An arrow that only follows its step is not marked. What was removed leaves an outline."""
-    changed = (item for id, item in target.items() if _essence(item) != _essence(start.get(id)))
+    changed = (
+        item for id, item in target.items() if _without_route(item) != _without_route(start.get(id))
+    )
     removed = (item for id, item in start.items() if id not in target)
     return [
         *(_mark("wanted", item) for item in changed),
         *(_mark("removed", item) for item in removed),
     ]
-
-
-def numbers_by_place(marks: Iterable[Mark]) -> dict[Point, list[int]]:
-    """Errors about one item share a badge."""
-    numbers: dict[Point, list[int]] = {}
-    for mark in marks:
-        if mark.number and mark.number not in numbers.setdefault(mark.anchor, []):
-            numbers[mark.anchor].append(mark.number)
-    return numbers
-
-
-def close_up(marks: Sequence[Mark], whole: Rect) -> Rect:
-    """The part of a large board that the marks are in."""
-    if not marks:
-        return whole
-    marked = Rect.around(Rect(*point, *point) for mark in marks for point in mark.points)
-    if max(whole.width, whole.height) <= _LEGIBLE_SIZE:
-        return Rect.around([whole, marked])
-    x, y = marked.centre
-    least = Rect.at(x - _LEAST_WIDTH / 2, y - _LEAST_HEIGHT / 2, _LEAST_WIDTH, _LEAST_HEIGHT)
-    wanted = Rect.around([marked.grown(_SURROUNDINGS), least])
-    return Rect.around([common_part(wanted, whole), marked])
-
-
-def common_part(one: Rect, other: Rect) -> Rect:
-    left, top = max(one.left, other.left), max(one.top, other.top)
-    return Rect(left, top, min(one.right, other.right), min(one.bottom, other.bottom))
 
 
 def _marks_of(error: Error, start: Items, final: Items) -> Iterator[Mark]:
@@ -116,7 +62,7 @@ def _marks_of(error: Error, start: Items, final: Items) -> Iterator[Mark]:
             on_outline(source, Rect.of(target).centre),
             on_outline(target, Rect.of(source).centre),
         )
-        yield Mark("missing", tips, is_arrow=True, number=error.number)
+        yield Mark("missing", tips, is_line=True, error_number=error.number)
         return
     for item in at_fault:
         yield _mark("wrong" if item.id in final else "missing", item, error.number)
@@ -133,7 +79,7 @@ def _at_fault(error: Error, items: Items) -> list[str]:
 
 
 def _never_added(start: Items, final: Items, target: Items) -> list[Item]:
-    """The reference's new steps and frames, but for those whose label the run added too."""
+    """The reference's new steps and frames, except those whose label the run added too."""
 
     def added(items: Items) -> list[Item]:
         return [one for id, one in items.items() if id not in start and not isinstance(one, Arrow)]
@@ -148,11 +94,11 @@ def _never_added(start: Items, final: Items, target: Items) -> list[Item]:
 
 
 def _label_and_shape(item: Item) -> tuple[str, str]:
-    return comparable(label_of(item)), getattr(item, "shape", "")
+    return comparable(label_of(item)), item.shape if isinstance(item, Step) else ""
 
 
 def _asked_for(error: Error, goal: Goal, candidates: list[Item]) -> Item | None:
-    """The reference's item for the new step or frame that an error misses."""
+    """The reference's item for the new step or frame that an error says is missing."""
     for condition in goal.conditions:
         is_new = condition.HasField("exists") or condition.HasField("frame_named")
         if condition.id == error.condition and is_new:
@@ -161,25 +107,32 @@ def _asked_for(error: Error, goal: Goal, candidates: list[Item]) -> Item | None:
     return None
 
 
-def _essence(item: Item | None) -> object:
+def _without_route(item: Item | None) -> object:
     if isinstance(item, Arrow):
         return [value for field, value in item.ListFields() if field.name != "points"]
     return item
 
 
-def _mark(kind: Kind, item: Item, number: int | None = None) -> Mark:
+def _mark(style: MarkStyle, item: Item, number: int | None = None) -> Mark:
     if isinstance(item, Arrow) and len(item.points) >= 4:
         points = tuple(zip(item.points[0::2], item.points[1::2], strict=True))
-        return Mark(kind, points[::-1] if item.heads == "start" else points, True, number)
+        return Mark(
+            style,
+            points[::-1] if item.heads == "start" else points,
+            is_line=True,
+            error_number=number,
+        )
     box = Rect.of(item).grown(_GAP)
     if angle := getattr(item, "angle", 0):
         box = _around_turned(box, angle)
     left, top, right, bottom = box
-    return Mark(kind, ((left, top), (right, top), (right, bottom), (left, bottom)), False, number)
+    corners = (left, top), (right, top), (right, bottom), (left, bottom)
+    return Mark(style, corners, is_line=False, error_number=number)
 
 
 def _around_turned(box: Rect, angle: float) -> Rect:
-    cos, sin = abs(math.cos(angle)), abs(math.sin(angle))
+    cos = abs(math.cos(angle))
+    sin = abs(math.sin(angle))
     width = box.width * cos + box.height * sin
     height = box.width * sin + box.height * cos
     x, y = box.centre

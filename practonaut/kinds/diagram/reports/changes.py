@@ -1,30 +1,33 @@
 """Says what an entry of a history did to the board, whichever interface it came through."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 from practonaut.kinds.diagram.board.colours import Palette
 from practonaut.kinds.diagram.board.items import Item, each
 from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.kinds.diagram.goals.catalogue import catalogue_for
-from practonaut.report.pages.names import NamedBoard, label_of
-from practonaut.report.pages.words import WORDS, quote, say
+from practonaut.kinds.diagram.reports.names import NamedBoard, label_of
+from practonaut.kinds.diagram.reports.words import say
+from practonaut.report.pages.calls import Change
+from practonaut.report.pages.words import quote
 from practonaut.v1.board_pb2 import Arrow, Step
 from practonaut.v1.history_pb2 import Entry
 
-# Fields that have sentences of their own. Any other that changes is told as a value.
-_TOLD_APART = {"label", "name", "x", "y", "width", "height", "points", "source", "target", "groups"}
+# A change to any other field is described by its old and its new value.
+_WITH_OWN_SENTENCE = {
+    "label",
+    "name",
+    "x",
+    "y",
+    "width",
+    "height",
+    "points",
+    "source",
+    "target",
+    "groups",
+}
 _FRAME_FIELDS = ("frame", "parent")
-
-
-@dataclass(frozen=True)
-class Change:
-    revision: int
-    text: str
-    # The item that changed and, if that is an arrow, the items at its ends.
-    id: str = ""
-    ends: tuple[str, ...] = ()
 
 
 def apply_entry(entry: Entry, board: NamedBoard, palette: Palette) -> list[Change]:
@@ -33,27 +36,27 @@ def apply_entry(entry: Entry, board: NamedBoard, palette: Palette) -> list[Chang
     ids = [*entry.diff.removed, *(item.id for item in put)]
     old = {id: (board.items[id], board.name_of(id)) for id in ids if id in board.items}
     board.apply(entry.diff)
-    told: list[tuple[Item, str]] = [
+    sentences: list[tuple[Item, str]] = [
         (old[id][0], say("change.deleted", what=old[id][1]))
         for id in entry.diff.removed
         if id in old
     ]
     for item in put:
         if item.id not in old:
-            told.append((item, _added(item, board)))
+            sentences.append((item, _added(item, board)))
             continue
         before, name = old[item.id]
         texts = list(_differences(before, item, name, board, palette))
         # An arrow that only follows its step is not worth a line.
         if not texts and isinstance(item, Arrow) and old.keys().isdisjoint(_ends(item)):
             texts = [say("change.rerouted", what=name)]
-        told += [(item, text) for text in texts]
-    told.sort(key=lambda one: isinstance(one[0], Arrow))
-    if not told:
+        sentences += [(item, text) for text in texts]
+    sentences.sort(key=lambda one: isinstance(one[0], Arrow))
+    if not sentences:
         is_patched = entry.patch.put or entry.patch.removed
         has_effect = is_patched and not entry.HasField("action")
         return [Change(entry.revision, say("change.looks" if has_effect else "change.nothing"))]
-    return [Change(entry.revision, text, item.id, _ends(item)) for item, text in told]
+    return [Change(entry.revision, text, item.id, _ends(item)) for item, text in sentences]
 
 
 def _ends(item: Item) -> tuple[str, ...]:
@@ -91,10 +94,10 @@ def _differences(
         elif field == "attached_to":
             key = "change.attached" if after else "change.detached"
             yield say(key, what=name, holder=board.name_of(after or before))
-        elif field not in _TOLD_APART:
+        elif field not in _WITH_OWN_SENTENCE:
             yield say(
                 "change.set",
-                field=WORDS["field"].get(field, field),
+                field=say.table("field").get(field, field),
                 what=name,
                 old=_value(field, before, palette),
                 new=_value(field, after, palette),
@@ -109,7 +112,7 @@ def _relabelled(old: Item, new: Item, name: str) -> str:
 
 
 def _placement(old: Item, new: Item, name: str) -> Iterator[str]:
-    """The app fits a step to its new label, and a resize may shift it. Neither is told twice."""
+    """The app fits a step to its new label, and a resize may shift it. Neither is listed twice."""
     before, after = Rect.of(old), Rect.of(new)
     is_resized = _size(before) != _size(after)
     if is_resized and label_of(old) == label_of(new):

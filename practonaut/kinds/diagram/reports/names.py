@@ -6,13 +6,14 @@ from practonaut.kinds.diagram.board.items import Item, Items, each, item_changes
 from practonaut.kinds.diagram.goals.catalogue import catalogue_for
 from practonaut.kinds.diagram.goals.naming import Naming
 from practonaut.kinds.diagram.goals.resolving import ResolvedGoal
-from practonaut.report.pages.words import quote, say
+from practonaut.kinds.diagram.reports.words import say
+from practonaut.report.pages.words import quote
 from practonaut.v1.board_pb2 import Arrow, BoardDiff, Frame, Scenery
 from practonaut.v1.goal_pb2 import Goal
 
 
 class StartNames:
-    """The names of a start's items. They tell namesakes apart, and are the same for every run."""
+    """The names of a start's items. Items with one label get distinct names, in every run."""
 
     def __init__(self, items: Items) -> None:
         self.items = items
@@ -44,10 +45,12 @@ class NamedBoard:
             edge = graph_of({item.id: item}).edges[item.id]
             ends = self.name_of(edge.source), self.name_of(edge.target)
             return self._start.naming.edge(edge, ends)
-        label, at_start = label_of(item), self._start.items.get(item.id)
+        label = label_of(item)
+        at_start = self._start.items.get(item.id)
         node = self._start.graph.nodes.get(item.id)
         if node and at_start and label == label_of(at_start):
-            name, label = self._start.naming(item.id), node.label
+            name = self._start.naming(item.id)
+            label = node.label
         else:
             name = self._start.naming.plain(graph_of({item.id: item}).nodes[item.id])
             # Errors call an item by its first label.
