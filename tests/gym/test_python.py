@@ -78,7 +78,7 @@ def test_null_leaves_an_optional_parameter_out_and_fills_no_required_one():
         restyled = session.act("set_style", {"id": "N", "shape": "ellipse", "fill": None})
         assert [(one.shape, one.fill) for one in restyled.changed.put.steps] == [("ellipse", "red")]
         for name, params, hint in (
-            ("set_style", {"id": "N", "fill": None}, "Give a shape"),
+            ("set_style", {"id": "N", "fill": None}, "Give what to set: set_style.id, shape"),
             ("rename_step", {"id": "N", "label": None}, "label must be a text"),
             ("add_arrow", {}, "The actions are: .* connect,"),
         ):
