@@ -14,16 +14,17 @@ from practonaut.worlds.instances import instance_of
 from practonaut.worlds.library import FIRST_TEST_SEED, SIZES
 
 COLOURS = {"untangle": "#5b52d6", "pack": "#0c8599", "repair": "#e8590c"}
+# So many that a spot on top of another step never wins.
+FAULTS_OF_AN_OVERLAP = 99
 
 
 def untangle(session, goal):
     """Makes the one move that removes the most faults, until none does."""
     board = session.observe().board
-    room, size = Rect.of(board.frames[0]), np.array([board.steps[0].width, board.steps[0].height])
-    ids, centres = (
-        [step.id for step in board.steps],
-        np.array([Rect.of(s).centre for s in board.steps]),
-    )
+    room = Rect.of(board.frames[0])
+    size = np.array([board.steps[0].width, board.steps[0].height])
+    ids = [step.id for step in board.steps]
+    centres = np.array([Rect.of(step).centre for step in board.steps])
     edges = np.array([(ids.index(arrow.source), ids.index(arrow.target)) for arrow in board.arrows])
     spots = np.array(
         [
@@ -48,12 +49,15 @@ def untangle(session, goal):
 
 def _faults(node, spots, centres, edges, half):
     """For each spot, the faults that the node would be part of there."""
-    own, others = edges[(edges == node).any(1)], np.delete(np.arange(len(centres)), node)
-    rest, at = edges[(edges != node).all(1)], spots[:, None]
-    faults = 99 * (np.abs(at - centres[others]) < 2 * half).all(-1).sum(1)
+    own = edges[(edges == node).any(1)]
+    others = np.delete(np.arange(len(centres)), node)
+    rest = edges[(edges != node).all(1)]
+    at = spots[:, None]
+    faults = FAULTS_OF_AN_OVERLAP * (np.abs(at - centres[others]) < 2 * half).all(-1).sum(1)
     faults += _meets(centres[rest[:, 0]], centres[rest[:, 1]], at, half).sum(1)
     for neighbour in own[own != node]:
-        apart, far = rest[(rest != neighbour).all(1)], centres[neighbour]
+        apart = rest[(rest != neighbour).all(1)]
+        far = centres[neighbour]
         a, b = centres[apart[:, 0]], centres[apart[:, 1]]
         faults += (
             (_side(at, far, a) * _side(at, far, b) < 0) & (_side(a, b, at) * _side(a, b, far) < 0)
@@ -63,7 +67,8 @@ def _faults(node, spots, centres, edges, half):
 
 
 def _side(a, b, point):
-    along, to = b - a, point - a
+    along = b - a
+    to = point - a
     return along[..., 0] * to[..., 1] - along[..., 1] * to[..., 0]
 
 
@@ -75,19 +80,12 @@ def _meets(a, b, centre, half):
 
 def pack(session, goal):
     """Largest first, each into the first place of the first frame that the rules allow."""
-    board, homes = session.observe().board, {}
+    board = session.observe().board
+    homes = {}
     taken = {frame.id: [] for frame in board.frames}
     for step in sorted(board.steps, key=lambda step: -step.width * step.height):
-        bound, barred = (
-            {
-                homes[name]
-                for one in goal.conditions
-                if step.label in getattr(one, rule).steps
-                for name in getattr(one, rule).steps
-                if name in homes
-            }
-            for rule in ("together", "apart")
-        )
+        bound = _homes_of_partners(step, [one.together for one in goal.conditions], homes)
+        barred = _homes_of_partners(step, [one.apart for one in goal.conditions], homes)
         allowed = (f for f in board.frames if f.id not in barred and bound <= {f.id})
         fits = (
             (frame, rect)
@@ -100,6 +98,12 @@ def pack(session, goal):
         homes[step.label] = frame.id
         taken[frame.id].append(rect)
         session.act("set_frame", {"id": step.id, "frame": frame.id, "x": rect.left, "y": rect.top})
+
+
+def _homes_of_partners(step, rules, homes):
+    """The frames of the packed steps that share one of the rules with this step."""
+    partners = {name for rule in rules if step.label in rule.steps for name in rule.steps}
+    return {homes[name] for name in partners if name in homes}
 
 
 def _places(step, room, taken):
@@ -146,11 +150,15 @@ def _fixes(board, labels):
             yield "disconnect", {"id": arrow.id}
 
 
+SCRIPTS = {"untangle": untangle, "pack": pack, "repair": repair}
+
+
 def pass_rate(family, size, seeds):
-    task, passes = f"challenge/{family}-{size}", 0
+    task = f"challenge/{family}-{size}"
+    passes = 0
     for seed in range(FIRST_TEST_SEED, FIRST_TEST_SEED + seeds):
         with practonaut.open_session(task, seed=seed, budget="task") as session:
-            globals()[family](session, instance_of(task, seed).world.goal)
+            SCRIPTS[family](session, instance_of(task, seed).world.goal)
             passes += session.finish().passed
     return passes / seeds
 

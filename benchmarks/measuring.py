@@ -62,7 +62,8 @@ async def interleaved(rounds, *works, warm_up=1, between=None, block=1):
                 started = time.perf_counter()
                 if inspect.isawaitable(result := work()):
                     await result
-                taken += [(time.perf_counter() - started) * 1000] * (number >= 0)
+                if number >= 0:
+                    taken.append((time.perf_counter() - started) * 1000)
     return samples
 
 
@@ -74,16 +75,17 @@ def command(*arguments, ok=(0,)):
 
 def mebibytes(*pids):
     """The proportional set size of these processes and all below them."""
+    roots = [psutil.Process(pid) for pid in pids]
     total = 0
-    for process in {
-        one for pid in pids for p in [psutil.Process(pid)] for one in (p, *p.children(True))
-    }:
+    for process in {one for root in roots for one in (root, *root.children(recursive=True))}:
         with suppress(psutil.Error):
             total += process.memory_full_info().pss
     return total / 2**20
 
 
 class Peer:
+    """BrowserGym, which runs in a process and an environment of its own."""
+
     def __init__(self, process):
         self.pid = process.pid
         self._process = process
@@ -105,7 +107,8 @@ def browsergym():
     with subprocess.Popen(
         arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
     ) as process:
-        (peer := Peer(process)).reset()
+        peer = Peer(process)
+        peer.reset()
         yield peer
 
 

@@ -138,12 +138,14 @@ async def throughput(folder):
         [sys.executable, HERE / "yardsticks/empty_rpc.py"], stdout=subprocess.PIPE
     )
     sessions = [await practonaut.open_async_session(TASK) for _ in range(16)]
-    rates, numbers = ([], [], []), count()
+    rates = ([], [], [])
+    numbers = count()
     async with (
         grpc.aio.insecure_channel(f"127.0.0.1:{int(echoing.stdout.readline())}") as empty,
         grpc.aio.insecure_channel(address) as channel,
     ):
-        echo, host = empty.unary_unary("/Empty/Echo"), HostStub(channel)
+        echo = empty.unary_unary("/Empty/Echo")
+        host = HostStub(channel)
 
         def over_grpc(session):
             action = Action(move_step=MoveStep(id="Publish", x=500 + next(numbers) % 97, y=160))
@@ -183,7 +185,8 @@ async def memory(folder, actions=100_000):
         [gateway] = [one.pid for one in alive if "mcp" in one.cmdline()]
         one = mebibytes(gateway, _supervisor())
         sessions = [await practonaut.open_async_session(TASK, seed=n) for n in range(256)]
-        sizes, done = [], 0
+        sizes = []
+        done = 0
         for until in 2560, actions // 2, actions:
             while done < until:
                 params = {"id": "s4", "x": 500 + done % 97, "y": 160}
@@ -227,10 +230,12 @@ async def player(folder):
                 ("library", TASK, "Publish", 1 / 2),
                 ("1,000 steps", _chain_task(folder, 1000), "S5", None),
             ):
-                info, page = owner.open(instance_of(str(task)).world), await browser.new_page()
+                info = owner.open(instance_of(str(task)).world)
+                page = await browser.new_page()
                 await page.goto(player_link(owner.home, session=info.id))
                 await page.wait_for_selector("[data-ready=true]")
-                client, places = owner.as_agent(info), count(500)
+                client = owner.as_agent(info)
+                places = count(500)
 
                 async def shown(client=client, page=page, id=id, places=places):
                     revision = client.act(
@@ -247,9 +252,12 @@ async def player(folder):
 
 async def scaling(folder):
     command("up")
-    making, checking = [], []
+    making = []
+    checking = []
     for steps in 50, 500:
-        items, task, added = chain(steps), folder / f"made-{steps}", step("New", -300, 0)
+        items = chain(steps)
+        task = folder / f"made-{steps}"
+        added = step("New", -300, 0)
         start, goal = (folder / f"{name}-{steps}.excalidraw" for name in ("start", "goal"))
         start.write_bytes(drawing(*items))
         goal.write_bytes(drawing(*items, added, arrow(added, items[0])))
@@ -260,7 +268,8 @@ async def scaling(folder):
 
 
 async def reports(folder):
-    tasks, benches = "excalidraw/connect,excalidraw/decision", []
+    tasks = "excalidraw/connect,excalidraw/decision"
+    benches = []
     for runs in 1_000, 10_000:
         benches.append(out := folder / f"bench-{runs}")
         command(

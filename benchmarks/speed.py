@@ -2,7 +2,6 @@
 
 import argparse
 import asyncio
-import inspect
 import math
 import os
 from pathlib import Path
@@ -13,9 +12,16 @@ from benchmarks.measuring import command
 from practonaut.base.canvas import Canvas, Line, Text
 
 GROUPS = {
-    name: one
-    for name, one in vars(rows).items()
-    if inspect.isasyncgenfunction(one) and name[0] != "_"
+    "calls": rows.calls,
+    "starts": rows.starts,
+    "episodes": rows.episodes,
+    "throughput": rows.throughput,
+    "memory": rows.memory,
+    "pixels": rows.pixels,
+    "player": rows.player,
+    "scaling": rows.scaling,
+    "reports": rows.reports,
+    "challenges": rows.challenges,
 }
 HEADS = ("Work", "Median", "p95", "Yardstick, median", "Ratio", "Target", "")
 
@@ -33,12 +39,15 @@ async def measured(names, folder):
 def chart(found):
     """Each row as a share of its target."""
     found = [row for row in found if row.target]
-    left, unit, step = 330, 260, 22
+    left = 330
+    unit = 260
+    step = 22
     canvas = Canvas(
         left + 2 * unit + 20, step * len(found) + 50, title="Each row as a share of its target"
     )
     for number, row in enumerate(found):
-        y, share = 40 + number * step, row.share_of_target
+        y = 40 + number * step
+        share = row.share_of_target
         canvas.marks.append(Text(row.work.replace("`", ""), left - 8, y, 13, "#1b1b24", "end"))
         canvas.box(
             left,

@@ -39,7 +39,8 @@ def messages():
 
 def main(folder):
     status = json.loads(subprocess.check_output(["practonaut", "up", "--json"]))
-    channel, kinds = grpc.insecure_channel(status["address"]), messages()
+    channel = grpc.insecure_channel(status["address"])
+    kinds = messages()
 
     def call(method, request, reply, token):
         stub = channel.unary_unary(

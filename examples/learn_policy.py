@@ -10,8 +10,12 @@ from itertools import permutations, product
 import gymnasium
 import numpy as np
 
-TASK, FIRST_TEST_SEED = "challenge/repair-1", 1_000_000
-STAGES, EPISODES_A_STAGE, TRAINING_SEEDS, TEST_SEEDS = 5, 80, 40, 24
+TASK = "challenge/repair-1"
+FIRST_TEST_SEED = 1_000_000
+STAGES = 5
+EPISODES_PER_STAGE = 80
+TRAINING_SEEDS = 40
+TEST_SEEDS = 24
 RATE = 1.5
 
 
@@ -43,9 +47,8 @@ def episode(env, seed, weights, chance, rate):
     observation, _ = env.reset(seed=seed)
     for options, own in weights.items():
         board = json.loads(observation)["board"]
-        legend, flow = (
-            [s for s in board["steps"] if ("frame" in s) == framed] for framed in (True, False)
-        )
+        legend = [step for step in board["steps"] if "frame" in step]
+        flow = [step for step in board["steps"] if "frame" not in step]
         actions, facts = zip(*options(legend, flow, board["arrows"]), strict=True)
         features = np.array(facts, float)
         odds = np.exp(features @ own)
@@ -53,7 +56,8 @@ def episode(env, seed, weights, chance, rate):
         choice = chance.choice(len(actions), p=odds)
         observation, reward, *_ = env.step(actions[choice])
         own += rate * reward * (features[choice] - odds @ features)
-    return env.step({"name": "finish"})[4]["passed"]
+    *_, info = env.step({"name": "finish"})
+    return info["passed"]
 
 
 def main():
@@ -61,12 +65,12 @@ def main():
     weights = {recolourings: np.zeros(3), connections: np.zeros(4)}
     with gymnasium.make("practonaut.gym:Practonaut-v0", task=TASK, dense=True) as env:
         for stage in range(STAGES + 1):
-            for _ in range(EPISODES_A_STAGE if stage else 0):
+            for _ in range(EPISODES_PER_STAGE if stage else 0):
                 episode(env, int(chance.integers(TRAINING_SEEDS)), weights, chance, RATE)
             passes = [
                 episode(env, FIRST_TEST_SEED + n, weights, chance, 0) for n in range(TEST_SEEDS)
             ]
-            print(stage * EPISODES_A_STAGE, round(np.mean(passes), 2), flush=True)
+            print(stage * EPISODES_PER_STAGE, round(np.mean(passes), 2), flush=True)
 
 
 if __name__ == "__main__":

@@ -14,6 +14,8 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _FONT = "Liberation Sans, Arial, Helvetica, sans-serif"
 # PNGs are drawn at twice their size and then shrunk, which smooths their lines.
 _OVERSAMPLING = 2
+# How far a line's baseline lies below its middle, as a share of the font's size.
+_BASELINE = 0.35
 
 
 def xml_safe(text: str) -> str:
@@ -44,6 +46,8 @@ class Text:
 
 @dataclass
 class Canvas:
+    """A picture made of lines and texts, which are drawn in the order of `marks`."""
+
     width: int
     height: int
     background: str = "#ffffff"
@@ -66,22 +70,26 @@ class Canvas:
     def png(self) -> bytes:
         from PIL import Image, ImageDraw
 
-        k = _OVERSAMPLING
-        image = Image.new("RGB", (self.width * k, self.height * k), self.background)
+        scale = _OVERSAMPLING
+        image = Image.new("RGB", (self.width * scale, self.height * scale), self.background)
         pen = ImageDraw.Draw(image)
         for mark in self.marks:
             if isinstance(mark, Text):
                 anchor = {"start": "lm", "middle": "mm", "end": "rm"}[mark.anchor]
-                font = _font(max(1, round(mark.size * k)))
-                pen.text((mark.x * k, mark.y * k), mark.text, mark.colour, font, anchor)
+                font = _font(max(1, round(mark.size * scale)))
+                pen.text((mark.x * scale, mark.y * scale), mark.text, mark.colour, font, anchor)
                 continue
-            points = [(x * k, y * k) for x, y in mark.points]
+            points = [(x * scale, y * scale) for x, y in mark.points]
             if mark.fill:
                 pen.polygon(points, mark.fill)
             if mark.stroke:
-                width = max(1, round(mark.width * k))
-                pen.line(points + points[:2] * mark.closed, mark.stroke, width, "curve")
-        image.reduce(k).save(file := BytesIO(), "PNG")
+                width = max(1, round(mark.width * scale))
+                if mark.closed:
+                    # Going on to the second point rounds the corner at the first.
+                    points += points[:2]
+                pen.line(points, mark.stroke, width, "curve")
+        file = BytesIO()
+        image.reduce(scale).save(file, "PNG")
         return file.getvalue()
 
 
@@ -91,7 +99,9 @@ def text_width(text: str, size: int) -> float:
 
 def _element(mark: Line | Text) -> str:
     if isinstance(mark, Text):
-        place = f'x="{mark.x:.1f}" y="{mark.y + mark.size * 0.35:.1f}" text-anchor="{mark.anchor}"'
+        place = (
+            f'x="{mark.x:.1f}" y="{mark.y + mark.size * _BASELINE:.1f}" text-anchor="{mark.anchor}"'
+        )
         paint = f'font-size="{mark.size:.1f}" fill="{mark.colour}"'
         return f"<text {place} {paint}>{escape(mark.text)}</text>"
     tag = "polygon" if mark.closed else "polyline"

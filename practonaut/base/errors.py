@@ -15,7 +15,7 @@ Code = Literal[
 
 
 class PractonautError(Exception):
-    """Its message says what happened and what to do."""
+    """The base class of our errors. Each message says what happened and what to do."""
 
     exit_code = 3
 

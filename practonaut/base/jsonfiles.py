@@ -11,10 +11,13 @@ from practonaut.base.errors import BadInput
 from practonaut.base.files import read_file
 from practonaut.base.suggestions import did_you_mean
 
-_LINE = 100
+_LINE_WIDTH = 100
+_MOST_FAULTS_NAMED = 3
 
 
 class Format(BaseModel):
+    """The base class of the models of our JSON files. It refuses unknown fields."""
+
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
 
@@ -23,14 +26,14 @@ F = TypeVar("F", bound=Format)
 
 def load(path: Path, format: type[F], *, most_bytes: int = 2**26) -> F:
     try:
-        data = json.loads(read_file(path, most_bytes), object_pairs_hook=_once_each)
+        data = json.loads(read_file(path, most_bytes), object_pairs_hook=_refuse_repeated_keys)
         if isinstance(data, dict):
             data.pop("$schema", None)
             if isinstance(data.get("format"), int) and data["format"] > 1:
                 raise BadInput(f"{path} was written by a newer Practonaut. Upgrade to open it.")
         return format.model_validate(data)
     except ValidationError as error:
-        faults = [_worded(fault, format) for fault in error.errors()[:3]]
+        faults = [_error_message(fault, format) for fault in error.errors()[:_MOST_FAULTS_NAMED]]
         raise BadInput(f"{path}: {' '.join(faults)}") from None
     except (ValueError, RecursionError) as error:
         raise BadInput(f"{path} is not valid JSON: {error}.") from None
@@ -38,8 +41,9 @@ def load(path: Path, format: type[F], *, most_bytes: int = 2**26) -> F:
 
 def readable(value: Any, indent: str = "") -> str:
     """JSON with each value that fits on one line, as a person would write it."""
-    text, inner = json.dumps(value, ensure_ascii=False), indent + "  "
-    if len(text) + len(indent) <= _LINE or not isinstance(value, dict | list):
+    text = json.dumps(value, ensure_ascii=False)
+    inner = indent + "  "
+    if len(text) + len(indent) <= _LINE_WIDTH or not isinstance(value, dict | list):
         return text
     if isinstance(value, list):
         return "[\n" + ",\n".join(inner + readable(one, inner) for one in value) + f"\n{indent}]"
@@ -47,14 +51,14 @@ def readable(value: Any, indent: str = "") -> str:
     return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
 
 
-def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _refuse_repeated_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     if len(found := dict(pairs)) < len(pairs):
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
         raise ValueError(f'"{key}" is given twice in one object')
     return found
 
 
-def _worded(fault: Any, format: type[Format]) -> str:
+def _error_message(fault: Any, format: type[Format]) -> str:
     where = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in fault["loc"])
     if fault["type"] == "extra_forbidden":
         return (

@@ -20,7 +20,7 @@ _GET_A_SEAL = "Agents in a bench run unsealed. Install bubblewrap, and allow it 
 
 @commands.command()
 def setup() -> None:
-    """Get a browser, and bubblewrap to seal agents with."""
+    """Install a browser, and bubblewrap, the sandbox that agents run in."""
     from practonaut.runtime.browser import find_browser
 
     if os.environ.get("PRACTONAUT_BROWSER") == "none":
@@ -43,7 +43,7 @@ def setup() -> None:
 
 @commands.command()
 def doctor(as_json: AsJson = False) -> None:
-    """Try each part, and say how to mend what does not work."""
+    """Try each part, and say how to fix what does not work."""
     findings = []
     for name, (trial, needed) in _TRIALS.items():
         try:
@@ -54,15 +54,15 @@ def doctor(as_json: AsJson = False) -> None:
         say_json(findings)
     else:
         say(*(f"{'ok' if one['ok'] else 'NO'}  {one['name']}: {one['text']}" for one in findings))
-    raise typer.Exit(3 * any(one["needed"] and not one["ok"] for one in findings))
+    if any(one["needed"] and not one["ok"] for one in findings):
+        raise typer.Exit(Unavailable.exit_code)
 
 
 def _home() -> str:
     from practonaut.runtime.home import Home
 
-    return (
-        f"{Home.default().folder()}, {shutil.disk_usage(Home.default().root).free >> 20:,} MiB free"
-    )
+    folder = Home.default().folder()
+    return f"{folder}, {shutil.disk_usage(folder).free // 2**20:,} MiB free"
 
 
 def _browser() -> str:

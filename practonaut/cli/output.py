@@ -1,4 +1,4 @@
-"""Prints to the terminal. Labels and agents' words stay text: they can move no cursor."""
+"""Prints to the terminal. Control characters are replaced, so that no text can act on it."""
 
 import json
 import re

@@ -154,7 +154,9 @@ def openenv(
     port: Annotated[int, typer.Option(min=0, max=65535, help="Default: a free one.")] = 0,
 ) -> None:
     """Serve a task to OpenEnv's clients, until interrupted."""
-    from practonaut.gym.episodes import Terms
+    from practonaut.gym.episodes import EpisodeSettings
     from practonaut.gym.openenv import serve
 
-    serve(Terms(task, language=lang, interface=interface, dense=dense), port, on_ready=say)
+    serve(
+        EpisodeSettings(task, language=lang, interface=interface, dense=dense), port, on_ready=say
+    )

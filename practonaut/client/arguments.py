@@ -1,7 +1,7 @@
 """Checks a Python caller's arguments, so that a wrong one is named in the caller's words."""
 
+import reprlib
 from collections.abc import Callable
-from reprlib import repr as brief
 from typing import Any, TypeVar
 
 from practonaut.base.errors import BadInput
@@ -14,7 +14,7 @@ def whole(name: str, value: object, *, least: int = 0, below: int = 2**31) -> in
     number = native(value)
     if type(number) is not int or not least <= number < below:
         raise BadInput(
-            f"{name} is a whole number from {least} to {below - 1:,}, not {brief(value)}."
+            f"{name} is a whole number from {least} to {below - 1:,}, not {reprlib.repr(value)}."
         )
     return number
 
@@ -22,18 +22,18 @@ def whole(name: str, value: object, *, least: int = 0, below: int = 2**31) -> in
 def one_of(name: str, value: object, *choices: str) -> str:
     if not isinstance(value, str) or value not in choices:
         listed = " or ".join(f'"{choice}"' for choice in choices)
-        raise BadInput(f"{name} is {listed}, not {brief(value)}.")
+        raise BadInput(f"{name} is {listed}, not {reprlib.repr(value)}.")
     return value
 
 
-def message(kind: Callable[..., Message], **fields: Any) -> Message:
-    """A protobuf message, whose own errors name no field."""
+def message(message_class: Callable[..., Message], **fields: Any) -> Message:
+    """Builds a protobuf message, and names a wrong field, which protobuf's own errors do not."""
     try:
-        return kind(**fields)
+        return message_class(**fields)
     except (TypeError, ValueError):
         for name, value in fields.items():
             try:
-                kind(**{name: value})
+                message_class(**{name: value})
             except (TypeError, ValueError):
-                raise BadInput(f"{name} cannot be {brief(value)}.") from None
+                raise BadInput(f"{name} cannot be {reprlib.repr(value)}.") from None
         raise

@@ -11,6 +11,8 @@ from typing import Any, TypeVar
 
 R = TypeVar("R")
 
+_MOST_THREADS = 64
+
 
 class CallQueue:
     """One session's queue. It holds a thread only while it has work, and belongs to no loop."""
@@ -26,10 +28,10 @@ class CallQueue:
         with self._lock:
             self._waiting.append((work, outcome))
             if len(self._waiting) == 1:
-                _threads(os.getpid()).submit(self._work_off)
+                _threads(os.getpid()).submit(self._drain)
         return await answer
 
-    def _work_off(self) -> None:
+    def _drain(self) -> None:
         while True:
             work, outcome = self._waiting[0]
             if outcome.set_running_or_notify_cancel():
@@ -46,4 +48,4 @@ class CallQueue:
 @cache
 def _threads(process: int) -> ThreadPoolExecutor:
     """A forked process has none of its parent's threads."""
-    return ThreadPoolExecutor(64, "practonaut")
+    return ThreadPoolExecutor(_MOST_THREADS, "practonaut")

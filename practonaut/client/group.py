@@ -21,8 +21,12 @@ from practonaut.runtime.home import Home
 MOST_ENGINES = 16
 
 _PACKAGE = Path(__file__).parents[1]
-_PATIENCE_SECONDS = 90
+_TIMEOUT_SECONDS = 90
+_STOP_SECONDS = 10
+_POLL_SECONDS = 0.01
+_START_RETRY_SECONDS = 0.25
 _MOST_CRASHES = 3
+_LONGEST_LOG_QUOTE = 300
 
 
 def idle_seconds() -> float:
@@ -36,6 +40,11 @@ def idle_seconds() -> float:
 
 @dataclass(frozen=True)
 class Group:
+    """The processes that serve one home: host, checker, engines, gateway and Player.
+
+    A group starts on demand and stops when it is idle, unless it is held, as by `practonaut up`.
+    """
+
     home: Home
 
     def ensure(self, *extra: str, engines: int = 0) -> None:
@@ -45,7 +54,7 @@ class Group:
         wanted = [*_engine_names(engines), "host", "checker", *extra]
         if self._is_this_build() and all(map(self._answers, wanted)):
             return
-        with self._turn():
+        with self._exclusively():
             if self._is_supervised() and self._is_this_build():
                 self._start(wanted)
                 return
@@ -54,23 +63,23 @@ class Group:
             try:
                 self._start(wanted)
             except Unavailable:
-                # Or it would pass this environment on, even once the user has mended theirs.
+                # A supervisord left running would keep this environment after the user fixes it.
                 self._stop()
                 raise
 
     def scale(self, engines: int) -> None:
         """Runs exactly so many engines. Sessions on one that goes move to another."""
         self.ensure(engines=engines)
-        with self._turn():
+        with self._exclusively():
             names = _engine_names(MOST_ENGINES)[engines:]
             surplus = {(name, pid) for name, pid in self.processes().items() if name in names}
             for name, _ in surplus:
-                self._ask("stopProcess", _address(name), False)
+                self._stop_process(name)
             self._wait("Engines did not stop", lambda: surplus.isdisjoint(self.processes().items()))
 
     def start_an_engine(self) -> None:
         """For the host, when a stored session needs one. It does not wait."""
-        self._ask("startProcess", _address("engine_0"), False)
+        self._start_process("engine_0")
 
     def processes(self) -> dict[str, int]:
         """The id of each running process, by name."""
@@ -87,7 +96,8 @@ class Group:
 
     def hold(self, *extra: str, engines: int = 0) -> None:
         """As `ensure`, and keeps the group running while it is idle, until `stop`."""
-        mark, was_held = self.home.runtime / "held", self.is_held
+        was_held = self.is_held
+        mark = self.home.runtime / "held"
         mark.touch()
         try:
             self.ensure(*extra, engines=engines)
@@ -97,14 +107,14 @@ class Group:
             raise
 
     def stop(self) -> None:
-        with self._turn():
+        with self._exclusively():
             self._stop()
             (self.home.runtime / "held").unlink(missing_ok=True)
 
     def stop_if_unheld(self) -> None:
-        """For the host, which cannot wait for its own end."""
-        # Whoever has the turn is about to need the group.
-        with suppress(BlockingIOError), self._turn(fcntl.LOCK_NB):
+        """It does not wait, because the caller is the host, which is among those that stop."""
+        # Whoever holds the lock is about to need the group.
+        with suppress(BlockingIOError), self._exclusively(fcntl.LOCK_NB):
             if not self.is_held:
                 self._ask("shutdown")
 
@@ -150,49 +160,57 @@ class Group:
             (runtime / "browser").write_text(str(browser))
         for name in missing:
             (runtime / f"{name}.failure").unlink(missing_ok=True)
-        ends: dict[str, set[int]] = {name: set() for name in missing}
-        next_look = 0.0
+        stop_times: dict[str, set[int]] = {name: set() for name in missing}
+        next_try = 0.0
 
         def all_answer() -> bool:
-            nonlocal next_look
+            nonlocal next_try
             missing[:] = [name for name in missing if not self._answers(name)]
             for name in missing:
                 with suppress(FileNotFoundError):
                     raise Unavailable((runtime / f"{name}.failure").read_text())
-            if time.monotonic() > next_look:
+            if time.monotonic() > next_try:
                 for name in missing:
-                    self._urge(name, ends[name])
-                next_look = time.monotonic() + 0.25
+                    self._start_unless_running(name, stop_times[name])
+                next_try = time.monotonic() + _START_RETRY_SECONDS
             return not missing
 
         self._wait("The processes did not start", all_answer)
 
-    def _urge(self, process: str, ends: set[int]) -> None:
-        """Starts a process unless it runs. `ends` gathers the times at which it last ended.
+    def _start_unless_running(self, process: str, stop_times: set[int]) -> None:
+        """Starts a process unless it runs. `stop_times` gathers the times of its crashes.
 
         Only supervisor sees every crash, and it does not start a process that is still ending.
         """
         info = self._ask("getProcessInfo", _address(process))
         if not info:
             return
-        ends.add(info["stop"])
-        if len(ends) > _MOST_CRASHES:
-            self._ask("stopProcess", _address(process), False)
+        stop_times.add(info["stop"])
+        if len(stop_times) > _MOST_CRASHES:
+            self._stop_process(process)
             log = Path(self.home.folder("logs"), info["stdout_logfile"])
-            last = log.read_text(errors="replace").strip().rpartition("\n")[2][:300]
+            last = log.read_text(errors="replace").strip().rpartition("\n")[2][:_LONGEST_LOG_QUOTE]
             said = f" Its log ends with: {last.removesuffix('.')}." if last else ""
             raise Unavailable(f"The {process} keeps crashing.{said} {self._see_logs}")
         if not info["pid"]:
-            self._ask("startProcess", _address(process), False)
+            self._start_process(process)
+
+    def _start_process(self, process: str) -> None:
+        """It does not wait."""
+        self._ask("startProcess", _address(process), False)
+
+    def _stop_process(self, process: str) -> None:
+        """It does not wait."""
+        self._ask("stopProcess", _address(process), False)
 
     def _stop(self) -> None:
         """Ends supervisord, and then whatever a killed or frozen one has left running."""
         if self._ask("shutdown"):
-            deadline = time.monotonic() + 10
+            deadline = time.monotonic() + _STOP_SECONDS
             while self._lock_holders() and time.monotonic() < deadline:
                 # Any call wakes supervisor's loop, which otherwise sleeps for a second.
                 self._ask("getState")
-                time.sleep(0.01)
+                time.sleep(_POLL_SECONDS)
         for pid in self._lock_holders():
             with suppress(ProcessLookupError):
                 os.kill(pid, signal.SIGKILL)
@@ -201,7 +219,7 @@ class Group:
             leftover.unlink(missing_ok=True)
 
     def _lock_holders(self) -> list[int]:
-        """Each process holds a lock that names it, so an id is never one that was used again."""
+        """The live processes. Each holds a lock on a file with its id, so none is stale."""
         pids: list[int] = []
         for path in self.home.runtime.glob("*.lock"):
             with path.open() as lock:
@@ -224,7 +242,7 @@ class Group:
             return probe.connect_ex(str(self.home.socket(process))) == 0
 
     def _ask(self, method: str, *arguments: object) -> Any:
-        """supervisor's answer, or None if it is not there or has nothing to do."""
+        """Calls supervisor's XML-RPC API. None means that it is not there or had nothing to do."""
         if not self._answers("supervisord"):
             return None
         from http.client import HTTPException
@@ -238,15 +256,15 @@ class Group:
         return None
 
     def _wait(self, failure: str, is_done: Callable[[], bool]) -> None:
-        deadline = time.monotonic() + _PATIENCE_SECONDS
+        deadline = time.monotonic() + _TIMEOUT_SECONDS
         while not is_done():
             if time.monotonic() > deadline:
                 raise Unavailable(f"{failure}. {self._see_logs}")
-            time.sleep(0.01)
+            time.sleep(_POLL_SECONDS)
 
     @contextmanager
-    def _turn(self, flags: int = 0) -> Iterator[None]:
-        """Of many callers that race, one acts at a time."""
+    def _exclusively(self, flags: int = 0) -> Iterator[None]:
+        """Lets one caller at a time start or stop processes."""
         with (self.home.runtime / "turn").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX | flags)
             yield

@@ -13,4 +13,5 @@ def player_link(home: Home, **place: str) -> str:
 
 def mcp_url(home: Home, token: str = "") -> str:
     """With an agent's token in its path, for clients that cannot send a header."""
-    return f"http://127.0.0.1:{home.port('mcp')}/mcp" + f"/{token}" * bool(token)
+    url = f"http://127.0.0.1:{home.port('mcp')}/mcp"
+    return f"{url}/{token}" if token else url

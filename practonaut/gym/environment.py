@@ -11,15 +11,16 @@ import orjson
 from numpy.typing import NDArray
 from PIL import Image
 
+from practonaut.base.inputs import SCREEN_HEIGHT, SCREEN_WIDTH
 from practonaut.client.arguments import one_of
-from practonaut.gym.episodes import Episode, Terms
+from practonaut.gym.episodes import Episode, EpisodeSettings
 from practonaut.gym.text_space import AnyText
 from practonaut.v1.host_pb2 import File
 from practonaut.worlds.library import FIRST_TEST_SEED
 
 Pixels = NDArray[np.uint8]
 
-_SCREEN = 1280, 720
+_SCREEN = SCREEN_WIDTH, SCREEN_HEIGHT
 
 
 class PractonautEnv(gymnasium.Env[Any, Any]):
@@ -42,11 +43,13 @@ class PractonautEnv(gymnasium.Env[Any, Any]):
         hide_conditions: bool = False,
         render_mode: str | None = None,
     ) -> None:
-        screen = gymnasium.spaces.Box(0, 255, (_SCREEN[1], _SCREEN[0], 3), np.uint8)
+        screen = gymnasium.spaces.Box(0, 255, (SCREEN_HEIGHT, SCREEN_WIDTH, 3), np.uint8)
         self.observation_space = screen if interface == "pixels" else AnyText()
         self.action_space = AnyText()
         self.render_mode = render_mode
-        self._terms = Terms(str(task), lang, interface, dense, max_actions, hide_conditions)
+        self._settings = EpisodeSettings(
+            str(task), lang, interface, dense, max_actions, hide_conditions
+        )
         self._episode: Episode | None = None
 
     def reset(
@@ -56,12 +59,12 @@ class PractonautEnv(gymnasium.Env[Any, Any]):
 
         The options "task" and "lang" hold for this episode and the later ones.
         """
-        terms = _with_options(self._terms, options or {})
+        settings = _with_options(self._settings, options or {})
         super().reset(seed=seed)
         self.close()
         chosen = int(self.np_random.integers(FIRST_TEST_SEED)) if seed is None else seed
-        self._episode = Episode(terms, chosen)
-        self._terms = terms
+        self._episode = Episode(settings, chosen)
+        self._settings = settings
         return self._observed(None), {"prompt": self._episode.observation["task"]["prompt"]}
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
@@ -74,7 +77,7 @@ class PractonautEnv(gymnasium.Env[Any, Any]):
     def render(self) -> Any:
         if self.render_mode is None:
             return None
-        is_on_screen = self._terms.interface == "pixels"
+        is_on_screen = self._settings.interface == "pixels"
         return self._observed(None) if is_on_screen else _pixels(self._current().session.look())
 
     def close(self) -> None:
@@ -88,24 +91,22 @@ class PractonautEnv(gymnasium.Env[Any, Any]):
         return self._episode
 
     def _observed(self, screenshot: File | None) -> str | Pixels:
-        if self._terms.interface == "pixels":
+        if self._settings.interface == "pixels":
             return _pixels(screenshot or self._current().session.send().screenshot)
         return orjson.dumps(self._current().observation).decode()
 
 
-def _with_options(terms: Terms, options: dict[str, Any]) -> Terms:
+def _with_options(settings: EpisodeSettings, options: dict[str, Any]) -> EpisodeSettings:
     for name in options:
         one_of("An option of reset", name, "task", "lang")
-    task = str(options.get("task", terms.task))
-    return replace(terms, task=task, language=options.get("lang", terms.language))
+    task = str(options.get("task", settings.task))
+    return replace(settings, task=task, language=options.get("lang", settings.language))
 
 
 def _pixels(picture: File) -> Pixels:
     """Always of the screen's size, as a video needs."""
-    image, page = (
-        Image.open(BytesIO(picture.data)).convert("RGB"),
-        Image.new("RGB", _SCREEN, "white"),
-    )
+    image = Image.open(BytesIO(picture.data)).convert("RGB")
+    page = Image.new("RGB", _SCREEN, "white")
     image.thumbnail(_SCREEN)
     page.paste(image, ((page.width - image.width) // 2, (page.height - image.height) // 2))
     return np.array(page)

@@ -16,19 +16,19 @@ from practonaut.worlds.budget import budget_for
 
 # For a task that sets no limit, since an episode has to end.
 _DEFAULT_ACTIONS = 50
-# Looking is free, so it too needs an end.
-_STEPS_AN_ACTION = 4
-# An ended session can still be observed, and a deleted one cannot.
-_GONE = "observe", "session_ended"
+# Looking costs no budget, so an episode also ends after so many steps for each action.
+_STEPS_PER_ACTION = 4
 
 
-def require_live(interface: str) -> None:
+def require_interactive(interface: str) -> None:
     """On `file` an agent needs tools of its own, which no trainer here gives it."""
     one_of("interface", interface, "actions", "pixels")
 
 
 @dataclass(frozen=True)
-class Terms:
+class EpisodeSettings:
+    """What all the episodes of one environment share."""
+
     task: str
     language: str | None = None
     interface: Literal["actions", "pixels"] = "actions"
@@ -38,13 +38,13 @@ class Terms:
     hide_conditions: bool = False
 
     def __post_init__(self) -> None:
-        require_live(self.interface)
+        require_interactive(self.interface)
         if self.max_actions is not None:
             whole("max_actions", self.max_actions, least=1)
 
 
 def episode_budget(world: World, interface: str) -> dict[str, int]:
-    """The task's own, without its time limit."""
+    """The task's own budget, without its time limit."""
     limited = World(budget=Budget(actions=_DEFAULT_ACTIONS))
     limited.budget.MergeFrom(world.budget)
     limited.budget.ClearField("seconds")
@@ -52,24 +52,29 @@ def episode_budget(world: World, interface: str) -> dict[str, int]:
 
 
 class Episode:
-    """It has no clock, so that the same steps always give the same observations."""
+    """One session, taken step by step, with a reward for each step.
 
-    def __init__(self, terms: Terms, seed: int) -> None:
-        budget = episode_budget(world_of(terms.task, seed, terms.language), terms.interface)
-        budget["actions"] = int(terms.max_actions or budget["actions"])
+    It has no time limit, so that the same steps always give the same observations.
+    """
+
+    def __init__(self, settings: EpisodeSettings, seed: int) -> None:
+        budget = episode_budget(
+            world_of(settings.task, seed, settings.language), settings.interface
+        )
+        budget["actions"] = int(settings.max_actions or budget["actions"])
         self.session = open_session(
-            terms.task,
+            settings.task,
             seed=seed,
-            lang=terms.language,
-            interface=terms.interface,
-            hide_conditions=terms.hide_conditions,
+            lang=settings.language,
+            interface=settings.interface,
+            hide_conditions=settings.hide_conditions,
             budget=budget,
         )
         self.steps = 0
         self.passed: bool | None = None
         self.observation = self._reply("observe").data
-        self._terms = terms
-        self._most_steps = _STEPS_AN_ACTION * budget["actions"]
+        self._settings = settings
+        self._most_steps = _STEPS_PER_ACTION * budget["actions"]
         self._progress = 0.0
 
     @property
@@ -86,13 +91,15 @@ class Episode:
         spent = self.observation["budget"]["actions"] == 0 or self.steps >= self._most_steps
         if spent or self.observation.get("ended"):
             self.passed = self.session.finish().passed
-        if not self._terms.dense:
-            return reply, float(bool(self.passed))
-        before, self._progress = self._progress, self.session.progress()
+        if not self._settings.dense:
+            return reply, 1.0 if self.passed else 0.0
+        before = self._progress
+        self._progress = self.session.progress()
         return reply, self._progress - before
 
     def _take(self, action: object) -> Reply:
-        tools, fault = self.session.tools, f"An action is {FORM}, as a dict or as JSON text."
+        tools = self.session.tools
+        fault = f"An action is {FORM}, as a dict or as JSON text."
         if isinstance(action, Mapping) and isinstance(name := action.get("name"), str):
             if name in tools:
                 return self._reply(name, action.get("params"))
@@ -106,6 +113,8 @@ class Episode:
         """An outage of ours must not be paid out as a reward of 0."""
         reply = self.session.call(tool, arguments)
         error: Json = reply.data.get("error", {})
-        if reply.is_outage or (tool, error.get("code")) == _GONE:
+        # An ended session can still be observed, so this code means that it was deleted.
+        is_deleted = tool == "observe" and error.get("code") == "session_ended"
+        if reply.is_outage or is_deleted:
             raise Unavailable(error["message"])
         return reply

@@ -17,7 +17,7 @@ from practonaut.client.briefs import brief
 from practonaut.client.replies import verdict_json
 from practonaut.client.tool_schemas import strict
 from practonaut.client.toolset import Tool
-from practonaut.gym.episodes import episode_budget, require_live
+from practonaut.gym.episodes import episode_budget, require_interactive
 from practonaut.gym.sessions import AsyncSession, open_async_session
 from practonaut.kinds import APPS
 from practonaut.worlds.instances import instance_of
@@ -39,7 +39,7 @@ def bench(
     hide_conditions: bool = False,
 ) -> Task:
     """Any tasks, chosen as `practonaut bench` chooses them."""
-    require_live(interface)
+    require_interactive(interface)
     samples: dict[str, Sample] = {}
     for name in select(tasks if isinstance(tasks, str) else ",".join(tasks)):
         for seed in range(first_seed, first_seed + seeds):

@@ -14,7 +14,7 @@ from practonaut import __version__
 from practonaut.base.errors import BadInput, PractonautError, Unavailable
 from practonaut.client.replies import Json
 from practonaut.client.tools import Reply
-from practonaut.gym.episodes import Episode, Terms
+from practonaut.gym.episodes import Episode, EpisodeSettings
 from practonaut.gym.sessions import seed_of, world_of
 from practonaut.worlds.library import FIRST_TEST_SEED
 
@@ -32,10 +32,12 @@ _SCHEMA = {
 }
 
 
-def serve(terms: Terms, port: int, on_ready: Callable[[str], None]) -> None:
+def serve(settings: EpisodeSettings, port: int, on_ready: Callable[[str], None]) -> None:
     """Until interrupted. OpenEnv's client sends no token, so the address holds one."""
-    world, secret = world_of(terms.task, 0, terms.language), secrets.token_hex(16)
-    Episode(terms, 0).session.close()
+    world = world_of(settings.task, 0, settings.language)
+    secret = secrets.token_hex(16)
+    # A task that cannot be opened fails now, before any client connects.
+    Episode(settings, 0).session.close()
     about = {"name": world.task, "description": world.title, "version": __version__}
     app = web.Application()
     for path, answer in {
@@ -46,7 +48,7 @@ def serve(terms: Terms, port: int, on_ready: Callable[[str], None]) -> None:
         app.router.add_get(f"/{secret}/{path}", _constant(answer))
 
     async def client(request: web.Request) -> web.WebSocketResponse:
-        return await _Client(terms).talk(request)
+        return await _Client(settings).talk(request)
 
     app.router.add_get(f"/{secret}/ws", client)
     try:
@@ -65,12 +67,15 @@ def _constant(answer: object) -> Callable[[web.Request], Any]:
 
 
 class _Client:
-    def __init__(self, terms: Terms) -> None:
-        self._terms = terms
+    """One client's WebSocket, and its current episode."""
+
+    def __init__(self, settings: EpisodeSettings) -> None:
+        self._settings = settings
         self._episode: Episode | None = None
 
     async def talk(self, request: web.Request) -> web.WebSocketResponse:
-        await (socket := web.WebSocketResponse()).prepare(request)
+        socket = web.WebSocketResponse()
+        await socket.prepare(request)
         try:
             async for message in socket:
                 answer = (
@@ -112,8 +117,8 @@ class _Client:
         seed = options.get("seed") if isinstance(options, dict) else None
         seed = secrets.randbelow(FIRST_TEST_SEED) if seed is None else seed_of(seed)
         self._end()
-        self._episode = Episode(self._terms, seed)
-        is_on_screen = self._terms.interface == "pixels"
+        self._episode = Episode(self._settings, seed)
+        is_on_screen = self._settings.interface == "pixels"
         return _observation(
             self._episode,
             self._episode.session.call("screenshot") if is_on_screen else Reply({}),

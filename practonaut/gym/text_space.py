@@ -1,13 +1,15 @@
 """A Gymnasium space of any text. The built-in one holds only a fixed alphabet."""
 
+import multiprocessing
 from collections.abc import Sequence
 from typing import Any
 
 import gymnasium
 from gymnasium.vector import utils
 
+# In shared memory each text has a slot of this size, which starts with the text's length.
 _MOST_BYTES = 2**21
-_HEADER = 4
+_HEADER_BYTES = 4
 
 
 class AnyText(gymnasium.Space[str]):
@@ -39,8 +41,8 @@ class _Shared(Sequence[str]):
         return self._count
 
     def __getitem__(self, index: Any) -> Any:
-        start = range(self._count)[index] * _MOST_BYTES + _HEADER
-        length = int.from_bytes(self._memory[start - _HEADER : start])
+        start = range(self._count)[index] * _MOST_BYTES + _HEADER_BYTES
+        length = int.from_bytes(self._memory[start - _HEADER_BYTES : start])
         return str(self._memory[start : start + length], "utf-8")
 
     def __deepcopy__(self, memo: object) -> tuple[str, ...]:
@@ -49,8 +51,6 @@ class _Shared(Sequence[str]):
 
 @utils.create_shared_memory.register(AnyText)
 def _create(space: AnyText, n: int = 1, ctx: Any = None) -> Any:
-    import multiprocessing
-
     return (ctx or multiprocessing).RawArray("B", n * _MOST_BYTES)
 
 
@@ -62,7 +62,8 @@ def _read(space: AnyText, shared_memory: Any, n: int = 1) -> _Shared:
 @utils.write_to_shared_memory.register(AnyText)
 def _write(space: AnyText, index: int, value: str, shared_memory: Any) -> None:
     data = value.encode()
-    if len(data) > _MOST_BYTES - _HEADER:
+    if len(data) > _MOST_BYTES - _HEADER_BYTES:
         raise ValueError("The observation is too long to share. Pass shared_memory=False.")
-    start, framed = index * _MOST_BYTES, len(data).to_bytes(_HEADER) + data
+    start = index * _MOST_BYTES
+    framed = len(data).to_bytes(_HEADER_BYTES) + data
     memoryview(shared_memory).cast("B")[start : start + len(framed)] = framed

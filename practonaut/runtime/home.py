@@ -21,6 +21,8 @@ RUNTIME_ROOT = Path(f"/tmp/practonaut-{os.getuid()}")
 
 @dataclass(frozen=True)
 class Home:
+    """The folder with a user's sessions, token and logs: PRACTONAUT_HOME, or ~/.practonaut."""
+
     root: Path
 
     @classmethod
@@ -53,7 +55,7 @@ class Home:
 
     @cached_property
     def token(self) -> str:
-        """The owner's. Of several processes that make it at once, the first to link it wins."""
+        """The owner's token. If several processes create it at once, the first to link it wins."""
         if not self.token_file.exists():
             try:
                 with NamedTemporaryFile("w", dir=self.folder()) as draft:
@@ -89,7 +91,7 @@ class Home:
                 link.symlink_to(path.resolve())
 
     def known(self) -> list[Path]:
-        """Those that are still there, and within reach."""
+        """The remembered folders that still exist and that this user can reach."""
         links = self.folder("known").iterdir()
         return [link.readlink() for link in links if os.path.exists(link)]
 

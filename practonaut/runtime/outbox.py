@@ -12,7 +12,7 @@ _FULL_BYTES = 2**20
 
 
 class Outbox(Generic[M]):
-    """Gives, in order, all that has come since it was last asked. It never waits for more."""
+    """A queue that is read in batches: each holds what is waiting, and none waits to fill up."""
 
     def __init__(self) -> None:
         self._queue: asyncio.Queue[M] = asyncio.Queue()
@@ -22,7 +22,11 @@ class Outbox(Generic[M]):
 
     async def __aiter__(self) -> AsyncIterator[list[M]]:
         while True:
-            batch, size = [await self._queue.get()], 0
-            while not self._queue.empty() and (size := size + batch[-1].ByteSize()) < _FULL_BYTES:
+            batch = [await self._queue.get()]
+            size = 0
+            while not self._queue.empty():
+                size += batch[-1].ByteSize()
+                if size >= _FULL_BYTES:
+                    break
                 batch.append(self._queue.get_nowait())
             yield batch

@@ -16,17 +16,19 @@ import uvloop
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
-from practonaut.base.errors import PractonautError
+from practonaut.base.errors import PractonautError, Unavailable
 from practonaut.runtime import wire
 from practonaut.runtime.home import Home
 
 
 def run(main: Callable[[Home, str], Coroutine[Any, Any, None]]) -> None:
     """Runs `main(home, name)` until the process is told to stop, which cancels it."""
-    home, name = Home.default(), os.environ["SUPERVISOR_PROCESS_NAME"]
+    home = Home.default()
+    name = os.environ["SUPERVISOR_PROCESS_NAME"]
 
     async def until_stopped() -> None:
-        task, loop = asyncio.ensure_future(main(home, name)), asyncio.get_running_loop()
+        task = asyncio.ensure_future(main(home, name))
+        loop = asyncio.get_running_loop()
         loop.add_signal_handler(signal.SIGTERM, task.cancel)
 
         def orphaned() -> None:
@@ -49,7 +51,7 @@ def run(main: Callable[[Home, str], Coroutine[Any, Any, None]]) -> None:
             draft = home.runtime / f"{name}.draft"
             draft.write_text(str(error))
             draft.replace(draft.with_suffix(".failure"))
-            sys.exit(3)
+            sys.exit(Unavailable.exit_code)
         except Exception as error:
             logging.exception("The %s crashed", name)
             # Whoever waits for this process quotes the last line of its log.

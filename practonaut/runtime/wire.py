@@ -12,7 +12,7 @@ _LARGEST_MESSAGE = 20 * limits.DOCUMENT_BYTES
 OPTIONS = (
     ("grpc.max_receive_message_length", _LARGEST_MESSAGE),
     ("grpc.max_send_message_length", _LARGEST_MESSAGE),
-    # Or two servers would share a port without a word.
+    # Otherwise two servers could listen on one port, with no error.
     ("grpc.so_reuseport", 0),
     ("grpc.enable_http_proxy", 0),
     # A restarted process is found again at once.

@@ -21,7 +21,8 @@ from practonaut.report.terms import settings_for
 from practonaut.worlds.instances import instance_of
 from tests.commands import PRACTONAUT, ROOT, run
 
-ENV, TASK = "practonaut.gym:Practonaut-v0", "excalidraw/connect"
+ENV = "practonaut.gym:Practonaut-v0"
+TASK = "excalidraw/connect"
 CONNECT = {"name": "connect", "params": {"from": "Request", "to": "Approve"}}
 FINISH = {"name": "finish"}
 
@@ -45,7 +46,9 @@ def test_a_fork_branches_at_any_revision_and_outlives_its_parent():
     with practonaut.open_session(TASK) as parent:
         parent.act(**CONNECT)
         parent.act("delete_step", {"id": "Archive"})
-        start, solved, spoilt = parent.fork(0), parent.fork(1), parent.fork()
+        start = parent.fork(0)
+        solved = parent.fork(1)
+        spoilt = parent.fork()
     assert [one.check().passed for one in (start, solved, spoilt)] == [False, True, False]
     spoilt.undo()
     start.act(**CONNECT)
@@ -120,7 +123,7 @@ def test_a_wrong_argument_is_named_and_a_document_may_be_text():
         gymnasium.make(ENV, task=TASK, max_actions=0)
 
 
-def test_the_async_twin_runs_sessions_side_by_side():
+def test_the_async_api_runs_sessions_side_by_side():
     async def episode():
         async with practonaut.open_async_session(TASK) as session, session.fork() as branch:
             await branch.act(**CONNECT)
@@ -146,8 +149,9 @@ def test_calls_on_an_async_session_run_in_the_order_in_which_they_start():
     assert asyncio.run(episode()) == ([*range(1, 22), 21], True)
 
 
-def test_a_cancelled_call_keeps_its_turn_if_it_has_begun_and_is_dropped_if_not():
-    begun, go_on = threading.Event(), threading.Event()
+def test_a_cancelled_call_takes_effect_if_it_has_begun_and_is_dropped_if_not():
+    begun = threading.Event()
+    go_on = threading.Event()
 
     def slowly():
         begun.set()

@@ -147,7 +147,7 @@ def test_tools_are_listed_before_the_group_is_up_and_stdout_is_only_json_rpc(tmp
 
     try:
         # While this is held, no group can start.
-        with group._turn():
+        with group._exclusively():
             ask(
                 "initialize",
                 protocolVersion="2025-06-18",
