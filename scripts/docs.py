@@ -10,10 +10,11 @@ from tempfile import TemporaryDirectory
 from practonaut.base.messages import schema_of
 from practonaut.kinds import APPS
 from practonaut.kinds.diagram.actions import doc_of, signature
+from practonaut.kinds.diagram.tasks.schema import DiagramWorldFile
 from practonaut.kinds.diagram.traits import traits_of
 from practonaut.report.format import Report
 from practonaut.v1.host_pb2 import Record
-from practonaut.worlds.formats import Oracle, WorldFile
+from practonaut.worlds.formats import Oracle
 
 DOCS = Path(__file__).parents[1] / "docs"
 EXAMPLE_TASKS = (
@@ -27,7 +28,7 @@ def derived() -> dict[str, str]:
     history = schema_of(Record.DESCRIPTOR, own_names=True)
     kept = {name: history["properties"][name] for name in ("info", "history")}
     history["properties"] = {"format": {"const": 1}} | kept
-    models = {"world": WorldFile, "oracle": Oracle, "report": Report}
+    models = {"world": DiagramWorldFile, "oracle": Oracle, "report": Report}
     schemas = {name: model.model_json_schema() for name, model in models.items()} | {
         "history": history
     }

@@ -9,12 +9,16 @@ from practonaut.base.errors import BadInput
 LANGUAGES = ("en", "de")
 
 
+def require_language(language: str) -> None:
+    if language not in LANGUAGES:
+        raise BadInput(f'There is no language "{language}". Use {" or ".join(LANGUAGES)}.')
+
+
 class Catalogue:
     """The sentences of one part of the product, in one language."""
 
     def __init__(self, language: str, folder: Path) -> None:
-        if language not in LANGUAGES:
-            raise BadInput(f'There is no language "{language}". Use {" or ".join(LANGUAGES)}.')
+        require_language(language)
         with (folder / f"{language}.toml").open("rb") as file:
             self._tables: dict[str, dict[str, str]] = tomllib.load(file)
 

@@ -11,15 +11,14 @@ from practonaut import CHECKER_VERSION, __version__
 from practonaut.base.errors import BadInput, Refusal
 from practonaut.base.files import blaming, read_file
 from practonaut.bench.agents import Agent
-from practonaut.bench.agents.choice import agent_for, kind_of
+from practonaut.bench.agents.choice import agent_for, agent_kind
 from practonaut.bench.agents.template import files_named_in
 from practonaut.bench.cost import is_uncounted
 from practonaut.bench.run import PlannedRun
 from practonaut.bench.secrecy import without_secrets
 from practonaut.client.owner import Owner
 from practonaut.client.replies import MODES
-from practonaut.kinds.diagram.apps import loadable_document
-from practonaut.kinds.diagram.traits import traits_of
+from practonaut.kinds import kind_of
 from practonaut.report.folder import BenchFolder
 from practonaut.report.format import CostCap, PlannedInstance, Report, Run, Setup
 from practonaut.report.metrics import summary_of, total_usage
@@ -52,7 +51,7 @@ class Plan:
         max_cost: float | None = None,
     ) -> Self:
         """`choices` are fields of `Setup`."""
-        setup = Setup(agent=without_secrets(command), agent_kind=kind_of(command), **choices)
+        setup = Setup(agent=without_secrets(command), agent_kind=agent_kind(command), **choices)
         id = f"{datetime.now():%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
         folder = BenchFolder(out or owner.home.folder("bench") / id)
         folder.require_unused()
@@ -197,7 +196,7 @@ def _instances(
 
 
 def _require_no_answer_shared(setup: Setup, instances: Sequence[Instance], owner: Owner) -> None:
-    """A drawing that is shared by its own name is shown to the agent, so it must solve no task."""
+    """A file that is shared by its own name is shown to the agent, so it must solve no task."""
     for file in filter(Path.is_file, map(Path, setup.share)):
         for instance in instances:
             if _solves(file, instance, owner):
@@ -205,8 +204,9 @@ def _require_no_answer_shared(setup: Setup, instances: Sequence[Instance], owner
 
 
 def _solves(file: Path, instance: Instance, owner: Owner) -> bool:
+    app = instance.world.app
     try:
-        document = loadable_document(instance.world.app, read_file(file))
+        document = kind_of(app).tasks.read_document(app, read_file(file))
         return owner.check_file(instance.world, document).passed
     except (BadInput, Refusal):
         return False
@@ -225,7 +225,8 @@ def _planned(same: list[Instance]) -> PlannedInstance:
 
 def _environment(agent: Agent, instances: Sequence[Instance], owner: Owner) -> dict[str, Any]:
     versions = {"practonaut": __version__, "checker": str(CHECKER_VERSION)}
-    versions |= {one.world.app: traits_of(one.world.app).version for one in instances}
+    for app in (instance.world.app for instance in instances):
+        versions[app] = kind_of(app).facts(app).version
     return {
         "mode": MODES[owner.mode],
         "isolation": agent.isolation,

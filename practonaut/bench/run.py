@@ -18,8 +18,7 @@ from practonaut.bench.cost import price
 from practonaut.bench.secrecy import scrub_record
 from practonaut.client.owner import Owner
 from practonaut.client.replies import verdict_json
-from practonaut.kinds.diagram.apps import answer_document
-from practonaut.kinds.diagram.traits import traits_of
+from practonaut.kinds import kind_of
 from practonaut.report.folder import digest, record_files
 from practonaut.report.format import Run, Setup
 from practonaut.report.terms import settings_for
@@ -56,7 +55,8 @@ def execute_run(
 ) -> Outcome:
     """Raises `Interrupted` once `stop` is set. Any failure of ours is an unscored run."""
     world, result, started = planned.instance.world, AgentResult(), time.monotonic()
-    settings, extension = settings_for(setup, world), traits_of(world.app).extension
+    extension = kind_of(world.app).facts(world.app).extension
+    settings = settings_for(setup, world)
     settings.seed = planned.seed
     try:
         owner.group.ensure("mcp")
@@ -65,15 +65,15 @@ def execute_run(
             prefix="run-", dir=owner.home.runtime, ignore_cleanup_errors=True
         ) as name:
             (work := Path(name) / "work").mkdir()
-            board = work / f"board{extension}" if setup.interface == "file" else None
-            if board:
-                board.write_bytes(world.document)
+            answer_file = work / f"board{extension}" if setup.interface == "file" else None
+            if answer_file:
+                answer_file.write_bytes(world.document)
             result = agent.run(
                 RunContext(
-                    owner, planned.instance, session, planned.repeat, Path(name), board, stop
+                    owner, planned.instance, session, planned.repeat, Path(name), answer_file, stop
                 )
             )
-            notes = _hand_in(board, session, planned, owner, result) if board else []
+            notes = _hand_in(answer_file, session, planned, owner, result) if answer_file else []
         # A gateway that has gone is known by its successor.
         owner.group.ensure("mcp")
         owner.as_person(session.id).finish()
@@ -104,21 +104,23 @@ def execute_run(
 
 
 def _hand_in(
-    board: Path, session: SessionInfo, planned: PlannedRun, owner: Owner, result: AgentResult
+    answer_file: Path, session: SessionInfo, planned: PlannedRun, owner: Owner, result: AgentResult
 ) -> list[str]:
     """Has the app load the agent's file. Gives notes on what the app does not show of it."""
     world = planned.instance.world
     try:
-        if board.parent.is_symlink() or (
-            os.path.lexists(board) and not stat.S_ISREG(board.lstat().st_mode)
+        if answer_file.parent.is_symlink() or (
+            os.path.lexists(answer_file) and not stat.S_ISREG(answer_file.lstat().st_mode)
         ):
             raise BadInput("It is a link or a special file, which is not followed.")
-        document = answer_document(world.app, world.document, read_file(board))
+        document = kind_of(world.app).tasks.read_answer(world, read_file(answer_file))
         owner.as_agent(session).submit(document)
     except (BadInput, Refusal) as error:
         if result.status == "completed":
             result.status = "agent_failed"
-        result.cause += f" Its file was not taken: {str(error).replace(str(board), board.name)}"
+        result.cause += (
+            f" Its file was not taken: {str(error).replace(str(answer_file), answer_file.name)}"
+        )
         return []
     with suppress(BadInput):
         return list(owner.check_file(world, document).notes)
@@ -146,7 +148,7 @@ def _attribute_failure(record: Record, result: AgentResult, setup: Setup, *, cut
 
 
 def _is_over(record: Record) -> bool:
-    """Whether the agent had finished, or had no action left, so that its board was final."""
+    """Whether the agent had finished, or had no action left, so that its answer was final."""
     info, budget = record.info, record.info.settings.budget
     if budget.HasField("actions") and info.attempts >= budget.actions:
         return True

@@ -124,13 +124,13 @@ def check(
     from practonaut.base.files import blaming, read_file
     from practonaut.client.owner import Owner
     from practonaut.client.replies import verdict_json
-    from practonaut.kinds.diagram.apps import answer_document
+    from practonaut.kinds import kind_of
     from practonaut.worlds.instances import instance_of
 
     world = instance_of(task, seed, lang).world
     with Owner() as owner:
         with blaming(file):
-            document = answer_document(world.app, world.document, read_file(file))
+            document = kind_of(world.app).tasks.read_answer(world, read_file(file))
         verdict = owner.check_file(world, document)
     if as_json:
         say_json(verdict_json(verdict))

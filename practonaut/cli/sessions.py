@@ -50,7 +50,7 @@ def export(
     """Write a session's world, history and drawing to a folder."""
     from practonaut.base.files import write_file
     from practonaut.client.owner import Owner
-    from practonaut.kinds.diagram.traits import traits_of
+    from practonaut.kinds import kind_of
     from practonaut.report.folder import record_files
     from practonaut.v1.history_pb2 import REAL_ENGINE
     from practonaut.worlds.instances import Instance, save
@@ -63,7 +63,8 @@ def export(
         if not record.HasField("export") and record.info.settings.mode == REAL_ENGINE == owner.mode:
             record.export = owner.export(session).data
     save(Instance(record.world, None), folder)
-    for name, data in record_files(record, traits_of(record.world.app).extension).items():
+    app = record.world.app
+    for name, data in record_files(record, kind_of(app).facts(app).extension).items():
         write_file(folder / name, data)
     say(str(folder))
 
@@ -77,13 +78,13 @@ def delete(
 ) -> None:
     """Delete sessions for good. Bench folders keep their own copies."""
     from practonaut.client.owner import Owner
-    from practonaut.kinds.diagram.authoring.stored_drafts import DraftStore
+    from practonaut.kinds import KINDS
 
     if bool(sessions) == everything:
         raise BadInput("Name the sessions to delete, or give --all.")
     with Owner() as owner:
         ids = [info.id for info in [*map(owner.info, sessions or ())] or owner.sessions()]
-        held = DraftStore(owner.home).held_sessions()
+        held = {id for kind in KINDS for id in kind.tasks.draft_sessions(owner.home)}
         if not everything and (takes := held.intersection(ids)):
             raise BadInput(
                 f"The session {min(takes)} is a take of a draft. "

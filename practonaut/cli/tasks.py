@@ -84,34 +84,38 @@ def from_scenes(
     as_json: AsJson = False,
 ) -> None:
     """Make a task from two drawings."""
-    from practonaut.base.files import read_file
     from practonaut.base.messages import plain
     from practonaut.client.owner import Owner
     from practonaut.client.replies import MODES
-    from practonaut.kinds.diagram.apps import app_of, read_document
-    from practonaut.kinds.diagram.authoring.drafts import Options, draft_from, finished, write_task
+    from practonaut.kinds import DIAGRAM
     from practonaut.worlds.instances import require_free
 
     require_free(out, force=force)
-    app = app_of(start.name, read_file(start))
-    before, after = read_document(app, start), read_document(app, goal)
     name = out.resolve().name
-    options = Options(name, title or name, prompt, lang or "en", layout, free_layout, backwards)
     with Owner() as owner:
         note_model_only(MODES[owner.mode])
-        draft = draft_from(app, before, after, options, owner)
-        instance = finished(draft, owner)
-        conditions = owner.check_world(instance.world).conditions
-    write_task(instance, draft, out, force=force)
-    reference = instance.required_oracle().reference
+        conditions, notes, actions = DIAGRAM.tasks.from_scenes(
+            start,
+            goal,
+            out,
+            owner,
+            force=force,
+            name=name,
+            title=title or name,
+            prompt=prompt,
+            language=lang or "en",
+            layout=layout,
+            free_layout=free_layout,
+            backwards=backwards,
+        )
     if as_json:
-        found = {"conditions": [*map(plain, conditions)], "notes": draft.notes}
-        say_json({"folder": str(out), **found, "reference_actions": len(reference)})
+        found = {"conditions": [*map(plain, conditions)], "notes": notes}
+        say_json({"folder": str(out), **found, "reference_actions": actions})
         return
     say("The goal:", *(f"  {condition.text}" for condition in conditions))
-    if draft.notes:
-        say("How the drawings were read:", *(f"  {note}" for note in draft.notes))
-    say(f"Saved to {out}, with a reference of {len(reference)} action(s) and before-after.svg.")
+    if notes:
+        say("How the drawings were read:", *(f"  {note}" for note in notes))
+    say(f"Saved to {out}, with a reference of {actions} action(s) and before-after.svg.")
     say(f"Try it: practonaut play {out}")
 
 

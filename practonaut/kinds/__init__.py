@@ -4,7 +4,9 @@ from practonaut.base.errors import BadInput
 from practonaut.kinds.contract import Kind
 from practonaut.kinds.diagram.kind import Diagram
 
-KINDS: tuple[Kind, ...] = (Diagram(),)
+# By name, for the commands that only diagrams have.
+DIAGRAM = Diagram()
+KINDS: tuple[Kind, ...] = (DIAGRAM,)
 APPS = tuple(app for kind in KINDS for app in kind.apps)
 
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from practonaut.base import limits
 from practonaut.client.owner import Owner
 from practonaut.client.session_client import SessionClient
-from practonaut.kinds.diagram.traits import traits_of
+from practonaut.kinds import kind_of
 from practonaut.v1.history_pb2 import MODEL_ONLY
 from practonaut.v1.host_pb2 import SCRATCH, Settings
 from practonaut.v1.verdict_pb2 import Verdict
@@ -23,7 +23,8 @@ def scratch_session(
 
     A quick one starts no browser, if the app can do without.
     """
-    mode = MODEL_ONLY if quick and not traits_of(world.app).needs_browser else owner.mode
+    needs_browser = kind_of(world.app).facts(world.app).needs_browser
+    mode = MODEL_ONLY if quick and not needs_browser else owner.mode
     session = owner.open(world, Settings(purpose=SCRATCH, mode=mode))
     try:
         client = owner.as_person(session.id)
@@ -40,7 +41,7 @@ def verdict_after(owner: Owner, world: World, moves: Sequence[Move]) -> Verdict:
 
 
 def broken_by(miss: NearMiss, instance: Instance, solved: SessionClient, owner: Owner) -> list[str]:
-    """The conditions that a near miss leaves unmet. `solved` has the reference behind it."""
+    """The conditions that a near miss leaves unmet. In `solved`, the reference has been played."""
     if miss.instead or not miss.then:
         return unmet(
             verdict_after(owner, instance.world, miss.actions(instance.required_oracle().reference))

@@ -1,4 +1,4 @@
-"""A task's self-checks."""
+"""Checks that a task's start fails, its reference passes and its near misses fail."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -7,25 +7,28 @@ from concurrent.futures import ThreadPoolExecutor
 from practonaut.base.errors import BadInput, Refusal
 from practonaut.base.suggestions import did_you_mean
 from practonaut.client.owner import Owner
-from practonaut.kinds.diagram.apps import app_named
+from practonaut.kinds import kind_of
 from practonaut.validation.scratch import broken_by, scratch_session
 from practonaut.worlds.instances import Instance, variants_of
+
+_TASKS_AT_A_TIME = 4
 
 
 def problems_by_task(tasks: Sequence[str], owner: Owner) -> Iterator[tuple[str, list[str]]]:
     """A problem that only some variants have says which."""
 
     def of_task(task: str) -> tuple[str, list[str]]:
-        instances, found = variants_of(task), defaultdict(list)
+        instances = variants_of(task)
+        found = defaultdict(list)
         for instance in instances:
             for problem in problems_of(instance, owner):
                 found[problem].append(f"{instance.world.language} seed {instance.seed}")
         return task, [
-            problem + f" ({', '.join(where)})" * (len(where) < len(instances))
+            problem if len(where) >= len(instances) else f"{problem} ({', '.join(where)})"
             for problem, where in found.items()
         ]
 
-    with ThreadPoolExecutor(4) as threads:
+    with ThreadPoolExecutor(_TASKS_AT_A_TIME) as threads:
         yield from threads.map(of_task, tasks)
 
 
@@ -34,7 +37,7 @@ def problems_of(instance: Instance, owner: Owner) -> Iterator[str]:
     world = instance.world
     try:
         oracle = instance.required_oracle()
-        app_named(world.app).require_editable(world.document)
+        kind_of(world.app).tasks.validate_start(world)
         # The checker refuses a goal that doing nothing would meet.
         ids = [finding.id for finding in owner.check_world(world).conditions]
     except BadInput as error:
@@ -42,7 +45,8 @@ def problems_of(instance: Instance, owner: Owner) -> Iterator[str]:
         return
     if world.budget.HasField("actions") and len(oracle.reference) > world.budget.actions:
         yield f"budget.actions is less than the reference's {len(oracle.reference)} actions."
-    where, unbroken = "reference", dict.fromkeys(ids)
+    where = "reference"
+    unbroken = dict.fromkeys(ids)
     try:
         with scratch_session(owner, world, oracle.reference) as solved:
             yield from (f"reference: {error.text}" for error in solved.check(untraced=True).errors)

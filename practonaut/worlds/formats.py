@@ -3,17 +3,16 @@
 from hashlib import sha256
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, NonNegativeInt, PositiveInt, WithJsonSchema
+from pydantic import Field, NonNegativeInt, PositiveInt
 from pydantic_core import to_json
 
 from practonaut.base.jsonfiles import Format
-from practonaut.base.messages import schema_of
-from practonaut.v1.goal_pb2 import Condition, Guard
 
 Language = Literal["en", "de"]
 _Variants = Annotated[list[Annotated[str, Field(min_length=1)]], Field(min_length=1)]
 
 
+# The names and docstrings of these classes are published in `docs/schemas`.
 class Wording(Format):
     title: str
     prompt: str
@@ -28,7 +27,7 @@ class Allowance(Format):
 
 
 class WorldFile(Format):
-    """All that is public about a task. The start drawing lies beside it."""
+    """All that is public about a task. Its kind reads the goal, and the start beside it."""
 
     format: Literal[1]
     id: str = Field(default="", description="Default: the name of the task's folder.")
@@ -38,8 +37,8 @@ class WorldFile(Format):
     language: Language = "en"
     prompt: str = Field(min_length=1, description="{Label} stands for that row of `labels`.")
     translations: dict[Language, Wording] = {}
-    conditions: list[Annotated[dict[str, Any], WithJsonSchema(schema_of(Condition.DESCRIPTOR))]]
-    guard: Annotated[dict[str, Any], WithJsonSchema(schema_of(Guard.DESCRIPTOR))] = {}
+    conditions: list[dict[str, Any]]
+    guard: dict[str, Any] = {}
     budget: Allowance = Allowance(actions=50, seconds=300)
     blind_checks: bool = Field(default=False, description="Checks say what fails, but not where.")
     labels: dict[str, Annotated[dict[Language, _Variants], Field(min_length=1)]] = Field(

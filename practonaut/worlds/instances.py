@@ -1,38 +1,32 @@
 """One instance of a task, from a task folder or a generator, and back into a folder."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from practonaut.base.catalogue import LANGUAGES
+from practonaut.base.catalogue import LANGUAGES, require_language
 from practonaut.base.errors import BadInput
-from practonaut.base.files import blaming, read_file, write_file
+from practonaut.base.files import blaming, write_file
 from practonaut.base.jsonfiles import load, readable
 from practonaut.base.messages import plain
 from practonaut.history.chain import world_hash
-from practonaut.kinds.diagram.apps import app_named, items_of, loadable_document
-from practonaut.kinds.diagram.goals.catalogue import catalogue_for
-from practonaut.kinds.diagram.tasks.fields import parse_into
-from practonaut.kinds.diagram.tasks.variants import (
-    count_of,
-    filled,
-    relabelled,
-    relabelled_oracle,
-    require_consistent,
-    variant_of,
-)
-from practonaut.kinds.diagram.traits import traits_of
+from practonaut.kinds import kind_of
 from practonaut.runtime.home import Home
-from practonaut.v1.goal_pb2 import Goal
 from practonaut.v1.world_pb2 import Budget, World
 from practonaut.worlds.formats import Oracle, WorldFile
-from practonaut.worlds.library import LIBRARY, challenge_names, world_folder
+from practonaut.worlds.library import LIBRARY, challenge_names, challenges, world_folder
+from practonaut.worlds.variants import fill_prompt, variant_count, variant_of
+
+_SEED_LIMIT = 2**63
+# So many seeds of a generated family stand for it in `tasks validate`.
+_SEEDS_TO_VALIDATE = 3
 
 
 @dataclass(frozen=True)
 class Instance:
+    """A task in one variant and one language: what an agent is given, and the right answer."""
+
     world: World
     # None for a task that has no `oracle.json`.
     oracle: Oracle | None
@@ -55,13 +49,13 @@ def instance_of(
     task: str, seed: int = 0, language: str | None = None, oracle: Path | None = None
 ) -> Instance:
     """`task` is a name or a path. The language's default is the task's own."""
-    if not 0 <= seed < 2**63:
+    if not 0 <= seed < _SEED_LIMIT:
         raise BadInput("A seed is a whole number from 0.")
-    catalogue_for(language or "")
-    if task in challenge_names():
-        from practonaut.kinds.diagram.families import generate
-
-        return Instance(*generate(task, seed, language or "en"), seed)
+    if language:
+        require_language(language)
+    if challenge := challenges().get(task):
+        kind, family, size = challenge
+        return Instance(*kind.tasks.generate(task, family, size, seed, language or "en"), seed)
     folder = TaskFolder(world_folder(task), oracle)
     if not folder.in_library:
         Home.default().remember(folder.root, *[oracle] if oracle else [])
@@ -69,6 +63,8 @@ def instance_of(
 
 
 class TaskFolder:
+    """A task as it is stored: a `world` folder, and usually an `oracle.json` beside it."""
+
     def __init__(self, world: Path, oracle: Path | None = None) -> None:
         self._folder = world
         self._file = load(world / "world.json", WorldFile)
@@ -82,7 +78,7 @@ class TaskFolder:
         return list(dict.fromkeys([self._file.language, *self._file.translations]))
 
     def variants(self, language: str) -> int:
-        return count_of(self._file, language)
+        return variant_count(self._file, language)
 
     def instance(self, seed: int = 0, language: str | None = None) -> Instance:
         file: Any = self._file
@@ -91,28 +87,25 @@ class TaskFolder:
             if language not in self.languages:
                 raise BadInput(f'It has no wording in "{language}". Add one under "translations".')
             labels = variant_of(file, seed, language)
-            goal, extension = _goal(file, labels), traits_of(file.app).extension
-        start = self._folder / f"start{extension}"
-        with blaming(start):
-            document = loadable_document(file.app, read_file(start))
-        if file.labels:
-            with blaming(self._folder / "world.json"):
-                require_consistent(file, items_of(file.app, document), self._oracle)
+            tasks = kind_of(file.app).tasks
+        world = tasks.read_start_and_goal(self._folder, file, labels, self._oracle)
         wording = file.translations.get(language, file)
-        name = f"{self.root.parent.name}/" * self.in_library + self.root.name
-        world = World(
-            task=file.id or name,
-            title=wording.title,
-            app=file.app,
-            level=file.level,
-            language=language,
-            prompt=filled(wording.prompt, file, labels),
-            document=app_named(file.app).relabel(document, labels) if labels else document,
-            goal=goal,
-            budget=Budget(**file.budget.model_dump()),
-            blind_checks=file.blind_checks,
+        world.MergeFrom(
+            World(
+                task=file.id or self._default_id(),
+                title=wording.title,
+                app=file.app,
+                level=file.level,
+                language=language,
+                prompt=fill_prompt(wording.prompt, file, labels),
+                budget=Budget(**file.budget.model_dump()),
+                blind_checks=file.blind_checks,
+            )
         )
-        return Instance(world, self._oracle and relabelled_oracle(self._oracle, labels), seed)
+        return Instance(world, self._oracle and tasks.relabel_oracle(self._oracle, labels), seed)
+
+    def _default_id(self) -> str:
+        return f"{self.root.parent.name}/{self.root.name}" if self.in_library else self.root.name
 
 
 def require_free(folder: Path, *, force: bool) -> None:
@@ -131,7 +124,7 @@ def require_free(folder: Path, *, force: bool) -> None:
 
 
 def publish(instance: Instance, folder: Path, *, force: bool = False, named: bool = True) -> None:
-    """Saves a task for a user, out of the sight of sealed agents."""
+    """Saves a task for a user, and notes its folder so that the seal hides it from agents."""
     require_free(folder, force=force)
     save(instance, folder, named=named)
     Home.default().remember(folder)
@@ -140,7 +133,11 @@ def publish(instance: Instance, folder: Path, *, force: bool = False, named: boo
 def variants_of(task: str) -> list[Instance]:
     """Each instance in each language or, of a generated family, the first few."""
     if task in challenge_names():
-        return [instance_of(task, seed, language) for seed in range(3) for language in LANGUAGES]
+        return [
+            instance_of(task, seed, language)
+            for seed in range(_SEEDS_TO_VALIDATE)
+            for language in LANGUAGES
+        ]
     folder = TaskFolder(world_folder(task))
     return [
         instance_of(task, n, one) for one in folder.languages for n in range(folder.variants(one))
@@ -148,31 +145,18 @@ def variants_of(task: str) -> list[Instance]:
 
 
 def save(instance: Instance, folder: Path, *, named: bool = True) -> None:
-    """Writes a task folder that gives the same world again. Unnamed, it goes by its folder."""
+    """Writes a task folder. Unless it is `named`, the task takes its id from the folder's name."""
     world = instance.world
+    tasks = kind_of(world.app).tasks
     fields = {"format": 1, "id": world.task} if named else {"format": 1}
     fields |= {
         name: getattr(world, name) for name in ("app", "title", "level", "language", "prompt")
     }
-    fields |= {"conditions": [], **plain(world.goal), "budget": plain(world.budget)}
-    fields |= {"blind_checks": True} if world.blind_checks else {}
-    write_file(folder / "world" / f"start{traits_of(world.app).extension}", world.document)
+    fields |= tasks.goal_fields(world) | {"budget": plain(world.budget)}
+    if world.blind_checks:
+        fields["blind_checks"] = True
+    tasks.write_start(world, folder / "world")
     if instance.oracle:
         oracle = {"format": 1} | instance.oracle.model_dump(exclude_defaults=True)
         write_file(folder / "oracle.json", readable(oracle) + "\n")
     write_file(folder / "world" / "world.json", readable(fields) + "\n")
-
-
-def _goal(file: WorldFile, labels: Mapping[str, str]) -> Goal:
-    goal = Goal()
-    bodies: list[tuple[str, Any, Any]] = [("guard", relabelled(file.guard, labels), goal.guard)]
-    for number, condition in enumerate(file.conditions):
-        data = {"id": f"c{number + 1}"} | {
-            key: relabelled(value, labels) for key, value in condition.items()
-        }
-        bodies.append((f"conditions[{number}]", data, goal.conditions.add()))
-    for where, data, message in bodies:
-        parse_into(message, data, where)
-    if not goal.guard.ListFields():
-        goal.ClearField("guard")
-    return goal

@@ -7,21 +7,28 @@ from typing import Any, NamedTuple
 
 from practonaut.base.errors import BadInput
 from practonaut.base.suggestions import did_you_mean
+from practonaut.kinds import KINDS
+from practonaut.kinds.contract import Kind
 
 LIBRARY = Path(__file__).parents[1] / "tasks"
 EXAMPLE = "excalidraw/insert-between"
 CHALLENGE = "challenge"
-FAMILIES = {
-    "untangle": "Untangle the arrows",
-    "pack": "Pack the frames",
-    "repair": "Repair the flow",
-}
 SIZES = range(1, 6)
 # Seeds below it are for training. The two ranges share no labels.
 FIRST_TEST_SEED = 1_000_000
 
 
+class Challenge(NamedTuple):
+    """A generated family in one size."""
+
+    kind: Kind
+    family: str
+    size: int
+
+
 class Listing(NamedTuple):
+    """A row of `practonaut tasks list`."""
+
     id: str
     title: str
     level: int
@@ -34,8 +41,18 @@ def library_names() -> list[str]:
     return sorted(world.parents[1].relative_to(LIBRARY).as_posix() for world in worlds)
 
 
+def challenges() -> dict[str, Challenge]:
+    """Each generated family in each size, by its name as a task."""
+    return {
+        f"{CHALLENGE}/{family}-{size}": Challenge(kind, family, size)
+        for kind in KINDS
+        for family in kind.tasks.families
+        for size in SIZES
+    }
+
+
 def challenge_names() -> list[str]:
-    return [f"{CHALLENGE}/{family}-{size}" for family in FAMILIES for size in SIZES]
+    return list(challenges())
 
 
 def listings(language: str = "en") -> list[Listing]:
@@ -47,18 +64,20 @@ def listings(language: str = "en") -> list[Listing]:
     # The example's app comes first.
     first = EXAMPLE.partition("/")[0]
     found.sort(key=lambda one: (not one.id.startswith(first), one.id.partition("/")[0], one.level))
-    for name in challenge_names():
-        family, _, size = name.partition("/")[2].rpartition("-")
-        found.append(Listing(name, FAMILIES[family], int(size), candidate=True))
+    for name, (kind, family, size) in challenges().items():
+        found.append(Listing(name, kind.tasks.families[family], size, candidate=True))
     return found
 
 
 def world_folder(name: str) -> Path:
-    """Of a library task, or of a path to a task's folder, its `world` or its `world.json`."""
+    """`name` is a library task, or the path of a task's folder, `world` or `world.json`."""
     if name in library_names():
         return LIBRARY / name / "world"
     path = Path(name).expanduser()
-    for folder in path / "world", path, *([path.parent] if path.name == "world.json" else []):
+    candidates = [path / "world", path]
+    if path.name == "world.json":
+        candidates.append(path.parent)
+    for folder in candidates:
         if (folder / "world.json").is_file():
             return folder.resolve()
     if path.exists():
@@ -77,12 +96,13 @@ def select(wanted: str) -> list[str]:
 
 
 def _expanded(word: str) -> list[str]:
-    library, path = library_names(), Path(word).expanduser()
+    library = library_names()
     if word == "all":
         return library
     known = [*library, *challenge_names()]
     if names := [n for n in known if word in (n, n.partition("/")[0], re.sub(r"-\d$", "", n))]:
         return names
+    path = Path(word).expanduser()
     if path.is_dir() and not (path / "world.json").exists():
         if worlds := sorted(path.rglob("world/world.json")):
             return [str(world.parent) for world in worlds]

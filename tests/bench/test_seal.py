@@ -137,21 +137,20 @@ def test_of_a_login_only_the_credentials_file_keeps_what_is_written(user):
 
 
 def test_an_agent_can_import_practonaut_but_finds_no_task_generator_or_test():
-    look = (
-        "import glob, practonaut.kinds.diagram.apps as apps; root = apps.__path__[0] + '/../../'\n"
-    )
+    look = f"import glob, practonaut.kinds.diagram.apps; root = '{ROOT}/'\n"
+    look += "print(*glob.glob('practonaut/kinds/*/kind.py', root_dir=root))\n"
     for pattern in "tasks/*", "practonaut/tasks/*", "*/kinds/*/families/*", "tests/*", ".git":
         assert [*ROOT.glob(pattern)]
         look += f"print(*glob.glob(root + '{pattern}'))\n"
-    assert Sealed(sys.executable, "-c", look).run() == []
+    assert Sealed(sys.executable, "-c", look).run() == ["practonaut/kinds/diagram/kind.py"]
 
 
 def test_an_installed_practonaut_shows_no_task_and_an_editable_package_works(project, tmp_path):
     venv.create(tmp_path / "env", symlinks=True)
     [packages] = tmp_path.glob("env/lib/*/site-packages")
-    write(
-        packages, {"practonaut/kinds/diagram/families/pack.py": "1", "mine.pth": f"{project}/src"}
-    )
+    generators = ("kinds/diagram/families/pack.py", "worlds/challenges/pack.py")
+    write(packages, {f"practonaut/{place}": "1" for place in generators})
+    write(packages, {"mine.pth": f"{project}/src"})
     shutil.copytree(RENAME, packages / "practonaut/tasks/rename")
     look = f"import glob; print('ran', *glob.glob('{packages}/practonaut/**/*.*', recursive=True))"
     write(project, {"src/mine/__main__.py": look})

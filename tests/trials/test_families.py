@@ -5,9 +5,10 @@ import os
 import pytest
 
 from benchmarks.baselines import pass_rate
+from practonaut.kinds import DIAGRAM
 from practonaut.validation.self_checks import problems_of
 from practonaut.worlds.instances import instance_of
-from practonaut.worlds.library import FAMILIES, challenge_names
+from practonaut.worlds.library import challenge_names
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(3600)]
 
@@ -21,7 +22,7 @@ def test_instances_are_distinct_references_pass_and_near_misses_fail(owner, task
     assert [(one.seed, problem) for one in instances for problem in problems_of(one, owner)] == []
 
 
-@pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.parametrize("family", DIAGRAM.tasks.families)
 def test_a_greedy_script_passes_the_smallest_size_and_not_the_largest(family):
     assert pass_rate(family, 1, 30) >= 0.8
     assert pass_rate(family, 5, 30) < 0.2

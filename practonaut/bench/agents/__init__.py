@@ -24,8 +24,8 @@ class RunContext:
     repeat: int
     # The run's own. The agent works in `folder / "work"`.
     folder: Path
-    # On the file interface: the drawing to edit.
-    board: Path | None
+    # On the file interface: the file to edit.
+    answer_file: Path | None
     stop: threading.Event
 
 

@@ -11,10 +11,8 @@ import orjson
 from practonaut import __version__
 from practonaut.base.errors import PractonautError, Refusal, Unavailable, error_for
 from practonaut.bench.agents import AgentResult, Interrupted, RunContext
-from practonaut.kinds.diagram.agents.by_gestures import do_by_hand
-from practonaut.kinds.diagram.agents.random_moves import random_input, random_move
-from practonaut.kinds.diagram.tools.replies import board_json
-from practonaut.kinds.diagram.traits import traits_of
+from practonaut.client.replies import observation_json
+from practonaut.kinds import kind_of
 from practonaut.report.format import Isolation
 from practonaut.v1.host_pb2 import PIXELS
 from practonaut.validation.scratch import scratch_session
@@ -23,8 +21,8 @@ _PROTOCOL = "2025-06-18"
 _RANDOM_MOVES = 10
 
 
-class Connection:
-    """As little of an MCP client as a stateless server that answers in JSON needs."""
+class McpClient:
+    """A minimal MCP client: enough for the gateway, which is stateless and answers in JSON."""
 
     def __init__(self, context: RunContext, name: str) -> None:
         self._context = context
@@ -60,57 +58,61 @@ class Connection:
             raise Unavailable(f"The MCP gateway did not answer: {error!r}") from error
 
 
-def _oracle(context: RunContext, connect: Callable[[], Connection]) -> None:
+def _oracle(context: RunContext, connect: Callable[[], McpClient]) -> None:
     instance, owner = context.instance, context.owner
     reference = instance.required_oracle().reference
-    if context.board:
+    if context.answer_file:
         with scratch_session(owner, instance.world, reference) as client:
-            context.board.write_bytes(owner.export(client.id).data)
+            context.answer_file.write_bytes(owner.export(client.id).data)
         return
-    with closing(connect()) as connection:
-        connection.call("observe")
+    with closing(connect()) as mcp:
+        mcp.call("observe")
         if context.session.settings.interface == PIXELS:
-            do_by_hand(reference, instance.world, context.session.id, connection.call, owner)
+            kind_of(instance.world.app).agents.play_on_pixels(
+                reference, instance.world, context.session.id, mcp.call, owner
+            )
         else:
             for move in reference:
-                connection.call("act", name=move.name, params=move.params)
-        connection.call("finish")
+                mcp.call("act", name=move.name, params=move.params)
+        mcp.call("finish")
 
 
-def _random(context: RunContext, connect: Callable[[], Connection]) -> None:
+def _random(context: RunContext, connect: Callable[[], McpClient]) -> None:
     world, owner = context.instance.world, context.owner
-    chance, traits = (
-        random.Random(f"{context.instance.hash} {context.repeat}"),
-        traits_of(world.app),
-    )
-    if context.board:
+    kind = kind_of(world.app)
+    rng = random.Random(f"{context.instance.hash} {context.repeat}")
+    if context.answer_file:
         with scratch_session(owner, world) as client:
             for _ in range(_RANDOM_MOVES):
                 with suppress(Refusal):
-                    client.act(**random_move(board_json(client.observe().board), traits, chance))
-            context.board.write_bytes(owner.export(client.id).data)
+                    observation = observation_json(client.observe(), kind.tools)
+                    client.act(**kind.agents.random_action(world.app, observation, rng))
+            context.answer_file.write_bytes(owner.export(client.id).data)
         return
-    with closing(connect()) as connection:
-        for _ in range(chance.randint(1, _RANDOM_MOVES)):
+    with closing(connect()) as mcp:
+        for _ in range(rng.randint(1, _RANDOM_MOVES)):
             with suppress(Refusal):
-                if board := connection.call("observe").get("board"):
-                    connection.call("act", **random_move(board, traits, chance))
+                observation = mcp.call("observe")
+                if context.session.settings.interface == PIXELS:
+                    tool, arguments = kind.agents.random_input(rng)
+                    mcp.call(tool, **arguments)
                 else:
-                    tool, arguments = random_input(chance)
-                    connection.call(tool, **arguments)
-        connection.call("finish")
+                    mcp.call("act", **kind.agents.random_action(world.app, observation, rng))
+        mcp.call("finish")
 
 
-def _nop(context: RunContext, connect: Callable[[], Connection]) -> None:
-    if not context.board:
-        with closing(connect()) as connection:
-            connection.call("finish")
+def _nop(context: RunContext, connect: Callable[[], McpClient]) -> None:
+    if not context.answer_file:
+        with closing(connect()) as mcp:
+            mcp.call("finish")
 
 
 SCRIPTS = {"oracle": _oracle, "random": _random, "nop": _nop}
 
 
 class BuiltIn:
+    """An `Agent` that is one of the `SCRIPTS`."""
+
     isolation: Isolation = "built-in"
 
     def __init__(self, name: str) -> None:
@@ -123,7 +125,7 @@ class BuiltIn:
 
     def run(self, context: RunContext) -> AgentResult:
         try:
-            SCRIPTS[self._name](context, lambda: Connection(context, self._name))
+            SCRIPTS[self._name](context, lambda: McpClient(context, self._name))
         except Refusal as refusal:
             return AgentResult("agent_failed", f"The script was refused: {refusal}")
         except (Interrupted, PractonautError):

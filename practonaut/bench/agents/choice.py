@@ -9,8 +9,10 @@ from practonaut.bench.agents.template import Template
 from practonaut.report.format import Setup
 
 
-def kind_of(agent: str) -> Literal["built-in", "preset", "template"]:
-    return "built-in" if agent in SCRIPTS else "preset" if agent in PRESETS else "template"
+def agent_kind(agent: str) -> Literal["built-in", "preset", "template"]:
+    if agent in SCRIPTS:
+        return "built-in"
+    return "preset" if agent in PRESETS else "template"
 
 
 def agent_for(agent: str, setup: Setup) -> Agent:

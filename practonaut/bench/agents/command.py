@@ -144,7 +144,7 @@ def _without_proxy() -> dict[str, str]:
 
 
 def _values(context: RunContext) -> dict[str, str]:
-    folder, board = context.folder, str(context.board or "")
+    folder, board = context.folder, str(context.answer_file or "")
     url = mcp_url(context.owner.home, context.session.agent_token)
     servers = {"mcpServers": {"practonaut": {"type": "http", "url": url}}}
     (folder / "mcp.json").write_text(json.dumps(servers))

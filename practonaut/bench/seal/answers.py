@@ -1,42 +1,33 @@
-"""Knows the files that could give an answer away by what they are, wherever they were moved.
-
-Nothing tells a goal from another drawing once it was copied and saved again, so all drawings count.
-"""
+"""Recognises the files and folders that could give an answer away, wherever they were moved."""
 
 import codecs
 import os
 import re
 from pathlib import Path
 
-# Within Practonaut's package: the library, and the generators of the families.
-IN_THE_PACKAGE = ("tasks", "kinds/diagram/families")
+from practonaut.kinds import KINDS
+
+# Patterns within Practonaut's package: the library, and the generators of the families, at their
+# place today and in version 0.1.0.
+IN_THE_PACKAGE = ("tasks", "kinds/*/families", "worlds/challenges")
 
 _HISTORIES = frozenset({".git", ".hg", ".jj", ".svn"})
 _IN_A_CHECKOUT = frozenset({"tasks", "tests", "docs"})
-_NAME = re.compile(
-    r".*\.(excalidraw|bpmn)(\.(json|md|svg|png|xml|gz|bak))?|before-after\.svg|practonaut-.*\.whl",
-    re.I | re.S,
-)
+_WHEEL = re.compile(r"practonaut-.*\.whl", re.I | re.S)
 _ARCHIVE = re.compile(r".*\.(zip|7z|tar|tgz|tar\.\w+|bundle)", re.I | re.S)
 _HEAD_BYTES = 8192
-# By a file's first character, so that a program which merely mentions a format is not taken for it.
-_MARKS = {
+# Those of a task's and a report's files. They go by a file's first character, so that a program
+# which merely mentions a format is not taken for it.
+_SIGNATURES = {
     b"{": re.compile(
-        rb'"type"\s*:\s*"excalidraw|"(versionNonce|boundElements|near_misses|checker_version)"\s*:'
+        rb'"(near_misses|checker_version)"\s*:'
         rb'|"schema_version"\s*:\s*"ATIF'
         rb'|"format"\s*:\s*\d.*?"(reference|conditions|isolation|history|info)"\s*:',
         re.S,
     ),
-    b"[": re.compile(rb'"(versionNonce|boundElements)"\s*:'),
-    b"<": re.compile(
-        "spec/BPMN/20100524/MODEL|svg-source:excalidraw|· Practonaut</title>".encode()
-    ),
-    b"-": re.compile(rb"^excalidraw-plugin:", re.M),
+    b"<": re.compile("· Practonaut</title>".encode()),
 }
-_PNG = b"\x89PNG"
-# Excalidraw puts a picture's scene, as JSON, just before a checksum and the closing chunk.
-_PNG_WITH_A_SCENE = re.compile(rb'"\}.{4}\0{4}IEND.{4}\Z', re.S)
-_TAIL_BYTES = 18
+_BEFORE_THE_TEXT = codecs.BOM_UTF8 + codecs.BOM_UTF16 + b" \t\r\n"
 
 
 def is_answer(path: Path) -> bool:
@@ -47,21 +38,20 @@ def is_answer(path: Path) -> bool:
 
 
 def is_answer_file(path: str) -> bool:
-    """A drawing, a task's file, or a report's. So is a file that cannot be read to tell."""
+    """Whether it is an app's, a task's or a report's file, or cannot be read to tell."""
     name = path.rpartition("/")[2]
-    if name in _HISTORIES or _NAME.fullmatch(name):
+    if name in _HISTORIES or _WHEEL.fullmatch(name):
         return True
     try:
         with open(path, "rb", buffering=0) as file:
-            head = file.read(_HEAD_BYTES)
-            if head.startswith(_PNG):
-                file.seek(-_TAIL_BYTES, os.SEEK_END)
-                return bool(_PNG_WITH_A_SCENE.match(file.read()))
+            # Without its zero bytes, the markup of a UTF-16 file reads as ASCII.
+            head = file.read(_HEAD_BYTES).replace(b"\0", b"").lstrip(_BEFORE_THE_TEXT)
+            if any(kind.tasks.could_show_an_answer(name, head, file) for kind in KINDS):
+                return True
     except OSError:
         return True
-    # Without its zero bytes, the markup of a UTF-16 file reads as ASCII.
-    text = head.replace(b"\0", b"").lstrip(codecs.BOM_UTF8 + codecs.BOM_UTF16 + b" \t\r\n")
-    return text[:1] in _MARKS and bool(_MARKS[text[:1]].search(text))
+    signature = _SIGNATURES.get(head[:1])
+    return bool(signature and signature.search(head))
 
 
 def is_archive(name: str) -> bool:

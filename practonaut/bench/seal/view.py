@@ -42,7 +42,7 @@ _INSTALLS = (
 
 class View:
     def __init__(self, needs: Needs, shared: Collection[Path], home: Home) -> None:
-        """A file that is `shared` by its own name is shown even if it is a drawing."""
+        """A file that is `shared` by its own name is shown even if it looks like an answer."""
         self._home = home
         self._copy = self._new_folder()
         self._links: dict[Path, Path] = {}
@@ -151,7 +151,9 @@ class View:
     def _note_installs(self, folder: Path) -> None:
         for pattern in _INSTALLS:
             for package in folder.glob(pattern):
-                answers = (package.resolve() / name for name in IN_THE_PACKAGE)
+                answers = (
+                    path for place in IN_THE_PACKAGE for path in package.resolve().glob(place)
+                )
                 self._installed_answers |= {
                     path for path in answers if isdir(path) and path.is_relative_to(folder)
                 }

@@ -1,6 +1,61 @@
-"""What a kind provides for reading, checking and generating tasks."""
+"""What a kind provides for reading, writing and generating tasks."""
 
-from typing import Protocol
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, BinaryIO, Protocol
+
+if TYPE_CHECKING:
+    from practonaut.runtime.home import Home
+    from practonaut.v1.world_pb2 import World
+    from practonaut.worlds.formats import Oracle, WorldFile
 
 
-class KindTasks(Protocol): ...
+class KindTasks(Protocol):
+    """The parts of a task that depend on its kind: the start, the goal and an answer's file.
+
+    A method that reads a user's file raises `BadInput` if the file is at fault.
+    """
+
+    # The title of each generated family, by its name. The generators belong in the kind's
+    # `families` folder, which the seal hides from agents.
+    families: Mapping[str, str]
+
+    def generate(
+        self, task: str, family: str, size: int, seed: int, language: str
+    ) -> tuple["World", "Oracle"]:
+        """One instance of a family, named `task`. The same arguments give the same instance."""
+
+    def read_start_and_goal(
+        self, folder: Path, file: "WorldFile", labels: Mapping[str, str], oracle: "Oracle | None"
+    ) -> "World":
+        """A world that holds only the start and the goal, read from a task's `world` folder.
+
+        `labels` is the variant: what each label of the files becomes.
+        """
+
+    def relabel_oracle(self, oracle: "Oracle", labels: Mapping[str, str]) -> "Oracle":
+        """The oracle for a variant."""
+
+    def write_start(self, world: "World", folder: Path) -> None:
+        """Writes the start into a task's `world` folder."""
+
+    def goal_fields(self, world: "World") -> dict[str, Any]:
+        """The fields of `world.json` that hold the goal."""
+
+    def validate_start(self, world: "World") -> None:
+        """Raises `BadInput` if the app opens the start, but an agent could not work on it."""
+
+    def read_document(self, app: str, file: bytes) -> bytes:
+        """The document in a file that the app saved or exported."""
+
+    def read_answer(self, world: "World", file: bytes) -> bytes:
+        """As `read_document`, but it also refuses a flaw that the task's start does not have."""
+
+    def could_show_an_answer(self, name: str, head: bytes, file: BinaryIO) -> bool:
+        """Whether the seal must hide a file, because it holds the state of one of the kind's apps.
+
+        `head` is the start of `file`, without zero bytes, byte order mark or leading space.
+        """
+
+    def draft_sessions(self, home: "Home") -> set[str]:
+        """The ids of the sessions that unfinished tasks still need, which must not be deleted."""

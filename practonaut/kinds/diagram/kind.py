@@ -8,8 +8,8 @@ from practonaut.kinds.contract import AppFacts
 if TYPE_CHECKING:
     from practonaut.kinds.contract.agents import KindAgents
     from practonaut.kinds.contract.reports import KindReports
-    from practonaut.kinds.contract.tasks import KindTasks
     from practonaut.kinds.contract.tools import KindTools
+    from practonaut.kinds.diagram.tasks.provider import DiagramTasks
 
 APPS = ("excalidraw", "bpmn")
 
@@ -27,7 +27,7 @@ class Diagram:
         return AppFacts(traits.version, traits.extension, traits.needs_browser)
 
     @cached_property
-    def tasks(self) -> "KindTasks":
+    def tasks(self) -> "DiagramTasks":
         from practonaut.kinds.diagram.tasks.provider import DiagramTasks
 
         return DiagramTasks()

@@ -1,13 +1,17 @@
-"""Does a reference by real gestures. It reads the board as the owner, in place of seeing it."""
+"""Plays a reference with mouse and keyboard.
+
+The script cannot read a screenshot, so it asks the host for the board, as the session's owner.
+"""
 
 from collections.abc import Callable, Sequence
-from importlib import import_module
 from typing import Any
 
 from practonaut.client.owner import Owner
 from practonaut.kinds.diagram.actions import name_and_params
 from practonaut.kinds.diagram.apps import items_of
+from practonaut.kinds.diagram.apps.bpmn import gestures as bpmn
 from practonaut.kinds.diagram.apps.driver import InputDriver
+from practonaut.kinds.diagram.apps.excalidraw import gestures as excalidraw
 from practonaut.kinds.diagram.board.items import Item, Items, after, altered
 from practonaut.v1.board_pb2 import Arrow
 from practonaut.v1.host_pb2 import Screen
@@ -15,20 +19,26 @@ from practonaut.v1.world_pb2 import World
 from practonaut.validation.scratch import scratch_session
 from practonaut.worlds.formats import Move
 
+# For each app: the gesture that does each action, and the part of the screen that is canvas.
+_APPS = {
+    "excalidraw": (excalidraw.GESTURES, excalidraw.VIEWPORT),
+    "bpmn": (bpmn.GESTURES, bpmn.VIEWPORT),
+}
 
-class _OwnersSight:
-    """Looks only when it is asked, and at most once after each input."""
+
+class _SessionReader:
+    """Reads the session's state when it is asked for, and at most once after each input."""
 
     def __init__(self, owner: Owner, session: str, start: Items) -> None:
         self._owner = owner
         self._session = session
         self._start = start
         self._screen: Screen | None = None
-        # Each is that of one revision.
+        # Each holds one entry, under the revision that it was read at.
         self._board: dict[int, Items] = {}
         self._document: dict[int, bytes] = {}
 
-    def look_again(self) -> None:
+    def invalidate(self) -> None:
         self._screen = None
 
     def screen(self) -> Screen:
@@ -52,29 +62,29 @@ def do_by_hand(
     moves: Sequence[Move], world: World, session: str, send: Callable[..., object], owner: Owner
 ) -> None:
     """`send` calls a tool of the session's pixels interface."""
-    app = import_module(f"practonaut.kinds.diagram.apps.{world.app}.gestures")
-    rehearsed = items_of(world.app, world.document)
-    sight = _OwnersSight(owner, session, rehearsed)
+    gestures, viewport = _APPS[world.app]
+    expected = items_of(world.app, world.document)
+    reader = _SessionReader(owner, session, expected)
 
-    def send_and_look(tool: str, **arguments: Any) -> None:
+    def send_input(tool: str, **arguments: Any) -> None:
         send(tool, **arguments)
-        sight.look_again()
+        reader.invalidate()
 
-    driver = InputDriver(send_and_look, sight, app.VIEWPORT)
+    driver = InputDriver(send_input, reader, viewport)
     with scratch_session(owner, world, moves) as client:
         entries = owner.record(client.id).history.entries
     # The editor gives what is drawn other ids than the scratch session did.
     ids: dict[str, str] = {}
     for entry in entries:
         name, params = name_and_params(entry.action)
-        rehearsed = after(rehearsed, [entry.diff])
+        expected = after(expected, [entry.diff])
         id = entry.created or params.get("id", "")
-        before = sight.board()
+        before = reader.board()
         item = None if entry.created else before.get(ids.get(id, id))
-        like = _with_ids(rehearsed[id], ids) if id in rehearsed else None
-        if drawn := app.GESTURES[name](driver, item, like, **_params_with_ids(params, ids)):
+        like = _with_ids(expected[id], ids) if id in expected else None
+        if drawn := gestures[name](driver, item, like, **_params_with_ids(params, ids)):
             ids[id] = drawn.id
-        for group in _groups_of(sight.board()) - _groups_of(before):
+        for group in _groups_of(reader.board()) - _groups_of(before):
             ids[id] = group
 
 

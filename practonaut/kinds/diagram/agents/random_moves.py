@@ -4,11 +4,15 @@ from random import Random
 from typing import Any
 
 from practonaut.kinds.diagram.actions import Parameter, offered
-from practonaut.kinds.diagram.traits import event_kinds
+from practonaut.kinds.diagram.traits import event_kinds, traits_of
 from practonaut.v1.action_pb2 import Param
-from practonaut.v1.traits_pb2 import Traits
 
 _WORDS = ("Start", "Check", "Send", "Wait", "Done", "Prüfen", "完成")
+_SHARE_OF_OPTIONAL_PARAMETERS = 0.4
+_LIST_LENGTH = 3
+_SCREEN_WIDTH = 1280
+_SCREEN_HEIGHT = 720
+# The lists of a board in which each kind of parameter finds its ids.
 _LISTS = {
     Param.STEP: ("steps",),
     Param.GROUP: ("steps",),
@@ -18,8 +22,10 @@ _LISTS = {
 }
 
 
-def random_move(board: dict[str, Any], traits: Traits, chance: Random) -> dict[str, Any]:
-    """`name` and `params` for a board as `observe` gives it. The host may still refuse it."""
+def random_action(app: str, observation: dict[str, Any], rng: Random) -> dict[str, Any]:
+    """`name` and `params`, given the reply to `observe`. The host may still refuse the action."""
+    board = observation["board"]
+    traits = traits_of(app)
 
     def options(parameter: Parameter) -> list[Any]:
         if parameter.kind in _LISTS:
@@ -41,23 +47,24 @@ def random_move(board: dict[str, Any], traits: Traits, chance: Random) -> dict[s
         for name in traits.actions
         if all(options(one) for one in offered(name, traits) if one.required)
     ]
-    name = chance.choice(possible)
+    name = rng.choice(possible)
     params = {
-        one.name: chance.choices(values, k=3) if one.is_list else chance.choice(values)
+        one.name: rng.choices(values, k=_LIST_LENGTH) if one.is_list else rng.choice(values)
         for one in offered(name, traits)
-        if (values := options(one)) and (one.required or chance.random() < 0.4)
+        if (values := options(one))
+        and (one.required or rng.random() < _SHARE_OF_OPTIONAL_PARAMETERS)
     }
     return {"name": name, "params": params}
 
 
-def random_input(chance: Random) -> tuple[str, dict[str, Any]]:
+def random_input(rng: Random) -> tuple[str, dict[str, Any]]:
     def spot() -> dict[str, int]:
-        return {"x": chance.randrange(1280), "y": chance.randrange(720)}
+        return {"x": rng.randrange(_SCREEN_WIDTH), "y": rng.randrange(_SCREEN_HEIGHT)}
 
     inputs: list[tuple[str, dict[str, Any]]] = [
         ("click", spot()),
         ("drag", {"path": [spot(), spot()]}),
-        ("key", {"keys": chance.choice(("r", "a", "t", "Enter", "Delete", "Escape"))}),
-        ("type", {"text": chance.choice(_WORDS)}),
+        ("key", {"keys": rng.choice(("r", "a", "t", "Enter", "Delete", "Escape"))}),
+        ("type", {"text": rng.choice(_WORDS)}),
     ]
-    return chance.choice(inputs)
+    return rng.choice(inputs)

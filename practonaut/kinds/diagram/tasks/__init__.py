@@ -1,1 +1,1 @@
-"""Reads the files of a diagram task."""
+"""Reads, writes and generates the tasks of diagram editors."""

@@ -1,4 +1,4 @@
-"""Reads a hand-written condition or guard, and words its faults as `world.json` spells things."""
+"""Reads a hand-written condition or guard, with errors in the terms of `world.json`."""
 
 import json
 from typing import Any
@@ -38,7 +38,8 @@ def _parse_field(message: Any, field: Any, value: Any, where: str) -> None:
     if field.is_repeated and not isinstance(value, list):
         raise _wrong_type(where, "a list in [ ]", value)
     for number, one in enumerate(value if field.is_repeated else [value]):
-        path, target = where + f"[{number}]" * field.is_repeated, getattr(message, field.name)
+        path = f"{where}[{number}]" if field.is_repeated else where
+        target = getattr(message, field.name)
         if field.message_type:
             inner = target.add() if field.is_repeated else target
             inner.SetInParent()

@@ -1,5 +1,105 @@
-"""What diagrams provide for reading, checking and generating tasks."""
+"""What diagrams provide for reading, writing and generating tasks.
+
+Every command loads this module to list the families, so each method imports what it needs.
+"""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from practonaut.kinds.diagram.tasks.recognition import is_drawing
+
+if TYPE_CHECKING:
+    from practonaut.client.owner import Owner
+    from practonaut.runtime.home import Home
+    from practonaut.v1.verdict_pb2 import Finding
+    from practonaut.v1.world_pb2 import World
+    from practonaut.worlds.formats import Oracle, WorldFile
+
+# Kept apart from the generators, which a sealed agent that imports Practonaut cannot see.
+FAMILY_TITLES = {
+    "untangle": "Untangle the arrows",
+    "pack": "Pack the frames",
+    "repair": "Repair the flow",
+}
+
+
+class NewTask(NamedTuple):
+    """What `tasks from-scenes` tells of the task that it has saved."""
+
+    conditions: list["Finding"]
+    # On how the drawings were read.
+    notes: list[str]
+    reference_actions: int
 
 
 class DiagramTasks:
-    """The `KindTasks` of diagrams."""
+    """The `KindTasks` of diagrams, and `from_scenes`, which only diagrams have."""
+
+    families: Mapping[str, str] = FAMILY_TITLES
+    could_show_an_answer = staticmethod(is_drawing)
+
+    def generate(
+        self, task: str, family: str, size: int, seed: int, language: str
+    ) -> tuple["World", "Oracle"]:
+        from practonaut.kinds.diagram.families import generate
+
+        return generate(task, family, size, seed, language)
+
+    def read_start_and_goal(
+        self, folder: Path, file: "WorldFile", labels: Mapping[str, str], oracle: "Oracle | None"
+    ) -> "World":
+        from practonaut.kinds.diagram.tasks.files import read_start_and_goal
+
+        return read_start_and_goal(folder, file, labels, oracle)
+
+    def relabel_oracle(self, oracle: "Oracle", labels: Mapping[str, str]) -> "Oracle":
+        from practonaut.kinds.diagram.tasks.variants import relabelled_oracle
+
+        return relabelled_oracle(oracle, labels)
+
+    def write_start(self, world: "World", folder: Path) -> None:
+        from practonaut.kinds.diagram.tasks.files import write_start
+
+        write_start(world, folder)
+
+    def goal_fields(self, world: "World") -> dict[str, Any]:
+        from practonaut.base.messages import plain
+
+        return {"conditions": [], **plain(world.goal)}
+
+    def validate_start(self, world: "World") -> None:
+        from practonaut.kinds.diagram.apps import app_named
+
+        app_named(world.app).require_editable(world.document)
+
+    def read_document(self, app: str, file: bytes) -> bytes:
+        from practonaut.kinds.diagram.apps import loadable_document
+
+        return loadable_document(app, file)
+
+    def read_answer(self, world: "World", file: bytes) -> bytes:
+        from practonaut.kinds.diagram.apps import answer_document
+
+        return answer_document(world.app, world.document, file)
+
+    def draft_sessions(self, home: "Home") -> set[str]:
+        from practonaut.kinds.diagram.authoring.stored_drafts import DraftStore
+
+        return DraftStore(home).held_sessions()
+
+    def from_scenes(
+        self, start: Path, goal: Path, folder: Path, owner: "Owner", *, force: bool, **options: Any
+    ) -> NewTask:
+        """Makes a task from two drawings, and saves it. `options` are the fields of `Options`."""
+        from practonaut.base.files import read_file
+        from practonaut.kinds.diagram.apps import app_of, read_document
+        from practonaut.kinds.diagram.authoring import drafts
+
+        app = app_of(start.name, read_file(start))
+        before, after = read_document(app, start), read_document(app, goal)
+        draft = drafts.draft_from(app, before, after, drafts.Options(**options), owner)
+        instance = drafts.finished(draft, owner)
+        conditions = list(owner.check_world(instance.world).conditions)
+        drafts.write_task(instance, draft, folder, force=force)
+        return NewTask(conditions, draft.notes, len(instance.required_oracle().reference))

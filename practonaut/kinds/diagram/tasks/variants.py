@@ -1,4 +1,4 @@
-"""A task's `labels`: puts one variant in place, and refuses those that would mislead an agent."""
+"""Puts a variant's labels into a goal and an oracle, and refuses those that would mislead."""
 
 import re
 from collections.abc import Collection, Iterator, Mapping
@@ -9,6 +9,7 @@ from practonaut.base.suggestions import did_you_mean
 from practonaut.kinds.diagram.board.items import Items
 from practonaut.kinds.diagram.board.labels import comparable, quoted
 from practonaut.worlds.formats import Oracle, WorldFile
+from practonaut.worlds.variants import PLACEHOLDER
 
 # The fields of conditions and actions that hold a label, or name something by one.
 _LABELLED = {
@@ -16,28 +17,7 @@ _LABELLED = {
     *("label", "name", "exit_labels", "plain_texts"),
     *("id", "ids", "target", "attached_to", "flow"),
 }
-_PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
 _QUOTE = "[\"'`“”„‘’‚«»]"
-
-
-def count_of(file: WorldFile, language: Any) -> int:
-    return max((len(row.get(language, ())) for row in file.labels.values()), default=0) or 1
-
-
-def variant_of(file: WorldFile, seed: int, language: Any) -> dict[str, str]:
-    """What each label becomes. One with no variants in the language is left out."""
-    count = count_of(file, language)
-    rows = {label: row[language] for label, row in file.labels.items() if language in row}
-    for label, variants in rows.items():
-        if len(variants) != count:
-            raise BadInput(f"labels.{label}.{language} needs {count} variants, as the others have.")
-    return {label: variants[seed % count] for label, variants in rows.items()}
-
-
-def filled(prompt: str, file: WorldFile, labels: Mapping[str, str]) -> str:
-    return _PLACEHOLDER.sub(
-        lambda m: labels.get(m[1], m[1] if m[1] in file.labels else m[0]), prompt
-    )
 
 
 def relabelled(value: Any, labels: Mapping[str, str], key: str = "") -> Any:
@@ -80,7 +60,7 @@ def require_consistent(file: WorldFile, start: Items, oracle: Oracle | None) -> 
                 + did_you_mean(label, public)
             )
     for where, (language, prompt) in prompts.items():
-        for found in _PLACEHOLDER.finditer(prompt):
+        for found in PLACEHOLDER.finditer(prompt):
             # A label, or a flow's condition, may have braces of its own.
             is_literal = any(found[0] in text for text in (*public, *expressions))
             if found[1] not in file.labels and not is_literal:
