@@ -61,7 +61,7 @@ def page():
     faults = []
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_browser())
-        page = browser.new_page(viewport={"width": 1400, "height": 850})
+        page = browser.new_context(viewport={"width": 1400, "height": 850}).new_page()
         page.on("pageerror", faults.append)
         own = ("http://127.0.0.1:", "file:", "data:", "blob:")
         page.on(
