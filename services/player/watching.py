@@ -57,6 +57,7 @@ def _entry_json(entry: Entry, app: str) -> Json:
     action = of_kind["action"]
     return {
         "revision": entry.revision,
+        "request": entry.request_id,
         "byPerson": entry.actor.kind == Actor.PERSON,
         "agent": entry.actor.name,
         "name": action["name"] if action else entry.WhichOneof("kind") or "edit",

@@ -19,6 +19,8 @@ export interface SessionInfo {
 
 export interface Entry {
   revision: number;
+  /** The id of the request that made it. */
+  request: string;
   byPerson: boolean;
   agent: string;
   /** An action's name, "undo", "reset" or "edit". */

@@ -12,7 +12,7 @@ const en = {
   loading: "Loading…",
   noToken: "This page needs its token. Run `practonaut`, and open the link that it prints.",
   offline:
-    "Practonaut cannot be reached. If this lasts, run `practonaut up`. Keep this page open: it holds your edits until then.",
+    "Practonaut cannot be reached. If this lasts, run `practonaut up`. This browser keeps your edits, and sends them when it can.",
   interrupted: "Practonaut could not be reached just then. Please try again.",
   noSession: "This session has been deleted. Open another under Tasks or Sessions.",
   noEditor: "The editor could not be loaded. Run `practonaut up`, and reload this page.",
@@ -95,7 +95,7 @@ const de: typeof en = {
   loading: "Wird geladen …",
   noToken: "Dieser Seite fehlt ihr Token. Starte `practonaut` und öffne den ausgegebenen Link.",
   offline:
-    "Practonaut ist nicht erreichbar. Dauert das an, starte `practonaut up`. Lass diese Seite offen: Nur sie hat bis dahin deine Änderungen.",
+    "Practonaut ist nicht erreichbar. Dauert das an, starte `practonaut up`. Dieser Browser bewahrt deine Änderungen und sendet sie, sobald es geht.",
   interrupted: "Practonaut war gerade nicht erreichbar. Bitte versuche es noch einmal.",
   noSession: "Diese Sitzung wurde gelöscht. Öffne unter Aufgaben oder Sitzungen eine andere.",
   noEditor: "Der Editor ließ sich nicht laden. Starte `practonaut up` und lade diese Seite neu.",

@@ -191,8 +191,7 @@ export class LiveEditor extends Observable implements Live {
     const patch = await this.editor.take(endTyping);
     if (isEmpty(patch)) return;
     this.shown = patched(base, patch);
-    if (!this.page.changesNothing(patch, base))
-      this.session.submit({ patch, base, expendable: [] });
+    if (!this.page.changesNothing(patch, base)) this.session.submit(patch, base);
   }
 
   /** While an edit is unsent, the editor is ahead of the history, and stays as it is. */

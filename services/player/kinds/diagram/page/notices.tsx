@@ -17,7 +17,7 @@ export function Notices({ live: { session } }: { live: LiveEditor }) {
         failure && <FailureBanner failure={failure} dismiss={() => session.dismissFailure()} />
       )}
       {session.conflicts.map((conflict) => (
-        <ConflictBanner key={conflict.id} session={session} conflict={conflict} />
+        <ConflictBanner key={conflict.edit.id} session={session} conflict={conflict} />
       ))}
     </>
   );

@@ -13,6 +13,7 @@ import {
 import { Failure, insist, pause, type Update, watch } from "../../../page/api";
 import { Observable } from "../../../page/observable";
 import type { SessionInfo } from "../../../page/types";
+import { UnsentEdits } from "../../../page/unsent";
 import { Timeline } from "./timeline";
 import type { DiagramEntry, DiagramStart } from "./types";
 
@@ -20,6 +21,8 @@ const OUTAGE_MILLISECONDS = 1000;
 
 /** One finished gesture. */
 interface Edit {
+  /** Its request id. The host applies it once, however often and from whichever tab it is sent. */
+  id: string;
   patch: Patch;
   /** What the editor held before it. */
   base: Parts;
@@ -27,9 +30,15 @@ interface Edit {
   expendable: string[];
 }
 
+/** An edit as the browser stores it. A whole document would soon fill the storage. */
+interface StoredEdit extends Pick<Edit, "patch" | "expendable"> {
+  revision: number;
+  /** Turns the document of that revision into the edit's `base`. */
+  toBase: Patch;
+}
+
 /** An edit that met another change. */
 export interface Conflict {
-  id: string;
   edit: Edit;
   /** What applying it now would do, or null if it no longer fits. */
   offer: Rebased | null;
@@ -58,6 +67,8 @@ export class Session extends Observable {
   /** How many editors show it. One that is closing may overlap with the next. */
   editors = 0;
   private readonly outbox: Edit[] = [];
+  /** Holds the outbox and the conflicts. */
+  private readonly stored: UnsentEdits<StoredEdit>;
   private readonly stopWatching: () => void;
   private receiving = Promise.resolve();
 
@@ -66,11 +77,13 @@ export class Session extends Observable {
     const workbench = start.document === null ? null : await page.createWorkbench();
     const parts = (await workbench?.load(start.document ?? "")) ?? start.parts;
     const timeline = new Timeline(start.board, start.parts, parts, await workbench?.open(parts));
+    const isNew = !opened.has(start.info.id);
     const session = opened.get(start.info.id) ?? new Session(start.info, timeline, page);
     opened.set(start.info.id, session);
     session.editors += 1;
     session.changed();
     await session.reach(start.info.revision);
+    if (isNew) session.sendStored();
     return session;
   }
 
@@ -80,6 +93,7 @@ export class Session extends Observable {
     private readonly page: AppPage,
   ) {
     super();
+    this.stored = new UnsentEdits(info.id);
     this.stopWatching = watch<DiagramEntry>(info.id, (update) => {
       this.receiving = this.receiving.then(() => this.receive(update)).catch(reportError);
     });
@@ -99,10 +113,11 @@ export class Session extends Observable {
   }
 
   /** Edits are sent one by one and in order, each as an entry of its own. */
-  submit(edit: Edit): void {
-    const isSending = this.hasUnsent;
-    this.outbox.push(edit);
-    if (!isSending) this.sendAll();
+  submit(patch: Patch, base: Parts, expendable: string[] = []): void {
+    const id = crypto.randomUUID();
+    const { revision, parts } = this.timeline;
+    this.stored.keep(id, { patch, expendable, revision, toBase: between(parts, base) });
+    this.enqueue({ id, patch, base, expendable });
   }
 
   /** Waits for all edits to be sent. Throws if that cannot be done now. */
@@ -114,11 +129,12 @@ export class Session extends Observable {
   /** Applies it, unless that would now discard more than the person was told. */
   override(conflict: Conflict): void {
     if (!this.conflicts.includes(conflict)) return;
-    this.submit({ ...conflict.edit, expendable: conflict.offer?.overrides ?? [] });
+    this.submit(conflict.edit.patch, conflict.edit.base, conflict.offer?.overrides);
     this.discard(conflict);
   }
 
   discard(conflict: Conflict): void {
+    this.stored.forget(conflict.edit.id);
     this.conflicts = this.conflicts.filter((one) => one !== conflict);
     this.changed();
   }
@@ -126,6 +142,20 @@ export class Session extends Observable {
   dismissFailure(): void {
     this.failure = null;
     this.changed();
+  }
+
+  /** Sends what an earlier tab could not. */
+  private sendStored(): void {
+    for (const { id, edit } of this.stored.all()) {
+      const base = patched(this.timeline.partsAt(edit.revision), edit.toBase);
+      this.enqueue({ id, patch: edit.patch, base, expendable: edit.expendable });
+    }
+  }
+
+  private enqueue(edit: Edit): void {
+    const isSending = this.hasUnsent;
+    this.outbox.push(edit);
+    if (!isSending) this.sendAll();
   }
 
   private changed(): void {
@@ -156,6 +186,7 @@ export class Session extends Observable {
       } catch (error) {
         this.failure = Failure.from(error);
       }
+      if (!this.conflicts.some((one) => one.edit === edit)) this.stored.forget(edit.id);
       this.outbox.shift();
       this.changed();
     }
@@ -163,23 +194,25 @@ export class Session extends Observable {
 
   private async send(edit: Edit): Promise<void> {
     for (;;) {
-      const { hostParts, parts, revision } = this.timeline;
+      const { hostParts, parts, revision, moments } = this.timeline;
+      // Another tab has sent it, or closed before the answer came.
+      if (moments.some(({ entry }) => entry.request === edit.id)) return;
       const offer = await this.rebased(edit);
       if (!offer?.overrides.every((id) => edit.expendable.includes(id))) {
-        this.conflicts = [...this.conflicts, { id: crypto.randomUUID(), edit, offer }];
+        this.conflicts = [...this.conflicts, { edit, offer }];
         return;
       }
       // The other side may have made the same change.
       if (this.page.changesNothing(offer.patch, parts)) return;
       const isModelOnly = this.info.mode === "model-only";
       const patch = isModelOnly ? between(hostParts, patched(parts, offer.patch)) : offer.patch;
-      if (await this.commit(patch, revision)) return;
+      if (await this.commit(edit.id, patch, revision)) return;
     }
   }
 
   /** False if the host was ahead of `base`. Either way, the timeline is up to date afterwards. */
-  private async commit(patch: Patch, base: number): Promise<boolean> {
-    const request = { session: this.info.id, patch, base, request: crypto.randomUUID() };
+  private async commit(id: string, patch: Patch, base: number): Promise<boolean> {
+    const request = { session: this.info.id, patch, base, request: id };
     for (;;) {
       const answer = await insist<number>("edit", request).catch(Failure.from);
       if (typeof answer === "number") {

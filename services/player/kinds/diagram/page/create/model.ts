@@ -1,6 +1,7 @@
 /** The one owner of an open draft's state: what the server has, and the edits on their way to it. */
 import { call, insist } from "../../../../page/api";
 import { Observable } from "../../../../page/observable";
+import { UnsentEdits } from "../../../../page/unsent";
 import type { Choice, Draft, Field, Option, Review } from "./types";
 
 // How often it asks what other tabs have done.
@@ -33,7 +34,10 @@ export class DraftModel extends Observable {
   connected = true;
   /** A command is under way. */
   busy = false;
-  private unsent: Edits;
+  private unsent: Edits = { ticks: {}, options: {}, texts: {} };
+  private readonly kept: UnsentEdits<Edits>;
+  /** What this tab's edits are kept under. */
+  private readonly keptAs = crypto.randomUUID();
   private isOpen = true;
   private syncing = Promise.resolve();
   private readonly timer = setInterval(() => this.sync(), POLL_MILLISECONDS);
@@ -45,10 +49,9 @@ export class DraftModel extends Observable {
     private readonly onFailure: (error: unknown) => void,
   ) {
     super();
-    const kept = sessionStorage.getItem(this.storageKey);
-    this.unsent = kept ? JSON.parse(kept) : { ticks: {}, options: {}, texts: {} };
+    this.kept = new UnsentEdits(id);
     addEventListener("beforeunload", this.beforeLeaving);
-    insist<Draft | null>("draft", { draft: id }).then((draft) => this.receive(draft), onFailure);
+    this.load().catch(onFailure);
   }
 
   /** It goes on until it has sent every edit. */
@@ -146,8 +149,14 @@ export class DraftModel extends Observable {
     this.renewReview();
   }
 
-  private get storageKey(): string {
-    return `unsent edits of ${this.id}`;
+  /** First sends what earlier tabs could not. */
+  private async load(): Promise<void> {
+    const draft = this.id;
+    for (const { id, edit } of this.kept.all()) {
+      await insist("amend", { draft, ...edit });
+      this.kept.forget(id);
+    }
+    this.receive(await insist<Draft | null>("draft", { draft }));
   }
 
   get hasUnsent(): boolean {
@@ -155,7 +164,7 @@ export class DraftModel extends Observable {
   }
 
   private readonly beforeLeaving = (event: Event) => {
-    // A reload finds them again, but a closed tab would not.
+    // They would arrive only when the draft is next opened in this browser.
     if (this.hasUnsent && !this.connected) event.preventDefault();
   };
 
@@ -167,8 +176,8 @@ export class DraftModel extends Observable {
   private keep(unsent: Edits): void {
     this.unsent = unsent;
     this.notify();
-    if (this.hasUnsent) sessionStorage.setItem(this.storageKey, JSON.stringify(unsent));
-    else sessionStorage.removeItem(this.storageKey);
+    if (this.hasUnsent) this.kept.keep(this.keptAs, unsent);
+    else this.kept.forget(this.keptAs);
   }
 
   /** One at a time: a second, as of a double click, is dropped. */

@@ -25,7 +25,7 @@ export function ReviewScreen({ model, draft }: Props) {
   const cards = takes.map((take) => <TakeCard key={take} {...{ model, draft, take }} />);
   return (
     <div className="page review" aria-busy={takes.length > 0 && !model.isReviewCurrent}>
-      {!model.connected && model.hasUnsent && <Banner>{say("keptInTab")}</Banner>}
+      {!model.connected && model.hasUnsent && <Banner>{say("keptInBrowser")}</Banner>}
       <div className="heading">
         <h1>{say(isContradictory ? "contradiction" : takes.length ? "goal" : "noTake")}</h1>
         <ConfirmedButton
