@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 from string import Formatter
+from typing import Any
 
 
 class Translations:
@@ -13,13 +14,14 @@ class Translations:
 
     `original` is a whole message, with its values in braces. It is also the English, unless `en`
     gives a person other words than an agent gets. `reword(value, language)` adapts each value.
+    A test looks for each original in the source or, if it has `built_from`, for those pieces.
     """
 
     def __init__(
         self, file: Path, reword: Callable[[str, str], str] = lambda value, language: value
     ) -> None:
         listed = tomllib.loads(file.read_text(encoding="utf-8"))
-        self.messages: list[dict[str, str]] = listed["message"]
+        self.messages: list[dict[str, Any]] = listed["message"]
         self._reword = reword
 
     def find(self, original: str, language: str) -> str | None:
@@ -27,7 +29,8 @@ class Translations:
             if found := _pattern(message["original"]).fullmatch(original):
                 values = found.groupdict().items()
                 reworded = {name: self._reword(value, language) for name, value in values}
-                return message.get(language, message["original"]).format(**reworded)
+                template: str = message.get(language, message["original"])
+                return template.format(**reworded)
         return None
 
 
