@@ -16,7 +16,8 @@ from practonaut.v1.host_pb2 import RECORDING, Settings
 from practonaut.v1.world_pb2 import World
 from tests.commands import run, until
 from tests.pages import violations
-from tests.player.creating import (
+from tests.player.driving import click, draw, entries, find, press, texts, wait_for_board
+from tests.player.kinds.diagram.creating import (
     BEFORE,
     draw_chain,
     open_create,
@@ -26,7 +27,6 @@ from tests.player.creating import (
     upload_both,
     wait_for_goal,
 )
-from tests.player.driving import click, draw, entries, find, press, texts, wait_for_board
 
 SIDE_OF_THE_PICTURE = 1200
 

@@ -10,7 +10,8 @@ from practonaut.worlds.instances import instance_of
 from tests.boards import arrow, drawing, edited, step
 from tests.commands import run_json
 from tests.pages import violations
-from tests.player.creating import (
+from tests.player.driving import PASSED, press, shape, wait_for_board
+from tests.player.kinds.diagram.creating import (
     AFTER,
     BEFORE,
     A,
@@ -28,7 +29,6 @@ from tests.player.creating import (
     upload_both,
     wait_for_goal,
 )
-from tests.player.driving import PASSED, press, shape, wait_for_board
 
 
 @pytest.fixture(autouse=True)
