@@ -2,11 +2,13 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from practonaut import open_session
 from practonaut.base.messages import schema_of
 from practonaut.kinds import APPS
 from practonaut.kinds.diagram.actions import doc_of, signature
@@ -17,10 +19,34 @@ from practonaut.v1.host_pb2 import Record
 from practonaut.worlds.formats import Oracle
 
 DOCS = Path(__file__).parents[1] / "docs"
+COMMAND = (sys.executable, "-m", "practonaut")
 EXAMPLE_TASKS = (
     "excalidraw/connect,excalidraw/decision,excalidraw/insert-between,excalidraw/two-frames,"
     "bpmn/insert-approval,bpmn/change-lane"
 )
+ACTIONS_INTRODUCTION = """\
+# Actions
+
+This page lists the actions with which an [agent](agents.md) changes a drawing. It is generated
+from the code. For example, these arguments of the tool `act` add a blue ellipse:
+
+```json
+{"name": "add_step", "params": {"label": "Cache", "shape": "ellipse", "fill": "blue"}}
+```
+
+A *step* is anything that an arrow can attach to, and a *frame* is an area that holds steps. Name
+an item by its id or its label. `?` marks an optional parameter. A locked item cannot be changed.
+
+## If you give no position
+
+The step in the example has no `x` and `y`, so it is put in a free place for now. When `connect` or
+`reconnect_end` draws an arrow to it, it moves to where it and its arrows are clearest, within its
+frame. The reply shows that move. Once you move or group the step yourself, it stays.
+
+A new arrow is routed round the steps in its way. In a task that judges the arrows' routes, steps
+do not move by themselves, and arrows are not routed."""
+JSON_BLOCK = re.compile(r"(?<=^```json\n).*?(?=\n```$)", re.MULTILINE | re.DOTALL)
+JSON_COLUMNS = 110
 
 
 def derived() -> dict[str, str]:
@@ -37,21 +63,11 @@ def derived() -> dict[str, str]:
         f"schemas/{name}.json": json.dumps(dialect | schema, indent=1) + "\n"
         for name, schema in schemas.items()
     }
-    return files | {"actions.md": _actions()}
+    return files | {"actions.md": _actions(), "worked-session.md": _worked_session()}
 
 
 def _actions() -> str:
-    lines = [
-        "# Actions",
-        "",
-        "`?` marks what is optional. A locked item refuses edits. This page is generated.",
-        "",
-        "A step that is added with no `x` and `y` gets a free place for the time being. When",
-        "`connect` or `reconnect_end` draws an arrow to it, it moves to where it and its arrows",
-        "are clearest, within its frame, and the reply shows that. Once you move or group it, it",
-        "stays. A new arrow goes round the steps in its way. Neither happens in a task that",
-        "judges routes.",
-    ]
+    lines = [ACTIONS_INTRODUCTION]
     for traits in map(traits_of, APPS):
         lines += ["", f"## {traits.name} {traits.version}", "", "| Action | Note |", "|---|---|"]
         lines += [
@@ -71,6 +87,31 @@ def _actions() -> str:
                 f"Colours: {', '.join(f'`{one.name}`' for one in traits.palette)}, or hex.",
             ]
     return "\n".join(lines) + "\n"
+
+
+def _worked_session() -> str:
+    """The page, with the real reply to each call. Its JSON blocks are calls and replies in turn."""
+    page = (DOCS / "worked-session.md").read_text()
+    blocks = []
+    with open_session("excalidraw/connect") as session:
+        for text in JSON_BLOCK.findall(page)[::2]:
+            call = json.loads(text)
+            reply = session.call(call["name"], call["arguments"])
+            blocks += [text, _readable_json(reply.data)]
+    return JSON_BLOCK.sub(lambda _: blocks.pop(0), page)
+
+
+def _readable_json(value: object, indent: str = "") -> str:
+    """JSON in which whatever fits stays on one line, and so does each item of a list."""
+    line = json.dumps(value)
+    if len(indent + line) <= JSON_COLUMNS or not isinstance(value, dict | list):
+        return line
+    inner = indent + "  "
+    if isinstance(value, list):
+        items = [inner + json.dumps(item) for item in value]
+        return "[\n" + ",\n".join(items) + f"\n{indent}]"
+    fields = [f'{inner}"{name}": {_readable_json(one, inner)}' for name, one in value.items()]
+    return "{\n" + ",\n".join(fields) + f"\n{indent}}}"
 
 
 def pictures() -> None:
@@ -100,22 +141,24 @@ def pictures() -> None:
         page.get_by_role("button", name="Check").click()
         page.locator(".verdict").wait_for()
         page.screenshot(path=DOCS / "images/player.png")
-        bench, command = owner.home.root / "example", [sys.executable, "-m", "practonaut"]
+        bench = owner.home.root / "example"
         subprocess.run(
-            [*command, "bench", "--agent", "random", "--tasks", EXAMPLE_TASKS, "--out", bench],
+            [*COMMAND, "bench", "--agent", "random", "--tasks", EXAMPLE_TASKS, "--out", bench],
             check=True,
         )
         subprocess.run(
-            [*command, "report", bench, "--verify", "--html", DOCS / "example-report.html"],
+            [*COMMAND, "report", bench, "--verify", "--html", DOCS / "example-report.html"],
             check=True,
         )
-        owner.group.stop()
 
 
 if __name__ == "__main__":
-    for name, text in derived().items():
-        (DOCS / name).write_text(text)
-    if "--pictures" in sys.argv:
-        with TemporaryDirectory() as home:
-            os.environ["PRACTONAUT_HOME"] = home
-            pictures()
+    with TemporaryDirectory() as home:
+        os.environ["PRACTONAUT_HOME"] = home
+        try:
+            for name, text in derived().items():
+                (DOCS / name).write_text(text)
+            if "--pictures" in sys.argv:
+                pictures()
+        finally:
+            subprocess.run([*COMMAND, "down"], check=True)

@@ -20,14 +20,34 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.M | re.S)
 
 
-def test_generated_files_are_current():
-    assert {name: (DOCS / name).read_text() for name in derived()} == derived()
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def test_generated_files_and_the_worked_session_are_current():
+    current = derived()
+    assert {name: (DOCS / name).read_text() for name in current} == current
+
+
+def test_the_worked_session_has_a_refusal_and_a_failed_check_and_then_passes():
+    replies = [json.loads(text) for text in blocks(DOCS / "worked-session.md", "json")[1::2]]
+    assert replies[1]["error"]["code"] == "precondition_failed"
+    assert [reply["passed"] for reply in replies if "conditions" in reply] == [False, True]
+
+
+@pytest.mark.parametrize("index", [ROOT / "README.md", DOCS / "README.md"], ids=["top", "docs"])
+def test_both_readmes_list_every_page(index):
+    pages = [page.name for page in DOCS.glob("*.md") if page.name != "README.md"]
+    assert [name for name in pages if f"{name})" not in index.read_text()] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere_and_python_examples_run(page):
-    for target in re.findall(r"\]\(([^)#]+)", page.read_text()):
-        assert (page.parent / target).exists()
+    for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target)
     for example in blocks(page, "python"):
         subprocess.run([sys.executable, "-c", example], check=True)
 
