@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from practonaut.base.errors import PractonautError, Refusal
 
 if TYPE_CHECKING:
-    from practonaut.gym.sessions import AsyncSession, Session, open_async_session, open_session
+    from practonaut.api.sessions import AsyncSession, Session, open_async_session, open_session
 
 __all__ = [
     "AsyncSession",
@@ -25,4 +25,4 @@ def __getattr__(name: str) -> object:
     """Imports the client only when it is used, so that the command starts quickly."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module("practonaut.gym.sessions"), name)
+    return getattr(import_module("practonaut.api.sessions"), name)

@@ -1,8 +1,8 @@
-"""The Python API, and thin adapters over it. Importing this registers `Practonaut-v0`."""
+"""Adapters for Gymnasium, Inspect and OpenEnv. Importing this registers `Practonaut-v0`."""
 
 from importlib.util import find_spec
 
-# Gymnasium is an extra. If it is there, this is the only chance: a module is imported once.
+# Gymnasium is an extra. This cannot wait for its import, since a module runs only once.
 if find_spec("gymnasium"):
     import gymnasium
 

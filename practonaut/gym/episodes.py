@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from practonaut.api.sessions import open_session, world_of
 from practonaut.base.errors import BadInput, Unavailable
 from practonaut.base.messages import plain
 from practonaut.base.sent_values import FORM, unstringed
 from practonaut.client.arguments import one_of, whole
 from practonaut.client.replies import Json
 from practonaut.client.tools import Reply, Unreadable
-from practonaut.gym.sessions import open_session, world_of
 from practonaut.v1.world_pb2 import Budget, World
 from practonaut.worlds.budget import budget_for
 

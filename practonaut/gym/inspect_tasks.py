@@ -12,13 +12,13 @@ from inspect_ai.solver import Generate, Solver, TaskState, solver
 from inspect_ai.tool import ToolDef, ToolError, ToolParams
 from inspect_ai.util import store
 
+from practonaut.api.sessions import AsyncSession, open_async_session
 from practonaut.base.errors import Unavailable
 from practonaut.client.briefs import brief
 from practonaut.client.replies import verdict_json
 from practonaut.client.tool_schemas import strict
 from practonaut.client.toolset import Tool
 from practonaut.gym.episodes import episode_budget, require_interactive
-from practonaut.gym.sessions import AsyncSession, open_async_session
 from practonaut.kinds import APPS
 from practonaut.worlds.instances import instance_of
 from practonaut.worlds.library import select

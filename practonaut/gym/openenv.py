@@ -11,11 +11,11 @@ import orjson
 from aiohttp import WSMsgType, web
 
 from practonaut import __version__
+from practonaut.api.sessions import seed_of, world_of
 from practonaut.base.errors import BadInput, PractonautError, Unavailable
 from practonaut.client.replies import Json
 from practonaut.client.tools import Reply
 from practonaut.gym.episodes import Episode, EpisodeSettings
-from practonaut.gym.sessions import seed_of, world_of
 from practonaut.worlds.library import FIRST_TEST_SEED
 
 _ACTION = {"name": {"type": "string"}, "params": {"type": "object"}}

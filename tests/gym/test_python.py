@@ -375,6 +375,11 @@ def test_gymnasium_finds_the_environment_after_the_python_api_was_used():
     subprocess.run([sys.executable, "-c", program], check=True)
 
 
+def test_the_python_api_does_not_import_gymnasium():
+    program = "import sys, practonaut; practonaut.Session; sys.exit('gymnasium' in sys.modules)"
+    subprocess.run([sys.executable, "-c", program], check=True)
+
+
 def test_reset_changes_the_task_and_refuses_other_options():
     other = "excalidraw/recolor"
     with gymnasium.make(ENV, task=TASK) as env:
