@@ -1,9 +1,17 @@
-"""Documents as their parts by key, and patches between them."""
+"""Documents as their parts by key, and patches between them.
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+An app cuts its document into parts, so that only the changed ones are sent and stored. The general
+messages `Part`, `Patch` and `Box` were released in `board.proto`; general code imports them here.
+"""
 
-from practonaut.v1.board_pb2 import Part, Patch
+from collections.abc import Iterable, Mapping, MutableMapping
+from typing import Any, TypeVar
+
+from practonaut.v1.board_pb2 import Box as Box
+from practonaut.v1.board_pb2 import Part as Part
+from practonaut.v1.board_pb2 import Patch as Patch
+
+Value = TypeVar("Value")
 
 # The new value of some parts, or None for one that is removed.
 PartChanges = Mapping[str, str | None]
@@ -22,6 +30,19 @@ def patch_of(changes: PartChanges) -> Patch:
         put=[Part(key=key, value=value) for key, value in changes.items() if value is not None],
         removed=[key for key, value in changes.items() if value is None],
     )
+
+
+def apply_changes(
+    values: MutableMapping[str, Value], changes: Mapping[str, Value | None]
+) -> dict[str, Value | None]:
+    """Changes `values` in place, and returns the changes that reverse that. None removes a key."""
+    old = {key: values.get(key) for key in changes}
+    for key, value in changes.items():
+        if value is None:
+            values.pop(key, None)
+        else:
+            values[key] = value
+    return old
 
 
 def patch_json(patch: Patch) -> dict[str, Any]:

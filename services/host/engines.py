@@ -1,171 +1,132 @@
-"""The pool of engines. A session stays on one until that one goes, and then moves on whole."""
+"""The pool of engines."""
 
 import asyncio
-import logging
 import time
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from itertools import count
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from weakref import WeakSet
-
-import grpc
 
 from practonaut.base.errors import Outage, Refusal
 from practonaut.client.group import Group
 from practonaut.history.parts import parts_of, patch_of
-from practonaut.runtime import wire
 from practonaut.runtime.home import Home
-from practonaut.runtime.outbox import Outbox
-from practonaut.v1.engine_pb2 import Job, Jobs, Result
-from practonaut.v1.engine_pb2_grpc import EngineStub
+from practonaut.services.host.engine_stream import EngineStream
+from practonaut.services.host.replica import Replica
+from practonaut.v1.engine_pb2 import Job, Result
 
-_PATIENCE_SECONDS = 45
-# An engine gives up on a frozen page well before this; it covers an engine that is frozen itself.
-_JOB_SECONDS = 120
+_SOCKETS = "engine_*.sock"
+_TIMEOUT_SECONDS = 45
 # How often a page may fail at one job before the job is taken for the cause.
-_TRIES = 5
-
-
-@dataclass(eq=False)
-class Copy:
-    """What the host knows of an engine's copy of one session's document."""
-
-    session: str
-    app: str
-    pixels: bool = False
-    worker: "_Worker | None" = None
-    # The parts that have changed since the copy was last brought up to date.
-    behind: dict[str, str | None] = field(default_factory=dict)
-    # The jobs that a visible editor has had. A new one is given them again.
-    earlier: list[Job] = field(default_factory=list)
-
-
-class _Worker:
-    """The stream of jobs to one engine."""
-
-    def __init__(self, socket: Path) -> None:
-        self.copies: WeakSet[Copy] = WeakSet()
-        self.ready = False
-        self._ids = count(1)
-        self._waiting: dict[int, asyncio.Future[Result | None]] = {}
-        self._outbox: Outbox[Job] = Outbox()
-        self.task = asyncio.create_task(self._listen(socket))
-
-    @property
-    def load(self) -> int:
-        return len(self.copies) + len(self._waiting)
-
-    async def run(self, job: Job) -> Result | None:
-        """None if the engine goes before it answers."""
-        if not self.ready:
-            return None
-        loop = asyncio.get_running_loop()
-        job.id = next(self._ids)
-        self._waiting[job.id] = loop.create_future()
-        watchdog = loop.call_later(_JOB_SECONDS, self.task.cancel)
-        try:
-            self._outbox.put(job)
-            return await self._waiting[job.id]
-        finally:
-            watchdog.cancel()
-            del self._waiting[job.id]
-
-    async def _listen(self, socket: Path) -> None:
-        try:
-            async with grpc.aio.insecure_channel(f"unix:{socket}", wire.OPTIONS) as channel:
-                await asyncio.wait_for(channel.channel_ready(), timeout=2)
-                self.ready = True
-                jobs = (Jobs(jobs=batch) async for batch in self._outbox)
-                async for batch in EngineStub(channel).Work(jobs):
-                    for result in batch.results:
-                        if waiting := self._waiting.get(result.id):
-                            waiting.set_result(result)
-        except (grpc.RpcError, TimeoutError):
-            logging.info("%s is gone", socket.stem)
-        finally:
-            self.ready = False
-            for waiting in self._waiting.values():
-                if not waiting.done():
-                    waiting.set_result(None)
+_MOST_FAILURES = 5
+# While no engine is ready: the time between checks, between scans for sockets, and between starts.
+_POLL_SECONDS = 0.01
+_SCAN_SECONDS = 0.02
+_START_SECONDS = 0.5
 
 
 class Engines:
+    """Runs jobs in the real app. A session stays on one engine for as long as that one runs."""
+
     def __init__(self, home: Home) -> None:
         self._home = home
-        self._workers: dict[Path, _Worker] = {}
-        self._next_look = self._next_start = 0.0
+        self._streams: dict[Path, EngineStream] = {}
+        self._next_scan = 0.0
+        self._next_start = 0.0
+        # The event loop holds tasks only weakly.
         self._drops: set[asyncio.Task[Result | None]] = set()
 
     def any_running(self) -> bool:
-        return any(self._home.runtime.glob("engine_*.sock"))
+        return any(self._home.runtime.glob(_SOCKETS))
 
     async def load(self, app: str, document: bytes) -> dict[str, str]:
-        result = await self.run(Job(load=document), Copy("", app), {})
+        """The document's parts, as the app loads them."""
+        result = await self.run(Job(load=document), Replica(app), {})
         return parts_of(result.patch.put)
 
-    async def run(self, job: Job, copy: Copy, parts: Mapping[str, str]) -> Result:
-        """Runs a job on the document that `parts` make up, on another engine if need be."""
-        job.app, job.session, job.pixels = copy.app, copy.session, copy.pixels
-        failures, deadline = 0, None
+    async def run(
+        self, job: Job, replica: Replica, parts: Mapping[str, str], earlier: Sequence[Job] = ()
+    ) -> Result:
+        """Runs a job on the document that `parts` make up, on another engine if need be.
+
+        An engine that has to be sent the whole document runs the `earlier` jobs on it first.
+        """
+        job.app = replica.app
+        job.session = replica.session
+        job.pixels = replica.pixels
+        failures = 0
+        deadline = None
         while True:
-            worker, copy.worker = copy.worker, None
-            job.whole = worker is None or not worker.ready
-            if worker is None or job.whole:
-                worker = await self._least_busy()
-                worker.copies.add(copy)
-            job.sync.CopyFrom(patch_of(parts if job.whole else copy.behind))
-            copy.behind = {}
-            del job.earlier[:]
-            if job.whole:
-                job.earlier.extend(copy.earlier)
-            result = await worker.run(job)
+            engine = await self._prepare(job, replica, parts, earlier)
+            result = await engine.run(job)
             if result is None:
-                # Any number of engines may go at once, so this is bounded by time alone.
-                deadline = deadline or time.monotonic() + _PATIENCE_SECONDS
+                # Any number of engines may stop at once, so this is bounded by time alone.
+                deadline = deadline or time.monotonic() + _TIMEOUT_SECONDS
                 if time.monotonic() > deadline:
-                    raise _unavailable("The engine keeps stopping.")
+                    raise _outage("The engine keeps stopping.")
             elif result.missing or result.HasField("failed"):
-                if (failures := failures + 1) == _TRIES:
-                    raise _unavailable(result.failed)
+                failures += 1
+                if failures == _MOST_FAILURES:
+                    raise _outage(result.failed)
             else:
-                copy.worker = worker
-                if result.HasField("refused") and not copy.pixels:
+                replica.end_job(engine)
+                if result.HasField("refused") and not replica.pixels:
                     raise Refusal("app_refused", result.refused)
                 return result
-            worker.copies.discard(copy)
+            engine.replicas.discard(replica)
 
-    def drop(self, copy: Copy) -> None:
-        """Lets the engine forget a session. Nobody waits for that."""
-        worker, copy.worker = copy.worker, None
-        if worker and worker.ready:
-            worker.copies.discard(copy)
-            job = Job(app=copy.app, session=copy.session, pixels=copy.pixels, drop=True)
-            self._drops.add(task := asyncio.create_task(worker.run(job)))
+    def drop(self, replica: Replica) -> None:
+        """Tells the engine to forget a session, and does not wait for its answer."""
+        engine, _ = replica.begin_job()
+        if engine and engine.ready:
+            engine.replicas.discard(replica)
+            job = Job(app=replica.app, session=replica.session, pixels=replica.pixels, drop=True)
+            task = asyncio.create_task(engine.run(job))
+            self._drops.add(task)
             task.add_done_callback(self._drops.discard)
 
-    async def _least_busy(self) -> _Worker:
-        asked, failure = time.monotonic(), self._home.runtime / "engine_0.failure"
-        if not any(worker.ready for worker in self._workers.values()):
+    async def _prepare(
+        self, job: Job, replica: Replica, parts: Mapping[str, str], earlier: Sequence[Job]
+    ) -> EngineStream:
+        """Chooses the engine, and puts into the job what that one lacks of the document."""
+        del job.earlier[:]
+        engine, queued = replica.begin_job()
+        if engine and engine.ready:
+            job.whole = False
+            job.sync.CopyFrom(patch_of(queued))
+            return engine
+        engine = await self._least_busy()
+        engine.replicas.add(replica)
+        job.whole = True
+        job.sync.CopyFrom(patch_of(parts))
+        job.earlier.extend(earlier)
+        return engine
+
+    async def _least_busy(self) -> EngineStream:
+        """Starts an engine if none is running."""
+        deadline = time.monotonic() + _TIMEOUT_SECONDS
+        failure = self._home.runtime / "engine_0.failure"
+        if not any(engine.ready for engine in self._streams.values()):
             failure.unlink(missing_ok=True)
-        while (now := time.monotonic()) < asked + _PATIENCE_SECONDS:
-            if now > self._next_look:
-                self._next_look = now + 0.02
-                for socket in self._home.runtime.glob("engine_*.sock"):
-                    if socket not in self._workers or self._workers[socket].task.done():
-                        self._workers[socket] = _Worker(socket)
-            if ready := [worker for worker in self._workers.values() if worker.ready]:
-                return min(ready, key=lambda worker: worker.load)
+        while (now := time.monotonic()) < deadline:
+            if now > self._next_scan:
+                self._next_scan = now + _SCAN_SECONDS
+                self._connect_to_new_engines()
+            if ready := [engine for engine in self._streams.values() if engine.ready]:
+                return min(ready, key=lambda engine: engine.load)
             if failure.exists():
-                raise _unavailable(failure.read_text())
-            # Again and again, since supervisor does not start one that it is still stopping.
+                raise _outage(failure.read_text())
+            # Repeatedly, since supervisor does not start an engine that it is still stopping.
             if now > self._next_start:
-                self._next_start = now + 0.5
+                self._next_start = now + _START_SECONDS
                 await asyncio.to_thread(Group(self._home).start_an_engine)
-            await asyncio.sleep(0.01)
-        raise _unavailable("No engine is running.")
+            await asyncio.sleep(_POLL_SECONDS)
+        raise _outage("No engine is running.")
+
+    def _connect_to_new_engines(self) -> None:
+        for socket in self._home.runtime.glob(_SOCKETS):
+            if socket not in self._streams or self._streams[socket].has_ended:
+                self._streams[socket] = EngineStream(socket)
 
 
-def _unavailable(cause: str) -> Outage:
+def _outage(cause: str) -> Outage:
     advice = "Nothing was changed. Try again, or run `practonaut doctor`."
     return Outage(f"The real app did not answer: {cause} {advice}")

@@ -1,4 +1,4 @@
-"""What all sessions on one instance share: the world, and its start as the app loaded it."""
+"""What all sessions on one instance of a task start from."""
 
 import asyncio
 from functools import cached_property
@@ -8,55 +8,46 @@ from cachetools import LRUCache
 from practonaut import __version__
 from practonaut.base import limits
 from practonaut.history.chain import first_link, world_hash
-from practonaut.history.parts import parts_of, patch_of
-from practonaut.kinds.diagram.apps import app_named
-from practonaut.kinds.diagram.board.aliases import Aliases
-from practonaut.kinds.diagram.board.digests import board_hash
-from practonaut.kinds.diagram.board.formats import BOARD_FORMAT
-from practonaut.kinds.diagram.board.items import each, index
-from practonaut.kinds.diagram.goals import describe
-from practonaut.kinds.diagram.goals.scope import routes_matter
-from practonaut.kinds.diagram.traits import traits_of
+from practonaut.history.parts import patch_of
 from practonaut.services.host.checker_client import CheckerClient
 from practonaut.services.host.engines import Engines
-from practonaut.services.host.kinds.diagram.model.indexed import Indexed
-from practonaut.services.host.kinds.diagram.state import State
+from practonaut.services.host.kinds import host_kind_of
 from practonaut.services.host.store.queries import Store
-from practonaut.v1.board_pb2 import Board
 from practonaut.v1.history_pb2 import REAL_ENGINE, Mode, Start
 from practonaut.v1.verdict_pb2 import Finding
 from practonaut.v1.world_pb2 import World
 
-_LEAST_WEIGHT = 2**19
+_CACHE_BYTES = 2 * limits.DOCUMENT_BYTES
+# What an origin is taken to need in memory besides its document.
+_OVERHEAD_BYTES = 2**19
 
 
 class Origin:
-    def __init__(self, id: str, world: World, start: Start, board: Board) -> None:
+    """A world, and its start as the app loaded it. Sessions share it, and never change it."""
+
+    def __init__(self, id: str, world: World, start: Start, snapshot: bytes) -> None:
         self.id = id
         self.world = world
         self.start = start
-        self.board = board
-        self.app = app_named(world.app)
-        self.traits = traits_of(world.app)
-        self.state = State(Indexed(index(board)), parts_of(start.parts), start.hash)
-        self.aliases = Aliases(each(board))
+        self.snapshot = snapshot
+        self.kind = host_kind_of(world.app)
+        self.state = self.kind.start_state(world, start, snapshot)
         self.link = first_link(start)
-        self.routes_matter = routes_matter(world.goal)
-        # Where the routes are the task, the host must not choose them.
-        self.arranges = not (self.routes_matter or world.goal.guard.straight_arrows)
 
     @cached_property
     def conditions(self) -> list[Finding]:
-        return describe(self.world.goal, self.board, self.world.language)
+        return self.kind.describe_goal(self.state)
 
 
 class Origins:
+    """Makes each origin once, and keeps the recent ones in memory."""
+
     def __init__(self, store: Store, engines: Engines, checker: CheckerClient) -> None:
         self._store = store
         self._engines = engines
-        self._judge = checker
+        self._checker = checker
         self._recent: LRUCache[str, Origin] = LRUCache(
-            2 * limits.DOCUMENT_BYTES, lambda origin: _LEAST_WEIGHT + len(origin.world.document)
+            _CACHE_BYTES, lambda origin: _OVERHEAD_BYTES + len(origin.world.document)
         )
 
     def stored(self, id: str) -> Origin | None:
@@ -64,26 +55,28 @@ class Origins:
             self._recent[id] = Origin(id, *row)
         return self._recent.get(id)
 
-    async def of(self, world: World, mode: Mode.ValueType, *, judged: bool) -> Origin:
-        """Raises `BadInput` if the document cannot be read or the goal cannot be trusted."""
+    async def of(self, world: World, mode: Mode.ValueType, *, has_goal: bool) -> Origin:
+        """Raises `BadInput` if the document cannot be read, or the checker rejects the goal."""
+        kind = host_kind_of(world.app)
         digest = world_hash(world)
-        id = f"{digest}-{mode}-{__version__}-{BOARD_FORMAT}{'' if judged else '-unjudged'}"
+        id = f"{digest}-{mode}-{__version__}-{kind.state_format}{'' if has_goal else '-unjudged'}"
         if origin := self.stored(id):
             return origin
-        app = app_named(world.app)
         # Also on the real engine, so that a broken or oversized document never reaches the page.
-        parts = await asyncio.to_thread(app.split, world.document)
-        if judged:
-            await self._judge.trust(world)
+        parts = await asyncio.to_thread(kind.split, world.app, world.document)
+        if has_goal:
+            await self._checker.check_world(world)
         if mode == REAL_ENGINE:
             parts = await self._engines.load(world.app, world.document)
-        board = app.read(parts)
+        reading = kind.read_start(world.app, parts)
         start = Start(
             world=digest,
             mode=mode,
             parts=patch_of(parts).put,
-            hash=board_hash(each(board)),
-            board_format=BOARD_FORMAT,
+            hash=reading.hash,
+            board_format=kind.state_format,
         )
         # Another call may have got there meanwhile, and all sessions must share one start.
-        return self.stored(id) or self._recent.setdefault(id, Origin(id, world, start, board))
+        if origin := self.stored(id):
+            return origin
+        return self._recent.setdefault(id, Origin(id, world, start, reading.snapshot))

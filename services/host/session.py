@@ -4,16 +4,14 @@ import asyncio
 import time
 from array import array
 from collections.abc import Iterable
-from itertools import count
+from typing import Any, NamedTuple
 
 from practonaut.base.errors import Refusal
-from practonaut.kinds.diagram.board.items import each, item_changes
-from practonaut.services.host.engines import Copy, Engines
-from practonaut.services.host.kinds.diagram.layout.arranging import Place, provisional_places
-from practonaut.services.host.kinds.diagram.model.names import Names
-from practonaut.services.host.kinds.diagram.state import Delta
+from practonaut.services.host.engines import Engines
 from practonaut.services.host.origins import Origin
 from practonaut.services.host.pixel_page import PixelPage
+from practonaut.services.host.replica import Replica
+from practonaut.services.host.state import Delta, State
 from practonaut.v1.history_pb2 import REAL_ENGINE, Actor, Entry
 from practonaut.v1.host_pb2 import PIXELS, SessionInfo
 from practonaut.v1.verdict_pb2 import Verdict
@@ -23,94 +21,90 @@ _REQUESTS_REMEMBERED = 256
 
 
 def now() -> int:
+    """Milliseconds since 1970."""
     return time.time_ns() // 10**6
 
 
+class HistoryPosition(NamedTuple):
+    revision: int
+    link: str
+
+
 class Session:
-    """Hold `lock` to read or change it: a batch changes the state before it is committed."""
+    """One attempt at a task: its current state, and what the host tracks about its history.
+
+    Hold `lock` to read or change it, since a batch changes the state before it is committed.
+    """
 
     def __init__(self, info: SessionInfo, origin: Origin, history: Iterable[Entry] = ()) -> None:
         self.info = info
         self.origin = origin
+        self.kind = origin.kind
         self.lock = asyncio.Lock()
-        self.state = origin.state.copy()
-        self.aliases = origin.aliases.fork()
+        self.state: State[Any] = origin.state.copy()
+        # The hash that the next entry links to.
         self.link = origin.link
-        self.copy = Copy(info.id, info.app)
+        self.replica = Replica(info.app, info.id)
         self.page = PixelPage(info.id, info.app) if info.settings.interface == PIXELS else None
-        # What people have changed since the agent last saw the board.
+        # The ids of the items that people have changed since the agent last saw them.
         self.unseen: set[str] = set()
-        # The first revision of each recent request.
-        self.requests: dict[str, int] = {}
-        self.charged = ""
+        # By the id of each recent request, so that one that is sent again is not applied again.
+        self.first_revisions: dict[str, int] = {}
+        # The last request that used up budget without making an entry.
+        self.last_charged_request = ""
         self.last_check: Verdict | None = None
-        # The revision and link that the checker holds a replay of.
-        self.checked: tuple[int, str] | None = None
+        # How far the checker has replayed the history.
+        self.checked_up_to: HistoryPosition | None = None
         self.deleted = False
-        self.news = asyncio.Event()
+        self._updated = asyncio.Event()
         # For each kind of actor, the first and last revision of each change that it can undo.
         self._undoable = {Actor.AGENT: array("I"), Actor.PERSON: array("I")}
-        self._ids_taken = 0
-        # Where the host has put steps that came with no place. One that is still there may move.
-        self.provisional: set[Place] = set()
         for entry in history:
-            self.state.apply(Delta.of([entry]))
-            self.note(entry)
+            self.state.apply(self.state.delta_of([entry]))
+            self.on_commit(entry)
 
     @property
     def is_real(self) -> bool:
+        """Whether it runs in the real app, and not model-only."""
         return self.info.settings.mode == REAL_ENGINE
 
-    @property
-    def names(self) -> Names:
-        return Names(self.state.items, self.aliases)
+    def was_charged_for(self, request_id: str) -> bool:
+        return bool(request_id) and request_id == self.last_charged_request
 
-    def new_id(self) -> str:
-        """The first that no item or group of this session has had, so the same in every replay."""
-        ids = (f"new_{number}" for number in count(self._ids_taken + 1))
-        return next(id for id in ids if id not in self.aliases.short)
-
-    def apply(self, delta: Delta) -> Delta:
-        """Makes a change that the engine's copy does not have yet, and gives its inverse."""
-        if self.copy.worker:
-            self.copy.behind |= delta.parts
+    def apply(self, delta: Delta[Any]) -> Delta[Any]:
+        """Makes a change that the engine's replica does not have yet, and returns its inverse."""
+        self.replica.queue(delta.parts)
         return self.state.apply(delta)
 
     def release(self, engines: Engines) -> None:
-        """Lets the engines forget it."""
-        engines.drop(self.copy)
+        """Lets the engines forget this session."""
+        engines.drop(self.replica)
         if self.page:
             self.page.close(engines)
 
-    def note(self, entry: Entry) -> None:
-        """Keeps track of a committed entry."""
+    def on_commit(self, entry: Entry) -> None:
+        """Called for each entry, in order, once it has been applied and stored."""
         self.link = entry.link
-        self.aliases.learn(each(entry.diff.put))
-        self.provisional.update(provisional_places(entry))
-        while f"new_{self._ids_taken + 1}" in self.aliases.short:
-            self._ids_taken += 1
-        undoable = self._undoable[entry.actor.kind]
-        if entry.HasField("undo"):
-            del undoable[-2:]
-        elif entry.request_id in self.requests:
-            undoable[-1] = entry.revision
-        else:
-            undoable.extend((entry.revision, entry.revision))
-        self.requests.setdefault(entry.request_id, entry.revision)
-        if len(self.requests) > _REQUESTS_REMEMBERED:
-            del self.requests[next(iter(self.requests))]
+        self.state.on_commit(entry)
+        self._track_for_undo(entry)
+        self.first_revisions.setdefault(entry.request_id, entry.revision)
+        if len(self.first_revisions) > _REQUESTS_REMEMBERED:
+            del self.first_revisions[next(iter(self.first_revisions))]
         if entry.actor.kind == Actor.PERSON:
-            self.unseen.update(item_changes(entry.diff))
+            self.unseen.update(self.state.delta_of([entry]).items)
 
     def last_change(self, actor: Actor) -> tuple[int, int]:
+        """The first and last revision of what `undo` would reverse for this actor."""
         if not (undoable := self._undoable[actor.kind]):
             raise Refusal("precondition_failed", "You have no change to undo.")
         return undoable[-2], undoable[-1]
 
-    def announce(self) -> None:
-        """Wakes those who watch."""
-        self.news.set()
-        self.news.clear()
+    async def wait_for_update(self) -> None:
+        await self._updated.wait()
+
+    def notify_watchers(self) -> None:
+        self._updated.set()
+        self._updated.clear()
 
     def draft_info(self) -> SessionInfo:
         """A copy to change and store, which replaces `info` only once it is safe on disk."""
@@ -118,3 +112,13 @@ class Session:
         draft.CopyFrom(self.info)
         draft.changed = now()
         return draft
+
+    def _track_for_undo(self, entry: Entry) -> None:
+        undoable = self._undoable[entry.actor.kind]
+        continues_a_batch = entry.request_id in self.first_revisions
+        if entry.HasField("undo"):
+            del undoable[-2:]
+        elif continues_a_batch:
+            undoable[-1] = entry.revision
+        else:
+            undoable.extend((entry.revision, entry.revision))

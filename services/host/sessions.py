@@ -4,14 +4,13 @@ import secrets
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from hashlib import sha256
-from typing import Any
 from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
 from practonaut.base import limits
 from practonaut.base.errors import BadInput, Outage, Refusal
-from practonaut.kinds.diagram.traits import traits_of
+from practonaut.kinds import kind_of
 from practonaut.runtime.browser import HOW_TO_GET_ONE
 from practonaut.services.host import budgets
 from practonaut.services.host.engines import Engines
@@ -20,11 +19,13 @@ from practonaut.services.host.session import Session, now
 from practonaut.services.host.store.queries import Store
 from practonaut.v1 import host_pb2 as pb
 from practonaut.v1.history_pb2 import MODEL_ONLY, REAL_ENGINE, Actor, Entry
+from practonaut.v1.verdict_pb2 import Verdict
 
 _SCRATCH_MILLISECONDS = 24 * 3600 * 1000
-# In items: a thousand small sessions, or twenty-five of the largest.
-_ROOM = 25 * limits.DOCUMENT_ELEMENTS
-_LEAST_WEIGHT = 500
+# Room for a thousand small sessions, or twenty-five of the largest.
+_CACHE_ITEMS = 25 * limits.DOCUMENT_ELEMENTS
+# What a session is taken to need in memory besides its items.
+_OVERHEAD_ITEMS = 500
 
 
 class UnknownSession(BadInput):
@@ -33,6 +34,8 @@ class UnknownSession(BadInput):
 
 
 class Sessions:
+    """All sessions. One that is not in memory is rebuilt from the store when it is asked for."""
+
     def __init__(self, store: Store, origins: Origins, engines: Engines) -> None:
         self._store = store
         self._origins = origins
@@ -40,7 +43,7 @@ class Sessions:
         # A session that is in use stays here after `_recent` drops it, so it never exists twice.
         self._live: WeakValueDictionary[str, Session] = WeakValueDictionary()
         self._recent: LRUCache[str, Session] = LRUCache(
-            _ROOM, lambda session: _LEAST_WEIGHT + len(session.state.items)
+            _CACHE_ITEMS, lambda session: _OVERHEAD_ITEMS + len(session.state.items)
         )
 
     def get(self, id: str) -> Session:
@@ -58,16 +61,18 @@ class Sessions:
             yield session
 
     async def open(self, request: pb.OpenRequest) -> Session:
-        world, settings = request.world, request.settings
+        world = request.world
+        settings = request.settings
         settings.mode = settings.mode or (
             REAL_ENGINE if self._engines.any_running() else MODEL_ONLY
         )
-        needs_app = traits_of(world.app).needs_browser or settings.interface != pb.ACTIONS
+        facts = kind_of(world.app).facts(world.app)
+        needs_app = facts.needs_browser or settings.interface != pb.ACTIONS
         if needs_app and settings.mode == MODEL_ONLY:
             message = f"This needs the real app, and so a browser. {HOW_TO_GET_ONE}"
             raise Outage(message)
         origin = await self._origins.of(
-            world, settings.mode, judged=settings.purpose != pb.RECORDING
+            world, settings.mode, has_goal=settings.purpose != pb.RECORDING
         )
         info = pb.SessionInfo(
             id=_session_id(request.request_id),
@@ -89,19 +94,32 @@ class Sessions:
         info = parent.draft_info()
         for ending in ("ended", "verdict", "note"):
             info.ClearField(ending)
-        info.id, info.parent = _session_id(request.request_id), parent.info.id
+        info.id = _session_id(request.request_id)
+        info.parent = parent.info.id
         if revision < latest:
-            info.revision, info.attempts = revision, history[-1].attempts if history else 0
+            info.revision = revision
+            info.attempts = history[-1].attempts if history else 0
             info.helped = any(entry.actor.kind == Actor.PERSON for entry in history)
         fork = self._add(info, parent.origin, history)
         if fork.page and parent.page and revision == latest:
             fork.page.continue_from(parent.page)
         return fork
 
-    def save(self, session: Session, info: pb.SessionInfo, **columns: Any) -> None:
-        self._store.save(info, **columns)
+    def save(
+        self,
+        session: Session,
+        info: pb.SessionInfo,
+        *,
+        charged_request: str | None = None,
+        last_check: Verdict | None = None,
+        export: bytes | None = None,
+    ) -> None:
+        """Stores a draft of the session's info, and then makes it current."""
+        self._store.save(
+            info, charged_request=charged_request, last_check=last_check, export=export
+        )
         session.info = info
-        session.announce()
+        session.notify_watchers()
 
     def delete(self, session: Session) -> None:
         self._store.delete(session.info.id)
@@ -112,9 +130,9 @@ class Sessions:
         self._recent.pop(session.info.id, None)
         self._live.pop(session.info.id, None)
         session.deleted = True
-        session.announce()
+        session.notify_watchers()
 
-    def any_on_the_clock(self) -> bool:
+    def any_bench_running(self) -> bool:
         """Whether a bench's agent may still be thinking, however long it has been silent."""
         infos = (session.info for session in self._live.values())
         running = (
@@ -124,8 +142,8 @@ class Sessions:
         )
         return any(left.seconds or not left.HasField("seconds") for left in running)
 
-    def sweep(self) -> None:
-        """Deletes what programs left behind."""
+    def delete_abandoned(self) -> None:
+        """Deletes the scratch sessions that have not changed for a day."""
         for id in self._store.scratch_before(now() - _SCRATCH_MILLISECONDS):
             self.delete(self.get(id))
         self._store.delete_unused_origins()
@@ -134,7 +152,7 @@ class Sessions:
         if session := self._find(info.id):
             return session
         info.opened = info.changed = now()
-        self._store.add_session(info, origin.id, origin.world, origin.start, origin.board)
+        self._store.add_session(info, origin.id, origin.world, origin.start, origin.snapshot)
         return self._keep(Session(info, origin, history))
 
     def _find(self, id: str) -> Session | None:
@@ -145,7 +163,8 @@ class Sessions:
         if not stored or not origin:
             return None
         session = Session(stored.info, origin, self._store.entries(id, 1))
-        session.charged, session.last_check = stored.charged, stored.last_check
+        session.last_charged_request = stored.charged_request
+        session.last_check = stored.last_check
         # A page's inputs are kept in memory only.
         if session.page and session.info.attempts and not session.info.ended:
             session.page.mark_lost()

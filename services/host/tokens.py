@@ -5,23 +5,26 @@ from dataclasses import dataclass
 
 from practonaut.base.errors import BadInput
 
+_SIGNATURE_DIGITS = 32
+
 
 class BadToken(BadInput):
-    pass
+    """The token is neither the owner's nor an agent's."""
 
 
 class NotAllowed(BadInput):
-    pass
+    """The token is valid, but not for this call."""
 
 
 @dataclass(frozen=True)
 class Tokens:
+    """An agent's token is its session's id, a dot, and a signature of that id."""
+
     owner: str
 
     def for_agent(self, session: str) -> str:
-        return (
-            f"{session}.{hmac.digest(self.owner.encode(), session.encode(), 'sha256').hex()[:32]}"
-        )
+        signature = hmac.digest(self.owner.encode(), session.encode(), "sha256").hex()
+        return f"{session}.{signature[:_SIGNATURE_DIGITS]}"
 
     def session_of(self, authorization: str) -> str | None:
         """The one session that an agent's token opens, or None for the owner's token."""

@@ -10,7 +10,6 @@ from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.runtime.home import Home
 from practonaut.services.host.checker_client import CheckerClient
 from practonaut.services.host.engines import Engines
-from practonaut.services.host.kinds.diagram import acting
 from practonaut.services.host.kinds.diagram.model import predict
 from practonaut.services.host.origins import Origins
 from practonaut.services.host.sessions import Sessions
@@ -18,7 +17,7 @@ from practonaut.services.host.store.queries import Store
 from practonaut.services.host.transaction import Transaction
 from practonaut.v1.action_pb2 import Action, MoveStep
 from practonaut.v1.history_pb2 import MODEL_ONLY, REAL_ENGINE, Actor
-from practonaut.v1.host_pb2 import OpenRequest, Settings
+from practonaut.v1.host_pb2 import ActRequest, OpenRequest, Settings
 from practonaut.v1.world_pb2 import Budget
 from tests.boards import arrow, client_on, drawing, edited, exported, frame, seen, step, text, world
 
@@ -235,8 +234,9 @@ def test_the_app_rejects_what_a_wrong_model_predicts(owner, monkeypatch, tmp_pat
         self._change(action.id, x=action.x + 1)
 
     async def move(x, session, store, engines):
-        async with Transaction(session, store, Actor(kind=Actor.AGENT), "") as attempt:
-            await acting.act(attempt, [Action(move_step=MoveStep(id="A", x=x, y=0))], engines)
+        request = ActRequest(actions=[Action(move_step=MoveStep(id="A", x=x, y=0))])
+        async with Transaction(session, store, Actor(kind=Actor.AGENT), "") as transaction:
+            await session.kind.act(session.state, request, transaction, engines)
 
     async def trial():
         store, engines = Store(tmp_path / "db"), Engines(Home.default())

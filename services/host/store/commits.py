@@ -10,7 +10,7 @@ _LONGEST_WAIT_SECONDS = 0.005
 
 
 class Commits(Generic[Change]):
-    """A change that is alone waits for nothing."""
+    """Group commit. A change that is the only one under way is written at once."""
 
     def __init__(self, write: Callable[[Sequence[Change]], None]) -> None:
         # How many changes are being made, those that wait here too.
@@ -20,10 +20,11 @@ class Commits(Generic[Change]):
         self._timer: asyncio.TimerHandle | None = None
 
     async def commit(self, change: Change) -> None:
-        """Returns once the change is on disk. If that fails, it does for all that shared it."""
+        """Returns once the change is on disk. A failed write fails all that shared it."""
         loop = asyncio.get_running_loop()
-        self._waiting.append((change, written := loop.create_future()))
-        # The other half keeps the engines busy meanwhile.
+        written: asyncio.Future[None] = loop.create_future()
+        self._waiting.append((change, written))
+        # Write once half of the changes are waiting. The rest keep the engines busy meanwhile.
         if 2 * len(self._waiting) >= self.under_way:
             self._flush()
         elif self._timer is None:
@@ -33,7 +34,9 @@ class Commits(Generic[Change]):
     def _flush(self) -> None:
         if self._timer:
             self._timer.cancel()
-        waiting, self._waiting, self._timer = self._waiting, [], None
+        self._timer = None
+        waiting = self._waiting
+        self._waiting = []
         try:
             self._write([change for change, _ in waiting])
         except Exception as error:

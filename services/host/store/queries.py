@@ -14,7 +14,6 @@ from practonaut.base.errors import Unavailable
 from practonaut.services.host.store.commits import Commits
 from practonaut.services.host.store.schema import connect
 from practonaut.services.host.store.tables import calls, entries, origins, sessions
-from practonaut.v1.board_pb2 import Board
 from practonaut.v1.history_pb2 import Entry, Start
 from practonaut.v1.host_pb2 import PRACTICE, SCRATCH, Call, ListRequest, SessionInfo
 from practonaut.v1.verdict_pb2 import Verdict
@@ -38,7 +37,7 @@ _INVERSES = select(entries.c.inverse).where(*_RANGE).order_by(entries.c.revision
 class StoredSession(NamedTuple):
     origin: str
     info: SessionInfo
-    charged: str
+    charged_request: str
     last_check: Verdict | None
     export: bytes | None
 
@@ -51,20 +50,23 @@ class Append(NamedTuple):
 
 
 class Store:
+    """The database of sessions, with their origins, histories and call logs."""
+
     def __init__(self, file: Path) -> None:
         self.appends = Commits(self._append)
         self._file = file
         self._connection = connect(file)
-        # For what changes no board. It outlasts a kill of the host, and reaches the disk with the
+        # For what changes no state. It outlasts a kill of the host, and reaches the disk with the
         # next entry or verdict.
         self._unsynced = connect(file)
         self._unsynced.exec_driver_sql("PRAGMA synchronous=NORMAL")
 
-    def origin(self, id: str) -> tuple[World, Start, Board] | None:
+    def origin(self, id: str) -> tuple[World, Start, bytes] | None:
+        """The world, the start, and the kind's snapshot of the start."""
         row = self._connection.execute(select(origins).where(origins.c.id == id)).first()
         if row is None:
             return None
-        return World.FromString(row.world), Start.FromString(row.start), Board.FromString(row.board)
+        return World.FromString(row.world), Start.FromString(row.start), row.board
 
     def session(self, id: str) -> StoredSession | None:
         row = self._connection.execute(_SESSION, {"session": id}).first()
@@ -102,13 +104,16 @@ class Store:
         return [Call.FromString(blob) for blob in self._connection.scalars(logged)]
 
     def add_session(
-        self, info: SessionInfo, origin: str, world: World, start: Start, board: Board
+        self, info: SessionInfo, origin: str, world: World, start: Start, snapshot: bytes
     ) -> None:
         """A fork gets a copy of its parent's entries, up to its own revision."""
-        shared = {"world": world, "start": start, "board": board}
+        blobs = {
+            "world": world.SerializeToString(),
+            "start": start.SerializeToString(),
+            "board": snapshot,
+        }
         row = {"id": info.id, "origin": origin, "purpose": info.settings.purpose, "charged": ""}
         with self._writing() as db:
-            blobs = {name: message.SerializeToString() for name, message in shared.items()}
             db.execute(_ADD_ORIGIN, {"id": origin, **blobs})
             db.execute(_ADD_SESSION, row | _columns(info))
             if info.revision:
@@ -116,9 +121,23 @@ class Store:
                 span = {"session": info.parent, "first": 1, "last": info.revision}
                 db.execute(insert(entries).from_select(list(entries.c), copies.params(span)))
 
-    def save(self, info: SessionInfo, **columns: Any) -> None:
-        with self._writing(sync="last_check" not in columns) as db:
-            db.execute(_SAVE, {"session": info.id, **_columns(info), **columns})
+    def save(
+        self,
+        info: SessionInfo,
+        *,
+        charged_request: str | None = None,
+        last_check: Verdict | None = None,
+        export: bytes | None = None,
+    ) -> None:
+        """Stores a session's info, and those of the other values that are given."""
+        others = {
+            "charged": charged_request,
+            "last_check": None if last_check is None else last_check.SerializeToString(),
+            "export": export,
+        }
+        given = {column: value for column, value in others.items() if value is not None}
+        with self._writing(sync=last_check is None) as db:
+            db.execute(_SAVE, {"session": info.id, **_columns(info), **given})
 
     def _append(self, appends: Sequence[Append]) -> None:
         rows = [

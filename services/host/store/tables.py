@@ -11,6 +11,7 @@ origins = Table(
     Column("id", String, primary_key=True),
     Column("world", LargeBinary, nullable=False),
     Column("start", LargeBinary, nullable=False),
+    # The kind's snapshot of the start. For a diagram, that is its board.
     Column("board", LargeBinary, nullable=False),
 )
 
@@ -34,7 +35,7 @@ entries = Table(
     Column("session", String, primary_key=True),
     Column("revision", Integer, primary_key=True),
     Column("entry", LargeBinary, nullable=False),
-    # An entry whose diff and patch take this one back.
+    # An entry whose diff and patch reverse this one.
     Column("inverse", LargeBinary, nullable=False),
 )
 

@@ -7,29 +7,30 @@ from practonaut.base.errors import Refusal
 from practonaut.kinds.diagram.board.items import Item, of_kind
 from practonaut.kinds.diagram.board.labels import comparable
 from practonaut.kinds.diagram.board.rects import Rect
-from practonaut.services.host import budgets
+from practonaut.services.host.kinds.contract import View
 from practonaut.services.host.kinds.diagram.model.indexed import REFERENCES
 from practonaut.services.host.kinds.diagram.paging import Page, pages_of
+from practonaut.services.host.kinds.diagram.state import BoardState
 from practonaut.services.host.kinds.diagram.views import board_view, listing_order
-from practonaut.services.host.session import Session
 from practonaut.v1.board_pb2 import Arrow, Step
-from practonaut.v1.host_pb2 import PIXELS, Observation, ObserveRequest
+from practonaut.v1.host_pb2 import Observation, ObserveRequest
+from practonaut.v1.verdict_pb2 import Finding
 
-_NEAR = 250
+# How far around a step `near` looks.
+_NEAR_PIXELS = 250
 
 
-def observe(session: Session, request: ObserveRequest, *, is_agent: bool) -> Observation:
-    info = session.info
-    world = session.origin.world
-    has_board = not (is_agent and info.settings.interface == PIXELS)
-    conditions = [] if is_agent and info.settings.hide_conditions else session.origin.conditions
+def observe(
+    state: BoardState, request: ObserveRequest, conditions: Sequence[Finding], *, with_content: bool
+) -> View:
+    world = state.instance.world
     is_narrowed = bool(request.ids or request.label or request.near)
     chosen: Sequence[Item] = []
-    if has_board:
-        chosen = _chosen(session, request) if is_narrowed else list(session.state.items.values())
-    bundles = _bundles(session, chosen)
+    if with_content:
+        chosen = _chosen(state, request) if is_narrowed else list(state.items.values())
+    bundles = _bundles(state, chosen)
     if request.page:
-        points = request.points or session.origin.routes_matter
+        points = request.points or state.instance.routes_matter
         pages = pages_of(world.prompt, conditions, bundles, points=points)
     else:
         items = {item.id: item for bundle in bundles for item in bundle}
@@ -38,46 +39,36 @@ def observe(session: Session, request: ObserveRequest, *, is_agent: bool) -> Obs
         message = f"There is no page {request.page}; the last is {len(pages)}."
         raise Refusal("invalid_argument", message)
     page = pages[max(request.page, 1) - 1]
-    observation = Observation(
-        task=world.task,
-        prompt=page.prompt,
-        conditions=page.conditions,
-        revision=info.revision,
-        mode=info.settings.mode,
-        budget=budgets.left(info),
-        pages=len(pages),
-        ended=info.ended,
-    )
-    if has_board:
-        listed = _in_order(session, list(page.items.values()))
-        observation.board.CopyFrom(board_view(session, listed, request.points))
-    if is_agent and has_board and len(pages) == 1 and not is_narrowed:
-        session.unseen.clear()
-    return observation
+    observation = Observation(prompt=page.prompt, conditions=page.conditions, pages=len(pages))
+    if with_content:
+        listed = _in_order(state, list(page.items.values()))
+        observation.board.CopyFrom(board_view(state, listed, points=request.points))
+    return View(observation, is_complete=with_content and len(pages) == 1 and not is_narrowed)
 
 
-def _bundles(session: Session, chosen: Sequence[Item]) -> Iterator[list[Item]]:
+def _bundles(state: BoardState, chosen: Sequence[Item]) -> Iterator[list[Item]]:
     """Each item with its frame and its arrows, so that a page can be read by itself."""
-    items = session.state.items
+    items = state.items
     ids = {item.id for item in chosen}
     arrows_at: dict[str, list[Item]] = defaultdict(list)
     for arrow in of_kind(items, Arrow):
         for end in ids.intersection((arrow.source, arrow.target)):
             arrows_at[end].append(arrow)
-    for item in _in_order(session, chosen):
+    for item in _in_order(state, chosen):
         if isinstance(item, Arrow) and not ids.isdisjoint((item.source, item.target)):
             continue
         frames = [items[item.frame]] if isinstance(item, Step) and item.frame else []
-        yield [item, *frames, *_in_order(session, arrows_at[item.id])]
+        yield [item, *frames, *_in_order(state, arrows_at[item.id])]
 
 
-def _in_order(session: Session, items: Sequence[Item]) -> list[Item]:
-    short = session.aliases.short
+def _in_order(state: BoardState, items: Sequence[Item]) -> list[Item]:
+    short = state.aliases.short
     return sorted(items, key=lambda item: listing_order(short[item.id]))
 
 
-def _chosen(session: Session, request: ObserveRequest) -> list[Item]:
-    names, items = session.names, session.state.items
+def _chosen(state: BoardState, request: ObserveRequest) -> list[Item]:
+    names = state.names
+    items = state.items
     chosen = {item.id: item for item in (names.find(id, *REFERENCES) for id in request.ids)}
     if wanted := comparable(request.label).casefold():
         for item in items.values():
@@ -89,6 +80,6 @@ def _chosen(session: Session, request: ObserveRequest) -> list[Item]:
         neighbours = {id for pair in ends if centre.id in pair for id in pair}
         around = Rect.of(centre)
         for item in items.values():
-            if item.id in neighbours or around.touches(Rect.of(item), _NEAR):
+            if item.id in neighbours or around.touches(Rect.of(item), _NEAR_PIXELS):
                 chosen[item.id] = item
     return list(chosen.values())

@@ -1,72 +1,65 @@
-"""Boards, changes and verdicts as agents see them: short ids, colour names, and nothing hidden."""
+"""Boards and their changes as agents see them: with short ids and the names of colours."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from practonaut.kinds.diagram.board.items import Item, board_of
 from practonaut.services.host.kinds.diagram.model.indexed import REFERENCES
 from practonaut.services.host.kinds.diagram.model.predict import ItemChanges
-from practonaut.services.host.session import Session
-from practonaut.v1.board_pb2 import Arrow, Board, BoardDiff
-from practonaut.v1.verdict_pb2 import Mistake, Verdict
+from practonaut.services.host.kinds.diagram.state import BoardState
+from practonaut.services.host.state import Delta
+from practonaut.v1.board_pb2 import Arrow, Board, BoardDiff, Frame
+from practonaut.v1.host_pb2 import Change
 
 
-def change_view(session: Session, ids: Iterable[str], before: ItemChanges) -> BoardDiff:
-    """How these items stand now. An arrow that only followed its step is left out."""
-    items, short = session.state.items, session.aliases.short
-    put, removed = [], []
-    for id in sorted(ids, key=lambda id: listing_order(short[id])):
-        if (item := items.get(id)) is None:
-            removed.append(short[id])
-        elif session.origin.routes_matter or not _only_rerouted(before.get(id), item):
-            put.append(item)
-    return BoardDiff(put=board_view(session, put, points=False), removed=removed)
+def view_change(state: BoardState, before: Delta[Item], unseen: Collection[str]) -> Change:
+    return Change(
+        changed=_diff_view(state, before.items, before.items),
+        others=_diff_view(state, unseen, {}) if unseen else None,
+    )
 
 
-def verdict_view(session: Session, verdict: Verdict) -> Verdict:
-    if session.info.settings.hide_conditions:
-        return Verdict(passed=verdict.passed, revision=verdict.revision)
-    view = Verdict()
-    view.CopyFrom(verdict)
-    for error in view.errors:
-        error.ids[:] = [session.aliases.short.get(id, id) for id in error.ids]
-    if session.origin.world.blind_checks:
-        del view.errors[:]
-        kinds = {error.condition: error.kind for error in reversed(verdict.errors)}
-        view.errors.extend(
-            Mistake(kind=kinds.get(one.id, ""), text=one.text, condition=one.id)
-            for one in view.conditions
-            if not one.met
-        )
-    return view
-
-
-def board_view(session: Session, items: Iterable[Item], points: bool) -> Board:
-    board, short = board_of(items), session.aliases.short
+def board_view(state: BoardState, items: Iterable[Item], *, points: bool) -> Board:
+    """Arrows keep their routes only with `points`, or if the task is about routes."""
+    board = board_of(items)
+    short = state.aliases.short
+    palette = state.instance.traits.palette
     item: Any
     for item in (*board.steps, *board.arrows, *board.frames, *board.scenery):
-        for name in ("id", *REFERENCES[type(item)]):
-            setattr(item, name, short.get(getattr(item, name), ""))
-        if groups := getattr(item, "groups", None):
-            groups[:] = [short[group] for group in groups]
-        for role in ("stroke", "fill"):
-            if colour := getattr(item, role, ""):
-                palette = session.origin.traits.palette
-                setattr(
-                    item,
-                    role,
-                    next((c.name for c in palette if getattr(c, role) == colour), colour),
-                )
+        for field in ("id", *REFERENCES[type(item)]):
+            setattr(item, field, short.get(getattr(item, field), ""))
+        if not isinstance(item, Frame) and item.groups:
+            item.groups[:] = [short[group] for group in item.groups]
+    for item in (*board.steps, *board.arrows):
+        if stroke := item.stroke:
+            item.stroke = next((one.name for one in palette if one.stroke == stroke), stroke)
+    for step in board.steps:
+        if fill := step.fill:
+            step.fill = next((one.name for one in palette if one.fill == fill), fill)
     for arrow in board.arrows:
-        if not (points or session.origin.routes_matter):
+        if not (points or state.instance.routes_matter):
             del arrow.points[:]
         if arrow.heads == "start":
             _turn_round(arrow)
     return board
 
 
+def _diff_view(state: BoardState, ids: Iterable[str], before: ItemChanges) -> BoardDiff:
+    """How these items stand now. An arrow that only followed its step is left out."""
+    short = state.aliases.short
+    put = []
+    removed = []
+    for id in sorted(ids, key=lambda id: listing_order(short[id])):
+        if (item := state.items.get(id)) is None:
+            removed.append(short[id])
+        elif state.instance.routes_matter or not _only_rerouted(before.get(id), item):
+            put.append(item)
+    return BoardDiff(put=board_view(state, put, points=False), removed=removed)
+
+
 def _turn_round(arrow: Arrow) -> None:
-    arrow.source, arrow.target, arrow.heads = arrow.target, arrow.source, "end"
+    arrow.source, arrow.target = arrow.target, arrow.source
+    arrow.heads = "end"
     backwards = zip(arrow.points[-2::-2], arrow.points[::-2], strict=True)
     arrow.points[:] = [number for point in backwards for number in point]
 
@@ -79,4 +72,5 @@ def _only_rerouted(before: Item | None, after: Item) -> bool:
 
 
 def listing_order(short_id: str) -> tuple[str, int]:
+    """By letter and then by number, so that s2 comes before s10."""
     return short_id[0], int(short_id[1:])

@@ -4,11 +4,10 @@ import asyncio
 from collections.abc import Mapping
 
 from practonaut.base.errors import Refusal
-from practonaut.kinds.diagram.apps import app_named
-from practonaut.kinds.diagram.board.items import board_of
-from practonaut.kinds.diagram.board.schematic import schematic
 from practonaut.runtime.browser import HOW_TO_GET_ONE
-from practonaut.services.host.engines import Copy, Engines
+from practonaut.services.host.engines import Engines
+from practonaut.services.host.kinds import host_kind_of
+from practonaut.services.host.replica import Replica
 from practonaut.services.host.session import Session
 from practonaut.v1.engine_pb2 import Job
 from practonaut.v1.host_pb2 import File
@@ -24,31 +23,32 @@ MEDIA_TYPES = {
 async def export_session(session: Session, format: str, engines: Engines) -> File:
     _require_known(format)
     if session.is_real:
-        # An export needs no visible editor, and an ended session needs no copy kept.
-        apart = session.page or (session.info.ended and not session.copy.worker)
-        copy = Copy("", session.info.app) if apart else session.copy
-        return await _export(copy, session.state.parts, format, engines)
+        # An export needs no visible editor, and no engine should take on an ended session again.
+        is_one_off = session.page or (session.info.ended and not session.replica.is_valid)
+        replica = Replica(session.info.app) if is_one_off else session.replica
+        return await _export(replica, session.state.parts, format, engines)
     if format not in ("svg", "png"):
         message = f"A model-only session has no export, since no app made it. {HOW_TO_GET_ONE}"
         raise Refusal("precondition_failed", message)
-    canvas = schematic(board_of(session.state.items.values()))
-    data = canvas.svg().encode() if format == "svg" else await asyncio.to_thread(canvas.png)
+    data = await session.kind.draw_schematic(session.state, format)
     return File(data=data, media_type=MEDIA_TYPES[format], schematic=True)
 
 
 async def export_document(app: str, document: bytes, format: str, engines: Engines) -> File:
     _require_known(format)
-    return await _export(Copy("", app), await load(app, document, engines), format, engines)
+    return await _export(Replica(app), await load(app, document, engines), format, engines)
 
 
 async def load(app: str, document: bytes, engines: Engines) -> dict[str, str]:
-    """The reader goes first, so that a broken or oversized document never reaches the page."""
-    await asyncio.to_thread(app_named(app).split, document)
+    """Our reader goes first, so that a broken or oversized document never reaches the page."""
+    await asyncio.to_thread(host_kind_of(app).split, app, document)
     return await engines.load(app, document)
 
 
-async def _export(copy: Copy, parts: Mapping[str, str], format: str, engines: Engines) -> File:
-    result = await engines.run(Job(export=format), copy, parts)
+async def _export(
+    replica: Replica, parts: Mapping[str, str], format: str, engines: Engines
+) -> File:
+    result = await engines.run(Job(export=format), replica, parts)
     area = result.view if result.HasField("view") else None
     return File(data=result.data, media_type=MEDIA_TYPES[format], area=area)
 
