@@ -28,6 +28,8 @@ _EMPTY_FIELDS_BYTES = 12
 
 @dataclass
 class Page:
+    """One reply to `observe`. `size` is an upper bound of its bytes as JSON."""
+
     prompt: str = ""
     conditions: list[Finding] = field(default_factory=list)
     items: dict[str, Item] = field(default_factory=dict)
@@ -43,20 +45,20 @@ def pages_of(
     is_short = len(pages) == 1 and first.size <= _SHORT_TASK_BYTES
     header = Page(prompt, first.conditions, size=first.size) if is_short else Page()
 
-    def turn() -> None:
+    def add_page() -> None:
         pages.append(Page(header.prompt, header.conditions, size=header.size))
 
     for bundle in bundles:
-        sizes = [_item_size(type(item), item.SerializeToString(), points) for item in bundle]
+        sizes = [_item_size(item, points) for item in bundle]
         sized = list(zip(bundle, sizes, strict=True))
         page = pages[-1]
         needed = sum(size for item, size in sized if item.id not in page.items)
         if page.size + needed > _ROOM and page.size > header.size:
-            turn()
+            add_page()
         for item, size in sized:
             if item.id not in pages[-1].items:
                 if pages[-1].size + size > _ROOM and pages[-1].items:
-                    turn()
+                    add_page()
                 pages[-1].items[item.id] = item
                 pages[-1].size += size
     return pages
@@ -84,9 +86,15 @@ def _pieces(text: str) -> Iterator[str]:
         yield text[start : start + _PROMPT_PIECE]
 
 
-@lru_cache(maxsize=limits.DOCUMENT_ELEMENTS)
-def _item_size(kind: Any, serialised: bytes, points: bool) -> int:
+def _item_size(item: Item, points: bool) -> int:
     """At least the bytes that the item takes in a reply."""
+    # A message cannot be a key of the cache, so its bytes are.
+    kind: Any = type(item)
+    return _cached_size(kind, item.SerializeToString(), points)
+
+
+@lru_cache(maxsize=limits.DOCUMENT_ELEMENTS)
+def _cached_size(kind: Any, serialised: bytes, points: bool) -> int:
     item = kind.FromString(serialised)
     for name in ("id", *REFERENCES[kind]):
         if getattr(item, name) or kind is Arrow:
