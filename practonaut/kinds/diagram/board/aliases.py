@@ -28,14 +28,17 @@ class Aliases:
 
     def fork(self) -> Self:
         twin = copy(self)
-        twin.short, twin.full, twin._given = dict(self.short), dict(self.full), self._given.copy()
+        twin.short = dict(self.short)
+        twin.full = dict(self.full)
+        twin._given = self._given.copy()
         return twin
 
     def _give(self, full: str, prefix: str) -> None:
         if full not in self.short:
             self._given[prefix] += 1
             short = f"{prefix}{self._given[prefix]}"
-            self.short[full], self.full[short] = short, full
+            self.short[full] = short
+            self.full[short] = full
 
 
 def _place(item: Item) -> tuple[float, float, str]:

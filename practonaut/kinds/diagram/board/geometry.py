@@ -62,7 +62,8 @@ def covered_share(one: Placed, other: Placed) -> float:
         if min(shared.width, shared.height) <= _GRAZE:
             return 0
         return shared.area / min(one.rect.area, other.rect.area)
-    first, second = outline(one), outline(other)
+    first = outline(one)
+    second = outline(other)
     common = first.intersection(second)
     if common.is_empty or common.buffer(-_GRAZE / 2).is_empty:
         return 0

@@ -73,6 +73,8 @@ class Edge:
 
 @dataclass
 class Graph:
+    """Nodes and edges by id, in the order of their places. Captions are part of their shapes."""
+
     nodes: dict[str, Node]
     edges: dict[str, Edge]
     # The labels of texts that name no shape, whatever they lie on.
@@ -112,7 +114,7 @@ def graph_of(
     *,
     plain: Collection[str] = (),
 ) -> Graph:
-    """Given the figure that it began as, a text stays a caption, or none, whatever joins it."""
+    """Given the graph that it began as, a text stays a caption, or none, whatever joins it."""
     looks = looks or {}
     nodes = [_node(i, looks.get(i.id, {})) for i in items.values() if not isinstance(i, Arrow)]
     # By place, so that neither ids nor the order of the document can decide a tie.
@@ -120,7 +122,9 @@ def graph_of(
     graph = Graph({node.id: node for node in nodes}, {}, start.plain if start else plain)
     named = {}
     for shape, text in _captions(nodes, start, graph.plain):
-        shape.label, shape.caption, named[text.id] = text.label, text, shape.id
+        shape.label = text.label
+        shape.caption = text
+        named[text.id] = shape.id
         shape.looks = {**shape.looks, **text.looks}
         del graph.nodes[text.id]
     edges = [_edge(i, named, looks.get(i.id, {})) for i in items.values() if isinstance(i, Arrow)]
@@ -144,21 +148,30 @@ def moved(one: Rect, other: Rect) -> bool:
 def _node(item: Item, looks: Looks) -> Node:
     node = Node(item.id, "frame", "", "frame", Rect.of(item), locked=item.locked, looks=looks)
     if isinstance(item, Frame):
-        node.label, node.frame = comparable(item.name), item.parent
+        node.label = comparable(item.name)
+        node.frame = item.parent
     elif isinstance(item, Scenery):
-        node.kind, node.shape = "scenery", item.kind
-        node.frame, node.groups = item.frame, tuple(item.groups)
+        node.kind = "scenery"
+        node.shape = item.kind
+        node.frame = item.frame
+        node.groups = tuple(item.groups)
     elif isinstance(item, Step):
-        node.kind, node.label, node.shape = "step", comparable(item.label), item.shape
+        node.kind = "step"
+        node.label = comparable(item.label)
+        node.shape = item.shape
         node.attached_to = item.attached_to
-        node.stroke, node.fill, node.angle = item.stroke, item.fill, item.angle
-        node.frame, node.groups = item.frame, tuple(item.groups)
+        node.stroke = item.stroke
+        node.fill = item.fill
+        node.angle = item.angle
+        node.frame = item.frame
+        node.groups = tuple(item.groups)
     return node
 
 
 def _edge(arrow: Arrow, named: Mapping[str, str], looks: Looks) -> Edge:
     source, target = (named.get(end, end) for end in (arrow.source, arrow.target))
-    numbers, heads = arrow.points[:], arrow.heads
+    numbers = arrow.points[:]
+    heads = arrow.heads
     points = list(zip(numbers[0::2], numbers[1::2], strict=True))
     if heads == "start":
         source, target, points, heads = target, source, points[::-1], "end"

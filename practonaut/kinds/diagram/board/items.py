@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from practonaut.v1.board_pb2 import Arrow, Board, BoardDiff, Frame, Scenery, Step
 
 Item = Step | Arrow | Frame | Scenery
+# A board as code works with it. `Board` is the same as it is sent and stored.
 Items = Mapping[str, Item]
 ItemT = TypeVar("ItemT", bound=Item)
 

@@ -1,4 +1,4 @@
-"""Finds which node of a figure plays which role, by labels, places and neighbours, never by id."""
+"""Finds which node of a graph plays which role, by labels, places and neighbours, never by id."""
 
 import math
 from collections import Counter, defaultdict
@@ -7,7 +7,28 @@ from dataclasses import dataclass, field
 
 from practonaut.kinds.diagram.board.graph import Graph, Node, moved, resized, same_place
 
+# What it costs to take a node for a role. The pairing with the least total wins, and each
+# difference adds its weight: a label counts for most, then a place, then arrows, then styles.
 _NO_PAIR = 1000
+_OTHER_LABEL = 600
+_MOVED_THOUGH_IT_SHOULD_GO = 300
+_MOVED_THOUGH_IT_SHOULD_STAY = 80
+_NEW_IN_OTHER_SHAPE = 60
+# So that a node which fits both an old role and a new one keeps the old.
+_NEW = 20
+_LACKING_ARROW = 12
+_RESTYLED_UNASKED = 10
+_RESIZED = 8
+_OTHER_LOOKS = 6
+# Distance only breaks ties. Its cost rises towards this, and is half of it at `_HALF_FAR` pixels.
+_FAR = 5
+_RESTYLED_AS_ALLOWED = 1
+_MOVED_AS_ALLOWED = 0.5
+
+_HALF_FAR = 300
+_MOST_LACKING_ARROWS = 20
+# An arrow to a neighbour that is only guessed counts for this share of one.
+_GUESSED_ARROW = 0.25
 # Past so many candidate pairs, equal nodes are paired in the order of their places.
 _MOST_WEIGHED = 400_000
 
@@ -88,7 +109,8 @@ def _unique(
     for node, key in nodes:
         by_key[key].append(node)
     pairs = [(role.like.id, node) for role, key in roles for node in by_key.get(key, ())[:2]]
-    of_role, of_node = Counter(id for id, _ in pairs), Counter(node.id for _, node in pairs)
+    of_role = Counter(id for id, _ in pairs)
+    of_node = Counter(node.id for _, node in pairs)
     return {id: node for id, node in pairs if of_role[id] == 1 == of_node[node.id]}
 
 
@@ -118,7 +140,8 @@ class _Neighbours:
         sure: Mapping[str, Node],
         guess: Mapping[str, Node],
     ) -> None:
-        self._sure, self._guess = sure, guess
+        self._sure = sure
+        self._guess = guess
         self._labels = {role.like.id: role.labels for role in roles}
         self._around: dict[str, set[tuple[str, str, str]]] = defaultdict(set)
         for edge in graph.edges.values():
@@ -131,14 +154,17 @@ class _Neighbours:
                         self._around[here] |= {(seen, "id", there), (seen, "label", other.label)}
 
     def lacking(self, role: Role, node: Node) -> float:
-        around, count = self._around[node.id], 0.0
+        around = self._around[node.id]
+        count = 0.0
         for way, other in role.neighbours:
             if other in self._sure:
-                count += (way, "id", self._sure[other].id) not in around
+                if (way, "id", self._sure[other].id) not in around:
+                    count += 1
                 continue
-            count += all((way, "label", one) not in around for one in self._labels.get(other, ()))
-            if other in self._guess:
-                count += ((way, "id", self._guess[other].id) not in around) / 4
+            if all((way, "label", one) not in around for one in self._labels.get(other, ())):
+                count += 1
+            if other in self._guess and (way, "id", self._guess[other].id) not in around:
+                count += _GUESSED_ARROW
         return count
 
 
@@ -162,26 +188,32 @@ def _cost(role: Role, node: Node, neighbours: _Neighbours) -> float:
     if like.kind != node.kind or (other_shape and not _may_change_shape(role, node)):
         return _NO_PAIR
     distance = math.dist(like.rect.centre, node.rect.centre)
-    cost = 5 * distance / (distance + 300) + 12 * min(neighbours.lacking(role, node), 20)
+    cost = _FAR * distance / (distance + _HALF_FAR)
+    cost += _LACKING_ARROW * min(neighbours.lacking(role, node), _MOST_LACKING_ARROWS)
     if role.labels and node.label not in role.labels:
         is_there = like.rect.holds_centre_of(node.rect) and node.rect.holds_centre_of(like.rect)
         # A box grows from its corner to fit a longer label.
         is_there = is_there or not moved(like.rect, node.rect)
         if role.is_new or role.should_go or not is_there:
             return _NO_PAIR
-        cost += 600
+        cost += _OTHER_LABEL
     if role.is_new:
-        return cost + 20 + 60 * other_shape
+        return cost + _NEW + (_NEW_IN_OTHER_SHAPE if other_shape else 0)
     if not same_place(like.rect, node.rect):
-        cost += 300 if role.should_go else 0.5 if role.may_move else 80
-    restyled = other_shape + (like.stroke != node.stroke) + (like.fill != node.fill)
-    alike = like.looks == node.looks and bool(like.groups) == bool(node.groups)
-    return (
-        cost
-        + 8 * resized(like.rect, node.rect)
-        + (1 if role.may_restyle else 10) * restyled
-        + 6 * (not alike)
-    )
+        cost += _cost_of_moving(role)
+    if resized(like.rect, node.rect):
+        cost += _RESIZED
+    restyled = [other_shape, like.stroke != node.stroke, like.fill != node.fill].count(True)
+    cost += restyled * (_RESTYLED_AS_ALLOWED if role.may_restyle else _RESTYLED_UNASKED)
+    if like.looks != node.looks or bool(like.groups) != bool(node.groups):
+        cost += _OTHER_LOOKS
+    return cost
+
+
+def _cost_of_moving(role: Role) -> float:
+    if role.should_go:
+        return _MOVED_THOUGH_IT_SHOULD_GO
+    return _MOVED_AS_ALLOWED if role.may_move else _MOVED_THOUGH_IT_SHOULD_STAY
 
 
 def _may_change_shape(role: Role, node: Node) -> bool:

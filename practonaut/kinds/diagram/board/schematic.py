@@ -98,7 +98,8 @@ def side_by_side(*boards: tuple[Board, Collection[str]]) -> Canvas:
                 whole.marks.append(replace(mark, x=mark.x + left))
             else:
                 whole.marks.append(replace(mark, points=[(x + left, y) for x, y in mark.points]))
-        whole.width, whole.height = left + canvas.width, max(whole.height, canvas.height)
+        whole.width = left + canvas.width
+        whole.height = max(whole.height, canvas.height)
         if left:
             whole.marks.append(Line([(left, 0), (left, whole.height)], _FAINT, closed=False))
     return whole

@@ -15,6 +15,8 @@ LONGEST_LABEL = 60
 
 
 class Naming:
+    """Called with a role, it gives a name such as `"Pay" (the upper one)`."""
+
     def __init__(self, resolved: ResolvedGoal, say: Catalogue) -> None:
         self._resolved = resolved
         self._say = say
@@ -42,8 +44,8 @@ class Naming:
     def plain(self, node: Node) -> str:
         """For a node that has no role."""
         if node.label:
-            cut = node.label[:LONGEST_LABEL] + "…" * (len(node.label) > LONGEST_LABEL)
-            return quoted(cut)
+            ellipsis = "…" if len(node.label) > LONGEST_LABEL else ""
+            return quoted(node.label[:LONGEST_LABEL] + ellipsis)
         return self._say("phrase.unlabelled", shape=self._say.word(node.shape or "step"))
 
     def edge(self, edge: Edge, ends: tuple[str, str]) -> str:
@@ -55,12 +57,13 @@ class Naming:
         elif source or target:
             key = "loose_from" if source else "loose_to"
         else:
-            key, middle = "loose", _middle(edge)
+            key = "loose"
+            middle = _middle(edge)
             mark = self._landmark(middle)
             values["where"] = (
                 self._say("phrase.near", mark=self.plain(mark)) if mark else self._at(middle)
             )
-        label = f" {quoted(edge.label[:LONGEST_LABEL])}" * bool(edge.label)
+        label = f" {quoted(edge.label[:LONGEST_LABEL])}" if edge.label else ""
         return self._say(f"phrase.{key}", label=label, **values)
 
     def _after_noun(self, node: Node) -> str:
@@ -97,10 +100,12 @@ class Naming:
 
     def _number(self, node: Node) -> list[str]:
         new = [one.id for one in self._namesakes(node) if one.id in self._resolved.new]
-        return [self._say("phrase.number", number=new.index(node.id) + 1)] * (len(new) > 1)
+        number = new.index(node.id) + 1
+        return [self._say("phrase.number", number=number)] if len(new) > 1 else []
 
     def _where(self, node: Node, others: list[Node]) -> list[str]:
-        hints, centre = [], node.rect.centre
+        hints = []
+        centre = node.rect.centre
         if mark := self._landmark(centre):
             side = side_of(node.rect, mark.rect)
             others = [one for one in others if could_be(side, one.rect, mark.rect)]

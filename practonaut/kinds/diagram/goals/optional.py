@@ -18,7 +18,8 @@ def prerequisites(resolved: ResolvedGoal) -> dict[str, set[str]]:
 
 def with_dependents(resolved: ResolvedGoal, ids: Collection[str]) -> set[str]:
     """These conditions, and all that make no sense without them."""
-    needs, found = prerequisites(resolved), set(ids)
+    needs = prerequisites(resolved)
+    found = set(ids)
     while more := {id for id, needed in needs.items() if needed & found} - found:
         found |= more
     return found

@@ -21,7 +21,9 @@ def side_of(rect: Rect, mark: Rect) -> str:
     if rect.holds(mark):
         return "around"
     dx, dy = (mine - its for mine, its in zip(rect.centre, mark.centre, strict=True))
-    return ("left", "right")[dx > 0] if abs(dx) > abs(dy) else ("above", "below")[dy > 0]
+    if abs(dx) > abs(dy):
+        return "right" if dx > 0 else "left"
+    return "below" if dy > 0 else "above"
 
 
 def could_be(side: str, rect: Rect, mark: Rect) -> bool:
@@ -53,6 +55,6 @@ def rank_among(point: Point, others: Sequence[Point], say: Catalogue) -> str:
         counted = line[-2:] if end == "last" else line[: at + 2]
         gap = min(b - a for a, b in pairwise(counted))
         if gap >= _CLEAR_OFFSET and len(counted) <= _MOST_COUNTED:
-            key = f"phrase.{name}_{end}" + "_of_two" * (len(others) == 1)
+            key = f"phrase.{name}_{end}_of_two" if len(others) == 1 else f"phrase.{name}_{end}"
             ranks.append((end != "nth", gap, say(key, number=at + 1)))
     return max(ranks)[2] if ranks else ""

@@ -12,7 +12,9 @@ from practonaut.kinds.diagram.board.labels import comparable, quoted
 from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.v1.goal_pb2 import Condition, Goal
 
+# The id of the guard, the condition that everything else stays as it was.
 REST = "rest"
+# What about an item a goal can leave free to change.
 ASPECTS = (
     "place",
     "size",
@@ -35,6 +37,7 @@ ASPECTS = (
 )
 # Before an aspect, frees it for what no goal can name: new arrows, and extras.
 FOR_NEW = "new."
+_MOST_SUGGESTED = 6
 
 # What each field that holds a name may name.
 _NAMING = {
@@ -60,7 +63,11 @@ def names_in(body: Any) -> Iterator[tuple[str, list[str]]]:
 
 
 class ResolvedGoal:
-    """`goal` is the given one with a role for each name, and each label as it is compared."""
+    """A goal whose names have been looked up on the start board.
+
+    `written` is the goal as it was given. `goal` has a role in place of each name, and each label
+    in the form in which it is compared.
+    """
 
     def __init__(self, goal: Goal, items: Items, start: Graph) -> None:
         self.written = goal
@@ -127,7 +134,9 @@ class ResolvedGoal:
         if len(roles) == 1:
             return roles[0]
         if roles:
-            ids = ", ".join(quoted(role if role in self.new else f"#{role}") for role in roles[:6])
+            ids = ", ".join(
+                quoted(role if role in self.new else f"#{role}") for role in roles[:_MOST_SUGGESTED]
+            )
             raise BadInput(f"{where} names {quoted(name)}, which several share. Use one of {ids}.")
         hint = did_you_mean(name, [label for one, label in self._by_label if one in kinds])
         raise BadInput(

@@ -8,7 +8,9 @@ from practonaut.kinds.diagram.goals.resolving import FOR_NEW, ResolvedGoal, kind
 from practonaut.v1.goal_pb2 import Freedom, Goal
 
 _STYLES = ("shape", "stroke", "fill", "event")
+# Steps that are attached to attached steps are followed so far.
 _DEEPEST = 8
+# What each kind of condition lets change about the steps that it names. See also `_freed`.
 _FREED_BY = {
     "absent": ("presence",),
     "labelled": ("label", "size"),

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from practonaut.kinds.diagram.board.labels import quoted
@@ -65,16 +65,18 @@ def _formal(condition: Condition) -> str:
 
 def _arrow_counts(conditions: Iterable[Condition]) -> dict[str, int]:
     """Equal `connected` conditions ask for an arrow each: how many there are with each one."""
-    seen, counts = Counter[bytes](), {}
+    seen = Counter[bytes]()
+    counts = {}
     for one in sorted(conditions, key=lambda one: not one.stays):
         if one.HasField("connected"):
-            seen[key := one.connected.SerializeToString()] += 1
+            key = one.connected.SerializeToString()
+            seen[key] += 1
             counts[one.id] = seen[key]
     return counts
 
 
 class _Writer:
-    """A kind with a method here adds values to its sentence, or picks a variant of it."""
+    """Fills in the sentence that a catalogue has under "condition.KIND"."""
 
     def __init__(self, resolved: ResolvedGoal, language: str) -> None:
         self._resolved = resolved
@@ -91,16 +93,19 @@ class _Writer:
         if frame := getattr(body, "frame", ""):
             values["frame"] = self._name.frame(frame)
         values["label"] = quoted(getattr(body, "label", ""))
-        values |= getattr(self, f"_{kind}", lambda _: {})(body)
+        if kind in EXTRA_VALUES:
+            values |= EXTRA_VALUES[kind](self, body)
         if (count := self._arrow_counts.get(condition.id, 1)) > 1:
-            kind, values["count"] = "connected_again", count
+            kind = "connected_again"
+            values["count"] = count
         if "axis" in body.DESCRIPTOR.fields_by_name:
             values["variant"] = body.axis or "row"
         variant = f"_{values['variant']}" if values.get("variant") else ""
         return capitalised(self._say(f"condition.{kind}{variant}", **values))
 
     def rest(self) -> str:
-        guard, say = self._resolved.goal.guard, self._say
+        guard = self._resolved.goal.guard
+        say = self._say
         free = [
             say(
                 "phrase.free",
@@ -125,8 +130,9 @@ class _Writer:
 
     def _some(self, roles: Any) -> str:
         names = [self._name(role) for role in roles[:_MOST_NAMED]]
-        more = len(roles) - len(names)
-        return self._say.listed(names + [self._say("phrase.more", count=more)] * bool(more))
+        if more := len(roles) - len(names):
+            names.append(self._say("phrase.more", count=more))
+        return self._say.listed(names)
 
     def _details(self, body: Any, *fields: str) -> list[str]:
         values = ((name, getattr(body, name)) for name in fields if body.HasField(name))
@@ -143,10 +149,8 @@ class _Writer:
     def _absent(self, body: Any) -> dict[str, str]:
         if body.frame:
             return {"variant": "frame"}
-        edge, conditions = (
-            self._resolved.start.edges.get(body.arrow),
-            self._resolved.goal.conditions,
-        )
+        edge = self._resolved.start.edges.get(body.arrow)
+        conditions = self._resolved.goal.conditions
         asked = [one.connected for one in conditions if one.HasField("connected") and not one.stays]
         may_be_bound = (
             edge
@@ -172,8 +176,10 @@ class _Writer:
 
     def _connected(self, body: Any) -> dict[str, str]:
         details = self._not_connected(body)["details"]
-        details += self._say("detail.caption") * body.caption
-        details += self._say("detail.colour", value=self._say.word(body.stroke)) * bool(body.stroke)
+        if body.caption:
+            details += self._say("detail.caption")
+        if body.stroke:
+            details += self._say("detail.colour", value=self._say.word(body.stroke))
         if body.HasField("condition"):
             key = "detail.condition" if body.condition else "detail.no_condition"
             details += self._say(key, value=quoted(body.condition))
@@ -182,8 +188,10 @@ class _Writer:
         return {"variant": "" if body.heads in ("", "end") else body.heads, "details": details}
 
     def _not_connected(self, body: Any) -> dict[str, str]:
+        if not body.HasField("label"):
+            return {"details": ""}
         key = "detail.label" if body.label else "detail.no_label"
-        return {"details": self._say(key, value=quoted(body.label)) * body.HasField("label")}
+        return {"details": self._say(key, value=quoted(body.label))}
 
     def _in_frame(self, body: Any) -> dict[str, str]:
         return {"variant": "" if body.frame else "none"}
@@ -202,10 +210,8 @@ class _Writer:
     def _beside(self, body: Any) -> dict[str, str]:
         return {"variant": body.side}
 
-    def _no_overlap(self, body: Any) -> dict[str, str]:
+    def _clearance(self, body: Any) -> dict[str, str]:
         return {"variant": "clear" if body.clearance else "", "clearance": f"{body.clearance:g}"}
-
-    _no_crossing = _no_overlap
 
     def _degree(self, body: Any) -> dict[str, str]:
         details = self._details(body, "exits", "entries")
@@ -215,3 +221,25 @@ class _Writer:
         shape = self._say.word(body.shape or "step")
         variant = "among" if body.steps else ""
         return {"variant": variant, "shape": shape, "details": self._say.listed(details)}
+
+
+# For the kinds whose sentence needs more than the names that the condition holds. A value for
+# "variant" picks another sentence, such as "condition.exists_blank".
+EXTRA_VALUES: dict[str, Callable[[_Writer, Any], Mapping[str, object]]] = {
+    "exists": _Writer._exists,
+    "absent": _Writer._absent,
+    "labelled": _Writer._labelled,
+    "styled": _Writer._styled,
+    "attached": _Writer._attached,
+    "sized": _Writer._sized,
+    "connected": _Writer._connected,
+    "not_connected": _Writer._not_connected,
+    "in_frame": _Writer._in_frame,
+    "inside": _Writer._inside,
+    "frame_named": _Writer._frame_named,
+    "after": _Writer._after,
+    "beside": _Writer._beside,
+    "no_overlap": _Writer._clearance,
+    "no_crossing": _Writer._clearance,
+    "degree": _Writer._degree,
+}

@@ -18,7 +18,7 @@ from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMista
 
 
 def mistakes_of_rest(candidate: Candidate) -> Iterator[RawMistake]:
-    """A change often spoils the picture too. Then only the change is told."""
+    """A change often spoils the rendering too. Then only the change is told."""
     told = set()
     for guard in nodes.mistakes, fields.of_document, arrows.mistakes, placement.mistakes:
         for mistake in guard(candidate):

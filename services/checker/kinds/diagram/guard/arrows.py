@@ -17,7 +17,8 @@ def mistakes(candidate: Candidate) -> Iterator[RawMistake]:
         candidate.claimed[one.id] for one in rubric.arrows.new if one.id in candidate.claimed
     }
     for one in rubric.arrows.new:
-        before, after = rubric.arrows.altered.get(one.id), candidate.claimed.get(one.id)
+        before = rubric.arrows.altered.get(one.id)
+        after = candidate.claimed.get(one.id)
         asked = {field.name for field, _ in one.connected.ListFields()}
         if before and after:
             # An arrow that is asked for with heads keeps the kind of those that it has.
@@ -147,7 +148,8 @@ def _is_same(before: Connection, after: Connection, candidate: Candidate) -> boo
 def _changes(
     before: Connection, after: Connection, asked: set[str], candidate: Candidate
 ) -> Iterator[RawMistake]:
-    old, new = before.edge, after.edge
+    old = before.edge
+    new = after.edge
     free = asked | candidate.rubric.free[old.id] | ({"heads"} if old.heads != new.heads else set())
     differs = {
         "label": old.label != new.label,
@@ -185,7 +187,8 @@ def _lost_and_found(
                 pool.take_remnant(before, candidate)
             continue
         if not after.leads(before.source, before.target):
-            source, target = RoleRef(before.source), RoleRef(before.target)
+            source = RoleRef(before.source)
+            target = RoleRef(before.target)
             yield mistake("reversed_arrow", what=after, source=source, target=target)
         elif not before.runs_like(after):
             aspect = "place" if before.edge.heads == after.edge.heads else "style"
@@ -220,7 +223,8 @@ def _too_many_edits(
     )
     for connection in found:
         yield from _fields_of_new(connection, set(), candidate, lost)
-    count, most = len(lost) + len(found), candidate.rubric.guard.arrow_edits
+    count = len(lost) + len(found)
+    most = candidate.rubric.guard.arrow_edits
     if count > most and lost and found:
         from scipy.optimize import linear_sum_assignment
 

@@ -35,8 +35,9 @@ def dictated_parts(guarded: GuardedItem, candidate: Candidate) -> frozenset[str]
 
 
 def may_cover(id: str, guarded: GuardedItem, candidate: Candidate) -> bool:
-    """Whether the goal itself has that item lie on the subject. No action sends it to the back."""
-    cover, rubric = candidate.graph.nodes.get(id), candidate.rubric
+    """Whether the goal itself has that item lie on the guarded one. No action can restack them."""
+    cover = candidate.graph.nodes.get(id)
+    rubric = candidate.rubric
     if cover is None or guarded.before is None or cover is guarded.what:
         return False
     role = candidate.role(id)
@@ -63,7 +64,8 @@ def labels_may_meet(one: str, other: str, candidate: Candidate) -> bool:
 
 def _has_label_on_its_middle(id: str, candidate: Candidate) -> bool:
     """Whether it is an arrow that nobody has bent, with its label where the app puts it."""
-    edge, label = candidate.graph.edges.get(id), candidate.rendering.drawn(id).label
+    edge = candidate.graph.edges.get(id)
+    label = candidate.rendering.drawn(id).label
     if edge is None or label is None:
         return False
     if len(edge.points) == 2:

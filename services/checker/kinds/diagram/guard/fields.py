@@ -18,11 +18,14 @@ def of_kept(
     guarded: GuardedItem, rubric: Rubric, *, is_turned_round: bool = False
 ) -> Iterator[RawMistake]:
     """For something that was there at the start. A field keeps its value unless it is free."""
-    before, now = guarded.before, guarded.now
+    before = guarded.before
+    now = guarded.now
     if before is None or before.looks == now.looks:
         return
     for key in sorted(before.looks.keys() | now.looks.keys()):
-        field, old, new = rubric.painter.field(key), before.looks.get(key), now.looks.get(key)
+        field = rubric.painter.field(key)
+        old = before.looks.get(key)
+        new = now.looks.get(key)
         if field.per_end and is_turned_round and isinstance(old, tuple):
             old = old[::-1]
         if field.keeps(old, new) or (field.of_label and not now.label):
@@ -44,7 +47,8 @@ def of_document(candidate: Candidate) -> Iterator[RawMistake]:
     rubric = candidate.rubric
     before, now = (looks.get(UNDRAWN, {}) for looks in (rubric.looks, candidate.looks))
     for key in sorted(before.keys() | now.keys()):
-        field, aspect = rubric.painter.field(key), f"undrawn:{key}"
+        field = rubric.painter.field(key)
+        aspect = f"undrawn:{key}"
         is_free = rubric.guard.undrawn_is_free or not rubric.free_for_all.isdisjoint(
             ("undrawn", aspect)
         )
@@ -56,7 +60,8 @@ def of_document(candidate: Candidate) -> Iterator[RawMistake]:
 
 def _of_chosen(guarded: GuardedItem, key: str, rubric: Rubric) -> Iterator[RawMistake]:
     """For a field that the answer was free to set."""
-    field, value = rubric.painter.field(key), guarded.now.looks.get(key)
+    field = rubric.painter.field(key)
+    value = guarded.now.looks.get(key)
     if field.is_setting and "looks" in guarded.free:
         return
     if not (value is None or field.allows(value) or _is_borrowed(guarded.now, key, rubric)):

@@ -14,6 +14,8 @@ from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMista
 
 @dataclass(slots=True)
 class GuardedItem:
+    """A node or an arrow that the guard looks at. `free` has the aspects that may change."""
+
     what: Node | Connection
     # As it was at the start. An arrow that was drawn again was the one between the same steps.
     before: Node | Edge | None
@@ -35,7 +37,7 @@ class GuardedItem:
 
 
 def guarded_items(candidate: Candidate) -> list[GuardedItem]:
-    """Only those whose picture may differ from the start's."""
+    """Only those whose rendering may differ from the start's."""
     return [*_nodes(candidate), *_arrows(candidate)]
 
 
@@ -45,7 +47,8 @@ def label_holder(one: Node | Edge) -> str:
 
 
 def _nodes(candidate: Candidate) -> Iterator[GuardedItem]:
-    rubric, affected = candidate.rubric, candidate.rendering.affected
+    rubric = candidate.rubric
+    affected = candidate.rendering.affected
     for node in candidate.graph.nodes.values():
         if node.id in affected or label_holder(node) in affected:
             if role := candidate.role_of.get(node.id):
@@ -55,7 +58,8 @@ def _nodes(candidate: Candidate) -> Iterator[GuardedItem]:
 
 
 def _arrows(candidate: Candidate) -> Iterator[GuardedItem]:
-    rubric, rendering = candidate.rubric, candidate.rendering
+    rubric = candidate.rubric
+    rendering = candidate.rendering
     answering = {candidate.claimed.get(one.id) for one in rubric.arrows.new}
     origins = _origins(candidate)
     changed = set(rendering.changed)

@@ -34,7 +34,9 @@ _MOST_RIVALS = 64
 
 
 def mistakes(guarded: GuardedItem, candidate: Candidate) -> Iterator[RawMistake]:
-    now, before, start = guarded.now, guarded.before, candidate.rubric.rendering
+    now = guarded.now
+    before = guarded.before
+    start = candidate.rubric.rendering
     label = candidate.rendering.drawn(label_holder(now)).label
     is_unchanged = {now.id, label_holder(now)} <= candidate.rendering.unchanged
     if label is None or is_unchanged or guarded.is_free("visibility"):
@@ -61,11 +63,9 @@ def _is_upside_down(label: Label) -> bool:
 def _strays(label: Label, guarded: GuardedItem, candidate: Candidate) -> bool:
     if isinstance(guarded.now, Node) and guarded.now.shape == "text":
         return False
-    drawn, most_distance, most_overflow = (
-        candidate.rendering.drawn(guarded.now.id),
-        label.reach,
-        0.0,
-    )
+    drawn = candidate.rendering.drawn(guarded.now.id)
+    most_distance = label.reach
+    most_overflow = 0.0
     start = candidate.rubric.rendering
     if guarded.before and (old := start.drawn(label_holder(guarded.before)).label):
         was = start.drawn(guarded.before.id)
@@ -100,6 +100,7 @@ def _distance(drawn: Drawn, point: Point) -> float:
 
 
 def _overflow(label: Label, drawn: Drawn) -> float:
-    inner, outer = box_of(label), box_around(drawn.line)
+    inner = box_of(label)
+    outer = box_around(drawn.line)
     across = max(outer.left - inner.left, inner.right - outer.right)
     return max(0, across, outer.top - inner.top, inner.bottom - outer.bottom)

@@ -19,11 +19,14 @@ from practonaut.services.checker.kinds.diagram.matching.mistakes import (
     mistake,
 )
 
+_TIGHT_TOLERANCE = 0.5
+
 
 def mistakes(candidate: Candidate) -> Iterator[RawMistake]:
     rubric = candidate.rubric
     for role, before in rubric.graph.nodes.items():
-        free, after = rubric.free[role], candidate.at.get(role)
+        free = rubric.free[role]
+        after = candidate.at.get(role)
         if after is None:
             if "presence" not in free:
                 yield RawMistake("bystander_changed", "gone", {"what": RoleRef(role)}, "presence")
@@ -71,7 +74,9 @@ def _is_held_alike(before: Node, after: Node, candidate: Candidate) -> bool:
 
 
 def _differences(before: Node, after: Node, free: set[str], candidate: Candidate) -> Iterator[str]:
-    is_colour, old, new = candidate.rubric.palette.same, before.rect, after.rect
+    is_colour = candidate.rubric.palette.same
+    old = before.rect
+    new = after.rect
     # Whichever handle resizes a step, an edge or the centre stays on each axis.
     anchored = all(
         min(abs(a - c), abs(b - d), abs(a + b - c - d) / 2) <= TOLERANCE
@@ -81,7 +86,7 @@ def _differences(before: Node, after: Node, free: set[str], candidate: Candidate
     is_text = before.shape == after.shape == "text"
     is_reworded = "label" in free or before.label != after.label
     # Where room is scarce, a few pixels off each step would be a way to cheat.
-    slack = 0.5 if candidate.rubric.room_matters and not is_text else TOLERANCE
+    slack = _TIGHT_TOLERANCE if candidate.rubric.room_matters and not is_text else TOLERANCE
     differs = {
         "label": before.label != after.label,
         "shape": before.shape != after.shape,

@@ -1,5 +1,6 @@
 """Whatever is added, moved or resized is large enough, near the drawing, and clear of others."""
 
+import math
 from collections.abc import Iterator
 
 from practonaut.kinds.diagram.board.geometry import bounds, covered_share, touching
@@ -10,13 +11,16 @@ from practonaut.services.checker.kinds.diagram.matching.rubric import Rubric
 
 _SMALLEST_SIDE = 20
 _AREA_OF_A_LETTER = 40
-_WIDTH_OF_A_LETTER, _WIDTH_OF_A_WORD = 8, 48
+_WIDTH_OF_A_LETTER = 8
+_WIDTH_OF_A_WORD = 48
 _OVERHANG = 12
 _DEEPEST_ATTACHMENT = 8
 _NEAR = 1000
 _ROOM_FOR_A_NEW_STEP = 250
 # How much more of each other two steps may cover than they do for the author.
 _MORE_COVER = 0.15
+# A step that was cramped already may shrink to this share of its area.
+_LEAST_AREA = 0.9
 
 
 def mistakes(candidate: Candidate) -> Iterator[RawMistake]:
@@ -48,7 +52,8 @@ def mistakes(candidate: Candidate) -> Iterator[RawMistake]:
 
 def _illegible(node: Node, role: str, candidate: Candidate) -> str | None:
     rubric = candidate.rubric
-    rect, model = node.rect, rubric.resolved.node(role).rect
+    rect = node.rect
+    model = rubric.resolved.node(role).rect
     any_looks = "looks" in rubric.free[role]
     is_standard = any(
         (s.name, s.width, s.height) == (node.shape, rect.width, rect.height)
@@ -56,8 +61,11 @@ def _illegible(node: Node, role: str, candidate: Candidate) -> str | None:
     )
     if node.kind != "scenery" and node.shape != "text" and not (any_looks or is_standard):
         sides = zip((rect.width, rect.height), (model.width, model.height), strict=True)
-        narrow = any(side < min(_SMALLEST_SIDE, (was or 99) - 1) for side, was in sides)
-        room = min(_AREA_OF_A_LETTER * len(node.label), (model.width * model.height or 1e9) * 0.9)
+        narrow = any(side < min(_SMALLEST_SIDE, (was or math.inf) - 1) for side, was in sides)
+        room = min(
+            _AREA_OF_A_LETTER * len(node.label),
+            (model.width * model.height or math.inf) * _LEAST_AREA,
+        )
         # In anything narrower, the app breaks a word after every other letter.
         word = min(
             _WIDTH_OF_A_LETTER * max(map(len, node.label.split()), default=0), _WIDTH_OF_A_WORD

@@ -43,7 +43,7 @@ _DETOUR = 400
 
 
 class _Arrow(NamedTuple):
-    """An arrow in one picture."""
+    """An arrow in one rendering."""
 
     edge: Edge
     graph: Graph
@@ -65,7 +65,9 @@ class _Arrow(NamedTuple):
 
 
 def mistakes(guarded: GuardedItem, candidate: Candidate) -> Iterator[RawMistake]:
-    connection, before, rubric = guarded.what, guarded.before, candidate.rubric
+    connection = guarded.what
+    before = guarded.before
+    rubric = candidate.rubric
     if not isinstance(connection, Connection) or "route" in guarded.free:
         return
     if {connection.edge.id, *connection.edge.ends} - {""} <= candidate.rendering.unchanged:
@@ -110,7 +112,8 @@ def _must_keep_bends(now: _Arrow, old: _Arrow) -> bool:
 
 def _has_same_bends(now: _Arrow, old: _Arrow) -> bool:
     """Then only its ends have followed their steps, and what came of that is the app's doing."""
-    bends, before = now.edge.points[1:-1], old.edge.points[1:-1]
+    bends = now.edge.points[1:-1]
+    before = old.edge.points[1:-1]
     return len(bends) == len(before) and any(
         all(math.dist(a, b) <= TOLERANCE for a, b in zip(bends, way, strict=True))
         for way in (before, before[::-1])
@@ -137,7 +140,8 @@ def _falls_short(now: _Arrow, old: _Arrow | None, candidate: Candidate) -> bool:
 
 def _is_backwards(arrow: _Arrow) -> bool:
     """Whether its ends would fit their steps better the other way round."""
-    edge, line = arrow.edge, arrow.line
+    edge = arrow.edge
+    line = arrow.line
     if not (edge.source and edge.target):
         return False
     as_bound = arrow.gap(edge.source, line[0]) + arrow.gap(edge.target, line[-1])
@@ -147,7 +151,8 @@ def _is_backwards(arrow: _Arrow) -> bool:
 
 def _is_stub(arrow: _Arrow) -> bool:
     """Whether it is too short to be seen, though its steps leave room for more."""
-    edge, line = arrow.edge, arrow.line
+    edge = arrow.edge
+    line = arrow.line
     if length_of(line) >= _SHORTEST_ARROW or not (edge.source and edge.target):
         return False
     return arrow.gap(edge.source, line[0]) + arrow.gap(edge.target, line[-1]) > 2 * _TOUCHING

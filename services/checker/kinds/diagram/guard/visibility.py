@@ -36,7 +36,7 @@ _Strengths = list[float]
 
 
 class _View(NamedTuple):
-    """A node or an arrow in one picture."""
+    """A node or an arrow in one rendering."""
 
     one: Node | Edge
     rendering: Rendering
@@ -76,7 +76,7 @@ def mistakes(guarded: GuardedItem, candidate: Candidate) -> Iterator[RawMistake]
 
 
 def _body(view: _View) -> _Strengths:
-    """A shape shows by its outline, its fill or its picture, and an arrow by its line."""
+    """A shape shows by its outline, its fill or its image, and an arrow by its line."""
     drawn = view.rendering.drawn(view.one.id)
     line = closed(drawn.line) if drawn.is_closed else drawn.line
     step = length_of(line) / _POINTS_OF_A_LINE

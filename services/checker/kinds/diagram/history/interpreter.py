@@ -1,5 +1,6 @@
 """The checker's own account of what each resolved action does to a board."""
 
+from collections.abc import Callable
 from typing import Any
 
 from practonaut.base.errors import NoVerdict
@@ -22,7 +23,7 @@ def interpret(
     try:
         for move in entry.action.arrangement.moves:
             run.move_step(move)
-        getattr(run, name)(getattr(entry.action, name))
+        EFFECTS[name](run, getattr(entry.action, name))
         for route in entry.action.arrangement.routes:
             run.route(route)
     except (KeyError, AttributeError) as error:
@@ -32,6 +33,8 @@ def interpret(
 
 
 class _Run:
+    """One action at work. `changed` collects the new items, and None for each that is removed."""
+
     def __init__(self, items: Items, recorded: Items, created: str, traits: Traits) -> None:
         self.changed: dict[str, Any] = {}
         self._items = items
@@ -52,8 +55,6 @@ class _Run:
     def move_step(self, action: Any) -> None:
         self._reroute(self._assign(action))
 
-    set_frame = move_step
-
     def resize_step(self, action: Any) -> None:
         step = self._assign(action)
         self._take(step, _SIZE, at_least=True)
@@ -67,10 +68,10 @@ class _Run:
         else:
             self._assign(action)
 
-    def delete_step(self, action: Any) -> None:
-        doomed = self._items[action.id]
-        self._reroute(doomed)
-        gone = {id for id, item in self._items.items() if self._is_carried(item, doomed.id)}
+    def delete(self, action: Any) -> None:
+        deleted = self._items[action.id]
+        self._reroute(deleted)
+        gone = {id for id, item in self._items.items() if self._is_carried(item, deleted.id)}
         for id, item in self._items.items():
             for field in ("source", "target") if type(item) is Arrow else ("frame",):
                 if getattr(item, field, "") in gone:
@@ -82,16 +83,12 @@ class _Run:
         )
         self.changed |= dict.fromkeys([*gone, *(() if self._keeps_arrows else cut)])
 
-    delete_frame = disconnect = delete_step
-
     def connect(self, action: Any) -> None:
         ends = self._items[action.source], self._items[action.target]
         self._take(self._create(Arrow, action, source=ends[0].id, target=ends[1].id), ("points",))
 
-    def label_arrow(self, action: Any) -> None:
+    def set_fields(self, action: Any) -> None:
         self._assign(action)
-
-    rename_frame = set_condition = label_arrow
 
     def set_default(self, action: Any) -> None:
         for arrow in self._flows_from(action.id):
@@ -176,3 +173,26 @@ class _Run:
                 break
             item = self._items.get(getattr(item, "attached_to", ""))
         return item is not None and item.id == by
+
+
+# By the action's field in `action.proto`.
+EFFECTS: dict[str, Callable[[_Run, Any], None]] = {
+    "add_step": _Run.add_step,
+    "rename_step": _Run.rename_step,
+    "move_step": _Run.move_step,
+    "resize_step": _Run.resize_step,
+    "set_style": _Run.set_style,
+    "delete_step": _Run.delete,
+    "connect": _Run.connect,
+    "disconnect": _Run.delete,
+    "label_arrow": _Run.set_fields,
+    "reconnect_end": _Run.reconnect_end,
+    "add_frame": _Run.add_frame,
+    "rename_frame": _Run.set_fields,
+    "delete_frame": _Run.delete,
+    "set_frame": _Run.move_step,
+    "group_steps": _Run.group_steps,
+    "ungroup": _Run.ungroup,
+    "set_condition": _Run.set_fields,
+    "set_default": _Run.set_default,
+}

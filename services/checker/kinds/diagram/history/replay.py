@@ -12,7 +12,8 @@ from practonaut.kinds.diagram.board.graph import Looks
 from practonaut.kinds.diagram.board.items import Item, Items, diff_of, index, item_changes
 from practonaut.services.checker.kinds.diagram.history.interpreter import interpret
 from practonaut.services.checker.kinds.diagram.matching.rubric import Rubric
-from practonaut.services.checker.kinds.diagram.parsers import Reading, read_file, read_parts
+from practonaut.services.checker.kinds.diagram.parsers import read_file, read_parts
+from practonaut.services.checker.kinds.diagram.parsers.contract import Reading
 from practonaut.v1.board_pb2 import BoardDiff
 from practonaut.v1.history_pb2 import REAL_ENGINE, Entry, Start
 
@@ -74,7 +75,8 @@ class BoardReplay:
 
     def apply(self, entry: Entry) -> None:
         what = f"Entry {self.revision + 1}"
-        recorded, parts = index(entry.diff.put), changes_of(entry.patch)
+        recorded = index(entry.diff.put)
+        parts = changes_of(entry.patch)
         _swap(self._parts, parts)
         self._are_looks_stale |= bool(parts)
         reading = None
@@ -90,7 +92,8 @@ class BoardReplay:
             _require_same(_present(claimed), _present(changes), what, "the replay", exact=True)
             raise NoVerdict(f"{what} removes other items than the replay does.")
         old_items = _swap(self.items, changes)
-        gone, come = _present(old_items).values(), _present(changes).values()
+        gone = _present(old_items).values()
+        come = _present(changes).values()
         self._past.append(Replaced(diff_of(old_items).SerializeToString()))
         self._last_changes |= dict.fromkeys(changes, self._past[-1])
         self.hash = rehash(self.hash, gone=gone, come=come)
@@ -189,12 +192,14 @@ def _require_same(
     routes: bool = True,
 ) -> None:
     for id in found.keys() | expected.keys():
-        one, wanted = found.get(id), expected.get(id)
+        one = found.get(id)
+        wanted = expected.get(id)
         if one is None or wanted is None or type(one) is not type(wanted):
             verb = "lacks" if one is None else "has"
             raise NoVerdict(f'{what} {verb} the item "{id}", unlike {other}.')
         for name in one.DESCRIPTOR.fields_by_name if one != wanted else ():
-            a, b = getattr(one, name), getattr(wanted, name)
+            a = getattr(one, name)
+            b = getattr(wanted, name)
             if a != b and (exact or not (_is_close(a, b) or (name == "points" and not routes))):
                 raise NoVerdict(f'{what} has {name} {a!r} for "{id}", and {other} has {b!r}.')
 

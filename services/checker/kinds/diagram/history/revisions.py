@@ -46,7 +46,8 @@ class Revisions:
         """For any revision before the last."""
         replay = self._replay
         replaced_by = cache(lambda later: replay.past[later - 1].items)
-        items, looks = dict(replay.items), dict(replay.looks)
+        items = dict(replay.items)
+        looks = dict(replay.looks)
         for id, changes in self._changes.items():
             later = changes[bisect_right(changes, revision) :]
             restyled = (replay.past[one - 1].looks for one in later)

@@ -1,4 +1,4 @@
-"""Finds the faults of any condition by its id, whether the goal's own or the guard."""
+"""Finds the mistakes of any condition by its id, whether the goal's own or the guard."""
 
 from collections.abc import Iterator
 

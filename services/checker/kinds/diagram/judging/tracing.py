@@ -25,7 +25,7 @@ _OMISSIONS = ("missing_arrow", "no_group", "unreachable")
 
 
 class _Identity(NamedTuple):
-    """What makes a fault the same one on another board."""
+    """What makes a mistake the same one on another board."""
 
     sentence: str
     aspect: str
@@ -36,12 +36,12 @@ class _Identity(NamedTuple):
 
 @dataclass(frozen=True)
 class _Problem:
-    """One fault of a condition or, with no identity, the condition's being unmet."""
+    """One mistake of a condition or, with no identity, the condition's being unmet."""
 
     condition: str
     identity: _Identity | None = None
-    # Something that was not done. Another fault may stand in for it for a while, as a missing step
-    # does for its missing arrow, and the entry that mends that other fault is not to blame.
+    # Something that was not done. Another mistake may stand in for a while, as a missing step
+    # does for its missing arrow, and the entry that mends that other mistake is not to blame.
     is_omission: bool = False
     # For a change to a node of the start: the node as it ended up.
     changed: Node | None = field(default=None, compare=False)
@@ -50,7 +50,7 @@ class _Problem:
 def add_trace(
     verdict: Verdict, mistakes: Sequence[RawMistake], candidate: Candidate, replay: BoardReplay
 ) -> None:
-    """`faults` are those behind the verdict's errors, on `scene`, the replay's last board."""
+    """`mistakes` are those behind the verdict's errors, on `candidate`, the replay's last board."""
     if verdict.passed:
         return
     unmet = [finding for finding in verdict.conditions if not finding.met]

@@ -36,7 +36,8 @@ def verdict_on_replay(replay: BoardReplay, language: str, *, trace: bool) -> Ver
     verdict, mistakes = _verdict(
         replay.rubric, candidate, language or replay.rubric.world.language, limits.ERRORS_NAMED
     )
-    verdict.revision, verdict.hash = replay.revision, replay.hash
+    verdict.revision = replay.revision
+    verdict.hash = replay.hash
     if trace:
         add_trace(verdict, mistakes, candidate, replay)
     return verdict
@@ -45,7 +46,7 @@ def verdict_on_replay(replay: BoardReplay, language: str, *, trace: bool) -> Ver
 def _verdict(
     rubric: Rubric, candidate: Candidate, language: str, most_errors: int | None
 ) -> tuple[Verdict, list[RawMistake]]:
-    """The verdict, and the fault behind each of its errors."""
+    """The verdict, and the mistake behind each of its errors."""
     verdict = Verdict(conditions=rubric.findings(language), checker_version=CHECKER_VERSION)
     mistakes = {
         one.id: list(islice(mistakes_under(one.id, candidate), most_errors))

@@ -1,4 +1,4 @@
-"""One board with the roles of a case found on it, and the words for what is wrong with it."""
+"""One board with the roles of a rubric found on it, and the words for what is wrong with it."""
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
@@ -27,6 +27,8 @@ _CAPTION_REACH = 60
 
 
 class Candidate:
+    """A board that is to be judged. `at` has the node that plays each role, if one does."""
+
     def __init__(self, rubric: Rubric, items: Items, looks: Mapping[str, Looks]) -> None:
         self.rubric = rubric
         self.looks = rubric.painter.kept(looks)
@@ -58,6 +60,7 @@ class Candidate:
 
     @cached_property
     def unmatched(self) -> list[Node]:
+        """The nodes that play no role."""
         return [node for node in self.graph.nodes.values() if node.id not in self.role_of]
 
     @cached_property
@@ -65,7 +68,8 @@ class Candidate:
         return {connection: self.rubric.by_id[id] for id, connection in self.claimed.items()}
 
     def worded(self, mistake: RawMistake, condition: str, language: str) -> Mistake:
-        say, ids = catalogue_for(language), list[str]()
+        say = catalogue_for(language)
+        ids = list[str]()
 
         def words(value: Any) -> Any:
             match value:

@@ -42,7 +42,8 @@ class Connection:
         """The same ends and heads, and any loose end in the same place."""
         if self.edge.heads != other.edge.heads or not self.leads(other.source, other.target):
             return False
-        mine, theirs = self._loose_points(), other._loose_points()
+        mine = self._loose_points()
+        theirs = other._loose_points()
         ways = [theirs] if self.edge.heads == "end" else [theirs, theirs[::-1]]
         return any(
             all(math.dist(a, b) <= 2 * TOLERANCE for a, b in zip(mine, way, strict=True))
@@ -92,7 +93,7 @@ def claims(
     return claimed
 
 
-class Expected:
+class ExpectedArrows:
     """What is to become of the start's arrows."""
 
     def __init__(
@@ -135,7 +136,8 @@ class Expected:
         spoken_for = going | {connection.edge.id for connection in staying.values()}
         altered = {}
         for one in self.new:
-            source, target = one.connected.source, one.connected.target
+            source = one.connected.source
+            target = one.connected.target
             for connection in self.at_start.get(frozenset((source, target)), ()):
                 runs = one.connected.heads not in ("", "end") or connection.leads(source, target)
                 if runs and connection.edge.id not in spoken_for:

@@ -15,8 +15,12 @@ from practonaut.kinds.diagram.goals.resolving import FOR_NEW, ResolvedGoal
 from practonaut.kinds.diagram.goals.scope import freedoms, routes_matter
 from practonaut.kinds.diagram.goals.sentences import findings
 from practonaut.kinds.diagram.traits import traits_of
-from practonaut.services.checker.kinds.diagram.matching.connections import Connection, Expected
-from practonaut.services.checker.kinds.diagram.parsers import Reading, painter_of, read_file
+from practonaut.services.checker.kinds.diagram.matching.connections import (
+    Connection,
+    ExpectedArrows,
+)
+from practonaut.services.checker.kinds.diagram.parsers import painter_of, read_file
+from practonaut.services.checker.kinds.diagram.parsers.contract import Reading
 from practonaut.services.checker.kinds.diagram.rendering.board import Rendering
 from practonaut.v1.goal_pb2 import Styled
 from practonaut.v1.verdict_pb2 import Finding
@@ -30,6 +34,8 @@ def item_kind(one: Node | Edge) -> str:
 
 
 class Rubric:
+    """All that judging needs of a world, worked out once and used for every board."""
+
     def __init__(self, world: World, start: Reading | None = None) -> None:
         self.world = world
         self.traits = traits_of(world.app)
@@ -57,7 +63,7 @@ class Rubric:
         connections = [
             Connection(edge, edge.source, edge.target) for edge in self.graph.edges.values()
         ]
-        self.arrows = Expected(self.conditions, connections, self.free)
+        self.arrows = ExpectedArrows(self.conditions, connections, self.free)
         self.roles = self._roles()
         self._findings: dict[str, list[Finding]] = {}
         self._namings: dict[str, Naming] = {}
@@ -96,7 +102,7 @@ class Rubric:
         return Rect.around([rect for rect in rects if rect.width] or [Rect(0, 0, 0, 0)])
 
     def _asking_for(self, ids: frozenset[str]) -> "Rubric":
-        """The case whose goal asks for these of the optional changes, and allows no others."""
+        """The rubric whose goal asks for these of the optional changes, and allows no others."""
         goal = asking_for(self.resolved, ids)
         # The start is read already, so its document is not copied.
         return Rubric(World(app=self.world.app, goal=goal), self.start)
@@ -114,7 +120,9 @@ class Rubric:
                 may_restyle=not free.isdisjoint(("shape", "stroke", "fill")),
             )
         for condition in self.conditions:
-            labelled, named, absent = condition.labelled, condition.frame_named, condition.absent
+            labelled = condition.labelled
+            named = condition.frame_named
+            absent = condition.absent
             if role := roles.get(labelled.step or named.frame):
                 wanted = comparable(labelled.label or named.name)
                 role.labels = tuple(dict.fromkeys((wanted, *role.labels)))

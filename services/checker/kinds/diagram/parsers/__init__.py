@@ -1,45 +1,51 @@
-"""The checker's own parser for each app: a module here, named as the app is."""
+"""The checker's own parser for each app. It shares no code with the host's."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from functools import cache
-from importlib import import_module
 
 from practonaut.base import limits
 from practonaut.base.errors import BadInput
-from practonaut.kinds.diagram.board.graph import Looks
-from practonaut.kinds.diagram.board.items import Item
 from practonaut.kinds.diagram.traits import traits_of
+from practonaut.services.checker.kinds.diagram.parsers.contract import Parser, Reading
 from practonaut.services.checker.kinds.diagram.rendering.painter import Painter
 
 
-@dataclass
-class Reading:
-    items: dict[str, Item] = field(default_factory=dict)
-    # Every field that the board does not hold: see `appearance`.
-    looks: dict[str, Looks] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
+def _excalidraw() -> Parser:
+    from practonaut.services.checker.kinds.diagram.parsers.excalidraw import PARSER
+
+    return PARSER
+
+
+def _bpmn() -> Parser:
+    from practonaut.services.checker.kinds.diagram.parsers.bpmn import PARSER
+
+    return PARSER
+
+
+# Each is imported when it is first needed, which keeps the checker's start short.
+_PARSERS = {"excalidraw": _excalidraw, "bpmn": _bpmn}
 
 
 def read_file(app: str, document: bytes) -> Reading:
     """The board that the app would show after loading the document."""
     limits.require_document_size(len(document))
     with _failing_clearly():
-        reading: Reading = import_module(f"{__name__}.{traits_of(app).name}").read_file(document)
-    return reading
+        return _parser_of(app).read_file(document)
 
 
 def read_parts(app: str, parts: Mapping[str, str]) -> Reading:
     with _failing_clearly():
-        reading: Reading = import_module(f"{__name__}.{traits_of(app).name}").read_parts(parts)
-    return reading
+        return _parser_of(app).read_parts(parts)
+
+
+def painter_of(app: str) -> Painter:
+    return _parser_of(app).painter
 
 
 @cache
-def painter_of(app: str) -> Painter:
-    parser = import_module(f"{__name__}.{traits_of(app).name}")
-    return Painter(parser.FIELDS, parser.draw, getattr(parser, "FRAMES_ENCLOSE", False))
+def _parser_of(app: str) -> Parser:
+    return _PARSERS[traits_of(app).name]()
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""A board as the app paints it. Only what differs from the start's picture is worked out anew."""
+"""A board as the app paints it. Only what differs from the start is worked out anew."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -94,7 +94,8 @@ class Rendering:
     def _is_as_in(self, start: "Rendering", id: str) -> bool:
         if self.items.get(id) != start.items[id]:
             return False
-        now, before = self._looks.get(id, {}), start._looks.get(id, {})
+        now = self._looks.get(id, {})
+        before = start._looks.get(id, {})
         return now == before or {**now, LAYER: None} == {**before, LAYER: None}
 
     def _covers(self, ids: Iterable[str]) -> Iterator[Rect]:
@@ -102,7 +103,8 @@ class Rendering:
             yield from filter(None, (self._fill_box(id), self._label_box(id)))
 
     def _box(self, id: str) -> Rect:
-        line, label = box_around(self.drawn(id).line), self._label_box(id)
+        line = box_around(self.drawn(id).line)
+        label = self._label_box(id)
         return Rect.around((line, label)) if label else line
 
     def _fill_box(self, id: str) -> Rect | None:
@@ -115,7 +117,7 @@ class Rendering:
 
 
 class Stack:
-    """Finds by place the items of a picture that have a box of some kind."""
+    """Finds by place the items of a rendering that have a box of some kind."""
 
     def __init__(
         self, rendering: Rendering, box_for: Callable[[str], Rect | None], start: "Stack | None"

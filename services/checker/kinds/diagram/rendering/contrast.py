@@ -1,4 +1,4 @@
-"""How well an ink shows at some points of a picture, with all that lies under and over it."""
+"""How well an ink shows at some points of a rendering, with all that lies under and over it."""
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
@@ -29,7 +29,7 @@ class Mark(NamedTuple):
 
 
 def contrasts(mark: Mark, rendering: Rendering, is_exempt: Callable[[str], bool]) -> list[float]:
-    """For each point, the contrast ratio of the picture with the mark to the picture without.
+    """For each point, the contrast ratio of the rendering with the mark to the rendering without.
 
     Where the fill of an excused item lies over or under the mark, the mark counts as showing.
     """
@@ -91,14 +91,17 @@ def _contrast(mark: Mark, top_first: list[Drawn], canvas: Rgba) -> float:
     under = [drawn for drawn in top_first if drawn.layer <= mark.layer]
     if mark.colour is None or any(drawn.is_image for drawn in under):
         is_clear = mark.colour is not None and not paint(mark.colour).alpha
-        ground, ink = WHITE, BLACK._replace(alpha=0 if is_clear else mark.opacity)
+        ground = WHITE
+        ink = BLACK._replace(alpha=0 if is_clear else mark.opacity)
     else:
-        ground, ink = canvas, paint(mark.colour, mark.opacity)
+        ground = canvas
+        ink = paint(mark.colour, mark.opacity)
         for drawn in reversed(under):
             ground = laid_over(_fill(drawn), ground)
     marked = laid_over(ink, ground)
     for drawn in reversed(top_first[: len(top_first) - len(under)]):
-        marked, ground = laid_over(_fill(drawn), marked), laid_over(_fill(drawn), ground)
+        marked = laid_over(_fill(drawn), marked)
+        ground = laid_over(_fill(drawn), ground)
     return contrast(marked, ground)
 
 

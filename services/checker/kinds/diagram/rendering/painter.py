@@ -47,11 +47,11 @@ class Field:
     per_end: bool = False
     # The key of an error in the catalogue that says better what is wrong.
     sentence: str = ""
-    # False if only the picture that `draw` makes of it is judged, as with a place in the stack.
+    # False if only the rendering that `draw` makes of it is judged, as with a place in the stack.
     is_kept: bool = True
 
 
-# For a field that `draw` needs, and that may have any value which gives a legible picture.
+# For a field that `draw` needs, and that may have any value which gives a legible rendering.
 DRAWN_ONLY = Field(allows=lambda value: True, is_kept=False)
 _UNKNOWN = Field()
 
@@ -88,7 +88,7 @@ class Drawn:
     opacity: float = 1
     # The share of its area that the fill paints: less than 1 for hatching.
     density: float = 1
-    # It shows a picture, whose colours are not known, in place of a fill.
+    # It shows an image, whose colours are not known, in place of a fill.
     is_image: bool = False
     label: Label | None = None
     # Nothing of it is painted outside this box.

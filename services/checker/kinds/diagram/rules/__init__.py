@@ -1,6 +1,7 @@
-"""A function for each kind of condition, named as the kind is. It yields what keeps it unmet."""
+"""A rule for each kind of condition. It yields the mistakes that keep the condition unmet."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
 from practonaut.kinds.diagram.goals.resolving import kind_and_body, names_in
 from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
@@ -8,13 +9,40 @@ from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMista
 from practonaut.services.checker.kinds.diagram.rules import arrows, graph, layout, places, steps
 from practonaut.v1.goal_pb2 import Condition
 
-_RULES = {
-    field.name: getattr(module, field.name)
-    for field in Condition.DESCRIPTOR.oneofs_by_name["kind"].fields
-    for module in (steps, arrows, layout, places, graph)
-    if hasattr(module, field.name)
+Rule = Callable[[Any, Candidate], Iterator[RawMistake]]
+
+# By the condition's field in `goal.proto`. A rule is only called if all that it names is there.
+RULES: dict[str, Rule] = {
+    "exists": steps.exists,
+    "absent": steps.absent,
+    "labelled": steps.labelled,
+    "styled": steps.styled,
+    "sized": steps.sized,
+    "attached": steps.attached,
+    "in_frame": steps.in_frame,
+    "frame_named": steps.frame_named,
+    "grouped": steps.grouped,
+    "not_grouped": steps.not_grouped,
+    "together": steps.together,
+    "apart": steps.apart,
+    "follows_legend": steps.follows_legend,
+    "connected": arrows.connected,
+    "not_connected": arrows.not_connected,
+    "none_loose": arrows.none_loose,
+    "aligned": layout.aligned,
+    "ordered": layout.ordered,
+    "evenly_spaced": layout.evenly_spaced,
+    "inside": layout.inside,
+    "no_overlap": layout.no_overlap,
+    "no_crossing": layout.no_crossing,
+    "between": places.between,
+    "after": places.after,
+    "beside": places.beside,
+    "reachable": graph.reachable,
+    "acyclic": graph.acyclic,
+    "degree": graph.degree,
 }
-# These hold all the more when what they name is not there.
+# The exceptions: these are met, not failed, if what they name is missing.
 _NEGATIVE = ("absent", "not_connected", "not_grouped")
 
 
@@ -27,7 +55,6 @@ def mistakes_of(condition: Condition, candidate: Candidate) -> Iterator[RawMista
             yield mistake(
                 "wrong_frame" if is_frame else "missing_step", "missing_step", what=RoleRef(role)
             )
-    elif kind == "connected":
-        yield from () if condition.id in candidate.claimed else arrows.connected(body, candidate)
-    else:
-        yield from _RULES[kind](body, candidate)
+    elif condition.id not in candidate.claimed:
+        # A `connected` condition that has claimed an arrow is met already.
+        yield from RULES[kind](body, candidate)

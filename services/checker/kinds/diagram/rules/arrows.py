@@ -17,7 +17,7 @@ _TOUCHING = 25
 
 
 def connected(rule: pb.Connected, candidate: Candidate) -> Iterator[RawMistake]:
-    """Says why no arrow answers the condition. `Scene.claimed` has the one that does."""
+    """Says why no arrow answers the condition. `Candidate.claimed` has any that does."""
     ends = {"source": candidate.at[rule.source], "target": candidate.at[rule.target]}
     spoken_for = set(candidate.claimed.values())
     between = candidate.between.get(frozenset((rule.source, rule.target)), ())
@@ -79,7 +79,8 @@ def none_loose(rule: pb.NoneLoose, candidate: Candidate) -> Iterator[RawMistake]
 
 def still_drawn(id: str, candidate: Candidate) -> Iterator[RawMistake]:
     """Of several arrows that are alike, any one may be the one to go."""
-    rubric, edge = candidate.rubric, candidate.rubric.graph.edges[id]
+    rubric = candidate.rubric
+    edge = candidate.rubric.graph.edges[id]
     gone = Connection(edge, edge.source, edge.target)
     if not gone.ends - {""} <= candidate.at.keys():
         yield from _left_loose(gone, candidate)
@@ -105,7 +106,8 @@ def still_drawn(id: str, candidate: Candidate) -> Iterator[RawMistake]:
 
 def _left_loose(gone: Connection, candidate: Candidate) -> Iterator[RawMistake]:
     """What is left of an arrow whose step is gone, unless that of another may be left."""
-    rubric, remnant = candidate.rubric, _remnant(gone, candidate)
+    rubric = candidate.rubric
+    remnant = _remnant(gone, candidate)
 
     def is_alike(connection: Connection) -> bool:
         return connection.edge.label == gone.edge.label and connection.leads(

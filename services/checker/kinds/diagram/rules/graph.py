@@ -11,8 +11,10 @@ from practonaut.v1 import goal_pb2 as pb
 
 
 def reachable(rule: pb.Reachable, candidate: Candidate) -> Iterator[RawMistake]:
-    source, exits = candidate.at[rule.source], _exits(candidate)
-    reached, frontier = {source.id}, [source.id]
+    source = candidate.at[rule.source]
+    exits = _exits(candidate)
+    reached = {source.id}
+    frontier = [source.id]
     while frontier:
         onward = {target for target, _ in exits[frontier.pop()]} - reached
         reached |= onward
@@ -23,7 +25,8 @@ def reachable(rule: pb.Reachable, candidate: Candidate) -> Iterator[RawMistake]:
 
 
 def acyclic(rule: pb.Acyclic, candidate: Candidate) -> Iterator[RawMistake]:
-    steps, exits = {step.id: step for step in candidate.nodes(rule.steps)}, _exits(candidate)
+    steps = {step.id: step for step in candidate.nodes(rule.steps)}
+    exits = _exits(candidate)
     try:
         TopologicalSorter(
             {id: [to for to, _ in exits[id] if to in steps] for id in steps}
@@ -33,7 +36,8 @@ def acyclic(rule: pb.Acyclic, candidate: Candidate) -> Iterator[RawMistake]:
 
 
 def degree(rule: pb.Degree, candidate: Candidate) -> Iterator[RawMistake]:
-    exits, entries = _exits(candidate), defaultdict[str, int](int)
+    exits = _exits(candidate)
+    entries = defaultdict[str, int](int)
     for target, _ in (exit for leaving in exits.values() for exit in leaving):
         entries[target] += 1
     wanted_labels = sorted(map(comparable, rule.exit_labels))

@@ -12,6 +12,8 @@ from practonaut.v1 import goal_pb2 as pb
 
 # Arrows that leave one step may meet this close to it.
 _FAN = 30
+# A clearance may fall short by so much, since places are rounded.
+_SLACK = 0.5
 
 
 def aligned(rule: pb.Aligned, candidate: Candidate) -> Iterator[RawMistake]:
@@ -49,14 +51,15 @@ def no_overlap(rule: pb.NoOverlap, candidate: Candidate) -> Iterator[RawMistake]
             continue
         if covered_share(one, other):
             yield mistake("overlap", what=one, other=other)
-        elif outline(one).distance(outline(other)) < rule.clearance - 0.5:
+        elif outline(one).distance(outline(other)) < rule.clearance - _SLACK:
             yield mistake("overlap", "too_close", what=one, other=other)
 
 
 def no_crossing(rule: pb.NoCrossing, candidate: Candidate) -> Iterator[RawMistake]:
     import shapely
 
-    connections, steps = candidate.connections, candidate.graph.steps
+    connections = candidate.connections
+    steps = candidate.graph.steps
     if not connections:
         return
     lines = [route(candidate.rendering.route(connection.edge)) for connection in connections]
@@ -71,7 +74,7 @@ def no_crossing(rule: pb.NoCrossing, candidate: Candidate) -> Iterator[RawMistak
                 yield mistake("crossing", what=connections[i], other=connections[j])
     for step in steps:
         for j in sorted(
-            tree.query(outline(step), "dwithin", max(0, rule.clearance - 0.5)).tolist()
+            tree.query(outline(step), "dwithin", max(0, rule.clearance - _SLACK)).tolist()
         ):
             if step.id not in connections[j].edge.ends:
                 yield mistake("crossing", "too_close", what=connections[j], other=step)

@@ -43,7 +43,8 @@ def frame_named(rule: pb.FrameNamed, candidate: Candidate) -> Iterator[RawMistak
 
 
 def styled(rule: pb.Styled, candidate: Candidate) -> Iterator[RawMistake]:
-    step, rubric = candidate.at[rule.step], candidate.rubric
+    step = candidate.at[rule.step]
+    rubric = candidate.rubric
     for field, wanted in rule.ListFields():
         found = getattr(step, field.name, wanted)
         if field.name == "event":
@@ -57,19 +58,24 @@ def styled(rule: pb.Styled, candidate: Candidate) -> Iterator[RawMistake]:
 
 
 def attached(rule: pb.Attached, candidate: Candidate) -> Iterator[RawMistake]:
-    step, holder = candidate.at[rule.step], candidate.at[rule.holder]
+    step = candidate.at[rule.step]
+    holder = candidate.at[rule.holder]
     if step.attached_to != holder.id:
         yield mistake("wrong_frame", "not_attached", what=step, holder=holder)
 
 
 def sized(rule: pb.Sized, candidate: Candidate) -> Iterator[RawMistake]:
     step = candidate.at[rule.step]
-    for field, bound in rule.ListFields():
-        side, _, extent = field.name.partition("_")
-        if extent and (getattr(step.rect, extent) - bound) * (1 if side == "max" else -1) > _SLACK:
-            width, height = round(step.rect.width), round(step.rect.height)
-            yield mistake("wrong_size", what=step, width=width, height=height)
-            return
+    width = step.rect.width
+    height = step.rect.height
+    excess = {
+        "min_width": rule.min_width - width,
+        "min_height": rule.min_height - height,
+        "max_width": width - rule.max_width,
+        "max_height": height - rule.max_height,
+    }
+    if any(excess.get(field.name, 0) > _SLACK for field, _ in rule.ListFields()):
+        yield mistake("wrong_size", what=step, width=round(width), height=round(height))
 
 
 def in_frame(rule: pb.InFrame, candidate: Candidate) -> Iterator[RawMistake]:
@@ -96,7 +102,8 @@ def apart(rule: pb.Apart, candidate: Candidate) -> Iterator[RawMistake]:
 
 
 def follows_legend(rule: pb.FollowsLegend, candidate: Candidate) -> Iterator[RawMistake]:
-    legend, palette = candidate.at[rule.frame].id, candidate.rubric.palette
+    legend = candidate.at[rule.frame].id
+    palette = candidate.rubric.palette
     keys = [step for step in candidate.graph.steps if step.frame == legend and step.label]
     for step in candidate.graph.steps:
         for key in (

@@ -3,14 +3,13 @@
 from collections.abc import Iterator, Mapping
 
 from practonaut.kinds.diagram.board.graph import UNDRAWN, Looks
-from practonaut.services.checker.kinds.diagram.parsers import Reading
 from practonaut.services.checker.kinds.diagram.parsers.bpmn.board import Diagram
 from practonaut.services.checker.kinds.diagram.parsers.bpmn.drawing import draw
 from practonaut.services.checker.kinds.diagram.parsers.bpmn.fields import FIELDS
 from practonaut.services.checker.kinds.diagram.parsers.bpmn.loading import Model, load
 from practonaut.services.checker.kinds.diagram.parsers.bpmn.looks import LooksReader
-
-__all__ = ["FIELDS", "draw", "read_file", "read_parts"]
+from practonaut.services.checker.kinds.diagram.parsers.contract import Parser, Reading
+from practonaut.services.checker.kinds.diagram.rendering.painter import Painter
 
 
 def read_file(document: bytes) -> Reading:
@@ -33,3 +32,6 @@ def _notes(model: Model, diagram: Diagram) -> Iterator[str]:
         is_nested = node.parent is not None and node.parent.is_a("bpmn:SubProcess")
         if is_drawable and not is_nested and id not in diagram.items and id not in elsewhere:
             yield f'The app does not show the {node.kind} "{id}": the diagram lacks it.'
+
+
+PARSER = Parser(read_file, read_parts, Painter(FIELDS, draw))

@@ -83,7 +83,8 @@ class Diagram:
     def _shape(self, node: Node) -> Item:
         [bounds] = self.drawings[node.id].all("bounds")
         x, y, width, height = (rounded(bounds.number(side)) for side in BOX)
-        id, name = node.id, node.values.get("name", "")
+        id = node.id
+        name = node.values.get("name", "")
         inside = next((one.id for one in node.ancestors() if one.id in self._shapes), "")
         process = process_of(node)
         pool = self._frame_of(process) if process else ""

@@ -20,6 +20,7 @@ _OUTSIDE_FONT = 11
 _LINE_HEIGHT = 1.2
 # Of an average letter of Arial, as a share of the font's size.
 _LETTER_WIDTH = 0.48
+_SPARE_ROOM = 1.15
 _LABEL_WIDTH = 90
 _LABEL_HEIGHT = 20
 _FLOW_LABEL_INDENT = 15
@@ -114,7 +115,7 @@ def _extent(text: str, room: float, size: float) -> tuple[float, float]:
     cells = sum(2 if east_asian_width(letter) in "WF" else 1 for letter in text)
     letter_width = size * _LETTER_WIDTH * cells / len(text)
     # The app sizes a label's box to its letters, which may be narrower than the average.
-    columns = max(1, math.ceil(1.15 * room / letter_width))
+    columns = max(1, math.ceil(_SPARE_ROOM * room / letter_width))
     lines = [part for line in text.split("\n") for part in textwrap.wrap(line, columns) or [""]]
     width = min(max(map(len, lines)) * letter_width, max(room, letter_width))
     return width, len(lines) * size * _LINE_HEIGHT

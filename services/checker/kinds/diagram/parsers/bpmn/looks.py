@@ -63,7 +63,8 @@ class LooksReader:
                     self._add_to_layouts(model.by_id[id], drawing)
 
     def of_item(self, id: str) -> _Looks:
-        node, item = self._model.by_id[id], self._items[id]
+        node = self._model.by_id[id]
+        item = self._items[id]
         drawing = self._diagram.drawings[id]
         content = content_of(node, self._items, skip=(*_ON_THE_BOARD, *_READ_APART))
         looks = content.core | self._kind(node, item, content) | self._oddities(node, item)
@@ -78,7 +79,8 @@ class LooksReader:
         return {key: value for key, value in looks.items() if value or key == LAYER}
 
     def of_document(self) -> _Looks:
-        root, diagram = self._model.root, self._diagram
+        root = self._model.root
+        diagram = self._diagram
         content = content_of(root, self._items, skip=(*_EXPORTER, "rootElements", "diagrams"))
         facts: dict[str, list[object]] = defaultdict(list)
         shown_elsewhere = {plane.first("bpmnElement") for plane in diagram.planes[1:]}
@@ -170,7 +172,8 @@ class LooksReader:
         return looks
 
     def _sits_right(self, node: Node, step: Step, holder: Item) -> bool:
-        box, rect = Rect.of(holder), Rect.of(step)
+        box = Rect.of(holder)
+        rect = Rect.of(step)
         host = node.first("attachedToRef")
         if host is None:
             return box.holds_centre_of(rect)

@@ -86,7 +86,8 @@ def words_of(text: Element | None) -> str:
     """The app draws `text`. `originalText` is the same without the line breaks of wrapping."""
     if text is None:
         return ""
-    drawn, original = text["text"], text.get("originalText") or text["text"]
+    drawn = text["text"]
+    original = text.get("originalText") or text["text"]
     agree = "".join(drawn.split()) == "".join(original.split())
     return str(original if agree else drawn)
 

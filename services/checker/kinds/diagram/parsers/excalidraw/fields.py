@@ -103,7 +103,8 @@ def _is_spaced_alike(before: float | None, after: float | None) -> bool:
 
 
 def _runs_alike(before: Any, after: Any) -> bool:
-    before, after = before or (), after or ()
+    before = before or ()
+    after = after or ()
     return len(before) == len(after) and all(
         math.dist(*pair) <= TOLERANCE for pair in zip(before, after, strict=True)
     )

@@ -60,7 +60,8 @@ def line_height_of(text: Element) -> float:
 
 
 def lettering_of(text: Element) -> Lettering:
-    box, lines = rect_of(text), lines_of(text)
+    box = rect_of(text)
+    lines = lines_of(text)
     size = max(font_of(text)[0], 0)
     longest = size * max(map(len, lines))
     widest = _WIDEST_LATIN_LETTER if text["text"].isascii() else _WIDEST_LETTER

@@ -45,7 +45,7 @@ _LABEL_MARGIN = 40
 
 
 class Painting(NamedTuple):
-    """What a document says about an item's picture. Actions may have changed the item since."""
+    """What a document says about an item's rendering. Actions may have changed the item since."""
 
     item: Item | None = None
     opacity: float = 1
@@ -135,7 +135,8 @@ def _arrow(arrow: Arrow, painting: Painting, layer: float) -> Drawn:
     if arrow.label or painting.label_box:
         # On the middle point, or halfway between the two middle ones.
         pieces = (len(line) - 1) // (len(points) - 1)
-        first, last = (len(points) - 1) // 2, len(points) // 2
+        first = (len(points) - 1) // 2
+        last = len(points) // 2
         middle = middle_of(line[first * pieces : last * pieces + 1])
         if arrow.label.strip():
             label = _label(arrow, painting, layer, middle, _WIDEST_ARROW_LABEL)
@@ -159,7 +160,8 @@ def _scenery(scenery: Scenery, painting: Painting, layer: float) -> Drawn:
         line = _route(list(painting.line), painting)
         is_closed = len(line) > 2 and math.dist(line[0], line[-1]) <= _LOOP_GAP
     else:
-        line, is_closed = corners("", Rect.of(scenery), painting.angle), True
+        line = corners("", Rect.of(scenery), painting.angle)
+        is_closed = True
     return Drawn(
         line,
         is_closed,
@@ -183,7 +185,8 @@ def _label(
 ) -> Label:
     """As the document has it, or else as the actions since then have left it."""
     read = cast(Step | Arrow | None, painting.item)
-    letters, box = painting.letters, painting.label_box
+    letters = painting.letters
+    box = painting.label_box
     # A new label takes its container's colour, unless that has no outline.
     ink = INK if item.stroke in ("", "transparent") else item.stroke
     if read and letters:
@@ -194,7 +197,8 @@ def _label(
         # The app turns a text around the centre of its box, which may be wider than its letters.
         [(x, y)] = turned([letters.rect.centre], box.centre, painting.label_angle)
         centre = x + middle[0] - anchor[0], y + middle[1] - anchor[1]
-        rect, uncut = _centred(centre, letters.rect.width, letters.rect.height), letters.uncut
+        rect = _centred(centre, letters.rect.width, letters.rect.height)
+        uncut = letters.uncut
     else:
         width, height = lettering.estimated_size(item.label, size, room)
         rect = _centred(
@@ -222,7 +226,8 @@ def _fits_alike(read: Step | Arrow, item: Step | Arrow) -> bool:
 def _hole(painting: Painting, middle: Point) -> Rect | None:
     if not (painting.letters and painting.label_box):
         return None
-    box, letters = painting.label_box, painting.letters.rect
+    box = painting.label_box
+    letters = painting.letters.rect
     is_blank = not cast(Arrow, painting.item).label.strip()
     margin = max(box.width - 2 * letters.width, box.height - letters.height)
     return _centred(middle, box.width, box.height) if is_blank or margin > _LABEL_MARGIN else None

@@ -13,7 +13,7 @@ from practonaut.base import limits
 from practonaut.kinds.diagram.board.colours import canonical
 from practonaut.kinds.diagram.board.graph import UNDRAWN, Looks
 from practonaut.kinds.diagram.board.items import Item, pixels
-from practonaut.services.checker.kinds.diagram.parsers import Reading
+from practonaut.services.checker.kinds.diagram.parsers.contract import Reading
 from practonaut.services.checker.kinds.diagram.parsers.excalidraw.elements import (
     ENDS,
     INK,
@@ -125,7 +125,7 @@ class _Drawing:
 
     def reading(self, entry: _EntryReader, settings: dict[str, Any]) -> Reading:
         reading = Reading()
-        # The app drops every other setting that could change the picture when it opens a file.
+        # The app drops every other setting that could change the rendering when it opens a file.
         canvas = canonical(str(settings.get("viewBackgroundColor") or "#ffffff").lower())
         if canvas not in _WHITES:
             reading.looks[UNDRAWN] = {"canvas": canvas}
@@ -140,7 +140,8 @@ class _Drawing:
             if element["type"] in EMBEDS:
                 # The app paints embeds after everything else.
                 layer += len(self._elements)
-            reading.items[id], reading.looks[id] = item, {**looks, LAYER: layer}
+            reading.items[id] = item
+            reading.looks[id] = {**looks, LAYER: layer}
         return reading
 
     def _relations(self, id: str, element: Element, texts: set[str | None]) -> _Relations:
@@ -181,7 +182,8 @@ def _entry(
 
 
 def _item(element: Element, label: str, frame: str, relations: _Relations) -> Item:
-    kind, shape = KIND_OF[element["type"]], element["type"]
+    kind = KIND_OF[element["type"]]
+    shape = element["type"]
     common: dict[str, Any] = {"id": element["id"], "locked": bool(element.get("locked"))}
     groups = element.get("groupIds") or ()
     stroke = "" if stroke_of(element) == INK or shape == "image" else stroke_of(element)
