@@ -24,6 +24,7 @@ from practonaut.report.format import Setup
 # A run mostly waits for its agent's model.
 _CPUS_A_RUN = 0.5
 _RETRIES = 5
+_LONGEST_CAUSE = 500
 
 
 @contextmanager
@@ -38,8 +39,9 @@ def on_cluster(plan: Plan, address: str) -> Iterator[Start]:
     except (ConnectionError, ValueError) as error:
         raise Unavailable(f"There is no Ray cluster at {address}: {error}") from error
     options = {"num_cpus": _CPUS_A_RUN, "max_retries": _RETRIES, "scheduling_strategy": "SPREAD"}
-    remote, report = ray.remote(**options)(_on_node), plan.report
-    terms = __version__, report.mode, report.isolation
+    remote = ray.remote(**options)(_on_node)
+    report = plan.report
+    expected = __version__, report.mode, report.isolation
 
     def start(planned: PlannedRun) -> Future[Outcome]:
         outcome: Future[Outcome] = Future()
@@ -47,12 +49,12 @@ def on_cluster(plan: Plan, address: str) -> Iterator[Start]:
         def deliver(done: Future[Any]) -> None:
             error = done.exception()
             outcome.set_result(
-                _unscored(planned, f"The cluster lost the run: {error}"[:500])
+                _unscored(planned, f"The cluster lost the run: {error}"[:_LONGEST_CAUSE])
                 if error
                 else done.result()
             )
 
-        reference = remote.remote(planned, plan.command, report.setup.model_dump_json(), terms)
+        reference = remote.remote(planned, plan.command, report.setup.model_dump_json(), expected)
         reference.future().add_done_callback(deliver)
         return outcome
 
@@ -67,14 +69,14 @@ def on_cluster(plan: Plan, address: str) -> Iterator[Start]:
         os.dup2(stdout, 1)
 
 
-def _on_node(planned: PlannedRun, command: str, setup: str, terms: tuple[str, ...]) -> Outcome:
+def _on_node(planned: PlannedRun, command: str, setup: str, expected: tuple[str, ...]) -> Outcome:
     try:
         owner, agent = _owner_and_agent(command, setup)
     except PractonautError as error:
         return _unscored(planned, f"A node cannot run the agent: {error}")
-    if terms != (here := (__version__, MODES[owner.mode], agent.isolation)):
+    if expected != (here := (__version__, MODES[owner.mode], agent.isolation)):
         return _unscored(
-            planned, f"A node runs on {', '.join(here)}, and the bench on {', '.join(terms)}."
+            planned, f"A node runs on {', '.join(here)}, and the bench on {', '.join(expected)}."
         )
     return execute_run(planned, Setup.model_validate_json(setup), agent, owner, threading.Event())
 

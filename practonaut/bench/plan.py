@@ -1,4 +1,4 @@
-"""Sets up a bench's folder, or takes up one that is there."""
+"""Sets up a bench's folder, or resumes one that is there."""
 
 import secrets
 from collections.abc import Mapping, Sequence
@@ -30,9 +30,11 @@ _MOST_RUNS = 1_000_000
 
 @dataclass
 class Plan:
+    """A bench under way: its folder, its agent, and the runs that are planned and made."""
+
     folder: BenchFolder
     report: Report
-    # As it was typed, secrets and all.
+    # `--agent` as it was typed, with any secrets in it.
     command: str
     agent: Agent
     runs: dict[tuple[str, int], Run]
@@ -55,7 +57,8 @@ class Plan:
         id = f"{datetime.now():%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
         folder = BenchFolder(out or owner.home.folder("bench") / id)
         folder.require_unused()
-        agent, found = agent_for(command, setup), _instances(tasks, setup, oracle)
+        agent = agent_for(command, setup)
+        found = _instances(tasks, setup, oracle)
         if max_cost is not None:
             agent.check_cost_cap()
         instances = [same[0] for same in found.values()]
@@ -98,14 +101,15 @@ class Plan:
         owner: Owner,
         max_cost: float | None = None,
     ) -> Self:
-        """Whatever is given must be as it was."""
+        """Raises `BadInput` if an option that is given differs from the stored one."""
         folder = BenchFolder.of(path)
         report = folder.report()
         folder.lock()
         if lost := [name for name in report.agent_files if not Path(name).exists()]:
             message = "Resume from the folder that the bench was started in."
             raise BadInput(f"The agent's command names {lost[0]}, which is not here. {message}")
-        setup, command = report.setup, command or report.setup.agent
+        setup = report.setup
+        command = command or report.setup.agent
         if "[hidden]" in command:
             raise BadInput("The report does not hold the agent's secrets. Give --agent again.")
         _require_same(setup, {**choices, "agent": without_secrets(command)})
@@ -128,7 +132,8 @@ class Plan:
         """One report never mixes the verdicts of two versions."""
         was, now = self.report.versions, environment["versions"]
         _require_same(self.report, {name: environment[name] for name in ("mode", "isolation")})
-        scored = sum(map(self.is_scored, planned_runs := self.planned_runs()))
+        planned_runs = self.planned_runs()
+        scored = sum(map(self.is_scored, planned_runs))
         if scored == 0:
             self.report = self.report.model_copy(update={"versions": now})
         elif scored < len(planned_runs) and was != now:
@@ -151,7 +156,7 @@ class Plan:
             for one, seed, repeat in planned
         ]
 
-    def keep(self, run: Run, files: Mapping[str, bytes]) -> None:
+    def store(self, run: Run, files: Mapping[str, bytes]) -> None:
         """A retry replaces an unscored run, but what that one cost is still spent."""
         if earlier := self.runs.get((run.instance, run.repeat)):
             sources = earlier.cost_source, run.cost_source

@@ -17,8 +17,10 @@ import psutil
 from practonaut.base.errors import Unavailable
 from practonaut.bench.agents import Interrupted
 
+# A variable by which each process of a run can be found.
 _MARK = "PRACTONAUT_RUN"
 _MOST_OUTPUT = 2**24
+_POLL_SECONDS = 0.05
 
 
 class Exit(NamedTuple):
@@ -39,7 +41,8 @@ def run_to_the_end(
     descriptors: Sequence[int] = (),
 ) -> Exit:
     """`text` is its standard input, and it inherits the `descriptors`."""
-    mark, deadline = secrets.token_hex(8), time.monotonic() + (seconds or math.inf)
+    mark = secrets.token_hex(8)
+    deadline = time.monotonic() + (seconds or math.inf)
     with TemporaryFile() as stdin, TemporaryFile() as stdout, TemporaryFile() as stderr:
         stdin.write(text.encode())
         stdin.seek(0)
@@ -62,22 +65,22 @@ def run_to_the_end(
                 if stop.is_set():
                     raise Interrupted
                 with suppress(psutil.TimeoutExpired):
-                    code = process.wait(0.05)
+                    code = process.wait(_POLL_SECONDS)
         finally:
             _kill_all(process, mark)
         return Exit(code, _tail(stdout), _tail(stderr), _written(stderr) >= _written(stdout))
 
 
 def _kill_all(process: psutil.Popen, mark: str) -> None:
-    """Its descendants, and those that left the family but still carry its mark."""
-    family: list[psutil.Process] = []
+    """Ends it, its descendants, and orphaned ones, which still have its mark in a variable."""
+    descendants: list[psutil.Process] = []
     with suppress(psutil.NoSuchProcess):
-        family = [process, *process.children(recursive=True)]
-    while doomed := family + [one for one in psutil.process_iter() if _carries(one, mark)]:
-        for one in doomed:
+        descendants = [process, *process.children(recursive=True)]
+    while alive := descendants + [one for one in psutil.process_iter() if _carries(one, mark)]:
+        for one in alive:
             with suppress(psutil.Error):
                 one.kill()
-        family = []
+        descendants = []
     process.wait()
 
 
@@ -92,6 +95,6 @@ def _written(file: IO[bytes]) -> int:
 
 
 def _tail(file: IO[bytes]) -> bytes:
-    cut = file.seek(max(0, file.seek(0, 2) - _MOST_OUTPUT))
+    cut = file.seek(max(0, file.seek(0, os.SEEK_END) - _MOST_OUTPUT))
     note = f"[the first {cut:,} bytes are left out]\n" if cut else ""
     return note.encode() + file.read()

@@ -1,4 +1,4 @@
-"""One run: a session, an agent's go at it, the verdict, and the files to keep."""
+"""One run: a session, an agent's attempt, the verdict, and the files to keep."""
 
 import os
 import re
@@ -25,12 +25,15 @@ from practonaut.report.terms import settings_for
 from practonaut.v1.host_pb2 import Record, SessionInfo
 from practonaut.worlds.instances import Instance
 
+# A run's entry in the report, and its files by name.
 Outcome = tuple[Run, dict[str, bytes]]
+
+_LONGEST_FOLDER_NAME = 60
 
 
 @dataclass(frozen=True)
 class PlannedRun:
-    """A run that is planned."""
+    """One repeat of one instance, which may not have been run yet."""
 
     instance: Instance
     seed: int
@@ -41,8 +44,9 @@ class PlannedRun:
         return self.instance.hash, self.repeat
 
     def as_run(self, result: AgentResult, files: dict[str, bytes], **fields: object) -> Run:
-        task, hash = self.instance.world.task, self.instance.hash
-        name = re.sub(r"[^\w-]+", "-", task)[:60]
+        task = self.instance.world.task
+        hash = self.instance.hash
+        name = re.sub(r"[^\w-]+", "-", task)[:_LONGEST_FOLDER_NAME]
         place = {"folder": f"runs/{name}-{hash[:8]}-{self.repeat}", "instance": hash, "task": task}
         how = {"status": result.status, "cause": result.cause.strip(), "usage": result.usage}
         plan = {"seed": self.seed, "repeat": self.repeat, "passed": None}
@@ -54,13 +58,16 @@ def execute_run(
     planned: PlannedRun, setup: Setup, agent: Agent, owner: Owner, stop: threading.Event
 ) -> Outcome:
     """Raises `Interrupted` once `stop` is set. Any failure of ours is an unscored run."""
-    world, result, started = planned.instance.world, AgentResult(), time.monotonic()
+    world = planned.instance.world
+    result = AgentResult()
+    started = time.monotonic()
     extension = kind_of(world.app).facts(world.app).extension
     settings = settings_for(setup, world)
     settings.seed = planned.seed
     try:
         owner.group.ensure("mcp")
-        session, gateway = owner.open(world, settings), owner.group.incarnation("mcp")
+        session = owner.open(world, settings)
+        gateway = owner.group.incarnation("mcp")
         with TemporaryDirectory(
             prefix="run-", dir=owner.home.runtime, ignore_cleanup_errors=True
         ) as name:
@@ -73,18 +80,24 @@ def execute_run(
                     owner, planned.instance, session, planned.repeat, Path(name), answer_file, stop
                 )
             )
-            notes = _hand_in(answer_file, session, planned, owner, result) if answer_file else []
-        # A gateway that has gone is known by its successor.
+            notes = (
+                _submit_file(answer_file, session, planned, owner, result) if answer_file else []
+            )
+        # This restarts a gateway that has died, which then shows as another incarnation.
         owner.group.ensure("mcp")
         owner.as_person(session.id).finish()
         record = owner.record(session.id)
     except PractonautError as error:
-        result.status, result.cause = "infra_error", str(error)
+        result.status = "infra_error"
+        result.cause = str(error)
         files = _output(result)
         return planned.as_run(result, files, cost_source=_settle_cost(result, calls=0)), files
-    _attribute_failure(record, result, setup, cut_off=gateway != owner.group.incarnation("mcp"))
+    _attribute_failure(
+        record, result, setup, gateway_restarted=gateway != owner.group.incarnation("mcp")
+    )
     scrub_record(record, session.agent_token)
-    info, calls = record.info, len(record.calls)
+    info = record.info
+    calls = len(record.calls)
     info.verdict.notes.extend(notes)
     files = record_files(record, extension) | _output(result)
     scored = result.status != "infra_error"
@@ -103,7 +116,7 @@ def execute_run(
     return run, files
 
 
-def _hand_in(
+def _submit_file(
     answer_file: Path, session: SessionInfo, planned: PlannedRun, owner: Owner, result: AgentResult
 ) -> list[str]:
     """Has the app load the agent's file. Gives notes on what the app does not show of it."""
@@ -127,7 +140,9 @@ def _hand_in(
     return []
 
 
-def _attribute_failure(record: Record, result: AgentResult, setup: Setup, *, cut_off: bool) -> None:
+def _attribute_failure(
+    record: Record, result: AgentResult, setup: Setup, *, gateway_restarted: bool
+) -> None:
     """A failure that is not the agent's must not count against it, nor undo a finished run."""
     is_over = _is_over(record)
     if result.status == "infra_error":
@@ -137,19 +152,24 @@ def _attribute_failure(record: Record, result: AgentResult, setup: Setup, *, cut
         result.cause = f"After its attempt was over: {result.cause}"
     outage = next((c for c in record.calls if c.code in (Outage.code, "internal")), None)
     if not record.info.agent and setup.interface != "file":
-        result.status, result.cause = (
-            "infra_error",
-            f"The agent never saw the tools. {result.cause}",
-        )
+        result.status = "infra_error"
+        result.cause = f"The agent never saw the tools. {result.cause}"
     elif outage and not record.info.verdict.passed:
-        result.status, result.cause = "infra_error", outage.message
-    elif cut_off and setup.interface != "file" and not (is_over or record.info.verdict.passed):
-        result.status, result.cause = "infra_error", "The MCP gateway restarted during the run."
+        result.status = "infra_error"
+        result.cause = outage.message
+    elif (
+        gateway_restarted
+        and setup.interface != "file"
+        and not (is_over or record.info.verdict.passed)
+    ):
+        result.status = "infra_error"
+        result.cause = "The MCP gateway restarted during the run."
 
 
 def _is_over(record: Record) -> bool:
     """Whether the agent had finished, or had no action left, so that its answer was final."""
-    info, budget = record.info, record.info.settings.budget
+    info = record.info
+    budget = record.info.settings.budget
     if budget.HasField("actions") and info.attempts >= budget.actions:
         return True
     return any(call.tool == "finish" and not call.code for call in record.calls)

@@ -1,4 +1,4 @@
-"""Works through a plan, several runs at a time."""
+"""Makes the runs of a plan, several at a time."""
 
 import math
 import os
@@ -21,6 +21,8 @@ Start = Callable[[PlannedRun], Future[Outcome]]
 
 _RUNS_AN_ENGINE = 8
 _SECONDS_BETWEEN_REPORTS = 5
+# Between reports, the bench waits at least so many times as long as writing one took.
+_PAUSE_FACTOR = 50
 
 
 @contextmanager
@@ -54,13 +56,14 @@ def run_plan(plan: Plan, start: Start, jobs: int, on_run: Callable[[Run], None])
                 if not isinstance(future.exception(), Interrupted):
                     run, files = future.result()
                     spent += run.usage.cost or 0
-                    plan.keep(run, files)
+                    plan.store(run, files)
                     on_run(run)
                 under_way.remove(future)
             if (now := time.monotonic()) > next_report:
                 plan.write_report()
                 # A large report takes a while, and must not crowd the runs out.
-                next_report = now + max(_SECONDS_BETWEEN_REPORTS, 50 * (time.monotonic() - now))
+                pause = _PAUSE_FACTOR * (time.monotonic() - now)
+                next_report = now + max(_SECONDS_BETWEEN_REPORTS, pause)
     finally:
         if under_way:
             # An interrupt may have come between a run's folder and its entry here.

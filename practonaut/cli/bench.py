@@ -24,7 +24,7 @@ _CAP_DOES_NOT_HOLD = (
     "--max-cost does not hold: the cost of a run is unknown. To {usage_file}, an agent can write "
     "its `cost`, or its tokens and a `model` that genai-prices knows."
 )
-_MOST = 2**31 - 1
+_INT32_MAX = 2**31 - 1
 
 
 @commands.command()
@@ -43,17 +43,19 @@ def bench(
         Literal["actions", "pixels", "file"] | None, Option(help="Default: actions.")
     ] = None,
     hide_conditions: Annotated[
-        bool, Option("--hide-conditions", help="Give the prompt alone.")
+        bool, Option("--hide-conditions", help="Give the agent the prompt, but not the conditions.")
     ] = False,
     max_actions: Annotated[
-        int | None, Option(min=1, max=_MOST, help="Default: the task's.")
+        int | None, Option(min=1, max=_INT32_MAX, help="Default: the task's.")
     ] = None,
-    max_checks: Annotated[int | None, Option(min=0, max=_MOST, help="Default: the task's.")] = None,
+    max_checks: Annotated[
+        int | None, Option(min=0, max=_INT32_MAX, help="Default: the task's.")
+    ] = None,
     timeout: Annotated[
-        int | None, Option(min=1, max=_MOST, help="Seconds a run. Default: the task's.")
+        int | None, Option(min=1, max=_INT32_MAX, help="Seconds for each run. Default: the task's.")
     ] = None,
     max_cost: Annotated[
-        float | None, Option(min=0, help="Start no run past so many dollars.")
+        float | None, Option(min=0, help="Start no more runs once this many dollars are spent.")
     ] = None,
     jobs: Annotated[int, Option(min=1, max=256, help="Runs at a time.")] = 4,
     model: Annotated[str | None, Option(help="A preset's model, or the one to price.")] = None,
@@ -61,11 +63,12 @@ def bench(
         list[Path] | None, Option(help="A file or folder that the sealed agent may read.")
     ] = None,
     keep_env: Annotated[
-        list[str] | None, Option(help="A variable that a preset would withhold.")
+        list[str] | None,
+        Option(help="An environment variable to pass to a preset, such as an API key."),
     ] = None,
     ray: Annotated[str | None, Option(help="The address of a Ray cluster to run on.")] = None,
     out: Annotated[Path | None, Option(help="Default: a new folder in the home.")] = None,
-    resume: Annotated[Path | None, Option(help="A bench to carry on with.")] = None,
+    resume: Annotated[Path | None, Option(help="The folder of a bench to continue.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Run an agent on tasks and score it. Exits with 3 if a run stays unscored."""
@@ -101,7 +104,7 @@ def bench(
             plan = Plan.new(agent, names, given, owner, oracle=oracle, out=out, max_cost=max_cost)
         else:
             raise BadInput(f"Give --agent: {_AGENT}")
-        _introduce(plan)
+        _warn_about_setup(plan)
         carry_on = f"Carry on with: practonaut bench --resume {shlex.quote(str(plan.folder.root))}"
         cap = "" if max_cost is None else f" --max-cost {max_cost:g}"
         try:
@@ -123,7 +126,7 @@ def bench(
         raise typer.Exit(3)
 
 
-def _introduce(plan: Any) -> None:
+def _warn_about_setup(plan: Any) -> None:
     report = plan.report
     note_model_only(report.mode)
     if report.withheld:

@@ -11,7 +11,9 @@ from practonaut.cli.output import note_model_only, say, say_json, warn
 
 commands = typer.Typer()
 
-Live = Annotated[Literal["actions", "pixels"], typer.Option(help="How the agent edits the board.")]
+LiveInterface = Annotated[
+    Literal["actions", "pixels"], typer.Option(help="How the agent works in the app.")
+]
 
 
 @commands.command()
@@ -26,7 +28,7 @@ def play(
 
 
 def play_example() -> None:
-    """The page opens an example in its own language."""
+    """Opens the example task. The page then shows it in the browser's language."""
     from practonaut.worlds.library import EXAMPLE
 
     _open_in_player(EXAMPLE, 0, None, place="example", in_browser=True)
@@ -60,9 +62,12 @@ def mcp(
     task: TaskOption,
     seed: Seed = 0,
     lang: Language = None,
-    interface: Live = "actions",
+    interface: LiveInterface = "actions",
     hide_conditions: Annotated[
-        bool, typer.Option("--hide-conditions", help="Give the prompt alone.")
+        bool,
+        typer.Option(
+            "--hide-conditions", help="Give the agent the prompt, but not the conditions."
+        ),
     ] = False,
     http: Annotated[
         bool, typer.Option("--http", help="Print a streamable HTTP address instead.")
@@ -79,7 +84,8 @@ def mcp(
     from practonaut.v1.host_pb2 import Interface, Settings
     from practonaut.worlds.instances import instance_of
 
-    world, owner = instance_of(task, seed, lang).world, Owner()
+    world = instance_of(task, seed, lang).world
+    owner = Owner()
     settings = Settings(
         interface=Interface.Value(interface.upper()), seed=seed, hide_conditions=hide_conditions
     )
@@ -115,7 +121,7 @@ def mcp(
 @commands.command()
 def check(
     task: Task,
-    file: Annotated[Path, typer.Argument(help="A drawing, as the app saved or exported it.")],
+    file: Annotated[Path, typer.Argument(help="A file, as the app saved or exported it.")],
     seed: Seed = 0,
     lang: Language = None,
     as_json: AsJson = False,
@@ -149,7 +155,7 @@ def check(
 def openenv(
     task: TaskOption,
     lang: Language = None,
-    interface: Live = "actions",
+    interface: LiveInterface = "actions",
     dense: Annotated[bool, typer.Option("--dense", help="Reward each change in progress.")] = False,
     port: Annotated[int, typer.Option(min=0, max=65535, help="Default: a free one.")] = 0,
 ) -> None:

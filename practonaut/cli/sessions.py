@@ -2,7 +2,7 @@
 
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -15,7 +15,7 @@ commands = typer.Typer(help="Stored sessions.", no_args_is_help=True)
 
 @commands.command("list")
 def list_sessions(
-    limit: Annotated[int, typer.Option(min=0, help="The newest so many. 0 is all.")] = 0,
+    limit: Annotated[int, typer.Option(min=0, help="List only this many. 0 lists all.")] = 0,
     as_json: AsJson = False,
 ) -> None:
     """List sessions, newest first."""
@@ -27,17 +27,22 @@ def list_sessions(
     if as_json:
         say_json(sessions)
         return
-    results = {True: "passed", False: "failed", None: "open"}
     rows = (
         (
             *(one[name] for name in ("id", "task", "purpose", "agent", "revision")),
-            results[one["passed"]]
-            + " (a person took part)" * (one["helped"] and bool(one["agent"])),
+            _result(one),
             f"{datetime.fromtimestamp(one['changed'] / 1000):%Y-%m-%d %H:%M}",
         )
         for one in sessions
     )
     say_table(("id", "task", "purpose", "agent", "entries", "result", "changed"), rows)
+
+
+def _result(session: dict[str, Any]) -> str:
+    result = {True: "passed", False: "failed", None: "open"}[session["passed"]]
+    if session["helped"] and session["agent"]:
+        return f"{result} (a person took part)"
+    return result
 
 
 @commands.command()
@@ -47,7 +52,7 @@ def export(
         Path | None, typer.Option(help="Default: a folder named as the session.")
     ] = None,
 ) -> None:
-    """Write a session's world, history and drawing to a folder."""
+    """Write a session's world, history and final file to a folder."""
     from practonaut.base.files import write_file
     from practonaut.client.owner import Owner
     from practonaut.kinds import kind_of
@@ -73,7 +78,7 @@ def export(
 def delete(
     sessions: Annotated[list[str] | None, typer.Argument()] = None,
     everything: Annotated[
-        bool, typer.Option("--all", help="Delete every session but drafts' takes.")
+        bool, typer.Option("--all", help="Delete every session that no draft needs.")
     ] = False,
 ) -> None:
     """Delete sessions for good. Bench folders keep their own copies."""

@@ -22,7 +22,10 @@ def list_tasks(lang: Language = None, as_json: AsJson = False) -> None:
     if as_json:
         say_json([one._asdict() for one in found])
     else:
-        rows = ((one.id, one.level, one.title + " (candidate)" * one.candidate) for one in found)
+        rows = (
+            (one.id, one.level, f"{one.title} (candidate)" if one.candidate else one.title)
+            for one in found
+        )
         say_table(("task", "level", "title"), rows)
 
 
@@ -78,7 +81,7 @@ def from_scenes(
         bool, typer.Option("--free-layout", help="Let everything move.")
     ] = False,
     backwards: Annotated[
-        bool, typer.Option("--backwards", help="START was made from GOAL.")
+        bool, typer.Option("--backwards", help="Accept a START that is newer than GOAL.")
     ] = False,
     force: Force = False,
     as_json: AsJson = False,
@@ -126,7 +129,7 @@ def gate(
     ],
     as_json: AsJson = False,
 ) -> None:
-    """Hold benches of a generated family against the gate. Exits with 1 unless each passes."""
+    """Test whether benches show a generated family to be sound. Exits with 1 if not."""
     from dataclasses import asdict
 
     from practonaut.client.owner import Owner
@@ -137,7 +140,9 @@ def gate(
         found = rulings([BenchFolder.of(path).report() for path in reports], owner)
     if as_json:
         say_json([asdict(ruling) | {"standing": ruling.standing} for ruling in found])
-    for ruling in () if as_json else found:
-        say(f"{ruling.task}: {ruling.standing}")
-        say(*(f"  {'met  ' if c.met else 'UNMET'}  {c.text}: {c.found}" for c in ruling.criteria))
+    else:
+        for ruling in found:
+            say(f"{ruling.task}: {ruling.standing}")
+            for one in ruling.criteria:
+                say(f"  {'met  ' if one.met else 'UNMET'}  {one.text}: {one.found}")
     raise typer.Exit(any(ruling.standing != "passed" for ruling in found))

@@ -43,7 +43,8 @@ class Sealed:
             (folder / name).mkdir()
         environment = self._seal.environment(os.environ | self._needs.environment | variables)
         with TemporaryFile() as status:
-            answers, descriptor = self._seal.view.answers_in_mounts(), status.fileno()
+            answers = self._seal.view.answers_in_mounts()
+            descriptor = status.fileno()
             command = [
                 *self._seal.command(folder, answers, login or {}, descriptor),
                 *self._command,

@@ -122,7 +122,8 @@ def test_a_folder_takes_one_bench_at_a_time(home, tmp_path):
 
 
 def test_unscored_tries_count_against_max_cost_whatever_else_their_usage_holds(tmp_path):
-    agent, cap = template("costly", "{usage_file}"), ("--max-cost", 3)
+    agent = template("costly", "{usage_file}")
+    cap = ("--max-cost", 3)
     assert "--max-cost 3" in run("bench", *agent, *TASK, *cap, "--out", tmp_path, code=3).stderr
     for _ in range(2):
         report = run_json("bench", "--resume", tmp_path, *cap, code=3)
@@ -237,7 +238,8 @@ def test_a_sealed_agent_finds_no_oracle_token_or_other_run(isolation, home, tmp_
 def test_markup_stays_text_and_secrets_stay_out_of_everything(tmp_path, monkeypatch, page):
     markup = "</text></svg></pre><script>document.title='owned'</script><img src=x>[bold]]]>&"
     monkeypatch.setenv("MY_API_KEY", "key-from-the-environment")
-    out, agent = tmp_path / "bench", template("loud", markup, "--api-key", "key-on-the-line")
+    out = tmp_path / "bench"
+    agent = template("loud", markup, "--api-key", "key-on-the-line")
     shown = run("bench", *agent, *TASK, "--out", out).stdout
     assert markup in shown
     assert "\x1b" not in shown

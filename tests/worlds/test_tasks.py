@@ -51,7 +51,8 @@ def test_a_task_has_six_instances_and_its_prompt_names_what_its_goal_does(task):
 )
 def test_an_exported_instance_is_the_same_instance(task, tmp_path):
     run("tasks", "export", task, "--seed", 2, "--lang", "de", "--out", tmp_path)
-    exported, original = instance_of(str(tmp_path / "world")), instance_of(task, 2, "de")
+    exported = instance_of(str(tmp_path / "world"))
+    original = instance_of(task, 2, "de")
     assert (exported.world, exported.oracle) == (original.world, original.oracle)
     assert "--force" in run("tasks", "export", task, "--out", tmp_path, code=2).stderr
 

@@ -18,11 +18,13 @@ class Interrupted(Exception):
 
 @dataclass(frozen=True)
 class RunContext:
+    """All that an agent is given for one run."""
+
     owner: Owner
     instance: Instance
     session: SessionInfo
     repeat: int
-    # The run's own. The agent works in `folder / "work"`.
+    # A temporary folder for this run. The agent works in `folder / "work"`.
     folder: Path
     # On the file interface: the file to edit.
     answer_file: Path | None
@@ -31,6 +33,8 @@ class RunContext:
 
 @dataclass
 class AgentResult:
+    """How the agent's part of a run ended, and what it used. The verdict comes later."""
+
     status: Status = "completed"
     cause: str = ""
     usage: Usage = field(default_factory=Usage)
@@ -40,18 +44,21 @@ class AgentResult:
     wrote_errors_last: bool = False
     # It may have seen an answer, so not even a finished attempt is scored.
     is_void: bool = False
-    # To price, if the usage has no cost.
+    # Used to work out a cost, if the usage has none.
     tokens: list[Tokens] = field(default_factory=list)
 
 
 class Agent(Protocol):
+    """What a bench scores. One object serves all its runs, several at a time."""
+
     isolation: Isolation
-    # The variables that it does not get.
+    # The environment variables that it does not get.
     withheld: list[str]
-    # Of what it runs, where that is known.
+    # The versions of the programs that it runs, where they are known.
     versions: dict[str, str]
 
-    def run(self, context: RunContext) -> AgentResult: ...
+    def run(self, context: RunContext) -> AgentResult:
+        """Works on the task until it is done, fails or runs out of time."""
 
     def check_cost_cap(self) -> None:
         """Raises `BadInput` if it is clear beforehand that `--max-cost` could not hold."""

@@ -59,7 +59,8 @@ class McpClient:
 
 
 def _oracle(context: RunContext, connect: Callable[[], McpClient]) -> None:
-    instance, owner = context.instance, context.owner
+    instance = context.instance
+    owner = context.owner
     reference = instance.required_oracle().reference
     if context.answer_file:
         with scratch_session(owner, instance.world, reference) as client:
@@ -78,7 +79,8 @@ def _oracle(context: RunContext, connect: Callable[[], McpClient]) -> None:
 
 
 def _random(context: RunContext, connect: Callable[[], McpClient]) -> None:
-    world, owner = context.instance.world, context.owner
+    world = context.instance.world
+    owner = context.owner
     kind = kind_of(world.app)
     rng = random.Random(f"{context.instance.hash} {context.repeat}")
     if context.answer_file:

@@ -64,12 +64,14 @@ class Command:
         """Only its runs can show whether it tells its cost."""
 
     def run(self, context: RunContext) -> AgentResult:
-        folder, values = context.folder, _values(context)
+        folder = context.folder
+        values = _values(context)
         (folder / "home").mkdir()
         if self._needs.node_modules:
             # npx looks for the project's packages above the working folder.
             (folder / "node_modules").symlink_to(self._needs.node_modules)
-        command, text = self.arguments(values, folder), self.standard_input(values["prompt"])
+        command = self.arguments(values, folder)
+        text = self.standard_input(values["prompt"])
         if self._seal:
             return self._run_sealed(self._seal, command, text, context)
         result = self._run(command, text, context)
@@ -81,12 +83,12 @@ class Command:
     ) -> AgentResult:
         covered = seal.view.answers_in_mounts()
         with TemporaryFile() as status:
-            walls = seal.command(context.folder, covered, self.login(), status.fileno())
-            result = self._run([*walls, *command], text, context, [status.fileno()])
+            prefix = seal.command(context.folder, covered, self.login(), status.fileno())
+            result = self._run([*prefix, *command], text, context, [status.fileno()])
             status.seek(0)
             if result.status != "timeout" and not has_started(status.read()):
                 result.status = "infra_error"
-                result.cause = f"The seal failed to start. {_last_words(result.stderr)}"
+                result.cause = f"The seal failed to start. {_error_line(result.stderr)}"
                 return result
         errors = result.stderr[-_LAST_ERRORS:].decode(errors="replace")
         missed = missed_path(errors, self._needs, seal.view)
@@ -97,7 +99,8 @@ class Command:
         if missed or has_failed:
             result.cause += f" {hint_for(errors, missed)}"
         if seen := seal.view.answers_in_mounts() - covered:
-            result.status, result.is_void = "infra_error", True
+            result.status = "infra_error"
+            result.is_void = True
             result.cause = f"{min(seen)} came into the agent's sight, and could hold an answer."
         return result
 
@@ -106,7 +109,8 @@ class Command:
     ) -> AgentResult:
         budget = context.session.settings.budget
         seconds = budget.seconds if budget.HasField("seconds") else None
-        work, environment = context.folder / "work", self.environment(context)
+        work = context.folder / "work"
+        environment = self.environment(context)
         code, stdout, stderr, wrote_errors_last = run_to_the_end(
             command, work, environment, text, seconds, context.stop, descriptors
         )
@@ -118,14 +122,14 @@ class Command:
             result.cause = f"The agent was stopped after {seconds} s."
         elif code == PROVIDER_FAILED:
             result.status = "infra_error"
-            result.cause = f"The agent's provider failed. {_last_words(result.stderr)}"
+            result.cause = f"The agent's provider failed. {_error_line(result.stderr)}"
         elif code:
             result.status = "agent_failed"
-            result.cause = f"The agent exited with {code}. {_last_words(result.stderr)}"
+            result.cause = f"The agent exited with {code}. {_error_line(result.stderr)}"
         return result
 
 
-def _last_words(stderr: bytes) -> str:
+def _error_line(stderr: bytes) -> str:
     """The line that says what went wrong. Python draws a frame round a group of exceptions."""
     text = stderr[-_LAST_ERRORS:].decode(errors="replace")
     lines = [line.strip(" |") for line in text.splitlines() if any(map(str.isalpha, line))]
@@ -144,7 +148,8 @@ def _without_proxy() -> dict[str, str]:
 
 
 def _values(context: RunContext) -> dict[str, str]:
-    folder, board = context.folder, str(context.answer_file or "")
+    folder = context.folder
+    board = str(context.answer_file or "")
     url = mcp_url(context.owner.home, context.session.agent_token)
     servers = {"mcpServers": {"practonaut": {"type": "http", "url": url}}}
     (folder / "mcp.json").write_text(json.dumps(servers))

@@ -46,6 +46,8 @@ class _Cost(_FaultyUsageFile):
 
 
 class Template(Command):
+    """Runs the command of `--agent`, with the placeholders filled in for each run."""
+
     def __init__(self, template: str, setup: Setup) -> None:
         try:
             program, *rest = shlex.split(template)
@@ -58,7 +60,7 @@ class Template(Command):
             raise BadInput(
                 f'There is no agent or program "{program}".{did_you_mean(program, known)}'
             )
-        self._words = [str(Path(found).absolute()), *_anchored([program, *rest])]
+        self._words = [str(Path(found).absolute()), *_with_absolute_paths([program, *rest])]
         named = set(_PLACEHOLDER.findall(template))
         needed = {"board", "prompt"} if setup.interface == "file" else {"mcp_config", "mcp_url"}
         if not named & needed:
@@ -78,28 +80,30 @@ class Template(Command):
         if not isfile(file) or file.is_symlink():
             return
         try:
-            told = load(file, _UsageFile, most_bytes=_LARGEST_USAGE_FILE)
+            reported = load(file, _UsageFile, most_bytes=_LARGEST_USAGE_FILE)
         except BadInput as error:
             fault = str(error).replace(str(file), "{usage_file}")
             result.cause = f"{result.cause} Not all its usage was counted: {fault}".strip()
-            told = _salvaged(file)
-        result.usage = Usage(**told.model_dump(exclude={"model"}))
-        if told.input_tokens is not None and told.output_tokens is not None:
-            model = told.model or self._model
+            reported = _salvaged(file)
+        result.usage = Usage(**reported.model_dump(exclude={"model"}))
+        if reported.input_tokens is not None and reported.output_tokens is not None:
+            model = reported.model or self._model
             result.tokens = [
-                Tokens(model, told.input_tokens, told.output_tokens, requests=told.turns)
+                Tokens(
+                    model, reported.input_tokens, reported.output_tokens, requests=reported.turns
+                )
             ]
 
 
 def files_named_in(command: str) -> list[str]:
     """The arguments that name a file only from the current folder."""
     words = shlex.split(command)
-    pairs = zip(words[1:], _anchored(words), strict=True)
+    pairs = zip(words[1:], _with_absolute_paths(words), strict=True)
     named = [word for word, anchored in pairs if word != anchored]
     return [*named, str(module)] if (module := local_module(words)) else named
 
 
-def _anchored(command: list[str]) -> list[str]:
+def _with_absolute_paths(command: list[str]) -> list[str]:
     """Its arguments. The agent starts in an empty folder, where a relative path names nothing."""
     return [
         str(Path(word).absolute()) if _is_path(word, before) else word
@@ -115,8 +119,8 @@ def _is_path(word: str, before: str) -> bool:
 
 def _salvaged(file: Path) -> _UsageFile:
     with suppress(BadInput):
-        told = load(file, _FaultyUsageFile, most_bytes=_LARGEST_USAGE_FILE)
-        return told.model_copy(update={"turns": None})
+        reported = load(file, _FaultyUsageFile, most_bytes=_LARGEST_USAGE_FILE)
+        return reported.model_copy(update={"turns": None})
     with suppress(BadInput):
         return _UsageFile(cost=load(file, _Cost, most_bytes=_LARGEST_USAGE_FILE).cost)
     return _UsageFile()

@@ -14,7 +14,7 @@ from practonaut.bench.seal.view import View
 from practonaut.runtime.home import RUNTIME_ROOT, Home
 
 # Without its capabilities, even root cannot change a mount.
-_WALLS = (
+_ISOLATION = (
     *("--unshare-pid", "--unshare-ipc", "--proc", "/proc", "--dev", "/dev"),
     *("--cap-drop", "ALL", "--die-with-parent", "--new-session"),
 )
@@ -31,7 +31,7 @@ _WRITABLE_PLACES = frozenset(
 def can_seal() -> bool:
     if not shutil.which("bwrap"):
         return False
-    trial = ["bwrap", "--ro-bind", "/", "/", *_WALLS, "true"]
+    trial = ["bwrap", "--ro-bind", "/", "/", *_ISOLATION, "true"]
     return subprocess.run(trial, capture_output=True, check=False).returncode == 0
 
 
@@ -50,7 +50,7 @@ def shareable(path: Path, home: Home) -> Path:
 
 
 class Seal:
-    """Made once for a bench. Each run then only mounts what is ready."""
+    """The sandbox of an agent. It is prepared once for a bench, so each run only mounts it."""
 
     def __init__(self, needs: Needs, shared: Sequence[str], home: Home) -> None:
         self.view = View(needs, [shareable(Path(path), home) for path in shared], home)
@@ -80,7 +80,7 @@ class Seal:
         # A folder is mounted before what is in it.
         steps.sort(key=lambda step: len(Path(step[-1]).parts))
         return [
-            *(shutil.which("bwrap") or "bwrap", *_WALLS, "--json-status-fd", str(status)),
+            *(shutil.which("bwrap") or "bwrap", *_ISOLATION, "--json-status-fd", str(status)),
             *(str(word) for step in steps for word in step),
             *("--remount-ro", "/", "--chdir", str(folder / "work"), "--"),
         ]

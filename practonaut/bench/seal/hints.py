@@ -35,7 +35,7 @@ def hint_for(errors: str, missed: Path | None) -> str:
     if missed and is_answer(missed):
         return (
             f"The seal hides {missed}, which could hold an answer. "
-            "--share FILE shows a drawing that is none."
+            "If it holds none, add --share FILE to show it."
         )
     if missed:
         return f"The seal does not show {missed}. If the agent needs it, add --share {missed}."

@@ -18,6 +18,8 @@ _MOST_WORK = 5_000
 
 @dataclass
 class Listing:
+    """A folder's content, sorted into what is shown and what is hidden."""
+
     path: Path
     changed: int = 0
     # Each file's name and size.

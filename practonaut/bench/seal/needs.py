@@ -52,6 +52,8 @@ def is_too_wide(folder: Path) -> bool:
 
 
 class Needs:
+    """The files, folders and variables that a command needs in order to run in the sandbox."""
+
     def __init__(self, command: Sequence[str], also: Sequence[str] = ()) -> None:
         """`also` are programs that the command may start without naming them."""
         # The user's files and folders, which may hold answers.

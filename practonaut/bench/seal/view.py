@@ -41,6 +41,8 @@ _INSTALLS = (
 
 
 class View:
+    """The sandbox's file system: installed software as it is, and a copy of the user's files."""
+
     def __init__(self, needs: Needs, shared: Collection[Path], home: Home) -> None:
         """A file that is `shared` by its own name is shown even if it looks like an answer."""
         self._home = home
@@ -90,7 +92,7 @@ class View:
                 yield "--symlink", target, path
 
     def answers_in_mounts(self) -> set[Path]:
-        """Those that are now in the folders that could not be copied, and need a cover."""
+        """Those that are now in the folders that could not be copied, and must be mounted over."""
         mounts = tuple(f"{path}/" for path in self._whole)
         ours = (*self._home.known(), self._home.root)
         found = {path for path in ours if str(path).startswith(mounts) and self._is_whole(path)}

@@ -12,7 +12,7 @@ from practonaut.report.format import Usage
 
 # The part of .claude.json that belongs to a login. The rest is the user's projects and servers.
 _ACCOUNT = ("oauthAccount", "primaryApiKey", "userID", "hasCompletedOnboarding")
-_MODELS_ENDINGS = frozenset(
+_MODEL_FAILURES = frozenset(
     {
         *("prompt_too_long", "blocking_limit", "rapid_refill_breaker", "max_turns"),
         *("malformed_tool_use_exhausted", "max_output_tokens", "refusal"),
@@ -49,7 +49,7 @@ class ClaudeCode(Preset):
     def check_cost_cap(self) -> None:
         """It reports its cost, whatever the model."""
 
-    def count(self, events: list[Event], result: AgentResult, home: Path) -> None:
+    def read_usage(self, events: list[Event], result: AgentResult, home: Path) -> None:
         # The pieces of each message serve only to count, and would drown the rest.
         lines = result.stdout.splitlines(keepends=True)
         result.stdout = b"".join(line for line in lines if not line.startswith(_STREAM_EVENT))
@@ -70,7 +70,7 @@ class ClaudeCode(Preset):
         if summary.get("is_error"):
             reasons = {summary.get("terminal_reason"), summary.get("stop_reason")}
             reasons.add(last(events, "assistant").get("error"))
-            return Failure(str(summary.get("result")), by_model=bool(reasons & _MODELS_ENDINGS))
+            return Failure(str(summary.get("result")), by_model=bool(reasons & _MODEL_FAILURES))
         if events and events[-1].get("subtype") == "api_retry":
             return Failure(str(events[-1].get("error")))
         return None

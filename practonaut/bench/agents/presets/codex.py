@@ -17,7 +17,7 @@ _TOOLS = (
     *("plugins", "shell_tool", "sleep_tool", "tool_suggest", "unified_exec", "view_image"),
 )
 # Its events have no code for a failure, only these words.
-_MODELS_ENDINGS = re.compile(
+_MODEL_FAILURES = re.compile(
     r"ran out of room in the model's context window|context_length_exceeded"
     r"|Incomplete response returned, reason: (max_output_tokens|content_filter)"
 )
@@ -68,7 +68,7 @@ class Codex(Preset):
         token = {"PRACTONAUT_TOKEN": context.session.agent_token}
         return super().environment(context) | self.moved_home(context.folder / "home") | token
 
-    def count(self, events: list[Event], result: AgentResult, home: Path) -> None:
+    def read_usage(self, events: list[Event], result: AgentResult, home: Path) -> None:
         """From its log, since it prints its usage only when all went well."""
         log = events_of(home.glob(".codex/sessions/**/*.jsonl"))
         records = [line["payload"] for line in log if line.get("type") == "token_usage_record"]
@@ -84,7 +84,7 @@ class Codex(Preset):
             message = str(events[-1].get("message"))
         else:
             return None
-        return Failure(message, by_model=bool(_MODELS_ENDINGS.search(message)))
+        return Failure(message, by_model=bool(_MODEL_FAILURES.search(message)))
 
 
 def _tokens(model: str | None, usage: Event, requests: int | None) -> Tokens:

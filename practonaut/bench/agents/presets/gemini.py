@@ -11,7 +11,7 @@ from practonaut.bench.agents.presets.preset import Event, Failure, Preset, event
 from practonaut.bench.cost import Tokens, usage_of
 
 # Its events have no code for a failure, only these words.
-_MODELS_ENDINGS = re.compile(
+_MODEL_FAILURES = re.compile(
     r"input token count .* exceeds|[Cc]ontext window will overflow|exceeded the token limit"
     r"|malformed (function|tool) call|unexpected tool call|reasoning thoughts but no final"
     r"|returned an empty response|model response was blocked|Loop detected|session turns"
@@ -46,7 +46,7 @@ class Gemini(Preset):
         trust = {"GEMINI_CLI_TRUST_WORKSPACE": "true"}
         return super().environment(context) | self.moved_home(context.folder / "home") | trust
 
-    def count(self, events: list[Event], result: AgentResult, home: Path) -> None:
+    def read_usage(self, events: list[Event], result: AgentResult, home: Path) -> None:
         """Its thoughts are paid for as output, and show only in the total."""
         models = last(events, "result").get("stats", {}).get("models", {})
         result.tokens = [
@@ -60,7 +60,7 @@ class Gemini(Preset):
         summary = last(events, "result")
         if summary.get("status") == "error":
             message = str((summary.get("error") or last(events, "error")).get("message"))
-            return Failure(message, by_model=bool(_MODELS_ENDINGS.search(message)))
+            return Failure(message, by_model=bool(_MODEL_FAILURES.search(message)))
         # It tells of a backoff on stderr alone.
         if result.status == "timeout" and result.wrote_errors_last:
             backoffs = _BACKOFF.findall(result.stderr.decode(errors="replace"))

@@ -31,12 +31,16 @@ _LONGEST_VERSION = 80
 
 @dataclass(frozen=True)
 class Failure:
+    """Why a CLI gave up."""
+
     message: str
     # Such as an overflowing context or a malformed call. Any other failure is not scored.
     by_model: bool = False
 
 
 class Preset(Command):
+    """An agent CLI that Practonaut knows how to start, and whose output it can read."""
+
     program: str
     # The variable that moves its settings, and the place in a home that the variable stands for.
     home_variable: str
@@ -63,7 +67,7 @@ class Preset(Command):
         """Why the CLI gave up, or was still waiting for its provider when its time ran out."""
         raise NotImplementedError
 
-    def count(self, events: list[Event], result: AgentResult, home: Path) -> None:
+    def read_usage(self, events: list[Event], result: AgentResult, home: Path) -> None:
         """Fills in the usage and the tokens, also of a run that was cut short."""
         raise NotImplementedError
 
@@ -110,7 +114,7 @@ class Preset(Command):
 
     def refine(self, result: AgentResult, folder: Path) -> None:
         events = events_in(result.stdout)
-        self.count(events, result, folder / "home")
+        self.read_usage(events, result, folder / "home")
         failure = self.failure(events, result)
         if failure is None and result.status in ("agent_failed", "infra_error"):
             # The CLI names every failure that its model can cause, so this one is not the model's.

@@ -14,13 +14,17 @@ from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.v1.board_pb2 import Step
 from practonaut.v1.traits_pb2 import Traits
 
+# Distances in pixels.
 _AT_A_STEP = 20
 _BESIDE_AN_ARROW = 30
 
 
 @dataclass
 class Changes:
-    """A role is an id of the start drawing, or "@" and the id of something new in the goal's."""
+    """What differs between the start drawing and the goal drawing.
+
+    A role is an id of the start drawing, or "@" and the id of something new in the goal's.
+    """
 
     before: Graph
     after: Graph
@@ -96,7 +100,8 @@ def _parted_texts(start: Items, goal: Items, traits: Traits, by_id: bool) -> set
     bound_to = {end for edge in bare.edges.values() for end in edge.ends}
     parted = set()
     for text in (step for step in bare.steps if step.shape == "text"):
-        now, shape = became.get(text.id), became.get(named_before.get(text.id, ""))
+        now = became.get(text.id)
+        shape = became.get(named_before.get(text.id, ""))
         if now is None:
             parted |= {text.label} if shape and text.id in bound_to else set()
         elif named_after.get(now.id) != (shape and shape.id):
@@ -136,7 +141,10 @@ def _same_by_id(before: Graph, after: Graph) -> Iterator[str]:
 
 
 def _can_become(old: Node, new: Node, traits: Traits) -> bool:
-    """Else it is replaced. If no action makes the new shape, that would only ask to delete it."""
+    """Whether the new node counts as the old one changed, and not as its replacement.
+
+    A shape that no action makes always does, or the task would only ask to delete the old one.
+    """
     family = {shape.name: shape.family for shape in traits.shapes}
     if new.kind == "step" and new.shape not in (*family, "image"):
         return True
@@ -200,7 +208,8 @@ def _take(
 
 def _attach(changes: Changes) -> None:
     """A start arrow that has come loose is not a new one, wherever it ends."""
-    staying, olds = {role: role for role in changes.became}, changes.before.edges.values()
+    staying = {role: role for role in changes.became}
+    olds = changes.before.edges.values()
     # The ends that had no step, or have none any more.
     tips = {point for edge in olds for end, point in edge.tips if end not in staying}
     remnants = {(_in_roles(edge, staying).ends, edge.label) for edge in changes.erased}

@@ -1,5 +1,6 @@
 """From two drawings to a task: a draft that the author's own drawing meets, and then its oracle."""
 
+from bisect import bisect_left
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,6 +11,7 @@ from practonaut.base.errors import BadInput, Refusal
 from practonaut.base.files import write_file
 from practonaut.client.owner import Owner
 from practonaut.kinds.diagram.apps import app_named, items_of
+from practonaut.kinds.diagram.authoring.before_after import before_after_svg
 from practonaut.kinds.diagram.authoring.changes import changes_between
 from practonaut.kinds.diagram.authoring.near_misses import near_misses_for
 from practonaut.kinds.diagram.authoring.notes import on_attached, on_nesting, words_for
@@ -18,7 +20,6 @@ from practonaut.kinds.diagram.authoring.propose import arrows, groups, layout, p
 from practonaut.kinds.diagram.authoring.tolerance import Tolerance
 from practonaut.kinds.diagram.board.graph import graph_of, moved
 from practonaut.kinds.diagram.board.items import after, board_of
-from practonaut.kinds.diagram.board.schematic import side_by_side
 from practonaut.kinds.diagram.goals import describe
 from practonaut.kinds.diagram.goals.catalogue import catalogue_for
 from practonaut.kinds.diagram.goals.optional import with_dependents
@@ -26,14 +27,23 @@ from practonaut.kinds.diagram.goals.resolving import ResolvedGoal
 from practonaut.kinds.diagram.traits import traits_of
 from practonaut.v1.goal_pb2 import Condition, Exists, Goal, Guard
 from practonaut.v1.verdict_pb2 import Verdict
-from practonaut.v1.world_pb2 import Budget, World
+from practonaut.v1.world_pb2 import World
 from practonaut.validation.scratch import scratch_session, unmet
 from practonaut.worlds.formats import Move, Oracle
 from practonaut.worlds.instances import Instance, publish
 
+# How often the guard is widened before a goal or a reference is given up.
 _ROUNDS = 3
 _MOST_NOTES = 40
 _MOST_DIFFERENCES = 5
+_MOST_REASONS = 3
+# The longest reference of a task of level 1, and of level 2. A longer one makes level 3.
+_LEVEL_LIMITS = (1, 4)
+# A task's budget: at least so much, and so much for each action of its reference.
+_LEAST_ACTIONS = 50
+_LEAST_SECONDS = 300
+_ACTIONS_AN_ACTION = 5
+_SECONDS_AN_ACTION = 20
 
 
 class NoTask(BadInput):
@@ -46,11 +56,15 @@ class Swapped(NoTask):
 
 @dataclass(frozen=True)
 class Options:
+    """What the author chooses for a new task."""
+
     name: str
     title: str
     prompt: str = ""
     language: str = "en"
+    # Ask for the new order and alignment.
     layout: bool = False
+    # Let everything move.
     free_layout: bool = False
     # The start was made from the goal, so it is the newer file.
     backwards: bool = False
@@ -58,6 +72,8 @@ class Options:
 
 @dataclass
 class Draft:
+    """A task in the making: two drawings, and the goal that is proposed from them."""
+
     app: str
     start: bytes
     # With the arrows bound that were read as attached.
@@ -70,7 +86,7 @@ class Draft:
     optional: set[str] = field(default_factory=set)
 
     def make_optional(self, ids: Collection[str]) -> None:
-        """So is then whatever names a step that is no longer asked for."""
+        """Also makes optional each condition that names a step which is no longer asked for."""
         self.optional = with_dependents(self.resolved, ids)
 
     @property
@@ -79,8 +95,9 @@ class Draft:
 
     @property
     def world(self) -> World:
-        proposal, options = self.proposal, self.options
-        guard = self.tolerance.guard(proposal.resolved)
+        proposal = self.proposal
+        options = self.options
+        guard = self.tolerance.guard(proposal.nameable)
         guard.optional.extend(one for one in proposal.conditions if one.id in self.optional)
         asked = [one for one in proposal.conditions if one.id not in self.optional]
         goal = Goal(conditions=asked, guard=guard if guard.ListFields() else None)
@@ -108,60 +125,37 @@ def draft_from(app: str, start: bytes, goal: bytes, options: Options, owner: Own
 
 def finished(draft: Draft, owner: Owner) -> Instance:
     """Raises `BadInput` unless the start fails, a reference passes and its near misses fail."""
-    reference, world = reference_for(draft, owner), draft.world
+    reference = reference_for(draft, owner)
+    world = draft.world
     say = catalogue_for(world.language)
     sentences = describe(world.goal, board_of(draft.proposal.start.values()), world.language)
     lines = [say("phrase.prompt"), *(f"- {one.text}" for one in sentences)]
     world.prompt = draft.options.prompt or "\n".join(lines)
-    world.level = 1 + (len(reference) > 1) + (len(reference) > 4)
-    world.budget.CopyFrom(
-        Budget(actions=max(50, 5 * len(reference)), seconds=max(300, 20 * len(reference)))
-    )
+    world.level = 1 + bisect_left(_LEVEL_LIMITS, len(reference))
+    world.budget.actions = max(_LEAST_ACTIONS, _ACTIONS_AN_ACTION * len(reference))
+    world.budget.seconds = max(_LEAST_SECONDS, _SECONDS_AN_ACTION * len(reference))
     return Instance(
         world, Oracle(reference=reference, near_misses=near_misses_for(world, reference, owner))
     )
 
 
-def picture_of(draft: Draft) -> str:
-    """The two boards as an SVG, with what comes and goes marked."""
-    proposal, changes = draft.proposal, draft.proposal.changes
-    altered = [
-        (old, new)
-        for old, new in changes.pairs
-        if (old.label, old.shape, old.fill, old.stroke)
-        != (new.label, new.shape, new.fill, new.stroke)
-    ]
-    going: list[Any] = [
-        *changes.removed,
-        *changes.erased,
-        *(old for old, _ in (*altered, *changes.altered, *changes.reworked)),
-    ]
-    coming: list[Any] = [
-        *changes.added,
-        *changes.drawn,
-        *changes.captions.values(),
-        *(new for _, new in (*altered, *changes.altered, *changes.reworked)),
-    ]
-    sides = (proposal.start, going), (proposal.goal, coming)
-    return side_by_side(
-        *((board_of(items.values()), {one.id for one in marked}) for items, marked in sides)
-    ).svg()
-
-
 def write_task(instance: Instance, draft: Draft, folder: Path, *, force: bool = False) -> None:
     publish(instance, folder, force=force, named=False)
-    write_file(folder / "before-after.svg", picture_of(draft))
+    write_file(folder / "before-after.svg", before_after_svg(draft.proposal))
 
 
 def _draft(
     app: str, start: bytes, goal: bytes, options: Options, owner: Owner, *, by_id: bool
 ) -> Draft:
-    reader, before, now = app_named(app), items_of(app, start), items_of(app, goal)
+    reader = app_named(app)
+    before = items_of(app, start)
+    now = items_of(app, goal)
     changes = changes_between(before, now, traits_of(app), by_id=by_id)
     say = catalogue_for(options.language)
     proposal = Proposal(changes, before, now, traits_of(app), say)
-    for subject in steps, arrows, groups:
-        subject.propose(proposal)
+    steps.propose(proposal)
+    arrows.propose(proposal)
+    groups.propose(proposal)
     places.propose(proposal, options.prompt)
     if options.layout or not _asks_for_change(proposal):
         layout.propose(proposal)
@@ -189,8 +183,7 @@ def _draft(
             if ends and not owner.check_file(draft.world, goal).passed:
                 notes.insert(0, say("note.own_file_fails"))
             notes = list(dict.fromkeys([*notes, *verdict.notes]))
-            more = len(notes) - _MOST_NOTES
-            draft.notes = notes[:_MOST_NOTES] + [say("note.more", count=more)] * (more > 0)
+            draft.notes = _shortened(notes, _MOST_NOTES, say, "note.more")
             return draft
         notes += _left_out(tolerance.accept(verdict, changes.after, role_of), say)
     raise NoTask(say("note.no_goal", reasons=_reasons(verdict)))
@@ -198,7 +191,9 @@ def _draft(
 
 def _why_no_task(draft: Draft, goal: bytes, role_of: dict[str, str], owner: Owner) -> str:
     """Only the checker sees fonts and settings, so its guard is asked what differs."""
-    reader, say, changes = app_named(draft.app), draft.proposal.say, draft.proposal.changes
+    reader = app_named(draft.app)
+    say = draft.proposal.say
+    changes = draft.proposal.changes
     if reader.split(draft.start) == reader.split(goal):
         return say("note.same")
     # Every goal must ask for something.
@@ -215,9 +210,15 @@ def _why_no_task(draft: Draft, goal: bytes, role_of: dict[str, str], owner: Owne
     remarks = (reader.remarks(goal) or reader.remarks(draft.start))[:_MOST_DIFFERENCES]
     if not found:
         return " ".join([say("note.shown_alike"), *remarks]) if remarks else say("note.alike")
-    more = len(found) - _MOST_DIFFERENCES
-    found = found[:_MOST_DIFFERENCES] + [say("phrase.more", count=more)] * (more > 0)
+    found = _shortened(found, _MOST_DIFFERENCES, say, "phrase.more")
     return " ".join([say("note.no_task", what="; ".join(found)), *remarks])
+
+
+def _shortened(texts: list[str], most: int, say: Catalogue, key: str) -> list[str]:
+    """The first few texts, and then the sentence under `key`, which counts the rest."""
+    if len(texts) <= most:
+        return texts
+    return [*texts[:most], say(key, count=len(texts) - most)]
 
 
 def _left_out(differences: list[str], say: Catalogue) -> list[str]:
@@ -225,8 +226,12 @@ def _left_out(differences: list[str], say: Catalogue) -> list[str]:
 
 
 def reference_for(draft: Draft, owner: Owner) -> list[Move]:
-    """The shortest that passes: without the author's moves, with them, or with a wider guard."""
-    proposal, failure = draft.proposal, ""
+    """The shortest reference that passes.
+
+    It first leaves out the author's rearranging, then includes it, and then widens the guard.
+    """
+    proposal = draft.proposal
+    failure = ""
     everything = {one.id for one in proposal.conditions}
     tries = [(everything, False), *[(everything, True)] * _ROUNDS]
     # One action may serve two conditions, so the optional changes cannot always be left out.
@@ -249,7 +254,8 @@ def reference_for(draft: Draft, owner: Owner) -> list[Move]:
             proposal.withdraw(unmet(verdict), places.KINDS)
         # Black does not show on a dark ground, and the author's colour of a label is no condition.
         faint = [created.get(error.ids[0], "") for error in verdict.errors if error.aspect == "ink"]
-        if not sum(map(proposal.lighten, faint)) and make_room and wanted == everything:
+        lightened = [role for role in faint if proposal.lighten(role)]
+        if not lightened and make_room and wanted == everything:
             graph = graph_of(after(proposal.start, diffs), start=proposal.changes.before)
             role_of = {id: id for id in proposal.start} | created
             draft.tolerance.allow_overlaps(graph, role_of)
@@ -262,4 +268,4 @@ def _asks_for_change(proposal: Proposal) -> bool:
 
 
 def _reasons(verdict: Verdict) -> str:
-    return " ".join(error.text for error in verdict.errors[:3])
+    return " ".join(error.text for error in verdict.errors[:_MOST_REASONS])

@@ -1,4 +1,4 @@
-"""Makes wrong answers that come close, by changing the reference and by harming a bystander."""
+"""Makes wrong answers that come close: a slip in the reference, or a change nobody asked for."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -8,6 +8,7 @@ from practonaut.client.owner import Owner
 from practonaut.kinds.diagram.actions import parameters_of
 from practonaut.kinds.diagram.apps import items_of
 from practonaut.kinds.diagram.authoring.propose import places
+from practonaut.kinds.diagram.authoring.propose.steps import DELETE_ACTIONS
 from practonaut.kinds.diagram.board.graph import Node, graph_of
 from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.kinds.diagram.goals.resolving import REST, ResolvedGoal, kind_and_body, names_in
@@ -18,6 +19,7 @@ from practonaut.validation.scratch import broken_by, scratch_session
 from practonaut.worlds.formats import Move, NearMiss, Oracle
 from practonaut.worlds.instances import Instance
 
+# A near miss's `name`, `instead` and `then`.
 _Candidate = tuple[str, dict[int, list[Move]], list[Move]]
 
 # A goal that any of these meets is unsound. Others may be right answers by chance, and are dropped.
@@ -25,6 +27,8 @@ _ALWAYS_WRONG = ("reversed arrow", "doubled arrow", "harmed bystander")
 _TRIES_OF_A_KIND = 2
 _SHORT_REFERENCE = 8
 _OFF_THE_DRAWING = 300
+_LONGEST_LABEL = 40
+_MOST_DELETIONS = 3
 
 
 def near_misses_for(world: World, reference: list[Move], owner: Owner) -> list[NearMiss]:
@@ -62,6 +66,8 @@ def _chosen(
 
 
 class _Mutator:
+    """Offers changed copies of a reference, which may or may not fail the goal."""
+
     def __init__(self, world: World, reference: list[Move]) -> None:
         items = items_of(world.app, world.document)
         self._resolved = ResolvedGoal(
@@ -72,16 +78,18 @@ class _Mutator:
         free = freedoms(self._resolved)
         named = {role for one in self._resolved.goal.conditions for role in _roles(one)}
         others = [step for step in self._steps if step.id not in named and step.shape != "image"]
-        self._bystanders = sorted(others, key=lambda step: (len(free[step.id]), not step.label))
+        self._unrelated_steps = sorted(
+            others, key=lambda step: (len(free[step.id]), not step.label)
+        )
 
     def candidates(self, unbroken: set[str]) -> Iterator[_Candidate]:
-        """It watches `unbroken` shrink, so as to offer no more than is needed."""
+        """The caller takes ids out of `unbroken` as it goes, which ends the offers early."""
         numbered = list(enumerate(self._reference, 1))
         for number, move in numbered:
             for name, moves in self._slips(move):
                 yield name, {number: moves}, []
-        for step in self._bystanders[:_TRIES_OF_A_KIND]:
-            label = f"{step.label[:40]} (old)".strip()
+        for step in self._unrelated_steps[:_TRIES_OF_A_KIND]:
+            label = f"{step.label[:_LONGEST_LABEL]} (old)".strip()
             yield "harmed bystander", {}, [_move("rename_step", id=self._name(step), label=label)]
         for move in self._misplacings():
             yield "wrong place", {}, [move]
@@ -147,7 +155,7 @@ class _Mutator:
             elif parameter.kind in (Param.STROKE, Param.FILL):
                 yield "wrong colour", but(**{key: "blue" if value != "blue" else "red"})
             elif parameter.kind in (Param.STEP, Param.STEP_OR_ARROW):
-                for other in map(self._name, self._bystanders[:1]):
+                for other in map(self._name, self._unrelated_steps[:1]):
                     yield (
                         "wrong target",
                         but(**{key: [*value[1:], other] if parameter.is_list else other}),
@@ -163,8 +171,9 @@ class _Mutator:
             yield _move("connect", **{"from": names[0], "to": names[1]}, label=body.label)
         elif kind == "not_grouped":
             yield _move("group_steps", ids=names)
-        for node in (nodes or self._steps)[:3]:
-            yield _move(f"delete_{node.kind}", id=self._name(node))
+        for node in (nodes or self._steps)[:_MOST_DELETIONS]:
+            if action := DELETE_ACTIONS.get(node.kind):
+                yield _move(action, id=self._name(node))
 
     def _name(self, node: Node) -> str:
         is_plain = node.label and len(self._resolved.namesakes(node)) == 1 and not node.caption
@@ -172,7 +181,7 @@ class _Mutator:
 
 
 def _roles(condition: Any) -> list[str]:
-    named = [condition.exists.name] * condition.HasField("exists")
+    named = [condition.exists.name] if condition.HasField("exists") else []
     return named + [role for _, roles in names_in(kind_and_body(condition)[1]) for role in roles]
 
 

@@ -32,7 +32,9 @@ def on_attached(changes: Changes, say: Catalogue) -> Iterator[str]:
 
 def on_nesting(changes: Changes, say: Catalogue) -> Iterator[str]:
     """No condition can ask for a step to lie within another, as it can for a frame."""
-    before, after, role_of = changes.before.nodes, changes.after, changes.role_of
+    before = changes.before.nodes
+    after = changes.after
+    role_of = changes.role_of
     placed = [
         step
         for step in after.steps

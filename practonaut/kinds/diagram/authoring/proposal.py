@@ -43,6 +43,8 @@ class Ref:
 
 @dataclass
 class Planned:
+    """An action that the reference may take."""
+
     phase: Phase
     name: str
     params: dict[str, Any]
@@ -53,6 +55,8 @@ class Planned:
 
 @dataclass
 class Proposal:
+    """The conditions that the modules in `propose` ask for, and the actions that meet them."""
+
     changes: Changes
     start: Items
     goal: Items
@@ -68,12 +72,12 @@ class Proposal:
             changes.role_of[node.id]: node for node in changes.added
         } | changes.before.nodes
         self._named = Counter((node.kind, node.label) for node in self._nodes.values())
-        self._worn = self._named + Counter(
+        self._named_before_or_after = self._named + Counter(
             (b.kind, b.label) for a, b in changes.pairs if a.label != b.label
         )
         self._numbers = {role: n for n, role in enumerate(self._nodes, 1) if role.startswith("@")}
         # The roles that conditions may name: the start's, and the new ones asked for.
-        self.resolved = set(changes.before.nodes)
+        self.nameable = set(changes.before.nodes)
 
     def ask(self, kind: str, /, **body: Any) -> str:
         """Adds a condition, and gives its id."""
@@ -152,7 +156,7 @@ class Proposal:
         if (
             node
             and is_steady
-            and self._worn[node.kind, node.label] == 1
+            and self._named_before_or_after[node.kind, node.label] == 1
             and self.name(value.role) == node.label
         ):
             return node.label

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from practonaut.client.owner import Owner
-from practonaut.kinds.diagram.authoring.drafts import Draft, NoTask, picture_of, reference_for
+from practonaut.kinds.diagram.authoring.before_after import before_after_svg
+from practonaut.kinds.diagram.authoring.drafts import Draft, NoTask, reference_for
 from practonaut.kinds.diagram.authoring.messages import messages_in
 from practonaut.kinds.diagram.authoring.takes import compare
 from practonaut.kinds.diagram.goals.optional import prerequisites
@@ -17,6 +18,8 @@ _MOST_FAULTS = 3
 
 @dataclass
 class TakeReview:
+    """One take, which is one recording of the author doing the job, as the review shows it."""
+
     picture: str
     # What the other take did not do.
     only_here: list[str] = field(default_factory=list)
@@ -40,6 +43,8 @@ class Choice:
 
 @dataclass
 class Review:
+    """All that the Player shows of a draft's goal."""
+
     takes: list[TakeReview]
     contradictory: bool = False
     choices: list[Choice] = field(default_factory=list)
@@ -55,7 +60,8 @@ def review(takes: Sequence[Draft], ticks: Mapping[str, bool], owner: Owner) -> R
     base = takes[0]
     say = messages_in(base.options.language)
     proposed = _findings(base)
-    result, unconfirmed = Review([TakeReview(picture_of(take)) for take in takes]), []
+    result = Review([TakeReview(before_after_svg(take.proposal)) for take in takes])
+    unconfirmed = []
     for other in takes[1:]:
         found = compare(base, other, owner)
         unconfirmed = found.only_first
@@ -75,7 +81,8 @@ def review(takes: Sequence[Draft], ticks: Mapping[str, bool], owner: Owner) -> R
     else:
         result.problem = _try_out(takes, result, owner)
     # Only now is the goal final: finding a reference may widen the guard, or withdraw a place.
-    final, needs = _findings(base), prerequisites(base.resolved)
+    final = _findings(base)
+    needs = prerequisites(base.resolved)
     texts = {one.id: one.text for one in final}
     texts |= optional_sentences(base.resolved, base.options.language)
     result.choices = [
@@ -115,7 +122,8 @@ def _findings(draft: Draft) -> list[Finding]:
 
 
 def _keys(conditions: list[Finding]) -> dict[str, str]:
-    seen, keys = Counter[str](), {}
+    seen = Counter[str]()
+    keys = {}
     for condition in conditions:
         seen[condition.formal] += 1
         keys[condition.id] = f"{condition.formal} {seen[condition.formal]}"

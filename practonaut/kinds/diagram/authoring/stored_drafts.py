@@ -29,6 +29,8 @@ class Recording(BaseModel):
 
 
 class Saved(BaseModel):
+    """The task that a finished draft became."""
+
     folder: str
     prompt: str
     # The goal, by language.
@@ -36,6 +38,8 @@ class Saved(BaseModel):
 
 
 class StoredDraft(BaseModel):
+    """The content of `draft.json`. A take is one recording of the author doing the job."""
+
     id: str = Field(default_factory=new_id)
     app: str
     # The file that it starts from. A blank board has none.
@@ -79,7 +83,7 @@ class StoredDraft(BaseModel):
 
 
 class DraftStore:
-    """Each write is atomic. Callers that change a draft must take turns."""
+    """The drafts of a home. Each write is atomic, but two callers must not edit one at once."""
 
     def __init__(self, home: Home) -> None:
         self._home = home

@@ -14,10 +14,16 @@ from practonaut.v1.goal_pb2 import Extra, Freedom, Guard, Overlap
 from practonaut.v1.verdict_pb2 import Mistake, Verdict
 
 _ASPECT_OF = {"ink": "visibility", "shape": "style", "stroke": "style", "fill": "style"}
+# How far beyond the start drawing the author's may reach before the guard names its area.
 _FAR = 500
+_LEAST_OVERLAP = 0.01
+# An overlap that was there at the start may grow by this share unmentioned.
+_OVERLAP_SLACK = 0.05
 
 
 class Tolerance:
+    """Collects what the guard must allow, such as a step that the author happened to move."""
+
     def __init__(self, proposal: Proposal, *, free_layout: bool) -> None:
         self._proposal = proposal
         self._free: dict[str, dict[str, None]] = defaultdict(dict)
@@ -35,9 +41,10 @@ class Tolerance:
             if resized(old.rect, new.rect) and not (reshaped and old.kind == "step"):
                 self._free["size"][old.id] = None
 
-    def guard(self, resolved: set[str]) -> Guard:
-        """`cast` are the roles that the goal may name."""
-        proposal, guard = self._proposal, Guard(extras=self._extras)
+    def guard(self, nameable: set[str]) -> Guard:
+        """`nameable` are the roles that the goal may name."""
+        proposal = self._proposal
+        guard = Guard(extras=self._extras)
         guard.plain_texts.extend(sorted(proposal.changes.before.plain))
         if self._free_layout:
             guard.free.append(Freedom(aspects=["place"]))
@@ -45,14 +52,16 @@ class Tolerance:
             guard.free.append(Freedom(aspects=self._free_for_all))
         for aspect, freed in self._free.items():
             names = [
-                proposal.name(role) for role in freed if role in resolved or role in proposal.start
+                proposal.name(role) for role in freed if role in nameable or role in proposal.start
             ]
             if names and not (self._free_layout and aspect == "place"):
                 guard.free.append(Freedom(of=names, aspects=[aspect]))
         for roles, share in self._overlaps.items():
-            if resolved >= {*roles}:
+            if nameable >= {*roles}:
                 guard.overlaps.append(
-                    Overlap(steps=map(proposal.name, roles), share=round(share, 2) or 0.01)
+                    Overlap(
+                        steps=map(proposal.name, roles), share=round(share, 2) or _LEAST_OVERLAP
+                    )
                 )
         before, after = (
             Rect.around([node.rect for node in graph.nodes.values()] or [Rect(0, 0, 0, 0)])
@@ -69,7 +78,7 @@ class Tolerance:
 
     def allow_overlaps(self, graph: Graph, role_of: Mapping[str, str]) -> None:
         start = self._proposal.changes.before.nodes
-        steps = [step for step in graph.steps if role_of.get(step.id) in self._proposal.resolved]
+        steps = [step for step in graph.steps if role_of.get(step.id) in self._proposal.nameable]
         placed = [
             s
             for s in steps
@@ -83,12 +92,13 @@ class Tolerance:
                     if start.keys() >= {*roles}
                     else 0
                 )
-                if share > max(was and was + 0.05, self._overlaps.get(roles, 0)):
+                if share > max(was and was + _OVERLAP_SLACK, self._overlaps.get(roles, 0)):
                     self._overlaps[roles] = share
 
     def accept(self, verdict: Verdict, graph: Graph, role_of: Mapping[str, str]) -> list[str]:
         """Frees whatever the guard objects to on that board, and names each such difference."""
-        say, accepted = self._proposal.say, []
+        say = self._proposal.say
+        accepted = []
         for error in verdict.errors:
             if error.aspect.startswith("undrawn"):
                 self._free_for_all[error.aspect] = None
@@ -116,7 +126,9 @@ class Tolerance:
         return list(dict.fromkeys(accepted))
 
     def _difference(self, error: Mistake, graph: Graph, role_of: Mapping[str, str]) -> list[str]:
-        say, changes, id = self._proposal.say, self._proposal.changes, error.ids[0]
+        say = self._proposal.say
+        changes = self._proposal.changes
+        id = error.ids[0]
         boards = (changes.before,) if error.aspect == "presence" else (graph, changes.before)
         item = next(one[id] for b in (*boards, graph) for one in (b.nodes, b.edges) if id in one)
         if error.aspect == "place" and id in graph.nodes:

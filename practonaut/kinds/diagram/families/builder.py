@@ -1,4 +1,4 @@
-"""What the families share: rng, words, and the board, goal and oracle under construction."""
+"""What the families share: random numbers, words, and the task under construction."""
 
 import tomllib
 from functools import cache
@@ -15,18 +15,23 @@ from practonaut.v1.world_pb2 import Budget, World
 from practonaut.worlds.formats import Move, NearMiss, Oracle
 from practonaut.worlds.library import FIRST_TEST_SEED
 
+# Training and test seeds get names with different first letters, and so share none.
 _INITIALS = {"train": "BDFGKL", "test": "NPRSTV"}
 _SECONDS_AT_EACH_SIZE = 300
 
 
 class TaskBuilder:
+    """Collects the board, the goal and the oracle of one instance as a generator makes them."""
+
     def __init__(self, task: str, family: str, size: int, seed: int, language: str) -> None:
         self.size = size
         self.rng = Random(f"{task} {seed}")
         self._split = "test" if seed >= FIRST_TEST_SEED else "train"
         self.wording: dict[str, str] = _wording()[language][family]
         self.words: dict[str, Any] = _wording()[language]["words"][self._split]
-        self.board, self.goal, self.budget = Board(), Goal(), Budget()
+        self.board = Board()
+        self.goal = Goal()
+        self.budget = Budget()
         self.prompt = ""
         self.blind_checks = False
         self.reference: list[Move] = []
@@ -34,6 +39,7 @@ class TaskBuilder:
         self._heading = {"task": task, "title": self.wording["title"], "language": language}
 
     def for_size(self, *by_size: Any) -> Any:
+        """Of five values, one for each size, the one for this instance."""
         return by_size[self.size - 1]
 
     def names(self, count: int) -> list[str]:
@@ -63,6 +69,7 @@ class TaskBuilder:
         self._near_misses.append(NearMiss(name=name, instead=instead, then=[*then], fails=fails))
 
     def forbid_shortcuts(self, step: Step) -> None:
+        """Adds the near misses that change a step in ways that no family allows."""
         self.near_miss(
             "shrunk",
             ["rest"],
@@ -72,7 +79,7 @@ class TaskBuilder:
         self.near_miss("renamed", ["rest"], move("rename_step", id=step.label, label="?"))
 
     def world(self) -> World:
-        # Neither the ids nor the order of the document may tell how the builder was made.
+        # Neither the ids nor the order of the document may tell how the task was made.
         for items in self.board.steps, self.board.arrows:
             items.sort(key=lambda item: item.id)
         self.budget.seconds = _SECONDS_AT_EACH_SIZE * (self.size + 1)

@@ -6,8 +6,13 @@ from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.kinds.diagram.families.builder import TaskBuilder, move
 from practonaut.v1.board_pb2 import Step
 
-_WIDTH, _HEIGHT, _BETWEEN = 520, 380, 50
+_WIDTH = 520
+_HEIGHT = 380
+_GAP = 50
 _CLEARANCE = 4
+_GAP_IN_THE_HEAP = 20
+_ACTIONS_A_STEP = 3
+_SPARE_ACTIONS = 10
 _LEAST_WIDTH, _LEAST_HEIGHT = 120, 80
 
 
@@ -18,20 +23,20 @@ def make(builder: TaskBuilder) -> None:
     )
     homes: list[tuple[str, Rect]] = []
     for number in range(count):
-        room = Rect.at(number * (_WIDTH + _BETWEEN), 0, _WIDTH, _HEIGHT)
+        room = Rect.at(number * (_WIDTH + _GAP), 0, _WIDTH, _HEIGHT)
         frame = builder.frame(f"{builder.words['frame']} {number + 1}", room)
         homes += [(frame.name, piece) for piece in _cut(room, pieces, builder)]
     rng.shuffle(homes)
     steps: list[Step] = []
-    x, y = 0.0, float(_HEIGHT + 2 * _BETWEEN)
+    x, y = 0.0, float(_HEIGHT + 2 * _GAP)
     for name, (home, piece) in zip(builder.names(len(homes)), homes, strict=True):
         width, height = (
             round(side * scale) - 2 * _CLEARANCE for side in (piece.width, piece.height)
         )
-        if x + width > count * (_WIDTH + _BETWEEN):
-            x, y = 0, max(step.y + step.height for step in steps) + 20
+        if x + width > count * (_WIDTH + _GAP):
+            x, y = 0, max(step.y + step.height for step in steps) + _GAP_IN_THE_HEAP
         steps.append(builder.step(name, Rect.at(x, y, width, height), fill="#e9ecef"))
-        x += width + 20
+        x += width + _GAP_IN_THE_HEAP
         spot = {"x": piece.left + _CLEARANCE, "y": piece.top + _CLEARANCE}
         builder.reference.append(move("set_frame", id=name, frame=home, **spot))
     builder.rule("packed", "inside")
@@ -43,7 +48,7 @@ def make(builder: TaskBuilder) -> None:
     builder.prompt = builder.wording["prompt"].format(
         clearance=_CLEARANCE, rules=" ".join(sentences)
     )
-    builder.budget.actions = 3 * len(steps) + 10
+    builder.budget.actions = _ACTIONS_A_STEP * len(steps) + _SPARE_ACTIONS
     builder.goal.guard.free.add(of=sorted(step.label for step in steps), aspects=["place", "frame"])
     builder.near_miss("one left out", ["packed"], omit=[0])
     under = {axis: builder.reference[1].params[axis] for axis in ("x", "y")}

@@ -1,6 +1,7 @@
 """A sound flow, shaped as a tree, with faults put in."""
 
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from graphlib import CycleError, TopologicalSorter
 from itertools import count, permutations
 
@@ -11,6 +12,18 @@ from practonaut.v1.board_pb2 import Step
 _FILLS = {"blue": "#a5d8ff", "green": "#b2f2bb", "yellow": "#ffec99"}
 _SIZES = {"rectangle": (160, 60), "diamond": (150, 90), "ellipse": (140, 60)}
 _COLUMN, _ROW = 240, 120
+_CHECKS = 3
+
+
+class _Fault(Enum):
+    """What is wrong with the exit of a rectangle."""
+
+    # It is missing.
+    CUT = auto()
+    # It leads back.
+    LOOP = auto()
+    # It leads to the end of another branch.
+    STRAY = auto()
 
 
 @dataclass(eq=False)
@@ -38,24 +51,22 @@ def make(builder: TaskBuilder) -> None:
         (8, 28, 4, 5, 3, 3, 4),
     )
     root = _tree(decisions, boxes, builder)
-    nodes, words, rng = root.all(), builder.words, builder.rng
+    nodes = root.all()
+    words = builder.words
+    rng = builder.rng
     _lay_out(root, builder)
     by_shape = {shape: [node for node in nodes if node.shape == shape] for shape in _SIZES}
-    ends, rectangles = by_shape["ellipse"][1:], by_shape["rectangle"]
-    # Where the exit of each faulty rectangle leads: nowhere, back, or to another branch's end.
-    faults = dict(
-        zip(
-            rng.sample(rectangles, cuts + loops + strays),
-            "c" * cuts + "l" * loops + "s" * strays,
-            strict=True,
-        )
-    )
+    ends = by_shape["ellipse"][1:]
+    rectangles = by_shape["rectangle"]
+    kinds = [_Fault.CUT] * cuts + [_Fault.LOOP] * loops + [_Fault.STRAY] * strays
+    faults = dict(zip(rng.sample(rectangles, len(kinds)), kinds, strict=True))
     _draw_arrows(nodes, faults, rng.sample(by_shape["diamond"], mislabelled), ends, builder)
     edits = len(builder.reference)
     for node in rng.sample(rectangles, miscoloured):
         node.step.fill = _FILLS[rng.choice([name for name in _FILLS if name != node.colour])]
         builder.reference.append(move("set_style", id=node.step.label, fill=node.colour))
-    start, flow = root.step.label, sorted(node.step.label for node in nodes)
+    start = root.step.label
+    flow = sorted(node.step.label for node in nodes)
     single = sorted(node.step.label for node in (root, *rectangles))
     builder.rule(
         "reachable", "reachable", source=start, steps=[label for label in flow if label != start]
@@ -76,10 +87,13 @@ def make(builder: TaskBuilder) -> None:
     builder.goal.guard.free.add(of=flow, aspects=["fill"])
     builder.goal.guard.arrow_edits = edits
     builder.prompt = builder.wording["prompt"].format(edits=edits, **words)
-    builder.budget.actions, builder.budget.checks = len(builder.reference) * 5 // 4 + 1, 3
+    # A quarter more actions than the reference takes, and one.
+    builder.budget.actions = len(builder.reference) * 5 // 4 + 1
+    builder.budget.checks = _CHECKS
     builder.blind_checks = True
     cut = next(at for at, one in enumerate(builder.reference) if one.name == "connect")
-    end, diamond = ends[0].step.label, by_shape["diamond"][0].step.label
+    end = ends[0].step.label
+    diamond = by_shape["diamond"][0].step.label
     builder.near_miss("a gap left", ["reachable", "one-exit"], omit=[cut])
     builder.near_miss("a colour left", ["colours"], omit=[edits])
     builder.near_miss(
@@ -97,18 +111,20 @@ def make(builder: TaskBuilder) -> None:
 def _tree(decisions: int, boxes: int, builder: TaskBuilder) -> _Node:
     root = _Node("ellipse")
     tips = [root.grow("rectangle")]
-    for shape in builder.rng.sample("d" * decisions + "r" * (boxes - 1), decisions + boxes - 1):
-        tip = tips.pop(builder.rng.randrange(len(tips))).grow(
-            "diamond" if shape == "d" else "rectangle"
-        )
-        tips += [tip] * (2 if shape == "d" else 1)
+    shapes = ["diamond"] * decisions + ["rectangle"] * (boxes - 1)
+    for shape in builder.rng.sample(shapes, len(shapes)):
+        tip = tips.pop(builder.rng.randrange(len(tips))).grow(shape)
+        # A decision has two exits to grow from.
+        tips += [tip, tip] if shape == "diamond" else [tip]
     for tip in tips:
         tip.grow("ellipse")
     return root
 
 
 def _lay_out(root: _Node, builder: TaskBuilder) -> None:
-    words, rng, rows = builder.words, builder.rng, count()
+    words = builder.words
+    rng = builder.rng
+    rows = count()
     legend = builder.frame(words["legend"], Rect.at(0, -180, 560, 100))
     colours = dict(zip(words["kinds"], rng.sample([*_FILLS], len(_FILLS)), strict=True))
     for at, (kind, colour) in enumerate(colours.items()):
@@ -121,16 +137,16 @@ def _lay_out(root: _Node, builder: TaskBuilder) -> None:
     mark = words["frame"][0]
 
     def place(node: _Node, depth: int, row: int) -> None:
-        kind, code = rng.choice(words["kinds"]), codes.pop()
+        kind = rng.choice(words["kinds"])
+        code = codes.pop()
         labels = {
             "rectangle": f"{kind} {code}",
             "diamond": f"{mark}{code}?",
             "ellipse": f"{words['end']} {code}",
         }
-        node.colour, (width, height) = (
-            colours[kind] * (node.shape == "rectangle"),
-            _SIZES[node.shape],
-        )
+        if node.shape == "rectangle":
+            node.colour = colours[kind]
+        width, height = _SIZES[node.shape]
         rect = Rect.at(depth * _COLUMN, row * _ROW - height / 2 + 30, width, height)
         label = labels[node.shape] if node.parent else words["start"]
         node.step = builder.step(label, rect, node.shape, fill=_FILLS.get(node.colour, ""))
@@ -142,24 +158,27 @@ def _lay_out(root: _Node, builder: TaskBuilder) -> None:
 
 def _draw_arrows(
     nodes: list[_Node],
-    faults: dict[_Node, str],
+    faults: dict[_Node, _Fault],
     mislabelled: list[_Node],
     ends: list[_Node],
     builder: TaskBuilder,
 ) -> None:
-    answers, reference = [builder.words["yes"], builder.words["no"]], builder.reference
+    answers = [builder.words["yes"], builder.words["no"]]
+    reference = builder.reference
     for node in nodes:
         labels = builder.rng.sample(answers, 2) if node.shape == "diamond" else [""]
         for number, child in enumerate(node.children):
-            right, label = child.step.label, labels[number]
-            if faults.get(node) == "c":
+            right = child.step.label
+            label = labels[number]
+            if faults.get(node) is _Fault.CUT:
                 reference.append(move("connect", **{"from": node.step.label, "to": right}))
             elif node in faults:
                 assert node.parent
                 astray = builder.rng.choice(
                     [end for end in ends if end not in node.all()] or [node.parent]
                 )
-                wrong = (node.parent.parent or node.parent) if faults[node] == "l" else astray
+                earlier = node.parent.parent or node.parent
+                wrong = earlier if faults[node] is _Fault.LOOP else astray
                 arrow = builder.arrow(node.step, wrong.step)
                 reference.append(move("reconnect_end", id=f"#{arrow.id}", end="end", target=right))
             elif node in mislabelled and number:

@@ -35,7 +35,9 @@ from tests.boards import (
 )
 from tests.commands import run, run_json
 
-A, B, C = step("A"), step("B", 400), step("C", 400, 250)
+A = step("A")
+B = step("B", 400)
+C = step("C", 400, 250)
 START = [A, B, C, arrow(A, B)]
 
 
@@ -58,7 +60,8 @@ def test_a_goal_drawn_from_scratch_gives_the_smallest_change(owner):
 
 
 def test_what_the_author_moved_is_free_but_cannot_be_piled_up(owner):
-    moved, new = altered(B, x=700), step("N", 300)
+    moved = altered(B, x=700)
+    new = step("N", 300)
     world, sentences, _ = made(owner, [A, moved, C, new, arrow(A, new), arrow(new, moved)])
     assert len(sentences) == 5
 
@@ -222,10 +225,8 @@ def test_a_new_arrangement_becomes_conditions(owner):
 
 def test_a_second_take_keeps_what_both_meet(owner):
     job = [*START, arrow(B, C)]
-    first, second = (
-        drafted(owner, [*job, step("Oops", 0, 500)]),
-        drafted(owner, [*job, step("Slip", 0, 600)]),
-    )
+    first = drafted(owner, [*job, step("Oops", 0, 500)])
+    second = drafted(owner, [*job, step("Slip", 0, 600)])
     assert not review([first, second], {}, owner).contradictory
     assert [move.name for move in finished(first, owner).oracle.reference] == ["connect"]
     red, blue = (
@@ -240,7 +241,8 @@ def test_a_second_take_keeps_what_both_meet(owner):
     st.integers(0, 10**6),
 )
 def test_random_edits_become_a_valid_task_that_accepts_them(owner, task, seed):
-    world, chance = instance_of(task).world, Random(seed)
+    world = instance_of(task).world
+    chance = Random(seed)
     client = client_on(owner, world)
     for _ in range(6):
         with suppress(Refusal):
@@ -265,10 +267,8 @@ def files(tmp_path):
 
 def test_from_two_large_drawings_to_a_score(files, tmp_path):
     items = chain(500)
-    start, goal = (
-        files("a.excalidraw", drawing(*items)),
-        files("b.excalidraw", drawing(*items, arrow(items[0], items[25]))),
-    )
+    start = files("a.excalidraw", drawing(*items))
+    goal = files("b.excalidraw", drawing(*items, arrow(items[0], items[25])))
     making = "tasks", "from-scenes", start, goal, "--out", tmp_path / "task"
     assert 'An arrow leads from "S0" to "S25"' in run(*making, "--prompt", "Link them.").stdout
     assert json.loads((tmp_path / "task/world/world.json").read_text())["prompt"] == "Link them."
@@ -334,9 +334,11 @@ def test_a_step_over_a_frames_edge_frees_that_and_no_more(owner):
 
 
 def test_a_larger_change_is_not_played_more_often(owner, monkeypatch):
-    opened, open_session = [], owner.open
+    opened = []
+    open_session = owner.open
     monkeypatch.setattr(owner, "open", lambda *given: opened.append(1) or open_session(*given))
-    start, counts = [step("Far", 0, -300)], []
+    start = [step("Far", 0, -300)]
+    counts = []
     for size in 5, 12:
         opened.clear()
         finished(drafted(owner, [*start, *chain(size)], start), owner)

@@ -15,7 +15,9 @@ from practonaut.worlds.formats import Move
 from practonaut.worlds.instances import instance_of
 from tests.boards import arrow, client_on, drawing, seen, step, unmet, world
 
-A, B, C = step("A"), step("B", 400), step("C", 400, 250)
+A = step("A")
+B = step("B", 400)
+C = step("C", 400, 250)
 
 
 def move(name, /, **params):
@@ -28,7 +30,9 @@ def connect(source, target, **more):
 
 def excalidraw_job(owner):
     """A start, and changes to it, each as (words of its condition, moves, the changes it needs)."""
-    d, e, f = step("D", 0, 250), step("E", 0, 500), step("F", 400, 500)
+    d = step("D", 0, 250)
+    e = step("E", 0, 500)
+    f = step("F", 400, 500)
     start = world(drawing(A, B, C, d, e, f, arrow(A, B), arrow(B, C), arrow(d, e)))
     return start, {
         "step": ('new step "N"', move("add_step", label="N", x=800, y=0), ()),
@@ -126,7 +130,8 @@ def test_an_inserted_or_deleted_step_can_be_made_optional_with_its_arrows(owner)
         assert owner.check_file(instance.world, drawing(*goal)).passed
         return instance.world
 
-    far, new = step("B", 800), step("N", 400)
+    far = step("B", 800)
+    new = step("N", 400)
     start = [A, far, C, arrow(A, far), arrow(far, C)]
     inserted = [A, far, C, new, arrow(A, new), arrow(new, far), arrow(far, C)]
     task = task_without(inserted, 'new step "N"')

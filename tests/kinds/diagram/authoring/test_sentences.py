@@ -10,7 +10,8 @@ from practonaut.kinds.diagram.traits import traits_of
 from practonaut.v1.board_pb2 import Arrow
 from tests.boards import arrow, frame, step, world
 
-A, B = step("A"), step("B", 400)
+A = step("A")
+B = step("B", 400)
 WORKER = step("Worker", width=1000, height=1000)
 
 
@@ -103,5 +104,6 @@ def test_a_second_equal_arrow_is_counted():
 
 def test_german_has_a_word_for_every_shape():
     shapes = [shape.name for app in APPS for shape in traits_of(app).shapes]
-    english, german = catalogue_for("en"), catalogue_for("de")
+    english = catalogue_for("en")
+    german = catalogue_for("de")
     assert [shape for shape in shapes if german.word(shape) == english.word(shape)] == []

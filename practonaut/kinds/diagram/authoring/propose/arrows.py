@@ -37,7 +37,9 @@ class _Arrows:
         }
 
     def propose_altered(self) -> None:
-        proposal, changes, steady = self._proposal, self._changes, []
+        proposal = self._proposal
+        changes = self._changes
+        steady = []
         touched = {edge.ends for edge in changes.drawn}
         for old, new in (*changes.kept, *changes.altered):
             label = self._label(new)
@@ -64,7 +66,8 @@ class _Arrows:
     def propose_drawn(self) -> None:
         proposal = self._proposal
         for edge in filter(self._can_name, self._changes.drawn):
-            label, style = self._label(edge), colour_changes(proposal, None, edge, "stroke")
+            label = self._label(edge)
+            style = colour_changes(proposal, None, edge, "stroke")
             branching = details.branching_changes(proposal, None, edge)
             id = self._ask(edge, style.get("stroke"), says_label=bool(label), **branching)
             if not self._reconnect(edge, label, id):
@@ -79,7 +82,8 @@ class _Arrows:
                 details.plan_branching(proposal, id, role, edge, branching)
 
     def propose_erased(self) -> None:
-        proposal, barred = self._proposal, dict[tuple[str, str], str]()
+        proposal = self._proposal
+        barred = dict[tuple[str, str], str]()
         orphans = [edge for edge in self._erased if edge.ends & self._gone]
         for edge in (edge for edge in self._erased if not edge.ends & self._gone):
             way = edge.source, edge.target
@@ -157,7 +161,7 @@ class _Arrows:
         fixed = any(
             end in start and (start[end].locked or start[end].kind != "step") for end in edge.ends
         )
-        return is_bound(edge) and edge.ends <= self._proposal.resolved and not fixed
+        return is_bound(edge) and edge.ends <= self._proposal.nameable and not fixed
 
     def _label(self, edge: Edge) -> str:
         return self._changes.captions.get(edge.id, edge).label

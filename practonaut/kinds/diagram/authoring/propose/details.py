@@ -20,7 +20,7 @@ def can_be_added(proposal: Proposal, node: Node) -> bool:
 def holder_of(proposal: Proposal, node: Node) -> str:
     """The role of the step that a node of the goal drawing belongs to, if a goal can name it."""
     role = proposal.changes.role_of.get(node.attached_to, "")
-    return role if role in proposal.resolved else ""
+    return role if role in proposal.nameable else ""
 
 
 def is_on_border(proposal: Proposal, node: Node) -> bool:
@@ -77,7 +77,8 @@ def plan_branching(
         proposal.plan(Phase.UNGROUP, condition, "set_default", id=source)
     # A flow that becomes the default loses its condition.
     text = branching_of(proposal.goal, flow).get("condition", "")
-    if text if changes.get("is_default") else "condition" in changes:
+    needs_setting = bool(text) if changes.get("is_default") else "condition" in changes
+    if needs_setting:
         proposal.plan(Phase.ARROWS, condition, "set_condition", id=Ref(role), condition=text)
 
 

@@ -13,7 +13,7 @@ def propose(proposal: Proposal) -> None:
     stayers = frozenset(changes.became)
     before = _of_steps(changes.before, {id: id for id in changes.before.nodes})
     after = {
-        members & proposal.resolved
+        members & proposal.nameable
         for members in _of_steps(changes.after, changes.role_of).values()
     }
     were, are = ({members & stayers for members in groups} for groups in (before.values(), after))

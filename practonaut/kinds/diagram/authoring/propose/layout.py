@@ -8,13 +8,14 @@ from practonaut.kinds.diagram.board.graph import TOLERANCE, Node, moved, resized
 from practonaut.kinds.diagram.board.lines import gaps, in_line, is_even, span
 from practonaut.kinds.diagram.board.rects import Rect
 
+# The share of a change in size that an answer may fall short by.
 _SLACK = 0.1
 _MOST_NEIGHBOURS = 8
 
 
 def propose(proposal: Proposal) -> None:
     changes = proposal.changes
-    steps = {r: n for n in changes.after.steps if (r := changes.role_of[n.id]) in proposal.resolved}
+    steps = {r: n for n in changes.after.steps if (r := changes.role_of[n.id]) in proposal.nameable}
     start = {role: changes.before.nodes[role] for role in steps if role in changes.became}
     placed = {
         role
@@ -36,8 +37,10 @@ def propose(proposal: Proposal) -> None:
 
     for axis in "row", "column":
         for line in _lines(steps, placed, axis):
-            for kind in "aligned", "ordered", *["evenly_spaced"] * (len(line) > 2):
-                ask_if_new(kind, line, axis)
+            ask_if_new("aligned", line, axis)
+            ask_if_new("ordered", line, axis)
+            if len(line) > 2:
+                ask_if_new("evenly_spaced", line, axis)
     for role in sorted(unexplained):
         near = sorted(
             steps.keys() - {role},
@@ -49,7 +52,9 @@ def propose(proposal: Proposal) -> None:
             for axis in ("row", "column")
             for pair in ([role, other], [other, role])
         )
-        any(ask_if_new("ordered", pair, axis) for pair, axis in tries)
+        for pair, axis in tries:
+            if ask_if_new("ordered", pair, axis):
+                break
     for role, old in start.items():
         new = steps[role]
         if (

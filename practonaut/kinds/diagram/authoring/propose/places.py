@@ -26,7 +26,7 @@ def propose(proposal: Proposal, prompt: str) -> None:
     steps = {
         role: step
         for step in changes.after.steps
-        if (role := changes.role_of[step.id]) in proposal.resolved
+        if (role := changes.role_of[step.id]) in proposal.nameable
     }
     new = {role: step for role, step in steps.items() if role not in changes.became}
     old = {role: step for role, step in steps.items() if role in changes.became}
@@ -66,7 +66,8 @@ def _insertions(
 
 def _reached(start: str, next_of: Mapping[str, list[str]], new: Mapping[str, Node]) -> set[str]:
     """The new steps that can be reached by way of new steps alone."""
-    reached, frontier = set[str](), [start]
+    reached = set[str]()
+    frontier = [start]
     while frontier:
         found = {role for role in next_of[frontier.pop()] if role in new} - reached
         reached |= found
@@ -78,7 +79,8 @@ def _places_named(
     proposal: Proposal, old: Mapping[str, Node], prompt: str
 ) -> Iterator[tuple[str, str]]:
     """Each word of place in the prompt, with the step whose label follows it."""
-    found, prompt = set(), comparable(prompt).casefold()
+    found = set()
+    prompt = comparable(prompt).casefold()
     for word in "after", *SIDES:
         pattern = rf"\b(?:{proposal.say(f'place.{word}')}) {proposal.say('place.filler')}\W?"
         for match in re.finditer(pattern, prompt):

@@ -9,11 +9,14 @@ from practonaut.kinds.diagram.board.colours import Palette
 from practonaut.kinds.diagram.board.graph import Node, moved, resized
 from practonaut.kinds.diagram.board.rects import Rect
 
+# The action that deletes each kind of node. Scenery has none.
+DELETE_ACTIONS = {"step": "delete_step", "frame": "delete_frame"}
 _HEX = re.compile(r"#([0-9a-f]{3}|[0-9a-f]{6}|[0-9a-f]{8})")
 
 
 def propose(proposal: Proposal) -> None:
-    changes, shapes = proposal.changes, {shape.name for shape in proposal.traits.shapes}
+    changes = proposal.changes
+    shapes = {shape.name for shape in proposal.traits.shapes}
     # Frames and holders come before what they hold.
     for node in sorted(
         changes.added, key=lambda n: (n.kind != "frame", details.depth_of(proposal, n))
@@ -31,16 +34,18 @@ def propose(proposal: Proposal) -> None:
             _restyle(proposal, old, new, shapes)
             _arrange(proposal, old, new)
     for old in changes.removed:
-        if old.kind != "scenery" and not old.locked and proposal.offers(f"delete_{old.kind}"):
+        action = DELETE_ACTIONS.get(old.kind)
+        if action and not old.locked and proposal.offers(action):
             id = proposal.ask("absent", **{old.kind: proposal.name(old.id)})
             goes_along = old.attached_to and old.attached_to not in changes.became
             for gone in () if goes_along else filter(None, (old, old.caption)):
-                proposal.plan(Phase.DELETE, id, f"delete_{old.kind}", id=Ref(gone.id))
+                proposal.plan(Phase.DELETE, id, action, id=Ref(gone.id))
 
 
 def colour_changes(proposal: Proposal, old: Any, new: Any, *aspects: str) -> dict[str, str]:
     """A colour's name, or its hex where the name would not tell it from the old one."""
-    palette, found = Palette(proposal.traits), {}
+    palette = Palette(proposal.traits)
+    found = {}
     for aspect in aspects if proposal.traits.palette else ():
         was, now = getattr(old, aspect, ""), getattr(new, aspect)
         name = palette.name_of(now, aspect)
@@ -56,17 +61,18 @@ def _add_frame(proposal: Proposal, node: Node) -> None:
     name = proposal.name(role)
     id = proposal.ask("frame_named", frame=name if name != node.label else "", name=node.label)
     proposal.plan(Phase.FRAMES, id, "add_frame", role, name=node.label, **_sized(node.rect))
-    proposal.resolved.add(role)
+    proposal.nameable.add(role)
 
 
 def _add_step(proposal: Proposal, node: Node) -> None:
-    role, box = f"@{node.id}", _sized(node.rect)
+    role = f"@{node.id}"
+    box = _sized(node.rect)
     name = proposal.name(role)
     style = colour_changes(proposal, None, node, "stroke", "fill")
     style |= details.event_change(proposal, None, node)
     given = name if name != node.label else ""
     id = proposal.ask("exists", label=node.label, shape=node.shape, name=given, near=box)
-    proposal.resolved.add(role)
+    proposal.nameable.add(role)
     if node.caption:
         proposal.note("text_on_new_box", node)
     if style:
@@ -112,8 +118,10 @@ def _restyle(proposal: Proposal, old: Node, new: Node, shapes: set[str]) -> None
 
 
 def _arrange(proposal: Proposal, old: Node, new: Node) -> None:
-    frame, box = _frame_of(proposal, new), _sized(new.rect)
-    place, id = _place(proposal, new, frame), ""
+    frame = _frame_of(proposal, new)
+    box = _sized(new.rect)
+    place = _place(proposal, new, frame)
+    id = ""
     leaves = old.frame in proposal.changes.became and not new.frame
     if details.changes_holder(proposal, old, new):
         holder = proposal.name(details.holder_of(proposal, new))
@@ -130,7 +138,8 @@ def _arrange(proposal: Proposal, old: Node, new: Node) -> None:
     elif place and _moves_within_its_holder(proposal, old, new):
         proposal.plan(Phase.ATTACH, "", "move_step", id=Ref(old.id), **place)
     if old.caption and place and (id or moved(old.rect, new.rect)):
-        text, home = (new.caption or old.caption).rect, (new if new.caption else old).rect
+        text = (new.caption or old.caption).rect
+        home = (new if new.caption else old).rect
         spot = {
             "x": place["x"] + round(text.left - home.left),
             "y": place["y"] + round(text.top - home.top),
@@ -174,12 +183,13 @@ def _frame_of(proposal: Proposal, node: Node) -> str:
         if frame and frame.rect.holds_centre_of(node.rect)
         else ""
     )
-    return role if role in proposal.resolved else ""
+    return role if role in proposal.nameable else ""
 
 
 def _place(proposal: Proposal, node: Node, frame: str) -> dict[str, int]:
     """Where the author put it. No action moves a frame, so that is taken relative to its own."""
-    changes, rect = proposal.changes, node.rect
+    changes = proposal.changes
+    rect = node.rect
     if holder := changes.after.nodes.get(node.attached_to):
         corner = _place(proposal, holder, _frame_of(proposal, holder))
         offset = {"x": rect.left - holder.rect.left, "y": rect.top - holder.rect.top}
