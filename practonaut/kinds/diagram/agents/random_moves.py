@@ -4,8 +4,9 @@ from random import Random
 from typing import Any
 
 from practonaut.kinds.diagram.actions import Parameter, offered
-from practonaut.kinds.diagram.traits import event_kinds, traits_of
+from practonaut.kinds.diagram.traits import event_kinds
 from practonaut.v1.action_pb2 import Param
+from practonaut.v1.traits_pb2 import Traits
 
 _WORDS = ("Start", "Check", "Send", "Wait", "Done", "Prüfen", "完成")
 _SHARE_OF_OPTIONAL_PARAMETERS = 0.4
@@ -22,10 +23,8 @@ _LISTS = {
 }
 
 
-def random_action(app: str, observation: dict[str, Any], rng: Random) -> dict[str, Any]:
-    """`name` and `params`, given the reply to `observe`. The host may still refuse the action."""
-    board = observation["board"]
-    traits = traits_of(app)
+def random_move(board: dict[str, Any], traits: Traits, rng: Random) -> dict[str, Any]:
+    """`name` and `params` for a board as `observe` gives it. The host may still refuse it."""
 
     def options(parameter: Parameter) -> list[Any]:
         if parameter.kind in _LISTS:
