@@ -1,10 +1,9 @@
 """What the package of an app provides. `page.ts` says the same for its page script."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
-from importlib import import_module
 from pathlib import Path
-from typing import Protocol, cast
+from typing import Protocol
 
 from practonaut.base.errors import BadInput
 from practonaut.base.files import blaming, read_file
@@ -48,9 +47,26 @@ class App(Protocol):
         """At least the items that an action changed, given the old values of its parts."""
 
 
+def _excalidraw() -> App:
+    from practonaut.kinds.diagram.apps import excalidraw
+
+    return excalidraw
+
+
+def _bpmn() -> App:
+    from practonaut.kinds.diagram.apps import bpmn
+
+    return bpmn
+
+
+# An app's package is imported only when it is used, so that commands start quickly.
+_LOADERS: dict[str, Callable[[], App]] = {"excalidraw": _excalidraw, "bpmn": _bpmn}
+
+
 @cache
 def app_named(name: str) -> App:
-    return cast(App, import_module(f"{__name__}.{traits_of(name).name}"))
+    """Raises `BadInput` if there is no such app."""
+    return _LOADERS[traits_of(name).name]()
 
 
 def app_of(file_name: str, file: bytes = b"") -> str:
@@ -73,7 +89,8 @@ def usable_document(app: str, file: bytes) -> bytes:
 
 def answer_document(app: str, start: bytes, file: bytes) -> bytes:
     """As `usable_document`, but an answer is not refused for a flaw that its task came with."""
-    reader, document = app_named(app), loadable_document(app, file)
+    reader = app_named(app)
+    document = loadable_document(app, file)
     try:
         reader.require_editable(document)
     except BadInput as flaw:

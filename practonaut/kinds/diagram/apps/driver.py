@@ -21,10 +21,13 @@ CLOSE_ZOOM = 0.6
 # In pixels of the screen. An editor takes a shorter drag for a click.
 _SHORTEST_DRAG = 20
 _MOST_SPOTS = 3
+# A spot is found to within this part of its region's size, but no finer than half a pixel.
+_SPOT_PRECISION = 50
+_FINEST_SPOT = 0.5
 
 
 class Observer(Protocol):
-    """What a model would make out from a screenshot. It changes nothing, and costs nothing."""
+    """Stands in for reading a screenshot. It changes nothing, and is not counted as a call."""
 
     def board(self) -> Items: ...
 
@@ -46,7 +49,10 @@ class Viewport:
 
 @dataclass(frozen=True)
 class InputDriver:
-    """Points are on the board. `send` takes a tool of the pixels interface, and its arguments."""
+    """Sends mouse and key input, and scrolls and zooms to reach the points that it is given.
+
+    Points are on the board. `send` takes a tool of the pixels interface, and its arguments.
+    """
 
     send: Callable[..., object]
     observer: Observer
@@ -63,7 +69,8 @@ class InputDriver:
     @property
     def in_view(self) -> Rect:
         """The part of the board that can be clicked now."""
-        view, clear = self.observer.screen().view, self.viewport.clear
+        view = self.observer.screen().view
+        clear = self.viewport.clear
         return Rect.at(
             (clear.left - view.x) / view.width,
             (clear.top - view.y) / view.width,
@@ -99,7 +106,8 @@ class InputDriver:
 
     def fits(self, start: Point, end: Point, zoom: float) -> bool:
         clear = self.viewport.clear
-        across, down = abs(end[0] - start[0]), abs(end[1] - start[1])
+        across = abs(end[0] - start[0])
+        down = abs(end[1] - start[1])
         return across * zoom < clear.width and down * zoom < clear.height
 
     def show(self, start: Point, end: Point) -> None:
@@ -111,7 +119,8 @@ class InputDriver:
         self.scroll_to(start, end)
 
     def scroll_to(self, *points: Point) -> None:
-        wanted, in_view = Rect.around(Rect(*point, *point) for point in points), self.in_view
+        wanted = Rect.around(Rect(*point, *point) for point in points)
+        in_view = self.in_view
         if in_view.holds(wanted):
             return
         wheel = self.zoom / self.viewport.wheel_factor
@@ -122,7 +131,7 @@ class InputDriver:
         self.send("scroll", x=clear.right, y=clear.top, dx=round(dx), dy=round(dy))
 
     def legs(self, start: Point, end: Point) -> list[tuple[Point, Point]]:
-        """A way in as few drags as fit on the screen."""
+        """Splits a move into the fewest drags that each fit on the screen."""
         count = 1
         while not self.fits(start, _between(start, end, 1 / count), self.viewport.least_zoom):
             count += 1
@@ -148,7 +157,9 @@ def spots_in(region: BaseGeometry) -> Iterator[Point]:
     """A point deep inside each of the region's largest pieces."""
     pieces = [piece for piece in shapely.get_parts(region) if piece.area > 0]
     for piece in sorted(pieces, key=lambda piece: -piece.area)[:_MOST_SPOTS]:
-        spot = polylabel(piece, tolerance=max(0.5, math.sqrt(piece.area) / 50))
+        spot = polylabel(
+            piece, tolerance=max(_FINEST_SPOT, math.sqrt(piece.area) / _SPOT_PRECISION)
+        )
         yield spot.x, spot.y
 
 

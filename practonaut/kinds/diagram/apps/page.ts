@@ -42,12 +42,12 @@ export interface Box {
   height: number;
 }
 
-/** The app's own "no". Each bundle has its own copy of the class, so callers go by its `name`. */
+/** The app refuses an action. Each bundle has its own copy of the class, so callers check `name`. */
 export class AppRefusal extends Error {
   override name = "AppRefusal";
 }
 
-/** The real app, out of sight, working on many documents in turn. Calls must not overlap. */
+/** The real app with nothing on screen, working on many documents in turn. Calls must not overlap. */
 export interface Workbench {
   /** Loads a file as the app does. */
   load(document: string): Promise<Parts>;
@@ -66,12 +66,14 @@ export interface Sheet {
 }
 
 export const PICTURE_ENCODING = { type: "image/webp", quality: 0.6 };
+const SHARPEST_SCALE = 1.5;
+const MOST_PIXELS = 5e6;
+const LONGEST_SIDE = 8000;
 
 /** Sharp where a board is small. A large one gets as many pixels as a report can afford. */
 export function pictureScale({ width, height }: Box): number {
-  const [sharpest, mostPixels, longestSide] = [1.5, 5e6, 8000];
-  const affordable = Math.sqrt(mostPixels / (width * height));
-  return Math.min(sharpest, affordable, longestSide / Math.max(width, height));
+  const affordable = Math.sqrt(MOST_PIXELS / (width * height));
+  return Math.min(SHARPEST_SCALE, affordable, LONGEST_SIDE / Math.max(width, height));
 }
 
 export interface EditorOptions {

@@ -25,6 +25,7 @@ _POSSIBLE_REACH = 10
 # How far the app may pull a drop, to its grid or into line with a neighbour.
 _SNAP = 10
 _FAR = 2000
+_OUTLINE = 2
 # In pixels of the screen.
 _MENU = 220
 # Pools, lanes and open sub-processes are dragged by this strip along their name.
@@ -33,6 +34,8 @@ _NESTING = ("sub_process", "transaction")
 
 
 class Diagram:
+    """The areas of a model in which the pointer hits, grabs or drops an element."""
+
     def __init__(self, board: Items, document: bytes) -> None:
         self._board = board
         self._holders = {
@@ -42,7 +45,7 @@ class Diagram:
         self._labels = [
             (placed.get(item.id) or _default_label(item)).grown(_SURE_REACH)
             for item in board.values()
-            if _has_label_apart(item)
+            if _has_separate_label(item)
         ]
 
     def where_pointer_is_on(self, item: Item, apart_from: str = "") -> BaseGeometry:
@@ -102,7 +105,7 @@ class Diagram:
         return isinstance(holder, Step) and (holder.id == item.id or self._holds(item, holder))
 
 
-def _has_label_apart(item: Item) -> bool:
+def _has_separate_label(item: Item) -> bool:
     if isinstance(item, Step):
         return bool(item.label) and item.shape.endswith(("event", "gateway"))
     return bool(item.label) if isinstance(item, Arrow) else isinstance(item, Scenery)
@@ -151,7 +154,7 @@ def _area(item: Item) -> BaseGeometry:
         return _line(item).buffer(_POSSIBLE_REACH)
     if isinstance(item, Scenery) and item.kind == "group":
         return area_of(Rect.of(item)).boundary.buffer(_POSSIBLE_REACH)
-    return area_of(Rect.of(item).grown(2))
+    return area_of(Rect.of(item).grown(_OUTLINE))
 
 
 def _line(arrow: Arrow) -> BaseGeometry:

@@ -1,6 +1,6 @@
 """Each action by mouse and keys, as a person does it.
 
-`item` is what the action is on, and `like` how that should come out, or what it should create.
+`item` is what the action is on. `like` is that item as it should be afterwards, or the new one.
 """
 
 from collections.abc import Callable
@@ -35,7 +35,8 @@ _PALETTE = {
     "task": (44, 238),
 }
 _CONDITION_FIELD = {"x": 300, "y": 691}
-_PIXELS_A_SHIFTED_ARROW = 10
+# How far an arrow key moves a step while Shift is held.
+_SHIFT_STRIDE = 10
 _HANDLE_OFFSET = 4
 _MOST_SEARCH_RESULTS = 5
 
@@ -243,8 +244,8 @@ def _nudge(driver: InputDriver, id: str, like: Step) -> None:
 
 
 def _arrow_keys(distance: float, back: str, forth: str) -> list[str]:
-    strides = round(distance / _PIXELS_A_SHIFTED_ARROW)
-    rest = round(distance - strides * _PIXELS_A_SHIFTED_ARROW)
+    strides = round(distance / _SHIFT_STRIDE)
+    rest = round(distance - strides * _SHIFT_STRIDE)
     stride_key = f"Shift+{forth if strides > 0 else back}"
     return [stride_key] * abs(strides) + [forth if rest > 0 else back] * abs(rest)
 

@@ -22,6 +22,7 @@ from practonaut.v1.board_pb2 import Arrow, Board, BoardDiff, Frame, Scenery, Ste
 
 _STEP = re.compile(r"(.*_)?(task|event|gateway|sub_process)|call_activity|transaction")
 _NESTING = ("sub_process", "transaction")
+_DATA_ASSOCIATIONS = ("data_input_association", "data_output_association")
 _INTERRUPTING = {"boundary_event": "cancelActivity", "start_event": "isInterrupting"}
 _BOUNDS = "{http://www.omg.org/spec/DD/20100524/DC}Bounds"
 _WAYPOINT = "{http://www.omg.org/spec/DD/20100524/DI}waypoint"
@@ -52,6 +53,8 @@ def _items(xml: str) -> dict[str, Item]:
 
 
 class _Model:
+    """A parsed model, indexed by what its first diagram draws."""
+
     def __init__(self, root: Element) -> None:
         self._by_id = {element.get("id"): element for element in root.iter(f"{MODEL}*")}
         self._drawn: dict[str, Element] = {}
@@ -83,7 +86,7 @@ class _Model:
         for id, drawn in self._drawn.items():
             if drawn.get("isExpanded") != "true" and _kind(self._by_id[id]).endswith(_NESTING):
                 inner = self._by_id[id].iterchildren(f"{MODEL}*")
-                yield from (one for one in inner if not _kind(one).endswith("put_association"))
+                yield from (one for one in inner if _kind(one) not in _DATA_ASSOCIATIONS)
         shown = {_local(pool.get("processRef")) for pool in root.iter(f"{MODEL}participant")}
         shown.add(_local(plane_of(root).get("bpmnElement")))
         for process in root.iterchildren(f"{MODEL}process"):
@@ -92,9 +95,10 @@ class _Model:
 
     def _shape(self, id: str) -> Item:
         element = self._by_id[id]
-        kind, name = _kind(element), element.get("name", "")
+        kind = _kind(element)
+        name = element.get("name", "")
         box: dict[str, Any] = {
-            key: _whole(self._boxes[id].get(key, "0")) for key in ("x", "y", "width", "height")
+            key: _rounded(self._boxes[id].get(key, "0")) for key in ("x", "y", "width", "height")
         }
         around = [one for one in element.iterancestors() if one.get("id") in self._boxes]
         inner = around[0].get("id", "") if around else ""
@@ -118,8 +122,10 @@ class _Model:
         )
 
     def _edge(self, id: str) -> Arrow | None:
-        element, parent = self._by_id[id], self._by_id[id].getparent()
-        kind, owner = _kind(element), "" if parent is None else parent.get("id", "")
+        element = self._by_id[id]
+        parent = element.getparent()
+        kind = _kind(element)
+        owner = "" if parent is None else parent.get("id", "")
         source, target = (
             _local(element.get(end) or element.findtext(f"{MODEL}{end}"))
             for end in ("sourceRef", "targetRef")
@@ -127,7 +133,7 @@ class _Model:
         source = owner if kind == "data_output_association" else source
         target = owner if kind == "data_input_association" else target
         points = [
-            _whole(p.get(axis, "0")) for p in self._drawn[id].iter(_WAYPOINT) for axis in "xy"
+            _rounded(p.get(axis, "0")) for p in self._drawn[id].iter(_WAYPOINT) for axis in "xy"
         ]
         if not (source in self._boxes and target in self._boxes and len(points) >= 4):
             return None
@@ -177,6 +183,6 @@ def _local(reference: str | None) -> str:
     return (reference or "").strip().rpartition(":")[2]
 
 
-def _whole(number: str) -> int:
+def _rounded(number: str) -> int:
     """As the app rounds on loading."""
     return math.floor(float(number) + 0.5)

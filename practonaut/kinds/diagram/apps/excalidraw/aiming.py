@@ -22,14 +22,22 @@ _HANDLES_REACH = 16
 _END_REACH = 10
 _LEAST_BINDING_REACH = 16
 _MOST_BINDING_REACH = 32
+_BINDING_SHARE_OF_SIZE = 0.25
+# Zoomed out, it binds as far as its highlight goes: a width on the screen, at a gap on the board.
+_HIGHLIGHT_WIDTH = 10
+_HIGHLIGHT_GAP = 4
+_SAFETY_MARGIN = 2
 # Far enough from everything that nothing can be hit or bound there.
 _ROOM = 60
+_FAR = 1e6
 _LINES = ("arrow", "line", "freedraw")
 _FRAMES = ("frame", "magicframe")
 _ALWAYS_SOLID = ("text", "image", "embeddable", "iframe")
 
 
 class Drawing:
+    """The areas of a drawing that react to the pointer, at one zoom."""
+
     def __init__(self, document: bytes, zoom: float) -> None:
         # From back to front.
         self._elements: dict[str, Element] = {
@@ -84,7 +92,7 @@ class Drawing:
             for box, element in zip(boxes, self._elements.values(), strict=True)
             if element["type"] not in _FRAMES
         ]
-        everywhere = Rect.around([*boxes, Rect(0, 0, 0, 0)]).grown(1e6)
+        everywhere = Rect.around([*boxes, Rect(0, 0, 0, 0)]).grown(_FAR)
         return area_of(everywhere) - shapely.union_all(taken)
 
     def _uncovered(
@@ -96,7 +104,8 @@ class Drawing:
         return own - shapely.union_all([cover for cover in covers if cover.intersects(own)])
 
     def _hit_area(self, element: Element, reach: float) -> BaseGeometry:
-        shape, label = _shape(element), self.label_of(element["id"])
+        shape = _shape(element)
+        label = self.label_of(element["id"])
         if element["type"] in _LINES:
             is_filled_loop = element["type"] != "arrow" and not _is_transparent(element)
             area = shape.convex_hull if is_filled_loop else shape
@@ -114,16 +123,17 @@ class Drawing:
         if element["type"] in _LINES:
             return shapely.Polygon()
         shape = _shape(element)
-        by_size = min(element["width"], element["height"]) / 4
-        reach = max(_LEAST_BINDING_REACH, min(by_size, _MOST_BINDING_REACH), 10 / self._zoom + 4)
-        area = shape.boundary.buffer(reach + 2)
+        by_size = min(element["width"], element["height"]) * _BINDING_SHARE_OF_SIZE
+        by_zoom = _HIGHLIGHT_WIDTH / self._zoom + _HIGHLIGHT_GAP
+        reach = max(_LEAST_BINDING_REACH, min(by_size, _MOST_BINDING_REACH), by_zoom)
+        area = shape.boundary.buffer(reach + _SAFETY_MARGIN)
         is_solid = element["fillStyle"] == "solid" and not _is_transparent(element)
         return area | shape.envelope if is_solid and element["type"] not in _FRAMES else area
 
 
 def _is_transparent(element: Element) -> bool:
     colour: str = element["backgroundColor"]
-    return colour == "transparent" or (len(colour), colour[-2:]) == (len("#rrggbbaa"), "00")
+    return colour == "transparent" or (len(colour) == len("#rrggbbaa") and colour.endswith("00"))
 
 
 def _shape(element: Element) -> BaseGeometry:

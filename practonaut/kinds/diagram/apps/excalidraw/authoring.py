@@ -38,7 +38,8 @@ def attach(document: bytes, ends: Mapping[str, tuple[str, str]]) -> bytes:
 
 
 def remarks(document: bytes) -> list[str]:
-    parts, elements = split(document), parsed(document)["elements"]
+    parts = split(document)
+    elements = parsed(document)["elements"]
     found = _on_ignored_labels([one for one in elements if not one.get("isDeleted")])
     for element in elements:
         if element.get("type") == "arrow" and (part := parts.get(f"e:{element.get('id')}")):

@@ -12,7 +12,13 @@ from practonaut.kinds.diagram.board.items import pixels
 from practonaut.kinds.diagram.board.rects import ARROW_GAP, Rect, on_outline
 from practonaut.v1.board_pb2 import Arrow, Board, Step
 
-_FONT_SIZE, _LINE_HEIGHT, _EXCALIFONT = 20, 1.25, 5
+_FONT_SIZE = 20
+_LINE_HEIGHT = 1.25
+_LABEL_PADDING = 8
+# Excalidraw's own numbers for a font, and for two ways to round corners.
+_EXCALIFONT = 5
+_PROPORTIONAL_RADIUS = 2
+_ADAPTIVE_RADIUS = 3
 
 
 def compose(board: Board) -> bytes:
@@ -44,7 +50,7 @@ def _step(step: Step, arrows: list[Element]) -> list[Element]:
     fields = _box(step) | {"frameId": step.frame or None, "boundElements": arrows}
     if step.shape == "text":
         return [_element(step, "text", **fields, **_lettering(step.label))]
-    roundness = {"type": 3 if step.shape == "rectangle" else 2}
+    roundness = {"type": _ADAPTIVE_RADIUS if step.shape == "rectangle" else _PROPORTIONAL_RADIUS}
     shape = _element(
         step, step.shape, backgroundColor=step.fill or "transparent", roundness=roundness, **fields
     )
@@ -75,7 +81,7 @@ def _labelled(container: Element, item: Step | Arrow, x: float, y: float) -> lis
     if not item.label:
         return [container]
     lines = item.label.split("\n")
-    width = max(map(len, lines)) * _FONT_SIZE * LETTER_WIDTH + 8
+    width = max(map(len, lines)) * _FONT_SIZE * LETTER_WIDTH + _LABEL_PADDING
     height = len(lines) * _FONT_SIZE * _LINE_HEIGHT
     label = _element(item, "text", x=x - width / 2, y=y - height / 2, width=width, height=height)
     label |= _lettering(item.label) | {"textAlign": "center", "verticalAlign": "middle"}

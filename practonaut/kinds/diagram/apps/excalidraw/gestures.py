@@ -1,6 +1,6 @@
 """Each action by mouse and keys, as a person does it.
 
-`item` is what the action is on, and `like` how that should come out, or what it should create.
+`item` is what the action is on. `like` is that item as it should be afterwards, or the new one.
 """
 
 import cmath
@@ -245,7 +245,7 @@ def _redraw(driver: InputDriver, item: Step, like: Step) -> Step:
     _paint(driver, _now(driver, step.id), like)
     for arrow in arrows:
         for end, field in ("start", "source"), ("end", "target"):
-            if getattr(arrow, field) == item.id:
+            if _bound_at(arrow, end) == item.id:
                 reconnect_end(driver, arrow, altered(arrow, **{field: step.id}), end)
     return step
 
@@ -272,7 +272,8 @@ def _reachable(driver: InputDriver, *ids: str) -> Iterator[None]:
     driver.zoom_in()
     with ExitStack() as afterwards:
         for id in ids:
-            drawing, step = drawing_in(driver), _now(driver, id)
+            drawing = drawing_in(driver)
+            step = _now(driver, id)
             if drawing.where_ends_bind(id).is_empty:
                 box = Rect.of(step)
                 room = drawing.empty_space(max(box.width, box.height) + _ROOM_FOR_ENDS)

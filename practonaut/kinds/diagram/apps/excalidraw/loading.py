@@ -80,12 +80,12 @@ def parsed(document: bytes) -> dict[str, Any]:
         raise BadInput('It is not an Excalidraw drawing: it has no list of "elements".')
     limits.require_element_count(len(drawing["elements"]))
     for number, element in enumerate(drawing["elements"], 1):
-        if fault := _fault_of(element):
-            raise BadInput(f"Element {number} of the drawing is damaged: {fault}.")
+        if damage := _damage_in(element):
+            raise BadInput(f"Element {number} of the drawing is damaged: {damage}.")
     return drawing
 
 
-def _fault_of(element: Any) -> str | None:
+def _damage_in(element: Any) -> str | None:
     if not isinstance(element, dict):
         return "it is not an object"
     if element.get("type") not in _TYPES:
@@ -114,7 +114,8 @@ def _are_points(points: Any) -> bool:
 
 
 def _restored(elements: list[Element]) -> Iterator[Element]:
-    new_ids, seen = (f"loaded_{number}" for number in count(1)), set()
+    new_ids = (f"loaded_{number}" for number in count(1))
+    seen = set()
     for element in elements:
         if element.get("type") not in _TYPES or _is_invisible(element):
             continue
@@ -135,7 +136,9 @@ def _is_invisible(element: Element) -> bool:
 def _fill_in(element: Element) -> None:
     for place, size in ("x", "width"), ("y", "height"):
         extent = element.get(size) or 0
-        element[place] = (element.get(place) or 0) + min(0, extent) * ("points" not in element)
+        element[place] = element.get(place) or 0
+        if extent < 0 and "points" not in element:
+            element[place] += extent
         element[size] = abs(extent)
     if legacy := element.pop("boundElementIds", None):
         element["boundElements"] = [{"type": "arrow", "id": str(id)} for id in legacy]

@@ -13,7 +13,9 @@ _END = 2
 
 def decompress(text: str) -> str:
     """Raises `ValueError` or `LookupError` on a damaged one."""
-    data = b64decode(text.rstrip("=") + "AAAA"[len(text.rstrip("=")) % 4 :], validate=True)
+    # Filled up with zero bits, since its last group of four may be incomplete.
+    digits = text.rstrip("=")
+    data = b64decode(digits + "A" * (4 - len(digits) % 4), validate=True)
     at = 0
 
     def take(count: int) -> int:
@@ -26,7 +28,10 @@ def decompress(text: str) -> str:
         at += count
         return int(bits[::-1], 2)
 
-    words, out, size = ["", "", ""], list[str](), 0
+    # The first three codes are commands, and stand for no word.
+    words = ["", "", ""]
+    out: list[str] = []
+    size = 0
     while (code := take(len(words).bit_length())) != _END:
         if code in _CHARACTER_BITS:
             words.append(chr(take(_CHARACTER_BITS[code])))
@@ -35,6 +40,7 @@ def decompress(text: str) -> str:
         if out:
             words.append(out[-1] + word[0])
         out.append(word)
-        limits.require_document_size(size := size + len(word))
+        size += len(word)
+        limits.require_document_size(size)
     # The words are UTF-16 code units.
     return "".join(out).encode("utf-16", "surrogatepass").decode("utf-16")

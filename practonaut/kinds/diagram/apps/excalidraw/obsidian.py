@@ -29,7 +29,8 @@ def drawing_in(note: str) -> str | None:
     listed = dict(_listed_texts(note[: fence.start()]))
     if not listed:
         return document
-    drawing, is_edited = parsed(document.encode()), False
+    drawing = parsed(document.encode())
+    is_edited = False
     shown = str if _RAW_MODE.search(note) else _without_targets
     for element in drawing["elements"]:
         if element.get("type") == "text" and (text := listed.get(element.get("id"))) is not None:

@@ -77,6 +77,7 @@ class _Drawing(dict[str, Element]):
             shape=kind,
             stroke="" if kind == "image" else stroke,
             fill="" if kind in ("image", "text") else fill,
+            # Adding zero turns -0.0 into 0.0, which is serialised differently.
             angle=round(element.get("angle") or 0, 4) + 0.0,
             **common,
             **_box(element),

@@ -78,7 +78,8 @@ def _draw_box_around(driver: InputDriver, id: str) -> None:
 
 def _toggle(driver: InputDriver, id: str) -> None:
     """Adds it to the selection, or takes it out."""
-    drawing, was_selected = drawing_in(driver), id in driver.selected
+    drawing = drawing_in(driver)
+    was_selected = id in driver.selected
     for spot in spots_in(drawing.where_clicks_hit(id) - drawing.handles_of(driver.selected)):
         driver.click(spot, modifiers=["Shift"])
         if (id in driver.selected) != was_selected:

@@ -18,7 +18,8 @@ _HEADS_Y_WITH_LABEL = 618
 
 
 def set_colour(driver: InputDriver, aspect: str, colour: str) -> None:
-    picks, y = _QUICK_PICKS[aspect], _ROW_Y[aspect]
+    picks = _QUICK_PICKS[aspect]
+    y = _ROW_Y[aspect]
     if colour in picks:
         driver.send("click", x=_PICKS_X[picks.index(colour)], y=y)
         return

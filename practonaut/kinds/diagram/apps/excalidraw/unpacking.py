@@ -13,6 +13,8 @@ from practonaut.base.errors import BadInput
 from practonaut.kinds.diagram.apps.excalidraw.obsidian import drawing_in
 
 _PNG = b"\x89PNG\r\n\x1a\n"
+_CHUNK_HEADER = struct.Struct(">I4s")
+_CHECKSUM_BYTES = 4
 _KEYWORD = b"application/vnd.excalidraw+json\0"
 _NO_SCENE = 'The {} holds no drawing. Export it again with "Embed scene" turned on.'
 
@@ -49,10 +51,11 @@ def _from_text(file: bytes) -> str:
 def _png_payload(file: bytes) -> str:
     at = len(_PNG)
     while at < len(file):
-        length, kind = struct.unpack_from(">I4s", file, at)
-        if kind == b"tEXt" and file.startswith(_KEYWORD, at + 8):
-            return file[at + 8 + len(_KEYWORD) : at + 8 + length].decode("latin-1")
-        at += length + 12
+        length, kind = _CHUNK_HEADER.unpack_from(file, at)
+        start = at + _CHUNK_HEADER.size
+        if kind == b"tEXt" and file.startswith(_KEYWORD, start):
+            return file[start + len(_KEYWORD) : start + length].decode("latin-1")
+        at = start + length + _CHECKSUM_BYTES
     raise BadInput(_NO_SCENE.format("PNG"))
 
 

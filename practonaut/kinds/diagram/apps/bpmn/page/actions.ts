@@ -10,12 +10,12 @@ import { is } from "bpmn-js/lib/util/ModelUtil";
 import type Canvas from "diagram-js/lib/core/Canvas";
 import type ElementRegistry from "diagram-js/lib/core/ElementRegistry";
 import type Rules from "diagram-js/lib/features/rules/Rules";
-import { AppRefusal, type Box } from "../../page";
+import { type Action, AppRefusal, type Box } from "../../page";
 import { type Arrangement, followRoutes, makeMoves } from "./arranging";
 import { canBranch, setCondition } from "./conditions";
 
 /** Every parameter of every action. Those that an action lacks, it does not read. */
-export interface Params extends Box {
+interface Params extends Box {
   id: string;
   label?: string;
   name: string;
@@ -32,7 +32,7 @@ export interface Params extends Box {
   arrangement?: Arrangement;
 }
 
-// A pool that grew by itself would change a bystander.
+// A pool that grew by itself would be a change that nobody asked for.
 const HINTS = { autoResize: false };
 const NO_FLOW =
   "No flow leaves an end event or enters a start or boundary event, none crosses the border of a " +
@@ -81,8 +81,8 @@ function middleOf({ x, y, width, height }: Box) {
   return { x: x + width / 2, y: y + height / 2 };
 }
 
-/** A method for each action, named as it is. */
-export class Actions {
+/** Edits one model. `created` is the id for what an action creates. */
+class Actions {
   private readonly modeling: Modeling;
   private readonly registry: ElementRegistry;
 
@@ -94,7 +94,7 @@ export class Actions {
     this.registry = modeler.get("elementRegistry");
   }
 
-  add_step(params: Params): void {
+  addStep(params: Params): void {
     const type = typeOf(params.shape);
     const shape = this.newShape(type, params.event, this.newObject(type, params.label));
     const position = middleOf(params);
@@ -112,17 +112,15 @@ export class Actions {
     this.modeling.createShape(shape, position, target, { ...HINTS, attach } as never);
   }
 
-  rename_step({ id, label = "" }: Params): void {
+  renameStep({ id, label = "" }: Params): void {
     this.modeling.updateLabel(this.get(id), label);
   }
 
-  label_arrow = this.rename_step;
-
-  rename_frame({ id, name }: Params): void {
+  renameFrame({ id, name }: Params): void {
     this.modeling.updateLabel(this.get(id), name);
   }
 
-  move_step({ id, x, y, frame, attached_to }: Params): void {
+  moveStep({ id, x, y, frame, attached_to }: Params): void {
     const shape = this.get(id);
     const box = { ...shape, x, y, frame };
     const delta = { x: x - shape.x, y: y - shape.y };
@@ -146,12 +144,12 @@ export class Actions {
     this.modeling.moveElements([shape], delta, host ?? container, { ...HINTS, attach: !!host });
   }
 
-  set_frame(params: Params): void {
-    this.move_step(params);
+  setFrame(params: Params): void {
+    this.moveStep(params);
     followRoutes(this.modeler, params.arrangement);
   }
 
-  resize_step({ id, width, height }: Params): void {
+  resizeStep({ id, width, height }: Params): void {
     const shape = this.get(id);
     if (!is(shape, "bpmn:SubProcess") || shape.collapsed) {
       throw new AppRefusal("Only an expanded sub-process can be resized.");
@@ -167,7 +165,7 @@ export class Actions {
     this.modeling.resizeShape(shape, newBounds, undefined, { ...HINTS });
   }
 
-  set_style({ id, shape, event }: Params): void {
+  setStyle({ id, shape, event }: Params): void {
     const element = this.get(id);
     const type = shape ? typeOf(shape) : element.type;
     const family = type.match(/Task$|Event$|Gateway$/)?.[0];
@@ -192,7 +190,7 @@ export class Actions {
     }
   }
 
-  delete_step({ id }: Params): void {
+  deleteStep({ id }: Params): void {
     const shape = this.get(id);
     // Flows first, or the app would join the step's two neighbours.
     this.modeling.removeElements([...shape.incoming, ...shape.outgoing] as never[]);
@@ -200,7 +198,8 @@ export class Actions {
   }
 
   connect({ from, to, label, arrangement }: Params): void {
-    const [source, target] = [this.get(from), this.get(to)];
+    const source = this.get(from);
+    const target = this.get(to);
     const businessObject = this.newObject(
       this.flowType("connection.create", source, target),
       label,
@@ -211,13 +210,13 @@ export class Actions {
     followRoutes(this.modeler, arrangement);
   }
 
-  set_condition({ id, condition }: Params): void {
+  setCondition({ id, condition }: Params): void {
     const flow = this.get<Connection>(id);
     if (condition && !canBranch(flow)) throw new AppRefusal(NO_BRANCH);
     setCondition(this.modeler, flow, condition);
   }
 
-  set_default({ id, flow }: Params): void {
+  setDefault({ id, flow }: Params): void {
     const chosen = flow ? this.get<Connection>(flow) : undefined;
     if (chosen && !canBranch(chosen)) throw new AppRefusal(NO_BRANCH);
     this.modeling.updateProperties(this.get(id), { default: chosen?.businessObject });
@@ -227,8 +226,9 @@ export class Actions {
     this.modeling.removeConnection(this.get<Connection>(id));
   }
 
-  reconnect_end({ id, end, target: moved, arrangement }: Params): void {
-    const [connection, step] = [this.get<Connection>(id), this.get(moved)];
+  reconnectEnd({ id, end, target: moved, arrangement }: Params): void {
+    const connection = this.get<Connection>(id);
+    const step = this.get(moved);
     const [source, target] = (
       end === "start" ? [step, connection.target] : [connection.source, step]
     ) as [Shape, Shape];
@@ -305,4 +305,27 @@ export class Actions {
     }
     return container;
   }
+}
+
+const METHODS: Record<string, keyof Actions> = {
+  add_step: "addStep",
+  rename_step: "renameStep",
+  rename_frame: "renameFrame",
+  move_step: "moveStep",
+  set_frame: "setFrame",
+  resize_step: "resizeStep",
+  set_style: "setStyle",
+  delete_step: "deleteStep",
+  connect: "connect",
+  set_condition: "setCondition",
+  set_default: "setDefault",
+  disconnect: "disconnect",
+  reconnect_end: "reconnectEnd",
+  label_arrow: "renameStep",
+};
+
+export function perform(modeler: BaseModeler, { name, params, created }: Action): void {
+  const method = METHODS[name];
+  if (!method) throw new AppRefusal(`bpmn-js has no action "${name}".`);
+  new Actions(modeler, created)[method](params as unknown as Params);
 }

@@ -35,7 +35,7 @@ const RELEASES = ["pointerup", "pointercancel", "dragend"];
 // Room for the palette on the left.
 const MARGINS = { left: 130, other: 60, narrow: 16 };
 const NARROW = 600;
-const FIRST = 10_000;
+const HIGHEST_PRIORITY = 10_000;
 
 export async function mountEditor(container: HTMLElement, options: EditorOptions): Promise<Editor> {
   return new ModelEditor(container, { ...options });
@@ -65,7 +65,7 @@ class ModelEditor implements Editor {
     this.modeler.on("commandStack.changed", ({ trigger }: { trigger: string }) => {
       this.unsent ||= trigger !== "clear";
     });
-    this.modeler.on(EDITS, FIRST, () => (this.options.readOnly ? false : undefined));
+    this.modeler.on(EDITS, HIGHEST_PRIORITY, () => (this.options.readOnly ? false : undefined));
     // Keys reach only the canvas, and a use of the palette or a pad takes the focus off it.
     this.modeler.on("drag.cleanup", this.refocus);
     this.listen(container, ["click"], this.refocus);
@@ -81,7 +81,7 @@ class ModelEditor implements Editor {
       scrolling.setOptions({ scrollStep: 0 });
     } else {
       this.leaveUntouchedLabels();
-      this.modeler.on("autoPlace.end", FIRST, ({ shape }: { shape: Element }) => {
+      this.modeler.on("autoPlace.end", HIGHEST_PRIORITY, ({ shape }: { shape: Element }) => {
         this.canvas.scrollToElement(shape);
       });
     }
@@ -104,7 +104,8 @@ class ModelEditor implements Editor {
     const { inner, outer } = this.canvas.viewbox();
     const margin = outer.width < NARROW ? MARGINS.narrow : MARGINS.other;
     const left = this.options.readOnly ? margin : MARGINS.left;
-    const [width, height] = [outer.width - left - margin, outer.height - 2 * margin];
+    const width = outer.width - left - margin;
+    const height = outer.height - 2 * margin;
     const scale = Math.min(1, width / inner.width, height / inner.height);
     this.canvas.viewbox({
       x: Math.round(inner.x + inner.width / 2 - (left + width / 2) / scale),

@@ -23,13 +23,16 @@ const place: Aspect = (piece) => isDrawing(piece) || piece.node.localName === "f
 const meaning: Aspect = (piece) => !place(piece);
 
 export function changesNothing(edit: Patch, base: Parts): boolean {
-  const [old, now] = [cutUp(base), cutUp({ ...base, ...edit.put })];
+  const old = cutUp(base);
+  const now = cutUp({ ...base, ...edit.put });
   return [...old.keys(), ...now.keys()].every((id) => !differs(id, old, now, whole));
 }
 
 export async function rebase(edit: Patch, base: Parts, latest: Parts): Promise<Rebased | null> {
   if (base.xml === latest.xml) return { patch: edit, overrides: [] };
-  const [old, mine, theirs] = [cutUp(base), cutUp(edit.put), cutUp(latest)];
+  const old = cutUp(base);
+  const mine = cutUp(edit.put);
+  const theirs = cutUp(latest);
   const ids = new Set([...theirs.keys(), ...mine.keys(), ...old.keys()]);
   const placedBy = new Map<string, Pieces>();
   const merged: Pieces = new Map();
@@ -49,12 +52,12 @@ export async function rebase(edit: Patch, base: Parts, latest: Parts): Promise<R
   }
   const pieces = [...merged.values()].flat();
   if (referencesOf(pieces).some((id) => ids.has(id) && !merged.has(id))) return null;
-  const adrift = [...placedBy]
+  const toReroute = [...placedBy]
     .filter(([id, side]) => hasMovedEnd(id, side, merged))
     .map(([id]) => id);
   const xml = joined(pieces);
   if (xml === null) return null;
-  const put = { xml: await rerouted(xml, adrift) };
+  const put = { xml: await rerouted(xml, toReroute) };
   return { patch: { put, removed: [] }, overrides: [...overrides] };
 }
 
@@ -102,7 +105,8 @@ async function rerouted(xml: string, flows: string[]): Promise<string> {
         | Connection
         | undefined;
       if (!flow?.source || !flow.target) continue;
-      const [connectionStart, connectionEnd] = [getMid(flow.source), getMid(flow.target)];
+      const connectionStart = getMid(flow.source);
+      const connectionEnd = getMid(flow.target);
       const hints = { connectionStart, connectionEnd, waypoints: [] };
       modeler.get<Modeling>("modeling").layoutConnection(flow, hints);
     }

@@ -15,7 +15,7 @@ import {
   type Sheet,
   type Workbench,
 } from "../../page";
-import { Actions, type Params } from "./actions";
+import { perform } from "./actions";
 import { keepUnshown, xmlOf } from "./xml";
 
 const MOST_MODELERS = 40;
@@ -77,17 +77,18 @@ class Model implements Sheet {
     this.close();
   }
 
-  async perform({ name, params, created }: Action): Promise<Patch> {
+  async perform(action: Action): Promise<Patch> {
     const modeler = await this.modeler();
     try {
-      new Actions(modeler, created)[name as keyof Actions](params as unknown as Params);
+      perform(modeler, action);
     } catch (error) {
-      // A rule refuses before anything has changed. After any other error the modeller is suspect.
+      // A rule refuses before anything has changed. Any other error may leave a half-made change.
       if (!(error instanceof AppRefusal)) modelers.delete(this);
       throw new AppRefusal(error instanceof Error ? error.message : String(error));
     }
     modeler.get<CommandStack>("commandStack").clear(false);
-    const [before, xml] = [this.xml, await xmlOf(modeler)];
+    const before = this.xml;
+    const xml = await xmlOf(modeler);
     this.xml = xml;
     return { put: xml === before ? {} : { xml }, removed: [] };
   }
@@ -142,10 +143,10 @@ async function rasterised(
   await image.decode().finally(() => URL.revokeObjectURL(image.src));
   const { width, height } = paddedArea(svg);
   const canvas = new OffscreenCanvas(Math.ceil(width * scale), Math.ceil(height * scale));
-  const pen = canvas.getContext("2d") as OffscreenCanvasRenderingContext2D;
-  pen.fillStyle = "#fff";
-  pen.fillRect(0, 0, canvas.width, canvas.height);
-  pen.scale(scale, scale);
-  pen.drawImage(image, PADDING, PADDING, width - 2 * PADDING, height - 2 * PADDING);
+  const context = canvas.getContext("2d") as OffscreenCanvasRenderingContext2D;
+  context.fillStyle = "#fff";
+  context.fillRect(0, 0, canvas.width, canvas.height);
+  context.scale(scale, scale);
+  context.drawImage(image, PADDING, PADDING, width - 2 * PADDING, height - 2 * PADDING);
   return canvas.convertToBlob(encoding);
 }

@@ -6,7 +6,7 @@ interface Drawn {
   bpmnElement?: { id: string };
 }
 
-const LAST = 1;
+const LOWEST_PRIORITY = 1;
 
 export async function xmlOf(modeler: BaseViewer): Promise<string> {
   return (await modeler.saveXML({ format: true })).xml ?? "";
@@ -20,7 +20,7 @@ export function keepUnshown(modeler: BaseViewer): void {
     const registry = modeler.get<ElementRegistry>("elementRegistry");
     unshown = drawn().filter(({ bpmnElement }) => bpmnElement && !registry.get(bpmnElement.id));
   });
-  modeler.on("saveXML.start", LAST, () => {
+  modeler.on("saveXML.start", LOWEST_PRIORITY, () => {
     drawn().push(...unshown.filter((one) => !drawn().includes(one)));
   });
 }

@@ -17,7 +17,7 @@ import { mutateElement } from "@excalidraw/excalidraw";
 import type { ExcalidrawFrameElement } from "@excalidraw/excalidraw/element/types";
 import type { PointerDownState } from "@excalidraw/excalidraw/types";
 import type { Box } from "../../page";
-import { type Arrow, type Drawing, ENDS, forgettingWidths, type Step } from "./drawing";
+import { type Arrow, type Drawing, ENDS, type Step, withFreshWidths } from "./drawing";
 import type { Element } from "./parts";
 
 type Shape = "rectangle" | "ellipse" | "diamond";
@@ -69,7 +69,7 @@ function move(drawing: Drawing, { id, x, y, frame = "" }: Params): void {
     );
     aim(drawing, arrow, [...ends, ...ends] as Step[]);
   }
-  fetchStragglers(drawing, step, arrows);
+  recentreStrayEnds(drawing, step, arrows);
   drawing.setFrame([step], frame);
   // A frame clips the arrows that it holds.
   drawing.setFrame(
@@ -91,11 +91,11 @@ function reshaping(drawing: Drawing, step: Step, change: () => void): void {
   change();
   if (outline() === before) return;
   updateBoundElements(step, drawing.map);
-  fetchStragglers(drawing, step, arrows);
+  recentreStrayEnds(drawing, step, arrows);
 }
 
 /** The app leaves an end behind if its off-centre aim now misses the step. This centres the aim. */
-function fetchStragglers(drawing: Drawing, step: Step, arrows: Arrow[]): void {
+function recentreStrayEnds(drawing: Drawing, step: Step, arrows: Arrow[]): void {
   const [middleX, middleY] = centreOf(step);
   for (const arrow of arrows.filter(({ elbowed }) => !elbowed)) {
     for (const end of ENDS) {
@@ -197,7 +197,7 @@ export const ACTIONS: Record<string, Action> = {
     const step = drawing.get(id);
     reshaping(drawing, step, () => {
       if (step.type !== "text") return drawing.setLabel(step, label);
-      const fitted = refreshTextDimensions(forgettingWidths(step), null, drawing.map, label);
+      const fitted = refreshTextDimensions(withFreshWidths(step), null, drawing.map, label);
       mutateElement(step, { originalText: label, ...fitted });
     });
   },
@@ -209,7 +209,7 @@ export const ACTIONS: Record<string, Action> = {
     const step = drawing.get(params.id);
     const original = { ...step };
     const label = drawing.labelOf(step);
-    if (label) forgettingWidths(label);
+    if (label) withFreshWidths(label);
     drawing.arrowsAt(step);
     resizeSingleElement(
       params.width,
@@ -256,8 +256,10 @@ export const ACTIONS: Record<string, Action> = {
   delete_frame: remove,
 
   connect: arranged((drawing, { from, to, label = "", heads }) => {
-    const [start, end] = [drawing.get(from), drawing.get(to)];
-    const [[x, y], [endX, endY]] = [centreOf(start), centreOf(end)];
+    const start = drawing.get(from);
+    const end = drawing.get(to);
+    const [x, y] = centreOf(start);
+    const [endX, endY] = centreOf(end);
     const listed = new Set(end.boundElements?.map(({ id }) => id));
     const between = start.boundElements?.filter(({ id }) => listed.has(id)).length ?? 0;
     const arrow = newArrowElement({
@@ -282,8 +284,9 @@ export const ACTIONS: Record<string, Action> = {
   },
 
   reconnect_end: arranged((drawing, { id, end, target }) => {
-    const [arrow, step] = [drawing.get<Arrow>(id), drawing.get(target)];
-    drawing.mend(arrow);
+    const arrow = drawing.get<Arrow>(id);
+    const step = drawing.get(target);
+    drawing.repairBindings(arrow);
     const loose = (at: End) => (at === end ? null : "keep");
     bindOrUnbindLinearElement(arrow, loose("start"), loose("end"), drawing.map, drawing.scene);
     const [x, y] = centreOf(step);
@@ -298,7 +301,7 @@ export const ACTIONS: Record<string, Action> = {
     LinearElementEditor.movePoints(arrow, [{ index, point }]);
     bind(drawing, arrow, { [end]: step });
     // If both ends were on one step, unbinding one has taken the arrow off that step's list.
-    drawing.mend(arrow);
+    drawing.repairBindings(arrow);
   }),
 
   add_frame(drawing, { name, x, y, width, height, members = [] }) {

@@ -54,7 +54,7 @@ const internals = {
       return { contents: `${code}\nexport { ${widthCache} as charWidth };` };
     });
     bundler.onResolve({ filter: /^(nanoid|roughjs\/bin\/math)$/ }, ({ importer }) =>
-      importer === minified.path ? { path: resolve("chance.ts") } : undefined,
+      importer === minified.path ? { path: resolve("randomness.ts") } : undefined,
     );
     bundler.onResolve({ filter: /./ }, ({ path, kind }) =>
       kind === "dynamic-import" && UNUSED.test(path)

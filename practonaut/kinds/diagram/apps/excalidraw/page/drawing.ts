@@ -28,6 +28,7 @@ export type Arrow = ExcalidrawArrowElement;
 export type Step = ExcalidrawBindableElement;
 export const ENDS = ["start", "end"] as const;
 
+/** An Excalidraw scene that is not on screen. */
 export class Drawing {
   readonly scene = new Scene();
 
@@ -74,7 +75,7 @@ export class Drawing {
 
   fitLabel(container: Element): void {
     const label = this.labelOf(container);
-    if (label) redrawTextBoundingBox(forgettingWidths(label), container, this.map);
+    if (label) redrawTextBoundingBox(withFreshWidths(label), container, this.map);
   }
 
   setFrame(elements: Element[], frame: string): void {
@@ -97,11 +98,11 @@ export class Drawing {
     const arrows = this.scene
       .getNonDeletedElements()
       .filter((e) => e.type === "arrow" && (isHere(e.startBinding) || isHere(e.endBinding)));
-    for (const arrow of arrows as Arrow[]) this.mend(arrow);
+    for (const arrow of arrows as Arrow[]) this.repairBindings(arrow);
     return arrows as Arrow[];
   }
 
-  mend(arrow: Arrow): void {
+  repairBindings(arrow: Arrow): void {
     for (const end of ENDS) {
       const binding = arrow[`${end}Binding`];
       const bound = binding && this.map.get(binding.elementId);
@@ -111,7 +112,7 @@ export class Drawing {
       if (step !== bound || !Number.isFinite(binding.gap)) {
         bindLinearElement(arrow, step, end, this.map);
       } else if (!step.boundElements?.some(({ id }) => id === arrow.id)) {
-        list(step, { type: "arrow", id: arrow.id });
+        addBoundElement(step, { type: "arrow", id: arrow.id });
       }
     }
   }
@@ -134,18 +135,18 @@ export class Drawing {
     mutateElement(container, {
       boundElements: container.boundElements?.filter(({ type }) => type !== "text"),
     });
-    list(container, { type: "text", id });
+    addBoundElement(container, { type: "text", id });
     this.scene.insertElementAtIndex(label, this.scene.getElementIndex(container.id) + 1);
     return label;
   }
 }
 
-function list(element: Element, entry: { type: "arrow" | "text"; id: string }): void {
+function addBoundElement(element: Element, entry: { type: "arrow" | "text"; id: string }): void {
   mutateElement(element, { boundElements: [...(element.boundElements ?? []), entry] });
 }
 
 /** The app's least width for a box depends on the letters that it has measured, in any drawing. */
-export function forgettingWidths(label: ExcalidrawTextElement): ExcalidrawTextElement {
+export function withFreshWidths(label: ExcalidrawTextElement): ExcalidrawTextElement {
   charWidth.clearCache(getFontString(label));
   charWidth.calculate("W", getFontString(label));
   return label;

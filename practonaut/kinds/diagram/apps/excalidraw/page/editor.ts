@@ -10,9 +10,17 @@ import { flushSync } from "react-dom";
 import { createRoot, type Root } from "react-dom/client";
 import type { Box, Editor, EditorOptions, Parts, Patch } from "../../page";
 import { loadFontsOf } from "./fonts";
-import { type Element, elementsOf, filesOf, isDrawable, isKept, Ledger, settingsOf } from "./parts";
+import {
+  ChangeTracker,
+  type Element,
+  elementsOf,
+  filesOf,
+  isDrawable,
+  isKept,
+  settingsOf,
+} from "./parts";
 
-const CLOSED_OFF: ExcalidrawProps = {
+const LOCKED_DOWN: ExcalidrawProps = {
   aiEnabled: false,
   validateEmbeddable: false,
   onLinkOpen: (_, event) => event.preventDefault(),
@@ -26,6 +34,8 @@ const MARGINS = { top: 90, bottom: 70, left: 230, right: 30 };
 const NARROW_MARGINS = { top: 70, bottom: 70, left: 8, right: 8 };
 // Below this width the app has its phone layout, with no panel at the side.
 const NARROW = 730;
+const PADDING = { across: 40, down: 60 };
+const EMPTY_BOUNDS = [0, 0, 400, 200] as const;
 const FIELD_ENDS = ["change", "focusout"];
 
 export async function mountEditor(container: HTMLElement, options: EditorOptions): Promise<Editor> {
@@ -39,7 +49,7 @@ class DrawingEditor implements Editor {
   private readonly root: Root;
   private readonly fixed: ExcalidrawProps;
   private api!: ExcalidrawImperativeAPI;
-  private ledger = new Ledger();
+  private tracker = new ChangeTracker();
   private undrawable: Element[] = [];
   /** A field that changes the drawing as it is used: a frame's name, a colour, the opacity. */
   private field: HTMLInputElement | null = null;
@@ -58,7 +68,7 @@ class DrawingEditor implements Editor {
       createElement(item, { key }),
     );
     this.fixed = {
-      ...CLOSED_OFF,
+      ...LOCKED_DOWN,
       children: createElement(MainMenu, null, ...items),
       handleKeyboardGlobally: options.alone,
       excalidrawAPI: (api) => {
@@ -84,10 +94,10 @@ class DrawingEditor implements Editor {
   }
 
   async show(parts: Parts): Promise<void> {
-    const ledger = new Ledger();
-    const elements = ledger.apply({ put: parts, removed: [] }, []);
+    const tracker = new ChangeTracker();
+    const elements = tracker.apply({ put: parts, removed: [] }, []);
     await loadFontsOf(elements);
-    this.ledger = ledger;
+    this.tracker = tracker;
     const viewBackgroundColor = settingsOf(parts).viewBackgroundColor ?? "#ffffff";
     const appState = { viewBackgroundColor, selectedElementIds: {}, ...this.viewOf(elements) };
     this.put(elements, parts, appState);
@@ -124,7 +134,7 @@ class DrawingEditor implements Editor {
   async apply(patch: Patch, allOrNothing = false): Promise<boolean> {
     await loadFontsOf(elementsOf(patch.put));
     const all = [...this.api.getSceneElementsIncludingDeleted(), ...this.undrawable];
-    const isUnsent = (e: Element) => this.ledger.isNews(e) && `e:${e.id}` in this.ledger.parts;
+    const isUnsent = (e: Element) => this.tracker.isChanged(e) && `e:${e.id}` in this.tracker.parts;
     const inUse = [...all.filter(isUnsent).map(({ id }) => id), ...this.beingLabelled];
     const keptOut = new Set(inUse.map((id) => `e:${id}`));
     const put = Object.entries(patch.put).filter(([key]) => !keptOut.has(key));
@@ -132,7 +142,7 @@ class DrawingEditor implements Editor {
     const isAll =
       put.length + removed.length === Object.keys(patch.put).length + patch.removed.length;
     if (allOrNothing && !isAll) return false;
-    this.put(this.ledger.apply({ put: Object.fromEntries(put), removed }, all), patch.put);
+    this.put(this.tracker.apply({ put: Object.fromEntries(put), removed }, all), patch.put);
     return isAll;
   }
 
@@ -144,18 +154,18 @@ class DrawingEditor implements Editor {
       flushSync(() => (typing ?? this.container.firstElementChild)?.dispatchEvent(leave));
     }
     if (!this.isMounted || this.isBusy()) return { put: {}, removed: [] };
-    const patch = this.ledger.take(this.kept);
+    const patch = this.tracker.take(this.kept);
     for (const [id, file] of Object.entries(this.api.getFiles())) {
       const used = Object.values(patch.put).some((part) => part.includes(id));
-      if (used && !(`f:${id}` in this.ledger.parts)) {
-        patch.put[`f:${id}`] = this.ledger.parts[`f:${id}`] = JSON.stringify(file);
+      if (used && !(`f:${id}` in this.tracker.parts)) {
+        patch.put[`f:${id}`] = this.tracker.parts[`f:${id}`] = JSON.stringify(file);
       }
     }
     return patch;
   }
 
   hasUntaken(): boolean {
-    return this.isMounted && this.ledger.lacks(this.kept);
+    return this.isMounted && this.tracker.hasChanges(this.kept);
   }
 
   onGesture(listener: () => void): void {
@@ -210,22 +220,26 @@ class DrawingEditor implements Editor {
   private put(elements: Element[], parts: Parts, appState?: Partial<AppState>): void {
     this.undrawable = elements.filter((element) => !isDrawable(element));
     const scene = { elements: elements.filter(isDrawable), appState: appState as AppState };
-    const sent = scene.elements.filter((element) => !this.ledger.isNews(element));
+    const sent = scene.elements.filter((element) => !this.tracker.isChanged(element));
     flushSync(() => this.api.updateScene({ ...scene, captureUpdate: CaptureUpdateAction.NEVER }));
     // The app gives a missing index to each element, which is no edit of the person's.
-    this.ledger.overlook(sent);
+    this.tracker.markSeen(sent);
     const files = Object.values(filesOf(parts));
     if (files.length) this.api.addFiles(files);
   }
 
   private viewOf(elements: readonly Element[]): Partial<AppState> {
     const drawn = elements.filter(isDrawable);
-    const [left, top, right, bottom] = drawn.length ? getCommonBounds(drawn) : [0, 0, 400, 200];
+    const [left, top, right, bottom] = drawn.length ? getCommonBounds(drawn) : EMPTY_BOUNDS;
     const { clientWidth, clientHeight } = this.container;
     const margins = clientWidth < NARROW ? NARROW_MARGINS : MARGINS;
     const width = clientWidth - margins.left - margins.right;
     const height = clientHeight - margins.top - margins.bottom;
-    const fit = Math.min(1, width / (right - left + 40), height / (bottom - top + 60));
+    const fit = Math.min(
+      1,
+      width / (right - left + PADDING.across),
+      height / (bottom - top + PADDING.down),
+    );
     // A whole percentage if there is one. A vast drawing opens below the app's own least zoom.
     const scale = Math.floor(fit * 100) / 100 || fit;
     return {

@@ -48,6 +48,7 @@ function differ(one: Element | undefined, other: Element | undefined, fields: st
   return !!one && !!other && changedFields(one, other).some((field) => fields.includes(field));
 }
 
+/** A three-way merge. "Mine" is the edit being carried over, and "theirs" the latest drawing. */
 export class Merge {
   readonly elements: Elements = new Map();
   /** The items whose other change is discarded. A label counts as its container. */
@@ -61,7 +62,7 @@ export class Merge {
     private readonly theirs: Elements,
   ) {
     for (const id of new Set([...theirs.keys(), ...mine.keys()])) this.join(id);
-    // Arrows first, since their labels share their fate.
+    // Arrows first, since a label is kept or dropped with its arrow.
     for (const type of ["arrow", "text"]) this.settleAttached(type);
     this.dropSecondLabels();
     for (const element of this.elements.values()) this.relink(element);
@@ -82,7 +83,7 @@ export class Merge {
     return [...new Set(ids)].flatMap((id) => this.elements.get(id) ?? []);
   }
 
-  /** The labels that both sides had a hand in, if only through their container. */
+  /** The labels that both sides have changed, if only through their container. */
   get labelsToFit(): Element[] {
     return [...this.elements.values()].filter((label) => {
       const container = containerOf(label);
@@ -95,12 +96,15 @@ export class Merge {
   private readonly isDeleted = (id: string) => this.old.has(id) && !this.elements.has(id);
 
   private hasTouched(side: Elements, id: string): boolean {
-    const [old, now] = [this.old.get(id), side.get(id)];
+    const old = this.old.get(id);
+    const now = side.get(id);
     return old && now ? changedFields(old, now).length > 0 : old !== now;
   }
 
   private join(id: string): void {
-    const [old, mine, theirs] = [this.old.get(id), this.mine.get(id), this.theirs.get(id)];
+    const old = this.old.get(id);
+    const mine = this.mine.get(id);
+    const theirs = this.theirs.get(id);
     if (old && mine && theirs) {
       this.elements.set(id, this.joinFields(old, mine, theirs));
     } else if (!old) {
@@ -145,7 +149,10 @@ export class Merge {
     );
   }
 
-  /** What they attached to an element that I deleted goes. One that I bring back gets its own back. */
+  /**
+   * Drops what they attached to an element that I deleted. An element that they deleted and I keep
+   * gets back what was attached to it.
+   */
   private settleAttached(type: string): void {
     const isDeletedByMe = (id: string) => !this.mine.has(id) && !this.elements.has(id);
     const isRestored = (id: string) =>
@@ -153,9 +160,9 @@ export class Merge {
     for (const [id, element] of new Map([...this.theirs, ...this.mine])) {
       if (element.type !== type) continue;
       const anchors = anchorsOf(this.elements.get(id));
-      const isAdrift = anchors.some((one) => this.theirs.has(one) && isDeletedByMe(one));
+      const isOrphaned = anchors.some((one) => this.theirs.has(one) && isDeletedByMe(one));
       const lost = anchorsOf(this.mine.get(id)).filter((one) => !anchors.includes(one));
-      if (!isAdrift && !lost.some(isRestored)) continue;
+      if (!isOrphaned && !lost.some(isRestored)) continue;
       this.override(element);
       this.takeMine(id);
     }

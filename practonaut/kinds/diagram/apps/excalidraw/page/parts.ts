@@ -56,21 +56,21 @@ function stampOf({ version, versionNonce }: Element): string {
   return `${version} ${versionNonce}`;
 }
 
-/** Knows which version of each element has been told of, and so what is new. */
-export class Ledger {
+/** Remembers the last version of each element that it saw, and so knows what has changed. */
+export class ChangeTracker {
   readonly parts: Parts = Object.create(null);
   private readonly stamps = new Map<string, string>();
 
-  isNews(element: Element): boolean {
+  isChanged(element: Element): boolean {
     return this.stamps.get(element.id) !== stampOf(element);
   }
 
   /** Whether `take` would give something. */
-  lacks(elements: readonly Element[]): boolean {
-    return this.stamps.size !== elements.length || elements.some((one) => this.isNews(one));
+  hasChanges(elements: readonly Element[]): boolean {
+    return this.stamps.size !== elements.length || elements.some((one) => this.isChanged(one));
   }
 
-  overlook(elements: readonly Element[]): void {
+  markSeen(elements: readonly Element[]): void {
     for (const element of elements) this.stamps.set(element.id, stampOf(element));
   }
 
@@ -79,7 +79,7 @@ export class Ledger {
     const fresh = elementsOf(patch.put);
     Object.assign(this.parts, patch.put);
     for (const key of patch.removed) this.forget(key);
-    this.overlook(fresh);
+    this.markSeen(fresh);
     const replaced = new Set([...Object.keys(patch.put), ...patch.removed]);
     return stacked([...elements.filter(({ id }) => !replaced.has(`e:${id}`)), ...fresh]);
   }
@@ -88,7 +88,7 @@ export class Ledger {
   take(elements: readonly Element[]): Patch {
     const patch: Patch = { put: {}, removed: [] };
     for (const element of elements) {
-      if (!this.isNews(element)) continue;
+      if (!this.isChanged(element)) continue;
       this.stamps.set(element.id, stampOf(element));
       patch.put[`e:${element.id}`] = JSON.stringify(element);
     }

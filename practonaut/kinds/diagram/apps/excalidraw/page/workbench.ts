@@ -20,21 +20,22 @@ import {
   type Workbench,
 } from "../../page";
 import { ACTIONS, type Params } from "./actions";
-import { repeatably } from "./chance";
 import { Drawing } from "./drawing";
 import { loadFont, loadFontsOf } from "./fonts";
 import {
+  ChangeTracker,
   elementsOf,
   filesOf,
   isDrawable,
   isKept,
-  Ledger,
   settingsOf,
   stacked,
   withoutOldList,
 } from "./parts";
+import { repeatably } from "./randomness";
 
 const LARGEST_PICTURE = 1600;
+const EXPORT_PADDING = 24;
 // Wide enough for the names of frames, which the app draws above them.
 const PICTURE_MARGIN = 40;
 
@@ -50,11 +51,17 @@ export async function createWorkbench(): Promise<Workbench> {
   };
 }
 
+/** The first letter of an `index` says how long its integer part is: 1 for "a" and for "Z". */
+function integerDigits(head: string): number {
+  const code = head.charCodeAt(0);
+  return 1 + (head >= "a" ? code - "a".charCodeAt(0) : "Z".charCodeAt(0) - code);
+}
+
 /** The app throws on a malformed `index`. Without any, it goes by the order of the elements. */
 function withSoundOrder(file: { elements: { index?: unknown }[] }): object {
   const isSound = ({ index }: { index?: unknown }) => {
     const [, head = "", digits = ""] = /^([a-zA-Z])([0-9a-zA-Z]+)$/.exec(String(index)) ?? [];
-    const whole = head >= "a" ? head.charCodeAt(0) - 96 : 91 - head.charCodeAt(0);
+    const whole = integerDigits(head);
     return !index || digits.length === whole || (digits.length > whole && !digits.endsWith("0"));
   };
   if (file.elements.every(isSound)) return file;
@@ -80,11 +87,11 @@ function load(document: string): Parts {
 }
 
 class DrawingSheet implements Sheet {
-  private readonly ledger = new Ledger();
+  private readonly tracker = new ChangeTracker();
   private readonly drawing = new Drawing();
 
   async apply(patch: Patch): Promise<void> {
-    const elements = this.ledger.apply(patch, this.elements);
+    const elements = this.tracker.apply(patch, this.elements);
     repeatably(0, String, () => this.drawing.scene.replaceAllElements(elements));
     await loadFontsOf(elements.filter(({ id }) => `e:${id}` in patch.put));
   }
@@ -96,16 +103,19 @@ class DrawingSheet implements Sheet {
     if (params.label) await loadFont(params.label, text?.fontFamily);
     try {
       const idOf = (count: number) => (count === 1 && action.created) || `unused_${count}`;
-      repeatably(action.seed, idOf, () => ACTIONS[action.name]?.(this.drawing, params));
+      const perform = ACTIONS[action.name];
+      if (!perform) throw new Error(`Excalidraw has no action "${action.name}".`);
+      repeatably(action.seed, idOf, () => perform(this.drawing, params));
     } catch (error) {
-      this.drawing.scene.replaceAllElements(stacked(elementsOf(this.ledger.parts)));
+      this.drawing.scene.replaceAllElements(stacked(elementsOf(this.tracker.parts)));
       throw new AppRefusal(error instanceof Error ? error.message : String(error));
     }
-    return this.ledger.take(this.elements);
+    return this.tracker.take(this.elements);
   }
 
   async export(format: "document" | "svg" | "png"): Promise<Blob> {
-    const [appState, files] = [settingsOf(this.ledger.parts), filesOf(this.ledger.parts)];
+    const appState = settingsOf(this.tracker.parts);
+    const files = filesOf(this.tracker.parts);
     if (format === "document") {
       const saved = JSON.parse(
         serializeAsJSON(this.elements.map(withoutOldList), appState, files, "local"),
@@ -117,7 +127,7 @@ class DrawingSheet implements Sheet {
       elements: this.elements.filter(isDrawable),
       appState,
       files,
-      exportPadding: 24,
+      exportPadding: EXPORT_PADDING,
     };
     // Frames are named in it.
     await document.fonts.load("14px Helvetica");
@@ -144,8 +154,8 @@ class DrawingSheet implements Sheet {
     await document.fonts.load("14px Helvetica");
     const data = await exportToBlob({
       elements: [...elements, border],
-      appState: settingsOf(this.ledger.parts),
-      files: filesOf(this.ledger.parts),
+      appState: settingsOf(this.tracker.parts),
+      files: filesOf(this.tracker.parts),
       exportPadding: 0,
       getDimensions: (width: number, height: number) => ({
         width: Math.ceil(width * scale),

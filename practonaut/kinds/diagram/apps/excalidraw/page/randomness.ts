@@ -1,13 +1,19 @@
 /** Stands in for the app's sources of randomness, so that the same action gives the same bytes. */
 
+// The Park-Miller generator.
+const MULTIPLIER = 48271;
+const MODULUS = 2147483647;
+// A prime that keeps the sequences of neighbouring seeds apart.
+const SEED_SPACING = 7919;
+
 let state: number | undefined;
 let nextId: (() => string) | undefined;
 
 export class Random {
   next(): number {
     if (state === undefined) return Math.random();
-    state = (state * 48271) % 2147483647;
-    return state / 2147483647;
+    state = (state * MULTIPLIER) % MODULUS;
+    return state / MODULUS;
   }
 }
 
@@ -20,10 +26,14 @@ export function nanoid(): string {
 export function repeatably<T>(seed: number, idOf: (count: number) => string, work: () => T): T {
   const clock = Date.now;
   let count = 0;
-  [state, nextId, Date.now] = [seed * 7919 + 1, () => idOf(++count), () => 1];
+  state = seed * SEED_SPACING + 1;
+  nextId = () => idOf(++count);
+  Date.now = () => 1;
   try {
     return work();
   } finally {
-    [state, nextId, Date.now] = [undefined, undefined, clock];
+    state = undefined;
+    nextId = undefined;
+    Date.now = clock;
   }
 }
