@@ -110,6 +110,10 @@ def reconnect_end(driver: InputDriver, item: Arrow, like: Arrow, end: str, **_: 
     other_end = "end" if end == "start" else "start"
     kept = _bound_at(_now(driver, item.id), other_end)
     _drag_end(driver, item, like, end)
+    # An elbow arrow that gains a bend during the drag keeps its old binding. The second drag ends
+    # where it starts, and the driver takes so short a drag away and back.
+    if _bound_at(_now(driver, item.id), end) != _bound_at(like, end):
+        _drag_end(driver, item, like, end)
     # The app also binds the other end afresh, to whatever lies on top there.
     if kept and _bound_at(_now(driver, item.id), other_end) != kept:
         _drag_end(driver, item, like, other_end)
