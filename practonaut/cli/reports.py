@@ -25,12 +25,12 @@ def _share(text: str) -> float:
     except ValueError:
         share = -1
     if not 0 <= share <= 1:
-        raise typer.BadParameter(f"{text} is no share. Write it as 0.8 or as 80%.")
+        raise typer.BadParameter(f"{text} is not between 0 and 1. Write it as 0.8 or as 80%.")
     return share
 
 
 ReportPath = Annotated[Path, Argument(help="A report.json, or its folder.")]
-Html = Annotated[Path | None, Option(help="Write a self-contained page.")]
+Html = Annotated[Path | None, Option(help="Write an HTML page that needs no other files.")]
 MinPass = Annotated[
     float | None,
     Option(parser=_share, metavar="SHARE", help="Exit with 1 if pass@1 is lower: 0.8 or 80%."),
@@ -44,21 +44,23 @@ MaxDrop = Annotated[
 @commands.command()
 def report(
     path: ReportPath,
-    verify: Annotated[bool, Option("--verify", help="Judge every run again.")] = False,
+    verify: Annotated[
+        bool, Option("--verify", help="Check every run again from its stored history.")
+    ] = False,
     min_pass: MinPass = None,
     html: Html = None,
     only: Annotated[
-        str, Option(metavar="TEXT", help="Put on the page only runs with this in their name.")
+        str, Option(metavar="TEXT", help="On the page, list only runs with this in their name.")
     ] = "",
     junit: Annotated[Path | None, Option(help="Write JUnit XML.")] = None,
     card: Annotated[
-        Path | None, Option(help="Write STEM.svg, STEM.png, and both with -dark.")
+        Path | None, Option(help="Write a result card: PATH.svg, PATH.png, and a dark one of each.")
     ] = None,
     badge: Annotated[Path | None, Option(help="Write an SVG badge.")] = None,
     atif: Annotated[Path | None, Option(help="Write a folder of ATIF trajectories.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Check a bench's report, and show or export it. Exits with 1 if it does not hold."""
+    """Check a bench's report, and show or export it. Exits with 1 if the check fails."""
     from practonaut.report.folder import BenchFolder
     from practonaut.report.regression_gate import below_floor
 
@@ -162,7 +164,7 @@ def _say_verification(found: "Verification") -> None:
         say("The report does not hold:", *(f"  {one}" for one in found.differences))
     if found.rejudged:
         say(*found.extent)
-        say("Today's checker judges these runs otherwise. Bench again for a current score:")
+        say("Today's checker judges these runs differently. Bench again for a current score:")
         say(*(f"  {one}" for one in found.rejudged))
     if found.holds:
         say_summary(found.report)

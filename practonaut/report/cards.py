@@ -1,4 +1,4 @@
-"""A result to show around: a card and a badge. Both say how far it can be trusted."""
+"""A result to share: a card and a badge. Both say how far it can be trusted."""
 
 from practonaut.base.canvas import Canvas, Text, text_width
 from practonaut.report.format import Report
@@ -23,6 +23,14 @@ THEMES = {
         "band": "#57509e",
     },
 }
+_CARD_SIZE = 1280, 640
+_MOST_LETTERS = 200
+# Half the width of the mark for the rate, as a share of the bar.
+_MARK = 0.003
+_BADGE_HEIGHT = 20
+_BADGE_FONT = 11
+_BADGE_PADDING = 16
+# Places on the card.
 _LEFT = 80
 _MIDDLE = 560
 _RIGHT = 1200
@@ -35,10 +43,10 @@ def card(report: Report, standing: str, theme: str) -> Canvas:
     headline = headline_of(report)
     rate = headline.rate
     title = f"{report.agent_name}: pass@1 {rate}; {headline.counts}"
-    canvas = Canvas(1280, 640, colours["page"], title)
+    canvas = Canvas(*_CARD_SIZE, colours["page"], title)
 
     def write(text: str, x: float, y: float, size: int, colour: str) -> None:
-        text = " ".join(text[:200].split())
+        text = " ".join(text[:_MOST_LETTERS].split())
         while text_width(text, size) > _RIGHT - x:
             text = text[:-2] + "…"
         canvas.marks.append(Text(text, x, y, size, colours[colour]))
@@ -62,7 +70,7 @@ def card(report: Report, standing: str, theme: str) -> Canvas:
         write(headline.range, _LEFT, 380, 28, "ink")
     bar(0, 1, 9, "track")
     bar(rate.low, rate.high, 9, "band")
-    bar(rate.value - 0.003, rate.value + 0.003, 20, "accent")
+    bar(rate.value - _MARK, rate.value + _MARK, 20, "accent")
     facts = {
         "Interface": report.setup.interface,
         "Mode": report.mode,
@@ -89,10 +97,11 @@ def badge(report: Report, standing: str) -> Canvas:
     if report.has_candidates:
         terms.append("candidate")
     cells = {"practonaut": "#3c3b4a", score: "#5b52d6", " · ".join(terms): "#5d5c70"}
-    canvas = Canvas(0, 20, title=" ".join(cells))
+    canvas = Canvas(0, _BADGE_HEIGHT, title=" ".join(cells))
     for text, colour in cells.items():
         left = canvas.width
-        canvas.width += round(text_width(text, 11)) + 16
-        canvas.box(left, 0, canvas.width, 20, fill=colour)
-        canvas.marks.append(Text(text, (left + canvas.width) / 2, 10, 11, "#ffffff", "middle"))
+        canvas.width += round(text_width(text, _BADGE_FONT)) + _BADGE_PADDING
+        canvas.box(left, 0, canvas.width, _BADGE_HEIGHT, fill=colour)
+        middle = (left + canvas.width) / 2
+        canvas.marks.append(Text(text, middle, _BADGE_HEIGHT / 2, _BADGE_FONT, "#ffffff", "middle"))
     return canvas

@@ -12,7 +12,8 @@ from practonaut.report.statistics import mcnemar
 from practonaut.report.wording import counted, p_value, percent
 
 LEAST_REPEATS = 3
-# Of each two-sided test. Half of it is for a drop, so both together raise at most 5% false alarms.
+# The level of each of the two tests. They are two-sided, so each calls chance a drop at most 2.5%
+# of the time, and both together at most 5%.
 SIGNIFICANT = 0.05
 
 
@@ -104,7 +105,7 @@ class Comparison:
             return f"{text}, and the rest is worse" if self.is_worse else text
         text = self._change()
         if self.only_before:
-            text += f"; after lacks {counted(len(self.only_before), 'instance')}"
+            text += f"; the second bench lacks {counted(len(self.only_before), 'instance')}"
         return text
 
     @property
@@ -218,10 +219,10 @@ def significance_of(pairs: list[Pair]) -> Significance:
 
 def _require_comparable(before: Report, after: Report) -> None:
     for side, report in ("before", before), ("after", after):
-        if fault := next(inconsistencies(report), None):
-            raise BadInput(f"The report {side} is not consistent: {fault}")
+        if problem := next(inconsistencies(report), None):
+            raise BadInput(f'The "{side}" report is not consistent: {problem}')
         if not report.summary.scored:
-            raise BadInput(f"The report {side} has no scored run. Use `bench --resume`.")
+            raise BadInput(f'The "{side}" report has no scored run. Use `bench --resume`.')
     new_terms = _terms(after)
     for name, old in _terms(before).items():
         if old != new_terms[name]:

@@ -24,14 +24,19 @@ _SIGNIFICANT = 0.05
 
 @dataclass(frozen=True)
 class Criterion:
+    """One test of the gate, and what was found."""
+
     text: str
     met: bool
     found: str
+    # Whether failing it makes the reports unusable, and not just the family too weak.
     voids: bool = False
 
 
 @dataclass(frozen=True)
 class Ruling:
+    """How one family fares at the gate."""
+
     task: str
     criteria: list[Criterion]
 
@@ -45,19 +50,20 @@ class Ruling:
 
 def rulings(reports: Sequence[Report], owner: Owner) -> list[Ruling]:
     for report in reports:
-        if fault := next(inconsistencies(report), None):
-            raise BadInput(f"The report {report.id} is not consistent: {fault}")
-    tasks = [
-        t for t in challenge_names() if any(one.task == t for r in reports for one in r.instances)
-    ]
+        if problem := next(inconsistencies(report), None):
+            raise BadInput(f"The report {report.id} is not consistent: {problem}")
+    benched = {one.task for report in reports for one in report.instances}
+    tasks = [task for task in challenge_names() if task in benched]
     if not tasks:
         raise BadInput("None of the reports is of a generated family, such as challenge/pack-3.")
-    return [_ruling(task, [r for r in reports if _fresh(r, task)], owner) for task in tasks]
+    return [_ruling(task, [r for r in reports if _test_seeds(r, task)], owner) for task in tasks]
 
 
 def _ruling(task: str, reports: list[Report], owner: Owner) -> Ruling:
-    seeds = {hash: seed for report in reports for hash, seed in _fresh(report, task).items()}
-    shared = [hash for hash in seeds if all(hash in _fresh(report, task) for report in reports)]
+    seeds = {hash: seed for report in reports for hash, seed in _test_seeds(report, task).items()}
+    shared = [
+        hash for hash in seeds if all(hash in _test_seeds(report, task) for report in reports)
+    ]
     rates = [(report, _rates(report, shared)) for report in reports]
     scripted = {r.setup.agent: rate for r, rate in rates if r.setup.agent_kind == "built-in"}
     real = [(r, rate) for r, rate in rates if r.setup.agent_kind != "built-in" and rate]
@@ -67,9 +73,8 @@ def _ruling(task: str, reports: list[Report], owner: Owner) -> Ruling:
     flaws = [
         p for hash in shared for p in problems_of(instance_of(task, seeds[hash], language), owner)
     ]
-    oracle, chance = (
-        fmean(scripted[n].values()) if scripted.get(n) else None for n in ("oracle", "random")
-    )
+    oracle = _mean(scripted.get("oracle"))
+    chance = _mean(scripted.get("random"))
     best = fmean(real[0][1].values()) if real else None
     setups = {tuple(report.terms.values()) for report in reports}
     return Ruling(
@@ -114,7 +119,7 @@ def _ruling(task: str, reports: list[Report], owner: Owner) -> Ruling:
 
 
 def _separation(rates: list[dict[str, float]]) -> Criterion:
-    """The weakest alone is tested, so that many reports do not make many tries."""
+    """Only the weakest agent is tested, so that more reports give no more chances to pass."""
     text = f"the weakest is {_LEAST_LEAD * 100:.0f} points lower, by the exact McNemar test"
     gaps = (
         [rates[0][id] - rates[-1][id] for id in rates[0] if id in rates[-1]]
@@ -123,22 +128,24 @@ def _separation(rates: list[dict[str, float]]) -> Criterion:
     )
     if not gaps:
         return Criterion(text, False, "needs reports of two real agents")
-    p, lead = (
-        mcnemar(sum(gap > 0 for gap in gaps), sum(gap < 0 for gap in gaps)),
-        round(fmean(gaps), 6),
-    )
+    p = mcnemar(sum(gap > 0 for gap in gaps), sum(gap < 0 for gap in gaps))
+    lead = round(fmean(gaps), 6)
     return Criterion(
         text, lead >= _LEAST_LEAD and p < _SIGNIFICANT, f"{lead * 100:.0f} points, p = {p:.3g}"
     )
 
 
-def _fresh(report: Report, task: str) -> dict[str, int]:
+def _test_seeds(report: Report, task: str) -> dict[str, int]:
     planned = (one for one in report.instances if one.task == task)
     return {one.hash: one.seeds[0] for one in planned if one.seeds[0] >= FIRST_TEST_SEED}
 
 
 def _rates(report: Report, hashes: list[str]) -> dict[str, float]:
     return {hash: fmean(passes) for hash, passes in outcomes(report.runs).items() if hash in hashes}
+
+
+def _mean(rates: dict[str, float] | None) -> float | None:
+    return fmean(rates.values()) if rates else None
 
 
 def _unscored(report: Report, hashes: list[str]) -> float:

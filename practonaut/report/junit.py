@@ -7,7 +7,8 @@ from practonaut.report.format import Report
 
 
 def junit(report: Report) -> str:
-    summary, suites = report.summary, Element("testsuites")
+    summary = report.summary
+    suites = Element("testsuites")
     counts = {
         "tests": summary.planned,
         "failures": summary.scored - summary.passed,
@@ -22,7 +23,8 @@ def junit(report: Report) -> str:
         SubElement(properties, "property", name=name, value=value)
     made = {(run.instance, run.repeat): run for run in report.runs}
     for instance, seed, repeat in report.planned_runs():
-        run, name = made.get((instance.hash, repeat)), f"seed {seed} repeat {repeat}"
+        run = made.get((instance.hash, repeat))
+        name = f"seed {seed} repeat {repeat}"
         seconds = str(run.seconds if run else 0)
         case = SubElement(suite, "testcase", classname=instance.task, name=name, time=seconds)
         if run is None:

@@ -75,20 +75,20 @@ def inconsistencies(report: Report) -> Iterator[str]:
     seeds = Counter(seed for one in report.instances for seed in one.seeds)
     asked = range(setup.first_seed, setup.first_seed + setup.seeds)
     if len(seeds) != len(asked) or len({*seeds.values()}) > 1 or any(s not in asked for s in seeds):
-        yield "The instances' seeds are not those of the setup."
+        yield "The instances' seeds do not match the setup."
     for run in report.runs:
         instance = planned.get(run.instance)
         if not instance or run.task != instance.task or run.seed not in instance.seeds:
-            yield f"{run.name}: it is of no planned instance."
+            yield f"{run.name}: it belongs to no instance that the bench planned."
         elif run.repeat >= len(instance.seeds) * setup.repeats:
-            yield f"{run.name}: so many repeats were not planned."
+            yield f"{run.name}: its repeat number is higher than the bench planned."
         if (run.instance, run.repeat) in seen:
             yield f"{run.name}: it is listed twice."
         seen.add((run.instance, run.repeat))
         if run.passed != _outcome(run):
             yield f"{run.name}: passed does not follow from its status and verdict."
         if run.verdict and str(run.verdict.get("checker_version")) != checker:
-            yield f"{run.name}: its verdict is of another checker than the report's versions name."
+            yield f"{run.name}: its verdict's checker version is not the one in the report."
     yield from _inconsistent_summary(report)
 
 

@@ -37,7 +37,7 @@ def beyond_drop(comparison: Comparison, max_drop: float) -> Iterator[str]:
 def regressions(comparison: Comparison) -> Iterator[str]:
     if comparison.regressions:
         count = counted(len(comparison.regressions), "instance")
-        yield f"{count} always passed before, and never after."
+        yield f"{count} passed every run before, and failed every run after."
     if comparison.tests.significant_drop:
         yield "The drop is too large to be chance."
 
@@ -47,7 +47,7 @@ def require_every_instance(comparison: Comparison) -> None:
     if comparison.only_before:
         names = ", ".join(comparison.only_before[:_MOST_NAMED])
         raise BadInput(
-            f"The gate cannot judge instances that after lacks: {names}. "
+            f"The gate cannot judge instances that the second bench lacks: {names}. "
             "Bench them too, or make a new baseline."
         )
 
@@ -57,10 +57,11 @@ def require_enough_runs(comparison: Comparison) -> None:
     for side, headline in ("before", comparison.before), ("after", comparison.after):
         if not headline.is_complete:
             raise BadInput(
-                f"The gate cannot show a regression: {side} has only {headline.scored} of "
-                f"{headline.planned} runs scored. Use `bench --resume`."
+                f"The gate cannot show a regression: the bench {side} has a score for only "
+                f"{headline.scored} of {headline.planned} runs. Use `bench --resume`."
             )
     if any(pair.repeats < LEAST_REPEATS for pair in comparison.pairs):
         raise BadInput(
-            f"The gate cannot show a regression on so few repeats. Use --repeats {LEAST_REPEATS}."
+            f"The gate cannot show a regression with fewer than {LEAST_REPEATS} repeats. "
+            f"Run both benches with --repeats {LEAST_REPEATS}."
         )

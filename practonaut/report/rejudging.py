@@ -29,7 +29,7 @@ class RunCheck:
     """What was redone of one run, and what that showed."""
 
     differences: list[str] = field(default_factory=list)
-    # How today's checker judges it, where an older one judged it otherwise.
+    # How today's checker judges it, where an older one judged it differently.
     rejudged: str = ""
     was_judged: bool = False
     was_replayed: bool = False
@@ -85,7 +85,7 @@ def _differences_from_run_files(folder: BenchFolder, report: Report) -> Iterator
         if own is None:
             yield f"{run.name}: its run.json is missing."
         elif unequal := [name for name, value in run if getattr(own, name) != value]:
-            yield f"{run.name}: its run.json has another {', '.join(unequal)}."
+            yield f"{run.name}: its run.json differs from the report in {', '.join(unequal)}."
     for run in stored.values():
         yield f"{run.name}: it is in the folder, but not in the report."
 
@@ -150,13 +150,13 @@ def _differences_in_counts(
     if len(entries) != info.revision:
         yield f"its history has {len(entries)} entries, and the session had {info.revision}."
     if any(entry.actor.kind != Actor.AGENT for entry in entries):
-        yield "a person changed the board."
+        yield "a person made some of its changes."
     if MODES.get(record.history.start.mode) != report.mode:
         yield f"it did not run in the mode {report.mode}."
     expected = settings_for(report.setup, instance.world)
     for name in "interface", "budget", "hide_conditions":
         if getattr(info.settings, name) != getattr(expected, name):
-            yield f"it ran with another {name} than the report's setup gives."
+            yield f"its {name} does not match the report's setup."
 
 
 def _decisive(value: Any) -> Any:

@@ -1,4 +1,4 @@
-"""The terms that a bench's session runs under."""
+"""The settings of a session that a bench runs."""
 
 from practonaut.report.format import Setup
 from practonaut.v1.host_pb2 import BENCH, Interface, Settings

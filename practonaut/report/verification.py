@@ -12,9 +12,9 @@ class Verification:
     """What `report` found, and how much it redid to find that."""
 
     report: Report
-    # Where the folder is at odds with itself.
+    # Where the folder's files contradict each other.
     differences: list[str]
-    # The runs that today's checker passes or fails otherwise than the bench's older one.
+    # The runs that today's checker judges differently from the bench's older one.
     rejudged: list[str] = field(default_factory=list)
     # How many runs the checker judged again, and how many the real app performed again.
     judged: int = 0
@@ -46,10 +46,10 @@ class Verification:
         if self.replayed:
             lines.append(f"The real app repeated the actions of {counted(self.replayed, 'run')}.")
         if self.report.setup.interface != "actions":
-            lines.append("The agent's own edits were judged as stored, and not made again.")
+            lines.append("The agent's own edits were judged as stored, and not replayed.")
         if unscored := self.report.summary.runs - self.report.summary.scored:
             runs = counted(unscored, "unscored run")
-            lines.append(f"The cause given for {runs} is the runner's word.")
+            lines.append(f"The cause recorded for {runs} cannot be verified.")
         return lines
 
     def as_json(self) -> dict[str, object]:

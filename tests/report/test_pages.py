@@ -130,10 +130,12 @@ def test_the_apps_pictures_mark_what_is_wrong_and_what_is_missing(flawed, show, 
 @pytest.mark.parametrize("task", ["excalidraw/two-frames", "bpmn/change-lane", "framed"])
 def test_a_picture_says_where_on_the_board_it_lies(owner, task):
     if task == "framed":
-        app, document = "excalidraw", drawing(frame("F", -900, 300, 400, 200), step("A", 70, 900))
+        app = "excalidraw"
+        document = drawing(frame("F", -900, 300, 400, 200), step("A", 70, 900))
     else:
         world = instance_of(task).world
-        app, document = world.app, world.document
+        app = world.app
+        document = world.document
     file = owner.convert(app, document, "webp")
     image = Image.open(BytesIO(file.data)).convert("L")
     ink = ImageChops.invert(image).point(lambda shade: 255 if shade > 40 else 0).getbbox()

@@ -117,7 +117,7 @@ def test_limits_count_runs_without_a_score_against_the_agent(compared, tmp_path)
     assert "1 unscored" in compared(whole, holed, "--min-pass=0.9", code=1)
     assert "may have fallen" in compared(whole, holed, "--max-drop=0.1", code=1)
     assert "may have fallen" in compared(holed, made_up("++", "+-"), "--max-drop=0.1", code=1)
-    assert "after lacks" in compared(whole, made_up("++"), "--max-drop=0.1", code=2)
+    assert "the second bench lacks" in compared(whole, made_up("++"), "--max-drop=0.1", code=2)
     found = run_json("report", saved(tmp_path, "holed", holed), "--min-pass=0.9", code=1)
     assert "below --min-pass 90%" in found["gate_failures"][0]
 
@@ -140,7 +140,7 @@ def test_an_edited_task_is_named_and_the_rest_is_judged(compared):
         ("+++ ---", "--- +++", "1 regression: pass@1 stayed at 50%"),
         ("+ -", "- +", "pass@1 stayed at 50%, with 1 instance worse"),
         ("+ -", "+ -", "No change: pass@1 stayed at 50%"),
-        ("+ -", "+", "No change: pass@1 stayed at 100%; after lacks 1 instance"),
+        ("+ -", "+", "No change: pass@1 stayed at 100%; the second bench lacks 1 instance"),
     ],
 )
 def test_a_comparisons_headline_says_what_happened(before, after, headline):

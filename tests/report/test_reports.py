@@ -73,7 +73,7 @@ TAMPERINGS = {
     "summary.passed": replace_in("report.json", '"passed": 0', '"passed": 1'),
     "passed does not follow": replace_in("report.json", '"passed": false', '"passed": true'),
     "checks is 7": replace_in("report.json", '"checks": 0', '"checks": 7'),
-    "another budget": replace_in("report.json", '"max_actions": null', '"max_actions": 5'),
+    "budget does not match": replace_in("report.json", '"max_actions": null', '"max_actions": 5'),
     "history.json was changed": replace_in(
         "runs/*/history.json", '"revision": 1,', '"revision":  1,'
     ),
@@ -88,8 +88,8 @@ TAMPERINGS = {
         "instances/*/world/world.json", '"actions": 50', '"actions": 51'
     ),
     "oracle.json is not the one": replace_in("instances/*/oracle.json", "stray step", "stray"),
-    "seeds are not those": replace_in("report.json", '"first_seed": 0', '"first_seed": 1000000'),
-    "another checker": replace_in(
+    "seeds do not match": replace_in("report.json", '"first_seed": 0', '"first_seed": 1000000'),
+    "checker version is not": replace_in(
         "report.json", f'"checker": "{CHECKER_VERSION}"', '"checker": "1"'
     ),
     "another verdict": forge_passes,
@@ -172,7 +172,7 @@ def test_compare_needs_only_the_reports_and_fires_on_a_regression(benches, tmp_p
     ("options", "cause"),
     [
         ((*TASKS, "--repeats", 1), "--repeats 3"),
-        (("--tasks", "excalidraw/connect", "--repeats", 3), "that after lacks"),
+        (("--tasks", "excalidraw/connect", "--repeats", 3), "that the second bench lacks"),
     ],
 )
 def test_a_gate_that_could_not_fire_is_refused(benches, tmp_path, options, cause):

@@ -113,7 +113,8 @@ def _relabelled(old: Item, new: Item, name: str) -> str:
 
 def _placement(old: Item, new: Item, name: str) -> Iterator[str]:
     """The app fits a step to its new label, and a resize may shift it. Neither is listed twice."""
-    before, after = Rect.of(old), Rect.of(new)
+    before = Rect.of(old)
+    after = Rect.of(new)
     is_resized = _size(before) != _size(after)
     if is_resized and label_of(old) == label_of(new):
         yield say("change.resized", what=name, old=_size(before), new=_size(after))

@@ -19,7 +19,8 @@ RENAMING = world(START, {"labelled": {"step": "Other", "label": "New"}}, app="bp
 
 
 class TestBpmn(Conformance):
-    app, task = "bpmn", "bpmn/change-lane"
+    app = "bpmn"
+    task = "bpmn/change-lane"
 
 
 def test_what_bpmn_forbids_is_refused_with_the_reason(owner):

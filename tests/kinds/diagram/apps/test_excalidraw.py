@@ -24,7 +24,8 @@ START = drawing(A, B, arrow(A, B, label="to"), text("Note", 0, 200), frame("F", 
 
 
 class TestExcalidraw(Conformance):
-    app, task = "excalidraw", "excalidraw/rename-frame"
+    app = "excalidraw"
+    task = "excalidraw/rename-frame"
 
 
 def wrapped(document):
