@@ -8,11 +8,12 @@ from random import Random
 import pytest
 
 from practonaut.base.errors import Refusal
-from practonaut.kinds.diagram.agents.random_moves import random_action
+from practonaut.kinds.diagram.agents.random_moves import random_move
 from practonaut.kinds.diagram.apps import items_of, read_document
 from practonaut.kinds.diagram.apps.bpmn.documents import parsed
 from practonaut.kinds.diagram.authoring.drafts import Options, draft_from, finished
 from practonaut.kinds.diagram.board.items import of_kind
+from practonaut.kinds.diagram.traits import traits_of
 from practonaut.v1.board_pb2 import Step
 from practonaut.validation.self_checks import problems_of
 from tests.boards import client_on, exported, seen, with_new_ids, world
@@ -30,7 +31,7 @@ def edit_at_random(client, app, chance, count):
     """Gives the refusals in which the app and the model differed."""
     surprises = []
     for _ in range(count):
-        move = random_action(app, seen(client), chance)
+        move = random_move(seen(client), traits_of(app), chance)
         try:
             client.act(**move)
         except Refusal as refusal:

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from practonaut.base.errors import BadInput, Refusal
-from practonaut.kinds.diagram.agents.random_moves import random_action
+from practonaut.kinds.diagram.agents.random_moves import random_move
 from practonaut.kinds.diagram.apps import app_named, blank_document, items_of, usable_document
 from practonaut.kinds.diagram.traits import traits_of
 from practonaut.services.checker.kinds.diagram.parsers import read_file
@@ -31,7 +31,7 @@ class Conformance:
 
     def step_at_random(self, client, chance):
         """Gives the name of the action, if it was taken."""
-        roll, move = chance.random(), random_action(self.app, seen(client), chance)
+        roll, move = chance.random(), random_move(seen(client), traits_of(self.app), chance)
         try:
             client.undo() if roll < 0.1 else client.reset() if roll < 0.12 else client.act(**move)
         except Refusal as refusal:

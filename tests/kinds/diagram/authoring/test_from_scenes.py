@@ -11,12 +11,13 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from practonaut.base.errors import BadInput, Refusal
-from practonaut.kinds.diagram.agents.random_moves import random_action
+from practonaut.kinds.diagram.agents.random_moves import random_move
 from practonaut.kinds.diagram.apps.bpmn.documents import MODEL, parsed
 from practonaut.kinds.diagram.authoring.drafts import Options, draft_from, finished
 from practonaut.kinds.diagram.authoring.review import review
 from practonaut.kinds.diagram.authoring.takes import compare
 from practonaut.kinds.diagram.board.items import altered
+from practonaut.kinds.diagram.traits import traits_of
 from practonaut.v1.board_pb2 import Arrow
 from practonaut.validation.self_checks import problems_of
 from practonaut.worlds.instances import instance_of
@@ -245,7 +246,7 @@ def test_random_edits_become_a_valid_task_that_accepts_them(owner, task, seed):
     client = client_on(owner, world)
     for _ in range(6):
         with suppress(Refusal):
-            client.act(**random_action(world.app, seen(client), chance))
+            client.act(**random_move(seen(client), traits_of(world.app), chance))
     client.act("add_step", {"label": "One more"})
     goal = owner.export(client.id).data
     instance = finished(
