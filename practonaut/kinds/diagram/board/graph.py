@@ -113,10 +113,24 @@ def graph_of(
     start: Graph | None = None,
     *,
     plain: Collection[str] = (),
+    unchanged: Collection[str] = (),
 ) -> Graph:
-    """Given the graph that it began as, a text stays a caption, or none, whatever joins it."""
+    """Given the graph that it began as, a text stays a caption, or none, whatever joins it.
+
+    `unchanged` are the ids of items that are as in `start`. The two graphs share those.
+    """
     looks = looks or {}
-    nodes = [_node(i, looks.get(i.id, {})) for i in items.values() if not isinstance(i, Arrow)]
+    old_nodes = start.nodes if start else {}
+    nodes = []
+    arrows = []
+    for id, item in items.items():
+        if isinstance(item, Arrow):
+            arrows.append(item)
+        elif id in unchanged and (old := old_nodes.get(id)) and old.label and not old.caption:
+            # With a label of its own, it cannot be given a caption below.
+            nodes.append(old)
+        else:
+            nodes.append(_node(item, looks.get(id, {})))
     # By place, so that neither ids nor the order of the document can decide a tie.
     nodes.sort(key=lambda node: (node.rect, node.label, node.shape, node.stroke, node.fill))
     graph = Graph({node.id: node for node in nodes}, {}, start.plain if start else plain)
@@ -127,7 +141,14 @@ def graph_of(
         named[text.id] = shape.id
         shape.looks = {**shape.looks, **text.looks}
         del graph.nodes[text.id]
-    edges = [_edge(i, named, looks.get(i.id, {})) for i in items.values() if isinstance(i, Arrow)]
+    # An arrow that ends at a caption leads to the shape, so other captions make other edges.
+    old_edges = start.edges if start and start.captions == named else {}
+    edges = []
+    for arrow in arrows:
+        if arrow.id in unchanged and arrow.id in old_edges:
+            edges.append(old_edges[arrow.id])
+        else:
+            edges.append(_edge(arrow, named, looks.get(arrow.id, {})))
     edges.sort(key=lambda edge: (edge.points, edge.label))
     graph.edges = {edge.id: edge for edge in edges}
     return graph

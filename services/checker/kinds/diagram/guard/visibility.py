@@ -60,13 +60,15 @@ def mistakes(guarded: GuardedItem, candidate: Candidate) -> Iterator[RawMistake]
     )
     before = guarded.before and _View(guarded.before, candidate.rubric.rendering)
     for part in _parts(guarded, candidate):
+        new = part.strengths(now)
+        if all(strength >= 1 for strength in new):
+            continue
         old = part.strengths(before) if before else []
         if old and max(old) < _NEVER_SHOWED:
             continue
         enough = min(1, _MAY_FADE_TO * max(old)) if old else 1
         needed = part.least_share * (_share(old, enough) if old else 1)
-        new = part.strengths(now)
-        if new and _share(new, enough) < needed:
+        if _share(new, enough) < needed:
             # Authoring lightens the ink of a new step that does not show.
             is_new_step = not (guarded.before or guarded.is_nameless)
             yield guarded.mistake(

@@ -48,7 +48,10 @@ class BoardReplay:
         self._format = start.board_format
         self._start_parts = parts_of(start.parts)
         self._parts = dict(self._start_parts)
+        # Each reading builds on the one before. Sessions on one world all start alike.
+        self._last_reading = rubric.start_as_parts
         self._start = self._read(self._parts, "The start")
+        rubric.start_as_parts = self._last_reading
         if not self._is_real:
             # No app has put these parts in their order, so the stacking is the world's.
             self._start = Reading(self._start.items, rubric.start.looks)
@@ -154,7 +157,7 @@ class BoardReplay:
     def _take_looks(self, looks: dict[str, Looks]) -> None:
         """Puts each change down to the last entry that changed its item, or else to the latest."""
         for id in self.looks.keys() | looks.keys():
-            if (old := self.looks.get(id)) != looks.get(id):
+            if (old := self.looks.get(id)) is not (new := looks.get(id)) and old != new:
                 self._last_changes.get(id, self._past[-1]).looks.setdefault(id, old)
         self.looks = looks
         self._are_looks_stale = False
@@ -162,9 +165,10 @@ class BoardReplay:
 
     def _read(self, parts: Mapping[str, str], what: str) -> Reading:
         try:
-            reading = read_parts(self.rubric.world.app, parts)
+            reading = read_parts(self.rubric.world.app, parts, self._last_reading)
         except BadInput as error:
             raise NoVerdict(f"{what} cannot be read. {error}") from error
+        self._last_reading = reading
         return Reading(in_format(reading.items, self._format), reading.looks)
 
 

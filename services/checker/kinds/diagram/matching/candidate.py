@@ -1,6 +1,7 @@
 """One board with the roles of a rubric found on it, and the words for what is wrong with it."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -31,9 +32,11 @@ class Candidate:
 
     def __init__(self, rubric: Rubric, items: Items, looks: Mapping[str, Looks]) -> None:
         self.rubric = rubric
-        self.looks = rubric.painter.kept(looks)
-        self.graph = graph_of(items, self.looks, rubric.graph)
         self.rendering = Rendering(rubric.painter, items, looks, rubric.rendering)
+        alike = self.rendering.alike
+        self.looks = {id: rubric.looks[id] for id in alike if id in rubric.looks}
+        self.looks |= rubric.painter.kept({id: looks[id] for id in looks.keys() - alike})
+        self.graph = graph_of(items, self.looks, rubric.graph, unchanged=alike)
         self.at = pair(rubric.roles, self.graph)
         self.role_of = {node.id: role for role, node in self.at.items()}
         if rubric.painter.frames_enclose:
@@ -119,8 +122,12 @@ class Candidate:
         frames = [node for node in self.graph.nodes.values() if node.kind == "frame"]
         for step, frame in touching(joining, sorted(frames, key=lambda one: one.rect.area)):
             is_inside = frame.rect.grown(1).holds(bounds(step))
-            if is_inside and not step.frame and (self._is_placed(step) or self._is_placed(frame)):
-                step.frame = frame.id
+            has_joined = self.graph.nodes[step.id].frame
+            if is_inside and not has_joined and (self._is_placed(step) or self._is_placed(frame)):
+                # A copy, since the start's graph may share the node.
+                joined = replace(step, frame=frame.id)
+                self.graph.nodes[step.id] = joined
+                self.at[self.role_of[step.id]] = joined
 
     def _is_placed(self, node: Node) -> bool:
         """Whether it is new, or has been moved or resized."""

@@ -40,6 +40,8 @@ class Connection:
 
     def runs_like(self, other: "Connection") -> bool:
         """The same ends and heads, and any loose end in the same place."""
+        if self.edge is other.edge and self.source == other.source and self.target == other.target:
+            return True
         if self.edge.heads != other.edge.heads or not self.leads(other.source, other.target):
             return False
         mine = self._loose_points()

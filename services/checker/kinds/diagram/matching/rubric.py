@@ -41,6 +41,8 @@ class Rubric:
         self.traits = traits_of(world.app)
         self.palette = Palette(self.traits)
         self.start = start or read_file(world.app, world.document)
+        # The start as the last replay read it from its history, for the next to reuse.
+        self.start_as_parts: Reading | None = None
         self.painter = painter_of(world.app)
         self.looks = self.painter.kept(self.start.looks)
         self.graph = graph_of(self.start.items, self.looks, plain=world.goal.guard.plain_texts)

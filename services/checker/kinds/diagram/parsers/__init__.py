@@ -34,9 +34,14 @@ def read_file(app: str, document: bytes) -> Reading:
         return _parser_of(app).read_file(document)
 
 
-def read_parts(app: str, parts: Mapping[str, str]) -> Reading:
+def read_parts(app: str, parts: Mapping[str, str], earlier: Reading | None = None) -> Reading:
+    """An `earlier` reading of similar parts makes it quicker, and does not change the result."""
+    if earlier and earlier.parts == parts:
+        return earlier
     with _failing_clearly():
-        return _parser_of(app).read_parts(parts)
+        reading = _parser_of(app).read_parts(parts, earlier or Reading())
+    reading.parts = dict(parts)
+    return reading
 
 
 def painter_of(app: str) -> Painter:

@@ -16,6 +16,8 @@ from practonaut.services.checker.kinds.diagram.rendering.painter import LAYER, D
 
 
 class Rendering:
+    """Draws each item when it is first asked for. `start` is the rendering of the start board."""
+
     def __init__(
         self,
         painter: Painter,
@@ -46,13 +48,19 @@ class Rendering:
         return sizes[::-1] if self._runs_backwards(edge) else sizes
 
     @cached_property
+    def alike(self) -> set[str]:
+        """The items that are as they were at the start, apart from their place in the stack."""
+        start = self._start
+        return {id for id in start.items if self._is_as_in(start, id)} if start else set()
+
+    @cached_property
     def unchanged(self) -> set[str]:
         """The items that are as they were at the start, and in the same order among themselves."""
         start = self._start
         if start is None or start.canvas != self.canvas:
             return set()
-        alike = [id for id in start._bottom_first if self._is_as_in(start, id)]
-        return set(_longest_rising(alike, self._stated_layer))
+        bottom_first = [id for id in start._bottom_first if id in self.alike]
+        return set(_longest_rising(bottom_first, self._stated_layer))
 
     @cached_property
     def changed(self) -> list[str]:

@@ -21,7 +21,8 @@ def read_file(document: bytes) -> Reading:
     return Reading(diagram.items, looks, [*model.notes, *_notes(model, diagram)])
 
 
-def read_parts(parts: Mapping[str, str]) -> Reading:
+def read_parts(parts: Mapping[str, str], earlier: Reading) -> Reading:
+    """A model is one part, so nothing of an earlier reading can be reused."""
     return read_file(parts["xml"].encode())
 
 

@@ -14,6 +14,7 @@ from practonaut.kinds.diagram.board.colours import canonical
 from practonaut.kinds.diagram.board.graph import UNDRAWN, Looks
 from practonaut.kinds.diagram.board.items import Item, pixels
 from practonaut.services.checker.kinds.diagram.parsers.contract import Reading
+from practonaut.services.checker.kinds.diagram.parsers.excalidraw.dependencies import affected_by
 from practonaut.services.checker.kinds.diagram.parsers.excalidraw.elements import (
     ENDS,
     INK,
@@ -42,7 +43,7 @@ from practonaut.services.checker.kinds.diagram.rendering.painter import LAYER
 from practonaut.v1.board_pb2 import Arrow, Frame, Scenery, Step
 
 _WHITES = ("#ffffff", "transparent")
-# A check in mid-attempt reads the whole document again, and few parts have changed.
+# From one check to the next, few parts change.
 _PARTS_KEPT = 8192
 
 
@@ -72,7 +73,7 @@ def read_file(document: bytes) -> Reading:
         return _entry(elements[id], elements.get(label), elements.get(frame), relations)
 
     picture = cache(lambda id: picture_digest(files[id]) if id in files else None)
-    reading = _Drawing(elements, picture).reading(entry, file.get("appState") or {})
+    reading = _Drawing(elements, picture).reading(entry, file.get("appState") or {}, Reading())
     unknown = [
         one
         for one in file["elements"]
@@ -88,7 +89,7 @@ def read_file(document: bytes) -> Reading:
     return reading
 
 
-def read_parts(parts: Mapping[str, str]) -> Reading:
+def read_parts(parts: Mapping[str, str], earlier: Reading) -> Reading:
     texts = {key[2:]: text for key, text in parts.items() if key.startswith("e:")}
     elements = {id: _parsed(text) for id, text in texts.items()}
     if all(isinstance(element.get("index"), str) for element in elements.values()):
@@ -100,7 +101,27 @@ def read_parts(parts: Mapping[str, str]) -> Reading:
     def picture(id: str) -> str | None:
         return _picture_of_part(parts[f"f:{id}"])[0] if f"f:{id}" in parts else None
 
-    return _Drawing(elements, picture).reading(entry, json.loads(parts.get("app", "{}")))
+    settings = json.loads(parts.get("app", "{}"))
+    known = _still_valid(earlier, parts, elements)
+    return _Drawing(elements, picture).reading(entry, settings, known)
+
+
+def _still_valid(
+    earlier: Reading, parts: Mapping[str, str], elements: Mapping[str, Element]
+) -> Reading:
+    """The part of an earlier reading that no change since then has an effect on."""
+    before = earlier.parts
+    keys = [key for key, text in parts.items() if before.get(key) != text]
+    keys += before.keys() - parts.keys()
+    if not before or any(key.startswith("f:") for key in keys):
+        return Reading()
+    changed = {
+        key[2:]: _parsed(before.get(key) or parts[key]) for key in keys if key.startswith("e:")
+    }
+    items = dict(earlier.items)
+    for id in affected_by(changed, elements):
+        items.pop(id, None)
+    return Reading(items, earlier.looks)
 
 
 class _Drawing:
@@ -123,7 +144,8 @@ class _Drawing:
             for entry in element.get("boundElements") or ()
         }
 
-    def reading(self, entry: _EntryReader, settings: dict[str, Any]) -> Reading:
+    def reading(self, entry: _EntryReader, settings: dict[str, Any], known: Reading) -> Reading:
+        """The items of `known` are taken as they are."""
         reading = Reading()
         # The app drops every other setting that could change the rendering when it opens a file.
         canvas = canonical(str(settings.get("viewBackgroundColor") or "#ffffff").lower())
@@ -132,17 +154,24 @@ class _Drawing:
         for layer, (id, element) in enumerate(self._elements.items()):
             if id in self._owner:
                 continue
-            listed = self._first_listed_text(element)
-            has_label = KIND_OF.get(element["type"]) in (Step, Arrow) and element["type"] != "text"
-            label = listed if has_label and self._owner.get(listed or "") == id else None
-            relations = self._relations(id, element, {listed, *self._owned.get(id, ())} - {label})
-            item, looks = entry(id, label, self._frame_of(element), relations)
+            if id in known.items:
+                item = known.items[id]
+                looks = known.looks[id]
+            else:
+                item, looks = self._read(id, element, entry)
             if element["type"] in EMBEDS:
                 # The app paints embeds after everything else.
                 layer += len(self._elements)
             reading.items[id] = item
-            reading.looks[id] = {**looks, LAYER: layer}
+            reading.looks[id] = looks if looks.get(LAYER) == layer else {**looks, LAYER: layer}
         return reading
+
+    def _read(self, id: str, element: Element, entry: _EntryReader) -> tuple[Item, Looks]:
+        listed = self._first_listed_text(element)
+        has_label = KIND_OF.get(element["type"]) in (Step, Arrow) and element["type"] != "text"
+        label = listed if has_label and self._owner.get(listed or "") == id else None
+        relations = self._relations(id, element, {listed, *self._owned.get(id, ())} - {label})
+        return entry(id, label, self._frame_of(element), relations)
 
     def _relations(self, id: str, element: Element, texts: set[str | None]) -> _Relations:
         others = tuple(sorted(str(self._elements[one].get("text")) for one in texts if one))
