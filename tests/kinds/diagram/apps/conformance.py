@@ -24,6 +24,9 @@ class Conformance:
     # Its board should have every kind of item that the app's actions work on.
     task: str
 
+    # The actions that the task's start gives no chance to take.
+    impossible_actions = frozenset()
+
     @pytest.fixture(scope="class")
     @classmethod
     def start(cls):
@@ -31,7 +34,8 @@ class Conformance:
 
     def step_at_random(self, client, chance):
         """Gives the name of the action, if it was taken."""
-        roll, move = chance.random(), random_move(seen(client), traits_of(self.app), chance)
+        roll = chance.random()
+        move = random_move(seen(client), traits_of(self.app), chance)
         try:
             client.undo() if roll < 0.1 else client.reset() if roll < 0.12 else client.act(**move)
         except Refusal as refusal:
@@ -48,11 +52,12 @@ class Conformance:
         assert owner.convert(self.app, loaded).data == loaded
 
     def test_every_offered_action_can_be_taken(self, owner, start):
-        chance, taken = Random(0), set()
+        chance = Random(0)
+        taken = set()
         for _ in range(12):
             client = client_on(owner, start)
             taken |= {self.step_at_random(client, chance) for _ in range(40)}
-        assert taken >= set(traits_of(self.app).actions)
+        assert set(traits_of(self.app).actions) - taken == self.impossible_actions
 
     @settings(max_examples=25)
     @given(seed=seeds)

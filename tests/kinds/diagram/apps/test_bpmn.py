@@ -21,6 +21,8 @@ RENAMING = world(START, {"labelled": {"step": "Other", "label": "New"}}, app="bp
 class TestBpmn(Conformance):
     app = "bpmn"
     task = "bpmn/change-lane"
+    # Only an expanded sub-process can be resized, and this model has none.
+    impossible_actions = frozenset({"resize_step"})
 
 
 def test_what_bpmn_forbids_is_refused_with_the_reason(owner):
