@@ -33,7 +33,7 @@ async def chromium(executable: str, scratch: Path) -> AsyncIterator[Browser]:
     try:
         yield await _launch(await async_playwright().start(), executable)
     finally:
-        # The browser holds nothing worth a graceful end, and a frozen one would never make it.
+        # The browser holds nothing worth a graceful end, and a frozen one would never exit.
         for child in psutil.Process().children(recursive=True):
             with suppress(psutil.NoSuchProcess):
                 child.kill()

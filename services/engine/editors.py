@@ -12,10 +12,11 @@ from playwright.async_api import CDPSession
 from practonaut.base.errors import Refusal
 from practonaut.history.parts import changes_of, patch_from_json, patch_json, patch_of
 from practonaut.services.engine.input_devices import perform
-from practonaut.services.engine.pages import Answer, PageLost, Pages, Tab
+from practonaut.services.engine.pages import Pages
+from practonaut.services.engine.tab import Answer, PageLost, Tab
 from practonaut.v1.engine_pb2 import Job
 
-# Past this the editor that rested longest closes, and is given its inputs again when needed.
+# Past this the editor that has been idle longest closes, and is given its inputs again when needed.
 _MOST_OPEN = 16
 _SPARES = 2
 # Well within the time that the host waits for a job.
@@ -24,6 +25,8 @@ _REPLAY_SECONDS = 60
 
 @dataclass
 class _Editor:
+    """The real editor in a tab of its own."""
+
     tab: Tab
     devtools: CDPSession
     busy: bool = False
@@ -32,47 +35,50 @@ class _Editor:
         shot = await self.devtools.send("Page.captureScreenshot", {"optimizeForSpeed": True})
         return b64decode(shot["data"])
 
-    async def work(self, job: Job) -> Answer:
+    async def run(self, job: Job) -> Answer:
         if job.whole:
-            await self._order(seed=[], whole=True, sync=patch_json(job.sync))
+            await self._command(seed=[], whole=True, sync=patch_json(job.sync))
         replayed = await self._replay(job.earlier)
-        answer = await self._do(job) | {"replayed": replayed}
+        answer = await self._send_input(job) | {"replayed": replayed}
         return answer if job.settle else answer | {"data": await self.screenshot()}
 
     async def _replay(self, jobs: Sequence[Job]) -> Answer:
+        """How the page stands after the jobs, with all they changed. Empty if time runs out."""
         deadline = time.monotonic() + _REPLAY_SECONDS
         answer: Answer = {}
         changes: dict[str, str | None] = {}
         for job in jobs:
             if time.monotonic() > deadline:
                 return {}
-            answer = await self._do(job)
+            answer = await self._send_input(job)
             changes |= changes_of(job.edit) | changes_of(patch_from_json(answer["patch"]))
         return answer | {"patch": patch_json(patch_of(changes))}
 
-    async def _do(self, job: Job) -> Answer:
+    async def _send_input(self, job: Job) -> Answer:
         edit = {"sync": patch_json(job.edit)} if job.HasField("edit") else {}
-        await self._order(seed=list(job.seed), **edit)
+        await self._command(seed=list(job.seed), **edit)
         refused = {}
         try:
             await perform(job.input, self.tab.page)
         except Refusal as refusal:
             refused = {"refused": refusal.message}
-        return await self._order(settle=job.settle) | refused
+        return await self._command(settle=job.settle) | refused
 
-    async def _order(self, **order: object) -> Answer:
-        answer = await self.tab.order(**order)
+    async def _command(self, **command: object) -> Answer:
+        answer = await self.tab.run(**command)
         if "failed" in answer:
             raise PageLost(answer["failed"])
         return answer
 
 
 class Editors:
+    """The open editors by session, and a few spare ones, since opening one is slow."""
+
     def __init__(self, pages: Pages) -> None:
         self._pages = pages
         self._open: dict[str, _Editor] = {}
         self._spares: dict[str, deque[asyncio.Task[_Editor]]] = defaultdict(deque)
-        self._warming = asyncio.Lock()
+        self._opening = asyncio.Lock()
 
     async def run(self, job: Job) -> Answer:
         editor = self._open.pop(job.session, None)
@@ -81,35 +87,36 @@ class Editors:
         if job.drop:
             return {}
         if job.whole:
-            editor = await self._fresh(job.app)
+            editor = await self._take_spare(job.app)
         if editor is None:
             return {"missing": True}
-        self._open[job.session], editor.busy = editor, True
+        self._open[job.session] = editor
+        editor.busy = True
         try:
-            return await editor.work(job)
+            return await editor.run(job)
         finally:
             editor.busy = False
-            self._warm(job.app, _SPARES)
+            self._open_spares(job.app, _SPARES)
 
-    async def _fresh(self, app: str) -> _Editor:
+    async def _take_spare(self, app: str) -> _Editor:
         while len(self._open) >= _MOST_OPEN:
-            resting = next((session for session, one in self._open.items() if not one.busy), None)
-            if resting is None:
+            idle = next((session for session, one in self._open.items() if not one.busy), None)
+            if idle is None:
                 break
-            await self._open.pop(resting).tab.close()
-        self._warm(app, 1)
+            await self._open.pop(idle).tab.close()
+        self._open_spares(app, 1)
         editor = await self._spares[app].popleft()
         if editor.tab.lost:
             await editor.tab.close()
             raise PageLost
         return editor
 
-    def _warm(self, app: str, count: int) -> None:
+    def _open_spares(self, app: str, count: int) -> None:
         while len(self._spares[app]) < count:
-            self._spares[app].append(asyncio.create_task(self._new(app)))
+            self._spares[app].append(asyncio.create_task(self._open_editor(app)))
 
-    async def _new(self, app: str) -> _Editor:
-        async with self._warming:
+    async def _open_editor(self, app: str) -> _Editor:
+        async with self._opening:
             tab = await self._pages.open(app, editor=True)
             editor = _Editor(tab, await tab.page.context.new_cdp_session(tab.page))
             # A page's first screenshot takes several times as long as the rest.

@@ -15,6 +15,7 @@ from practonaut.services.engine.pages import SCREEN
 from practonaut.v1.input_pb2 import Input
 
 _MOST_POINTS = 200
+_MOST_CLICKS = 3
 # Enough for the browser to begin a drag, in any direction.
 _NUDGE_PIXELS = 8
 _BUTTONS = ("left", "right", "middle")
@@ -51,27 +52,33 @@ _BY_NAME = {name: key for key, more in _KEYS.items() for name in (key.lower(), *
 async def perform(input: Input, page: Page) -> None:
     """Raises `Refusal` before it has done anything, if the input makes no sense."""
     held = [_key(name) for name in input.modifiers[: limits.KEY_PRESSES]]
-    steps = _steps(input, page)
+    calls = _device_calls(input, page)
     for key in held:
         await page.keyboard.down(key)
-    for method, arguments in steps:
+    for method, arguments in calls:
         await method(**arguments)
     for key in reversed(held):
         await page.keyboard.up(key)
 
 
-def _steps(input: Input, page: Page) -> Sequence[tuple[Any, dict[str, Any]]]:
-    mouse, keyboard = page.mouse, page.keyboard
+def _device_calls(input: Input, page: Page) -> Sequence[tuple[Any, dict[str, Any]]]:
+    """The Playwright methods that make up the input, each with its arguments."""
+    mouse = page.mouse
+    keyboard = page.keyboard
     match input.WhichOneof("kind"):
         case "click":
-            button, count = input.click.button or "left", input.click.count or 1
-            if button not in _BUTTONS or count > 3:
-                raise _senseless(f"button is one of {', '.join(_BUTTONS)}, and count 1 to 3.")
-            return [(mouse.click, _spot(input.click) | {"button": button, "click_count": count})]
+            button = input.click.button or "left"
+            count = input.click.count or 1
+            if button not in _BUTTONS or count > _MOST_CLICKS:
+                buttons = ", ".join(_BUTTONS)
+                raise _invalid(f"button is one of {buttons}, and count 1 to {_MOST_CLICKS}.")
+            return [
+                (mouse.click, _position(input.click) | {"button": button, "click_count": count})
+            ]
         case "drag":
             if not 2 <= len(input.drag.path) <= _MOST_POINTS:
-                raise _senseless(f"A path has 2 to {_MOST_POINTS} points.")
-            path = [_spot(point) for point in input.drag.path]
+                raise _invalid(f"A path has 2 to {_MOST_POINTS} points.")
+            path = [_position(point) for point in input.drag.path]
             # Editors take a press and one jump for a click, so each leg has a point in between.
             legs = [(mouse.move, end | {"steps": 2}) for _, end in pairwise(path)]
             press = [(mouse.move, path[0]), (mouse.down, {}), (mouse.move, _nudged(*path[:2]))]
@@ -79,25 +86,25 @@ def _steps(input: Input, page: Page) -> Sequence[tuple[Any, dict[str, Any]]]:
         case "scroll":
             wheel = {"delta_x": input.scroll.dx, "delta_y": input.scroll.dy}
             if not all(abs(delta) <= limits.COORDINATE for delta in wheel.values()):
-                raise _senseless(f"dx and dy are at most ±{limits.COORDINATE:,}.")
-            return [(mouse.move, _spot(input.scroll)), (mouse.wheel, wheel)]
+                raise _invalid(f"dx and dy are at most ±{limits.COORDINATE:,}.")
+            return [(mouse.move, _position(input.scroll)), (mouse.wheel, wheel)]
         case "type":
             if len(input.type) > limits.LABEL_CHARACTERS:
-                raise _senseless(f"A text has at most {limits.LABEL_CHARACTERS:,} characters.")
+                raise _invalid(f"A text has at most {limits.LABEL_CHARACTERS:,} characters.")
             return [(keyboard.type, {"text": input.type})]
         case "key":
             chords = chords_in(input.key)
             if not 1 <= len(chords) <= limits.KEY_PRESSES:
-                raise _senseless(f'Give 1 to {limits.KEY_PRESSES} keys, such as "Control+z".')
+                raise _invalid(f'Give 1 to {limits.KEY_PRESSES} keys, such as "Control+z".')
             return [(keyboard.press, {"key": _chord(chord)}) for chord in chords]
     return []
 
 
-def _spot(point: Any) -> dict[str, Any]:
+def _position(point: Any) -> dict[str, Any]:
     x, y = point.x, point.y
     if not (math.isfinite(x + y) and 0 <= x < SCREEN["width"] and 0 <= y < SCREEN["height"]):
         size = f"{SCREEN['width']} x {SCREEN['height']}"
-        raise _senseless(f"({x:g}, {y:g}) is outside the screen, which is {size}.")
+        raise _invalid(f"({x:g}, {y:g}) is outside the screen, which is {size}.")
     return {"x": x, "y": y}
 
 
@@ -120,9 +127,9 @@ def _key(name: str) -> str:
     if len(name) == 1 and name.isascii() and name.isprintable():
         return name
     if name.lower() not in _BY_NAME:
-        raise _senseless(f'There is no key "{name[:40]}". Use `type` for text.')
+        raise _invalid(f'There is no key "{name[:40]}". Use `type` for text.')
     return _BY_NAME[name.lower()]
 
 
-def _senseless(message: str) -> Refusal:
+def _invalid(message: str) -> Refusal:
     return Refusal("invalid_argument", message)

@@ -1,26 +1,21 @@
-"""Serves the apps' pages to the browser, and talks to each open page over a WebSocket."""
+"""Serves the apps' pages to the browser, and opens them in tabs."""
 
 import asyncio
 import secrets
 import socket
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from functools import partial
-from itertools import count
 from pathlib import Path
-from typing import Any
 
-import orjson
-from aiohttp import WSMsgType, web
-from playwright.async_api import Browser, Error, Page
+from aiohttp import web
+from playwright.async_api import Browser, Error
 
 from practonaut.kinds import APPS
-from practonaut.kinds.diagram.traits import app_folder
+from practonaut.services.engine.kinds import engine_kind_of
+from practonaut.services.engine.tab import FROZEN_SECONDS, Tab
 
 SCREEN = {"width": 1280, "height": 720}
 
-_FROZEN_SECONDS = 30
-_POLICY = (
+_CONTENT_SECURITY_POLICY = (
     "default-src 'self' data: blob:; script-src 'self' 'unsafe-eval'; "
     "style-src 'self' 'unsafe-inline'; frame-src 'none'; form-action 'none'"
 )
@@ -29,69 +24,10 @@ _HTML = """<!doctype html><html lang="en"><meta charset="utf-8">
 <style>html, body, main {{ height: 100%; margin: 0; overflow: hidden }}</style>
 <body data-app="{app}" data-editor="{editor}"><script type="module" src="../main.js"></script>"""
 
-Answer = dict[str, Any]
-
-
-class PageLost(Exception):
-    """The page crashed or closed, and its documents went with it."""
-
-
-class Tab:
-    """One open page. It runs orders in turn; `page/main.ts` says what they are."""
-
-    # Only an editor has one.
-    page: Page
-    close_page: Callable[[], Awaitable[object]]
-
-    def __init__(self, app: str, editor: bool, broken: asyncio.Event) -> None:
-        self.html = _HTML.format(app=app, editor="1" if editor else "")
-        self.connected = asyncio.Event()
-        self.lost = False
-        self._broken = broken
-        self._ids = count()
-        self._waiting: dict[int, asyncio.Future[Answer]] = {}
-
-    async def order(self, **order: Any) -> Answer:
-        if self.lost:
-            raise PageLost
-        loop, id = asyncio.get_running_loop(), next(self._ids)
-        answer: asyncio.Future[Answer] = loop.create_future()
-        self._waiting[id] = answer
-        watchdog = loop.call_later(_FROZEN_SECONDS, self._broken.set)
-        try:
-            await self._socket.send_frame(orjson.dumps({"id": id, **order}), WSMsgType.TEXT)
-            return await answer
-        finally:
-            watchdog.cancel()
-
-    async def listen(self, socket: web.WebSocketResponse) -> None:
-        self._socket, data = socket, b""
-        self.connected.set()
-        try:
-            async for message in socket:
-                if message.type == WSMsgType.BINARY:
-                    data = message.data
-                elif message.type == WSMsgType.TEXT:
-                    answer = orjson.loads(message.data)
-                    answer["data"], data = data, b""
-                    if not (waiting := self._waiting.pop(answer["id"])).done():
-                        waiting.set_result(answer)
-        finally:
-            self.lose()
-
-    def lose(self) -> None:
-        self.lost = True
-        self.connected.set()
-        for waiting in self._waiting.values():
-            if not waiting.done():
-                waiting.set_exception(PageLost())
-
-    async def close(self) -> None:
-        with suppress(Error):
-            await self.close_page()
-
 
 class Pages:
+    """A web server on loopback, under a secret path, and the browser that visits it."""
+
     def __init__(self, browser: Browser) -> None:
         # Set when only a new browser will help.
         self.broken = asyncio.Event()
@@ -101,11 +37,12 @@ class Pages:
 
     async def serve(self) -> None:
         self._devtools = await self._browser.new_browser_cdp_session()
-        secret, server = secrets.token_hex(16), web.Application()
-        server.router.add_get(f"/{secret}/tab/{{key}}", self._tab)
+        secret = secrets.token_hex(16)
+        server = web.Application()
+        server.router.add_get(f"/{secret}/tab/{{key}}", self._serve_tab)
         server.router.add_static(f"/{secret}/", Path(__file__).parent / "dist")
         for app in APPS:
-            server.router.add_static(f"/{secret}/apps/{app}", app_folder(app) / "dist")
+            server.router.add_static(f"/{secret}/apps/{app}", engine_kind_of(app).page_folder(app))
         runner = web.AppRunner(server, access_log=None)
         await runner.setup()
         listener = socket.create_server(("127.0.0.1", 0))
@@ -115,18 +52,21 @@ class Pages:
     async def check_browser(self) -> None:
         """Sets `broken` unless the browser answers. Nothing else tells of a killed driver."""
         try:
-            await asyncio.wait_for(self._devtools.send("Browser.getVersion"), _FROZEN_SECONDS)
+            await asyncio.wait_for(self._devtools.send("Browser.getVersion"), FROZEN_SECONDS)
         except (Error, OSError):
             self.broken.set()
 
     async def open(self, app: str, *, editor: bool) -> Tab:
         key = secrets.token_hex(8)
-        tab = self._opening[key] = Tab(app, editor, self.broken)
-        watchdog = asyncio.get_running_loop().call_later(_FROZEN_SECONDS, self.broken.set)
+        url = f"{self._base}/tab/{key}"
+        html = _HTML.format(app=app, editor="1" if editor else "")
+        tab = self._opening[key] = Tab(html, self.broken)
+        watchdog = asyncio.get_running_loop().call_later(FROZEN_SECONDS, self.broken.set)
         try:
-            await (self._open_editor if editor else self._open_unwatched)(
-                tab, f"{self._base}/tab/{key}"
-            )
+            if editor:
+                await self._open_editor(tab, url)
+            else:
+                await self._open_hidden(tab, url)
             await tab.connected.wait()
         finally:
             watchdog.cancel()
@@ -142,23 +82,24 @@ class Pages:
             reduced_motion="reduce",
         )
         tab.close_page = tab.page.context.close
-        tab.page.on("crash", lambda _: tab.lose())
+        tab.page.on("crash", lambda _: tab.mark_lost())
         tab.page.on("popup", lambda popup: popup.close())
         # With a listener, Playwright keeps the dialog from opening.
         tab.page.on("filechooser", lambda _: None)
         await tab.page.goto(url, wait_until="commit")
 
-    async def _open_unwatched(self, tab: Tab, url: str) -> None:
+    async def _open_hidden(self, tab: Tab, url: str) -> None:
         """Outside Playwright's contexts, where it would be told of every WebSocket frame."""
         target = await self._devtools.send("Target.createTarget", {"url": url})
         tab.close_page = partial(self._devtools.send, "Target.closeTarget", target)
 
-    async def _tab(self, request: web.Request) -> web.StreamResponse:
+    async def _serve_tab(self, request: web.Request) -> web.StreamResponse:
+        """A tab asks for its address twice: for its HTML, and then for its WebSocket."""
         if (tab := self._opening.get(request.match_info["key"])) is None:
             raise web.HTTPNotFound
         socket = web.WebSocketResponse(max_msg_size=0, compress=False)
         if not socket.can_prepare(request):
-            headers = {"Content-Security-Policy": _POLICY}
+            headers = {"Content-Security-Policy": _CONTENT_SECURITY_POLICY}
             return web.Response(text=tab.html, content_type="text/html", headers=headers)
         await socket.prepare(request)
         await tab.listen(socket)

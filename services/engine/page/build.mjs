@@ -1,3 +1,6 @@
 import { build } from "esbuild";
 
-await build({ entryPoints: ["main.ts"], outdir: "../dist", bundle: true, format: "esm" });
+// Each kind has its own entry point, which builds on the modules in this folder.
+const entryPoints = ["../kinds/diagram/page/main.ts"];
+
+await build({ entryPoints, outdir: "../dist", bundle: true, format: "esm" });

@@ -4,24 +4,25 @@ import { replaceDefaults } from "./keys";
 const SHORTCUTS: Record<string, string> = { c: "copy", x: "cut", v: "paste" };
 
 export function keepClipboardPrivate(): void {
-  let held = "";
+  let contents = "";
   const clipboard = {
     writeText: async (text: string) => {
-      held = text;
+      contents = text;
     },
-    readText: async () => held,
+    readText: async () => contents,
   };
   Object.defineProperty(navigator, "clipboard", { value: clipboard });
 
   const use = (kind: string, target: Element) => {
     const clipboardData = new DataTransfer();
-    if (kind === "paste") clipboardData.setData("text/plain", held);
+    if (kind === "paste") clipboardData.setData("text/plain", contents);
     const event = new ClipboardEvent(kind, { clipboardData, bubbles: true, cancelable: true });
     if (!target.dispatchEvent(event)) {
-      held = clipboardData.getData("text/plain") || held;
+      contents = clipboardData.getData("text/plain") || contents;
     } else if (target.matches(":read-write")) {
-      if (kind !== "paste") held = String(getSelection()) || held;
-      if (kind !== "copy") document.execCommand("insertText", false, kind === "paste" ? held : "");
+      if (kind !== "paste") contents = String(getSelection()) || contents;
+      if (kind !== "copy")
+        document.execCommand("insertText", false, kind === "paste" ? contents : "");
     }
   };
   replaceDefaults((event, target) => {

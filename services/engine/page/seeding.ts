@@ -1,4 +1,4 @@
-/** Makes the page's randomness follow from a seed, so that inputs given again draw the same ids. */
+/** Makes the page's randomness follow from a seed, so that replayed inputs make the same ids. */
 
 /** The SFC32 generator. */
 function generator([a = 0, b = 0, c = 0, counter = 0]: number[]): () => number {
@@ -12,7 +12,7 @@ function generator([a = 0, b = 0, c = 0, counter = 0]: number[]): () => number {
 }
 
 export function seedRandomness(seed: number[]): void {
-  // Apart, since how many plain numbers a drag draws depends on how its frames fall.
+  // Two generators, since how many plain numbers a drag uses depends on the timing of its frames.
   const nextNumber = generator(seed);
   const nextForId = generator([...seed].reverse());
   Math.random = () => nextNumber() / 2 ** 32;

@@ -5,7 +5,7 @@
 
 const PAUSE_MILLISECONDS = 500;
 
-/** Gives a way to run now the timers that such a pause would have run. */
+/** Returns a function that runs, at once, the timers that such a pause would have run. */
 export function trackTimers(): () => void {
   const start = window.setTimeout.bind(window);
   const clear = window.clearTimeout.bind(window);

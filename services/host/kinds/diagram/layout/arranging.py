@@ -26,7 +26,7 @@ Place = tuple[str, float, float]
 
 # What lies further from an arrow's steps cannot be in its way.
 _SURROUNDINGS = 800
-_AIR = 20
+_CLEARANCE = 20
 _MARGIN_IN_FRAME = 10
 # These bound what one action costs.
 _MOST_MOVES = 8
@@ -34,7 +34,9 @@ _MOST_ARROWS = 8
 
 
 def provisional_places(entry: Entry) -> list[Place]:
-    arrangement, added = entry.action.arrangement, entry.action.add_step
+    """The places that the host chose for steps in this entry."""
+    arrangement = entry.action.arrangement
+    added = entry.action.add_step
     places = [(move.id, move.x, move.y) for move in arrangement.moves]
     if arrangement.provisional:
         places.append((entry.created, added.x, added.y))
@@ -62,6 +64,8 @@ def arrange(
 
 
 class _Arranger:
+    """Works out the moves and routes that go with one action."""
+
     def __init__(
         self,
         action: Action,
@@ -86,27 +90,27 @@ class _Arranger:
         if len(steps) < len(ends):
             return
         if movable := [step for step in steps if self._may_move(step)]:
-            self._settle_all(self._with_followers(min(movable, key=self._ties), arrow))
+            self._settle_all(self._with_followers(min(movable, key=self._neighbour_counts), arrow))
         elif self._action.HasField("connect"):
-            self._go_round(arrow, steps)
+            self._route_around_steps(arrow, steps)
 
     def set_frame(self) -> None:
         action = self._action.set_frame
         step = self._items[action.id]
         assert isinstance(step, Step)
         stays = (action.x, action.y) == (step.x, step.y)
-        if stays or not self._arrows_at(step.id) or not self._is_simply_tied(step):
+        if stays or not self._arrows_at(step.id) or not self._has_only_simple_arrows(step):
             return
         step = altered(step, x=action.x, y=action.y, frame=action.frame)
-        self._survey([step], without=[step])
+        self._gather_obstacles([step], without=[step])
         place = self._settle(step)
         action.x, action.y = place.left, place.top
 
-    def _go_round(self, arrow: Arrow, ends: list[Step]) -> None:
+    def _route_around_steps(self, arrow: Arrow, ends: list[Step]) -> None:
         """Leaves the route to the app, unless that would lead through a step."""
         if not self._has_steps_between(ends):
             return
-        self._survey(ends, without=[])
+        self._gather_obstacles(ends, without=[])
         crossed = self._obstacles.steps_crossed
         if any(map(crossed, usual_lines(arrow, self._obstacles))):
             _, line = best_line(arrow, self._obstacles)
@@ -114,7 +118,7 @@ class _Arranger:
                 self._arrangement.routes.append(_route(arrow.id, line))
 
     def _has_steps_between(self, ends: list[Step]) -> bool:
-        """Mostly it has none. This looks at every item, so it builds nothing for them."""
+        """A quick test that mostly says no. It visits every item, so it makes no `Rect`s."""
         left, top, right, bottom = Rect.around(map(Rect.of, ends))
         ids = {end.id for end in ends}
         return any(
@@ -124,7 +128,7 @@ class _Arranger:
         )
 
     def _settle_all(self, steps: list[Step]) -> None:
-        self._survey(steps, without=steps)
+        self._gather_obstacles(steps, without=steps)
         for step in steps:
             place = self._settle(step)
             if place != Rect.of(step):
@@ -145,7 +149,7 @@ class _Arranger:
         self._arrangement.routes.extend(_route(id, line) for id, line in lines.items())
         return place
 
-    def _survey(self, steps: Sequence[Step], without: Sequence[Step]) -> None:
+    def _gather_obstacles(self, steps: Sequence[Step], without: Sequence[Step]) -> None:
         """Gathers what lies around the steps and their neighbours."""
         arrows = [arrow for step in without for arrow in self._arrows_at(step.id)]
         neighbours = [self._items[end] for one in arrows for end in (one.source, one.target)]
@@ -170,7 +174,7 @@ class _Arranger:
             if rect.holds_centre_of(here):
                 if not self._inner(rect).holds(place):
                     return False
-            elif rect.touches(place, _AIR):
+            elif rect.touches(place, _CLEARANCE):
                 return False
         return True
 
@@ -182,7 +186,7 @@ class _Arranger:
         """Its corners, and the nearest places to its neighbours, which may be far outside."""
         if not (container := self._items.get(step.frame or step.attached_to)):
             return
-        room = self._inner(Rect.of(container)).grown(-_AIR)
+        room = self._inner(Rect.of(container)).grown(-_CLEARANCE)
         ends = {end for arrow in arrows for end in (arrow.source, arrow.target)}
         # Steps in no frame may be about to follow it, so they say nothing of where it belongs.
         guides = [self._items[end] for end in sorted(ends) if self._is_contained(end)]
@@ -199,36 +203,37 @@ class _Arranger:
 
     def _with_followers(self, step: Step, arrow: Arrow) -> list[Step]:
         """The step, and then the provisional steps that nothing but it holds in place."""
-        steps, seen = [step], {arrow.source, arrow.target}
+        steps = [step]
+        seen = {arrow.source, arrow.target}
         for leader in islice(steps, _MOST_MOVES):
             for id in self._neighbours(leader.id):
                 follower = self._items[id]
                 if id not in seen and isinstance(follower, Step) and self._may_move(follower):
                     seen.add(id)
-                    anchors, _ = self._ties(follower)
+                    anchors, _ = self._neighbour_counts(follower)
                     if not anchors:
                         steps.append(follower)
         return steps[:_MOST_MOVES]
 
-    def _ties(self, step: Step) -> tuple[int, int]:
+    def _neighbour_counts(self, step: Step) -> tuple[int, int]:
         """How many of its neighbours have a place for good, and how many it has."""
         neighbours = [self._items[id] for id in self._neighbours(step.id)]
         fixed = [one for one in neighbours if not self._is_provisional(_place_of(one))]
         return len(fixed), len(neighbours)
 
     def _may_move(self, step: Step) -> bool:
-        """Not once it is part of something, which its author then sees where it is."""
+        """Not once it is grouped, locked or attached to: its caller then relies on its place."""
         if not self._is_provisional(_place_of(step)):
             return False
-        return not (step.groups or step.locked) and self._is_simply_tied(step)
+        return not (step.groups or step.locked) and self._has_only_simple_arrows(step)
 
-    def _is_simply_tied(self, step: Step) -> bool:
-        """By a few arrows, each to another step, and by nothing else."""
+    def _has_only_simple_arrows(self, step: Step) -> bool:
+        """Whether only a few arrows, each to another step, join it to the rest of the board."""
         arrows = self._arrows_at(step.id)
-        carries = any(isinstance(one, Step) for one in self._items.naming(step.id))
+        has_attachments = any(isinstance(one, Step) for one in self._items.naming(step.id))
         holder = self._items.get(step.attached_to)
         is_on_border = isinstance(holder, Step) and not Rect.of(holder).holds(Rect.of(step))
-        if is_on_border or carries or len(arrows) > _MOST_ARROWS:
+        if is_on_border or has_attachments or len(arrows) > _MOST_ARROWS:
             return False
         others = [one.target if one.source == step.id else one.source for one in arrows]
         return all(id != step.id and isinstance(self._items.get(id), Step) for id in others)

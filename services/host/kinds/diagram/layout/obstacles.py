@@ -12,8 +12,8 @@ from practonaut.kinds.diagram.board.relations import is_crossed
 from practonaut.v1.board_pb2 import Arrow, Step
 from practonaut.v1.traits_pb2 import Traits
 
-# Costs are in pixels: how much longer an arrow had better be than have this flaw.
-THROUGH_A_STEP = 10_000
+# Costs are in pixels: the longest detour that is worth taking to avoid each flaw.
+_THROUGH_A_STEP = 10_000
 _OVER_A_LABEL = 4000
 _ALONG_AN_ARROW = 3000
 _ACROSS_AN_ARROW = 600
@@ -55,11 +55,12 @@ class Obstacles:
             self.labels[step.id] = label
 
     def cost_of_box(self, rect: Rect, own: str = "") -> float:
-        """Of a step or a label there. What lies all around it is its ground, and no obstacle."""
-        room, cost = rect.grown(_CLEARANCE), 0
+        """The cost of a step or a label there. A step that surrounds it is no obstacle."""
+        room = rect.grown(_CLEARANCE)
+        cost = 0
         for id, step in self.steps.items():
             if id != own and step.touches(room) and not step.holds(rect):
-                cost += THROUGH_A_STEP
+                cost += _THROUGH_A_STEP
         for id, label in self.labels.items():
             if id != own and label.touches(rect):
                 cost += _OVER_A_LABEL
@@ -72,7 +73,7 @@ class Obstacles:
 
     def cost_of_line(self, line: Line) -> float:
         ends = line.source, line.target
-        cost: float = THROUGH_A_STEP * self.steps_crossed(line)
+        cost: float = _THROUGH_A_STEP * self.steps_crossed(line)
         # The app moves the label of an arrow's own step out of its way.
         for id, label in self.labels.items():
             if id not in ends and _runs_through(line.points, label):

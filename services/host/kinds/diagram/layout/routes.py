@@ -16,27 +16,27 @@ _BEND_OF_A_STRAIGHT_ARROW = 200
 _STUB = 20
 # How far from both steps a way round may run.
 _DETOURS = (30, 60, 100, 160, 240)
-_LEVEL = 1
+_LEVEL_TOLERANCE = 1
 # A shorter arrow is little more than its head.
 _SHORTEST = 45
 _PER_PIXEL_TOO_SHORT = 20
 
 
 def best_line(arrow: Arrow, obstacles: Obstacles, limit: float = math.inf) -> tuple[float, Line]:
-    """With its cost. Once that cannot be less than the limit, it gives any line."""
+    """The cheapest line, and its cost. If none costs less than the limit, any line."""
     source, target = obstacles.steps[arrow.source], obstacles.steps[arrow.target]
     is_right_angled = obstacles.traits.layout.right_angled
     bend = _BEND if is_right_angled else _BEND_OF_A_STRAIGHT_ARROW
     ways = list(_right_angled_ways(source, target))
     if not (is_right_angled and ways):
         ways.insert(0, _straight(source, target))
-    priced = [(_price(way, bend), way) for way in ways]
+    candidates = [(_base_cost(way, bend), way) for way in ways]
     best = limit, line_of(arrow, ways[0], obstacles.traits)
-    for price, way in sorted(priced, key=lambda one: one[0]):
-        if price >= best[0]:
+    for base_cost, way in sorted(candidates, key=lambda one: one[0]):
+        if base_cost >= best[0]:
             break
         line = line_of(arrow, way, obstacles.traits)
-        if (cost := price + obstacles.cost_of_line(line)) < best[0]:
+        if (cost := base_cost + obstacles.cost_of_line(line)) < best[0]:
             best = cost, line
     return best
 
@@ -75,11 +75,14 @@ def _direct_ways(source: Rect, target: Rect) -> Iterator[list[Point]]:
     """Those that set out sideways, towards the target."""
     (source_x, source_y), (target_x, target_y) = source.centre, target.centre
     if target_x > source_x:
-        start, end, direction = source.right, target.left, 1
+        start, end = source.right, target.left
+        direction = 1
     else:
-        start, end, direction = source.left, target.right, -1
-    gap, middle = (end - start) * direction, (start + end) / 2
-    if abs(source_y - target_y) <= _LEVEL:
+        start, end = source.left, target.right
+        direction = -1
+    gap = (end - start) * direction
+    middle = (start + end) / 2
+    if abs(source_y - target_y) <= _LEVEL_TOLERANCE:
         if gap > 0:
             yield [(start, source_y), (end, source_y)]
         return
@@ -112,6 +115,6 @@ def _mirrored(way: list[Point]) -> list[Point]:
     return [(y, x) for x, y in way]
 
 
-def _price(way: Sequence[Point], bend: float) -> float:
+def _base_cost(way: Sequence[Point], bend: float) -> float:
     length = sum(math.dist(start, end) for start, end in pairwise(way))
     return length + bend * (len(way) - 2) + _PER_PIXEL_TOO_SHORT * max(0, _SHORTEST - length)

@@ -53,26 +53,30 @@ def settle(
     gap = max([_GAP, *(width + _BESIDE_A_LABEL for width in labels)])
     centres = _centres(here, before[-_MOST_NEIGHBOURS:], after[-_MOST_NEIGHBOURS:], gap)
     places = dict.fromkeys([*(_around(centre, here, obstacles) for centre in centres), *also])
-    priced = [(_price(place, before, after) + _MOVING, place) for place in places]
-    priced.append((_price(here, before, after), here))
-    # No arrow is shorter than the gap that it spans, so a dear place need not be tried.
-    priced.sort(key=lambda one: one[0] + _least_length(one[1], [*before, *after]))
-    best_cost, best_place, best_lines = math.inf, here, {}
+    candidates = [(_base_cost(place, before, after) + _MOVING, place) for place in places]
+    candidates.append((_base_cost(here, before, after), here))
+    # No arrow is shorter than the gap that it spans, so a costly place need not be tried.
+    candidates.sort(key=lambda one: one[0] + _least_length(one[1], [*before, *after]))
+    best_cost = math.inf
+    best_place = here
+    best_lines: dict[str, Line] = {}
     tries = 0
-    for price, place in priced:
-        if price + _least_length(place, [*before, *after]) >= best_cost:
+    for base_cost, place in candidates:
+        if base_cost + _least_length(place, [*before, *after]) >= best_cost:
             break
         if place == here or (tries < _MOST_TRIES and is_allowed(place)):
             tries += 1
-            cost, lines = _trial(step, place, arrows, obstacles, best_cost - price)
-            if price + cost < best_cost:
-                best_cost, best_place, best_lines = price + cost, place, lines
+            cost, lines = _cost_at(step, place, arrows, obstacles, best_cost - base_cost)
+            if base_cost + cost < best_cost:
+                best_cost = base_cost + cost
+                best_place = place
+                best_lines = lines
     obstacles.put_step(step, best_place)
     obstacles.lines |= best_lines
     return best_place, best_lines
 
 
-def _trial(
+def _cost_at(
     step: Step, place: Rect, arrows: Sequence[Arrow], obstacles: Obstacles, limit: float
 ) -> tuple[float, dict[str, Line]]:
     cost = obstacles.cost_of_box(place)
@@ -81,9 +85,9 @@ def _trial(
     lines = {}
     obstacles.steps[step.id] = place
     for arrow in arrows:
-        price, lines[arrow.id] = best_line(arrow, obstacles, limit - cost)
+        line_cost, lines[arrow.id] = best_line(arrow, obstacles, limit - cost)
         obstacles.lines[arrow.id] = lines[arrow.id]
-        cost += price
+        cost += line_cost
     del obstacles.steps[step.id]
     for id in lines:
         del obstacles.lines[id]
@@ -125,18 +129,18 @@ def _around(centre: Point, size: Rect, obstacles: Obstacles) -> Rect:
     return Rect.at(left, top, size.width, size.height)
 
 
-def _price(place: Rect, before: list[Rect], after: list[Rect]) -> float:
+def _base_cost(place: Rect, before: list[Rect], after: list[Rect]) -> float:
     """How badly a place reads, whatever else is on the board."""
-    price = sum(_direction(one, place) for one in before)
-    price += sum(_direction(place, one) for one in after)
+    base_cost = sum(_direction_cost(one, place) for one in before)
+    base_cost += sum(_direction_cost(place, one) for one in after)
     for one, other in product(before[-_MOST_NEIGHBOURS:], after[-_MOST_NEIGHBOURS:]):
-        price += _OFF_MIDDLE * abs(_least_length(place, [one]) - _least_length(place, [other]))
+        base_cost += _OFF_MIDDLE * abs(_least_length(place, [one]) - _least_length(place, [other]))
         if not lies_between(place, one, other):
-            price += _NOT_BETWEEN
-    return price
+            base_cost += _NOT_BETWEEN
+    return base_cost
 
 
-def _direction(source: Rect, target: Rect) -> float:
+def _direction_cost(source: Rect, target: Rect) -> float:
     if target.left >= source.right:
         return 0 if target.bottom > source.top else _DOWNWARDS
     if target.right <= source.left:

@@ -25,7 +25,7 @@ def holder_at(items: Items, rect: Rect, traits: Traits, moving: str = "") -> str
     return min(around, key=_area).id if around else ""
 
 
-def host_at(items: Items, rect: Rect, traits: Traits) -> str:
+def border_owner_at(items: Items, rect: Rect, traits: Traits) -> str:
     """The smallest step whose border the centre of `rect` is on."""
     on_border = {shape.name for shape in traits.shapes if shape.is_on_border}
     steps = (step for step in of_kind(items, Step) if step.shape not in on_border)
@@ -33,19 +33,19 @@ def host_at(items: Items, rect: Rect, traits: Traits) -> str:
     return min(touched, key=_area).id if touched else ""
 
 
-def is_on_border(rect: Rect, host: Step) -> bool:
-    box = Rect.of(host)
+def is_on_border(rect: Rect, owner: Step) -> bool:
+    box = Rect.of(owner)
     is_near = box.grown(_BORDER_REACH).holds_centre_of(rect)
     return is_near and not box.grown(-_BORDER_REACH).holds_centre_of(rect)
 
 
 def place_on_border(
-    items: Items, host: Step, width: float, height: float
+    items: Items, owner: Step, width: float, height: float
 ) -> tuple[float, float] | None:
     """The first free place from the right, on the lower edge or else on the upper one."""
-    box = Rect.of(host)
+    box = Rect.of(owner)
     steps = of_kind(items, Step)
-    taken = [Rect.of(step) for step in steps if step.attached_to == host.id]
+    taken = [Rect.of(step) for step in steps if step.attached_to == owner.id]
     for edge in box.bottom, box.top:
         for x in range(round(box.right - width - _GAP), round(box.left - width / 2), -_GAP):
             spot = Rect.at(x, edge - height / 2, width, height)

@@ -1,4 +1,4 @@
-"""A board's items with the lookups that keep an action's cost apart from the board's size."""
+"""A board's items with an index, so that an action stays fast on a large board."""
 
 from collections.abc import Iterator, Mapping, MutableMapping
 from functools import cached_property

@@ -10,12 +10,15 @@ from practonaut.kinds.diagram.board.labels import comparable, quoted
 from practonaut.services.host.kinds.diagram.model.indexed import Indexed, label_of
 from practonaut.v1.board_pb2 import Arrow, Frame, Scenery, Step
 
-_NOUNS = {Step: "a step", Arrow: "an arrow", Frame: "a frame", Scenery: "scenery"}
+_WITH_ARTICLE = {Step: "a step", Arrow: "an arrow", Frame: "a frame", Scenery: "scenery"}
+_NOUNS = {Step: "step", Arrow: "arrow", Frame: "frame", Scenery: "scenery"}
 _MOST_LISTED = 8
 
 
 @dataclass(frozen=True)
 class Names:
+    """Translates between a board's items and what callers and error messages call them."""
+
     items: Indexed
     aliases: Aliases
 
@@ -27,12 +30,13 @@ class Names:
         labelled = [one for one in self.items.labelled(label) if isinstance(one, kinds)]
         if len(labelled) == 1 and label:
             return labelled[0]
-        noun = " or ".join(kind.__name__.lower() for kind in kinds)
+        noun = " or ".join(_NOUNS[kind] for kind in kinds)
         if labelled and label:
             ids = ", ".join(self.aliases.short[one.id] for one in labelled[:_MOST_LISTED])
             message = f"{len(labelled)} {noun}s are labelled {quoted(name)}. Use an id: {ids}."
         elif item is not None:
-            message = f"{self.of(item)} is {_NOUNS[type(item)]}; name {_NOUNS[kinds[0]]} here."
+            wanted = _WITH_ARTICLE[kinds[0]]
+            message = f"{self.of(item)} is {_WITH_ARTICLE[type(item)]}; name {wanted} here."
         elif name in self.aliases.full:
             message = f"{name} is no longer on the board. Call observe to see what is."
         else:

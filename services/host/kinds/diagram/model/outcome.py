@@ -1,4 +1,4 @@
-"""Closes what a prediction leaves open: by the app's read-back or, with no app, by estimate."""
+"""Compares a prediction with what the app did or, with no app, estimates what it left open."""
 
 import math
 from collections import ChainMap

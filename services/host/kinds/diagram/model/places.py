@@ -8,37 +8,37 @@ from practonaut.kinds.diagram.board.items import Item, Items, of_kind
 from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.services.host.kinds.diagram.layout.obstacles import Obstacles
 from practonaut.services.host.kinds.diagram.model.indexed import Indexed
-from practonaut.v1.board_pb2 import Step
+from practonaut.v1.board_pb2 import Frame, Step
 from practonaut.v1.traits_pb2 import Traits
 
 _GAP = 60
-# Inside a frame we try for some air first, and then for any room at all.
+# A drawing grows to the right until it is this much wider than twice its height.
+_SPARE_WIDTH = 1200
+# Inside a frame we try for a margin first, and then for any room at all.
 _GAPS_IN_FRAME = (20, 4)
 
 
 def frame_around(items: Indexed, rect: Rect, own: str = "") -> str:
     around = [frame for frame in items.frames if Rect.of(frame).holds_centre_of(rect)]
-    smallest = min(
-        around,
-        key=lambda f: (
-            Rect.of(f).width * Rect.of(f).height,
-            not getattr(f, "parent", ""),
-            f.id != own,
-            f.id,
-        ),
-        default=None,
-    )
+
+    def rank(frame: Item) -> tuple[float, bool, bool, str]:
+        """The smallest wins. On a tie: one within another, then the step's own."""
+        box = Rect.of(frame)
+        is_outermost = not (isinstance(frame, Frame) and frame.parent)
+        return box.width * box.height, is_outermost, frame.id != own, frame.id
+
+    smallest = min(around, key=rank, default=None)
     return smallest.id if smallest else ""
 
 
 def place_beside(items: Items, width: float, height: float) -> tuple[float, float]:
     """To the right of the drawing or, once that is far wider than high, below it."""
-    reach = Rect(*[-limits.COORDINATE] * 2, *[limits.COORDINATE] * 2)
+    reach = Rect(0, 0, 0, 0).grown(limits.COORDINATE)
     rects = [rect for rect in map(Rect.of, items.values()) if reach.holds(rect)]
     if not rects:
         return 0, 0
     whole = Rect.around(rects)
-    if whole.right - whole.left > 1200 + 2 * (whole.bottom - whole.top):
+    if whole.right - whole.left > _SPARE_WIDTH + 2 * (whole.bottom - whole.top):
         return whole.left, whole.bottom + _GAP
     rightmost = max(rects, key=lambda rect: (rect.right, -rect.top))
     return whole.right + _GAP, rightmost.centre[1] - height / 2

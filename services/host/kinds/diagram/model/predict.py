@@ -1,5 +1,6 @@
 """What a resolved action does to a board, as far as anyone but the app can know."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,7 +9,7 @@ from practonaut.kinds.diagram.traits import is_text
 from practonaut.services.host.kinds.diagram.model.indexed import Indexed
 from practonaut.services.host.kinds.diagram.model.names import groups_of
 from practonaut.v1 import action_pb2 as pb
-from practonaut.v1.board_pb2 import Arrow, Frame, Step
+from practonaut.v1.board_pb2 import Arrow, Frame, Scenery, Step
 from practonaut.v1.traits_pb2 import Traits
 
 # The new value of some items, or None for one that is removed.
@@ -24,6 +25,8 @@ _REJOINED = ("points", "condition", "is_default")
 
 @dataclass
 class Prediction:
+    """The items after an action, and which of their fields cannot be known in advance."""
+
     changes: ItemChanges = field(default_factory=dict)
     # The fields of each item that are the app's to decide.
     open: dict[str, tuple[str, ...]] = field(default_factory=dict)
@@ -36,14 +39,14 @@ def predict(action: pb.Action, created: str, items: Indexed, traits: Traits) -> 
     predictor = _Predictor(items, traits, created)
     for move in action.arrangement.moves:
         predictor.move_step(move)
-    getattr(predictor, name)(getattr(action, name))
+    PREDICTORS[name](predictor, getattr(action, name))
     for route in action.arrangement.routes:
         predictor.route(route)
     return predictor.prediction
 
 
 class _Predictor:
-    """One method for each action."""
+    """Builds one prediction. `PREDICTORS` says which method is for which action."""
 
     def __init__(self, items: Indexed, traits: Traits, created: str) -> None:
         self.prediction = Prediction()
@@ -56,14 +59,13 @@ class _Predictor:
         self.prediction.may_shrink = is_text(self._traits, action.shape)
 
     def rename_step(self, action: pb.RenameStep) -> None:
-        bare = is_text(self._traits, getattr(self._items[action.id], "shape", ""))
-        self._reshape(action, open=_BOX if bare else _SIZE)
+        step = self._items[action.id]
+        is_bare_text = isinstance(step, Step) and is_text(self._traits, step.shape)
+        self._reshape(action, open=_BOX if is_bare_text else _SIZE)
         self.prediction.may_shrink = True
 
     def move_step(self, action: pb.MoveStep | pb.SetFrame) -> None:
         self._reshape(action)
-
-    set_frame = move_step
 
     def resize_step(self, action: pb.ResizeStep) -> None:
         self._reshape(action, open=_SIZE)
@@ -76,8 +78,8 @@ class _Predictor:
         else:
             self._change(action.id, **_given(action))
 
-    def delete_step(self, action: pb.DeleteStep | pb.DeleteFrame | pb.Disconnect) -> None:
-        gone = [action.id, *self._riders(action.id)]
+    def delete(self, action: pb.DeleteStep | pb.DeleteFrame | pb.Disconnect) -> None:
+        gone = [action.id, *self._attached_to(action.id)]
         self.prediction.changes |= dict.fromkeys(gone)
         for arrow in self._arrows_at(*gone):
             if self._traits.arrows_need_both_ends:
@@ -87,15 +89,11 @@ class _Predictor:
             self._change(arrow.id, **dict.fromkeys(ends, ""))
             self.prediction.open[arrow.id] = ("points",)
 
-    disconnect = delete_step
-
     def connect(self, action: pb.Connect) -> None:
         self._add(Arrow(id=self._created, **_given(action)), open=("points",))
 
-    def label_arrow(self, action: pb.LabelArrow | pb.RenameFrame | pb.SetCondition) -> None:
+    def set_fields(self, action: pb.LabelArrow | pb.RenameFrame | pb.SetCondition) -> None:
         self._change(action.id, **_given(action))
-
-    rename_frame = set_condition = label_arrow
 
     def set_default(self, action: pb.SetDefault) -> None:
         for arrow in self._arrows_at(action.id):
@@ -115,14 +113,16 @@ class _Predictor:
         self._add(Frame(id=self._created, **fields))
 
     def delete_frame(self, action: pb.DeleteFrame) -> None:
-        self.delete_step(action)
+        self.delete(action)
         for item in self._items.naming(action.id):
-            if getattr(item, "frame", "") == action.id:
+            if isinstance(item, Step | Scenery) and item.frame == action.id:
                 self._change(item.id, frame="")
 
     def group_steps(self, action: pb.GroupSteps) -> None:
         members = [self._items[id] for id in action.ids]
-        frames = {member.id: member.frame for member in members if hasattr(member, "frame")}
+        frames = {
+            member.id: member.frame for member in members if isinstance(member, Step | Scenery)
+        }
         for member in members:
             self._change(member.id, groups=[*groups_of(member), self._created])
         if len(set(frames.values())) > 1:
@@ -150,24 +150,47 @@ class _Predictor:
         """Gives a step the action's fields. Its arrows follow, by routes of the app's choosing."""
         self._change(action.id, **_given(action))
         self.prediction.open[action.id] = open
-        riders = self._riders(action.id)
-        self.prediction.open |= dict.fromkeys(riders, ("x", "y"))
-        for arrow in self._arrows_at(action.id, *riders):
+        attached = self._attached_to(action.id)
+        self.prediction.open |= dict.fromkeys(attached, ("x", "y"))
+        for arrow in self._arrows_at(action.id, *attached):
             self.prediction.open[arrow.id] = ("points",)
 
-    def _riders(self, id: str) -> list[str]:
+    def _attached_to(self, id: str) -> list[str]:
         """What is attached to a step, directly or not."""
         direct = [
             step.id
             for step in self._items.naming(id)
             if isinstance(step, Step) and step.attached_to == id
         ]
-        return [one for rider in direct for one in (rider, *self._riders(rider))]
+        return [one for step in direct for one in (step, *self._attached_to(step))]
 
     def _arrows_at(self, *ids: str) -> list[Arrow]:
         return list(
             {a.id: a for id in ids for a in self._items.naming(id) if isinstance(a, Arrow)}.values()
         )
+
+
+# Every action of `action.proto`.
+PREDICTORS: dict[str, Callable[[_Predictor, Any], None]] = {
+    "add_step": _Predictor.add_step,
+    "rename_step": _Predictor.rename_step,
+    "move_step": _Predictor.move_step,
+    "resize_step": _Predictor.resize_step,
+    "set_style": _Predictor.set_style,
+    "delete_step": _Predictor.delete,
+    "connect": _Predictor.connect,
+    "disconnect": _Predictor.delete,
+    "label_arrow": _Predictor.set_fields,
+    "reconnect_end": _Predictor.reconnect_end,
+    "add_frame": _Predictor.add_frame,
+    "rename_frame": _Predictor.set_fields,
+    "delete_frame": _Predictor.delete_frame,
+    "set_frame": _Predictor.move_step,
+    "group_steps": _Predictor.group_steps,
+    "ungroup": _Predictor.ungroup,
+    "set_condition": _Predictor.set_fields,
+    "set_default": _Predictor.set_default,
+}
 
 
 def _given(action: Any) -> dict[str, Any]:

@@ -1,5 +1,8 @@
 """Turns an action as it was asked for into one that leaves nothing open, or refuses it."""
 
+from collections.abc import Callable
+from typing import Any
+
 from practonaut.base import limits
 from practonaut.base.errors import Refusal
 from practonaut.kinds.diagram.actions import signature
@@ -7,8 +10,8 @@ from practonaut.kinds.diagram.board.items import Item
 from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.kinds.diagram.traits import NO_EVENT, is_text
 from practonaut.services.host.kinds.diagram.model.attachments import (
+    border_owner_at,
     holder_at,
-    host_at,
     is_on_border,
     place_on_border,
 )
@@ -28,13 +31,13 @@ from practonaut.v1.traits_pb2 import Shape, Traits
 def resolve(asked: pb.Action, names: Names, traits: Traits) -> pb.Action:
     action = checked(asked, names, traits)
     name = action.WhichOneof("kind") or ""
-    if complete := getattr(_Resolver(names, traits), name, None):
-        complete(getattr(action, name))
+    if complete := RESOLVERS[name]:
+        complete(_Resolver(names, traits), getattr(action, name))
     return action
 
 
 class _Resolver:
-    """One method for each action that has preconditions, defaults or derived fields."""
+    """Checks an action's preconditions, and fills in its defaults and derived fields."""
 
     def __init__(self, names: Names, traits: Traits) -> None:
         self._names = names
@@ -46,7 +49,8 @@ class _Resolver:
         if shape.is_text and (not action.label or action.fill):
             raise Refusal("invalid_argument", "A text needs a label, and has no fill.")
         action.shape = shape.name
-        action.width, action.height = action.width or shape.width, action.height or shape.height
+        action.width = action.width or shape.width
+        action.height = action.height or shape.height
         step = Step(label=action.label, shape=shape.name, width=action.width, height=action.height)
         likely = fitted(step, is_text=shape.is_text)
         if shape.events or action.HasField("event"):
@@ -74,7 +78,7 @@ class _Resolver:
         step = self._step(action.id)
         rect = Rect.at(action.x, action.y, step.width, step.height)
         if any(one.is_on_border and one.name == step.shape for one in self._traits.shapes):
-            holder = host_at(self._items, rect, self._traits)
+            holder = border_owner_at(self._items, rect, self._traits)
             if not holder:
                 raise _cannot(f"{self._names.of(step)} must stay on the border of an activity.")
         else:
@@ -133,7 +137,8 @@ class _Resolver:
     def add_frame(self, action: pb.AddFrame) -> None:
         action.name = action.name.strip()
         room = Rect.at(action.x, action.y, action.width, action.height)
-        inside, split_groups = [], set()
+        inside = []
+        split_groups = set()
         for item in self._items.values():
             if room.holds(Rect.of(item)) and not item.locked and not getattr(item, "frame", ""):
                 inside.append(item)
@@ -167,12 +172,14 @@ class _Resolver:
 
     def group_steps(self, action: pb.GroupSteps) -> None:
         outermost = {group for id in action.ids for group in groups_of(self._items[id])[-1:]}
-        fellows = [unlocked(item, self._names).id for item in self._names.members(*outermost)]
-        if len(outermost) + len(set(action.ids) - set(fellows)) < 2:
-            if len(fellows) > 1:
+        already_grouped = [
+            unlocked(item, self._names).id for item in self._names.members(*outermost)
+        ]
+        if len(outermost) + len(set(action.ids) - set(already_grouped)) < 2:
+            if len(already_grouped) > 1:
                 raise _cannot("These steps are in one group already. Ungroup it first.")
             raise Refusal("invalid_argument", "A group needs at least two different steps.")
-        action.ids[:] = sorted({*action.ids, *fellows})
+        action.ids[:] = sorted({*action.ids, *already_grouped})
 
     def ungroup(self, action: pb.Ungroup) -> None:
         for item in self._names.members(action.id):
@@ -274,6 +281,29 @@ class _Resolver:
         step = self._items[id]
         assert isinstance(step, Step)
         return step
+
+
+# Every action of `action.proto`. None means that checking its parameters is enough.
+RESOLVERS: dict[str, Callable[[_Resolver, Any], None] | None] = {
+    "add_step": _Resolver.add_step,
+    "rename_step": _Resolver.rename_step,
+    "move_step": _Resolver.move_step,
+    "resize_step": _Resolver.resize_step,
+    "set_style": _Resolver.set_style,
+    "delete_step": None,
+    "connect": _Resolver.connect,
+    "disconnect": None,
+    "label_arrow": None,
+    "reconnect_end": _Resolver.reconnect_end,
+    "add_frame": _Resolver.add_frame,
+    "rename_frame": _Resolver.rename_frame,
+    "delete_frame": None,
+    "set_frame": _Resolver.set_frame,
+    "group_steps": _Resolver.group_steps,
+    "ungroup": _Resolver.ungroup,
+    "set_condition": _Resolver.set_condition,
+    "set_default": _Resolver.set_default,
+}
 
 
 def _cannot(message: str) -> Refusal:

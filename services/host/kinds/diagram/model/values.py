@@ -21,6 +21,7 @@ _ITEM_KINDS: dict[int, tuple[type[Item], ...]] = {
     Param.FRAME: (Frame,),
     Param.STEP_OR_ARROW: (Step, Arrow),
 }
+_TAB = " " * 8
 _HEX = re.compile(r"#([0-9a-f]{3}|[0-9a-f]{6}|[0-9a-f]{8})")
 # No editor lets one type these, and XML cannot hold them.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -101,7 +102,7 @@ def _text(parameter: Parameter, value: str) -> str:
     """As an editor takes it from the keyboard."""
     if _UNPRINTABLE.search(value):
         raise Refusal("invalid_argument", f"{parameter.name} holds a control character.")
-    return re.sub(r"\r\n?", "\n", value).replace("\t", " " * 8) if value.strip() else ""
+    return re.sub(r"\r\n?", "\n", value).replace("\t", _TAB) if value.strip() else ""
 
 
 def _colour(parameter: Parameter, value: str, traits: Traits) -> str:

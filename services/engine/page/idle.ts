@@ -1,14 +1,15 @@
-/** Excalidraw asks for animation frames for ever, which costs each idle page 5% of a core. */
+/** An app may ask for animation frames without end. For Excalidraw that costs 5% of a core. */
 
 const AWAKE_MILLISECONDS = 2000;
 
-/** Holds frames back while nothing happens. Gives a way to wake the page, as any input does. */
-export function restWhenIdle(): () => void {
+/** Holds frames back while idle. Returns a function that wakes the page, as any input does. */
+export function pauseFramesWhenIdle(): () => void {
   const request = window.requestAnimationFrame.bind(window);
   const waiting: FrameRequestCallback[] = [];
   let awakeUntil = Number.POSITIVE_INFINITY;
   window.requestAnimationFrame = (callback) => {
     if (performance.now() < awakeUntil) return request(callback);
+    // A negative id, which no real frame has.
     return -waiting.push(callback);
   };
   const wake = () => {

@@ -1,4 +1,4 @@
-"""Runs the host's jobs: semantic ones on a shared workbench, pixel ones in a session's editor."""
+"""Runs the host's jobs: a pixel session's in its own editor, the rest in a shared hidden tab."""
 
 import asyncio
 import logging
@@ -7,21 +7,22 @@ from typing import Any
 
 import grpc
 
-from practonaut.base.messages import plain
-from practonaut.history.parts import patch_from_json, patch_json
-from practonaut.kinds.diagram.actions import name_and_params
+from practonaut.history.parts import Box, patch_from_json, patch_json
 from practonaut.runtime.outbox import Outbox
 from practonaut.services.engine.editors import Editors
-from practonaut.services.engine.pages import Answer, Pages, Tab
-from practonaut.v1.board_pb2 import Box
+from practonaut.services.engine.kinds import engine_kind_of
+from practonaut.services.engine.pages import Pages
+from practonaut.services.engine.tab import Answer, Tab
 from practonaut.v1.engine_pb2 import Job, Jobs, Result, Results
 
 
 class Servicer:
+    """Serves `engine.proto`. Jobs run side by side, and each is answered as soon as it ends."""
+
     def __init__(self, pages: Pages) -> None:
         self._pages = pages
         self._editors = Editors(pages)
-        self._workbenches: dict[str, Tab] = {}
+        self._hidden_tabs: dict[str, Tab] = {}
         self._opening = asyncio.Lock()
 
     async def Work(
@@ -46,26 +47,29 @@ class Servicer:
         try:
             async for batch in batches:
                 for job in batch.jobs:
-                    under_way.add(task := asyncio.create_task(answer(job)))
+                    task = asyncio.create_task(answer(job))
+                    under_way.add(task)
                     task.add_done_callback(under_way.discard)
         finally:
             sending.cancel()
 
-    async def workbench(self, app: str) -> Tab:
+    async def hidden_tab(self, app: str) -> Tab:
+        """The app's one shared tab. It is opened on first use, and again after a crash."""
         async with self._opening:
-            if app not in self._workbenches or self._workbenches[app].lost:
-                if crashed := self._workbenches.get(app):
+            if app not in self._hidden_tabs or self._hidden_tabs[app].lost:
+                if crashed := self._hidden_tabs.get(app):
                     await crashed.close()
-                self._workbenches[app] = await self._pages.open(app, editor=False)
-        return self._workbenches[app]
+                self._hidden_tabs[app] = await self._pages.open(app, editor=False)
+        return self._hidden_tabs[app]
 
     async def _result(self, job: Job) -> Result:
         try:
             if job.pixels:
                 answer = await self._editors.run(job)
             else:
-                tab = await self.workbench(job.app)
-                answer = await tab.order(session=job.session, **_sync(job), **_order(job))
+                tab = await self.hidden_tab(job.app)
+                command = engine_kind_of(job.app).command_for(job)
+                answer = await tab.run(session=job.session, **_sync(job), **command)
         except Exception as error:
             # Whatever went wrong, the host is waiting for an answer.
             logging.exception("A job of session %s failed", job.session)
@@ -77,21 +81,6 @@ def _sync(job: Job) -> dict[str, Any]:
     if not (job.whole or job.sync.put or job.sync.removed):
         return {}
     return {"sync": patch_json(job.sync), "whole": job.whole}
-
-
-def _order(job: Job) -> dict[str, Any]:
-    match job.WhichOneof("kind"):
-        case "perform":
-            name, params = name_and_params(job.perform.action)
-            if job.perform.action.HasField("arrangement"):
-                params["arrangement"] = plain(job.perform.action.arrangement)
-            created, seed = job.perform.created, job.perform.seed
-            return {"perform": {"name": name, "params": params, "created": created, "seed": seed}}
-        case "load":
-            return {"load": job.load.decode(errors="replace")}
-        case "export":
-            return {"export": job.export}
-    return {"drop": True}
 
 
 def _as_result(id: int, answer: Answer) -> Result:

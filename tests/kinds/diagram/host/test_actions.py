@@ -6,11 +6,13 @@ import json
 import pytest
 
 from practonaut.base.errors import Refusal
+from practonaut.kinds.diagram.actions import NAMES
 from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.runtime.home import Home
 from practonaut.services.host.checker_client import CheckerClient
 from practonaut.services.host.engines import Engines
 from practonaut.services.host.kinds.diagram.model import predict
+from practonaut.services.host.kinds.diagram.model.resolve import RESOLVERS
 from practonaut.services.host.origins import Origins
 from practonaut.services.host.sessions import Sessions
 from practonaut.services.host.store.queries import Store
@@ -224,10 +226,14 @@ def test_model_only_says_so_and_has_no_export(owner):
         owner.export(client.id)
 
 
+def test_the_model_has_a_row_for_each_action_of_the_proto():
+    assert RESOLVERS.keys() == predict.PREDICTORS.keys() == set(NAMES)
+
+
 def test_the_app_rejects_what_a_wrong_model_predicts(owner, monkeypatch, tmp_path):
     """A host of our own, in this process, on the group's real engine."""
     client_on(owner, START)
-    real = predict._Predictor.move_step
+    real = predict.PREDICTORS["move_step"]
 
     def one_pixel_off(self, action):
         real(self, action)
@@ -245,7 +251,7 @@ def test_the_app_rejects_what_a_wrong_model_predicts(owner, monkeypatch, tmp_pat
             OpenRequest(world=world(START), settings=Settings(mode=REAL_ENGINE))
         )
         with monkeypatch.context() as patch:
-            patch.setattr(predict._Predictor, "move_step", one_pixel_off)
+            patch.setitem(predict.PREDICTORS, "move_step", one_pixel_off)
             with pytest.raises(Refusal, match=r"has x 50\.0, not 51\.0") as refusal:
                 await move(50, session, store, engines)
         assert refusal.value.code == "app_refused"

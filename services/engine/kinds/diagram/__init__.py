@@ -1,0 +1,1 @@
+"""Diagram editors in the browser. `page/` is the script that drives them."""
