@@ -54,9 +54,11 @@ def derived() -> dict[str, str]:
     history = schema_of(Record.DESCRIPTOR, own_names=True)
     kept = {name: history["properties"][name] for name in ("info", "history")}
     history["properties"] = {"format": {"const": 1}} | kept
-    models = {"world": DiagramWorldFile, "oracle": Oracle, "report": Report}
-    schemas = {name: model.model_json_schema() for name, model in models.items()} | {
-        "history": history
+    schemas = {
+        "world": DiagramWorldFile.model_json_schema(),
+        "oracle": Oracle.model_json_schema(),
+        "report": Report.model_json_schema(),
+        "history": history,
     }
     dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
     files = {
