@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from pydantic import create_model
 
+from practonaut import PractonautError
 from practonaut.client.owner import Owner
 from practonaut.worlds.formats import Oracle, oracle_digest
 from practonaut.worlds.instances import instance_of
@@ -110,6 +111,10 @@ def test_sessions_open_whole_and_can_be_carried_on(own_home, tmp_path):
 
             fork = owner.fork(was["id"])
             assert fork.revision == was["revision"]
+            if was["interface"] == "pixels":
+                # No page outlives its host, and the agent is told so once.
+                with pytest.raises(PractonautError, match="The drawing is kept"):
+                    owner.as_agent(fork).send()
             verdict = owner.as_agent(fork).finish()
             assert was["passed"] in (None, verdict.passed)
 
