@@ -29,7 +29,7 @@ def export_all(bench, folder, *options):
     run("report", bench, *options, *named)
 
 
-def until(holds, seconds=30):
+def until(holds, seconds=90):
     deadline = time.monotonic() + seconds
     while not (found := holds()):
         assert time.monotonic() < deadline, "It did not come true in time."

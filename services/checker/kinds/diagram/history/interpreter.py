@@ -90,6 +90,12 @@ class _Run:
     def set_fields(self, action: Any) -> None:
         self._assign(action)
 
+    def set_condition(self, action: Any) -> None:
+        flow = self._edit(action.id)
+        if action.condition and not flow.condition:
+            flow.is_default = False
+        flow.condition = action.condition
+
     def set_default(self, action: Any) -> None:
         for arrow in self._flows_from(action.id):
             self._edit(arrow.id).is_default = arrow.id == action.flow
@@ -193,6 +199,6 @@ EFFECTS: dict[str, Callable[[_Run, Any], None]] = {
     "set_frame": _Run.move_step,
     "group_steps": _Run.group_steps,
     "ungroup": _Run.ungroup,
-    "set_condition": _Run.set_fields,
+    "set_condition": _Run.set_condition,
     "set_default": _Run.set_default,
 }

@@ -92,8 +92,17 @@ class _Predictor:
     def connect(self, action: pb.Connect) -> None:
         self._add(Arrow(id=self._created, **_given(action)), open=("points",))
 
-    def set_fields(self, action: pb.LabelArrow | pb.RenameFrame | pb.SetCondition) -> None:
+    def set_fields(self, action: pb.LabelArrow | pb.RenameFrame) -> None:
         self._change(action.id, **_given(action))
+
+    def set_condition(self, action: pb.SetCondition) -> None:
+        flow = self._items[action.id]
+        assert isinstance(flow, Arrow)
+        # A flow that gets its first condition stops being the default.
+        is_first = bool(action.condition) and not flow.condition
+        self._change(
+            flow.id, condition=action.condition, is_default=flow.is_default and not is_first
+        )
 
     def set_default(self, action: pb.SetDefault) -> None:
         for arrow in self._arrows_at(action.id):
@@ -188,7 +197,7 @@ PREDICTORS: dict[str, Callable[[_Predictor, Any], None]] = {
     "set_frame": _Predictor.move_step,
     "group_steps": _Predictor.group_steps,
     "ungroup": _Predictor.ungroup,
-    "set_condition": _Predictor.set_fields,
+    "set_condition": _Predictor.set_condition,
     "set_default": _Predictor.set_default,
 }
 

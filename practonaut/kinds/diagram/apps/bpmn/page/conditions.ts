@@ -22,6 +22,14 @@ export function canBranch(element: Element): boolean {
 export function setCondition(modeler: BaseModeler, flow: Connection, body: string): void {
   const modeling = modeler.get<Modeling>("modeling");
   const existing = flow.businessObject.conditionExpression;
+  // The app does this itself, but not where the file holds an empty condition.
+  if (
+    body &&
+    !existing?.body?.trim() &&
+    flow.source?.businessObject.default === flow.businessObject
+  ) {
+    modeling.updateProperties(flow.source, { default: undefined });
+  }
   if (body && existing) {
     modeling.updateModdleProperties(flow, existing, { body });
   } else {
