@@ -110,10 +110,9 @@ def reconnect_end(driver: InputDriver, item: Arrow, like: Arrow, end: str, **_: 
     other_end = "end" if end == "start" else "start"
     kept = _bound_at(_now(driver, item.id), other_end)
     _drag_end(driver, item, like, end)
-    # An elbow arrow that gains a bend during the drag keeps its old binding. The second drag ends
-    # where it starts, and the driver takes so short a drag away and back.
+    # An elbow arrow that gains or loses a bend during the drag keeps its old binding.
     if _bound_at(_now(driver, item.id), end) != _bound_at(like, end):
-        _drag_end(driver, item, like, end)
+        _drop_end_again(driver, _now(driver, item.id), end)
     # The app also binds the other end afresh, to whatever lies on top there.
     if kept and _bound_at(_now(driver, item.id), other_end) != kept:
         _drag_end(driver, item, like, other_end)
@@ -268,6 +267,15 @@ def _drag_end(driver: InputDriver, item: Arrow, like: Arrow, end: str) -> None:
             tip = _tip(_now(driver, item.id), end)
         driver.show(tip, drop)
         driver.drag(tip, _end_on(driver, target, drop))
+
+
+def _drop_end_again(driver: InputDriver, arrow: Arrow, end: str) -> None:
+    """Grabs the end just beyond its tip, clear of the handle in the middle of the last segment."""
+    tip = complex(*_tip(arrow, end))
+    bend = complex(*(arrow.points[2:4] if end == "start" else arrow.points[-4:-2]))
+    grab = tip + cmath.rect(_HANDLE_OFFSET / driver.zoom, cmath.phase(tip - bend))
+    # The driver takes so short a drag away and back.
+    driver.drag((grab.real, grab.imag), (grab.real, grab.imag))
 
 
 @contextmanager
