@@ -62,6 +62,28 @@ def labels_may_meet(one: str, other: str, candidate: Candidate) -> bool:
     )
 
 
+def is_unmoved(id: str, candidate: Candidate) -> bool:
+    return _is_where_it_was(candidate.graph.nodes[id], candidate)
+
+
+def is_put_by_agent(id: str, candidate: Candidate) -> bool:
+    """Whether the agent chose that node's place. Growing to fit a label is the app's doing."""
+    node = candidate.graph.nodes[id]
+    if before := candidate.rubric.graph.nodes.get(candidate.role(id)):
+        has_same_centre = math.dist(before.rect.centre, node.rect.centre) <= TOLERANCE
+        is_reworded_text = node.shape == "text" and node.label != before.label
+        return moved(before.rect, node.rect) and not (has_same_centre or is_reworded_text)
+    return not _is_where_the_author_put_it(node, candidate)
+
+
+def should_go(guarded: GuardedItem, candidate: Candidate) -> bool:
+    """Whether it is an arrow that the goal has yet to see removed or replaced."""
+    before = guarded.before
+    if before is None or guarded.is_nameless:
+        return False
+    return before.id not in candidate.rubric.kept_arrow_ids
+
+
 def _has_label_on_its_middle(id: str, candidate: Candidate) -> bool:
     """Whether it is an arrow that nobody has bent, with its label where the app puts it."""
     edge = candidate.graph.edges.get(id)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from practonaut.kinds.diagram.board.graph import Edge, Node
+from practonaut.kinds.diagram.board.labels import comparable
 from practonaut.kinds.diagram.board.polylines import (
     Point,
     angle_between,
@@ -18,18 +19,22 @@ from practonaut.services.checker.kinds.diagram.matching.candidate import Candida
 from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMistake
 from practonaut.services.checker.kinds.diagram.rendering.board import Rendering, box_of
 from practonaut.services.checker.kinds.diagram.rendering.painter import Drawn, Label
+from practonaut.services.checker.kinds.diagram.rendering.spacing import Spacing
+from practonaut.v1.board_pb2 import Frame, Scenery
 
 _SMALLEST_FONT = 8
 # A text on its side can be read, and one that is turned further cannot.
 _MOST_TURN = math.radians(100)
 # A file that only changes a label's words keeps the old box, which cuts some of them off.
-_LEAST_UNCUT = 0.2
-_MORE_CUT = 0.25
+_LEAST_UNCUT_IN_OLD_BOX = 0.2
+_LEAST_UNCUT = 0.8
 _MORE_DISTANCE = 10
 _MOST_OVERFLOW = 50
 # A label is taken for another item's if it is nearer to that by so much, and not close to its own.
 _NEARER = 10
 _CLOSE = 25
+# Close to its own arrow, it is taken for another's if it is nearer to that by so much.
+_SLIGHTLY_NEARER = 5
 _MOST_RIVALS = 64
 
 
@@ -39,13 +44,17 @@ def mistakes(guarded: GuardedItem, candidate: Candidate) -> Iterator[RawMistake]
     start = candidate.rubric.rendering
     label = candidate.rendering.drawn(label_holder(now)).label
     is_unchanged = {now.id, label_holder(now)} <= candidate.rendering.unchanged
-    if label is None or is_unchanged or guarded.is_free("visibility"):
+    if is_unchanged or guarded.is_free("visibility"):
+        return
+    if _is_padded(guarded, candidate):
+        yield guarded.mistake("illegible", "padded", "visibility")
+    if label is None:
         return
     old = before and start.drawn(label_holder(before)).label
     has_same_words = before is not None and before.label == now.label
     if label.font_size < min(_SMALLEST_FONT, old.font_size if old else math.inf):
         yield guarded.mistake("illegible", "too_small", "visibility")
-    elif label.uncut < (old.uncut - _MORE_CUT if old and has_same_words else _LEAST_UNCUT):
+    elif label.uncut < _least_uncut(label, old, has_same_words=has_same_words):
         yield guarded.mistake("illegible", "label_hidden", "visibility")
     elif _is_upside_down(label) and not (old and _is_upside_down(old)):
         yield guarded.mistake("illegible", "upside_down", "visibility")
@@ -54,6 +63,33 @@ def mistakes(guarded: GuardedItem, candidate: Candidate) -> Iterator[RawMistake]
         and not (before and _lies_at_another(before, start))
     ):
         yield guarded.mistake("illegible", "label_astray", "visibility")
+
+
+def _is_padded(guarded: GuardedItem, candidate: Candidate) -> bool:
+    """Whether it has more whitespace than is ordinary, than it had, and than the goal spells."""
+    spacing = Spacing.of(_typed_label(guarded.now, candidate.rendering))
+    if not (guarded.now.label and spacing.exceeds()):
+        return False
+    rubric = candidate.rubric
+    known = [_typed_label(guarded.before, rubric.rendering)] if guarded.before else []
+    for one in rubric.world.goal.conditions:
+        known += [one.exists.label, one.labelled.label, one.connected.label, one.frame_named.name]
+    return spacing.exceeds(
+        *(Spacing.of(text) for text in known if comparable(text) == guarded.now.label)
+    )
+
+
+def _typed_label(one: Node | Edge, rendering: Rendering) -> str:
+    item = rendering.items[label_holder(one)]
+    if isinstance(item, Scenery):
+        return ""
+    return item.name if isinstance(item, Frame) else item.label
+
+
+def _least_uncut(label: Label, old: Label | None, *, has_same_words: bool) -> float:
+    if old and has_same_words:
+        return _LEAST_UNCUT * old.uncut
+    return _LEAST_UNCUT_IN_OLD_BOX if old and label.room >= old.room else _LEAST_UNCUT
 
 
 def _is_upside_down(label: Label) -> bool:
@@ -81,15 +117,17 @@ def _lies_at_another(one: Node | Edge, rendering: Rendering) -> bool:
     if drawn.label is None or not 0 < drawn.label.reach < math.inf:
         return False
     centre = drawn.label.rect.centre
-    if (own := _distance(drawn, centre)) <= _CLOSE:
+    own = _distance(drawn, centre)
+    if own <= _CLOSE and (isinstance(one, Node) or drawn.label.is_at_default_place):
         return False
+    margin = _SLIGHTLY_NEARER if own <= _CLOSE else _NEARER
     kind = type(rendering.items[one.id])
     near = rendering.everything.touching(Rect(*centre, *centre).grown(own))
     rivals = (rendering.drawn(id) for id in near if type(rendering.items[id]) is kind)
     # What a step sits on or in is no rival for its label.
     middle = box_around(drawn.line).centre
     return any(
-        _distance(rival, centre) < own - _NEARER
+        _distance(rival, centre) < own - margin
         and not (rival.is_closed and _distance(rival, middle) <= _NEARER)
         for rival in islice(rivals, _MOST_RIVALS)
     )

@@ -1,4 +1,4 @@
-"""Whatever is added, moved or resized is large enough, near the drawing, and clear of others."""
+"""Whatever is added, moved or resized has a sensible size, is near the drawing, and clear of others."""
 
 import math
 from collections.abc import Iterator
@@ -13,6 +13,9 @@ _SMALLEST_SIDE = 20
 _AREA_OF_A_LETTER = 40
 _WIDTH_OF_A_LETTER = 8
 _WIDTH_OF_A_WORD = 48
+_MOST_AREA_OF_A_LETTER = 1000
+# How many times as wide or as high as any known size a step may be.
+_MOST_GROWTH = 5
 _OVERHANG = 12
 _DEEPEST_ATTACHMENT = 8
 _NEAR = 1000
@@ -73,11 +76,36 @@ def _illegible(node: Node, role: str, candidate: Candidate) -> str | None:
         narrow |= rect.width < min(word, (model.width or word) - TOLERANCE)
         if narrow or rect.width * rect.height < room:
             return "too_small"
+    if node.kind == "step" and node.shape != "text" and not (any_looks or is_standard):
+        if _is_too_large(node, role, candidate):
+            return "too_large"
     extent = max(rubric.bounds.width, rubric.bounds.height)
     reach = _NEAR + extent / 2 + _ROOM_FOR_A_NEW_STEP * len(rubric.resolved.new)
     if not rubric.bounds.grown(reach).holds(rect):
         return "too_far"
     return None
+
+
+def _is_too_large(step: Node, role: str, candidate: Candidate) -> bool:
+    """Whether it dwarfs every size that the task knows, and neither words nor steps fill it."""
+    rubric = candidate.rubric
+    rect = step.rect
+
+    def dwarfs(sizes: list[tuple[float, float]]) -> bool:
+        widths, heights = zip(*sizes, strict=True)
+        return rect.width > _MOST_GROWTH * max(widths) or rect.height > _MOST_GROWTH * max(heights)
+
+    model = rubric.resolved.node(role).rect
+    sizes = [(model.width, model.height)]
+    sizes += [(one.width, one.height) for one in rubric.traits.shapes if one.name == step.shape]
+    if not dwarfs(sizes) or rect.area <= _MOST_AREA_OF_A_LETTER * len(step.label):
+        return False
+    alike = (one.rect for one in rubric.graph.steps if one.shape == step.shape)
+    asked = (one.sized for one in rubric.conditions if one.sized.step == role)
+    sizes += [(one.width, one.height) for one in alike]
+    sizes += [(one.min_width, one.min_height) for one in asked]
+    holds_steps = any(one is not step and rect.holds(one.rect) for one in candidate.graph.steps)
+    return len(sizes) > 1 and dwarfs(sizes) and not holds_steps
 
 
 def _carries(holder: Node, step: Node, candidate: Candidate) -> bool:

@@ -1,29 +1,27 @@
 """An arrow is drawn as it is bound: from source to target, on a route that can be followed."""
 
 import math
-from collections.abc import Iterator, Sequence
-from itertools import islice
-from typing import NamedTuple
+from collections.abc import Iterator
+from itertools import chain, islice
 
 from practonaut.kinds.diagram.board.geometry import route
-from practonaut.kinds.diagram.board.graph import TOLERANCE, Edge, Graph, resized
+from practonaut.kinds.diagram.board.graph import TOLERANCE, Edge, resized
 from practonaut.kinds.diagram.board.polylines import (
-    Point,
     box_around,
     closed,
     distance_to_area,
     distance_to_line,
     encloses,
     length_of,
-    points_along,
     turning_of,
 )
 from practonaut.kinds.diagram.board.rects import Rect
+from practonaut.services.checker.kinds.diagram.guard import crossings, exemptions, heads
+from practonaut.services.checker.kinds.diagram.guard.drawn_arrows import DrawnArrow
 from practonaut.services.checker.kinds.diagram.guard.guarded_items import GuardedItem
 from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
 from practonaut.services.checker.kinds.diagram.matching.connections import Connection
 from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMistake
-from practonaut.services.checker.kinds.diagram.rendering.board import Rendering
 
 # How far from its step's outline a bound end may be drawn. The app binds within 32 px.
 _REACH = 40
@@ -34,34 +32,10 @@ _TOUCHING = 15
 _MOST_NEIGHBOURS = 64
 _SMALLEST_HEAD = 3
 _SHORTEST_ARROW = 12
-# A head points away if the line, so far back from the tip, is nearer to the step by half of that.
-_HEAD_LENGTH = 8
 # Eight right angles.
 _MOST_TURNING = 4 * math.pi + 0.01
 # How far outside the drawing a route may go.
 _DETOUR = 400
-
-
-class _Arrow(NamedTuple):
-    """An arrow in one rendering."""
-
-    edge: Edge
-    graph: Graph
-    rendering: Rendering
-
-    @property
-    def line(self) -> Sequence[Point]:
-        return self.rendering.route(self.edge)
-
-    @property
-    def bound_ends(self) -> list[tuple[str, Sequence[Point]]]:
-        """Each step that it is bound to, with the route as it leads away from there."""
-        line = self.line
-        ends = (self.edge.source, line), (self.edge.target, line[::-1])
-        return [(id, away) for id, away in ends if id]
-
-    def gap(self, step: str, point: Point) -> float:
-        return distance_to_area(self.rendering.drawn(step).line, point)
 
 
 def mistakes(guarded: GuardedItem, candidate: Candidate) -> Iterator[RawMistake]:
@@ -70,32 +44,50 @@ def mistakes(guarded: GuardedItem, candidate: Candidate) -> Iterator[RawMistake]
     rubric = candidate.rubric
     if not isinstance(connection, Connection) or "route" in guarded.free:
         return
-    if {connection.edge.id, *connection.edge.ends} - {""} <= candidate.rendering.unchanged:
-        return
-    now = _Arrow(connection.edge, candidate.graph, candidate.rendering)
-    old = _Arrow(before, rubric.graph, rubric.rendering) if isinstance(before, Edge) else None
+    now = DrawnArrow(connection.edge, candidate.graph, candidate.rendering)
+    old = DrawnArrow(before, rubric.graph, rubric.rendering) if isinstance(before, Edge) else None
+    is_unchanged = {now.edge.id, *now.edge.ends} - {""} <= candidate.rendering.unchanged
+    own = () if is_unchanged else _of_route(guarded, now, old, candidate)
+    yield from islice(chain(own, crossings.mistakes(guarded, now, old, candidate)), 1)
+
+
+def _of_route(
+    guarded: GuardedItem, now: DrawnArrow, old: DrawnArrow | None, candidate: Candidate
+) -> Iterator[RawMistake]:
     if _falls_short(now, old, candidate):
         yield guarded.mistake("loose_arrow", "falls_short", "route")
         return
-    is_reshaped = old is None or not _has_same_bends(now, old)
+    is_reshaped = old is None or not now.has_bends_of(old)
     if old and is_reshaped and _must_keep_bends(now, old) and "place" not in guarded.free:
         yield guarded.mistake("bystander_changed", "rerouted", "route")
         return
+    has_moved_end = any(not exemptions.is_unmoved(id, candidate) for id, _ in now.bound_ends)
+    if old and candidate.rubric.guard.straight_arrows and not has_moved_end:
+        if not (now.has_route_of(old) or _joins_the_centres(now)):
+            yield guarded.mistake("bystander_changed", "rerouted", "route")
+            return
     tests = [("reversed_arrow", "drawn_backwards", _is_backwards), ("illegible", "stub", _is_stub)]
     if is_reshaped:
         tests += [
-            ("reversed_arrow", "drawn_backwards", _points_away),
+            ("reversed_arrow", "drawn_backwards", heads.points_away),
             ("loose_arrow", "falls_short", _ends_at_another),
             ("illegible", "head_hidden", _has_tiny_head),
             ("illegible", "scribbled", _is_scribbled),
         ]
-    elif len(connection.edge.points) == 2:
+    elif len(now.edge.points) == 2:
         tests.append(("loose_arrow", "falls_short", _ends_at_another))
+    # A drag leaves an arrow's far end where it was, on whichever side that now is.
+    if is_reshaped or not (
+        now.edge.source and exemptions.is_put_by_agent(now.edge.source, candidate)
+    ):
+        tests.append(("illegible", "overshoots", heads.overshoots))
     for kind, sentence, has_flaw in tests:
         if has_flaw(now) and not (old and has_flaw(old)):
             yield guarded.mistake(kind, sentence, "route")
             return
-    if is_reshaped and _leaves_the_drawing(now, old, candidate):
+    if heads.points_past(now, old) and not (old and heads.points_past(old)):
+        yield guarded.mistake("loose_arrow", "points_past", "route")
+    elif is_reshaped and _leaves_the_drawing(now, old, candidate):
         yield guarded.mistake("illegible", "too_far", "route")
 
 
@@ -104,29 +96,30 @@ def is_bent(edge: Edge) -> bool:
     return any(distance_to_line(chord, point) > TOLERANCE for point in edge.points[1:-1])
 
 
-def _must_keep_bends(now: _Arrow, old: _Arrow) -> bool:
+def _must_keep_bends(now: DrawnArrow, old: DrawnArrow) -> bool:
     """An arrow that is bound to nothing says what it does by its route alone."""
     is_loose = now.edge.ends == old.edge.ends == {""}
     return is_loose and not old.rendering.drawn(old.edge.id).is_routed_by_app
 
 
-def _has_same_bends(now: _Arrow, old: _Arrow) -> bool:
-    """Then only its ends have followed their steps, and what came of that is the app's doing."""
-    bends = now.edge.points[1:-1]
-    before = old.edge.points[1:-1]
-    return len(bends) == len(before) and any(
-        all(math.dist(a, b) <= TOLERANCE for a, b in zip(bends, way, strict=True))
-        for way in (before, before[::-1])
+def _joins_the_centres(arrow: DrawnArrow) -> bool:
+    """As an arrow does that was deleted and drawn again."""
+    centres = [arrow.graph.nodes[id].rect.centre for id, _ in arrow.bound_ends]
+    return len(centres) == 2 and all(
+        distance_to_line(centres, point) <= TOLERANCE for point in arrow.line
     )
 
 
-def _falls_short(now: _Arrow, old: _Arrow | None, candidate: Candidate) -> bool:
+def _falls_short(now: DrawnArrow, old: DrawnArrow | None, candidate: Candidate) -> bool:
     """A file can bind an arrow that is drawn elsewhere, or move a step and not its arrows."""
     for step, (tip, *_) in now.bound_ends:
-        if (gap := now.gap(step, tip)) <= _REACH:
+        gap = now.gap(step, tip)
+        if gap <= (_TOUCHING if candidate.rubric.routes_matter else _REACH):
             continue
         role = candidate.role(step)
         was = [away[0] for id, away in old.bound_ends if id == role] if old else []
+        if old and any(gap <= min(2 * old.gap(role, point), _REACH) for point in was):
+            continue
         if old is None or not was or candidate.rubric.routes_matter:
             return True
         is_resized = resized(old.graph.nodes[role].rect, now.graph.nodes[step].rect)
@@ -138,7 +131,7 @@ def _falls_short(now: _Arrow, old: _Arrow | None, candidate: Candidate) -> bool:
     return False
 
 
-def _is_backwards(arrow: _Arrow) -> bool:
+def _is_backwards(arrow: DrawnArrow) -> bool:
     """Whether its ends would fit their steps better the other way round."""
     edge = arrow.edge
     line = arrow.line
@@ -149,7 +142,7 @@ def _is_backwards(arrow: _Arrow) -> bool:
     return as_bound > swapped + _TOUCHING
 
 
-def _is_stub(arrow: _Arrow) -> bool:
+def _is_stub(arrow: DrawnArrow) -> bool:
     """Whether it is too short to be seen, though its steps leave room for more."""
     edge = arrow.edge
     line = arrow.line
@@ -158,22 +151,14 @@ def _is_stub(arrow: _Arrow) -> bool:
     return arrow.gap(edge.source, line[0]) + arrow.gap(edge.target, line[-1]) > 2 * _TOUCHING
 
 
-def _points_away(arrow: _Arrow) -> bool:
-    for step, away in _headed_ends(arrow):
-        [behind] = points_along(away, [_HEAD_LENGTH])
-        if arrow.gap(step, away[0]) > arrow.gap(step, behind) + _HEAD_LENGTH / 2:
-            return True
-    return False
-
-
-def _has_tiny_head(arrow: _Arrow) -> bool:
+def _has_tiny_head(arrow: DrawnArrow) -> bool:
     first, last = arrow.rendering.head_sizes(arrow.edge)
     sizes = {"end": [last], "both": [first, last]}.get(arrow.edge.heads, [])
     is_long = length_of(arrow.line) >= _SHORTEST_ARROW
     return is_long and any(size < _SMALLEST_HEAD for size in sizes)
 
 
-def _ends_at_another(arrow: _Arrow) -> bool:
+def _ends_at_another(arrow: DrawnArrow) -> bool:
     """Whether an end touches another shape, and not the one that it is bound to."""
     rendering = arrow.rendering
     for step, (tip, *_) in arrow.bound_ends:
@@ -197,7 +182,7 @@ def _ends_at_another(arrow: _Arrow) -> bool:
     return False
 
 
-def _is_scribbled(arrow: _Arrow) -> bool:
+def _is_scribbled(arrow: DrawnArrow) -> bool:
     points = arrow.edge.points
     if len(points) < 3:
         return False
@@ -205,14 +190,7 @@ def _is_scribbled(arrow: _Arrow) -> bool:
     return turning_of(points) > _MOST_TURNING or (crosses_itself and len(arrow.edge.ends) > 1)
 
 
-def _leaves_the_drawing(now: _Arrow, old: _Arrow | None, candidate: Candidate) -> bool:
+def _leaves_the_drawing(now: DrawnArrow, old: DrawnArrow | None, candidate: Candidate) -> bool:
     ends = [now.graph.nodes[step].rect for step, _ in now.bound_ends]
     known = [candidate.rubric.bounds, *ends, *([box_around(old.line)] if old else [])]
     return not Rect.around(known).grown(_DETOUR).holds(box_around(now.line))
-
-
-def _headed_ends(arrow: _Arrow) -> list[tuple[str, Sequence[Point]]]:
-    edge = arrow.edge
-    if edge.heads == "both":
-        return arrow.bound_ends
-    return arrow.bound_ends[-1:] if edge.heads == "end" and edge.target else []

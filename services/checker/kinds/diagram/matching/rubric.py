@@ -88,6 +88,10 @@ class Rubric:
         return {(item_kind(one), *field) for one in everything for field in one.looks.items()}
 
     @cached_property
+    def kept_arrow_ids(self) -> set[str]:
+        return {connection.edge.id for connection in self.arrows.kept}
+
+    @cached_property
     def styles(self) -> dict[str, list[Styled]]:
         """What the goal asks of each role's style."""
         found = defaultdict(list)

@@ -13,6 +13,7 @@ from practonaut.kinds.diagram.board.items import Items
 from practonaut.kinds.diagram.board.polylines import Point, box_around, corners
 from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.services.checker.kinds.diagram.rendering.painter import LAYER, Drawn, Label, Painter
+from practonaut.v1.board_pb2 import Step
 
 
 class Rendering:
@@ -68,7 +69,7 @@ class Rendering:
 
     @cached_property
     def affected(self) -> set[str]:
-        """The changed items, and those that lie where a fill or a label has come or gone."""
+        """The changed items, and those that lie where a step, a fill or a label has come or gone."""
         found = set(self.changed)
         if self._start and self.unchanged:
             gone = (id for id in self._start.items if id not in self.unchanged)
@@ -109,6 +110,8 @@ class Rendering:
     def _covers(self, ids: Iterable[str]) -> Iterator[Rect]:
         for id in ids:
             yield from filter(None, (self._fill_box(id), self._label_box(id)))
+            if isinstance(self.items[id], Step):
+                yield box_around(self.drawn(id).line)
 
     def _box(self, id: str) -> Rect:
         line = box_around(self.drawn(id).line)

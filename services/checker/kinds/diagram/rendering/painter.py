@@ -71,6 +71,10 @@ class Label:
     reach: float = 50
     # The share of its letters that the app does not cut off.
     uncut: float = 1
+    # The width of the box outside which the app cuts them off.
+    room: float = math.inf
+    # Whether it lies where the app puts a label that nobody has moved.
+    is_at_default_place: bool = False
 
 
 @dataclass(frozen=True, slots=True)

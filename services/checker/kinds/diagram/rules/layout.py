@@ -1,11 +1,12 @@
 """Conditions on where things lie."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from practonaut.kinds.diagram.board.geometry import bounds, covered_share, outline, route, touching
-from practonaut.kinds.diagram.board.graph import TOLERANCE
+from practonaut.kinds.diagram.board.graph import TOLERANCE, Edge
 from practonaut.kinds.diagram.board.lines import gaps, in_line, is_even
+from practonaut.kinds.diagram.board.polylines import Point
 from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
 from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMistake, mistake
 from practonaut.v1 import goal_pb2 as pb
@@ -56,13 +57,33 @@ def no_overlap(rule: pb.NoOverlap, candidate: Candidate) -> Iterator[RawMistake]
 
 
 def no_crossing(rule: pb.NoCrossing, candidate: Candidate) -> Iterator[RawMistake]:
+    connections = candidate.connections
+    if not connections:
+        return
+    drawn = [candidate.rendering.route(connection.edge) for connection in connections]
+    found = _crossings(drawn, rule.clearance, candidate)
+    if first := next(found, None):
+        yield first
+        yield from found
+    elif candidate.rubric.guard.straight_arrows:
+        # Only the steps' places can untangle straight arrows. Sliding their ends does not.
+        direct = [_between_centres(connection.edge, candidate) for connection in connections]
+        for one in _crossings(direct, 0, candidate):
+            yield mistake("crossing", "crossing_if_direct", **one.values)
+
+
+def _between_centres(edge: Edge, candidate: Candidate) -> list[Point]:
+    return [candidate.graph.nodes[id].rect.centre if id else tip for id, tip in edge.tips]
+
+
+def _crossings(
+    routes: Sequence[Sequence[Point]], clearance: float, candidate: Candidate
+) -> Iterator[RawMistake]:
+    """`routes` has one for each of the candidate's arrows."""
     import shapely
 
     connections = candidate.connections
-    steps = candidate.graph.steps
-    if not connections:
-        return
-    lines = [route(candidate.rendering.route(connection.edge)) for connection in connections]
+    lines = [route(points) for points in routes]
     tree = shapely.STRtree(lines)
     # One at a time, since in a pile of arrows all the pairs would not fit in memory.
     for i, line in enumerate(lines):
@@ -72,9 +93,7 @@ def no_crossing(rule: pb.NoCrossing, candidate: Candidate) -> Iterator[RawMistak
                 meeting = meeting.difference(outline(candidate.node(shared)).buffer(_FAN))
             if not meeting.is_empty:
                 yield mistake("crossing", what=connections[i], other=connections[j])
-    for step in steps:
-        for j in sorted(
-            tree.query(outline(step), "dwithin", max(0, rule.clearance - _SLACK)).tolist()
-        ):
+    for step in candidate.graph.steps:
+        for j in sorted(tree.query(outline(step), "dwithin", max(0, clearance - _SLACK)).tolist()):
             if step.id not in connections[j].edge.ends:
                 yield mistake("crossing", "too_close", what=connections[j], other=step)

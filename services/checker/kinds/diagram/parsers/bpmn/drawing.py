@@ -40,12 +40,21 @@ def draw(item: Item, looks: Looks) -> Drawn:
     ink = str(looks.get("stroke", DEFAULT_INK))
     opacity = 0 if looks.get("is_unshown") else 1
     label = None
-    if text := _text_of(item, looks):
+    if (text := _text_of(item, looks)).strip():
         size = _OUTSIDE_FONT if has_outside_label(item) else _INSIDE_FONT
-        rect = _label_rect(item, looks, text, size)
+        rect = _without_blank_lines(_label_rect(item, looks, text, size), text, size)
         reach = _LABEL_REACH + max(rect.width, rect.height) / 2 if has_outside_label(item) else 0
+        is_at_default = math.dist(rect.centre, label_anchor(item)) <= _LABEL_HEIGHT / 2
         label_ink = str(looks.get("label_ink", ink))
-        label = Label(rect, label_ink, size, layer, opacity=opacity, reach=reach)
+        label = Label(
+            rect,
+            label_ink,
+            size,
+            layer,
+            opacity=opacity,
+            reach=reach,
+            is_at_default_place=is_at_default,
+        )
     if isinstance(item, Arrow):
         return Drawn(_points(item), False, layer, ink, opacity=opacity, label=label)
     is_hollow = isinstance(item, Scenery) and item.kind in _HOLLOW
@@ -76,12 +85,12 @@ def label_anchor(item: Item) -> Point:
 def _text_of(item: Item, looks: Looks) -> str:
     match item:
         case Frame():
-            return item.name.strip()
+            return item.name
         case Scenery():
             return str(looks.get("name") or looks.get("text") or "")
         case Arrow() if item.locked:
             return ""
-    return item.label.strip()
+    return item.label
 
 
 def _label_rect(item: Item, looks: Looks, text: str, size: float) -> Rect:
@@ -108,6 +117,15 @@ def _label_rect(item: Item, looks: Looks, text: str, size: float) -> Rect:
     elif looks.get("is_expanded"):
         y = box.top + _PADDING + height / 2
     return Rect.at(x - width / 2, y - height / 2, width, height)
+
+
+def _without_blank_lines(rect: Rect, text: str, size: float) -> Rect:
+    """The app leaves room for the blank lines before and after the words."""
+    before, _, after = text.partition(text.strip())
+    line = size * _LINE_HEIGHT
+    return rect._replace(
+        top=rect.top + line * before.count("\n"), bottom=rect.bottom - line * after.count("\n")
+    )
 
 
 def _extent(text: str, room: float, size: float) -> tuple[float, float]:

@@ -68,5 +68,6 @@ FIELDS = {
     "is_misplaced": _flaw("misplaced"),
     "is_in_other_lanes": _flaw("in_other_lanes"),
     "label_has_no_size": _flaw("label_astray"),
+    "padding": _flaw("padded"),
     "label_is_squeezed": _flaw("label_squeezed"),
 }

@@ -29,6 +29,7 @@ from practonaut.services.checker.kinds.diagram.parsers.bpmn.drawing import (
 from practonaut.services.checker.kinds.diagram.parsers.bpmn.loading import Model, Node
 from practonaut.services.checker.kinds.diagram.parsers.bpmn.stacking import layers_of
 from practonaut.services.checker.kinds.diagram.rendering.painter import LAYER
+from practonaut.services.checker.kinds.diagram.rendering.spacing import Spacing
 from practonaut.v1.board_pb2 import Arrow, Scenery, Step
 
 _ON_THE_BOARD = ("name", "sourceRef", "targetRef", "attachedToRef", "processRef", *INTERRUPTING)
@@ -149,7 +150,9 @@ class LooksReader:
                 named = [identity_of(one, ()) for one in inner if not is_placeholder(one)]
                 looks["inner_ends"] = digest(named)
         elif isinstance(item, Scenery):
-            looks = {"name": " ".join(node.values.get("name", "").split())}
+            name = node.values.get("name", "")
+            spacing = Spacing.of(name or node.values.get("text", ""))
+            looks = {"name": " ".join(name.split()), "padding": spacing.exceeds() and spacing}
         return looks
 
     def _oddities(self, node: Node, item: Item) -> _Looks:

@@ -27,6 +27,7 @@ from practonaut.services.checker.kinds.diagram.parsers.excalidraw.elements impor
     words_of,
 )
 from practonaut.services.checker.kinds.diagram.rendering.painter import DRAWN_ONLY, LAYER, Field
+from practonaut.services.checker.kinds.diagram.rendering.spacing import Spacing
 from practonaut.v1.board_pb2 import Frame, Scenery
 
 Fields = dict[str, object]
@@ -71,6 +72,11 @@ _UNPRINTED = re.compile("[\x00-\x1f\x7f-\x9f\u2000-\u200d\ufeff]")
 _LABEL_SHIFT = 10
 _SLIGHT_TURN = 0.02
 _SLIGHT_SPACING = 0.1
+# The one type of roundness that reads its `value`.
+_FIXED_RADIUS = 3
+_DEFAULT_RADIUS = 32
+# Older versions wrote this family. The app draws it in the browser's own font.
+_FORMER_FONT = 4
 
 
 def _anything(value: object) -> bool:
@@ -83,6 +89,11 @@ def _between(least: float, most: float) -> Callable[[object], bool]:
 
 def _among(*values: object) -> Callable[[object], bool]:
     return lambda value: value in values
+
+
+def _is_ordinary_roundness(value: object) -> bool:
+    """Any radius will do, since the app holds it to a quarter of the shorter side."""
+    return value in ("sharp", "round") or _between(0, math.inf)(value)
 
 
 def _is_mended(before: Collection[object] | None, after: Collection[object] | None) -> bool:
@@ -122,7 +133,7 @@ FIELDS = {
     "strokeStyle": Field(allows=_among("dashed", "dotted")),
     "roughness": Field(allows=_between(0, 2)),
     "fillStyle": Field(("looks", "fill"), _among("hachure", "cross-hatch", "zigzag")),
-    "roundness": Field(("looks", "shape"), _among("sharp", "round")),
+    "roundness": Field(("looks", "shape"), _is_ordinary_roundness),
     "link": Field(allows=_anything),
     "picture": Field(allows=_anything),
     "scale": Field(allows=_among((-1, 1), (1, -1), (-1, -1))),
@@ -139,7 +150,7 @@ FIELDS = {
     "label_strokeColor": _of_label("stroke", allows=lambda ink: parsed(ink) is not None),
     "label_opacity": _of_label(allows=_between(20, 100)),
     "label_fontSize": _of_label("size", allows=_between(8, 400)),
-    "label_fontFamily": _of_label(allows=_among(*lettering.FONT_FAMILIES.values())),
+    "label_fontFamily": _of_label(allows=_among(*lettering.FONT_FAMILIES.values(), _FORMER_FONT)),
     "label_link": _of_label(allows=_anything),
     # These depend on how the label wraps.
     "label_place": _of_label("label", "size", "shape", allows=_anything, keeps=_is_placed_alike),
@@ -248,7 +259,9 @@ def _label_placement(container: Element, label: Element) -> Fields:
 def _has_added_spaces(text: Element) -> bool:
     """Whether what is drawn is spaced out, which wrapping the typed words never does."""
     drawn = sum(len(line.split()) - 1 for line in lettering.lines_of(text) if line.strip())
-    return drawn >= max(len(words_of(text).split()), 1)
+    typed = words_of(text)
+    is_padded = text["text"] != typed and Spacing.of(text["text"]).exceeds(Spacing.of(typed))
+    return is_padded or drawn >= max(len(typed.split()), 1)
 
 
 def _heads(arrow: Element) -> tuple[str, ...] | None:
@@ -262,7 +275,9 @@ def _roundness(element: Element) -> object:
     """The app has one control for it. The rule for the radius depends on the file's age."""
     roundness = element.get("roundness")
     if isinstance(roundness, dict) and roundness.get("value") is not None:
-        return digest(roundness)
+        radius = roundness["value"]
+        if roundness.get("type") == _FIXED_RADIUS and radius != _DEFAULT_RADIUS:
+            return _hashable(radius)
     return None if is_rounded(element) else "sharp"
 
 

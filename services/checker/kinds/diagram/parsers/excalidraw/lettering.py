@@ -6,7 +6,7 @@ from typing import NamedTuple
 from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.services.checker.kinds.diagram.parsers.excalidraw.elements import (
     Element,
-    finite,
+    bounded,
     rect_of,
 )
 
@@ -42,10 +42,10 @@ class Lettering(NamedTuple):
 def font_of(text: Element) -> tuple[float, object]:
     """Its size and family. Without a size, the app paints nothing."""
     if "font" not in text:
-        return finite(text.get("fontSize") or 0), text.get("fontFamily") or EXCALIFONT
+        return bounded(text.get("fontSize") or 0), text.get("fontFamily") or EXCALIFONT
     # Files of 2020 have one field for both, such as "20px Virgil".
     size, _, family = text["font"].partition(" ")
-    return finite(float(size.partition("px")[0])), FONT_FAMILIES.get(family, EXCALIFONT)
+    return bounded(float(size.partition("px")[0])), FONT_FAMILIES.get(family, EXCALIFONT)
 
 
 def lines_of(text: Element) -> list[str]:
@@ -56,7 +56,7 @@ def line_height_of(text: Element) -> float:
     """Where a file does not give it, the loader works it out from the text's height."""
     size, _ = font_of(text)
     implied = size and text["height"] / len(lines_of(text)) / size
-    return finite(text.get("lineHeight") or implied or LINE_HEIGHT)
+    return bounded(text.get("lineHeight") or implied or LINE_HEIGHT)
 
 
 def lettering_of(text: Element) -> Lettering:
@@ -66,11 +66,13 @@ def lettering_of(text: Element) -> Lettering:
     longest = size * max(map(len, lines))
     widest = _WIDEST_LATIN_LETTER if text["text"].isascii() else _WIDEST_LETTER
     width = min(max(box.width, longest * _NARROWEST_LETTER), longest * widest)
-    height = len(lines) * size * abs(line_height_of(text))
+    # The lines run upwards from the box's top if their height is negative.
+    depth = len(lines) * size * line_height_of(text)
+    height = max(abs(depth), size)
     left = box.left + (box.width - width) * _SHARE_LEFT_OF_LETTERS.get(
         str(text.get("textAlign")), 0
     )
-    letters = Rect.at(left, box.top, width, height)
+    letters = Rect.at(left, box.top + (depth - height) / 2, width, height)
     uncut = letters.within(box.grown(size / 2)).area / letters.area if letters.area else 0
     return Lettering(letters, size, uncut)
 

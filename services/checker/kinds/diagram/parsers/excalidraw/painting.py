@@ -214,6 +214,7 @@ def _label(
         opacity=painting.label_opacity,
         reach=0 if isinstance(item, Step) else math.inf,
         uncut=uncut,
+        room=box.width if box else math.inf,
     )
 
 

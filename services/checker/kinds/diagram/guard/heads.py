@@ -1,0 +1,61 @@
+"""An arrow's head points at its step, from the near side."""
+
+import math
+from collections.abc import Sequence
+
+from practonaut.kinds.diagram.board.polylines import Point, encloses, points_along
+from practonaut.services.checker.kinds.diagram.guard.drawn_arrows import DrawnArrow
+from practonaut.services.checker.kinds.diagram.rendering.intersections import length_inside
+
+_HEAD_LENGTH = 8
+# The app leaves 5 px between a tip and its step. A tip so close may meet it at any slant.
+_AT_THE_OUTLINE = 8
+# The distances ahead of a tip at which its step is looked for.
+_AHEAD = range(4, 124, 4)
+_FAR_AHEAD = 10_000
+# A head is on the far side if so many times more of its step lies behind it than ahead.
+_FAR_SIDE = 4
+_LEAST_CROSSED = 20
+
+
+def points_away(arrow: DrawnArrow) -> bool:
+    """Whether the line, just behind a head, is nearer to the step than the tip is."""
+    for step, away in arrow.headed_ends:
+        [behind] = points_along(away, [_HEAD_LENGTH])
+        if arrow.gap(step, away[0]) > arrow.gap(step, behind) + _HEAD_LENGTH / 2:
+            return True
+    return False
+
+
+def points_past(arrow: DrawnArrow, old: DrawnArrow | None = None) -> bool:
+    """Whether going on from a head misses its step. The app may leave a tip where it was."""
+    ends = arrow.bound_ends if arrow.edge.heads == "none" else arrow.headed_ends
+    for step, away in ends:
+        if old and old.has_tip_at(away[0]) and arrow.has_bends_of(old):
+            continue
+        gap = arrow.gap(step, away[0])
+        if gap <= _AT_THE_OUTLINE:
+            if arrow.gap(step, _ahead(away, _HEAD_LENGTH)) > gap + _HEAD_LENGTH / 2:
+                return True
+        elif all(arrow.gap(step, _ahead(away, distance)) > gap / 2 for distance in _AHEAD):
+            return True
+    return False
+
+
+def overshoots(arrow: DrawnArrow) -> bool:
+    """Whether it runs through its step, and has its head on the far side."""
+    for step, away in arrow.headed_ends:
+        outline = arrow.outline(step)
+        if len(arrow.edge.ends) > 1 and not encloses(outline, away[-1]):
+            ahead = length_inside(outline, (away[0], _ahead(away, _FAR_AHEAD)))
+            if length_inside(outline, away) > max(_FAR_SIDE * ahead, _LEAST_CROSSED):
+                return True
+    return False
+
+
+def _ahead(away: Sequence[Point], distance: float) -> Point:
+    """The point so far beyond the tip, in the direction of the last segment."""
+    x, y = tip = away[0]
+    behind = next((point for point in away if point != tip), tip)
+    scale = distance / (math.dist(tip, behind) or math.inf)
+    return x + (x - behind[0]) * scale, y + (y - behind[1]) * scale

@@ -1,0 +1,27 @@
+"""The whitespace in a label. Labels compare without it, but the apps draw it."""
+
+import re
+from typing import NamedTuple, Self
+
+# As shares of the font's size. Excalidraw draws a tab as eight spaces.
+_WIDTHS = {" ": 0.3, "\N{NO-BREAK SPACE}": 0.3, "\t": 2.4}
+_WIDEST_SPACE = 1
+
+
+class Spacing(NamedTuple):
+    """How far whitespace pushes a label's words. The defaults are the most that is ordinary."""
+
+    blank_lines: int = 2
+    # As a multiple of the font's size.
+    widest_gap: float = 3
+
+    @classmethod
+    def of(cls, text: str) -> Self:
+        lines = re.split("\r\n?|\n", text)
+        gaps = (gap for line in lines for gap in re.findall(r"\s+", line))
+        widths = (sum(_WIDTHS.get(space, _WIDEST_SPACE) for space in gap) for gap in gaps)
+        return cls(sum(not line.strip() for line in lines), max(widths, default=0))
+
+    def exceeds(self, *allowed: "Spacing") -> bool:
+        """Whether it has more than is ordinary, and more than each of those has."""
+        return any(own > max(most) for own, *most in zip(self, Spacing(), *allowed, strict=True))
