@@ -222,7 +222,7 @@ def test_a_new_step_may_not_cover_the_label_of_an_arrow():
     for fill in "", "#ffffff":
         cover = step("N", 300, 300, fill=fill)
         assert "The label of the arrow" in said(judged([*start, cover], goal, start=start))
-    assert judged([*start, step("N", 300, 150)], goal, start=start).passed
+    assert judged([*start, step("N", 400, 150)], goal, start=start).passed
 
 
 def test_a_frame_may_not_cut_off_an_arrow():

@@ -60,10 +60,11 @@ def mistakes(
     arrows = [now.graph.edges[id] for id in near if id in now.graph.edges and id != now.edge.id]
     for step in steps:
         is_avoidable = is_chosen or exemptions.is_put_by_agent(step.id, candidate)
-        if (is_avoidable or old is None) and _newly_runs_through(step, now, old, candidate):
-            # `connect` goes round a step that lies in line between the two.
-            if is_avoidable or any(step.id in one.ends and _shares(one, now) for one in arrows):
-                yield guarded.mistake("crossing", "runs_through", "route", other=step)
+        if not ((is_avoidable or old is None) and _newly_runs_through(step, now, old, candidate)):
+            continue
+        # A new arrow that follows that step's own is avoidable too, since `connect` goes round.
+        if is_avoidable or any(step.id in one.ends and _shares(one, now) for one in arrows):
+            yield guarded.mistake("crossing", "runs_through", "route", other=step)
     if old and now.has_route_of(old):
         return
     for other in arrows:
@@ -138,10 +139,10 @@ def _are_crossed_branches(other: Edge, arrow: DrawnArrow) -> bool:
 
 
 def _has_slanted_bend(edge: Edge) -> bool:
-    """No action bends an arrow so: between two bends, theirs run level or upright."""
-    bends = edge.points[1:-1]
-    slants = (min(abs(a[0] - b[0]), abs(a[1] - b[1])) for a, b in pairwise(bends))
-    return any(slant > _GRAZE for slant in slants)
+    """The routes that actions bend run level or upright."""
+    points = edge.points
+    slants = (min(abs(a[0] - b[0]), abs(a[1] - b[1])) for a, b in pairwise(points))
+    return len(points) > 2 and any(slant > _GRAZE for slant in slants)
 
 
 def _named(edge: Edge, candidate: Candidate) -> Connection:

@@ -1,6 +1,7 @@
 """What an agent had no say in, and so is not blamed for."""
 
 import math
+from itertools import islice
 from typing import Any
 
 from practonaut.kinds.diagram.board.graph import TOLERANCE, Node, moved, same_place
@@ -13,6 +14,7 @@ from practonaut.services.checker.kinds.diagram.matching.connections import Conne
 _MOST_GROWTH = 1.5
 # A text by more, since an action writes it at the default size, whatever the author chose.
 _MOST_GROWTH_OF_A_TEXT = 6
+_MOST_NEIGHBOURS = 64
 
 
 def dictated_parts(guarded: GuardedItem, candidate: Candidate) -> frozenset[str]:
@@ -69,6 +71,8 @@ def is_unmoved(id: str, candidate: Candidate) -> bool:
 def is_put_by_agent(id: str, candidate: Candidate) -> bool:
     """Whether the agent chose that node's place. Growing to fit a label is the app's doing."""
     node = candidate.graph.nodes[id]
+    if _has_place_of_its_like(node, candidate):
+        return False
     if before := candidate.rubric.graph.nodes.get(candidate.role(id)):
         has_same_centre = math.dist(before.rect.centre, node.rect.centre) <= TOLERANCE
         is_reworded_text = node.shape == "text" and node.label != before.label
@@ -107,6 +111,14 @@ def _has_fixed_label(id: str, candidate: Candidate) -> bool:
         return not label.reach and _is_fixed(candidate.graph.captions.get(id, id), candidate)
     has_fixed_ends = all(end and _is_fixed(end, candidate) for end in edge.ends)
     return has_fixed_ends and _has_label_on_its_middle(id, candidate)
+
+
+def _has_place_of_its_like(node: Node, candidate: Candidate) -> bool:
+    """Among equal steps, it may be just where one was, and yet play another's role."""
+    start = candidate.rubric.graph.nodes
+    near = islice(candidate.rubric.rendering.everything.touching(node.rect), _MOST_NEIGHBOURS)
+    olds = (start[id] for id in near if id in start)
+    return any(old.label == node.label and same_place(old.rect, node.rect) for old in olds)
 
 
 def _is_fixed(id: str, candidate: Candidate) -> bool:

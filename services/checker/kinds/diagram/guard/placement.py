@@ -1,4 +1,4 @@
-"""Whatever is added, moved or resized has a sensible size, is near the drawing, and clear of others."""
+"""Whatever is added, moved or resized is of a usual size, near the drawing, and clear of others."""
 
 import math
 from collections.abc import Iterator
@@ -76,8 +76,7 @@ def _illegible(node: Node, role: str, candidate: Candidate) -> str | None:
         narrow |= rect.width < min(word, (model.width or word) - TOLERANCE)
         if narrow or rect.width * rect.height < room:
             return "too_small"
-    if node.kind == "step" and node.shape != "text" and not (any_looks or is_standard):
-        if _is_too_large(node, role, candidate):
+        if node.kind == "step" and _is_too_large(node, role, candidate):
             return "too_large"
     extent = max(rubric.bounds.width, rubric.bounds.height)
     reach = _NEAR + extent / 2 + _ROOM_FOR_A_NEW_STEP * len(rubric.resolved.new)

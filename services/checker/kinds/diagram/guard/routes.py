@@ -62,10 +62,10 @@ def _of_route(
         yield guarded.mistake("bystander_changed", "rerouted", "route")
         return
     has_moved_end = any(not exemptions.is_unmoved(id, candidate) for id, _ in now.bound_ends)
-    if old and candidate.rubric.guard.straight_arrows and not has_moved_end:
-        if not (now.has_route_of(old) or _joins_the_centres(now)):
-            yield guarded.mistake("bystander_changed", "rerouted", "route")
-            return
+    must_stay = candidate.rubric.guard.straight_arrows and not has_moved_end
+    if old and must_stay and not (now.has_route_of(old) or _joins_the_centres(now)):
+        yield guarded.mistake("bystander_changed", "rerouted", "route")
+        return
     tests = [("reversed_arrow", "drawn_backwards", _is_backwards), ("illegible", "stub", _is_stub)]
     if is_reshaped:
         tests += [

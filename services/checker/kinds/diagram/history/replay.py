@@ -14,6 +14,7 @@ from practonaut.services.checker.kinds.diagram.history.interpreter import interp
 from practonaut.services.checker.kinds.diagram.matching.rubric import Rubric
 from practonaut.services.checker.kinds.diagram.parsers import read_file, read_parts
 from practonaut.services.checker.kinds.diagram.parsers.contract import Reading
+from practonaut.services.checker.kinds.diagram.rendering.painter import RECOLOURED
 from practonaut.v1.board_pb2 import BoardDiff
 from practonaut.v1.history_pb2 import REAL_ENGINE, Entry, Start
 
@@ -104,6 +105,10 @@ class BoardReplay:
             raise NoVerdict(f"{what} has another hash than the replayed board.")
         if reading:
             self._take_looks(reading.looks)
+        elif not self._is_real and entry.action.set_style.stroke == "transparent":
+            labelled = (id for id, item in changes.items() if getattr(item, "label", ""))
+            marked = {id: {**self.looks.get(id, {}), RECOLOURED: True} for id in labelled}
+            self._take_looks({**self.looks, **marked})
         elif any(_details(old_items[id]) != _details(item) for id, item in changes.items()):
             # Goals ask for these, so a trace must know the very entry that changed them.
             self.catch_up()

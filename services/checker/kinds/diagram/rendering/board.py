@@ -69,7 +69,7 @@ class Rendering:
 
     @cached_property
     def affected(self) -> set[str]:
-        """The changed items, and those that lie where a step, a fill or a label has come or gone."""
+        """The changed items, and those where a step, a fill or a label has come or gone."""
         found = set(self.changed)
         if self._start and self.unchanged:
             gone = (id for id in self._start.items if id not in self.unchanged)

@@ -19,6 +19,8 @@ from practonaut.kinds.diagram.board.rects import Rect
 
 # The key of an item's place in the stack. It shifts whenever another item comes or goes.
 LAYER = "layer"
+# The key that marks an item whose stroke an action has set, where no document shows its label.
+RECOLOURED = "recoloured"
 # The layer of an item that an action has added to a board without a document.
 TOP = math.inf
 

@@ -65,7 +65,7 @@ def no_crossing(rule: pb.NoCrossing, candidate: Candidate) -> Iterator[RawMistak
     if first := next(found, None):
         yield first
         yield from found
-    elif candidate.rubric.guard.straight_arrows:
+    elif candidate.rubric.guard.straight_arrows and all(len(points) == 2 for points in drawn):
         # Only the steps' places can untangle straight arrows. Sliding their ends does not.
         direct = [_between_centres(connection.edge, candidate) for connection in connections]
         for one in _crossings(direct, 0, candidate):

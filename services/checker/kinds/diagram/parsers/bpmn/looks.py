@@ -28,6 +28,7 @@ from practonaut.services.checker.kinds.diagram.parsers.bpmn.drawing import (
 )
 from practonaut.services.checker.kinds.diagram.parsers.bpmn.loading import Model, Node
 from practonaut.services.checker.kinds.diagram.parsers.bpmn.stacking import layers_of
+from practonaut.services.checker.kinds.diagram.parsers.numbers import bounded
 from practonaut.services.checker.kinds.diagram.rendering.painter import LAYER
 from practonaut.services.checker.kinds.diagram.rendering.spacing import Spacing
 from practonaut.v1.board_pb2 import Arrow, Scenery, Step
@@ -263,7 +264,7 @@ def _label(node: Node, item: Item, drawing: Node) -> _Looks:
     text = node.values.get("name", "")
     if not (boxes and text.strip() and has_outside_label(item)):
         return {}
-    x, y, width = (rounded(boxes[0].number(side)) for side in BOX[:3])
+    x, y, width = (rounded(bounded(boxes[0].number(side))) for side in BOX[:3])
     anchor_x, anchor_y = label_anchor(item)
     longest_word = _WIDTH_OF_A_NARROW_LETTER * max(map(len, text.split()))
     # Without a width or a height, the app draws the label at the origin.

@@ -17,7 +17,6 @@ KIND_OF = {
 }
 WITH_POINTS = ("arrow", "line", "freedraw")
 ENDS = ("start", "end")
-_LARGEST = 1e9
 
 
 def as_loaded(listed: list[Element]) -> dict[str, Element]:
@@ -97,11 +96,6 @@ def finite(number: float) -> float:
     if not math.isfinite(number):
         raise ValueError(f"{number} is no number")
     return number
-
-
-def bounded(number: float) -> float:
-    """For a number that is not on the board. Sums and products of such stay finite."""
-    return max(-_LARGEST, min(number, _LARGEST))
 
 
 def _has_extent(element: Element) -> bool:

@@ -26,7 +26,13 @@ from practonaut.services.checker.kinds.diagram.parsers.excalidraw.elements impor
     stroke_of,
     words_of,
 )
-from practonaut.services.checker.kinds.diagram.rendering.painter import DRAWN_ONLY, LAYER, Field
+from practonaut.services.checker.kinds.diagram.parsers.numbers import bounded
+from practonaut.services.checker.kinds.diagram.rendering.painter import (
+    DRAWN_ONLY,
+    LAYER,
+    RECOLOURED,
+    Field,
+)
 from practonaut.services.checker.kinds.diagram.rendering.spacing import Spacing
 from practonaut.v1.board_pb2 import Frame, Scenery
 
@@ -128,6 +134,7 @@ def _of_label(*follows: str, allows: Callable[[Any], bool], **more: Any) -> Fiel
 FIELDS = {
     LAYER: DRAWN_ONLY,
     PAINTING: DRAWN_ONLY,
+    RECOLOURED: DRAWN_ONLY,
     "opacity": Field(allows=_between(20, 100)),
     "strokeWidth": Field(allows=_between(1, 4)),
     "strokeStyle": Field(allows=_among("dashed", "dotted")),
@@ -252,7 +259,7 @@ def _label_placement(container: Element, label: Element) -> Fields:
     [(x, y)] = turned([lettering.lettering_of(label).rect.centre], centre, -angle_of(container))
     return {
         "label_place": _unless((round(x - centre[0]), round(y - centre[1])), (0, 0)),
-        "label_angle": round(angle_of(label) - angle_of(container), 3) or None,
+        "label_angle": round(bounded(angle_of(label) - angle_of(container)), 3) or None,
     }
 
 

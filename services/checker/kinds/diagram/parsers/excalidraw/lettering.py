@@ -6,9 +6,9 @@ from typing import NamedTuple
 from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.services.checker.kinds.diagram.parsers.excalidraw.elements import (
     Element,
-    bounded,
     rect_of,
 )
+from practonaut.services.checker.kinds.diagram.parsers.numbers import bounded
 
 FONT_SIZE = 20
 LINE_HEIGHT = 1.25
@@ -60,7 +60,7 @@ def line_height_of(text: Element) -> float:
 
 
 def lettering_of(text: Element) -> Lettering:
-    box = rect_of(text)
+    box = Rect(*map(bounded, rect_of(text)))
     lines = lines_of(text)
     size = max(font_of(text)[0], 0)
     longest = size * max(map(len, lines))

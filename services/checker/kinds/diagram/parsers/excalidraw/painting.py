@@ -27,7 +27,14 @@ from practonaut.services.checker.kinds.diagram.parsers.excalidraw.elements impor
     stroke_of,
 )
 from practonaut.services.checker.kinds.diagram.parsers.excalidraw.fields import PAINTING
-from practonaut.services.checker.kinds.diagram.rendering.painter import LAYER, TOP, Drawn, Label
+from practonaut.services.checker.kinds.diagram.parsers.numbers import bounded
+from practonaut.services.checker.kinds.diagram.rendering.painter import (
+    LAYER,
+    RECOLOURED,
+    TOP,
+    Drawn,
+    Label,
+)
 from practonaut.v1.board_pb2 import Arrow, Frame, Scenery, Step
 
 EMBEDS = ("embeddable", "iframe")
@@ -65,6 +72,8 @@ class Painting(NamedTuple):
     label_ink: str = INK
     label_opacity: float = 1
     label_angle: float = 0
+    # Setting a stroke colours the label too, even if the colour is "transparent".
+    is_recoloured: bool = False
 
 
 def painting_of(
@@ -88,7 +97,7 @@ def painting_of(
         return painting
     return painting._replace(
         letters=lettering.lettering_of(label),
-        label_box=rect_of(label),
+        label_box=Rect(*map(bounded, rect_of(label))),
         label_ink=stroke_of(label),
         label_opacity=_alpha(label, frame),
         label_angle=angle_of(label),
@@ -98,6 +107,8 @@ def painting_of(
 def draw(item: Item, looks: Looks) -> Drawn:
     painting = cast(Painting, looks.get(PAINTING, Painting()))
     layer = cast(float, looks.get(LAYER, TOP))
+    if RECOLOURED in looks:
+        painting = painting._replace(is_recoloured=True)
     match item:
         case Step():
             return _step(item, painting, layer)
@@ -188,7 +199,8 @@ def _label(
     letters = painting.letters
     box = painting.label_box
     # A new label takes its container's colour, unless that has no outline.
-    ink = INK if item.stroke in ("", "transparent") else item.stroke
+    has_no_outline = item.stroke == "transparent" and not painting.is_recoloured
+    ink = INK if has_no_outline else item.stroke or INK
     if read and letters:
         ink = painting.label_ink if item.stroke == read.stroke else item.stroke or INK
     size = letters.font_size if letters else lettering.FONT_SIZE
