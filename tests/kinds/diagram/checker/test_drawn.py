@@ -182,7 +182,7 @@ def test_a_task_allows_the_very_values_that_its_author_gave_and_no_others(owner)
         ([165, 35, 298, 30, 275, 35], "pointing the other"),
         ([165, 35, 294, 35, 295, 35], "head"),
         ([165, 35, 230, 9000, 295, 35], "far away"),
-        ([165, 35, *(n for x in range(170, 280, 10) for n in (x, x % 20 * 7)), 295, 35], "winds"),
+        ([165, 35, *(n for x in range(170, 280, 10) for n in (x, x % 20 * 7)), 295, 35], "bends"),
     ],
 )
 def test_an_arrow_may_take_any_route_that_can_be_followed(points, words):

@@ -207,7 +207,7 @@ def test_no_number_in_a_file_that_the_host_accepts_costs_the_verdict(number):
                 items_of("excalidraw", document)
             except BadInput:
                 continue
-            assert not verdict_on_file(task, document).passed
+            assert "rest" in unmet(verdict_on_file(task, document))
 
 
 @pytest.mark.parametrize("mode", [REAL_ENGINE, MODEL_ONLY])

@@ -60,10 +60,7 @@ def mistakes(
     arrows = [now.graph.edges[id] for id in near if id in now.graph.edges and id != now.edge.id]
     for step in steps:
         is_avoidable = is_chosen or exemptions.is_put_by_agent(step.id, candidate)
-        if not ((is_avoidable or old is None) and _newly_runs_through(step, now, old, candidate)):
-            continue
-        # A new arrow that follows that step's own is avoidable too, since `connect` goes round.
-        if is_avoidable or any(step.id in one.ends and _shares(one, now) for one in arrows):
+        if is_avoidable and _newly_runs_through(step, now, old, candidate):
             yield guarded.mistake("crossing", "runs_through", "route", other=step)
     if old and now.has_route_of(old):
         return

@@ -258,7 +258,9 @@ def _label_placement(container: Element, label: Element) -> Fields:
     centre = rect_of(container).centre
     [(x, y)] = turned([lettering.lettering_of(label).rect.centre], centre, -angle_of(container))
     return {
-        "label_place": _unless((round(x - centre[0]), round(y - centre[1])), (0, 0)),
+        "label_place": _unless(
+            (round(bounded(x - centre[0])), round(bounded(y - centre[1]))), (0, 0)
+        ),
         "label_angle": round(bounded(angle_of(label) - angle_of(container)), 3) or None,
     }
 
