@@ -50,7 +50,7 @@ def mistakes(guarded: GuardedItem, candidate: Candidate) -> Iterator[RawMistake]
         yield guarded.mistake("illegible", "padded", "visibility")
     if label is None:
         return
-    old = before and start.drawn(label_holder(before)).label
+    old = start.drawn(label_holder(before)).label if before else None
     has_same_words = before is not None and before.label == now.label
     if label.font_size < min(_SMALLEST_FONT, old.font_size if old else math.inf):
         yield guarded.mistake("illegible", "too_small", "visibility")

@@ -91,8 +91,9 @@ def _is_too_large(step: Node, role: str, candidate: Candidate) -> bool:
     rect = step.rect
 
     def dwarfs(sizes: list[tuple[float, float]]) -> bool:
-        widths, heights = zip(*sizes, strict=True)
-        return rect.width > _MOST_GROWTH * max(widths) or rect.height > _MOST_GROWTH * max(heights)
+        widest = max(width for width, _ in sizes)
+        highest = max(height for _, height in sizes)
+        return rect.width > _MOST_GROWTH * widest or rect.height > _MOST_GROWTH * highest
 
     model = rubric.resolved.node(role).rect
     sizes = [(model.width, model.height)]
