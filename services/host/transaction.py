@@ -113,6 +113,7 @@ class Transaction:
     def _roll_back(self) -> None:
         self.session.apply(self.before)
         self.session.state.on_rollback()
+        self._inverses.clear()
 
     def _charge(self, cost: int) -> None:
         """Uses up budget for a request that made no entry, once however often it is sent."""

@@ -260,3 +260,10 @@ def test_the_app_rejects_what_a_wrong_model_predicts(owner, monkeypatch, tmp_pat
         assert session.state.items["A"].x == 50
 
     asyncio.run(trial())
+
+
+def test_a_persons_batch_that_comes_to_nothing_writes_nothing(owner):
+    session = client_on(owner, drawing(step("A"))).id
+    batch = [("add_step", {"label": "X"}), ("delete_step", {"id": "X"})]
+    change = owner.as_person(session).act_batch(batch)
+    assert (change.revision, change.changed.removed, owner.info(session).helped) == (0, [], False)
