@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from practonaut.base.errors import BadInput, Refusal
+from practonaut.base.errors import BadInput, Outage, Refusal
 from practonaut.kinds.diagram.agents.random_moves import random_move
 from practonaut.kinds.diagram.apps import app_named, blank_document, items_of, usable_document
 from practonaut.kinds.diagram.traits import traits_of
@@ -74,7 +74,7 @@ class Conformance:
     @given(seed=seeds)
     def test_the_model_alone_satisfies_the_checker(self, owner, start, seed):
         if traits_of(self.app).needs_browser:
-            with pytest.raises(Refusal, match="practonaut setup"):
+            with pytest.raises(Outage, match="practonaut setup"):
                 client_on(owner, start, mode=MODEL_ONLY)
             return
         client, chance = client_on(owner, start, mode=MODEL_ONLY), Random(seed)

@@ -37,6 +37,7 @@ const HINTS = { autoResize: false };
 const NO_FLOW =
   "No flow leaves an end event or enters a start or boundary event, none crosses the border of a " +
   "sub-process, and only messages pass between pools.";
+const LOSES_FLOWS = "It could not keep all its flows. Disconnect those that would not fit first.";
 const NO_HOST = "A boundary event can sit only on the border of a task or a sub-process.";
 const NO_BRANCH =
   "Only a sequence flow that leaves an activity, or an exclusive, inclusive or complex gateway, " +
@@ -177,7 +178,10 @@ class Actions {
       this.requireFitting(this.newShape(type, event), (element.host ?? element.parent) as Shape);
     const replacer = this.modeler.get<BpmnReplace>("bpmnReplace");
     const options = { type, ...eventOptions(type, event) };
+    const flows = flowCount(element);
     const replaced = replacer.replaceElement(element, options as never, { ...HINTS } as never);
+    // Not an AppRefusal, which promises that nothing has changed yet.
+    if (flowCount(replaced) < flows) throw new Error(`${LOSES_FLOWS} ${NO_FLOW}`);
     // The new element keeps the old one's id, but its shape would get a random one.
     replaced.di.id = element.di.id;
     nameEventDefinitions(replaced);
@@ -323,6 +327,10 @@ const METHODS: Record<string, keyof Actions> = {
   reconnect_end: "reconnectEnd",
   label_arrow: "renameStep",
 };
+
+function flowCount(element: Element): number {
+  return element.incoming.length + element.outgoing.length;
+}
 
 export function perform(modeler: BaseModeler, { name, params, created }: Action): void {
   const method = METHODS[name];
