@@ -157,12 +157,14 @@ class Plan:
         ]
 
     def store(self, run: Run, files: Mapping[str, bytes]) -> None:
-        """A retry replaces an unscored run, but what that one cost is still spent."""
+        """A retry replaces an unscored run, but its cause is kept and its cost is still spent."""
         if earlier := self.runs.get((run.instance, run.repeat)):
             sources = earlier.cost_source, run.cost_source
             source = "priced" if "priced" in sources else run.cost_source or earlier.cost_source
             usage = total_usage([earlier.usage, run.usage])
-            run = run.model_copy(update={"usage": usage, "cost_source": source})
+            tries = [*earlier.earlier_tries, earlier.cause]
+            kept = {"usage": usage, "cost_source": source, "earlier_tries": tries}
+            run = run.model_copy(update=kept)
         self.folder.write_run(run, files)
         self.runs[run.instance, run.repeat] = run
 

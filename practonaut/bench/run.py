@@ -149,7 +149,7 @@ def _attribute_failure(
         if result.is_void or not is_over:
             return
         result.status = "completed"
-        result.cause = f"After its attempt was over: {result.cause}"
+        result.cause = f"Its verdict stands, since this came after it had finished: {result.cause}"
     outage = next((c for c in record.calls if c.code in (Outage.code, "internal")), None)
     if not record.info.agent and setup.interface != "file":
         result.status = "infra_error"

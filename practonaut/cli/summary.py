@@ -31,7 +31,7 @@ def say_summary(report: "Report") -> None:
     say(f"{report.setup.interface} interface, {report.mode}, isolation {report.isolation}")
     if report.setup.share:
         say(f"shared with the agent: {', '.join(report.setup.share)}")
-    say(f"pass@1 {headline.rate}")
+    say(f"pass@1 {headline.rate} {headline.retried}".rstrip())
     if not headline.is_complete:
         say(f"  {headline.range}")
     if headline.largest_k > 1:
@@ -55,9 +55,11 @@ def _mean_actions(runs: list["Run"]) -> str:
 
 
 def _commonest_errors(runs: list["Run"], unmade: int) -> str:
-    errors = Counter(
-        error["class"] for run in runs for error in (run.verdict or {}).get("errors", ())[:1]
-    )
+    errors: Counter[str] = Counter()
+    for run in runs:
+        # Each class counts once for a run.
+        classes = dict.fromkeys(error["class"] for error in (run.verdict or {}).get("errors", ()))
+        errors.update(list(classes))
     errors.update(run.status for run in runs if run.status != "completed")
     errors += Counter({"not run": unmade})
     return ", ".join(kind for kind, _ in errors.most_common(_MOST_ERRORS))

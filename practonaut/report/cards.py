@@ -91,6 +91,8 @@ def badge(report: Report, standing: str) -> Canvas:
     if not headline.is_complete:
         missing = counted(headline.unscored + headline.unmade, "unscored run")
         terms.append(f"up to {percent(headline.at_most)} with {missing}")
+    if headline.retries:
+        terms.append(headline.retried)
     terms += [report.setup.interface, report.isolation, standing.partition(",")[0]]
     if report.mode == "model-only":
         terms.append("model-only")

@@ -104,6 +104,8 @@ class Comparison:
             text = f"Incomplete: no score for {' and '.join(missing)}"
             return f"{text}, and the rest is worse" if self.is_worse else text
         text = self._change()
+        if self.only_after:
+            text += f"; {counted(len(self.only_after), 'new instance')} not compared"
         if self.only_before:
             text += f"; the second bench lacks {counted(len(self.only_before), 'instance')}"
         return text
@@ -120,7 +122,8 @@ class Comparison:
             return f"After is significantly worse ({evidence})."
         if tests.significant_rise:
             return f"After is significantly better ({evidence})."
-        return f"The two are not distinguishable at this n ({evidence})."
+        overall = "Apart from that, the" if self.regressions else "The"
+        return f"{overall} two are not distinguishable at this n ({evidence})."
 
     def as_json(self) -> dict[str, object]:
         return {

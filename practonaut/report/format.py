@@ -77,6 +77,9 @@ class Run(Format):
     cost_source: Literal["reported", "priced"] | None = Field(
         default=None, description="Whether the agent gave the cost, or its tokens were priced."
     )
+    earlier_tries: list[str] = Field(
+        default=[], description="The cause of each unscored try that `--resume` replaced."
+    )
     verdict: dict[str, Any] | None = None
     files: dict[str, str] = Field(default={}, description="SHA-256 of each file in its folder.")
 

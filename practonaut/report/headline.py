@@ -3,7 +3,7 @@
 A planned run that has no score counts as a failure here, so losing runs never improves it.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
@@ -24,6 +24,8 @@ class Tally:
     made: int
     scored: int
     passed: int
+    # Unscored tries that were replaced by a later one.
+    retries: int
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,17 @@ class Headline:
         return sum(tally.planned - tally.made for tally in self.tallies)
 
     @property
+    def retries(self) -> int:
+        return sum(tally.retries for tally in self.tallies)
+
+    @property
+    def retried(self) -> str:
+        """Says that some runs had more than one chance. Empty if none had."""
+        if not self.retries:
+            return ""
+        return "after 1 retry" if self.retries == 1 else f"after {self.retries:,} retries"
+
+    @property
     def is_complete(self) -> bool:
         return not (self.unscored or self.unmade)
 
@@ -82,6 +95,8 @@ class Headline:
             parts.append(f"{self.unscored:,} unscored")
         if self.unmade:
             parts.append(f"{self.unmade:,} not run")
+        if self.retries:
+            parts.append(self.retried)
         return ", ".join(parts)
 
     @property
@@ -133,8 +148,10 @@ def tallies_of(
     runs: Iterable[Run], instances: Iterable[PlannedInstance], setup: Setup
 ) -> dict[str, Tally]:
     results = defaultdict(list)
+    retries: Counter[str] = Counter()
     for run in runs:
         results[run.instance].append(run.passed)
+        retries[run.instance] += len(run.earlier_tries)
     tallies = {}
     for instance in instances:
         own = results[instance.hash]
@@ -143,6 +160,7 @@ def tallies_of(
             made=len(own),
             scored=len(own) - own.count(None),
             passed=own.count(True),
+            retries=retries[instance.hash],
         )
     return tallies
 

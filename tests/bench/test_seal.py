@@ -16,6 +16,8 @@ import pytest
 
 from practonaut.bench.seal import Seal
 from practonaut.bench.seal.needs import Needs
+from practonaut.report.folder import BenchFolder
+from practonaut.report.junit import junit
 from practonaut.runtime.home import Home
 from practonaut.worlds.library import LIBRARY
 from tests.bench.test_templates import TASK, template, working_folder
@@ -84,6 +86,8 @@ def test_beside_its_script_an_agent_sees_the_users_files_but_nothing_that_holds_
     answers |= {"note.md": "---\nexcalidraw-plugin: parsed\n---", "backup.tar.gz": "packed"}
     answers |= {"page.html": (ROOT / "docs/example-report.html").read_text()}
     answers |= {"moved.json": (RENAME / "oracle.json").read_text()}
+    answers |= {"log.txt": min(BENCH.glob("runs/*/calls.jsonl")).read_text()}
+    answers |= {"results.xml": junit(BenchFolder(BENCH).report())}
     write(project, own | answers)
     # No home has seen these, as after their parent was renamed.
     shutil.copytree(RENAME, project / "renamed/task")

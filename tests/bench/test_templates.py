@@ -88,6 +88,7 @@ def test_provider_failures_stay_in_sight_and_resume_retries_only_them(tmp_path, 
     assert "holds a bench already" in run("bench", "--agent", "nop", "--out", out, code=2).stderr
     monkeypatch.setenv("MENDED", "yes")
     after = run_json("bench", "--resume", out)
+    assert sum(len(one["earlier_tries"]) for one in after["runs"]) == 4
     assert after["summary"]["passed"] == 6
     assert after["runs"][:2] == before["runs"][:2]
     run("report", out, "--verify")

@@ -59,6 +59,16 @@ def test_a_cost_that_is_partly_unknown_says_so():
     assert cost_of(capped).endswith("unknown for 1 run, so the cap of $5.00 did not hold")
 
 
+def test_retries_show_wherever_a_rate_leads(tmp_path):
+    report = made_up("+++", earlier_tries=["The agent's provider failed."])
+    file = saved(tmp_path, "report", report)
+    assert "after 3 retries" in run("report", file, "--html", tmp_path / "page.html").stdout
+    assert "after 3 retries" in run("compare", file, file).stdout
+    assert "after 3 retries" in (tmp_path / "page.html").read_text()
+    assert "after 3 retries" in cards.card(report, "re-verified", "light").svg()
+    assert "after 3 retries" in cards.badge(report, "re-verified").svg()
+
+
 def test_runs_without_a_score_count_as_failures_wherever_a_rate_leads(tmp_path):
     report = made_up("++", "??", "??", "?.", "..", usage=Usage(cost=0.0001))
     file = saved(tmp_path, "report", report)

@@ -21,11 +21,12 @@ _HEAD_BYTES = 8192
 _SIGNATURES = {
     b"{": re.compile(
         rb'"(near_misses|checker_version)"\s*:'
+        rb'|\A\{"tool":"[^"]*","arguments":"'
         rb'|"schema_version"\s*:\s*"ATIF'
         rb'|"format"\s*:\s*\d.*?"(reference|conditions|isolation|history|info)"\s*:',
         re.S,
     ),
-    b"<": re.compile("· Practonaut</title>".encode()),
+    b"<": re.compile('· Practonaut</title>|<testsuite [^>]*name="practonaut"'.encode()),
 }
 _BEFORE_THE_TEXT = codecs.BOM_UTF8 + codecs.BOM_UTF16 + b" \t\r\n"
 
