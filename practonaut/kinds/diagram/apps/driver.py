@@ -133,10 +133,10 @@ class InputDriver:
     def legs(self, start: Point, end: Point) -> list[tuple[Point, Point]]:
         """Splits a move into the fewest drags that each fit on the screen."""
         count = 1
-        while not self.fits(start, _between(start, end, 1 / count), self.viewport.least_zoom):
+        while not self.fits(start, between(start, end, 1 / count), self.viewport.least_zoom):
             count += 1
         return [
-            (_between(start, end, leg / count), _between(start, end, (leg + 1) / count))
+            (between(start, end, leg / count), between(start, end, (leg + 1) / count))
             for leg in range(count)
         ]
 
@@ -168,5 +168,5 @@ def nearest_in(region: BaseGeometry, point: Point) -> Point:
     return nearest.x, nearest.y
 
 
-def _between(start: Point, end: Point, share: float) -> Point:
+def between(start: Point, end: Point, share: float) -> Point:
     return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share

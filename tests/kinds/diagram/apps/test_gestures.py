@@ -9,12 +9,14 @@ from practonaut.kinds.diagram.apps import read_document
 from practonaut.kinds.diagram.board.items import index, of_kind
 from practonaut.v1.board_pb2 import Arrow, Frame, Step
 from practonaut.worlds.formats import Move
+from practonaut.worlds.instances import instance_of
 from tests.boards import arrow, client_on, drawing, frame, step, text, world
 from tests.kinds.diagram.apps.bpmn_models import ORDERS
 from tests.pixels import errors_of_oracle, task_between
 
 A, B, C = step("A"), step("B", 300), step("C", 300, 200, groups=["g"])
 PLAIN = drawing(A, B, C, step("D", 0, 200, groups=["g"]), arrow(A, B), frame("F", 560, 0, 260, 200))
+DROPPING = "#flow_good_enough_text_dropped"
 # One step lies under another and one under a locked one, and one is beyond the least zoom.
 AWKWARD = drawing(
     A,
@@ -157,4 +159,21 @@ def test_the_oracle_changes_a_card_whose_centre_is_covered(owner, screen_on):
     card = Path(__file__).with_name("card")
     start, goal = (read_document("excalidraw", card / f"{n}.excalidraw") for n in ("start", "goal"))
     instance = task_between(owner, "excalidraw", start, goal)
+    assert errors_of_oracle(owner, screen_on, instance) == {"actions": [], "pixels": []}
+
+
+@pytest.mark.parametrize(
+    ("name", "params"),
+    [
+        ("reconnect_end", {"id": DROPPING, "end": "end", "target": "Write text"}),
+        ("connect", {"from": "Good enough?", "to": "Write text", "label": "again"}),
+        ("connect", {"from": "Review text", "to": "Write text"}),
+        ("connect", {"from": "Text needed", "to": "Text dropped"}),
+    ],
+)
+def test_a_flow_is_led_round_what_is_in_its_way_by_hand_too(owner, screen_on, name, params):
+    start = instance_of("bpmn/add-rework-loop").world.document
+    client = client_on(owner, world(start, app="bpmn"))
+    client.act(name, params)
+    instance = task_between(owner, "bpmn", start, owner.export(client.id).data)
     assert errors_of_oracle(owner, screen_on, instance) == {"actions": [], "pixels": []}

@@ -141,3 +141,35 @@ def test_a_step_that_does_not_fit_between_two_lies_just_beside_the_gap(owner):
     client.act_batch([add("N"), connect("A", "N"), connect("N", "B")])
     assert lies_between(rect_of(client, "N"), Rect.of(A), Rect.of(near))
     assert flaws(client) == []
+
+
+@both_modes
+def test_a_reconnected_arrow_goes_round_a_step_in_its_way(owner, mode):
+    client = client_on(owner, ROW, mode=mode)
+    client.act("reconnect_end", {"id": "#A-B", "end": "end", "target": "C"})
+    assert flaws(client) == []
+
+
+def test_the_reference_of_a_loop_goes_round_the_step_between_its_ends(owner):
+    instance = instance_of("bpmn/add-rework-loop")
+    client = client_on(owner, instance.world)
+    client.act_batch((move.name, move.params) for move in instance.oracle.reference)
+    assert flaws(client) == []
+    assert client.finish().passed
+
+
+def test_a_step_does_not_settle_on_an_arrow_even_where_all_near_places_have_one(owner):
+    rails = [(step(f"L{y}", -2000, y), step(f"R{y}", 2500, y)) for y in range(-480, 481, 80) if y]
+    items = [item for ends in rails for item in (*ends, arrow(*ends))]
+    near = step("B", 220)
+    client = client_on(owner, drawing(A, near, *items), mode=MODEL_ONLY)
+    client.act_batch([add("N", height=100), connect("A", "N"), connect("N", "B")])
+    assert flaws(client) == []
+
+
+def test_a_free_place_in_a_frame_lies_beside_an_arrow_that_crosses_all_of_it(owner):
+    ends = step("L", -200, -100), step("R", 640, 430)
+    start = drawing(frame("F", 0, 0, 600, 400), *ends, arrow(*ends, points=[-35, -25, 635, 425]))
+    client = client_on(owner, start, mode=MODEL_ONLY)
+    client.act(*add("N", frame="F"))
+    assert flaws(client) == []

@@ -8,7 +8,7 @@ from shapely.geometry.base import BaseGeometry
 
 from practonaut.kinds.diagram.apps.bpmn.documents import DI, parsed, plane_of
 from practonaut.kinds.diagram.apps.driver import area_of
-from practonaut.kinds.diagram.board.geometry import route
+from practonaut.kinds.diagram.board.geometry import Point, route
 from practonaut.kinds.diagram.board.items import Item, Items, of_kind
 from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.v1.board_pb2 import Arrow, Frame, Scenery, Step
@@ -78,6 +78,20 @@ class Diagram:
             if not (isinstance(one, Frame) or self._holds(one, like) or _is_at(one, moving))
         ]
         return area_of(ground) - shapely.union_all([*covers, *map(area_of, self._labels)])
+
+    def length_hidden(self, flow: Arrow, own: str) -> float:
+        """How much of it lies on steps, and on flows other than `own`."""
+        steps = [
+            area_of(Rect.of(step))
+            for step in of_kind(self._board, Step)
+            if not self._is_container(step)
+        ]
+        flows = [
+            _line(other).buffer(_SURE_REACH)
+            for other in of_kind(self._board, Arrow)
+            if other.id != own
+        ]
+        return float((_line(flow) & shapely.union_all([*steps, *flows])).length)
 
     def taken(self) -> BaseGeometry:
         """Where a click lands on a step, a flow or a label."""
@@ -158,4 +172,8 @@ def _area(item: Item) -> BaseGeometry:
 
 
 def _line(arrow: Arrow) -> BaseGeometry:
-    return route(list(zip(arrow.points[::2], arrow.points[1::2], strict=True)))
+    return route(waypoints(arrow))
+
+
+def waypoints(arrow: Arrow) -> list[Point]:
+    return list(zip(arrow.points[::2], arrow.points[1::2], strict=True))

@@ -3,16 +3,18 @@
 `item` is what the action is on. `like` is that item as it should be afterwards, or the new one.
 """
 
+import math
 from collections.abc import Callable
 from typing import Any
 
 from shapely.geometry.base import BaseGeometry
 
-from practonaut.kinds.diagram.apps.bpmn.aiming import Diagram
+from practonaut.kinds.diagram.apps.bpmn.aiming import Diagram, waypoints
 from practonaut.kinds.diagram.apps.driver import (
     InputDriver,
     Viewport,
     area_of,
+    between,
     cannot,
     nearest_in,
     spots_in,
@@ -39,6 +41,12 @@ _CONDITION_FIELD = {"x": 300, "y": 691}
 _SHIFT_STRIDE = 10
 _HANDLE_OFFSET = 4
 _MOST_SEARCH_RESULTS = 5
+# A flow is bent only if that uncovers more of it than a few crossings hide.
+_WORTH_BENDING = 20
+# A drag at the middle of a level or upright stretch moves it. Near its end, a drag adds a bend.
+_NEAR_THE_END = 1 / 8
+# The app pulls a bend into line with its neighbours from so far.
+_BEND_SNAP = 10
 
 
 def add_step(driver: InputDriver, item: None, like: Step, **_: Any) -> Step:
@@ -121,6 +129,7 @@ def connect(driver: InputDriver, item: None, like: Arrow, **_: Any) -> Arrow:
     driver.click(start)
     driver.click(end)
     flow: Arrow = _just_drawn(driver, before, Arrow)
+    flow = _bend(driver, flow.id, like)
     if like.label:
         rename(driver, flow, like)
     return flow
@@ -132,6 +141,7 @@ def reconnect_end(driver: InputDriver, item: Arrow, like: Arrow, end: str, **_: 
     # Only a selected flow has its handles above the steps and the other flows.
     _select(driver, item)
     driver.drag((x, y), _middle_of(driver, target))
+    _bend(driver, item.id, like)
 
 
 def set_condition(driver: InputDriver, item: Arrow, like: Arrow, **_: Any) -> None:
@@ -229,6 +239,43 @@ def _nearest(region: BaseGeometry, item: Item, purpose: str) -> Point:
     if region.is_empty:
         raise cannot(purpose)
     return nearest_in(region, Rect.of(item).centre)
+
+
+def _bend(driver: InputDriver, id: str, like: Arrow) -> Arrow:
+    """Gives a flow the bends of `like`, if the app has led it through a step or along a flow."""
+    flow = _flow(driver, id)
+    bends = waypoints(like)[1:-1]
+    diagram = _diagram(driver)
+    gain = diagram.length_hidden(flow, id) - diagram.length_hidden(like, id)
+    if not bends or gain < _WORTH_BENDING:
+        return flow
+    _select(driver, flow)
+    start, *old_bends, end = waypoints(flow)
+    is_level_or_upright = start[0] == end[0] or start[1] == end[1]
+    if is_level_or_upright and not old_bends and len(bends) == 2:
+        driver.drag(between(start, end, 1 / 2), between(bends[0], bends[1], 1 / 2))
+    else:
+        _drag_each_bend(driver, id, bends)
+    return _flow(driver, id)
+
+
+def _drag_each_bend(driver: InputDriver, id: str, bends: list[Point]) -> None:
+    for index, bend in enumerate(bends, start=1):
+        points = waypoints(_flow(driver, id))
+        if index >= len(points) - 1:
+            driver.drag(between(points[-2], points[-1], _NEAR_THE_END), bend)
+        elif math.dist(points[index], bend) > _BEND_SNAP:
+            driver.drag(points[index], bend)
+    # The app removes a bend that is dropped on its neighbour.
+    for spare in waypoints(_flow(driver, id))[len(bends) + 1 : -1]:
+        driver.drag(spare, bends[-1])
+
+
+def _flow(driver: InputDriver, id: str) -> Arrow:
+    flow = driver.observer.board().get(id)
+    if not isinstance(flow, Arrow):
+        raise cannot(f"keep the flow {id}")
+    return flow
 
 
 def _nudge(driver: InputDriver, id: str, like: Step) -> None:

@@ -10,7 +10,7 @@ from itertools import islice
 from practonaut.base import limits
 from practonaut.kinds.diagram.board.items import Item, altered, pixels
 from practonaut.kinds.diagram.board.rects import Rect
-from practonaut.services.host.kinds.diagram.layout.obstacles import Line, Obstacles
+from practonaut.services.host.kinds.diagram.layout.obstacles import Line, Obstacles, points_of
 from practonaut.services.host.kinds.diagram.layout.routes import best_line, usual_lines
 from practonaut.services.host.kinds.diagram.layout.settling import settle
 from practonaut.services.host.kinds.diagram.model.indexed import Indexed
@@ -91,8 +91,8 @@ class _Arranger:
             return
         if movable := [step for step in steps if self._may_move(step)]:
             self._settle_all(self._with_followers(min(movable, key=self._neighbour_counts), arrow))
-        elif self._action.HasField("connect"):
-            self._route_around_steps(arrow, steps)
+        elif arrow.source != arrow.target:
+            self._route_around_obstacles(arrow, steps)
 
     def set_frame(self) -> None:
         action = self._action.set_frame
@@ -106,15 +106,20 @@ class _Arranger:
         place = self._settle(step)
         action.x, action.y = place.left, place.top
 
-    def _route_around_steps(self, arrow: Arrow, ends: list[Step]) -> None:
-        """Leaves the route to the app, unless that would lead through a step."""
-        if not self._has_steps_between(ends):
+    def _route_around_obstacles(self, arrow: Arrow, ends: list[Step]) -> None:
+        """Leaves the route to the app, unless something may be in its way."""
+        old = self._items.get(arrow.id)
+        bends = points_of(old)[1:-1] if isinstance(old, Arrow) else []
+        is_right_angled = self._traits.layout.right_angled
+        if not (is_right_angled or bends or self._has_steps_between(ends)):
             return
         self._gather_obstacles(ends, without=[])
-        crossed = self._obstacles.steps_crossed
-        if any(map(crossed, usual_lines(arrow, self._obstacles))):
+        # There is no telling which of its old bends the app would keep in a right-angled route.
+        is_unforeseeable = is_right_angled and bool(bends)
+        usual = usual_lines(arrow, bends, self._obstacles)
+        if is_unforeseeable or any(map(self._obstacles.blocks, usual)):
             _, line = best_line(arrow, self._obstacles)
-            if not crossed(line):
+            if not self._obstacles.steps_crossed(line):
                 self._arrangement.routes.append(_route(arrow.id, line))
 
     def _has_steps_between(self, ends: list[Step]) -> bool:
@@ -176,7 +181,7 @@ class _Arranger:
                     return False
             elif rect.touches(place, _CLEARANCE):
                 return False
-        return True
+        return not self._obstacles.has_arrow_at(place)
 
     def _inner(self, rect: Rect) -> Rect:
         inner = rect.grown(-_MARGIN_IN_FRAME)

@@ -14,8 +14,8 @@ from practonaut.v1.traits_pb2 import Traits
 
 # Costs are in pixels: the longest detour that is worth taking to avoid each flaw.
 _THROUGH_A_STEP = 10_000
+_ALONG_AN_ARROW = 10_000
 _OVER_A_LABEL = 4000
-_ALONG_AN_ARROW = 3000
 _ACROSS_AN_ARROW = 600
 # Arrows that fork or join may share a stretch.
 _SHARED_STRETCH = 150
@@ -46,8 +46,7 @@ class Obstacles:
             if isinstance(item, Step):
                 self.put_step(item, Rect.of(item))
             elif isinstance(item, Arrow):
-                points = list(zip(item.points[0::2], item.points[1::2], strict=True))
-                self.lines[item.id] = line_of(item, points, self.traits)
+                self.lines[item.id] = line_of(item, points_of(item), self.traits)
 
     def put_step(self, step: Step, rect: Rect) -> None:
         self.steps[step.id] = rect
@@ -84,6 +83,21 @@ class Obstacles:
             cost += _cost_of_meeting(line, other)
         return cost + (self.cost_of_box(line.label) if line.label else 0)
 
+    def has_arrow_at(self, rect: Rect) -> bool:
+        """Whether a step there would lie on an arrow, or on an arrow's label."""
+        room = rect.grown(_CLEARANCE)
+        return any(
+            _runs_through(line.points, room) or (line.label and line.label.touches(rect))
+            for line in self.lines.values()
+        )
+
+    def blocks(self, line: Line) -> bool:
+        """Whether it runs through a step or, where routes are right-angled, along an arrow."""
+        if self.steps_crossed(line):
+            return True
+        costs = (_cost_of_meeting(line, other) for other in self.lines.values())
+        return self.traits.layout.right_angled and any(cost >= _ALONG_AN_ARROW for cost in costs)
+
     def steps_crossed(self, line: Line) -> int:
         """Not counting its own, nor those that surround one of its own."""
         source, target = self.steps[line.source], self.steps[line.target]
@@ -92,6 +106,10 @@ class Obstacles:
             for step in self.steps.values()
             if not (step.holds(source) or step.holds(target))
         )
+
+
+def points_of(arrow: Arrow) -> list[Point]:
+    return list(zip(arrow.points[0::2], arrow.points[1::2], strict=True))
 
 
 def line_of(arrow: Arrow, points: Sequence[Point], traits: Traits) -> Line:
@@ -143,7 +161,8 @@ def _cost_of_meeting(line: Line, other: Line) -> float:
     for a, b in pairwise(line.points):
         for c, d in pairwise(other.points):
             if _run_together(a, b, c, d):
-                cost += _SHARED_STRETCH if forks_or_joins else _ALONG_AN_ARROW
+                is_shared = forks_or_joins and _run_the_same_way(a, b, c, d)
+                cost += _SHARED_STRETCH if is_shared else _ALONG_AN_ARROW
             elif _side(a, b, c) * _side(a, b, d) < 0 and _side(c, d, a) * _side(c, d, b) < 0:
                 cost += _ACROSS_AN_ARROW
     return cost
@@ -161,6 +180,10 @@ def _run_together(a: Point, b: Point, c: Point, d: Point) -> bool:
         ((x - a[0]) * (b[0] - a[0]) + (y - a[1]) * (b[1] - a[1])) / length for x, y in (c, d)
     )
     return min(last, length) - max(first, 0) > _CLEARANCE
+
+
+def _run_the_same_way(a: Point, b: Point, c: Point, d: Point) -> bool:
+    return (b[0] - a[0]) * (d[0] - c[0]) + (b[1] - a[1]) * (d[1] - c[1]) > 0
 
 
 def _side(a: Point, b: Point, point: Point) -> float:

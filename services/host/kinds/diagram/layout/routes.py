@@ -41,8 +41,8 @@ def best_line(arrow: Arrow, obstacles: Obstacles, limit: float = math.inf) -> tu
     return best
 
 
-def usual_lines(arrow: Arrow, obstacles: Obstacles) -> list[Line]:
-    """Those that the app may choose by itself, looking at nothing but the two steps."""
+def usual_lines(arrow: Arrow, bends: Sequence[Point], obstacles: Obstacles) -> list[Line]:
+    """Those that the app may choose by itself, from the two steps and the arrow's old bends."""
     source, target = obstacles.steps[arrow.source], obstacles.steps[arrow.target]
     ways = [_straight(source, target)]
     if obstacles.traits.layout.right_angled:
@@ -50,6 +50,8 @@ def usual_lines(arrow: Arrow, obstacles: Obstacles) -> list[Line]:
             *_direct_ways(source, target),
             *map(_mirrored, _direct_ways(*_flipped(source, target))),
         ]
+    elif bends:
+        ways = [[_exit(source, bends[0]), *bends, _exit(target, bends[-1])]]
     return [line_of(arrow, way, obstacles.traits) for way in ways]
 
 

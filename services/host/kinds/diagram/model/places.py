@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise, product
 
 from practonaut.base import limits
+from practonaut.kinds.diagram.board.geometry import Point
 from practonaut.kinds.diagram.board.items import Item, Items, of_kind
 from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.services.host.kinds.diagram.layout.obstacles import Obstacles
@@ -16,6 +17,8 @@ _GAP = 60
 _SPARE_WIDTH = 1200
 # Inside a frame we try for a margin first, and then for any room at all.
 _GAPS_IN_FRAME = (20, 4)
+# One box around a slanted stretch would take up the free room on both sides of it.
+_BOXES_ALONG_A_SLANT = 6
 
 
 def frame_around(items: Indexed, rect: Rect, own: str = "") -> str:
@@ -68,13 +71,22 @@ def place_within(
 
 
 def _lines_and_labels(items: Items, traits: Traits, moving: str) -> Iterator[Rect]:
-    """The boxes around each stretch of an arrow, and around the labels outside of steps."""
+    """The boxes along each arrow, and around the labels outside of steps."""
     obstacles = Obstacles(traits)
     obstacles.add(item for item in items.values() if item.id != moving)
     yield from obstacles.labels.values()
     for line in obstacles.lines.values():
         if not (moving and moving in (line.source, line.target)):
             for start, end in pairwise(line.points):
-                yield Rect.around([Rect(*start, *start), Rect(*end, *end)])
+                yield from _boxes_along(start, end)
             if line.label:
                 yield line.label
+
+
+def _boxes_along(start: Point, end: Point) -> Iterator[Rect]:
+    dx = end[0] - start[0]
+    dy = end[1] - start[1]
+    count = _BOXES_ALONG_A_SLANT if min(abs(dx), abs(dy)) > _GAP else 1
+    cuts = [(start[0] + dx * at / count, start[1] + dy * at / count) for at in range(count + 1)]
+    for one, other in pairwise(cuts):
+        yield Rect.around([Rect(*one, *one), Rect(*other, *other)])
