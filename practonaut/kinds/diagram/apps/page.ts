@@ -99,6 +99,8 @@ export interface Editor {
    * `allOrNothing` all of it.
    */
   apply(patch: Patch, allOrNothing?: boolean): Promise<boolean>;
+  /** Empties the editor's own undo and redo stacks. */
+  forgetUndo(): void;
   /** What finished gestures have changed since the last call. `settle` first ends any typing. */
   take(settle: boolean): Promise<Patch>;
   /** Whether it holds work that `take` has not given yet, finished or not. */
@@ -128,6 +130,8 @@ export interface AppPage {
   mountEditor(container: HTMLElement, options: EditorOptions): Promise<Editor>;
   /** True for a gesture that left the board as it was, whatever the app has noted down for itself. */
   changesNothing(edit: Patch, base: Parts): boolean;
+  /** The texts that an edit has written. */
+  typedIn(edit: Patch, base: Parts): string[];
   /** Moves an edit from `base` onto `latest`. Null if the two together make no whole document. */
   rebase(edit: Patch, base: Parts, latest: Parts): Promise<Rebased | null>;
 }

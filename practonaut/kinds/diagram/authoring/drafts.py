@@ -86,7 +86,7 @@ class Draft:
     optional: set[str] = field(default_factory=set)
 
     def make_optional(self, ids: Collection[str]) -> None:
-        """Also makes optional each condition that names a step which is no longer asked for."""
+        """Also makes optional each condition that goes with one of these."""
         self.optional = with_dependents(self.resolved, ids)
 
     @property

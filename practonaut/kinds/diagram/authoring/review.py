@@ -35,7 +35,7 @@ class Choice:
     key: str
     text: str
     asked: bool
-    # It names a new step that is not asked for, so it cannot be asked for either.
+    # It goes with a change that is not asked for, so it cannot be asked for either.
     dependent: bool
     # The other take does not meet it.
     unconfirmed: bool

@@ -2,18 +2,34 @@
 
 from collections.abc import Collection
 
+from practonaut.kinds.diagram.board.graph import Graph
 from practonaut.kinds.diagram.goals.resolving import ResolvedGoal, kind_and_body, names_in
-from practonaut.v1.goal_pb2 import Goal
+from practonaut.v1.goal_pb2 import Absent, Goal
 
 
 def prerequisites(resolved: ResolvedGoal) -> dict[str, set[str]]:
-    """By each condition's id, those that ask for the new steps and frames which it names."""
+    """By each condition's id, those that it goes with.
+
+    They ask for the new steps and frames that it names, or remove a step with which it goes.
+    """
+    conditions = (*resolved.goal.conditions, *resolved.goal.guard.optional)
+    removed_by = {one.absent.step: one.id for one in conditions if one.absent.step}
     found = {}
-    for condition in (*resolved.goal.conditions, *resolved.goal.guard.optional):
+    for condition in conditions:
         roles = [role for _, roles in names_in(kind_and_body(condition)[1]) for role in roles]
         asking = {resolved.introduced_by[role] for role in roles if role in resolved.new}
-        found[condition.id] = asking - {condition.id}
+        holders = _holders(resolved.start, condition.absent)
+        removing = {removed_by[step] for step in holders if step in removed_by}
+        found[condition.id] = (asking | removing) - {condition.id}
     return found
+
+
+def _holders(start: Graph, absent: Absent) -> Collection[str]:
+    """The steps that an item is attached to: an arrow's ends, or a boundary event's activity."""
+    if arrow := start.edges.get(absent.arrow):
+        return arrow.ends
+    step = start.nodes.get(absent.step)
+    return [step.attached_to] if step else []
 
 
 def with_dependents(resolved: ResolvedGoal, ids: Collection[str]) -> set[str]:

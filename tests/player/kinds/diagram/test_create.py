@@ -208,3 +208,14 @@ def test_notes_on_how_a_file_was_read_are_in_the_pages_language(page):
     notes = page.locator(".goal details")
     expect(notes).to_contain_text("Excalidraw löst das Ende des Pfeils")
     expect(notes).to_contain_text("zeigt keine Beschriftung")
+
+
+def test_unticking_the_removal_of_a_step_unticks_that_of_its_arrows(page, owner):
+    open_create(page, owner)
+    upload_both(page, drawing(A, B, arrow(A, B)), drawing(A, N))
+    page.get_by_role("checkbox", name='"B" is gone').first.uncheck()
+    wait_for_goal(page)
+    expect(page.get_by_role("checkbox", name='from "A" to "B"')).not_to_be_checked()
+    task = save(page).world
+    for answer in drawing(A, B, arrow(A, B), N), drawing(A, N):
+        assert owner.check_file(task, answer).passed

@@ -195,3 +195,21 @@ def test_a_goal_that_another_tab_has_changed_is_not_saved_unseen(page, owner):
     press(page, "Save the task")
     expect(page.get_by_text("changed in another tab")).to_be_visible()
     assert not (owner.home.folder("tasks") / "unseen").exists()
+
+
+def test_text_that_another_tabs_done_cuts_off_is_quoted_with_no_dead_link(page, owner):
+    open_create(page, owner)
+    press(page, "Blank Excalidraw drawing")
+    wait_for_board(page)
+    draw(page, "r", (300, 300), (450, 370), "One")
+    expect(entries(page).first).to_contain_text("One")
+    with same_draft(page, owner) as tab:
+        wait_for_board(tab)
+        tab.mouse.dblclick(500, 600)
+        find(tab, ".excalidraw-wysiwyg")
+        tab.keyboard.type("Long note")
+        press(page, "Done")
+        wait_for_goal(tab)
+        banner = tab.get_by_role("alert")
+        expect(banner).to_contain_text("in another tab. You typed “Long note”.")
+        expect(banner.get_by_role("link")).to_have_count(0)

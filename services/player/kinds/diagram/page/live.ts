@@ -40,6 +40,12 @@ function keepInView(editor: Editor, container: HTMLElement): () => void {
   return () => observer.disconnect();
 }
 
+/** In a text field the key belongs to the typing. */
+function isUndoKey({ key, ctrlKey, metaKey, shiftKey, altKey, target }: KeyboardEvent): boolean {
+  const isTyping = (target as Element).matches("input, textarea, [contenteditable]");
+  return key.toLowerCase() === "z" && (ctrlKey || metaKey) && !shiftKey && !altKey && !isTyping;
+}
+
 /** Keeps one editor and one `Session` in step, in both directions. */
 export class LiveEditor extends Observable implements Live {
   /** The revision that the slider shows, or null for the latest. */
@@ -48,6 +54,8 @@ export class LiveEditor extends Observable implements Live {
   /** Calls on the editor must not overlap, so each waits here for the one before. */
   private queue = Promise.resolve();
   private isSyncQueued = false;
+  /** Whether the editor's own undo stack has had an edit since it was last emptied. */
+  private editorCanUndo = false;
 
   static async open(sent: SessionStart, container: HTMLElement, options: StageOptions) {
     const start = sent as DiagramStart;
@@ -76,6 +84,7 @@ export class LiveEditor extends Observable implements Live {
     );
     signal.addEventListener("abort", keepInView(editor, container));
     addEventListener("beforeunload", this.beforeLeaving, { signal });
+    container.addEventListener("keydown", this.undoInHistory, { signal, capture: true });
     editor.onGesture(() => this.sync());
     this.sync();
   }
@@ -118,7 +127,7 @@ export class LiveEditor extends Observable implements Live {
     this.editor.configure(options);
   }
 
-  /** Ends any typing, and requeue once the host has all that the person has done. */
+  /** Ends any typing, and returns once the host has all that the person has done. */
   async flush(): Promise<void> {
     await this.enqueue(() => this.submitEdits(true));
     await this.session.sent();
@@ -164,6 +173,15 @@ export class LiveEditor extends Observable implements Live {
     this.enqueue(() => this.submitEdits(true));
   };
 
+  /** Where the editor has no edit to take back, the key does what the panel's Undo does. */
+  private readonly undoInHistory = (event: KeyboardEvent) => {
+    if (!isUndoKey(event) || this.editorCanUndo || this.isReadOnly) return;
+    if (this.editor.isBusy() || this.editor.hasUntaken()) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (!event.repeat) this.session.undo();
+  };
+
   private changed(): void {
     this.sync();
     this.notify();
@@ -191,7 +209,9 @@ export class LiveEditor extends Observable implements Live {
     const patch = await this.editor.take(endTyping);
     if (isEmpty(patch)) return;
     this.shown = patched(base, patch);
-    if (!this.page.changesNothing(patch, base)) this.session.submit(patch, base);
+    if (this.page.changesNothing(patch, base)) return;
+    this.editorCanUndo = true;
+    this.session.submit(patch, base);
   }
 
   /** While an edit is unsent, the editor is ahead of the history, and stays as it is. */
@@ -207,6 +227,11 @@ export class LiveEditor extends Observable implements Live {
     // Someone who has zoomed in on a part keeps that view.
     const showedAll = editor.showsAll();
     if (!(await editor.apply(patch, true))) return;
+    // The editor would undo an earlier edit with no regard for what has been built on it.
+    if (!this.page.changesNothing(patch, this.shown)) {
+      editor.forgetUndo();
+      this.editorCanUndo = false;
+    }
     this.shown = target;
     if (showedAll && !editor.showsAll() && !editor.isBusy()) editor.fit();
   }

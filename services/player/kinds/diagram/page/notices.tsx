@@ -16,6 +16,7 @@ export function Notices({ live: { session } }: { live: LiveEditor }) {
       ) : (
         failure && <FailureBanner failure={failure} dismiss={() => session.dismissFailure()} />
       )}
+      {session.isDeleted && session.needsAttention && <UnappliedBanner session={session} />}
       {session.conflicts.map((conflict) => (
         <ConflictBanner key={conflict.edit.id} session={session} conflict={conflict} />
       ))}
@@ -25,21 +26,30 @@ export function Notices({ live: { session } }: { live: LiveEditor }) {
 
 /** An edit may be refused after the person has left its session. */
 export function UnattendedNotices() {
-  const say = useSay();
   useChanges(sessionChanges);
-  const dismiss = (session: Session) => {
+  return unattended().map((session) => <UnappliedBanner key={session.info.id} session={session} />);
+}
+
+/** It quotes what was typed, since a deleted session has no other copy. */
+function UnappliedBanner({ session }: { session: Session }) {
+  const say = useSay();
+  const { info, isDeleted, unappliedTexts } = session;
+  const dismiss = () => {
     for (const conflict of session.conflicts) session.discard(conflict);
     session.dismissFailure();
   };
-  return unattended().map((session) => (
-    <Banner key={session.info.id} tone="alert">
-      <span>{say("notApplied", session.info.title || say("create"))}</span>
-      <a href={`#session=${session.info.id}`}>{say("seeWhy")}</a>
-      <button type="button" onClick={() => dismiss(session)}>
+  const sentences = [say("notApplied", info.title || say("create"))];
+  if (isDeleted) sentences.push(say(info.purpose === "recording" ? "takeIsOver" : "sessionIsGone"));
+  sentences.push(...unappliedTexts.map((text) => say("youTyped", text)));
+  return (
+    <Banner tone="alert">
+      <span>{sentences.join(" ")}</span>
+      {!isDeleted && <a href={`#session=${info.id}`}>{say("seeWhy")}</a>}
+      <button type="button" onClick={dismiss}>
         {say("dismiss")}
       </button>
     </Banner>
-  ));
+  );
 }
 
 function ConflictBanner({ session, conflict }: { session: Session; conflict: Conflict }) {

@@ -10,7 +10,7 @@ import {
   patched,
   type Rebased,
 } from "../../../../../practonaut/kinds/diagram/apps/page";
-import { Failure, insist, pause, type Update, watch } from "../../../page/api";
+import { call, Failure, insist, pause, type Update, watch } from "../../../page/api";
 import { Observable } from "../../../page/observable";
 import type { SessionInfo } from "../../../page/types";
 import { UnsentEdits } from "../../../page/unsent";
@@ -66,6 +66,8 @@ export class Session extends Observable {
   failure: Failure | null = null;
   /** How many editors show it. One that is closing may overlap with the next. */
   editors = 0;
+  /** The edits that `failure` has kept out. */
+  private refused: Edit[] = [];
   private readonly outbox: Edit[] = [];
   /** Holds the outbox and the conflicts. */
   private readonly stored: UnsentEdits<StoredEdit>;
@@ -104,7 +106,19 @@ export class Session extends Observable {
   }
 
   get needsAttention(): boolean {
-    return this.conflicts.length > 0 || !!this.failure;
+    return (
+      this.conflicts.length > 0 || (!!this.failure && (this.hasUnsent || this.refused.length > 0))
+    );
+  }
+
+  get isDeleted(): boolean {
+    return this.connection === "deleted" || this.failure?.code === "no_session";
+  }
+
+  /** What the person typed in the edits that were not applied. */
+  get unappliedTexts(): string[] {
+    const edits = [...this.conflicts.map(({ edit }) => edit), ...this.refused];
+    return edits.flatMap(({ patch, base }) => this.page.typedIn(patch, base));
   }
 
   release(): void {
@@ -126,6 +140,17 @@ export class Session extends Observable {
     if (this.hasUnsent) throw new Failure("offline");
   }
 
+  /** Has the host take back the person's last change. It refuses if another has built on it. */
+  async undo(): Promise<void> {
+    try {
+      await this.sent();
+      await call("undo", { session: this.info.id });
+    } catch (error) {
+      this.failure = Failure.from(error);
+      this.changed();
+    }
+  }
+
   /** Applies it, unless that would now discard more than the person was told. */
   override(conflict: Conflict): void {
     if (!this.conflicts.includes(conflict)) return;
@@ -141,6 +166,7 @@ export class Session extends Observable {
 
   dismissFailure(): void {
     this.failure = null;
+    this.refused = [];
     this.changed();
   }
 
@@ -185,6 +211,7 @@ export class Session extends Observable {
         await this.send(edit);
       } catch (error) {
         this.failure = Failure.from(error);
+        this.refused.push(edit);
       }
       if (!this.conflicts.some((one) => one.edit === edit)) this.stored.forget(edit.id);
       this.outbox.shift();

@@ -5,6 +5,9 @@ import { type Say, type Word, withWords } from "../../../page/words";
 const en = {
   notApplied: "An edit of yours in “{0}” was not applied.",
   seeWhy: "See why",
+  takeIsOver: "The take had been finished or cancelled in another tab.",
+  sessionIsGone: "The session had been deleted.",
+  youTyped: "You typed “{0}”.",
   collided: "That was changed at the same moment, so your edit was not applied.",
   overrides: "Applying it discards the other changes to: {0}.",
   unfit: "It no longer fits the board. Please make it again.",
@@ -39,6 +42,9 @@ const en = {
 const de: typeof en & Record<string, string> = {
   notApplied: "Eine deiner Änderungen in „{0}“ wurde nicht übernommen.",
   seeWhy: "Grund ansehen",
+  takeIsOver: "Die Aufnahme war in einem anderen Tab beendet oder abgebrochen worden.",
+  sessionIsGone: "Die Sitzung war gelöscht worden.",
+  youTyped: "Du hast „{0}“ geschrieben.",
   collided: "Das wurde im selben Moment geändert, daher wurde deine Änderung nicht übernommen.",
   overrides: "Übernimmst du sie, verfallen die anderen Änderungen an: {0}.",
   unfit: "Sie passt nicht mehr zur Zeichnung. Bitte mach sie noch einmal.",

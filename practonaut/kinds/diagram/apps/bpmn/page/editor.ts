@@ -151,6 +151,10 @@ class ModelEditor implements Editor {
     return true;
   }
 
+  forgetUndo(): void {
+    this.modeler.get<{ clear(emit: boolean): void }>("commandStack").clear(false);
+  }
+
   async take(settle: boolean): Promise<Patch> {
     if (settle && this.typing.isActive()) this.typing.complete();
     if (settle) this.condition.complete();

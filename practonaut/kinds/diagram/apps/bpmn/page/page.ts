@@ -5,4 +5,5 @@ import "./page.css";
 
 export { mountEditor } from "./editor";
 export { changesNothing, rebase } from "./rebase";
+export { typedIn } from "./texts";
 export { createWorkbench } from "./workbench";

@@ -1,6 +1,6 @@
 /** What an edit has really changed in an element, apart from the app's own bookkeeping. */
 import type { Parts, Patch } from "../../page";
-import type { Element } from "./parts";
+import { type Element, elementsOf } from "./parts";
 
 // `boundElements` only repeats what arrows and labels say themselves.
 const BOOKKEEPING = ["version", "versionNonce", "updated", "lastCommittedPoint", "boundElements"];
@@ -30,6 +30,19 @@ export function changesNothing({ put, removed }: Patch, base: Parts): boolean {
     return !fields.length || isOnlyMeasured(element, fields);
   };
   return !removed.length && Object.entries(put).every(isAsBefore);
+}
+
+export function typedIn({ put }: Patch, base: Parts): string[] {
+  return elementsOf(put).flatMap((element) => {
+    const before = base[`e:${element.id}`];
+    const text = textOf(element);
+    return text && (!before || text !== textOf(JSON.parse(before))) ? [text] : [];
+  });
+}
+
+function textOf(element: Element): string | null {
+  if (element.type === "frame") return element.name;
+  return element.type === "text" ? element.originalText : null;
 }
 
 /** Nobody can place a label by hand, or set the size of a text that fits itself. */

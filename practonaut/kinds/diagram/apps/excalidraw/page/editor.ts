@@ -101,6 +101,10 @@ class DrawingEditor implements Editor {
     const viewBackgroundColor = settingsOf(parts).viewBackgroundColor ?? "#ffffff";
     const appState = { viewBackgroundColor, selectedElementIds: {}, ...this.viewOf(elements) };
     this.put(elements, parts, appState);
+    this.forgetUndo();
+  }
+
+  forgetUndo(): void {
     this.api.history.clear();
   }
 

@@ -1,7 +1,7 @@
 import "@excalidraw/excalidraw/index.css";
 import "./page.css";
 
-export { changesNothing } from "./changes";
+export { changesNothing, typedIn } from "./changes";
 export { mountEditor } from "./editor";
 export { rebase } from "./rebase";
 export { createWorkbench } from "./workbench";
