@@ -29,5 +29,6 @@ def before_after_svg(proposal: Proposal) -> str:
     ]
     sides = (proposal.start, going), (proposal.goal, coming)
     return side_by_side(
-        *((board_of(items.values()), {one.id for one in marked}) for items, marked in sides)
+        *((board_of(items.values()), {one.id for one in marked}) for items, marked in sides),
+        word=proposal.say.word,
     ).svg()

@@ -4,7 +4,7 @@ import math
 import re
 import textwrap
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from practonaut.base import limits
@@ -30,21 +30,35 @@ _PLAIN_SHAPES = ("", "rectangle", "ellipse", "diamond", "text", "task")
 _HEX = re.compile(r"#([0-9a-f]{3}|[0-9a-f]{6})")
 
 
-def schematic(board: Board, marked: Collection[str] = (), *, largest: int = _LARGEST) -> Canvas:
+# Gives the word on the picture for a name such as "start_event".
+Wording = Callable[[str], str]
+
+
+def _in_english(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def schematic(
+    board: Board,
+    marked: Collection[str] = (),
+    *,
+    largest: int = _LARGEST,
+    word: Wording = _in_english,
+) -> Canvas:
     """`marked` are the ids of items to draw the eye to."""
-    return _drawn(board, marked, largest).canvas
+    return _drawn(board, marked, largest, word).canvas
 
 
 def full_size_schematic(board: Board) -> tuple[Canvas, Rect]:
     """With its text at the size that the app gives it, and the part of the board that it shows."""
-    pen = _drawn(board, (), math.inf)
+    pen = _drawn(board, (), math.inf, _in_english)
     return pen.canvas, pen.bounds.grown(_MARGIN)
 
 
-def _drawn(board: Board, marked: Collection[str], largest: float) -> "_Pen":
+def _drawn(board: Board, marked: Collection[str], largest: float, word: Wording) -> "_Pen":
     reach = Rect(0, 0, 0, 0).grown(4 * limits.COORDINATE)
     rects = {item.id: rect for item in each(board) if reach.holds(rect := Rect.of(item))}
-    pen = _Pen(Rect.around(rects.values() or [Rect(0, 0, 200, 80)]), largest)
+    pen = _Pen(Rect.around(rects.values() or [Rect(0, 0, 200, 80)]), largest, word)
     for frame in (frame for frame in board.frames if frame.id in rects):
         pen.outline(_corners(rects[frame.id]), _FAINT)
         # Lanes touch each other and their pool, so the name of an inner frame goes inside it.
@@ -58,13 +72,14 @@ def _drawn(board: Board, marked: Collection[str], largest: float) -> "_Pen":
         pen.step(step, rects[step.id], is_container=step.id in containers)
     for around in _groups(steps, rects):
         pen.outline(_corners(around), _GROUP, width=1)
-        pen.note("group", (around.centre[0], around.bottom + _NOTE_OFFSET), _GROUP)
+        pen.note(word("group"), (around.centre[0], around.bottom + _NOTE_OFFSET), _GROUP)
     for arrow in (arrow for arrow in board.arrows if arrow.id in rects and len(arrow.points) > 3):
         pen.arrow(arrow, _MARK if arrow.id in marked else _colour(arrow.stroke) or _INK)
     for id in rects.keys() & set(marked) - {arrow.id for arrow in board.arrows}:
         pen.outline(_corners(rects[id].grown(7)), _MARK, width=3)
     canvas = pen.canvas
-    canvas.marks.append(Text("schematic", canvas.width - 6, canvas.height - 10, 11, _FAINT, "end"))
+    caption = word("schematic")
+    canvas.marks.append(Text(caption, canvas.width - 6, canvas.height - 10, 11, _FAINT, "end"))
     return pen
 
 
@@ -88,10 +103,10 @@ def _groups(steps: list[Step], rects: dict[str, Rect]) -> list[Rect]:
     return [Rect.around(own).grown(_GROUP_GAP) for own in members.values() if len(own) > 1]
 
 
-def side_by_side(*boards: tuple[Board, Collection[str]]) -> Canvas:
+def side_by_side(*boards: tuple[Board, Collection[str]], word: Wording) -> Canvas:
     """Each board with its marked items, from left to right."""
     whole = Canvas(0, 0, title="Before and after, as schematics")
-    for canvas in (schematic(board, marked, largest=1000) for board, marked in boards):
+    for canvas in (schematic(board, marked, largest=1000, word=word) for board, marked in boards):
         left = whole.width
         for mark in canvas.marks:
             if isinstance(mark, Text):
@@ -106,8 +121,9 @@ def side_by_side(*boards: tuple[Board, Collection[str]]) -> Canvas:
 
 
 class _Pen:
-    def __init__(self, bounds: Rect, largest: float) -> None:
+    def __init__(self, bounds: Rect, largest: float, word: Wording) -> None:
         self.bounds = bounds
+        self._word = word
         self._scale = min(1, (largest - 2 * _MARGIN) / max(bounds.width, bounds.height, 1))
         width, height = (
             round(n * self._scale) + 2 * _MARGIN for n in (bounds.width, bounds.height)
@@ -133,7 +149,7 @@ class _Pen:
         if step.shape != "text":
             self.outline(_outline(step.shape, rect), ink, _colour(step.fill))
         if step.shape not in _PLAIN_SHAPES:
-            kind = f"{step.event} {step.shape}".replace("_", " ").strip()
+            kind = " ".join(self._word(name) for name in (step.event, step.shape) if name)
             self.note(kind, (x, rect.top - _NOTE_OFFSET), _FAINT)
         columns = max(14, int(rect.width / (_FONT_SIZE * 0.48)))
         lines = [one for line in step.label.split("\n") for one in textwrap.wrap(line, columns)]

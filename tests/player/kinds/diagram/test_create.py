@@ -1,6 +1,7 @@
 """Making a task in the Player: what is saved is what was shown."""
 
 import shlex
+from urllib.parse import unquote
 
 import pytest
 from playwright.sync_api import expect
@@ -8,7 +9,7 @@ from playwright.sync_api import expect
 from practonaut.kinds.diagram.apps import blank_document
 from practonaut.worlds.instances import instance_of
 from tests.boards import arrow, drawing, edited, step
-from tests.commands import run_json
+from tests.commands import run_json, until
 from tests.pages import violations
 from tests.player.driving import PASSED, press, shape, wait_for_board
 from tests.player.kinds.diagram.creating import (
@@ -219,3 +220,11 @@ def test_unticking_the_removal_of_a_step_unticks_that_of_its_arrows(page, owner)
     task = save(page).world
     for answer in drawing(A, B, arrow(A, B), N), drawing(A, N):
         assert owner.check_file(task, answer).passed
+
+
+def test_the_picture_of_a_take_is_in_the_pages_language(page, owner):
+    open_create(page, owner)
+    upload_both(page)
+    page.get_by_label("Language").select_option("de")
+    picture = page.locator(".take img")
+    until(lambda: ">Schema<" in unquote(picture.get_attribute("src")))

@@ -54,13 +54,25 @@ def test_own_edits_are_undone_but_not_across_an_agents_change(page, join, task, 
 
 
 @in_both_apps
-def test_after_an_agents_change_elsewhere_the_key_does_what_undo_does(page, join, task, label):
+def test_after_the_slider_the_key_does_what_undo_does(page, join, task, label):
     client = join(task)
     rename(page, client, label, "Mine")
+    for key in "Home", "End":
+        page.get_by_role("slider", name="Replay the history").press(key)
+        let_the_editor_catch_up(page)
+    page.mouse.click(800, 650)
+    page.keyboard.press("Control+z")
+    expect(entries(page).first).to_contain_text("Undo")
+    assert label in labels(client)
+
+
+def test_an_edit_is_undone_past_an_agents_change_elsewhere_in_a_drawing(page, join):
+    client = join()
+    rename(page, client, "Archive", "Mine")
     client.act("add_step", {"label": "Spare", "x": 0, "y": -200})
     expect(entries(page).first).to_contain_text("Spare")
     let_the_editor_catch_up(page)
     page.mouse.click(800, 650)
     page.keyboard.press("Control+z")
     expect(entries(page).first).to_contain_text("Undo")
-    assert {label, "Spare"} <= labels(client)
+    assert {"Archive", "Spare"} <= labels(client)
