@@ -25,11 +25,10 @@ export function setCondition(modeler: BaseModeler, flow: Connection, body: strin
   // The app does this itself, but not where the file holds an empty condition.
   if (
     body &&
-    flow.source &&
     !existing?.body?.trim() &&
-    flow.source.businessObject.default === flow.businessObject
+    flow.source?.businessObject.default === flow.businessObject
   ) {
-    modeling.updateProperties(flow.source, { default: undefined });
+    modeling.updateProperties(flow.source as Element, { default: undefined });
   }
   if (body && existing) {
     modeling.updateModdleProperties(flow, existing, { body });
