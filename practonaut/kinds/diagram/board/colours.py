@@ -1,6 +1,7 @@
 """What a colour is called, and how well it shows on another."""
 
 import colorsys
+import math
 import re
 from dataclasses import dataclass
 from functools import lru_cache
@@ -29,6 +30,10 @@ _BLACK_UP_TO = 0.25
 _DARK_UP_TO = 0.35
 _PALE_FROM = 0.75
 _WHITE_FROM = 0.96
+# A tint as light as this, such as ivory, is taken for white.
+_TINTED_WHITE_FROM = 0.93
+# Between two colours that pass for each other, with each channel from 0 to 1.
+_MOST_DISTANCE = 0.3
 # Chroma is the difference between the highest and the lowest channel.
 _LEAST_PALE_CHROMA = 0.05
 _LEAST_CHROMA = 0.12
@@ -58,6 +63,16 @@ class Palette:
             return wanted in self._names_for(found, aspect)
         return self.same(found, wanted, aspect)
 
+    def resembles(self, found: str, sample: str, aspect: str) -> bool:
+        """Whether it is a palette shade of the sample's colour, or of that colour and near it."""
+        name = self.name_of(sample, aspect)
+        if not self.matches(found, name, aspect):
+            return False
+        one, other = (parsed(self._spelt_out(colour, aspect)) for colour in (found, sample))
+        if one is None or other is None or self.name_of(found, aspect) == name:
+            return True
+        return math.dist(laid_over(one, WHITE), laid_over(other, WHITE)) <= _MOST_DISTANCE
+
     def is_given_by(self, found: str, wanted: str, aspect: str) -> bool:
         """Whether it is the very shade that an action gives when it is asked for `wanted`."""
         shades = (getattr(one, aspect) for one in self.traits.palette if one.name == wanted.lower())
@@ -84,6 +99,8 @@ class Palette:
         chroma = brightness - lowest
         if brightness < _BLACK_UP_TO or (brightness < _DARK_UP_TO and chroma < _LEAST_DARK_CHROMA):
             return ["black"] if brightness < _BLACK_UP_TO else ["black", "gray"]
+        if lowest > _TINTED_WHITE_FROM and chroma > _LEAST_PALE_CHROMA:
+            return ["white"]
         is_vivid = chroma > _LEAST_CHROMA and saturation > _LEAST_SATURATION
         if is_vivid or (lowest > _PALE_FROM and chroma > _LEAST_PALE_CHROMA):
             names = self._names_of_hue(360 * hue, brightness)

@@ -31,7 +31,7 @@ def on_canvas(document, colour):
             "#00ff00 #008000 #2ecc71 #10b981 #d4edda #84cc16 #dcfce7",
             "#ffff00 #008080 #f8fff8",
         ),
-        ("blue", "#0000ff #000080 #3b82f6 #add8e6", "#800080 #00ffff #6b7280"),
+        ("blue", "#0000ff #000080 #3b82f6 #add8e6", "#800080 #00ffff #6b7280 #f0f8ff"),
         ("orange", "orange #ff8c00 rgb(249,115,22)", "#8b4513 #ffff00"),
         ("gray", "#808080 #ccc #6b7280", "#111 #fefefe #add8e6"),
     ],
@@ -40,6 +40,12 @@ def test_a_colours_name_accepts_what_a_person_would_call_so(name, shades, others
     matches = Palette(traits_of("excalidraw")).matches
     accepted = [one for one in f"{shades} {others}".split() if matches(one, name, "fill")]
     assert accepted == shades.split()
+
+
+def test_a_legends_colour_needs_a_shade_of_the_palette_or_a_near_match():
+    resembles = Palette(traits_of("excalidraw")).resembles
+    fills = ["#ffec99", "#fff9db", "#f08c00", "#fff0a0", "#fffff0", "#c0c000", "#a5d8ff"]
+    assert [one for one in fills if resembles(one, "#ffec99", "fill")] == fills[:4]
 
 
 @pytest.mark.parametrize(("fill", "alike"), [("black", "#000"), ("white", "#fff"), ("red", "#f00")])

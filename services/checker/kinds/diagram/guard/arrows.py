@@ -1,5 +1,6 @@
 """Guards arrows. One that was drawn again, between the same steps, is the same arrow."""
 
+import operator
 from collections.abc import Callable, Iterable, Iterator
 
 from practonaut.services.checker.kinds.diagram.guard import fields
@@ -195,6 +196,7 @@ def _lost_and_found(
             if aspect not in candidate.rubric.free[before.edge.id]:
                 yield changed(after, aspect)
         yield from _changes(before, after, set(), candidate)
+    _take_unlabelled_answers(pool, candidate)
     spare = sum(extra.kind == "arrow" for extra in candidate.rubric.guard.extras)
     for connection in pool.rest:
         is_odd = (
@@ -207,6 +209,17 @@ def _lost_and_found(
             yield from _fields_of_new(connection, set(), candidate)
         else:
             yield mistake("loose_arrow" if connection.is_loose else "extra_arrow", what=connection)
+
+
+def _take_unlabelled_answers(pool: _Pool, candidate: Candidate) -> None:
+    """Where an arrow that is asked for lacks its label, the goal's own condition says so."""
+    for one in candidate.rubric.arrows.new:
+        rule = one.connected
+        if rule.label and one.id not in candidate.claimed:
+            for connection in candidate.between.get(frozenset((rule.source, rule.target)), ()):
+                is_answer = connection.leads(rule.source, rule.target) and not connection.edge.label
+                if is_answer and pool.take(connection, operator.is_):
+                    break
 
 
 def _joins_steps(connection: Connection, candidate: Candidate) -> bool:

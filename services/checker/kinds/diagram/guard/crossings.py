@@ -3,41 +3,44 @@
 An agent is blamed for a route that it bent, and for what comes of where it put a step.
 """
 
-from collections.abc import Iterator
-from itertools import islice, pairwise
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from practonaut.kinds.diagram.board.graph import Edge, Node
 from practonaut.kinds.diagram.board.polylines import (
+    Point,
     box_around,
     closed,
+    corners,
     distance_to_line,
     encloses,
     length_of,
     middle_of,
 )
 from practonaut.kinds.diagram.board.rects import Rect
-from practonaut.services.checker.kinds.diagram.guard import exemptions
+from practonaut.services.checker.kinds.diagram.guard import arrow_pairs, exemptions
 from practonaut.services.checker.kinds.diagram.guard.drawn_arrows import DrawnArrow
 from practonaut.services.checker.kinds.diagram.guard.guarded_items import GuardedItem
 from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
 from practonaut.services.checker.kinds.diagram.matching.connections import Connection
 from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMistake
 from practonaut.services.checker.kinds.diagram.rendering.intersections import (
-    cross,
+    SAME_LINE,
     length_along,
     length_inside,
     parts_inside,
 )
 
-# These bound the work in a pile.
+# This bounds the work in a pile.
 _MOST_NEIGHBOURS = 256
-_MOST_POINTS = 100
 # An arrow that cuts no deeper into a step only grazes it.
 _GRAZE = 8
-_LONGEST_SHARED = 40
+_LONGEST_ALONG_AN_OUTLINE = 40
 # The apps' own routes stay so close to the box around their two steps.
 _USUAL_DETOUR = 50
 _SHORTEST_SEEN = 10
+# A text so close to an arrow may be meant as its label.
+_BESIDE = 60
 # These are often only parts of a picture, unless they have a label.
 _PLAIN_SHAPES = ("rectangle", "ellipse", "diamond", "image")
 
@@ -53,25 +56,32 @@ def mistakes(
     # Where routes matter, a condition judges what they cross.
     if candidate.rubric.routes_matter:
         return
-    is_bent_by_agent = _takes_a_detour(now) and not (old and now.has_bends_of(old))
-    is_chosen = has_moved_end or is_bent_by_agent
-    near = list(islice(now.rendering.everything.touching(box_around(now.line)), _MOST_NEIGHBOURS))
-    steps = [now.graph.nodes[id] for id in near if id in now.graph.nodes]
-    arrows = [now.graph.edges[id] for id in near if id in now.graph.edges and id != now.edge.id]
-    for step in steps:
+    is_new_detour = _takes_a_detour(now) and not (old and now.has_bends_of(old))
+    is_chosen = has_moved_end or is_new_detour
+    is_bent_anew = _is_bent_anew(now, old, candidate)
+    around = box_around(now.line).grown(SAME_LINE)
+    near = list(islice(now.rendering.everything.touching(around), _MOST_NEIGHBOURS))
+    for step in (now.graph.nodes[id] for id in near if id in now.graph.nodes):
         is_avoidable = is_chosen or exemptions.is_put_by_agent(step.id, candidate)
-        if is_avoidable and _newly_runs_through(step, now, old, candidate):
+        if (is_avoidable and _newly_runs_through(step, now, old, candidate)) or (
+            is_bent_anew and _is_led_to(step, now, old, candidate)
+        ):
             yield guarded.mistake("crossing", "runs_through", "route", other=step)
     if old and now.has_route_of(old):
         return
-    for other in arrows:
-        is_related = not other.ends.isdisjoint(now.edge.ends - {""})
-        is_fork = now.edge.source == other.source or now.edge.target == other.target
-        is_misleading = (is_bent_by_agent and not is_fork) if is_related else is_chosen
-        if is_misleading and _shares(other, now) and not _shared_before(other, old, candidate):
-            yield guarded.mistake("crossing", "runs_along", "route", other=_named(other, candidate))
-        elif old is None and _are_crossed_branches(other, now):
-            yield guarded.mistake("crossing", "crossed", "route", other=_named(other, candidate))
+    edges = (now.graph.edges[id] for id in near if id in now.graph.edges)
+    for edge in (edge for edge in edges if edge.ends != now.edge.ends):
+        other = now._replace(edge=edge)
+        if edge.ends.isdisjoint(now.edge.ends - {""}):
+            is_misleading = is_chosen and arrow_pairs.run_together(now, other)
+        elif is_new_detour and not arrow_pairs.fork_or_join(now, other):
+            is_misleading = arrow_pairs.run_together(now, other) or arrow_pairs.merge(now, other)
+        else:
+            is_misleading = (is_chosen or is_bent_anew) and arrow_pairs.merge(now, other)
+        if is_misleading and not _misled_before(edge, old, candidate):
+            yield guarded.mistake("crossing", "runs_along", "route", other=_named(edge, candidate))
+        elif (old is None or is_bent_anew) and arrow_pairs.change_sides(now, other):
+            yield guarded.mistake("crossing", "crossed", "route", other=_named(edge, candidate))
 
 
 def _has_no_room(arrow: DrawnArrow) -> bool:
@@ -88,24 +98,92 @@ def _takes_a_detour(arrow: DrawnArrow) -> bool:
     return not ends.grown(_USUAL_DETOUR).holds(box_around(arrow.line))
 
 
+def _is_bent_anew(now: DrawnArrow, old: DrawnArrow | None, candidate: Candidate) -> bool:
+    """Whether it has new bends, other than those that the app makes to follow a step."""
+    if len(now.edge.points) == 2 or len(now.edge.ends - {""}) < 2:
+        return False
+    if old is None:
+        return True
+    has_still_ends = all(exemptions.is_unmoved(id, candidate) for id in now.edge.ends)
+    return has_still_ends and not now.has_bends_of(old)
+
+
 def _newly_runs_through(
     step: Node, now: DrawnArrow, old: DrawnArrow | None, candidate: Candidate
 ) -> bool:
-    if not (_is_foreign(step, now) and _depth_in(step.id, now) > _GRAZE):
+    if not (_is_foreign(step, now, candidate) and _depth_in(step.id, now) > _GRAZE):
         return False
     role = candidate.role(step.id)
-    return not (old and role in old.graph.nodes and _depth_in(role, old))
+    if old is None or role not in old.graph.nodes:
+        return True
+    if step.shape == "text":
+        return not _passes_within(_BESIDE, old.graph.nodes[role], old.line)
+    return not _depth_in(role, old)
 
 
-def _is_foreign(step: Node, arrow: DrawnArrow) -> bool:
-    """Whether it reads as a step of its own, and not as what holds or adorns one of the ends."""
-    if step.kind != "step" or step.shape == "text" or step.id in arrow.edge.ends:
+def _is_led_to(step: Node, now: DrawnArrow, old: DrawnArrow | None, candidate: Candidate) -> bool:
+    """Whether its bends take it into, or onto the outline of, a step that was not in its way."""
+    if not _is_foreign(step, now, candidate):
+        return False
+    meets_it = (
+        _depth_in(step.id, now) > _GRAZE
+        or length_along(now.line, closed(now.outline(step.id))) > _LONGEST_ALONG_AN_OUTLINE
+        or any(now.gap(step.id, bend) <= SAME_LINE for bend in now.edge.points[1:-1])
+    )
+    if not meets_it:
+        return False
+    excused: list[Sequence[Point]] = list(_direct_routes(now, candidate))
+    if old and candidate.role(step.id) not in old.edge.ends:
+        excused.append(old.line)
+    return not any(_passes_within(_GRAZE, step, line) for line in excused)
+
+
+def _direct_routes(arrow: DrawnArrow, candidate: Candidate) -> Iterator[list[Point]]:
+    """Those that an app may choose, looking at nothing but the two steps."""
+    source, target = (arrow.graph.nodes[id].rect for id, _ in arrow.bound_ends)
+    start, end = source.centre, target.centre
+    yield [start, end]
+    is_elbowed = arrow.rendering.drawn(arrow.edge.id).is_routed_by_app
+    if is_elbowed or candidate.rubric.traits.layout.right_angled:
+        middle_x = (max(source.left, target.left) + min(source.right, target.right)) / 2
+        middle_y = (max(source.top, target.top) + min(source.bottom, target.bottom)) / 2
+        for x in start[0], middle_x, end[0]:
+            yield [start, (x, start[1]), (x, end[1]), end]
+        yield [start, (start[0], middle_y), (end[0], middle_y), end]
+
+
+def _passes_within(distance: float, step: Node, line: Sequence[Point]) -> bool:
+    return length_inside(corners("", step.rect.grown(distance), step.angle), line) > 0
+
+
+def _is_foreign(step: Node, arrow: DrawnArrow, candidate: Candidate) -> bool:
+    """Whether it reads as a thing of its own, and not as what holds or adorns one of the ends."""
+    if step.kind != "step" or step.id in arrow.edge.ends:
         return False
     if step.shape in _PLAIN_SHAPES and not step.label:
         return False
-    ends = (arrow.graph.nodes[id] for id, _ in arrow.bound_ends)
-    holds_a_tip = any(encloses(arrow.outline(step.id), arrow.line[at]) for at in (0, -1))
-    return not holds_a_tip and not any(step.rect.touches(end.rect) for end in ends)
+    # A new text on an arrow is meant as its label.
+    if step.shape == "text" and candidate.role(step.id) not in candidate.rubric.graph.nodes:
+        return False
+    for id, tip in (arrow.edge.source, arrow.line[0]), (arrow.edge.target, arrow.line[-1]):
+        end = arrow.graph.nodes.get(id)
+        is_at_end = encloses(arrow.outline(step.id), tip) or (end and step.rect.touches(end.rect))
+        if is_at_end and (end is None or _belong_together(step, end, candidate)):
+            return False
+    return True
+
+
+def _belong_together(step: Node, end: Node, candidate: Candidate) -> bool:
+    """Of two steps that meet: whether that is more than where the agent happened to put them."""
+    is_attached = not {step.id, step.attached_to}.isdisjoint({end.id, end.attached_to} - {""})
+    if is_attached or step.rect.holds_centre_of(end.rect) or end.rect.holds_centre_of(step.rect):
+        return True
+    was_step, was_end = (
+        candidate.rubric.graph.nodes.get(candidate.role(one.id)) for one in (step, end)
+    )
+    if was_step and was_end and was_step.rect.touches(was_end.rect, _GRAZE):
+        return True
+    return not any(exemptions.is_put_by_agent(one.id, candidate) for one in (step, end))
 
 
 def _depth_in(step: str, arrow: DrawnArrow) -> float:
@@ -114,32 +192,16 @@ def _depth_in(step: str, arrow: DrawnArrow) -> float:
     return max((distance_to_line(closed(outline), point) for point in middles), default=0)
 
 
-def _shares(other: Edge, arrow: DrawnArrow) -> bool:
-    """Whether the two look like one line for a stretch."""
-    line = arrow.rendering.route(other)[:_MOST_POINTS]
-    return other.ends != arrow.edge.ends and length_along(arrow.line, line) > _LONGEST_SHARED
-
-
-def _shared_before(other: Edge, old: DrawnArrow | None, candidate: Candidate) -> bool:
+def _misled_before(other: Edge, old: DrawnArrow | None, candidate: Candidate) -> bool:
+    if old is None:
+        return False
     olds = candidate.rubric.arrows.at_start.get(_named(other, candidate).ends, ())
-    return old is not None and any(_shares(one.edge, old) for one in olds)
-
-
-def _are_crossed_branches(other: Edge, arrow: DrawnArrow) -> bool:
-    """Two bent branches that change sides seem to have each other's labels."""
-    edge = arrow.edge
-    if edge.source != other.source or not (edge.label and other.label):
-        return False
-    if other.id in arrow.rendering.unchanged or not all(map(_has_slanted_bend, (edge, other))):
-        return False
-    return cross(arrow.line[:_MOST_POINTS], arrow.rendering.route(other)[:_MOST_POINTS])
-
-
-def _has_slanted_bend(edge: Edge) -> bool:
-    """The routes that actions bend run level or upright."""
-    points = edge.points
-    slants = (min(abs(a[0] - b[0]), abs(a[1] - b[1])) for a, b in pairwise(points))
-    return len(points) > 2 and any(slant > _GRAZE for slant in slants)
+    others = (old._replace(edge=one.edge) for one in olds if one.edge.ends != old.edge.ends)
+    return any(
+        arrow_pairs.merge(old, one)
+        or (arrow_pairs.run_together(old, one) and not arrow_pairs.fork_or_join(old, one))
+        for one in others
+    )
 
 
 def _named(edge: Edge, candidate: Candidate) -> Connection:

@@ -129,8 +129,18 @@ def _lies_at_another(one: Node | Edge, rendering: Rendering) -> bool:
     return any(
         _distance(rival, centre) < own - margin
         and not (rival.is_closed and _distance(rival, middle) <= _NEARER)
+        and not _has_nearer_label(rival, drawn, centre)
         for rival in islice(rivals, _MOST_RIVALS)
     )
+
+
+def _has_nearer_label(rival: Drawn, own: Drawn, centre: Point) -> bool:
+    """Whether it is an arrow whose own label is plainly its own, and nearer than that point."""
+    if rival.is_closed or rival.label is None:
+        return False
+    its_centre = rival.label.rect.centre
+    distance = _distance(rival, its_centre)
+    return distance < min(_distance(own, its_centre), _distance(rival, centre) - _NEARER)
 
 
 def _distance(drawn: Drawn, point: Point) -> float:

@@ -81,6 +81,8 @@ def _of_route(
         now.edge.source and exemptions.is_put_by_agent(now.edge.source, candidate)
     ):
         tests.append(("illegible", "overshoots", heads.overshoots))
+    if old is None or not has_moved_end:
+        tests.append(("illegible", "overshoots", _strikes_out_its_source))
     for kind, sentence, has_flaw in tests:
         if has_flaw(now) and not (old and has_flaw(old)):
             yield guarded.mistake(kind, sentence, "route")
@@ -149,6 +151,18 @@ def _is_stub(arrow: DrawnArrow) -> bool:
     if length_of(line) >= _SHORTEST_ARROW or not (edge.source and edge.target):
         return False
     return arrow.gap(edge.source, line[0]) + arrow.gap(edge.target, line[-1]) > 2 * _TOUCHING
+
+
+def _strikes_out_its_source(arrow: DrawnArrow) -> bool:
+    """Whether it starts beyond its source's label, and runs through the middle of it."""
+    source = arrow.edge.source
+    label = arrow.rendering.drawn(source).label if source else None
+    if label is None or label.reach or len(arrow.edge.ends) == 1:
+        return False
+    line = arrow.line
+    if label.rect.has(line[0]) or encloses(arrow.outline(source), line[-1]):
+        return False
+    return distance_to_line(line, label.rect.centre) < label.font_size / 2
 
 
 def _has_tiny_head(arrow: DrawnArrow) -> bool:

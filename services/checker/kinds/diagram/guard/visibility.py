@@ -83,7 +83,7 @@ def _body(view: _View) -> _Strengths:
     line = closed(drawn.line) if drawn.is_closed else drawn.line
     step = length_of(line) / _POINTS_OF_A_LINE
     points = points_along(line, [step * (at + 0.5) for at in range(_POINTS_OF_A_LINE)])
-    by_line = _of_line(view, drawn, points)
+    by_line = _of_line(view, drawn, points, drawn.line_density)
     if min(by_line) >= 1 or drawn.fill == "transparent":
         return by_line
     fill = Mark(view.one.id, points, drawn.layer, drawn.fill, drawn.opacity * drawn.density)
@@ -145,9 +145,9 @@ def _parts(guarded: GuardedItem, candidate: Candidate) -> list[_Part]:
     return [_LABEL] if is_plain and now.label else [_BODY, _LABEL]
 
 
-def _of_line(view: _View, drawn: Drawn, points: list[Point]) -> _Strengths:
+def _of_line(view: _View, drawn: Drawn, points: list[Point], density: float = 1) -> _Strengths:
     ink = None if drawn.is_image or "line" in view.dictated else drawn.ink
-    mark = Mark(view.one.id, points, drawn.layer, ink, drawn.opacity)
+    mark = Mark(view.one.id, points, drawn.layer, ink, drawn.opacity * density)
     return _strengths(mark, view, _LINE_CONTRAST)
 
 

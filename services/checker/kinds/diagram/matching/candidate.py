@@ -25,6 +25,8 @@ from practonaut.v1.goal_pb2 import Condition, Connected
 from practonaut.v1.verdict_pb2 import Mistake
 
 _CAPTION_REACH = 60
+# A text is taken for another branch's caption if it is nearer to that by so much.
+_NEARER = 10
 
 
 class Candidate:
@@ -150,12 +152,26 @@ class Candidate:
             return True
         return rule.caption and not edge.label and self._claim_caption(rule.label, edge)
 
+    def _lies_at_another_branch(self, text: Node, edge: Edge) -> bool:
+        """Only a branch that was drawn or changed, and has no label, may want a caption too."""
+
+        def distance_to(branch: Edge) -> float:
+            return float(route(self.rendering.route(branch)).distance(outline(text)))
+
+        edges = self.graph.edges
+        changed = (edges[id] for id in self.rendering.changed if id in edges)
+        branches = (one for one in changed if one.source == edge.source and not one.label)
+        return any(distance_to(one) < distance_to(edge) - _NEARER for one in branches)
+
     def _claim_caption(self, label: str, edge: Edge) -> bool:
         line = route(self.rendering.route(edge))
         distances = {
             text.id: line.distance(outline(text))
             for text in self.unmatched
-            if text.shape == "text" and text.label == label and text.id not in self.captions
+            if text.shape == "text"
+            and text.label == label
+            and text.id not in self.captions
+            and not self._lies_at_another_branch(text, edge)
         }
         nearest = min(distances, key=distances.__getitem__, default=None)
         if nearest is None or distances[nearest] > _CAPTION_REACH:

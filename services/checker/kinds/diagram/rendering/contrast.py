@@ -13,6 +13,8 @@ from practonaut.services.checker.kinds.diagram.rendering.painter import Drawn, L
 # Where more than so many things lie near a mark, each point is looked up, and only so deep.
 _CROWD = 16
 _OPAQUE = 0.98
+# The share of the font's size that a line leaves blank above and below most of its letters.
+_BLANK_MARGIN = 0.25
 
 
 class Mark(NamedTuple):
@@ -113,4 +115,6 @@ def _fill(drawn: Drawn) -> Rgba:
 
 def _is_written_at(label: Label, point: Point) -> bool:
     [unturned] = turned([point], label.rect.centre, -label.angle)
-    return label.rect.has(unturned) and paint(label.ink, label.opacity).alpha > 0
+    margin = _BLANK_MARGIN * label.font_size
+    letters = label.rect._replace(top=label.rect.top + margin, bottom=label.rect.bottom - margin)
+    return letters.has(unturned) and paint(label.ink, label.opacity).alpha > 0

@@ -4,12 +4,14 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, product
 
-from practonaut.kinds.diagram.board.polylines import Point, box_around, closed
+from practonaut.kinds.diagram.board.polylines import Point, angle_between, box_around, closed
 
 Segment = tuple[Point, Point]
 
 # Lines that are closer than this look like one.
-_SAME_LINE = 4
+SAME_LINE = 4
+# In radians.
+_NEARLY_OPPOSITE = math.pi - 0.1
 
 
 def parts_inside(outline: Sequence[Point], line: Sequence[Point]) -> Iterator[Segment]:
@@ -35,12 +37,34 @@ def length_along(line: Sequence[Point], other: Sequence[Point]) -> float:
     return sum(length_inside(_strip_around(one), line) for one in pairwise(other))
 
 
+def length_against(line: Sequence[Point], other: Sequence[Point]) -> float:
+    """For how long the two look like one line, and run in opposite directions."""
+    return sum(
+        length_along(one, another)
+        for one, another in product(pairwise(line), pairwise(other))
+        if angle_between(_heading(one), _heading(another)) > _NEARLY_OPPOSITE
+    )
+
+
+def length_along_after_parting(line: Sequence[Point], other: Sequence[Point]) -> float:
+    """For how long the two look like one line again, after the first has left the other."""
+    for at, segment in enumerate(pairwise(line)):
+        if length_along(segment, other) < math.dist(*segment) - SAME_LINE:
+            return length_along(line[at + 1 :], other)
+    return 0
+
+
 def cross(line: Sequence[Point], other: Sequence[Point]) -> bool:
     """Whether one passes to the other side of the other. Touching is not enough."""
     return any(
         _straddles(one, another) and _straddles(another, one)
         for one, another in product(pairwise(line), pairwise(other))
     )
+
+
+def _heading(segment: Segment) -> float:
+    (x0, y0), (x1, y1) = segment
+    return math.atan2(y1 - y0, x1 - x0)
 
 
 def _offset(point: Point, segment: Segment) -> float:
@@ -69,6 +93,6 @@ def _part_on_the_right(segment: Segment, side: Segment) -> Segment | None:
 
 def _strip_around(segment: Segment) -> list[Point]:
     (x0, y0), (x1, y1) = segment
-    scale = _SAME_LINE / (math.dist(*segment) or math.inf)
+    scale = SAME_LINE / (math.dist(*segment) or math.inf)
     dx, dy = (y0 - y1) * scale, (x1 - x0) * scale
     return [(x0 - dx, y0 - dy), (x1 - dx, y1 - dy), (x1 + dx, y1 + dy), (x0 + dx, y0 + dy)]

@@ -94,6 +94,8 @@ class Drawn:
     opacity: float = 1
     # The share of its area that the fill paints: less than 1 for hatching.
     density: float = 1
+    # How strong an arrow's line looks beside a solid one: less than 1 for dots and dashes.
+    line_density: float = 1
     # It shows an image, whose colours are not known, in place of a fill.
     is_image: bool = False
     label: Label | None = None

@@ -110,7 +110,7 @@ def follows_legend(rule: pb.FollowsLegend, candidate: Candidate) -> Iterator[Raw
             key for key in keys if step.frame != legend and step.label.startswith(key.label)
         ):
             found, wanted = (palette.name_of(one.fill, "fill") for one in (step, key))
-            if not palette.matches(step.fill, wanted, "fill"):
+            if not palette.resembles(step.fill, key.fill, "fill"):
                 yield mistake(
                     "wrong_style",
                     what=step,

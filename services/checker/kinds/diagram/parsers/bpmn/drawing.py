@@ -44,6 +44,9 @@ def draw(item: Item, looks: Looks) -> Drawn:
         size = _OUTSIDE_FONT if has_outside_label(item) else _INSIDE_FONT
         rect = _without_blank_lines(_label_rect(item, looks, text, size), text, size)
         reach = _LABEL_REACH + max(rect.width, rect.height) / 2 if has_outside_label(item) else 0
+        if isinstance(item, Arrow):
+            # Letters are centred in their box, which may have the default width and lie beside it.
+            reach = max(reach, _LABEL_WIDTH / 2 + _FLOW_LABEL_INDENT)
         is_at_default = math.dist(rect.centre, label_anchor(item)) <= _LABEL_HEIGHT / 2
         label_ink = str(looks.get("label_ink", ink))
         label = Label(

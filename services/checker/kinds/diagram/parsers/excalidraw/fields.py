@@ -66,9 +66,10 @@ _SAME_HEAD = {
     "cardinality_many": "crowfoot_many",
     "cardinality_one_or_many": "crowfoot_one_or_many",
 }
+# A crow's foot is left out: it looks like a head that points the other way.
 _HEADS = {
     *("arrow", "bar", "triangle", "triangle_outline", "diamond", "diamond_outline"),
-    *("circle_outline", *_SAME_HEAD.values()),
+    *("circle", "circle_outline"),
 }
 # The default ink was pure black before 2023.
 _DEFAULT_INKS = (INK, "#000000")

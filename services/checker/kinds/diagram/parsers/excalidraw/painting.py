@@ -42,6 +42,7 @@ EMBEDS = ("embeddable", "iframe")
 _FRAME_INK = "#bbbbbb"
 _DENSITY = {"solid": 1, "cross-hatch": 0.25, "zigzag": 0.25}
 _HACHURE_DENSITY = 0.125
+_LINE_DENSITY = {"dashed": 0.75, "dotted": 0.5}
 # A line whose ends are so close is a loop, and is filled.
 _LOOP_GAP = 8
 # A label is painted straight after its container.
@@ -57,6 +58,7 @@ class Painting(NamedTuple):
     item: Item | None = None
     opacity: float = 1
     density: float = 1
+    line_density: float = 1
     is_curved: bool = False
     is_elbowed: bool = False
     # Of an arrow or scenery.
@@ -84,6 +86,7 @@ def painting_of(
         item,
         opacity=_alpha(element, frame),
         density=_DENSITY.get(str(element.get("fillStyle") or "solid"), _HACHURE_DENSITY),
+        line_density=_LINE_DENSITY.get(str(element.get("strokeStyle")), 1),
         is_curved=kind in ("arrow", "line") and is_rounded(element) and not element.get("elbowed"),
         is_elbowed=bool(element.get("elbowed")),
         angle=angle_of(element),
@@ -158,6 +161,7 @@ def _arrow(arrow: Arrow, painting: Painting, layer: float) -> Drawn:
         layer,
         ink=arrow.stroke or INK,
         opacity=painting.opacity,
+        line_density=painting.line_density,
         label=label,
         clip=painting.clip if arrow == painting.item else None,
         hole=hole,

@@ -1,0 +1,82 @@
+"""The ways in which two arrows are drawn so that one is taken for the other."""
+
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+
+from practonaut.kinds.diagram.board.graph import Edge
+from practonaut.kinds.diagram.board.polylines import Point
+from practonaut.services.checker.kinds.diagram.guard.drawn_arrows import DrawnArrow
+from practonaut.services.checker.kinds.diagram.rendering.intersections import (
+    cross,
+    length_against,
+    length_along,
+    length_along_after_parting,
+    length_inside,
+)
+
+# This bounds the work on a long route.
+_MOST_POINTS = 100
+_LONGEST_SHARED = 40
+_LONGEST_OPPOSED = 20
+_LEAST_SLANT = 8
+# How far the eye carries a line on past a bend.
+_FOLLOWED_ON = 100
+
+
+def fork_or_join(one: DrawnArrow, other: DrawnArrow) -> bool:
+    return one.edge.source == other.edge.source or one.edge.target == other.edge.target
+
+
+def run_together(one: DrawnArrow, other: DrawnArrow) -> bool:
+    """Whether the two look like one line for a stretch."""
+    return length_along(one.line, _line(other)) > _LONGEST_SHARED
+
+
+def merge(one: DrawnArrow, other: DrawnArrow) -> bool:
+    """Whether two arrows at the same step share a stretch that is no common start or end."""
+    line = _line(one)
+    other_line = _line(other)
+    are_directed = one.edge.heads == other.edge.heads == "end"
+    if are_directed and length_against(line, other_line) > _LONGEST_OPPOSED:
+        return True
+    # Where they run the same way, only their labels can be mixed up.
+    if one.edge.label == other.edge.label or not fork_or_join(one, other):
+        return False
+    from_shared_step = line if one.edge.source == other.edge.source else line[::-1]
+    return length_along_after_parting(from_shared_step, other_line) > _LONGEST_SHARED
+
+
+def change_sides(one: DrawnArrow, other: DrawnArrow) -> bool:
+    """Whether they are two bent branches that seem to have each other's labels."""
+    if one.edge.source != other.edge.source or not (one.edge.label and other.edge.label):
+        return False
+    if other.edge.id in one.rendering.unchanged:
+        return False
+    if _heads_for(other.edge.target, one) and _heads_for(one.edge.target, other):
+        return True
+    are_slanted = _has_slanted_bend(one.edge) and _has_slanted_bend(other.edge)
+    return are_slanted and cross(_line(one), _line(other))
+
+
+def _heads_for(step: str, arrow: DrawnArrow) -> bool:
+    """Whether it runs straight at that step, and turns away only just before it."""
+    if not step:
+        return False
+    for start, bend in pairwise(arrow.edge.points[:-1][:_MOST_POINTS]):
+        scale = _FOLLOWED_ON / (math.dist(start, bend) or math.inf)
+        ahead = bend[0] + (bend[0] - start[0]) * scale, bend[1] + (bend[1] - start[1]) * scale
+        if length_inside(arrow.outline(step), (bend, ahead)):
+            return True
+    return False
+
+
+def _has_slanted_bend(edge: Edge) -> bool:
+    """The routes that actions bend run level or upright."""
+    points = edge.points
+    slants = (min(abs(a[0] - b[0]), abs(a[1] - b[1])) for a, b in pairwise(points))
+    return len(points) > 2 and any(slant > _LEAST_SLANT for slant in slants)
+
+
+def _line(arrow: DrawnArrow) -> Sequence[Point]:
+    return arrow.line[:_MOST_POINTS]

@@ -1,0 +1,149 @@
+"""An arrow fails where it reads as another one, and passes where it only comes close."""
+
+import pytest
+
+from practonaut.kinds.diagram.board.items import altered
+from tests.boards import arrow, drawing, step
+from tests.kinds.diagram.checker.test_drawn import said, with_fields
+from tests.kinds.diagram.checker.test_judging import CONNECT, A, B, classes, judged
+from tests.kinds.diagram.checker.test_misleading import (
+    AB,
+    ADD,
+    ANY_PLACE,
+    NEW,
+    C,
+    assert_told,
+    branches,
+    on_bpmn,
+)
+
+LOW = step("Low", 300, 200)
+BRANCHES = [
+    {"connected": {"from": "A", "to": "B", "label": "yes", "caption": True}},
+    {"connected": {"from": "A", "to": "Low", "label": "no", "caption": True}},
+]
+
+
+def with_corners(*items):
+    document = drawing(*items)
+    for item in items:
+        if hasattr(item, "points"):
+            document = with_fields(document, item.id, roundness=None)
+    return document
+
+
+def text(label, x, y):
+    return altered(step(label, x, y), shape="text", width=40, height=25)
+
+
+@pytest.mark.parametrize(
+    ("way_out", "words"),
+    [([380, 195, 380, 35, 595, 35], "lies along"), ([465, 235, 680, 235, 680, 75], None)],
+)
+def test_the_arrows_into_and_out_of_a_step_may_not_share_a_stem(way_out, words):
+    goal = [{"connected": {"from": "A", "to": "Low"}}, {"connected": {"from": "Low", "to": "C"}}]
+    way_in = arrow(A, LOW, points=[165, 35, 380, 35, 380, 195])
+    answer = with_corners(A, LOW, C, way_in, arrow(LOW, C, points=way_out))
+    assert_told(judged(answer, *goal, start=[A, LOW, C]), words)
+
+
+@pytest.mark.parametrize(
+    ("yes", "no", "words"),
+    [
+        ([165, 35, 295, 35], [165, 35, 240, 35, 240, 235, 295, 235], None),
+        ([165, 35, 295, 35], [80, 75, 80, 235, 295, 235], None),
+        (
+            [80, 75, 80, 235, 240, 235, 240, 35, 295, 35],
+            [165, 35, 240, 35, 240, 235, 295, 235],
+            "lies along",
+        ),
+        (
+            [80, 75, 80, 220, 270, 220, 270, 50, 295, 50],
+            [165, 20, 220, 20, 220, 250, 295, 250],
+            "seem swapped",
+        ),
+    ],
+)
+def test_branches_may_share_their_start_but_not_change_sides(yes, no, words):
+    exits = arrow(A, B, label="yes", points=yes), arrow(A, LOW, label="no", points=no)
+    assert_told(judged(with_corners(A, B, LOW, *exits), *BRANCHES, start=[A, B, LOW]), words)
+
+
+@pytest.mark.parametrize(
+    ("points", "words"),
+    [
+        ([165, 35, 380, 35, 380, 195], 'runs through "B"'),
+        ([165, 35, 300, 35, 300, 70, 380, 70, 380, 195], 'runs through "B"'),
+        ([165, 35, 240, 35, 240, 235, 295, 235], None),
+    ],
+)
+def test_an_arrow_may_not_be_bent_to_a_step_that_is_not_in_its_way(points, words):
+    answer = with_corners(A, B, LOW, arrow(A, LOW, points=points))
+    goal = {"connected": {"from": "A", "to": "Low"}}
+    assert_told(judged(answer, goal, start=[A, B, LOW]), words)
+
+
+@pytest.mark.parametrize("in_the_way", [B, text("Title", 420, 22)])
+def test_an_arrow_may_not_be_dragged_through_what_touches_its_step(in_the_way):
+    below = altered(C, y=400)
+    beside = altered(C, x=460)
+    answer = [A, in_the_way, beside, arrow(A, beside), NEW]
+    start = [A, in_the_way, below, arrow(A, below)]
+    assert_told(judged(answer, ADD, start=start, free=ANY_PLACE), "runs through")
+
+
+def test_an_arrow_may_not_strike_out_the_label_of_its_source():
+    answer = [A, B, altered(AB, points=[5, 35, 295, 35])]
+    assert_told(judged(answer, CONNECT, start=[A, B]), "its own step")
+
+
+@pytest.mark.parametrize(
+    ("fields", "words"),
+    [
+        ({"endArrowhead": "triangle"}, None),
+        ({"endArrowhead": "crowfoot_many"}, "arrowheads"),
+        ({"strokeStyle": "dotted", "strokeWidth": 1, "opacity": 50}, None),
+        ({"strokeStyle": "dotted", "strokeWidth": 1, "opacity": 20}, "cannot be seen"),
+    ],
+)
+def test_a_new_arrow_shows_plainly_which_way_it_leads(fields, words):
+    answer = with_fields(drawing(A, B, AB), AB.id, **fields)
+    assert_told(judged(answer, CONNECT, start=[A, B]), words)
+
+
+@pytest.mark.parametrize(("upper", "lower", "passes"), [("yes", "no", True), ("no", "yes", False)])
+def test_a_caption_belongs_to_the_branch_that_it_is_nearer_to(upper, lower, passes):
+    answer = [A, B, LOW, AB, arrow(A, LOW), text(upper, 185, 42), text(lower, 215, 90)]
+    verdict = judged(answer, *BRANCHES, start=[A, B, LOW])
+    assert verdict.passed == passes, said(verdict)
+
+
+def test_an_arrow_that_lacks_only_its_label_is_told_once():
+    verdict = judged([A, B, AB], BRANCHES[0], start=[A, B])
+    assert (verdict.passed, classes(verdict)) == (False, ["wrong_label"])
+
+
+def label_at(flow, x, y, width):
+    edge = f'bpmnElement="flow_complete_{flow}_request">'
+    bounds = f'<dc:Bounds x="{x}" y="{y}" width="{width}" height="20"/>'
+    return edge, f"{edge}<bpmndi:BPMNLabel>{bounds}</bpmndi:BPMNLabel>"
+
+
+@pytest.mark.parametrize(
+    ("yes", "no", "words"),
+    [
+        ((440, 82, 18), (395, 140, 90), None),
+        ((440, 82, 18), (398, 140, 14), None),
+        ((398, 140, 18), (425, 104, 14), "drawn away"),
+    ],
+)
+def test_a_flows_label_may_lie_beside_it_in_a_box_of_the_default_width(yes, no, words):
+    labels = label_at("grant", *yes), label_at("reject", *no)
+    assert_told(on_bpmn("label-branches", *branches(), *labels), words)
+
+
+@pytest.mark.parametrize(("top", "words"), [(158, None), (151, "cannot be read")])
+def test_two_labels_may_be_close_if_their_letters_do_not_meet(top, words):
+    gateway = 'y="51"', 'y="150"'
+    label = label_at("reject", 398, top, 14)
+    assert_told(on_bpmn("label-branches", *branches(), gateway, label), words)
