@@ -2,8 +2,8 @@
 
 import json
 import math
-import resource
 import struct
+import subprocess
 import zlib
 from base64 import b64encode
 from contextlib import suppress
@@ -16,7 +16,7 @@ from practonaut.base.errors import BadInput
 from practonaut.kinds.diagram.apps import app_named, items_of, usable_document
 from practonaut.services.checker.kinds.diagram.parsers import read_file
 from tests.boards import arrow, client_on, drawing, edited, frame, seen, step, text, world
-from tests.commands import run
+from tests.commands import PRACTONAUT
 from tests.kinds.diagram.apps.conformance import Conformance
 
 A, B = step("A", label="Größe 完"), step("B", 400)
@@ -221,11 +221,12 @@ def test_input_far_past_the_limit_is_refused_within_a_memory_cap(tmp_path):
     with (tmp_path / "huge").open("wb") as huge:
         huge.truncate(10 * 2**30)
 
-    def cap():
-        resource.setrlimit(resource.RLIMIT_DATA, (500 * 2**20,) * 2)
-
+    # The shell sets the cap, since Python code after a fork trips over gRPC's threads.
+    capped = "sh", "-c", f'ulimit -d {500 * 2**10} && exec "$@"', "sh", PRACTONAUT
     for file in tmp_path / "bomb.svg", tmp_path / "huge", "/dev/zero":
-        assert "50 MiB" in run("check", "excalidraw/connect", file, code=2, preexec_fn=cap).stderr
+        command = *capped, "check", "excalidraw/connect", file
+        done = subprocess.run(command, capture_output=True, text=True)
+        assert (done.returncode, "50 MiB" in done.stderr) == (2, True), done.stderr
 
 
 def test_a_bent_arrow_that_aims_off_centre_follows_its_step_anywhere(owner):

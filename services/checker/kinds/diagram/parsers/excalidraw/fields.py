@@ -146,7 +146,7 @@ FIELDS = {
     "picture": Field(allows=_anything),
     "scale": Field(allows=_among((-1, 1), (1, -1), (-1, -1))),
     "angle": Field(("looks", "place"), _anything, keeps=_is_turned_alike),
-    "arrowheads": Field(("looks", "heads"), _HEADS.issuperset, per_end=True),
+    "arrowheads": Field(("looks", "heads"), _HEADS.issuperset, per_end=True, sentence="odd_head"),
     "colours": Field(("looks", "stroke", "fill"), _anything),
     "points": Field(("looks", "size"), _anything, keeps=_runs_alike),
     ".crop": Field(allows=_anything),
