@@ -1,6 +1,7 @@
 """A board fails if it holds the right graph, but the app draws what reads as another."""
 
 import json
+import re
 
 import pytest
 
@@ -216,3 +217,49 @@ def test_a_transparent_stroke_hides_the_label_that_a_step_already_has(owner, mod
     client.act("add_step", {"label": "New"})
     client.act("set_style", {"id": "New", "stroke": "transparent"})
     assert_told(client.check(), "cannot be read")
+
+
+def rework_loop(*points):
+    """The task's own start, with its last flow led back along these points."""
+    task = instance_of("bpmn/add-rework-loop").world
+    document = task.document.decode().replace('targetRef="text_dropped"', 'targetRef="write_text"')
+    for gone in (
+        r'<bpmn:endEvent id="text_dropped".*?</bpmn:endEvent>',
+        r'<bpmndi:BPMNShape id="text_dropped_di".*?</bpmndi:BPMNShape>',
+    ):
+        document = re.sub(gone, "", document, flags=re.DOTALL)
+    route = "".join(f'<di:waypoint x="{x}" y="{y}"/>' for x, y in points)
+    old_route = r'(?<=bpmnElement="flow_good_enough_text_dropped">).*?(?=</bpmndi:BPMNEdge>)'
+    return verdict_on_file(task, re.sub(old_route, route, document, flags=re.DOTALL).encode())
+
+
+@pytest.mark.parametrize(
+    ("points", "words"),
+    [
+        ([(560, 125), (560, 170), (240, 170), (240, 140)], None),
+        ([(535, 100), (290, 100)], 'runs through "Review text"'),
+        ([(535, 100), (470, 100), (470, 170), (240, 170), (240, 140)], "lies along"),
+    ],
+)
+def test_a_flow_that_leads_back_shows_as_a_loop(points, words):
+    assert_told(rework_loop(*points), words)
+
+
+@pytest.mark.parametrize(
+    ("points", "words"),
+    [
+        ([80, 75, 80, 180, 250, 180, 250, 35, 295, 35], "lies along"),
+        ([165, 35, 295, 35], None),
+    ],
+)
+def test_two_branches_share_a_stretch_only_in_one_direction(points, words):
+    low = step("C", 300, 200)
+    start = [A, B, low, arrow(A, low, points=[165, 35, 250, 35, 250, 235, 295, 235])]
+    assert_told(judged([*start, altered(AB, points=points)], CONNECT, start=start), words)
+
+
+@pytest.mark.parametrize(("y", "words"), [(-60, None), (-88, 'runs through "C"')])
+def test_an_arrow_may_not_turn_at_the_outline_of_another_step(y, words):
+    start = [A, B, step("C", 150, -156)]
+    bent = altered(AB, points=[120, -5, 230, y, 340, -5])
+    assert_told(judged([*start, bent], CONNECT, start=start), words)

@@ -1,6 +1,7 @@
 """No arrow comes to run through a step or along another arrow, and so to suggest another graph.
 
-An agent is blamed for a route that it bent, and for what comes of where it put a step.
+An agent is blamed for a route that it bent, and for what comes of where it put a step. In an app
+with right-angled routes it is also blamed for a new route, if there is a free way round.
 """
 
 from collections.abc import Iterator, Sequence
@@ -21,6 +22,7 @@ from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.services.checker.kinds.diagram.guard import arrow_pairs, exemptions
 from practonaut.services.checker.kinds.diagram.guard.drawn_arrows import DrawnArrow
 from practonaut.services.checker.kinds.diagram.guard.guarded_items import GuardedItem
+from practonaut.services.checker.kinds.diagram.guard.ways_round import has_free_way_round
 from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
 from practonaut.services.checker.kinds.diagram.matching.connections import Connection
 from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMistake
@@ -57,7 +59,7 @@ def mistakes(
     if candidate.rubric.routes_matter:
         return
     is_new_detour = _takes_a_detour(now) and not (old and now.has_bends_of(old))
-    is_chosen = has_moved_end or is_new_detour
+    is_chosen = has_moved_end or is_new_detour or _could_go_round(now, old, candidate)
     is_bent_anew = _is_bent_anew(now, old, candidate)
     around = box_around(now.line).grown(SAME_LINE)
     near = list(islice(now.rendering.everything.touching(around), _MOST_NEIGHBOURS))
@@ -106,6 +108,17 @@ def _is_bent_anew(now: DrawnArrow, old: DrawnArrow | None, candidate: Candidate)
         return True
     has_still_ends = all(exemptions.is_unmoved(id, candidate) for id in now.edge.ends)
     return has_still_ends and not now.has_bends_of(old)
+
+
+def _could_go_round(now: DrawnArrow, old: DrawnArrow | None, candidate: Candidate) -> bool:
+    """Not an arrow that the app only drags along with a step: no action bends that one."""
+    if not candidate.rubric.traits.layout.right_angled:
+        return False
+    if old and old.edge.ends == _named(now.edge, candidate).ends:
+        is_dragged = not all(exemptions.is_unmoved(id, candidate) for id, _ in now.bound_ends)
+        if is_dragged or now.has_route_of(old):
+            return False
+    return has_free_way_round(now)
 
 
 def _newly_runs_through(
