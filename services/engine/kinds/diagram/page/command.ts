@@ -1,5 +1,5 @@
 /** What the engine sends to a diagram's page, and what it gets back. */
-import type { Action, Box, Patch } from "../../../../../practonaut/kinds/diagram/apps/page";
+import type { Action, Box, Patch } from "#diagram/page";
 import type { Answer } from "../../../page/commands";
 
 export interface Command {

@@ -1,5 +1,5 @@
 /** Runs commands in the visible editor of one pixel session. */
-import type { AppPage } from "../../../../../practonaut/kinds/diagram/apps/page";
+import type { AppPage } from "#diagram/page";
 import { keepClipboardPrivate } from "../../../page/clipboard";
 import { behaveAsOnLinux } from "../../../page/platform";
 import { seedRandomness } from "../../../page/seeding";

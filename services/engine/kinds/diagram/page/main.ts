@@ -1,5 +1,5 @@
 /** Opens a diagram app in this page, hidden or as a visible editor, and serves the engine. */
-import type { AppPage } from "../../../../../practonaut/kinds/diagram/apps/page";
+import type { AppPage } from "#diagram/page";
 import { serveCommands } from "../../../page/commands";
 import { pauseFramesWhenIdle } from "../../../page/idle";
 import type { Command } from "./command";

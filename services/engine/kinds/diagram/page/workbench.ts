@@ -1,5 +1,5 @@
 /** Runs commands in the hidden app, which holds the documents of many sessions. */
-import type { Sheet, Workbench } from "../../../../../practonaut/kinds/diagram/apps/page";
+import type { Sheet, Workbench } from "#diagram/page";
 import type { Runner } from "./command";
 
 // The host sends a forgotten document again, so this only bounds the memory.

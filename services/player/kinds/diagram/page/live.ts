@@ -1,12 +1,5 @@
 /** The real editor on a session: it submits each finished gesture, and shows each new entry. */
-import {
-  type AppPage,
-  between,
-  type Editor,
-  isEmpty,
-  type Parts,
-  patched,
-} from "../../../../../practonaut/kinds/diagram/apps/page";
+import { type AppPage, between, type Editor, isEmpty, type Parts, patched } from "#diagram/page";
 import { Failure } from "../../../page/api";
 import { Observable } from "../../../page/observable";
 import type { SessionInfo, SessionStart } from "../../../page/types";

@@ -1,6 +1,6 @@
 /** Outlines on the editor, around the items that matter just now. */
 import { useEffect, useReducer } from "react";
-import type { Box } from "../../../../../practonaut/kinds/diagram/apps/page";
+import type { Box } from "#diagram/page";
 import type { Verdict } from "../../../page/types";
 import type { LiveEditor } from "./live";
 import type { Item } from "./types";

@@ -9,7 +9,7 @@ import {
   type Patch,
   patched,
   type Rebased,
-} from "../../../../../practonaut/kinds/diagram/apps/page";
+} from "#diagram/page";
 import { call, Failure, insist, pause, type Update, watch } from "../../../page/api";
 import { Observable } from "../../../page/observable";
 import type { SessionInfo } from "../../../page/types";

@@ -1,11 +1,5 @@
 /** A session's document and board at each revision. */
-import {
-  between,
-  type Parts,
-  type Patch,
-  patched,
-  type Sheet,
-} from "../../../../../practonaut/kinds/diagram/apps/page";
+import { between, type Parts, type Patch, patched, type Sheet } from "#diagram/page";
 import type { Board, DiagramEntry, Item, ItemKind } from "./types";
 
 /** An entry, with what is needed to describe it and to show the board before it. */

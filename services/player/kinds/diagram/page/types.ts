@@ -1,5 +1,5 @@
 /** What the server sends about a diagram. Ids are the document's own. */
-import type { Action, Box, Parts, Patch } from "../../../../../practonaut/kinds/diagram/apps/page";
+import type { Action, Box, Parts, Patch } from "#diagram/page";
 import type { Entry, SessionStart } from "../../../page/types";
 
 export type ItemKind = "steps" | "arrows" | "frames" | "scenery";

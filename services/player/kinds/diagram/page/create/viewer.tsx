@@ -1,6 +1,6 @@
 /** A finished take in the real editor, to look at. */
 import { useEffect, useRef, useState } from "react";
-import type { Editor, EditorOptions } from "../../../../../../practonaut/kinds/diagram/apps/page";
+import type { Editor, EditorOptions } from "#diagram/page";
 import { insist } from "../../../../page/api";
 import { useShell } from "../../../../page/shell";
 import { loadApp } from "../live";
