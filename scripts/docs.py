@@ -43,8 +43,9 @@ The step in the example has no `x` and `y`, so it is put in a free place for now
 `reconnect_end` draws an arrow to it, it moves to where it and its arrows are clearest, within its
 frame. The reply shows that move. Once you move or group the step yourself, it stays.
 
-A new arrow is routed round the steps in its way. In a task that judges the arrows' routes, steps
-do not move by themselves, and arrows are not routed."""
+A new or reconnected arrow is routed round the steps in its way, and in BPMN clear of other flows.
+In a task that judges the arrows' routes, steps do not move by themselves, and arrows are not
+routed."""
 JSON_BLOCK = re.compile(r"(?<=^```json\n).*?(?=\n```$)", re.MULTILINE | re.DOTALL)
 JSON_COLUMNS = 110
 

@@ -117,8 +117,11 @@ class Proposal:
     def name(self, role: str) -> str:
         """How a goal names it."""
         node = self._nodes.get(role)
-        if node and self._named[node.kind, node.label] == 1 and _PLAIN_LABEL.fullmatch(node.label):
-            return node.label
+        label = node.label if node else ""
+        # The guard names steps and frames alike, so a label must be unique among both.
+        namesakes = self._named["step", label] + self._named["frame", label]
+        if namesakes == 1 and _PLAIN_LABEL.fullmatch(label):
+            return label
         return f"@new{self._numbers[role]}" if role.startswith("@") else f"#{role}"
 
     def note(self, key: str, node: Node) -> None:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from random import Random
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from lxml import etree
 
@@ -240,6 +240,8 @@ def test_a_second_take_keeps_what_both_meet(owner):
     st.sampled_from(["excalidraw/group", "excalidraw/rename-frame", "bpmn/label-branches"]),
     st.integers(0, 10**6),
 )
+# A new step and a new frame get the same label.
+@example(task="excalidraw/group", seed=6752)
 def test_random_edits_become_a_valid_task_that_accepts_them(owner, task, seed):
     world = instance_of(task).world
     chance = Random(seed)
