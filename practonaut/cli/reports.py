@@ -62,6 +62,7 @@ def report(
 ) -> None:
     """Check a bench's report, and show or export it. Exits with 1 if the check fails."""
     from practonaut.report.folder import BenchFolder
+    from practonaut.report.headline import headline_of
     from practonaut.report.regression_gate import below_floor
 
     if only and not html:
@@ -73,7 +74,8 @@ def report(
     failures = [] if min_pass is None else list(below_floor(loaded, min_pass))
     if as_json:
         summary = loaded.summary.model_dump(mode="json")
-        say_json(found.as_json() | {"gate_failures": failures, "summary": summary})
+        result = {"summary": summary, "retries": headline_of(loaded).retries}
+        say_json(found.as_json() | result | {"gate_failures": failures})
     else:
         _say_verification(found)
         _say_gate(failures)

@@ -4,6 +4,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from practonaut.base.canvas import xml_safe
 from practonaut.report.format import Report
+from practonaut.report.headline import headline_of
 
 
 def junit(report: Report) -> str:
@@ -19,7 +20,8 @@ def junit(report: Report) -> str:
     )
     properties = SubElement(suite, "properties")
     terms = {"agent": report.agent_name, "mode": report.mode, "isolation": report.isolation}
-    for name, value in (terms | {"interface": report.setup.interface}).items():
+    terms |= {"interface": report.setup.interface, "retries": str(headline_of(report).retries)}
+    for name, value in terms.items():
         SubElement(properties, "property", name=name, value=value)
     made = {(run.instance, run.repeat): run for run in report.runs}
     for instance, seed, repeat in report.planned_runs():

@@ -92,6 +92,7 @@ def test_beside_its_script_an_agent_sees_the_users_files_but_nothing_that_holds_
     # No home has seen these, as after their parent was renamed.
     shutil.copytree(RENAME, project / "renamed/task")
     shutil.copytree(BENCH, project / "renamed/bench")
+    shutil.copytree(BENCH / "runs", project / "copied")
     shutil.copytree(BENCH, project, dirs_exist_ok=True)
     with socket.socket(socket.AF_UNIX) as server, chdir(project):
         server.bind("server.sock")

@@ -63,6 +63,8 @@ def test_retries_show_wherever_a_rate_leads(tmp_path):
     report = made_up("+++", earlier_tries=["The agent's provider failed."])
     file = saved(tmp_path, "report", report)
     assert "after 3 retries" in run("report", file, "--html", tmp_path / "page.html").stdout
+    assert run_json("report", file, "--junit", tmp_path / "junit.xml")["retries"] == 3
+    assert 'name="retries" value="3"' in (tmp_path / "junit.xml").read_text()
     assert "after 3 retries" in run("compare", file, file).stdout
     assert "after 3 retries" in (tmp_path / "page.html").read_text()
     assert "after 3 retries" in cards.card(report, "re-verified", "light").svg()

@@ -73,7 +73,9 @@ def holds_only_answers(folder: Path) -> bool:
         # Where version 0.1.0 keeps its families, a copy of which may lie in the agent's folder.
         case "challenges":
             return _is_package(folder.parent.parent)
-    return folder.name in _HISTORIES or _has(folder, "sessions.db", "token")
+    is_home = _has(folder, "sessions.db", "token")
+    is_run = _has(folder, "run.json", "agent.stdout")
+    return folder.name in _HISTORIES or is_home or is_run
 
 
 def is_ours(folder: Path) -> bool:

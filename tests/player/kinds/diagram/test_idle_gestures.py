@@ -86,6 +86,7 @@ def test_a_double_click_does_its_work_once(page, join):
     page.get_by_role("button", name="Next variant").dblclick(delay=100)
     expect(page.locator(".variant")).to_contain_text("seed 1")
     page.get_by_role("link", name="Tasks").click()
-    page.get_by_role("button", name="excalidraw/connect").dblclick()
+    # Other tests save copies of the task in this home, and those are listed after it.
+    page.get_by_role("button", name="excalidraw/connect").first.dblclick()
     expect(page.locator(".variant")).to_contain_text("seed 0")
     assert [calls.count(one) for one in ("demonstrate", "next_variant", "open")] == [1, 1, 1]
