@@ -75,9 +75,16 @@ def is_put_by_agent(id: str, candidate: Candidate) -> bool:
         return False
     if before := candidate.rubric.graph.nodes.get(candidate.role(id)):
         has_same_centre = math.dist(before.rect.centre, node.rect.centre) <= TOLERANCE
-        is_reworded_text = node.shape == "text" and node.label != before.label
-        return moved(before.rect, node.rect) and not (has_same_centre or is_reworded_text)
+        is_by_app = has_same_centre or is_reworded_text(id, candidate)
+        return moved(before.rect, node.rect) and not is_by_app
     return not _is_where_the_author_put_it(node, candidate)
+
+
+def is_reworded_text(id: str, candidate: Candidate) -> bool:
+    """Whether it is a free text with other words, whose box and arrows the app has adjusted."""
+    node = candidate.graph.nodes[id]
+    before = candidate.rubric.graph.nodes.get(candidate.role(id))
+    return before is not None and node.shape == "text" and node.label != before.label
 
 
 def should_go(guarded: GuardedItem, candidate: Candidate) -> bool:

@@ -81,13 +81,15 @@ def _of_route(
         now.edge.source and exemptions.is_put_by_agent(now.edge.source, candidate)
     ):
         tests.append(("illegible", "overshoots", heads.overshoots))
-    if old is None or not has_moved_end:
+    reworded = {id for id, _ in now.bound_ends if exemptions.is_reworded_text(id, candidate)}
+    if (old is None or not has_moved_end) and now.edge.source not in reworded:
         tests.append(("illegible", "overshoots", _strikes_out_its_source))
     for kind, sentence, has_flaw in tests:
         if has_flaw(now) and not (old and has_flaw(old)):
             yield guarded.mistake(kind, sentence, "route")
             return
-    if heads.points_past(now, old) and not (old and heads.points_past(old)):
+    may_point_past = old is not None and (heads.points_past(old) or (reworded and not is_reshaped))
+    if heads.points_past(now, old) and not may_point_past:
         yield guarded.mistake("loose_arrow", "points_past", "route")
     elif is_reshaped and _leaves_the_drawing(now, old, candidate):
         yield guarded.mistake("illegible", "too_far", "route")
