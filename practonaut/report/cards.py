@@ -89,7 +89,7 @@ def badge(report: Report, standing: str) -> Canvas:
     score = f"{percent(rate.value)} ({percent(rate.low)}–{percent(rate.high)}), n={rate.n}"
     terms = []
     if not headline.is_complete:
-        missing = counted(headline.unscored + headline.unmade, "unscored run")
+        missing = counted(headline.without_score, "unscored run")
         terms.append(f"up to {percent(headline.at_most)} with {missing}")
     if headline.retries:
         terms.append(headline.retried)

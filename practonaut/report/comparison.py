@@ -96,7 +96,7 @@ class Comparison:
         """What happened, in one line."""
         sides = {"before": self.before, "after": self.after}
         missing = [
-            f"{one.unscored + one.unmade:,} of {counted(one.planned, 'run')} {side}"
+            f"{one.without_score:,} of {counted(one.planned, 'run')} {side}"
             for side, one in sides.items()
             if not one.is_complete
         ]

@@ -6,6 +6,7 @@ from statistics import fmean
 
 from practonaut.base.errors import BadInput
 from practonaut.client.owner import Owner
+from practonaut.report.comparison import SIGNIFICANT
 from practonaut.report.format import Report
 from practonaut.report.metrics import inconsistencies, outcomes
 from practonaut.report.statistics import mcnemar
@@ -19,7 +20,6 @@ _MOST_UNSCORED = 0.05
 _MOST_BY_CHANCE = 0.05
 _HARD_ENOUGH = 0.10, 0.80
 _LEAST_LEAD = 0.20
-_SIGNIFICANT = 0.05
 
 
 @dataclass(frozen=True)
@@ -131,7 +131,7 @@ def _separation(rates: list[dict[str, float]]) -> Criterion:
     p = mcnemar(sum(gap > 0 for gap in gaps), sum(gap < 0 for gap in gaps))
     lead = round(fmean(gaps), 6)
     return Criterion(
-        text, lead >= _LEAST_LEAD and p < _SIGNIFICANT, f"{lead * 100:.0f} points, p = {p:.3g}"
+        text, lead >= _LEAST_LEAD and p < SIGNIFICANT, f"{lead * 100:.0f} points, p = {p:.3g}"
     )
 
 

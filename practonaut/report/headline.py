@@ -56,6 +56,11 @@ class Headline:
         return sum(tally.planned - tally.made for tally in self.tallies)
 
     @property
+    def without_score(self) -> int:
+        """Runs that are unscored, or were never made."""
+        return self.planned - self.scored
+
+    @property
     def retries(self) -> int:
         return sum(tally.retries for tally in self.tallies)
 
@@ -68,7 +73,7 @@ class Headline:
 
     @property
     def is_complete(self) -> bool:
-        return not (self.unscored or self.unmade)
+        return not self.without_score
 
     @property
     def rate(self) -> Rate:
@@ -104,7 +109,7 @@ class Headline:
         """What the runs without a score leave open. Empty if there are none."""
         if self.is_complete:
             return ""
-        missing = counted(self.unscored + self.unmade, "run")
+        missing = counted(self.without_score, "run")
         return (
             f"{missing} without a score counted as failed: "
             f"the rate is {percent(self.rate.value)} to {percent(self.at_most)}"
