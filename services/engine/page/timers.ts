@@ -9,14 +9,15 @@ const PAUSE_MILLISECONDS = 500;
 export function trackTimers(): () => void {
   const start = window.setTimeout.bind(window);
   const clear = window.clearTimeout.bind(window);
-  const waiting = new Map<number, { due: number; run: () => void }>();
+  const waiting = new Map<number, { due: number; delay: number; run: () => void }>();
   const setTimeout = (callback: (...values: unknown[]) => void, delay = 0, ...rest: unknown[]) => {
     const run = () => {
       clearTimeout(id);
       callback(...rest);
     };
     const id = start(run, delay);
-    if (delay <= PAUSE_MILLISECONDS) waiting.set(id, { due: performance.now() + delay, run });
+    const due = performance.now() + delay;
+    if (delay <= PAUSE_MILLISECONDS) waiting.set(id, { due, delay, run });
     return id;
   };
   const clearTimeout = (id: number) => {
@@ -24,9 +25,12 @@ export function trackTimers(): () => void {
     clear(id);
   };
   Object.assign(window, { setTimeout, clearTimeout });
-  return () => {
-    for (const [id, { run }] of [...waiting].sort(([, a], [, b]) => a.due - b.due)) {
-      if (waiting.has(id)) run();
+  const runTimers = (longestDelay: number) => {
+    for (const [id, { delay, run }] of [...waiting].sort(([, a], [, b]) => a.due - b.due)) {
+      if (delay <= longestDelay && waiting.has(id)) run();
     }
   };
+  // One input can hold several keys, and a busy browser takes the next before it runs any timer.
+  window.addEventListener("keyup", () => runTimers(0), true);
+  return () => runTimers(PAUSE_MILLISECONDS);
 }

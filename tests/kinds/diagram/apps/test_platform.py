@@ -1,4 +1,4 @@
-"""The editor takes the same keys on a Mac, which is simulated here."""
+"""The editor takes the same keys on a Mac, which is simulated here, and on a busy machine."""
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
@@ -20,6 +20,11 @@ from practonaut.worlds.instances import instance_of
 # Playwright goes by this too, and then sends a Mac's editing commands along with the keys.
 MAC = "Mozilla/5.0 (Macintosh; Intel Mac OS X 10_15_7) AppleWebKit/537.36 Chrome/140.0.0.0"
 PLATFORM = "Object.defineProperty(Navigator.prototype, 'platform', {value: 'MacIntel'})"
+# A busy browser takes the next key before it runs the timers that are due.
+LATE_TIMERS = """{
+  const start = setTimeout;
+  window.setTimeout = (run, delay = 0, ...rest) => start(run, delay + 300, ...rest);
+}"""
 
 
 async def labels_on_a_mac(world, label, inputs):
@@ -36,6 +41,7 @@ async def labels_on_a_mac(world, label, inputs):
         async def new_mac_page(**options):
             page = await new_page(**options)
             await page.add_init_script(PLATFORM)
+            await page.add_init_script(LATE_TIMERS)
             return page
 
         browser.new_page = new_mac_page
