@@ -233,7 +233,7 @@ def _planned(same: list[Instance]) -> PlannedInstance:
 def _environment(agent: Agent, instances: Sequence[Instance], owner: Owner) -> dict[str, Any]:
     versions = {"practonaut": __version__, "checker": str(CHECKER_VERSION)}
     for app in (instance.world.app for instance in instances):
-        versions[app] = kind_of(app).facts(app).version
+        versions[app] = kind_of(app).version(app)
     return {
         "mode": MODES[owner.mode],
         "isolation": agent.isolation,

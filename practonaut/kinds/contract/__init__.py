@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 class AppFacts:
     """What every part may know of an app."""
 
-    version: str
     # Of the app's own files, with the dot.
     extension: str
     # Without a browser, an app that needs none runs model-only.
@@ -28,9 +27,15 @@ class Kind(Protocol):
     """A family of apps that share their actions and their goals, such as diagram editors."""
 
     name: str
-    apps: tuple[str, ...]
 
-    def facts(self, app: str) -> AppFacts: ...
+    @property
+    def apps(self) -> tuple[str, ...]:
+        """The names of those that can be opened now."""
+
+    def facts(self, app: str) -> AppFacts:
+        """It answers for an app that has been removed, too."""
+
+    def version(self, app: str) -> str: ...
 
     @property
     def tasks(self) -> "KindTasks": ...

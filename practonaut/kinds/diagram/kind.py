@@ -24,7 +24,12 @@ class Diagram:
         from practonaut.kinds.diagram.traits import traits_of
 
         traits = traits_of(app)
-        return AppFacts(traits.version, traits.extension, traits.needs_browser)
+        return AppFacts(traits.extension, traits.needs_browser)
+
+    def version(self, app: str) -> str:
+        from practonaut.kinds.diagram.traits import traits_of
+
+        return traits_of(app).version
 
     @cached_property
     def tasks(self) -> "DiagramTasks":

@@ -1,0 +1,58 @@
+"""Web apps as a `Kind`. Each part is imported on first use, so commands start quickly."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from practonaut.kinds.contract import AppFacts
+
+if TYPE_CHECKING:
+    from practonaut.kinds.contract.agents import KindAgents
+    from practonaut.kinds.contract.reports import KindReports
+    from practonaut.kinds.contract.tools import KindTools
+    from practonaut.kinds.web.tasks.provider import WebTasks
+
+_FACTS = AppFacts(extension=".json", needs_browser=True)
+
+
+class Web:
+    """Any local web app that has a manifest. Its state is read as rows."""
+
+    name = "web"
+
+    @property
+    def apps(self) -> tuple[str, ...]:
+        from practonaut.kinds.web.apps.registry import app_names
+
+        return tuple(app_names())
+
+    def facts(self, app: str) -> AppFacts:
+        return _FACTS
+
+    def version(self, app: str) -> str:
+        from practonaut.kinds.web.apps.registry import app_named
+
+        return app_named(app).version
+
+    @cached_property
+    def tasks(self) -> "WebTasks":
+        from practonaut.kinds.web.tasks.provider import WebTasks
+
+        return WebTasks()
+
+    @cached_property
+    def tools(self) -> "KindTools":
+        from practonaut.kinds.web.tools.provider import WebTools
+
+        return WebTools()
+
+    @cached_property
+    def agents(self) -> "KindAgents":
+        from practonaut.kinds.web.agents.provider import WebAgents
+
+        return WebAgents()
+
+    @cached_property
+    def reports(self) -> "KindReports":
+        from practonaut.kinds.web.reports.provider import WebReports
+
+        return WebReports()
