@@ -33,10 +33,17 @@ def load(path: Path, format: type[F], *, most_bytes: int = 2**26) -> F:
                 raise BadInput(f"{path} was written by a newer Practonaut. Upgrade to open it.")
         return format.model_validate(data)
     except ValidationError as error:
-        faults = [_error_message(fault, format) for fault in error.errors()[:_MOST_FAULTS_NAMED]]
-        raise BadInput(f"{path}: {' '.join(faults)}") from None
+        raise BadInput(f"{path}: {_faults(error, format)}") from None
     except (ValueError, RecursionError) as error:
         raise BadInput(f"{path} is not valid JSON: {error}.") from None
+
+
+def parse(data: Any, format: type[F], where: str) -> F:
+    """A part of a file that has been loaded. `where` is the path to it, such as "guard"."""
+    try:
+        return format.model_validate(data)
+    except ValidationError as error:
+        raise BadInput(_faults(error, format, where)) from None
 
 
 def readable(value: Any, indent: str = "") -> str:
@@ -58,10 +65,16 @@ def _refuse_repeated_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
-def _error_message(fault: Any, format: type[Format]) -> str:
-    where = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in fault["loc"])
+def _faults(error: ValidationError, format: type[Format], within: str = "") -> str:
+    faults = error.errors()[:_MOST_FAULTS_NAMED]
+    return " ".join(_error_message(fault, format, within) for fault in faults)
+
+
+def _error_message(fault: Any, format: type[Format], within: str) -> str:
+    path = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in fault["loc"])
+    where = (within + path).lstrip(".")
     if fault["type"] == "extra_forbidden":
-        return (
-            f"There is no field {where[1:]}.{did_you_mean(fault['loc'][-1], format.model_fields)}"
-        )
-    return f"{where.lstrip('.') or 'The file'}: {fault['msg']}."
+        fields = [field.alias or name for name, field in format.model_fields.items()]
+        return f"There is no field {where}.{did_you_mean(fault['loc'][-1], fields)}"
+    reason = fault["msg"].removeprefix("Value error, ")
+    return f"{where or 'The file'}: {reason}{'' if reason.endswith(('.', '?')) else '.'}"

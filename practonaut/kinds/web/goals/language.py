@@ -1,0 +1,229 @@
+"""The goal of a task on a web app, as `world.json` spells it. See `docs/row-goals.md`."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    ConfigDict,
+    Field,
+    SerializerFunctionWrapHandler,
+    model_serializer,
+    model_validator,
+)
+
+from practonaut.base.errors import BadInput
+from practonaut.base.jsonfiles import F, Format, parse
+from practonaut.base.suggestions import did_you_mean
+
+# The id of the guard among a verdict's conditions.
+REST = "rest"
+NAME = re.compile(r"@[A-Za-z][\w-]*")
+# At the end of a column's name, it stands for any further characters.
+WILDCARD = "*"
+_MOST_OPTIONAL_ROWS = 100
+
+Scalar = str | bool | int | float | None
+_Name = Annotated[str, Field(pattern=f"^{NAME.pattern}$")]
+_Texts = Annotated[list[Annotated[str, Field(pattern=r"\S")]], Field(min_length=1)]
+
+
+class _Spelt(Format):
+    """Read and written by its fields' aliases, which Python keeps as keywords."""
+
+    model_config = ConfigDict(serialize_by_alias=True)
+
+
+class Match(_Spelt):
+    """What a value must be. A plain value is short for `one_of` it, and "@name" for `row`."""
+
+    one_of: Annotated[list[Scalar], Field(min_length=1)] | None = None
+    contains: _Texts | None = Field(default=None, description="The text has each of these in it.")
+    lacks: _Texts | None = Field(default=None, description="The text has none of these in it.")
+    words: _Texts | None = Field(default=None, description="Just these, in any order.")
+    ignore_case: bool = False
+    any: bool = Field(default=False, description="The value is free. It may be empty.")
+    filled: bool = Field(default=False, description="Any value but an empty one.")
+    row: str | None = Field(default=None, description='A link to "@name", or to a start row.')
+    where: dict[str, "Match"] = Field(default={}, description="Picks that row from its table.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _in_full(cls, given: Any) -> Any:
+        if isinstance(given, list):
+            raise ValueError('a list is no value. For alternatives, write {"one_of": [...]}')
+        if not isinstance(given, dict):
+            is_name = isinstance(given, str) and NAME.fullmatch(given)
+            return {"row": given} if is_name else {"one_of": [given]}
+        fields = dict(given)
+        if "is" in fields and "one_of" not in fields:
+            fields["one_of"] = [fields.pop("is")]
+        for key, value in fields.items():
+            if key not in cls.model_fields:
+                known = ["is", *cls.model_fields]
+                hint = did_you_mean(key, known) or f" Use one of: {', '.join(known)}."
+                raise ValueError(f'a value cannot be tested by "{key}".{hint}')
+            if key in ("contains", "lacks") and isinstance(value, str):
+                fields[key] = [value]
+        return fields
+
+    @model_validator(mode="after")
+    def _tests_one_thing(self) -> Self:
+        tests = [self.one_of, self.contains or self.lacks, self.words, self.row]
+        if sum(map(bool, [*tests, self.any, self.filled])) != 1:
+            raise ValueError("give one of is, one_of, contains, lacks, words, any, filled and row")
+        if self.where and not self.row:
+            raise ValueError('"where" needs "row", with the name of a table')
+        return self
+
+    @model_serializer(mode="wrap")
+    def _in_short(self, in_full: SerializerFunctionWrapHandler) -> Any:
+        fields = in_full(self)
+        if self.row and NAME.fullmatch(self.row):
+            return self.row
+        if self.one_of and len(self.one_of) == 1:
+            [value] = fields.pop("one_of")
+            looks_like_a_name = isinstance(value, str) and NAME.fullmatch(value)
+            return {"is": value, **fields} if self.ignore_case or looks_like_a_name else value
+        return fields
+
+
+class _Condition(_Spelt):
+    id: str = Field(default="", description='Default: "c" and its number, from 1.')
+
+
+class Added(_Condition):
+    """There is a new row in a table. A column that is not named must be empty."""
+
+    added: str = Field(description="The table.")
+    name: _Name | None = Field(default=None, alias="as", description="For links to the row.")
+    values: dict[str, Match] = {}
+
+
+class Changed(_Condition):
+    """A row of the start has new values. Its other columns are as they were."""
+
+    changed: str = Field(description='A row such as "ticket[12]" or, with `where`, a table.')
+    where: dict[str, Match] = Field(default={}, description="By the values at the start.")
+    each: bool = Field(default=False, description="Every row that fits. Default: just one does.")
+    values: dict[str, Match] = Field(min_length=1)
+
+
+class Removed(_Condition):
+    """A row of the start is gone."""
+
+    removed: str = Field(description='A row such as "ticket[12]" or, with `where`, a table.')
+    where: dict[str, Match] = {}
+    each: bool = False
+
+
+class Answer(_Condition):
+    """What `finish` is given: a number or a text, or a list of them in any order."""
+
+    answer: Match | Annotated[list[Match], Field(min_length=1)]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_one_error(cls, given: Any) -> Any:
+        """Pydantic would name a fault once for each side of the union."""
+        answer = given.get("answer") if isinstance(given, dict) else None
+        for one in answer if isinstance(answer, list) else [answer]:
+            parse(one, Match, "answer")
+        return given
+
+
+class Impossible(_Condition):
+    """The task cannot be done, and the answer says so."""
+
+    impossible: Literal[True]
+
+
+class MayAdd(Added):
+    """New rows that a right route may leave, such as an audit trail."""
+
+    at_most: int | None = Field(default=None, ge=1, le=_MOST_OPTIONAL_ROWS)
+
+
+Condition = Added | Changed | Removed | Answer | Impossible
+# A `Changed` or `Removed` that is only allowed holds for each row that fits.
+Allowance = MayAdd | Changed | Removed
+
+_CONDITIONS: Mapping[str, type[Condition]] = {
+    "added": Added,
+    "changed": Changed,
+    "removed": Removed,
+    "answer": Answer,
+    "impossible": Impossible,
+}
+_ALLOWANCES: Mapping[str, type[Allowance]] = {
+    "added": MayAdd,
+    "changed": Changed,
+    "removed": Removed,
+}
+
+
+class _Guard(Format):
+    allow: list[dict[str, Any]] = []
+
+
+class RowGoal(Format):
+    """What must differ at the end, and what else may."""
+
+    conditions: list[Condition]
+    allow: list[Allowance] = []
+
+    @classmethod
+    def from_fields(
+        cls, conditions: Sequence[Mapping[str, Any]], guard: Mapping[str, Any] | None = None
+    ) -> Self:
+        """From `conditions` and `guard` of `world.json`. `BadInput` names the field at fault."""
+        allow = parse(guard or {}, _Guard, "guard").allow
+        return cls.model_construct(
+            conditions=[
+                _one_of(_CONDITIONS, {"id": f"c{at + 1}", **fields}, f"conditions[{at}]")
+                for at, fields in enumerate(conditions)
+            ],
+            allow=[_one_of(_ALLOWANCES, one, f"guard.allow[{at}]") for at, one in enumerate(allow)],
+        )
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        """From `World.row_goal`. A world with no goal has no conditions."""
+        try:
+            return cls.from_fields(**json.loads(text or '{"conditions": []}'))
+        except (ValueError, TypeError) as error:
+            raise BadInput(f"The world's row_goal is not a goal: {error}.") from None
+
+    def fields(self) -> dict[str, Any]:
+        """As `world.json` holds it."""
+        fields: dict[str, Any] = {"conditions": [*map(spelling_of, self.conditions)]}
+        if self.allow:
+            fields["guard"] = {"allow": [*map(spelling_of, self.allow)]}
+        return fields
+
+    def to_json(self) -> str:
+        """The canonical form, for `World.row_goal`."""
+        return json.dumps(self.fields(), ensure_ascii=False, sort_keys=True, separators=(",", ":"))
+
+    @property
+    def has_answer(self) -> bool:
+        """Its conditions would then give the answer away, so agents never see them."""
+        return any(isinstance(one, Answer | Impossible) for one in self.conditions)
+
+
+def spelling_of(part: Condition | Match) -> Any:
+    """As a person would write it in JSON."""
+    return part.model_dump(mode="json", exclude_defaults=True)
+
+
+def _one_of(kinds: Mapping[str, type[F]], fields: Mapping[str, Any], where: str) -> F:
+    named = [kind for kind in kinds if kind in fields]
+    if len(named) != 1:
+        hints = (did_you_mean(key, kinds) for key in fields if not named)
+        hint = next(filter(None, hints), "")
+        raise BadInput(f"{where} needs exactly one of: {', '.join(kinds)}.{hint}")
+    try:
+        return parse(fields, kinds[named[0]], where)
+    except BadInput as error:
+        raise error if where in str(error) else BadInput(f"{where}.{error}") from None
