@@ -23,12 +23,22 @@ class BoxIndex(Generic[T]):
 
     def __init__(self, entries: Iterable[tuple[Rect, T]]) -> None:
         self._grids: dict[int, dict[tuple[int, int], list[_Entry[T]]]] = defaultdict(dict)
+        # For each cell that is full, a box around those that were left out.
+        self._left_out: dict[tuple[int, int, int], Rect] = {}
         for number, (box, value) in enumerate(entries):
             side = max(_finite(box.width), _finite(box.height), _SMALLEST_CELL)
             size = 2 ** math.ceil(math.log2(side))
-            cell = self._grids[size].setdefault((_cell(box.left, size), _cell(box.top, size)), [])
+            place = _cell(box.left, size), _cell(box.top, size)
+            cell = self._grids[size].setdefault(place, [])
             if len(cell) < _DEEPEST_PILE:
                 cell.append((number, box, value))
+            else:
+                key = size, *place
+                self._left_out[key] = Rect.around((self._left_out.get(key, box), box))
+
+    def may_miss_some_at(self, box: Rect) -> bool:
+        """Whether the box lies on a pile so deep that `touching` does not give all of it."""
+        return any(pile.meets(box) for pile in self._left_out.values())
 
     def touching(self, box: Rect) -> Iterator[T]:
         """In no particular order, which is quicker where only a few are needed."""

@@ -1,9 +1,13 @@
 """An arrow fails where it reads as another one, and passes where it only comes close."""
 
+import re
+
 import pytest
 
 from practonaut.kinds.diagram.board.items import altered
-from tests.boards import arrow, drawing, step
+from practonaut.worlds.instances import instance_of
+from tests.boards import arrow, client_on, drawing, step, world
+from tests.kinds.diagram.checker.judged import verdict_on_file
 from tests.kinds.diagram.checker.test_drawn import said, with_fields
 from tests.kinds.diagram.checker.test_judging import CONNECT, A, B, classes, judged
 from tests.kinds.diagram.checker.test_misleading import (
@@ -147,3 +151,33 @@ def test_two_labels_may_be_close_if_their_letters_do_not_meet(top, words):
     gateway = 'y="51"', 'y="150"'
     label = label_at("reject", 398, top, 14)
     assert_told(on_bpmn("label-branches", *branches(), gateway, label), words)
+
+
+@pytest.mark.parametrize(("depth", "words"), [(100, None), (200, "too many things")])
+def test_an_arrow_on_a_pile_too_deep_to_examine_fails(depth, words):
+    pile = [step(f"p{n}", 200, 0, label="", width=60) for n in range(depth)]
+    assert_told(judged(drawing(A, B, *pile, AB), CONNECT, start=[A, B, *pile]), words)
+
+
+def test_a_long_arrow_is_held_against_every_step_that_it_passes():
+    far = step("Far", 6000, 0)
+    many = [step(f"s{n}", 300 + n % 25 * 200, 100 + n // 25 * 100) for n in range(400)]
+    goal = {"connected": {"from": "A", "to": "Far"}}
+    for way_up, words in (6080, None), (5180, "runs through"):
+        route = [80, 75, 80, 1800, way_up, 1800, way_up, 85, 6080, 85, 6080, 75]
+        answer = with_corners(A, far, *many, arrow(A, far, points=route))
+        assert_told(judged(answer, goal, start=[A, far, *many]), words)
+
+
+def test_a_flow_back_may_not_lie_on_the_flow_there_and_actions_lead_it_round(owner):
+    start = instance_of("bpmn/rename-task").world.document
+    back = {"from": "Pay invoice", "to": "Invoice check"}
+    task = world(start, {"connected": back}, app="bpmn")
+    client = client_on(owner, task)
+    client.act("connect", back)
+    assert client.check().passed
+
+    document = owner.export(client.id).data.decode()
+    routes = re.findall(r"(?:\s*<di:waypoint[^>]*>)+", document)
+    there = "".join(reversed(re.findall(r"<di:waypoint[^>]*>", routes[1])))
+    assert_told(verdict_on_file(task, document.replace(routes[-1], there).encode()), "lies along")

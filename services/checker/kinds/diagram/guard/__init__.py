@@ -5,9 +5,11 @@ from itertools import chain, islice
 
 from practonaut.services.checker.kinds.diagram.guard import (
     arrows,
+    crossings,
     fields,
     labels,
     nodes,
+    piles,
     placement,
     routes,
     visibility,
@@ -24,9 +26,14 @@ def mistakes_of_rest(candidate: Candidate) -> Iterator[RawMistake]:
         for mistake in guard(candidate):
             told.add(id(mistake.values.get("what")))
             yield mistake
+    placed = crossings.placed_steps(candidate)
     for guarded in guarded_items(candidate):
-        if id(guarded.what) not in told:
-            yield from routes.mistakes(guarded, candidate)
+        if id(guarded.what) in told:
+            continue
+        if in_a_pile := next(piles.mistakes(guarded, candidate), None):
+            yield in_a_pile
+        else:
+            yield from routes.mistakes(guarded, placed, candidate)
             seen = chain(
                 labels.mistakes(guarded, candidate), visibility.mistakes(guarded, candidate)
             )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from practonaut.kinds.diagram.board.graph import Edge
-from practonaut.kinds.diagram.board.polylines import Point
+from practonaut.kinds.diagram.board.polylines import Point, length_of
 from practonaut.services.checker.kinds.diagram.guard.drawn_arrows import DrawnArrow
 from practonaut.services.checker.kinds.diagram.rendering.intersections import (
     cross,
@@ -33,6 +33,11 @@ def run_together(one: DrawnArrow, other: DrawnArrow) -> bool:
     return length_along(one.line, _line(other)) > _LONGEST_SHARED
 
 
+def coincide(one: DrawnArrow, other: DrawnArrow) -> bool:
+    """Whether two arrows between the same two steps lie on each other for most of their way."""
+    return length_along(one.line, _line(other)) > length_of(one.line) / 2
+
+
 def merge(one: DrawnArrow, other: DrawnArrow) -> bool:
     """Whether two arrows at the same step share a stretch that is no common start or end."""
     line = _line(one)
@@ -51,7 +56,7 @@ def change_sides(one: DrawnArrow, other: DrawnArrow) -> bool:
     """Whether they are two bent branches that seem to have each other's labels."""
     if one.edge.source != other.edge.source or not (one.edge.label and other.edge.label):
         return False
-    if other.edge.id in one.rendering.unchanged:
+    if other.edge.id in one.rendering.unchanged or one.edge.target == other.edge.target:
         return False
     if _heads_for(other.edge.target, one) and _heads_for(one.edge.target, other):
         return True

@@ -5,8 +5,9 @@ with right-angled routes it is also blamed for a new route, if there is a free w
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from typing import NamedTuple
 
+from practonaut.kinds.diagram.board.box_index import BoxIndex
 from practonaut.kinds.diagram.board.graph import Edge, Node
 from practonaut.kinds.diagram.board.polylines import (
     Point,
@@ -33,8 +34,6 @@ from practonaut.services.checker.kinds.diagram.rendering.intersections import (
     parts_inside,
 )
 
-# This bounds the work in a pile.
-_MOST_NEIGHBOURS = 256
 # An arrow that cuts no deeper into a step only grazes it.
 _GRAZE = 8
 _LONGEST_ALONG_AN_OUTLINE = 40
@@ -47,8 +46,30 @@ _BESIDE = 60
 _PLAIN_SHAPES = ("rectangle", "ellipse", "diamond", "image")
 
 
+class _Choice(NamedTuple):
+    """In what ways a route is the agent's doing."""
+
+    is_chosen: bool
+    is_new_detour: bool
+    is_bent_anew: bool
+
+
+def placed_steps(candidate: Candidate) -> BoxIndex[str]:
+    """The ids of the steps whose place the agent chose."""
+    rendering = candidate.rendering
+    return BoxIndex(
+        (box_around(rendering.drawn(id).line), id)
+        for id in rendering.changed
+        if id in candidate.graph.nodes and exemptions.is_put_by_agent(id, candidate)
+    )
+
+
 def mistakes(
-    guarded: GuardedItem, now: DrawnArrow, old: DrawnArrow | None, candidate: Candidate
+    guarded: GuardedItem,
+    now: DrawnArrow,
+    old: DrawnArrow | None,
+    placed: BoxIndex[str],
+    candidate: Candidate,
 ) -> Iterator[RawMistake]:
     if now.edge.ends == {""} or exemptions.should_go(guarded, candidate):
         return
@@ -62,19 +83,35 @@ def mistakes(
     is_chosen = has_moved_end or is_new_detour or _could_go_round(now, old, candidate)
     is_bent_anew = _is_bent_anew(now, old, candidate)
     around = box_around(now.line).grown(SAME_LINE)
-    near = list(islice(now.rendering.everything.touching(around), _MOST_NEIGHBOURS))
+    is_to_blame = is_chosen or is_bent_anew
+    near = (now.rendering.everything if is_to_blame else placed).touching(around)
     for step in (now.graph.nodes[id] for id in near if id in now.graph.nodes):
         is_avoidable = is_chosen or exemptions.is_put_by_agent(step.id, candidate)
         if (is_avoidable and _newly_runs_through(step, now, old, candidate)) or (
             is_bent_anew and _is_led_to(step, now, old, candidate)
         ):
             yield guarded.mistake("crossing", "runs_through", "route", other=step)
-    if old and now.has_route_of(old):
-        return
-    edges = (now.graph.edges[id] for id in near if id in now.graph.edges)
-    for edge in (edge for edge in edges if edge.ends != now.edge.ends):
+    if not (old and now.has_route_of(old)):
+        choice = _Choice(is_chosen, is_new_detour, is_bent_anew)
+        yield from _among_arrows(guarded, now, old, choice, candidate)
+
+
+def _among_arrows(
+    guarded: GuardedItem,
+    now: DrawnArrow,
+    old: DrawnArrow | None,
+    choice: _Choice,
+    candidate: Candidate,
+) -> Iterator[RawMistake]:
+    is_chosen, is_new_detour, is_bent_anew = choice
+    is_right_angled = candidate.rubric.traits.layout.right_angled
+    near = now.rendering.everything.touching(box_around(now.line).grown(SAME_LINE))
+    for edge in (now.graph.edges[id] for id in near if id in now.graph.edges and id != now.edge.id):
         other = now._replace(edge=edge)
-        if edge.ends.isdisjoint(now.edge.ends - {""}):
+        if edge.ends == now.edge.ends:
+            # Elsewhere the app itself sets such arrows side by side.
+            is_misleading = is_right_angled and is_chosen and arrow_pairs.coincide(now, other)
+        elif edge.ends.isdisjoint(now.edge.ends - {""}):
             is_misleading = is_chosen and arrow_pairs.run_together(now, other)
         elif is_new_detour and not arrow_pairs.fork_or_join(now, other):
             is_misleading = arrow_pairs.run_together(now, other) or arrow_pairs.merge(now, other)
@@ -209,9 +246,10 @@ def _misled_before(other: Edge, old: DrawnArrow | None, candidate: Candidate) ->
     if old is None:
         return False
     olds = candidate.rubric.arrows.at_start.get(_named(other, candidate).ends, ())
-    others = (old._replace(edge=one.edge) for one in olds if one.edge.ends != old.edge.ends)
+    others = (old._replace(edge=one.edge) for one in olds if one.edge.id != old.edge.id)
     return any(
         arrow_pairs.merge(old, one)
+        or (one.edge.ends == old.edge.ends and arrow_pairs.coincide(old, one))
         or (arrow_pairs.run_together(old, one) and not arrow_pairs.fork_or_join(old, one))
         for one in others
     )

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from itertools import islice
 
 from practonaut.kinds.diagram.board.graph import Edge, Node
 from practonaut.kinds.diagram.board.labels import comparable
@@ -35,7 +34,6 @@ _NEARER = 10
 _CLOSE = 25
 # Close to its own arrow, it is taken for another's if it is nearer to that by so much.
 _SLIGHTLY_NEARER = 5
-_MOST_RIVALS = 64
 
 
 def mistakes(guarded: GuardedItem, candidate: Candidate) -> Iterator[RawMistake]:
@@ -130,7 +128,7 @@ def _lies_at_another(one: Node | Edge, rendering: Rendering) -> bool:
         _distance(rival, centre) < own - margin
         and not (rival.is_closed and _distance(rival, middle) <= _NEARER)
         and not _has_nearer_label(rival, drawn, centre)
-        for rival in islice(rivals, _MOST_RIVALS)
+        for rival in rivals
     )
 
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from itertools import chain, islice
 
+from practonaut.kinds.diagram.board.box_index import BoxIndex
 from practonaut.kinds.diagram.board.geometry import route
 from practonaut.kinds.diagram.board.graph import TOLERANCE, Edge, resized
 from practonaut.kinds.diagram.board.polylines import (
@@ -29,7 +30,6 @@ _REACH = 40
 _LEFT_BEHIND = 300
 # An end this close to an outline touches it.
 _TOUCHING = 15
-_MOST_NEIGHBOURS = 64
 _SMALLEST_HEAD = 3
 _SHORTEST_ARROW = 12
 # Eight right angles.
@@ -38,7 +38,9 @@ _MOST_TURNING = 4 * math.pi + 0.01
 _DETOUR = 400
 
 
-def mistakes(guarded: GuardedItem, candidate: Candidate) -> Iterator[RawMistake]:
+def mistakes(
+    guarded: GuardedItem, placed: BoxIndex[str], candidate: Candidate
+) -> Iterator[RawMistake]:
     connection = guarded.what
     before = guarded.before
     rubric = candidate.rubric
@@ -48,7 +50,7 @@ def mistakes(guarded: GuardedItem, candidate: Candidate) -> Iterator[RawMistake]
     old = DrawnArrow(before, rubric.graph, rubric.rendering) if isinstance(before, Edge) else None
     is_unchanged = {now.edge.id, *now.edge.ends} - {""} <= candidate.rendering.unchanged
     own = () if is_unchanged else _of_route(guarded, now, old, candidate)
-    yield from islice(chain(own, crossings.mistakes(guarded, now, old, candidate)), 1)
+    yield from islice(chain(own, crossings.mistakes(guarded, now, old, placed, candidate)), 1)
 
 
 def _of_route(
@@ -182,8 +184,7 @@ def _ends_at_another(arrow: DrawnArrow) -> bool:
         if (distance := distance_to_line(own, tip)) <= _TOUCHING:
             continue
         centre = arrow.graph.nodes[step].rect.centre
-        near = rendering.everything.touching(Rect(*tip, *tip).grown(_TOUCHING))
-        for id in islice(near, _MOST_NEIGHBOURS):
+        for id in rendering.everything.touching(Rect(*tip, *tip).grown(_TOUCHING)):
             other = arrow.graph.nodes.get(id)
             if (
                 other

@@ -1,7 +1,7 @@
 """Whether a right-angled arrow has a plain way round all that lies between its two steps."""
 
 from collections.abc import Iterator
-from itertools import islice, pairwise
+from itertools import pairwise
 
 from practonaut.kinds.diagram.board.polylines import Point, box_around
 from practonaut.kinds.diagram.board.rects import Rect
@@ -15,7 +15,6 @@ _CLEARANCE = 10
 _LEAST_SPAN = 20
 # A line that crosses another lies along it for less than this.
 _LONGEST_CROSSING = 10
-_MOST_NEIGHBOURS = 256
 
 
 def has_free_way_round(arrow: DrawnArrow) -> bool:
@@ -45,7 +44,7 @@ def _is_free(stretch: Segment, arrow: DrawnArrow) -> bool:
     graph = arrow.graph
     ends = [graph.nodes[id].rect for id in arrow.edge.ends]
     room = box_around(stretch).grown(_CLEARANCE)
-    near = list(islice(arrow.rendering.everything.touching(room), _MOST_NEIGHBOURS))
+    near = list(arrow.rendering.everything.touching(room))
     nodes = (graph.nodes[id] for id in near if id in graph.nodes)
     steps = (node.rect for node in nodes if node.kind == "step")
     if any(step.touches(room) and not any(map(step.holds, ends)) for step in steps):

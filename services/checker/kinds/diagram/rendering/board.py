@@ -142,6 +142,11 @@ class Stack:
         older = self._start.touching(box) if self._start else ()
         return chain(self._index.touching(box), self._still_there(older))
 
+    def is_too_deep_at(self, box: Rect) -> bool:
+        """Whether `touching` may miss some items there."""
+        is_in_old_pile = self._start is not None and self._start.is_too_deep_at(box)
+        return is_in_old_pile or self._index.may_miss_some_at(box)
+
     def top_first(self, box: Rect) -> Iterable[str]:
         own = self._index.touching_in_order(box)
         if self._start is None:

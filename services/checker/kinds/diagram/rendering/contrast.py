@@ -10,7 +10,7 @@ from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.services.checker.kinds.diagram.rendering.board import Rendering, Stack, paint
 from practonaut.services.checker.kinds.diagram.rendering.painter import Drawn, Label
 
-# Where more than so many things lie near a mark, each point is looked up, and only so deep.
+# Where more than so many things lie near a mark, each point is looked up by itself.
 _CROWD = 16
 _OPAQUE = 0.98
 # The share of the font's size that a line leaves blank above and below most of its letters.
@@ -75,7 +75,7 @@ def _near(mark: Mark, stack: Stack) -> list[str] | None:
 
 
 def _at(point: Point, stack: Stack) -> Iterable[str]:
-    return islice(stack.top_first(Rect(*point, *point)), _CROWD)
+    return stack.top_first(Rect(*point, *point))
 
 
 def _fills_at(point: Point, ids: Iterable[str], mark: Mark, rendering: Rendering) -> Iterable[str]:

@@ -80,7 +80,7 @@ class Obstacles:
         for other in self.lines.values():
             if other.label and _runs_through(line.points, other.label):
                 cost += _OVER_A_LABEL
-            cost += _cost_of_meeting(line, other)
+            cost += _cost_of_meeting(line, other, self.traits)
         return cost + (self.cost_of_box(line.label) if line.label else 0)
 
     def has_arrow_at(self, rect: Rect) -> bool:
@@ -95,7 +95,7 @@ class Obstacles:
         """Whether it runs through a step or, where routes are right-angled, along an arrow."""
         if self.steps_crossed(line):
             return True
-        costs = (_cost_of_meeting(line, other) for other in self.lines.values())
+        costs = (_cost_of_meeting(line, other, self.traits) for other in self.lines.values())
         return self.traits.layout.right_angled and any(cost >= _ALONG_AN_ARROW for cost in costs)
 
     def steps_crossed(self, line: Line) -> int:
@@ -152,11 +152,12 @@ def _runs_through(points: Sequence[Point], rect: Rect) -> bool:
     return any(is_crossed(rect, start, end) for start, end in pairwise(points))
 
 
-def _cost_of_meeting(line: Line, other: Line) -> float:
-    if len(line.points) == len(other.points) == 2 and _ends(line) == _ends(other):
+def _cost_of_meeting(line: Line, other: Line, traits: Traits) -> float:
+    are_twins = _ends(line) == _ends(other)
+    if are_twins and len(line.points) == len(other.points) == 2 and not traits.layout.right_angled:
         # The app fans these out.
         return 0
-    forks_or_joins = line.source == other.source or line.target == other.target
+    forks_or_joins = not are_twins and (line.source == other.source or line.target == other.target)
     cost = 0
     for a, b in pairwise(line.points):
         for c, d in pairwise(other.points):
