@@ -6,13 +6,22 @@ from typing import TYPE_CHECKING
 from practonaut.base.errors import PractonautError, Refusal
 
 if TYPE_CHECKING:
-    from practonaut.api.sessions import AsyncSession, Session, open_async_session, open_session
+    from practonaut.api.sessions import (
+        AsyncSession,
+        Session,
+        open_app,
+        open_async_app,
+        open_async_session,
+        open_session,
+    )
 
 __all__ = [
     "AsyncSession",
     "PractonautError",
     "Refusal",
     "Session",
+    "open_app",
+    "open_async_app",
     "open_async_session",
     "open_session",
 ]

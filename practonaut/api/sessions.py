@@ -21,8 +21,9 @@ from practonaut.v1.world_pb2 import Budget, World
 from practonaut.worlds.budget import budget_for
 from practonaut.worlds.instances import instance_of
 from practonaut.worlds.library import library_names
+from practonaut.worlds.without_goal import world_without_goal
 
-InterfaceName = Literal["actions", "pixels", "file"]
+InterfaceName = Literal["actions", "pixels", "file", "url"]
 P = ParamSpec("P")
 R = TypeVar("R")
 
@@ -47,6 +48,8 @@ class Session(SessionClient):
 
     def __init__(self, owner: Owner, info: pb.SessionInfo, *, keep: bool) -> None:
         super().__init__(*owner.host_connection, info.agent_token, info.id, info.app)
+        # On the url interface: where the app answers, logged in.
+        self.app_url = info.app_url
         self._owner = owner
         self._keep = keep
         self._closed = False
@@ -80,9 +83,13 @@ class Session(SessionClient):
         return self._owner.export(self.id, one_of("format", format, "document", "svg", "png")).data
 
     def close(self) -> None:
-        if not (self._keep or self._closed):
-            self._closed = True
-            with suppress(NoSession):
+        if self._closed:
+            return
+        self._closed = True
+        with suppress(NoSession):
+            if self._keep:
+                self._owner.suspend(self.id)
+            else:
                 self._owner.delete(self.id)
 
 
@@ -105,13 +112,29 @@ def open_session(
     owner = _owner(Home.default(), os.getpid())
     settings = message(
         pb.Settings,
-        interface=one_of("interface", interface, *get_args(InterfaceName)).upper(),
+        interface=_interface(interface),
         purpose=pb.PRACTICE if keep else pb.SCRATCH,
         budget=budget_for(world, interface) if budget == "task" else _budget(budget),
         hide_conditions=hide_conditions,
         seed=seed,
     )
     return Session(owner, owner.open(world, settings), keep=keep)
+
+
+def open_app(
+    app: str | Path, *, interface: InterfaceName = "actions", keep: bool = True
+) -> Session:
+    """Opens a session with no goal on an app, such as "trac", or on a copy of a diagram's file.
+
+    It is kept under its `id`, so that a task can be made from what was done in it.
+    """
+    settings = pb.Settings(interface=_interface(interface), purpose=pb.RECORDING)
+    owner = _owner(Home.default(), os.getpid())
+    return Session(owner, owner.open(world_without_goal(str(app)), settings), keep=keep)
+
+
+def _interface(name: object) -> pb.Interface.ValueType:
+    return pb.Interface.Value(one_of("interface", name, *get_args(InterfaceName)).upper())
 
 
 def _budget(asked: object) -> Budget:
@@ -168,6 +191,7 @@ class AsyncSession:
     def __init__(self, sync: Session) -> None:
         self.sync = sync
         self.id = sync.id
+        self.app_url = sync.app_url
         self.tools = sync.tools
         self._queue = CallQueue()
 
@@ -219,3 +243,4 @@ def _opening(open: Callable[P, Session]) -> Callable[P, Opening]:
 
 
 open_async_session = _opening(open_session)
+open_async_app = _opening(open_app)

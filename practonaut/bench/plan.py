@@ -63,7 +63,7 @@ class Plan:
             agent.check_cost_cap()
         instances = [same[0] for same in found.values()]
         for instance in instances:
-            owner.require_able(instance.world.app, real=setup.interface != "actions")
+            owner.require_able(instance.world.app, setup.interface)
             if command == "oracle":
                 instance.required_oracle()
         owner.group.ensure("mcp", engines=int(MODES[owner.mode] == "real-engine"))

@@ -4,8 +4,10 @@ from typing import Annotated, Literal
 
 import typer
 
-Task = Annotated[str, typer.Argument(help="A name such as excalidraw/connect, or a task's folder.")]
-TaskOption = Annotated[str, typer.Option(help="A name such as excalidraw/connect, or a folder.")]
+TASK_HELP = "A name such as excalidraw/connect, or a task's folder."
+
+Task = Annotated[str, typer.Argument(help=TASK_HELP)]
+TaskOption = Annotated[str, typer.Option(help=TASK_HELP)]
 Seed = Annotated[
     int, typer.Option(min=0, help="Picks a variant of the task, such as other labels.")
 ]

@@ -1,65 +1,96 @@
 """`play`, `mcp`, `check` and `openenv`: one task at a time."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from practonaut.base.errors import PractonautError
-from practonaut.cli.options import AsJson, Language, Seed, Task, TaskOption
+from practonaut.base.errors import BadInput, PractonautError
+from practonaut.cli.options import TASK_HELP, AsJson, Language, Seed, Task, TaskOption
 from practonaut.cli.output import note_model_only, say, say_json, warn
+
+if TYPE_CHECKING:
+    from practonaut.v1.host_pb2 import SessionInfo, Settings
+    from practonaut.v1.world_pb2 import World
 
 commands = typer.Typer()
 
 LiveInterface = Annotated[
     Literal["actions", "pixels"], typer.Option(help="How the agent works in the app.")
 ]
+AppOption = Annotated[
+    str | None,
+    typer.Option(help="In place of a task: an app, or a diagram's file, to use with no goal."),
+]
 
 
 @commands.command()
 def play(
-    task: Task,
+    task: Annotated[str | None, typer.Argument(help=TASK_HELP)] = None,
+    app: AppOption = None,
     seed: Seed = 0,
     lang: Language = None,
     open: Annotated[bool, typer.Option(help="Open the link in a browser.")] = True,
 ) -> None:
-    """Do a task yourself, in the Player."""
-    _open_in_player(task, seed, lang, place="session", in_browser=open)
+    """Do a task yourself, or use an app, in the Player."""
+    _open_in_player(*_world_and_settings(task, app, seed, lang), place="session", in_browser=open)
 
 
 def play_example() -> None:
     """Opens the example task. The page then shows it in the browser's language."""
     from practonaut.worlds.library import EXAMPLE
 
-    _open_in_player(EXAMPLE, 0, None, place="example", in_browser=True)
+    _open_in_player(*_world_and_settings(EXAMPLE, None, 0, None), place="example", in_browser=True)
 
 
-def _open_in_player(
-    task: str, seed: int, lang: str | None, *, place: str, in_browser: bool
-) -> None:
+def _world_and_settings(
+    task: str | None, app: str | None, seed: int, lang: str | None
+) -> tuple["World", "Settings"]:
+    from practonaut.v1.host_pb2 import RECORDING, Settings
+    from practonaut.worlds.instances import instance_of
+    from practonaut.worlds.without_goal import world_without_goal
+
+    if task and not app:
+        return instance_of(task, seed, lang).world, Settings(seed=seed)
+    if task or not app:
+        raise BadInput("Name either a task, or an app with --app.")
+    if seed or lang:
+        raise BadInput(
+            "--seed and --lang choose a variant of a task, so they do not go with --app."
+        )
+    return world_without_goal(app), Settings(purpose=RECORDING)
+
+
+def _open_in_player(world: "World", settings: "Settings", *, place: str, in_browser: bool) -> None:
     import webbrowser
 
     from practonaut.client.links import player_link
     from practonaut.client.owner import Owner
     from practonaut.client.replies import MODES
     from practonaut.v1.history_pb2 import REAL_ENGINE
-    from practonaut.v1.host_pb2 import Settings
-    from practonaut.worlds.instances import instance_of
 
-    instance = instance_of(task, seed, lang)
     with Owner() as owner:
         owner.group.ensure("player", engines=int(owner.mode == REAL_ENGINE))
-        session = owner.open(instance.world, Settings(seed=seed)).id
-        link = player_link(owner.home, **{place: session})
+        session = owner.open(world, settings)
+        link = player_link(owner.home, **{place: session.id})
     note_model_only(MODES[owner.mode])
+    _name_if_without_goal(session)
     say(link)
     if in_browser:
         webbrowser.open(link)
 
 
+def _name_if_without_goal(session: "SessionInfo") -> None:
+    from practonaut.v1.host_pb2 import RECORDING
+
+    if session.settings.purpose == RECORDING:
+        warn(f"The session is kept as {session.id}.")
+
+
 @commands.command()
 def mcp(
-    task: TaskOption,
+    task: Annotated[str | None, typer.Option(help=TASK_HELP)] = None,
+    app: AppOption = None,
     seed: Seed = 0,
     lang: Language = None,
     interface: LiveInterface = "actions",
@@ -73,7 +104,7 @@ def mcp(
         bool, typer.Option("--http", help="Print a streamable HTTP address instead.")
     ] = False,
 ) -> None:
-    """Serve a task to an agent over MCP, on stdio."""
+    """Serve a task, or an app, to an agent over MCP, on stdio."""
     from concurrent.futures import Future, ThreadPoolExecutor
 
     from practonaut.client.links import mcp_url, player_link
@@ -81,19 +112,19 @@ def mcp(
     from practonaut.client.replies import MODES
     from practonaut.client.tools import Tools
     from practonaut.client.toolset import tools_for
-    from practonaut.v1.host_pb2 import Interface, Settings
-    from practonaut.worlds.instances import instance_of
+    from practonaut.v1.host_pb2 import Interface
 
-    world = instance_of(task, seed, lang).world
+    world, settings = _world_and_settings(task, app, seed, lang)
+    settings.interface = Interface.Value(interface.upper())
+    settings.hide_conditions = hide_conditions
     owner = Owner()
-    settings = Settings(
-        interface=Interface.Value(interface.upper()), seed=seed, hide_conditions=hide_conditions
-    )
-    owner.require_able(world.app, real=interface != "actions")
+    owner.require_able(world.app, interface)
     note_model_only(MODES[owner.mode])
 
     def open_session() -> Tools:
-        return Tools(owner.as_agent(owner.open(world, settings)), world.app, settings.interface)
+        session = owner.open(world, settings)
+        _name_if_without_goal(session)
+        return Tools(owner.as_agent(session), world.app, settings.interface)
 
     def show_link(tools: Tools) -> None:
         owner.group.ensure("player")

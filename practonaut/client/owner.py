@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any, Self
 
-from practonaut.base.errors import Unavailable
+from practonaut.base.errors import BadInput, Unavailable
 from practonaut.client.connection import Connection
 from practonaut.client.group import Group
 from practonaut.client.session_client import SessionClient, new_request_id
@@ -61,17 +61,22 @@ class Owner:
         """What a `SessionClient` is made from."""
         return self._to_host, self._host
 
-    def require_able(self, app: str = "", *, real: bool = False) -> None:
-        """Raises `Unavailable` if there is no browser, and the app or the caller needs one."""
-        if not self._browser and (real or (app and kind_of(app).facts(app).needs_browser)):
-            raise Unavailable(f"This needs the real app, and so a browser. {HOW_TO_GET_ONE}")
+    def require_able(self, app: str, interface: str) -> None:
+        """Raises if the app lacks the interface, or they need a browser and there is none."""
+        facts = kind_of(app).facts(app)
+        if interface not in facts.interfaces:
+            raise BadInput(
+                f'{app} has no interface "{interface}". It has: {", ".join(facts.interfaces)}.'
+            )
+        if facts.needs_browser or interface != "actions":
+            self._require_browser()
 
     def open(self, world: World, settings: pb.Settings | None = None) -> pb.SessionInfo:
         request = pb.OpenRequest(world=world, settings=settings, request_id=new_request_id())
         chosen = request.settings
         chosen.mode = chosen.mode or self.mode
-        if chosen.mode != REAL_ENGINE:
-            self.require_able(world.app, real=chosen.interface != pb.ACTIONS)
+        if chosen.mode == self.mode:
+            self.require_able(world.app, pb.Interface.Name(chosen.interface).lower())
         self._ensure_running(engine=chosen.mode == REAL_ENGINE and self.mode == REAL_ENGINE)
         return self._to_host.call(self._host.Open, request, self.home.token)
 
@@ -115,6 +120,11 @@ class Owner:
         self._ensure_running()
         self._to_host.call(self._host.Delete, pb.SessionRequest(session=session), self.home.token)
 
+    def suspend(self, session: str) -> None:
+        """Frees what a kept session holds open, such as its app's server, until its next call."""
+        request = pb.SessionRequest(session=session)
+        self._to_host.call(self._host.Suspend, request, self.home.token)
+
     def export(self, session: str, format: str = "document") -> pb.File:
         """The real app's export of a session: "document", "svg" or "png"."""
         return self._export(pb.ExportRequest(session=session, format=format))
@@ -149,8 +159,13 @@ class Owner:
         self._ensure_running(engine=True)
         return self._to_host.call(self._host.Export, request, self.home.token)
 
+    def _require_browser(self) -> None:
+        if not self._browser:
+            raise Unavailable(f"This needs the real app, and so a browser. {HOW_TO_GET_ONE}")
+
     def _ensure_running(self, *, engine: bool = False) -> None:
-        self.require_able(real=engine)
+        if engine:
+            self._require_browser()
         engines = 1 if engine else 0
         if self._engines is None or self._engines < engines:
             self.group.ensure(engines=engines)

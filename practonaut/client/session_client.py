@@ -2,14 +2,15 @@
 
 import os
 import reprlib
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence, Set
+from numbers import Real
+from typing import Any, cast
 
 import orjson
 from google.protobuf.message import Message
 
-from practonaut.base.errors import Refusal
-from practonaut.base.sent_values import FORM
+from practonaut.base.errors import Code, Refusal
+from practonaut.base.sent_values import FORM, native
 from practonaut.client.arguments import message
 from practonaut.client.connection import Connection
 from practonaut.kinds import kind_of
@@ -33,12 +34,24 @@ def sent_call(tool: str, arguments: object) -> pb.Call:
     return pb.Call(tool=tool.encode(errors="replace").decode(), arguments=data.decode())
 
 
+class StoppedBatch(Refusal):
+    """A batch on a web app was refused part way. Its first `done` actions stay done."""
+
+    def __init__(self, change: pb.Change) -> None:
+        reason = f"The batch stopped at action {change.done + 1}. {change.refusal}"
+        super().__init__(cast(Code, change.refusal_code), reason)
+        # What `pickle` calls the constructor with.
+        self.args = (change,)
+        self.done = change.done
+        self.change = change
+
+
 class SessionClient:
     """Makes the calls of one session on the host.
 
     With an agent's token it acts as that agent. With the owner's token it acts as a person, and
     needs the session's `id`. Each method raises `Refusal` when the host says no, and `Outage`
-    when the real app does not answer. In both cases nothing has changed.
+    when the real app does not answer. Nothing has then changed, unless it is a `StoppedBatch`.
     """
 
     def __init__(
@@ -79,11 +92,14 @@ class SessionClient:
         return self._connection.call(self._host.Observe, request, self.token)
 
     def act(
-        self, name: str, params: Mapping[str, Any], *, expected_revision: int | None = None
+        self,
+        name: str,
+        params: Mapping[str, Any] | None = None,
+        *,
+        expected_revision: int | None = None,
     ) -> pb.Change:
-        return self.act_batch(
-            [{"name": name, "params": params}], expected_revision=expected_revision
-        )
+        action = {"name": name, "params": {} if params is None else params}
+        return self.act_batch([action], expected_revision=expected_revision)
 
     def act_batch(
         self,
@@ -91,7 +107,10 @@ class SessionClient:
         *,
         expected_revision: int | None = None,
     ) -> pb.Change:
-        """All of the actions or none. Each is a name and its params, as a pair or by those keys."""
+        """Each action is a name and its params, as a pair or by those keys.
+
+        A diagram takes all of them or none. A web app stops at the first that it refuses.
+        """
         entries = list(actions)
         kind = self._kind()
         try:
@@ -104,10 +123,13 @@ class SessionClient:
             pb.ActRequest,
             session=self.id,
             request_id=new_request_id(),
-            actions=parsed,
             expected_revision=expected_revision,
         )
-        return self._connection.call(self._host.Act, request, self.token)
+        request.MergeFrom(kind.request_for(parsed))
+        change = self._connection.call(self._host.Act, request, self.token)
+        if change.refusal_code:
+            raise StoppedBatch(change)
+        return change
 
     def act_malformed(self, reason: str, sent: pb.Call | None = None) -> pb.Change:
         """Has the host count an attempt that could not be read, and refuse it."""
@@ -164,9 +186,12 @@ class SessionClient:
         """The last check, with its errors."""
         return self._connection.call(self._host.Explain, self._request(), self.token)
 
-    def finish(self, note: str = "") -> Verdict:
-        """Ends the attempt, and gives the final verdict."""
-        request = message(pb.FinishRequest, session=self.id, note=note)
+    def finish(self, note: str = "", *, answer: object = None) -> Verdict:
+        """Ends the attempt, and gives the final verdict.
+
+        `answer` is for a task that asks a question: a number, a text, or a list or set of them.
+        """
+        request = message(pb.FinishRequest, session=self.id, note=note, answer=_as_json(answer))
         return self._connection.call(self._host.Finish, request, self.token)
 
     def _kind(self) -> KindTools:
@@ -179,11 +204,32 @@ class SessionClient:
         return pb.SessionRequest(session=self.id, request_id=new_request_id())
 
 
+def _as_json(answer: object) -> str:
+    if answer is None:
+        return ""
+    try:
+        return orjson.dumps(answer, default=_json_form).decode()
+    except orjson.JSONEncodeError:
+        reason = f"An answer is a number, a text or a list, not {reprlib.repr(answer)}."
+        raise Refusal("invalid_argument", reason) from None
+
+
+def _json_form(value: object) -> object:
+    """Of the parts of an answer that JSON lacks: sets, and numbers such as numpy's."""
+    if isinstance(value, Set):
+        return sorted(value, key=str)
+    if isinstance(value, Real):
+        return native(value)
+    raise TypeError
+
+
 def _read_entry(entry: object, kind: KindTools) -> Message:
     """One action of a batch: as the tools take it, or as a pair."""
     match entry:
         case {"name": name, "params": params, **others} if not others:
             return kind.read_action(name, params)
+        case {"name": name, **others} if not others:
+            return kind.read_action(name, {})
         case (name, params):
             return kind.read_action(name, params)
     raise Refusal("invalid_argument", f"Each action of a batch is {FORM}, or those two as a pair.")

@@ -41,6 +41,7 @@ def _point(value: object) -> object:
 _FromJson = BeforeValidator(unstringed)
 Text = Annotated[str, BeforeValidator(_text)]
 Texts = Annotated[list[Text], _FromJson]
+JsonObject = Annotated[dict[Any, Any], _FromJson]
 Flag = Annotated[bool, _FromJson]
 Number = Annotated[
     float,
@@ -87,7 +88,7 @@ class ObserveTask(Arguments):
 
 class Act(Arguments):
     name: Text
-    params: Annotated[dict[Any, Any], _FromJson]
+    params: JsonObject
     expected_revision: Count | None = None
 
 
@@ -99,6 +100,11 @@ class ActBatch(Arguments):
 
 class Finish(Arguments):
     note: Text = ""
+
+
+class FinishWithAnswer(Finish):
+    # A schema may name only one type, and every answer can be written as a text.
+    answer: Annotated[Any, WithJsonSchema({"type": "string"})] = None
 
 
 class Point(Arguments):

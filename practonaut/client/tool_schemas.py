@@ -39,7 +39,7 @@ def _plain(schema: Schema, definitions: Schema) -> Schema:
     if "$ref" in schema:
         return _plain(definitions[schema["$ref"].rpartition("/")[2]], definitions)
     if "anyOf" in schema:
-        # The only unions are with null, which means the same as leaving the value out.
+        # A union's first type is its usual one. Null means the same as leaving the value out.
         return _plain(schema["anyOf"][0], definitions)
     plain: Schema = {key: schema[key] for key in ("type", "enum", "required") if key in schema}
     if "items" in schema:

@@ -11,7 +11,7 @@ from practonaut.base.suggestions import did_you_mean
 from practonaut.client import replies, tool_arguments
 from practonaut.client.connection import NoSession
 from practonaut.client.replies import Json
-from practonaut.client.session_client import SessionClient, sent_call
+from practonaut.client.session_client import SessionClient, StoppedBatch, sent_call
 from practonaut.client.toolset import tools_for
 from practonaut.kinds import kind_of
 from practonaut.v1.host_pb2 import Change, File, Interface
@@ -131,7 +131,11 @@ class Tools:
 
     def _act_batch(self, arguments: tool_arguments.ActBatch) -> Reply:
         expected = arguments.expected_revision
-        change = self.client.act_batch(arguments.actions, expected_revision=expected)
+        try:
+            change = self.client.act_batch(arguments.actions, expected_revision=expected)
+        except StoppedBatch as stop:
+            progress = {"done": stop.done, **self._changed(stop.change).data}
+            return Reply(failure(stop).data | progress)
         return self._changed(change)
 
     def _undo(self, _: tool_arguments.Arguments) -> Reply:
@@ -155,7 +159,7 @@ class Tools:
         return Reply(replies.errors_json(self.client.explain()))
 
     def _finish(self, arguments: tool_arguments.Finish) -> Reply:
-        verdict = self.client.finish(arguments.note)
+        verdict = self.client.finish(**dict(arguments))
         return Reply(replies.check_json(verdict) | replies.errors_json(verdict))
 
     def _send(self, arguments: tool_arguments.Arguments) -> Reply:

@@ -7,7 +7,8 @@ from practonaut.base.inputs import SCREEN_HEIGHT, SCREEN_WIDTH
 from practonaut.client import tool_arguments
 from practonaut.client.tool_schemas import Schema, schema_for
 from practonaut.kinds import kind_of
-from practonaut.v1.host_pb2 import ACTIONS, PIXELS, Interface
+from practonaut.kinds.contract.tools import KindTools
+from practonaut.v1.host_pb2 import ACTIONS, PIXELS, URL, Interface
 
 
 @dataclass(frozen=True)
@@ -35,12 +36,7 @@ _OBSERVE_TASK = Tool(
     tool_arguments.ObserveTask,
     read_only=True,
 )
-_PIXEL_TOOLS = (
-    Tool(
-        "screenshot",
-        f"The editor, {SCREEN_WIDTH} x {SCREEN_HEIGHT}. Each input also returns one.",
-        read_only=True,
-    ),
+_INPUT_TOOLS = (
     Tool(
         "click",
         "Clicks at a pixel. count 2 is a double click; modifiers are keys to hold.",
@@ -63,6 +59,17 @@ _PIXEL_TOOLS = (
         tool_arguments.Scroll,
     ),
 )
+_FINISH = Tool(
+    "finish", "Ends the attempt, and gives the verdict.", tool_arguments.Finish, destructive=True
+)
+_FINISH_WITH_ANSWER = Tool(
+    "finish",
+    "Ends the attempt, and gives the verdict. If the task asks a question, give only the answer "
+    "itself as answer: a number, a text or a JSON list. If the task is impossible, change nothing "
+    'and answer "cannot be done".',
+    tool_arguments.FinishWithAnswer,
+    destructive=True,
+)
 
 
 @cache
@@ -70,26 +77,29 @@ def tools_for(app: str, interface: Interface.ValueType) -> dict[str, Tool]:
     """The tools by name, in the order in which an agent is shown them."""
     kind = kind_of(app).tools
     if interface == ACTIONS:
-        tools = [*kind.action_tools(app), *_verdict_tools(kind.state_name)]
+        tools = [*kind.action_tools(app), *_verdict_tools(kind)]
     elif interface == PIXELS:
-        tools = [_OBSERVE_TASK, *_PIXEL_TOOLS, *_verdict_tools(kind.state_name)]
+        tools = [_OBSERVE_TASK, _screenshot_tool(kind), *_INPUT_TOOLS, *_verdict_tools(kind)]
+    elif interface == URL:
+        tools = [_OBSERVE_TASK, *_verdict_tools(kind)]
     else:
         tools = [_OBSERVE_TASK]
     return {tool.name: tool for tool in tools}
 
 
-def _verdict_tools(state_name: str) -> list[Tool]:
+def _screenshot_tool(kind: KindTools) -> Tool:
+    size = f"{SCREEN_WIDTH} x {SCREEN_HEIGHT}"
+    description = f"The {kind.screen_name}, {size}. Each input also returns one. {kind.screen_hint}"
+    return Tool("screenshot", description.strip(), read_only=True)
+
+
+def _verdict_tools(kind: KindTools) -> list[Tool]:
     return [
         Tool(
             "check_result",
-            f"Which conditions the {state_name} meets now. It ends nothing.",
+            f"Which conditions the {kind.state_name} meets now. It ends nothing.",
             read_only=True,
         ),
         Tool("explain_result", "What was wrong at the last check.", read_only=True),
-        Tool(
-            "finish",
-            "Ends the attempt, and gives the verdict.",
-            tool_arguments.Finish,
-            destructive=True,
-        ),
+        _FINISH_WITH_ANSWER if kind.takes_answers else _FINISH,
     ]

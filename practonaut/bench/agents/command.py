@@ -161,7 +161,9 @@ def _values(context: RunContext) -> dict[str, str]:
     return {
         "mcp_config": str(folder / "mcp.json"),
         "mcp_url": url,
-        "prompt": brief(context.instance.world.app, prompt, file=board),
+        "prompt": brief(
+            context.instance.world.app, prompt, "file" if board else "actions", board=board
+        ),
         "board": board,
         "usage_file": str(folder / "usage.json"),
     }

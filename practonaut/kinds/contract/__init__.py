@@ -21,6 +21,13 @@ class AppFacts:
     extension: str
     # Without a browser, an app that needs none runs model-only.
     needs_browser: bool
+    # The ways in which an agent can work in it, as `--interface` names them.
+    interfaces: tuple[str, ...]
+
+    @property
+    def has_files(self) -> bool:
+        """Whether its state is a file, which it can export, load and draw."""
+        return "file" in self.interfaces
 
 
 class Kind(Protocol):
@@ -36,6 +43,12 @@ class Kind(Protocol):
         """It answers for an app that has been removed, too."""
 
     def version(self, app: str) -> str: ...
+
+    def default_start(self, app: str) -> bytes:
+        """The document of a session without a task. It installs the app first, if need be."""
+
+    def is_exposed(self, app: str) -> bool:
+        """Whether other programs on this machine, such as an agent, can reach a session's app."""
 
     @property
     def tasks(self) -> "KindTasks": ...

@@ -24,12 +24,19 @@ class Diagram:
         from practonaut.kinds.diagram.traits import traits_of
 
         traits = traits_of(app)
-        return AppFacts(traits.extension, traits.needs_browser)
+        return AppFacts(traits.extension, traits.needs_browser, ("actions", "pixels", "file"))
 
     def version(self, app: str) -> str:
         from practonaut.kinds.diagram.traits import traits_of
 
         return traits_of(app).version
+
+    def default_start(self, app: str) -> bytes:
+        return self.tasks.blank_document(app)
+
+    def is_exposed(self, app: str) -> bool:
+        """An editor has no server: its document lives in the engine's own browser."""
+        return False
 
     @cached_property
     def tasks(self) -> "DiagramTasks":

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from practonaut.kinds.contract.tools import KindTools
     from practonaut.kinds.web.tasks.provider import WebTasks
 
-_FACTS = AppFacts(extension=".json", needs_browser=True)
+_FACTS = AppFacts(extension=".json", needs_browser=True, interfaces=("actions", "pixels", "url"))
 
 
 class Web:
@@ -32,6 +32,17 @@ class Web:
         from practonaut.kinds.web.apps.registry import app_named
 
         return app_named(app).version
+
+    def default_start(self, app: str) -> bytes:
+        from practonaut.kinds.web.apps.registry import app_named
+        from practonaut.kinds.web.live.preparing import start_of
+
+        return start_of(app_named(app))
+
+    def is_exposed(self, app: str) -> bool:
+        from practonaut.kinds.web.apps.sandbox import can_isolate
+
+        return not can_isolate()
 
     @cached_property
     def tasks(self) -> "WebTasks":

@@ -34,7 +34,7 @@ class NewTask(NamedTuple):
 
 
 class DiagramTasks:
-    """The `KindTasks` of diagrams, and `from_scenes`, which only diagrams have."""
+    """The `KindTasks` of diagrams, and what only diagrams have."""
 
     families: Mapping[str, str] = FAMILY_TITLES
     could_show_an_answer = staticmethod(is_drawing)
@@ -88,16 +88,28 @@ class DiagramTasks:
 
         return DraftStore(home).held_sessions()
 
+    def blank_document(self, app: str) -> bytes:
+        from practonaut.kinds.diagram.apps import blank_document
+
+        return blank_document(app)
+
+    def open_file(self, path: Path) -> tuple[str, bytes]:
+        """The app that a user's file is for, and the document in it."""
+        from practonaut.base.files import read_file
+        from practonaut.kinds.diagram.apps import app_of, read_document
+
+        app = app_of(path.name, read_file(path))
+        return app, read_document(app, path)
+
     def from_scenes(
         self, start: Path, goal: Path, folder: Path, owner: "Owner", *, force: bool, **options: Any
     ) -> NewTask:
         """Makes a task from two drawings, and saves it. `options` are the fields of `Options`."""
-        from practonaut.base.files import read_file
-        from practonaut.kinds.diagram.apps import app_of, read_document
+        from practonaut.kinds.diagram.apps import read_document
         from practonaut.kinds.diagram.authoring import drafts
 
-        app = app_of(start.name, read_file(start))
-        before, after = read_document(app, start), read_document(app, goal)
+        app, before = self.open_file(start)
+        after = read_document(app, goal)
         draft = drafts.draft_from(app, before, after, drafts.Options(**options), owner)
         instance = drafts.finished(draft, owner)
         conditions = list(owner.check_world(instance.world).conditions)
