@@ -1,0 +1,1 @@
+"""Web apps as their manifests describe them: registered, installed, seeded and served."""
