@@ -26,7 +26,7 @@ async def main(home: Home, name: str) -> None:
         while True:
             await asyncio.sleep(idle_limit / _CHECKS_PER_IDLE_LIMIT)
             try:
-                host.sessions.delete_abandoned()
+                await host.sessions.delete_abandoned()
             except Unavailable as error:
                 logging.warning("%s", error)
             if servicer.idle_seconds > idle_limit and not host.sessions.any_bench_running():

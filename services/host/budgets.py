@@ -29,13 +29,19 @@ def admit_change(
         if info.settings.purpose in (BENCH, DEMONSTRATION):
             raise Refusal("precondition_failed", "This session can be watched, but not changed.")
         return
-    if interface != info.settings.interface:
-        name = Interface.Name(info.settings.interface).lower()
-        raise Refusal("precondition_failed", f"This session is on the {name} interface.")
+    require_interface(info, interface)
     # A file is handed in after its agent has been stopped.
     if interface != FILE:
         _require_left(info, "seconds")
     _require_left(info, "actions")
+
+
+def require_interface(info: SessionInfo, interface: Interface.ValueType) -> None:
+    if interface != info.settings.interface:
+        asked = Interface.Name(interface).lower()
+        actual = Interface.Name(info.settings.interface).lower()
+        message = f"This session is on the {actual} interface, and not on the {asked} interface."
+        raise Refusal("precondition_failed", message)
 
 
 def require_actions(info: SessionInfo, actions: int) -> None:
@@ -56,7 +62,7 @@ def admit_check(info: SessionInfo) -> None:
 
 def _require_open(info: SessionInfo) -> None:
     if info.ended:
-        raise Refusal("session_ended", "The attempt is over, and the board can no longer change.")
+        raise Refusal("session_ended", "The attempt is over, and nothing can change any more.")
 
 
 def _require_left(info: SessionInfo, what: Literal["actions", "checks", "seconds"]) -> None:

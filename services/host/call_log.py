@@ -39,6 +39,7 @@ async def logged(
         call.revision = session.info.revision
         call.milliseconds = round((time.perf_counter() - started) * 1000, 2)
         store.add_call(session.info.id, call)
+        session.workspace.on_logged(session)
 
 
 def _call_of(session: Session, tool: str, request: Any) -> pb.Call:

@@ -1,6 +1,5 @@
 """What all sessions on one instance of a task start from."""
 
-import asyncio
 from functools import cached_property
 
 from cachetools import LRUCache
@@ -13,7 +12,7 @@ from practonaut.services.host.checker_client import CheckerClient
 from practonaut.services.host.engines import Engines
 from practonaut.services.host.kinds import host_kind_of
 from practonaut.services.host.store.queries import Store
-from practonaut.v1.history_pb2 import REAL_ENGINE, Mode, Start
+from practonaut.v1.history_pb2 import Mode, Start
 from practonaut.v1.verdict_pb2 import Finding
 from practonaut.v1.world_pb2 import World
 
@@ -36,7 +35,7 @@ class Origin:
 
     @cached_property
     def conditions(self) -> list[Finding]:
-        return self.kind.describe_goal(self.state)
+        return self.kind.describe_goal(self.world, self.state)
 
 
 class Origins:
@@ -62,17 +61,13 @@ class Origins:
         id = f"{digest}-{mode}-{__version__}-{kind.state_format}{'' if has_goal else '-unjudged'}"
         if origin := self.stored(id):
             return origin
-        # Also on the real engine, so that a broken or oversized document never reaches the page.
-        parts = await asyncio.to_thread(kind.split, world.app, world.document)
+        reading = await kind.read_start(world, mode, self._engines)
         if has_goal:
             await self._checker.check_world(world)
-        if mode == REAL_ENGINE:
-            parts = await self._engines.load(world.app, world.document)
-        reading = kind.read_start(world.app, parts)
         start = Start(
             world=digest,
             mode=mode,
-            parts=patch_of(parts).put,
+            parts=patch_of(reading.parts).put,
             hash=reading.hash,
             board_format=kind.state_format,
         )

@@ -62,6 +62,8 @@ RPCS: Mapping[str, Rpc] = {
     "Get": OwnerRpc(owner.get_session),
     "List": OwnerRpc(owner.list_sessions),
     "Delete": OwnerRpc(owner.delete_session),
+    "Suspend": OwnerRpc(owner.suspend_session),
+    "Locate": OwnerRpc(owner.locate),
     "GetRecord": OwnerRpc(owner.get_record),
     "Export": OwnerRpc(owner.export),
     "Reenact": OwnerRpc(owner.reenact),

@@ -4,17 +4,17 @@ import asyncio
 import time
 from array import array
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from practonaut.base.errors import Refusal
-from practonaut.services.host.engines import Engines
-from practonaut.services.host.origins import Origin
-from practonaut.services.host.pixel_page import PixelPage
-from practonaut.services.host.replica import Replica
-from practonaut.services.host.state import Delta, State
+from practonaut.services.host.state import Delta
+from practonaut.services.host.workspace import Workspace
 from practonaut.v1.history_pb2 import REAL_ENGINE, Actor, Entry
-from practonaut.v1.host_pb2 import PIXELS, SessionInfo
+from practonaut.v1.host_pb2 import RECORDING, SessionInfo
 from practonaut.v1.verdict_pb2 import Verdict
+
+if TYPE_CHECKING:
+    from practonaut.services.host.origins import Origin
 
 # Far more than can be under way on one session when a connection breaks.
 _REQUESTS_REMEMBERED = 256
@@ -36,16 +36,18 @@ class Session:
     Hold `lock` to read or change it, since a batch changes the state before it is committed.
     """
 
-    def __init__(self, info: SessionInfo, origin: Origin, history: Iterable[Entry] = ()) -> None:
+    def __init__(
+        self, info: SessionInfo, origin: "Origin", workspace: Workspace, history: Iterable[Entry]
+    ) -> None:
         self.info = info
         self.origin = origin
         self.kind = origin.kind
         self.lock = asyncio.Lock()
-        self.state: State[Any] = origin.state.copy()
+        self.workspace = workspace
+        # The kind's subclass of `State`.
+        self.state: Any = origin.state.copy()
         # The hash that the next entry links to.
         self.link = origin.link
-        self.replica = Replica(info.app, info.id)
-        self.page = PixelPage(info.id, info.app) if info.settings.interface == PIXELS else None
         # The ids of the items that people have changed since the agent last saw them.
         self.unseen: set[str] = set()
         # By the id of each recent request, so that one that is sent again is not applied again.
@@ -68,19 +70,18 @@ class Session:
         """Whether it runs in the real app, and not model-only."""
         return self.info.settings.mode == REAL_ENGINE
 
+    @property
+    def has_goal(self) -> bool:
+        return self.info.settings.purpose != RECORDING
+
     def was_charged_for(self, request_id: str) -> bool:
         return bool(request_id) and request_id == self.last_charged_request
 
     def apply(self, delta: Delta[Any]) -> Delta[Any]:
-        """Makes a change that the engine's replica does not have yet, and returns its inverse."""
-        self.replica.queue(delta.parts)
-        return self.state.apply(delta)
-
-    def release(self, engines: Engines) -> None:
-        """Lets the engines forget this session."""
-        engines.drop(self.replica)
-        if self.page:
-            self.page.close(engines)
+        """Makes a change that the app has not made, and returns its inverse."""
+        self.workspace.on_host_change(delta)
+        inverse: Delta[Any] = self.state.apply(delta)
+        return inverse
 
     def on_commit(self, entry: Entry) -> None:
         """Called for each entry, in order, once it has been applied and stored."""

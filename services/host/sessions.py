@@ -2,21 +2,23 @@
 
 import secrets
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from hashlib import sha256
 from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
 from practonaut.base import limits
-from practonaut.base.errors import BadInput, Outage, Refusal
+from practonaut.base.errors import BadInput, Outage, PractonautError, Refusal
 from practonaut.kinds import kind_of
 from practonaut.runtime.browser import HOW_TO_GET_ONE
 from practonaut.services.host import budgets
 from practonaut.services.host.engines import Engines
+from practonaut.services.host.kinds import host_kind_of
 from practonaut.services.host.origins import Origin, Origins
 from practonaut.services.host.session import Session, now
 from practonaut.services.host.store.queries import Store
+from practonaut.services.host.workspace import Workspace
 from practonaut.v1 import host_pb2 as pb
 from practonaut.v1.history_pb2 import MODEL_ONLY, REAL_ENGINE, Actor, Entry
 from practonaut.v1.verdict_pb2 import Verdict
@@ -43,7 +45,7 @@ class Sessions:
         # A session that is in use stays here after `_recent` drops it, so it never exists twice.
         self._live: WeakValueDictionary[str, Session] = WeakValueDictionary()
         self._recent: LRUCache[str, Session] = LRUCache(
-            _CACHE_ITEMS, lambda session: _OVERHEAD_ITEMS + len(session.state.items)
+            _CACHE_ITEMS, lambda session: _OVERHEAD_ITEMS + session.state.size
         )
 
     def get(self, id: str) -> Session:
@@ -71,6 +73,12 @@ class Sessions:
         if needs_app and settings.mode == MODEL_ONLY:
             message = f"This needs the real app, and so a browser. {HOW_TO_GET_ONE}"
             raise Outage(message)
+        kind = host_kind_of(world.app)
+        if settings.interface not in kind.interfaces:
+            names = ", ".join(pb.Interface.Name(one).lower() for one in kind.interfaces)
+            raise BadInput(f"The interfaces of {world.app} are: {names}.")
+        if world.hide_conditions:
+            settings.hide_conditions = True
         origin = await self._origins.of(
             world, settings.mode, has_goal=settings.purpose != pb.RECORDING
         )
@@ -83,27 +91,35 @@ class Sessions:
             world=origin.start.world,
             settings=settings,
         )
-        return self._add(info, origin, [])
+        session = self._find(info.id) or self._add(info, origin, self._new_workspace(info), [])
+        return await self._opened(session)
 
-    def fork(self, parent: Session, request: pb.ForkRequest) -> Session:
+    async def fork(self, request: pb.ForkRequest) -> Session:
+        id = _session_id(request.request_id)
+        async with self.locked(request.session) as parent:
+            fork = self._find(id) or await self._fork(parent, id, request)
+        return await self._opened(fork)
+
+    async def _fork(self, parent: Session, id: str, request: pb.ForkRequest) -> Session:
+        asked = request.revision if request.HasField("revision") else parent.info.revision
+        if asked > parent.info.revision:
+            message = f"The session is only at revision {parent.info.revision}."
+            raise Refusal("invalid_argument", message)
+        workspace = await parent.workspace.fork(parent, id, asked)
+        # The app may have saved something more meanwhile.
         latest = parent.info.revision
-        revision = request.revision if request.HasField("revision") else latest
-        if revision > latest:
-            raise Refusal("invalid_argument", f"The session is only at revision {latest}.")
+        revision = asked if request.HasField("revision") else latest
         history = self._store.entries(parent.info.id, 1, revision)
         info = parent.draft_info()
         for ending in ("ended", "verdict", "note"):
             info.ClearField(ending)
-        info.id = _session_id(request.request_id)
+        info.id = id
         info.parent = parent.info.id
         if revision < latest:
             info.revision = revision
             info.attempts = history[-1].attempts if history else 0
             info.helped = any(entry.actor.kind == Actor.PERSON for entry in history)
-        fork = self._add(info, parent.origin, history)
-        if fork.page and parent.page and revision == latest:
-            fork.page.continue_from(parent.page)
-        return fork
+        return self._add(info, parent.origin, workspace, history)
 
     def save(
         self,
@@ -121,16 +137,16 @@ class Sessions:
         session.info = info
         session.notify_watchers()
 
-    def delete(self, session: Session) -> None:
+    async def delete(self, session: Session) -> None:
         self._store.delete(session.info.id)
         # A program that deletes one scratch session is about to open the next on the same world.
         if session.info.settings.purpose != pb.SCRATCH:
             self._store.delete_unused_origins()
-        session.release(self._engines)
         self._recent.pop(session.info.id, None)
         self._live.pop(session.info.id, None)
         session.deleted = True
         session.notify_watchers()
+        await session.workspace.discard(session)
 
     def any_bench_running(self) -> bool:
         """Whether a bench's agent may still be thinking, however long it has been silent."""
@@ -142,18 +158,33 @@ class Sessions:
         )
         return any(left.seconds or not left.HasField("seconds") for left in running)
 
-    def delete_abandoned(self) -> None:
+    async def delete_abandoned(self) -> None:
         """Deletes the scratch sessions that have not changed for a day."""
         for id in self._store.scratch_before(now() - _SCRATCH_MILLISECONDS):
-            self.delete(self.get(id))
+            with suppress(UnknownSession):
+                async with self.locked(id) as session:
+                    await self.delete(session)
         self._store.delete_unused_origins()
 
-    def _add(self, info: pb.SessionInfo, origin: Origin, history: list[Entry]) -> Session:
-        if session := self._find(info.id):
-            return session
+    async def _opened(self, session: Session) -> Session:
+        """A session whose app does not start is not kept."""
+        async with session.lock:
+            try:
+                await session.workspace.open(session)
+            except PractonautError:
+                await self.delete(session)
+                raise
+        return session
+
+    def _new_workspace(self, info: pb.SessionInfo) -> Workspace:
+        return host_kind_of(info.app).workspace(info, self._store, self._engines)
+
+    def _add(
+        self, info: pb.SessionInfo, origin: Origin, workspace: Workspace, history: list[Entry]
+    ) -> Session:
         info.opened = info.changed = now()
         self._store.add_session(info, origin.id, origin.world, origin.start, origin.snapshot)
-        return self._keep(Session(info, origin, history))
+        return self._keep(Session(info, origin, workspace, history))
 
     def _find(self, id: str) -> Session | None:
         if session := self._live.get(id):
@@ -162,12 +193,10 @@ class Sessions:
         origin = stored and self._origins.stored(stored.origin)
         if not stored or not origin:
             return None
-        session = Session(stored.info, origin, self._store.entries(id, 1))
+        workspace = self._new_workspace(stored.info)
+        session = Session(stored.info, origin, workspace, self._store.entries(id, 1))
         session.last_charged_request = stored.charged_request
         session.last_check = stored.last_check
-        # A page's inputs are kept in memory only.
-        if session.page and session.info.attempts and not session.info.ended:
-            session.page.mark_lost()
         return self._keep(session)
 
     def _keep(self, session: Session) -> Session:

@@ -22,13 +22,21 @@ class Transaction:
     ) -> None:
         self.session = session
         self.entries: list[Entry] = []
+        self.actor = actor
+        self.request_id = request_id or secrets.token_hex(8)
         self._store = store
-        self._actor = actor
         self._cost = cost if actor.kind == Actor.AGENT else 0
-        self._request_id = request_id or secrets.token_hex(8)
         self._info = session.draft_info()
         self._link = session.link
         self._inverses: list[Delta[Any]] = []
+
+    @classmethod
+    def for_late_effects(
+        cls, session: Session, store: Store, by: Actor.Kind.ValueType = Actor.AGENT
+    ) -> Self:
+        """For what an earlier input has led to since. It costs nothing more."""
+        name = session.info.agent if by == Actor.AGENT else ""
+        return cls(session, store, Actor(kind=by, name=name), "", cost=0)
 
     @property
     def revision(self) -> int:
@@ -43,30 +51,37 @@ class Transaction:
             before.parts |= inverse.parts
         return before
 
-    def add(self, delta: Delta[Any], *, confirmed: bool = False, **entry_fields: Any) -> None:
+    def add(
+        self, delta: Delta[Any], *, confirmed: bool = False, free: bool = False, **entry_fields: Any
+    ) -> None:
         """Applies a change, and makes its entry. A `confirmed` one was made by the app itself."""
         session = self.session
         self._inverses.append(session.state.apply(delta) if confirmed else session.apply(delta))
         info = self._info
         info.revision += 1
-        info.attempts += self._cost
-        if self._actor.kind == Actor.PERSON:
+        if not free:
+            info.attempts += self._cost
+        if self.actor.kind == Actor.PERSON:
             info.helped = True
         entry = session.state.entry_of(delta)
         entry.MergeFrom(
             Entry(
                 revision=info.revision,
-                actor=self._actor,
+                actor=self.actor,
                 hash=session.state.hash,
                 confirmed=confirmed,
                 attempts=info.attempts,
-                request_id=self._request_id,
+                request_id=self.request_id,
                 time=info.changed,
                 **entry_fields,
             )
         )
         self._link = entry.link = link_after(self._link, entry)
         self.entries.append(entry)
+
+    def count_refusal(self) -> None:
+        """Charges for a refused action that follows others, which are kept."""
+        self._info.attempts += min(self._cost, 1)
 
     async def __aenter__(self) -> Self:
         self._store.appends.under_way += 1
@@ -89,13 +104,9 @@ class Transaction:
 
     def _is_idle_gesture(self) -> bool:
         """Whether a person has changed nothing. That must not mark the session as helped."""
-        if self._actor.kind != Actor.PERSON or not self.entries:
+        if self.actor.kind != Actor.PERSON or not self.entries:
             return False
-        changed = self.session.state.effective(self.before)
-        # An app notes in its parts that it has performed an action, even one without effect.
-        is_action = self.entries[0].HasField("action")
-        is_undo = self.entries[0].HasField("undo")
-        return not is_undo and not changed.items and (is_action or not changed.parts)
+        return bool(self.session.state.changed_nothing(self.entries, self.before))
 
     async def _commit(self) -> None:
         session = self.session
@@ -118,9 +129,9 @@ class Transaction:
     def _charge(self, cost: int) -> None:
         """Uses up budget for a request that made no entry, once however often it is sent."""
         session = self.session
-        if cost and not session.was_charged_for(self._request_id):
+        if cost and not session.was_charged_for(self.request_id):
             info = session.draft_info()
             info.attempts += cost
-            self._store.save(info, charged_request=self._request_id)
+            self._store.save(info, charged_request=self.request_id)
             session.info = info
-            session.last_charged_request = self._request_id
+            session.last_charged_request = self.request_id

@@ -1,69 +1,60 @@
 """The calls that change a session: act, undo, reset, a person's edit, and a submitted file."""
 
 from collections.abc import Awaitable, Callable
+from functools import partial
 
-from practonaut.base.errors import BadInput, Refusal
-from practonaut.history.parts import changes_of
-from practonaut.services.host import budgets, edits, exports
+from practonaut.base.errors import Refusal
+from practonaut.services.host import budgets
 from practonaut.services.host.handlers.malformed import require_well_formed
 from practonaut.services.host.host import Host
 from practonaut.services.host.session import Session
 from practonaut.services.host.transaction import Transaction
+from practonaut.services.host.workspace import Committed
 from practonaut.v1 import host_pb2 as pb
 from practonaut.v1.history_pb2 import Actor
 
 
 async def act(host: Host, session: Session, actor: Actor, request: pb.ActRequest) -> pb.Change:
-    count = len(request.actions)
+    count = len(request.actions) + len(request.web_actions)
 
     async def change(transaction: Transaction) -> None:
         require_well_formed(request)
         latest = session.info.revision
         if request.HasField("expected_revision") and request.expected_revision != latest:
-            message = f"The board is at revision {latest}. Call observe, then try again."
+            message = f"The session is at revision {latest}. Call observe, then try again."
             raise Refusal("stale_revision", message)
         if actor.kind == Actor.AGENT:
             budgets.require_actions(session.info, count)
-        await session.kind.act(session.state, request, transaction, host.engines)
+        await session.workspace.act(transaction, request)
 
-    return await commit_once(host, session, actor, request.request_id, change, most_entries=count)
+    done = await commit_once(host, session, actor, request.request_id, change, most_entries=count)
+    return await _reply(session, actor, done)
 
 
 async def undo(host: Host, session: Session, actor: Actor, request: pb.SessionRequest) -> pb.Change:
-    async def change(transaction: Transaction) -> None:
-        edits.undo(transaction, actor, host.store)
-
-    return await commit_once(host, session, actor, request.request_id, change)
+    done = await commit_once(host, session, actor, request.request_id, session.workspace.undo)
+    return await _reply(session, actor, done)
 
 
 async def reset(
     host: Host, session: Session, actor: Actor, request: pb.SessionRequest
 ) -> pb.Change:
-    async def change(transaction: Transaction) -> None:
-        edits.reset(transaction)
-
-    return await commit_once(host, session, actor, request.request_id, change)
+    done = await commit_once(host, session, actor, request.request_id, session.workspace.reset)
+    return await _reply(session, actor, done)
 
 
 async def edit(host: Host, session: Session, actor: Actor, request: pb.EditRequest) -> pb.Change:
-    async def change(transaction: Transaction) -> None:
-        changes = changes_of(request.patch)
-        edits.edit_by_person(transaction, changes, request.base_revision, host.store)
-
-    return await commit_once(host, session, actor, request.request_id, change)
+    change = partial(session.workspace.edit, request=request)
+    done = await commit_once(host, session, actor, request.request_id, change)
+    return await _reply(session, actor, done)
 
 
 async def submit(
     host: Host, session: Session, actor: Actor, request: pb.SubmitRequest
 ) -> pb.Change:
-    async def change(transaction: Transaction) -> None:
-        try:
-            loaded = await exports.load(session.info.app, request.document, host.engines)
-        except BadInput as error:
-            raise Refusal("invalid_argument", str(error)) from error
-        edits.replace_document(transaction, loaded)
-
-    return await commit_once(host, session, actor, request.request_id, change, interface=pb.FILE)
+    change = partial(session.workspace.submit, document=request.document)
+    done = await commit_once(host, session, actor, request.request_id, change, interface=pb.FILE)
+    return await _reply(session, actor, done)
 
 
 async def commit_once(
@@ -76,28 +67,25 @@ async def commit_once(
     interface: pb.Interface.ValueType = pb.ACTIONS,
     most_entries: int = 1,
     cost: int = 1,
-) -> pb.Change:
-    """Runs `change` in a transaction, and replies with what it did.
+) -> Committed:
+    """Runs `change` in a transaction.
 
-    A request that was committed before is not run again, and gets its reply from the history.
+    A request that was committed before is not run again. What it did is read from the history.
     """
-    state = session.state
     if first := session.first_revisions.get(request_id):
         later = host.store.entries(session.info.id, first)
         entries = [entry for entry in later if entry.request_id == request_id]
-        before = state.delta_of(host.store.inverses(session.info.id, first, entries[-1].revision))
-    else:
-        budgets.admit_change(session.info, actor, interface, most_entries)
-        async with Transaction(session, host.store, actor, request_id, cost=cost) as transaction:
-            await change(transaction)
-        entries = transaction.entries
-        before = transaction.before
+        inverses = host.store.inverses(session.info.id, first, entries[-1].revision)
+        return Committed(request_id, entries, session.state.delta_of(inverses))
+    budgets.admit_change(session.info, actor, interface, most_entries)
+    async with Transaction(session, host.store, actor, request_id, cost=cost) as transaction:
+        await change(transaction)
+    return Committed(transaction.request_id, transaction.entries, transaction.before)
 
-    unseen = session.unseen if actor.kind == Actor.AGENT else set()
-    reply = session.kind.view_change(state, before, unseen)
-    unseen.clear()
-    reply.revision = entries[-1].revision if entries else session.info.revision
-    reply.created.extend(state.public_id(entry.created) for entry in entries if entry.created)
+
+async def _reply(session: Session, actor: Actor, committed: Committed) -> pb.Change:
+    reply = await session.workspace.view_change(session, actor, committed)
+    reply.revision = committed.entries[-1].revision if committed.entries else session.info.revision
     reply.budget.CopyFrom(budgets.left(session.info))
     reply.mode = session.info.settings.mode
     return reply

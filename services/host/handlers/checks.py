@@ -1,8 +1,7 @@
 """The calls that give a verdict: check, explain and finish."""
 
 from practonaut.base.errors import Refusal
-from practonaut.services.host import budgets, exports
-from practonaut.services.host.handlers.pixels import commit_typing
+from practonaut.services.host import budgets
 from practonaut.services.host.host import Host
 from practonaut.services.host.session import Session
 from practonaut.v1 import host_pb2 as pb
@@ -13,13 +12,17 @@ _LONGEST_NOTE = 4_096
 
 
 async def check(host: Host, session: Session, actor: Actor, request: pb.CheckRequest) -> Verdict:
+    if not session.has_goal:
+        raise Refusal("precondition_failed", "This session has no goal, so nothing can be checked.")
     if actor.kind == Actor.PERSON:
+        if not session.info.ended:
+            await session.workspace.settle(session, actor)
         return await host.verdicts.current(
             session, trace=not request.untraced, language=request.language
         )
     if not session.was_charged_for(request.request_id):
         budgets.admit_check(session.info)
-        await commit_typing(host, session)
+        await session.workspace.settle(session, actor)
         verdict = await host.verdicts.current(session, trace=False)
         info = session.draft_info()
         info.checks += 1
@@ -37,20 +40,22 @@ async def explain(
 
 async def finish(host: Host, session: Session, actor: Actor, request: pb.FinishRequest) -> Verdict:
     if not session.info.ended:
-        await commit_typing(host, session)
+        await session.workspace.finish(session, actor, request.answer)
         # Ended first: whatever becomes of the verdict, no later action is taken.
         info = session.draft_info()
         info.ended = True
         info.note = request.note[:_LONGEST_NOTE]
         host.sessions.save(session, info)
+    if not session.has_goal:
+        await session.workspace.suspend(session)
+        return Verdict(revision=session.info.revision)
     if not session.info.HasField("verdict"):
-        export = None
-        if session.is_real:
-            export = (await exports.export_session(session, "document", host.engines)).data
-        session.release(host.engines)
+        export = await session.workspace.final_export(session)
+        verdict = await host.verdicts.final(session, export)
         info = session.draft_info()
-        info.verdict.CopyFrom(await host.verdicts.final(session, export))
-        host.sessions.save(session, info, export=export)
+        info.verdict.CopyFrom(verdict)
+        host.sessions.save(session, info, export=export if session.kind.stores_export else None)
+        await session.workspace.suspend(session)
     return _last_verdict(session, actor)
 
 

@@ -5,12 +5,12 @@ from collections.abc import AsyncIterator
 
 from google.protobuf.empty_pb2 import Empty
 
-from practonaut.services.host import exports
 from practonaut.services.host.host import Host
 from practonaut.services.host.kinds import host_kind_of
 from practonaut.services.host.session import Session
 from practonaut.v1 import host_pb2 as pb
 from practonaut.v1.history_pb2 import History
+from practonaut.v1.input_pb2 import Point
 
 
 async def open_session(host: Host, request: pb.OpenRequest) -> pb.SessionInfo:
@@ -18,12 +18,15 @@ async def open_session(host: Host, request: pb.OpenRequest) -> pb.SessionInfo:
 
 
 async def fork_session(host: Host, request: pb.ForkRequest) -> pb.SessionInfo:
-    parent = host.sessions.get(request.session)
-    return _with_token(host, host.sessions.fork(parent, request))
+    return _with_token(host, await host.sessions.fork(request))
 
 
 async def get_session(host: Host, request: pb.SessionRequest) -> pb.SessionInfo:
-    return _with_token(host, host.sessions.get(request.session))
+    session = host.sessions.get(request.session)
+    if session.info.settings.interface == pb.URL and not session.workspace.app_url:
+        async with host.sessions.locked(request.session):
+            await session.workspace.open(session)
+    return _with_token(host, session)
 
 
 async def list_sessions(host: Host, request: pb.ListRequest) -> pb.SessionList:
@@ -32,8 +35,19 @@ async def list_sessions(host: Host, request: pb.ListRequest) -> pb.SessionList:
 
 async def delete_session(host: Host, request: pb.SessionRequest) -> Empty:
     async with host.sessions.locked(request.session) as session:
-        host.sessions.delete(session)
+        await host.sessions.delete(session)
     return Empty()
+
+
+async def suspend_session(host: Host, request: pb.SessionRequest) -> Empty:
+    async with host.sessions.locked(request.session) as session:
+        await session.workspace.suspend(session)
+    return Empty()
+
+
+async def locate(host: Host, request: pb.LocateRequest) -> Point:
+    async with host.sessions.locked(request.session) as session:
+        return await session.workspace.locate(session, request.ref)
 
 
 async def get_record(host: Host, request: pb.SessionRequest) -> pb.Record:
@@ -54,9 +68,10 @@ async def get_record(host: Host, request: pb.SessionRequest) -> pb.Record:
 async def export(host: Host, request: pb.ExportRequest) -> pb.File:
     format = request.format or "document"
     if not request.session:
-        return await exports.export_document(request.app, request.document, format, host.engines)
+        kind = host_kind_of(request.app)
+        return await kind.export(request.app, request.document, format, host.engines)
     async with host.sessions.locked(request.session) as session:
-        return await exports.export_session(session, format, host.engines)
+        return await session.workspace.export(session, format)
 
 
 async def reenact(host: Host, request: pb.Record) -> Empty:
@@ -83,6 +98,7 @@ async def watch(host: Host, request: pb.WatchRequest) -> AsyncIterator[pb.Update
 
 
 def _with_token(host: Host, session: Session) -> pb.SessionInfo:
-    info = pb.SessionInfo(agent_token=host.tokens.for_agent(session.info.id))
+    token = host.tokens.for_agent(session.info.id)
+    info = pb.SessionInfo(agent_token=token, app_url=session.workspace.app_url)
     info.MergeFrom(session.info)
     return info

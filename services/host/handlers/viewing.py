@@ -1,12 +1,15 @@
 """The calls that show a session to its caller: greet, observe and look."""
 
-from practonaut.services.host import budgets, exports
+from practonaut.base.errors import Refusal
+from practonaut.services.host import budgets
 from practonaut.services.host.host import Host
 from practonaut.services.host.session import Session
 from practonaut.v1 import host_pb2 as pb
 from practonaut.v1.history_pb2 import Actor
 
 _LONGEST_NAME = 80
+# Here an agent has to read the content from a screen.
+_WITHOUT_CONTENT = (pb.PIXELS, pb.URL)
 
 
 async def greet(host: Host, session: Session, actor: Actor, request: pb.Greeting) -> pb.Briefing:
@@ -24,13 +27,12 @@ async def observe(
     info = session.info
     is_agent = actor.kind == Actor.AGENT
     conditions = [] if is_agent and info.settings.hide_conditions else session.origin.conditions
-    # An agent on pixels has to read the content from the screen.
-    with_content = not (is_agent and info.settings.interface == pb.PIXELS)
-    observation, is_complete = session.kind.observe(
-        session.state, request, conditions, with_content=with_content
+    with_content = not (is_agent and info.settings.interface in _WITHOUT_CONTENT)
+    observation = await session.workspace.observe(
+        session, actor, request, conditions, with_content=with_content
     )
-    if is_agent and is_complete:
-        session.unseen.clear()
+    # Looking may have brought to light something that the app saved late.
+    info = session.info
     observation.task = session.origin.world.task
     observation.revision = info.revision
     observation.mode = info.settings.mode
@@ -40,4 +42,6 @@ async def observe(
 
 
 async def look(host: Host, session: Session, actor: Actor, request: pb.SessionRequest) -> pb.File:
-    return await exports.export_session(session, "png", host.engines)
+    if actor.kind == Actor.AGENT and session.info.settings.interface == pb.URL:
+        raise Refusal("precondition_failed", "On the url interface, use your own browser to look.")
+    return await session.workspace.export(session, "png")

@@ -1,87 +1,56 @@
-"""What the host needs from a kind of app, besides its subclass of `State`."""
+"""What the host needs from a kind of app, besides its subclasses of `State` and `Workspace`."""
 
-from collections.abc import Collection, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
+from collections.abc import Mapping
+from typing import Any, NamedTuple, Protocol
 
 from practonaut.services.host.engines import Engines
-from practonaut.services.host.state import Delta, State
-from practonaut.v1.history_pb2 import History, Start
-from practonaut.v1.host_pb2 import ActRequest, Change, Observation, ObserveRequest
+from practonaut.services.host.state import State
+from practonaut.services.host.store.queries import Store
+from practonaut.services.host.workspace import Workspace
+from practonaut.v1.history_pb2 import History, Mode, Start
+from practonaut.v1.host_pb2 import ActRequest, File, Interface, SessionInfo
 from practonaut.v1.verdict_pb2 import Finding
 from practonaut.v1.world_pb2 import World
-
-if TYPE_CHECKING:
-    from practonaut.services.host.transaction import Transaction
-
-KindState = TypeVar("KindState", bound=State[Any])
 
 
 class StartReading(NamedTuple):
     """What a kind reads from the document that a task starts with."""
 
     hash: str
+    # The document as the app loaded it, if that can differ from the world's.
+    parts: Mapping[str, str]
     # The items, serialised. They are stored, so a newer reader cannot change an old session.
     snapshot: bytes
 
 
-class View(NamedTuple):
-    """A kind's share of the reply to `observe`: the prompt, the conditions and the content."""
-
-    observation: Observation
-    # It shows all of the state, and not one page or a selection.
-    is_complete: bool
-
-
-class HostKind(Protocol[KindState]):
-    """How the host reads, shows and changes the sessions of one kind of app."""
+class HostKind(Protocol):
+    """What all sessions of one kind of app have in common."""
 
     # Goes up whenever the same document is read into other items than before.
     state_format: int
+    interfaces: tuple[Interface.ValueType, ...]
+    # Whether the export that a verdict was given on is kept with the session.
+    stores_export: bool
 
-    # Reading the state
+    async def read_start(
+        self, world: World, mode: Mode.ValueType, engines: Engines
+    ) -> StartReading:
+        """Raises `BadInput` if the world's document is broken."""
 
-    def split(self, app: str, document: bytes) -> dict[str, str]:
-        """A document's parts, read without the app. Raises `BadInput` if it is broken."""
-
-    def read_start(self, app: str, parts: Mapping[str, str]) -> StartReading:
-        """Reads the items of a start document."""
-
-    def start_state(self, world: World, start: Start, snapshot: bytes) -> KindState:
+    def start_state(self, world: World, start: Start, snapshot: bytes) -> State[Any]:
         """The state at revision 0, from the snapshot that `read_start` gave."""
 
-    def same_content(self, app: str, one: Mapping[str, str], other: Mapping[str, str]) -> bool:
-        """Whether the parts of two documents hold the same items. False if either is broken."""
+    def describe_goal(self, world: World, start: Any) -> list[Finding]:
+        """The goal's conditions in the world's language. `start` is from `start_state`."""
 
-    # Showing it
-
-    def describe_goal(self, start: KindState) -> list[Finding]:
-        """The goal's conditions, as sentences in the world's language."""
-
-    def observe(
-        self,
-        state: KindState,
-        request: ObserveRequest,
-        conditions: Sequence[Finding],
-        *,
-        with_content: bool,
-    ) -> View:
-        """The page that was asked for. Without `with_content`, it has only the task."""
-
-    def view_change(self, state: KindState, before: Delta[Any], unseen: Collection[str]) -> Change:
-        """A reply with the items that a call changed, and the `unseen` ones that others did."""
-
-    async def draw_schematic(self, state: KindState, format: str) -> bytes:
-        """A picture, as "svg" or "png", for a session that runs without the app."""
+    def workspace(self, info: SessionInfo, store: Store, engines: Engines) -> Workspace:
+        """For a new session, or for one that is read back from the store."""
 
     def logged_actions(self, request: ActRequest) -> list[dict[str, Any]]:
         """Each of the request's actions, as the arguments of the `act` tool."""
 
-    # Changing it
-
-    async def act(
-        self, state: KindState, request: ActRequest, transaction: "Transaction", engines: Engines
-    ) -> None:
-        """Performs the request's actions and adds each to the transaction, or raises `Refusal`."""
+    async def export(self, app: str, document: bytes, format: str, engines: Engines) -> File:
+        """Has the app load and export a document that is in no session."""
 
     async def reenact(self, world: World, history: History, engines: Engines) -> None:
         """Has the app perform a history again. Raises `NoVerdict` if the outcome differs."""

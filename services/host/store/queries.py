@@ -15,7 +15,7 @@ from practonaut.services.host.store.commits import Commits
 from practonaut.services.host.store.schema import connect
 from practonaut.services.host.store.tables import calls, entries, origins, sessions
 from practonaut.v1.history_pb2 import Entry, Start
-from practonaut.v1.host_pb2 import PRACTICE, SCRATCH, Call, ListRequest, SessionInfo
+from practonaut.v1.host_pb2 import PRACTICE, SCRATCH, Call, File, ListRequest, SessionInfo
 from practonaut.v1.verdict_pb2 import Verdict
 from practonaut.v1.world_pb2 import World
 
@@ -157,6 +157,16 @@ class Store:
     def add_call(self, session: str, call: Call) -> None:
         with self._writing(sync=False) as db:
             db.execute(_ADD_CALL, {"session": session, "call": call.SerializeToString()})
+
+    def add_screenshot(self, session: str, screenshot: File) -> None:
+        """Puts it with the session's last logged call, if there is one."""
+        logged = select(calls).where(calls.c.session == session).order_by(calls.c.number.desc())
+        if last := self._unsynced.execute(logged.limit(1)).first():
+            call = Call.FromString(last.call)
+            call.screenshot.CopyFrom(screenshot)
+            changed = update(calls).where(calls.c.number == last.number)
+            with self._writing(sync=False) as db:
+                db.execute(changed.values(call=call.SerializeToString()))
 
     def delete(self, session: str) -> None:
         with self._writing() as db:

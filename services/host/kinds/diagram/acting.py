@@ -1,7 +1,6 @@
 """Performs actions on a board: the model predicts each, the app does it, and the two must agree."""
 
 import logging
-from typing import TYPE_CHECKING
 
 from practonaut.base import limits
 from practonaut.base.errors import Refusal
@@ -14,20 +13,19 @@ from practonaut.services.host.kinds.diagram.model.outcome import disagreements, 
 from practonaut.services.host.kinds.diagram.model.predict import CREATING, Prediction, predict
 from practonaut.services.host.kinds.diagram.model.resolve import resolve
 from practonaut.services.host.kinds.diagram.state import BoardState
+from practonaut.services.host.replica import Replica
 from practonaut.services.host.state import Delta
+from practonaut.services.host.transaction import Transaction
 from practonaut.v1.action_pb2 import Action
 from practonaut.v1.engine_pb2 import Job, Perform
 from practonaut.v1.host_pb2 import ActRequest
-
-if TYPE_CHECKING:
-    from practonaut.services.host.transaction import Transaction
 
 # A step or an arrow with its label.
 _MOST_NEW_PARTS = 2
 
 
 async def act(
-    state: BoardState, request: ActRequest, transaction: "Transaction", engines: Engines
+    request: ActRequest, transaction: Transaction, replica: Replica, engines: Engines
 ) -> None:
     """One refused action refuses the whole batch."""
     actions = request.actions
@@ -38,20 +36,21 @@ async def act(
         raise Refusal("limit_exceeded", message)
     for number, action in enumerate(actions, 1):
         try:
-            await _act_once(state, action, transaction, engines)
+            await _act_once(action, transaction, replica, engines)
         except Refusal as refusal:
             if len(actions) == 1:
                 raise
             message = f"Action {number} of {len(actions)}: {refusal} None was applied."
             raise Refusal(refusal.code, message) from None
         if number < len(actions):
-            state.continue_batch(transaction.entries[-1])
+            transaction.session.state.continue_batch(transaction.entries[-1])
 
 
 async def _act_once(
-    state: BoardState, asked: Action, transaction: "Transaction", engines: Engines
+    asked: Action, transaction: Transaction, replica: Replica, engines: Engines
 ) -> None:
     session = transaction.session
+    state: BoardState = session.state
     traits = state.instance.traits
 
     action = resolve(asked, state.names, traits)
@@ -67,8 +66,8 @@ async def _act_once(
 
     if session.is_real:
         job = Job(perform=Perform(action=action, created=created, seed=transaction.revision + 1))
-        result = await engines.run(job, session.replica, state.parts)
-        with session.replica.invalidated_on_error():
+        result = await engines.run(job, replica, state.parts)
+        with replica.invalidated_on_error():
             delta = _confirmed(state, prediction, changes_of(result.patch), session.info.id)
     else:
         delta = Delta(estimated(prediction, state.items, traits))

@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from practonaut.base.errors import Refusal
 from practonaut.kinds.diagram.board.items import Item, of_kind
 from practonaut.kinds.diagram.board.labels import comparable
 from practonaut.kinds.diagram.board.rects import Rect
-from practonaut.services.host.kinds.contract import View
 from practonaut.services.host.kinds.diagram.model.indexed import REFERENCES
 from practonaut.services.host.kinds.diagram.paging import Page, pages_of
 from practonaut.services.host.kinds.diagram.state import BoardState
@@ -18,6 +18,12 @@ from practonaut.v1.verdict_pb2 import Finding
 
 # How far around a step `near` looks.
 _NEAR_PIXELS = 250
+
+
+class View(NamedTuple):
+    observation: Observation
+    # It shows all of the board, and not one page or a selection.
+    is_complete: bool
 
 
 def observe(

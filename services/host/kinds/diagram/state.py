@@ -1,6 +1,6 @@
 """A diagram session's state: its board, its document, and the ids that agents know them by."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import count
 from typing import Self
 
@@ -71,6 +71,10 @@ class BoardState(State[Item]):
             instance, Indexed(index(board)), parts, instance.start.hash, Aliases(each(board))
         )
 
+    @property
+    def size(self) -> int:
+        return len(self.items)
+
     def copy(self) -> Self:
         twin = type(self)(
             self.instance, Indexed(self.items), dict(self.parts), self.hash, self.aliases.fork()
@@ -94,7 +98,27 @@ class BoardState(State[Item]):
     def entry_of(self, delta: Delta[Item]) -> Entry:
         return Entry(diff=diff_of(delta.items), patch=patch_of(delta.parts))
 
+    def effective(self, delta: Delta[Item]) -> Delta[Item]:
+        """The delta without the values that this state has already."""
+        return Delta(
+            {id: item for id, item in delta.items.items() if self.items.get(id) != item},
+            {key: part for key, part in delta.parts.items() if self.parts.get(key) != part},
+        )
+
+    def delta_to(self, other: Self) -> Delta[Item]:
+        """The delta that gives this state the content of the other."""
+        items: dict[str, Item | None] = dict.fromkeys(self.items) | dict(other.items.items())
+        return self.effective(Delta(items, dict.fromkeys(self.parts) | other.parts))
+
+    def changed_nothing(self, entries: Sequence[Entry], before: Delta[Item]) -> bool:
+        changed = self.effective(before)
+        # An app notes in its parts that it has performed an action, even one without effect.
+        is_action = entries[0].HasField("action")
+        is_undo = entries[0].HasField("undo")
+        return not is_undo and not changed.items and (is_action or not changed.parts)
+
     def read_edit(self, changes: PartChanges) -> Delta[Item]:
+        """What a direct edit of the parts would change. Raises `Refusal` if it is not allowed."""
         parts = dict(self.parts)
         apply_changes(parts, changes)
         try:
@@ -112,6 +136,7 @@ class BoardState(State[Item]):
         return delta
 
     def breaks_references(self, delta: Delta[Item]) -> bool:
+        """Whether, after the delta, an item would refer to one that does not exist."""
         after = {**self.items, **delta.items}
         # Unless something is removed, only a changed item can have a broken reference.
         suspects = after if None in delta.items.values() else delta.items

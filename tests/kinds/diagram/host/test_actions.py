@@ -239,10 +239,10 @@ def test_the_app_rejects_what_a_wrong_model_predicts(owner, monkeypatch, tmp_pat
         real(self, action)
         self._change(action.id, x=action.x + 1)
 
-    async def move(x, session, store, engines):
+    async def move(x, session, store):
         request = ActRequest(actions=[Action(move_step=MoveStep(id="A", x=x, y=0))])
         async with Transaction(session, store, Actor(kind=Actor.AGENT), "") as transaction:
-            await session.kind.act(session.state, request, transaction, engines)
+            await session.workspace.act(transaction, request)
 
     async def trial():
         store, engines = Store(tmp_path / "db"), Engines(Home.default())
@@ -253,10 +253,10 @@ def test_the_app_rejects_what_a_wrong_model_predicts(owner, monkeypatch, tmp_pat
         with monkeypatch.context() as patch:
             patch.setitem(predict.PREDICTORS, "move_step", one_pixel_off)
             with pytest.raises(Refusal, match=r"has x 50\.0, not 51\.0") as refusal:
-                await move(50, session, store, engines)
+                await move(50, session, store)
         assert refusal.value.code == "app_refused"
         assert (session.info.revision, session.state.items["A"].x) == (0, 0)
-        await move(50, session, store, engines)
+        await move(50, session, store)
         assert session.state.items["A"].x == 50
 
     asyncio.run(trial())

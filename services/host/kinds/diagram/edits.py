@@ -54,5 +54,3 @@ def replace_document(transaction: Transaction, loaded: Mapping[str, str]) -> Non
     session = transaction.session
     delta = session.state.read_edit(dict.fromkeys(session.state.parts) | dict(loaded))
     transaction.add(delta, confirmed=True)
-    # The app loaded the document apart from the session's replica.
-    session.replica.invalidate()

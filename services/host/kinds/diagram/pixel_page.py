@@ -11,8 +11,10 @@ from hashlib import sha256
 
 from practonaut.base.errors import Outage, Refusal
 from practonaut.history.parts import apply_changes, changes_of, patch_of
+from practonaut.kinds.diagram.apps import app_named
+from practonaut.kinds.diagram.board.items import index
 from practonaut.services.host.engines import Engines
-from practonaut.services.host.kinds import host_kind_of
+from practonaut.services.host.kinds.diagram.state import READING_ERRORS
 from practonaut.services.host.replica import Replica
 from practonaut.v1.engine_pb2 import Job, Result
 
@@ -57,6 +59,13 @@ class PixelPage:
         self._shown = dict(other._shown)
         self._last = other._last
         self._has_unreported_loss = other._has_unreported_loss
+
+    def suspend(self, engines: Engines, *, has_ended: bool) -> None:
+        """Closes the tab. Unless the session has ended, the next job rebuilds it as it was."""
+        if has_ended:
+            self.close(engines)
+        else:
+            engines.drop(self._replica)
 
     def close(self, engines: Engines) -> None:
         """The next job opens a new page, on the document as it is then."""
@@ -111,8 +120,11 @@ class PixelPage:
         parts = dict(self._opened_with)
         apply_changes(parts, changes_of(replayed.patch))
         # The parts themselves differ, since they also hold the times of their changes.
-        app = self._replica.app
-        return host_kind_of(app).same_content(app, parts, self._shown)
+        read = app_named(self._replica.app).read
+        try:
+            return index(read(parts)) == index(read(self._shown))
+        except READING_ERRORS:
+            return False
 
 
 def seed_for(state_hash: str, attempts: int) -> tuple[int, ...]:

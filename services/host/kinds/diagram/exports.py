@@ -4,9 +4,11 @@ import asyncio
 from collections.abc import Mapping
 
 from practonaut.base.errors import Refusal
+from practonaut.kinds.diagram.apps import app_named
+from practonaut.kinds.diagram.board.items import board_of
+from practonaut.kinds.diagram.board.schematic import schematic
 from practonaut.runtime.browser import HOW_TO_GET_ONE
 from practonaut.services.host.engines import Engines
-from practonaut.services.host.kinds import host_kind_of
 from practonaut.services.host.replica import Replica
 from practonaut.services.host.session import Session
 from practonaut.v1.engine_pb2 import Job
@@ -20,17 +22,15 @@ MEDIA_TYPES = {
 }
 
 
-async def export_session(session: Session, format: str, engines: Engines) -> File:
+async def export_session(session: Session, replica: Replica, format: str, engines: Engines) -> File:
     _require_known(format)
     if session.is_real:
-        # An export needs no visible editor, and no engine should take on an ended session again.
-        is_one_off = session.page or (session.info.ended and not session.replica.is_valid)
-        replica = Replica(session.info.app) if is_one_off else session.replica
         return await _export(replica, session.state.parts, format, engines)
     if format not in ("svg", "png"):
         message = f"A model-only session has no export, since no app made it. {HOW_TO_GET_ONE}"
         raise Refusal("precondition_failed", message)
-    data = await session.kind.draw_schematic(session.state, format)
+    canvas = schematic(board_of(session.state.items.values()))
+    data = canvas.svg().encode() if format == "svg" else await asyncio.to_thread(canvas.png)
     return File(data=data, media_type=MEDIA_TYPES[format], schematic=True)
 
 
@@ -41,7 +41,7 @@ async def export_document(app: str, document: bytes, format: str, engines: Engin
 
 async def load(app: str, document: bytes, engines: Engines) -> dict[str, str]:
     """Our reader goes first, so that a broken or oversized document never reaches the page."""
-    await asyncio.to_thread(host_kind_of(app).split, app, document)
+    await asyncio.to_thread(app_named(app).split, document)
     return await engines.load(app, document)
 
 
