@@ -1,0 +1,1 @@
+"""A small Wagtail project: the website of an invented museum."""
