@@ -17,10 +17,13 @@ class Tokens:
     cache_write: int = 0
     # Over how many requests, if that is known.
     requests: int | None = None
+    provider: str | None = None
+    # What they cost, where the user has given the prices.
+    dollars: float | None = None
 
 
-def has_price(model: str | None) -> bool:
-    return price([Tokens(model, input=1, output=1)]) is not None
+def has_price(model: str | None, provider: str | None = None) -> bool:
+    return price([Tokens(model, input=1, output=1, provider=provider)]) is not None
 
 
 def price(used: Sequence[Tokens], requests: int = 1) -> float | None:
@@ -48,6 +51,8 @@ def is_uncounted(run: Run) -> bool:
 def _price(tokens: Tokens, requests: int) -> float | None:
     import genai_prices
 
+    if tokens.dollars is not None:
+        return tokens.dollars
     if not tokens.model:
         return None
     # A long request costs more a token, so the total must not be priced as one request.
@@ -58,8 +63,9 @@ def _price(tokens: Tokens, requests: int) -> float | None:
         cache_write_tokens=tokens.cache_write / requests,
     )
     # Routers put the provider first, as in "openai/gpt-5".
-    model = tokens.model.rpartition("/")[2]
+    model = tokens.model if tokens.provider else tokens.model.rpartition("/")[2]
     try:
-        return float(genai_prices.calc_price(mean, model).total_price) * requests
+        found = genai_prices.calc_price(mean, model, provider_id=tokens.provider)
+        return float(found.total_price) * requests
     except (LookupError, ValueError):
         return None

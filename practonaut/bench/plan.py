@@ -18,10 +18,13 @@ from practonaut.bench.run import PlannedRun
 from practonaut.bench.secrecy import without_secrets
 from practonaut.client.owner import Owner
 from practonaut.client.replies import MODES
+from practonaut.client.toolset import tools_for
 from practonaut.kinds import kind_of
 from practonaut.report.folder import BenchFolder
 from practonaut.report.format import CostCap, PlannedInstance, Report, Run, Setup
 from practonaut.report.metrics import summary_of, total_usage
+from practonaut.report.model_options import ModelOptions
+from practonaut.v1.host_pb2 import Interface
 from practonaut.worlds.formats import oracle_digest
 from practonaut.worlds.instances import Instance, instance_of
 
@@ -63,6 +66,7 @@ class Plan:
             agent.check_cost_cap()
         instances = [same[0] for same in found.values()]
         for instance in instances:
+            _require_chosen_tools(setup, instance.world.app)
             owner.require_able(instance.world.app, setup.interface)
             if command == "oracle":
                 instance.required_oracle()
@@ -112,7 +116,11 @@ class Plan:
         command = command or report.setup.agent
         if "[hidden]" in command:
             raise BadInput("The report does not hold the agent's secrets. Give --agent again.")
-        _require_same(setup, {**choices, "agent": without_secrets(command)})
+        given = {**choices, "agent": without_secrets(command)}
+        if options := given.pop("model_options", None):
+            stored = setup.model_options or ModelOptions()
+            _require_same(stored, options.model_dump(exclude_unset=True))
+        _require_same(setup, given)
         agent = agent_for(command, setup)
         instances = [folder.instance(one.hash) for one in report.instances]
         if max_cost is not None:
@@ -200,6 +208,15 @@ def _instances(
             instance = instance_of(task, seed, setup.language, oracle)
             found.setdefault(instance.hash, []).append(instance)
     return found
+
+
+def _require_chosen_tools(setup: Setup, app: str) -> None:
+    if not (setup.model_options and setup.model_options.tools):
+        return
+    offered = tools_for(app, Interface.Value(setup.interface.upper()))
+    for name in setup.model_options.tools:
+        if name not in offered:
+            raise BadInput(f'{app} has no tool "{name}". Its tools are: {", ".join(offered)}.')
 
 
 def _require_no_answer_shared(setup: Setup, instances: Sequence[Instance], owner: Owner) -> None:

@@ -16,12 +16,14 @@ from practonaut.base.files import read_file
 from practonaut.bench.agents import Agent, AgentResult, RunContext
 from practonaut.bench.cost import price
 from practonaut.bench.secrecy import scrub_record
+from practonaut.bench.transcribing import transcript_files
 from practonaut.client.owner import Owner
 from practonaut.client.replies import verdict_json
 from practonaut.kinds import kind_of
 from practonaut.report.folder import digest, record_files
 from practonaut.report.format import Run, Setup
 from practonaut.report.terms import settings_for
+from practonaut.runtime.exchange_log import ExchangeLog
 from practonaut.v1.host_pb2 import Record, SessionInfo
 from practonaut.worlds.instances import Instance
 
@@ -68,9 +70,12 @@ def execute_run(
         owner.group.ensure("mcp")
         session = owner.open(world, settings)
         gateway = owner.group.incarnation("mcp")
-        with TemporaryDirectory(
-            prefix="run-", dir=owner.home.runtime, ignore_cleanup_errors=True
-        ) as name:
+        with (
+            TemporaryDirectory(
+                prefix="run-", dir=owner.home.runtime, ignore_cleanup_errors=True
+            ) as name,
+            ExchangeLog(owner.home, session.agent_token).kept() as log,
+        ):
             (work := Path(name) / "work").mkdir()
             answer_file = work / f"board{extension}" if setup.interface == "file" else None
             if answer_file:
@@ -80,6 +85,7 @@ def execute_run(
                     owner, planned.instance, session, planned.repeat, Path(name), answer_file, stop
                 )
             )
+            exchanges = log.read()
             notes = (
                 _submit_file(answer_file, session, planned, owner, result) if answer_file else []
             )
@@ -100,6 +106,7 @@ def execute_run(
     calls = len(record.calls)
     info.verdict.notes.extend(notes)
     files = record_files(record, extension) | _output(result)
+    files |= transcript_files(world, session, setup, result, exchanges, stored=files)
     scored = result.status != "infra_error"
     cost_source = _settle_cost(result, calls)
     run = planned.as_run(

@@ -2,6 +2,7 @@
 
 import os
 import re
+from functools import partial
 from typing import Any
 
 import orjson
@@ -22,17 +23,14 @@ def scrubbed(data: bytes, *more: str) -> bytes:
     return _without(_secrets(*more), data)
 
 
+def scrubbed_json(value: Any, token: str) -> Any:
+    """Scrubs each text in it, so that it stays JSON whatever a secret looks like."""
+    return _scrubbed_texts(_secrets(token), value)
+
+
 def scrub_record(record: Record, token: str) -> None:
     """Scrubs all that the agent said. What it wrote on the board is evidence, and stays."""
-    secrets = _secrets(token)
-
-    def clean(value: Any) -> Any:
-        if isinstance(value, dict):
-            return {key: clean(one) for key, one in value.items()}
-        if isinstance(value, list):
-            return [*map(clean, value)]
-        return _without(secrets, value.encode()).decode() if isinstance(value, str) else value
-
+    clean = partial(_scrubbed_texts, _secrets(token))
     record.info.note, record.info.agent = clean([record.info.note, record.info.agent])
     for call in record.calls:
         call.arguments = orjson.dumps(clean(orjson.loads(call.arguments))).decode()
@@ -49,6 +47,16 @@ def _secrets(*more: str) -> list[bytes]:
     held = (os.environ[name] for name in os.environ if re.fullmatch(_NAME, name, re.I))
     longest_first = sorted({*held, *_typed, *more}, key=len, reverse=True)
     return [os.fsencode(one) for one in longest_first if len(one) >= _SHORTEST]
+
+
+def _scrubbed_texts(secrets: list[bytes], value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _scrubbed_texts(secrets, one) for key, one in value.items()}
+    if isinstance(value, list):
+        return [_scrubbed_texts(secrets, one) for one in value]
+    if isinstance(value, str):
+        return _without(secrets, value.encode(errors="replace")).decode()
+    return value
 
 
 def _without(secrets: list[bytes], data: bytes) -> bytes:

@@ -17,8 +17,8 @@ from practonaut.cli.summary import say_summary
 commands = typer.Typer()
 
 _AGENT = (
-    "oracle, random, nop, claude-code, codex, gemini, or a command with {mcp_config}, {mcp_url}, "
-    "{prompt}, {board} or {usage_file}."
+    "model, oracle, random, nop, claude-code, codex, gemini, or a command with {mcp_config}, "
+    "{mcp_url}, {prompt}, {board} or {usage_file}."
 )
 _CAP_DOES_NOT_HOLD = (
     "--max-cost does not hold: the cost of a run is unknown. To {usage_file}, an agent can write "
@@ -58,7 +58,17 @@ def bench(
         float | None, Option(min=0, help="Start no more runs once this many dollars are spent.")
     ] = None,
     jobs: Annotated[int, Option(min=1, max=256, help="Runs at a time.")] = 4,
-    model: Annotated[str | None, Option(help="A preset's model, or the one to price.")] = None,
+    model: Annotated[str | None, Option(help="The model to run, or the one to price.")] = None,
+    base_url: Annotated[
+        str | None, Option(help="For --agent model: an OpenAI-compatible server.")
+    ] = None,
+    system_prompt: Annotated[
+        Path | None, Option(help="For --agent model: a file with your system prompt.")
+    ] = None,
+    model_option: Annotated[
+        list[str] | None,
+        Option(metavar="NAME=VALUE", help="For --agent model: such as temperature=0."),
+    ] = None,
     share: Annotated[
         list[Path] | None, Option(help="A file or folder that the sealed agent may read.")
     ] = None,
@@ -74,6 +84,7 @@ def bench(
     """Run an agent on tasks and score it. Exits with 3 if a run stays unscored."""
     from practonaut.bench.plan import Plan
     from practonaut.bench.seal import shareable
+    from practonaut.cli.model_options import model_options
     from practonaut.client.owner import Owner
     from practonaut.runtime.home import Home
 
@@ -88,6 +99,7 @@ def bench(
         "max_checks": max_checks,
         "timeout": timeout,
         "model": model,
+        "model_options": model_options(base_url, system_prompt, model_option or []),
         "share": sorted({str(shareable(path, Home.default())) for path in share or ()}) or None,
         "keep_env": keep_env and sorted(n for names in keep_env for n in names.split(",")),
     }
@@ -131,7 +143,7 @@ def _warn_about_setup(plan: Any) -> None:
     note_model_only(report.mode)
     if report.withheld:
         warn(f"Withheld from the agent: {', '.join(report.withheld)}. --keep-env NAME passes one.")
-    if report.isolation in ("open", "tools-only"):
+    if report.isolation in ("open", "tools-only") and report.setup.agent_kind != "model":
         warn(f"The agent is not sealed ({report.isolation}). See `practonaut doctor`.")
 
 

@@ -58,6 +58,9 @@ def report(
     ] = None,
     badge: Annotated[Path | None, Option(help="Write an SVG badge.")] = None,
     atif: Annotated[Path | None, Option(help="Write a folder of ATIF trajectories.")] = None,
+    sft: Annotated[
+        Path | None, Option(help="Write the passing runs as JSONL, for fine-tuning.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Check a bench's report, and show or export it. Exits with 1 if the check fails."""
@@ -68,7 +71,7 @@ def report(
     if only and not html:
         raise typer.BadParameter("--only chooses the runs of a page, so it needs --html.")
     folder = BenchFolder.of(path)
-    folder.require_apart(html, junit, card, badge, atif)
+    folder.require_apart(html, junit, card, badge, atif, sft)
     loaded = folder.report()
     found = _examined(folder, loaded, verify=verify)
     failures = [] if min_pass is None else list(below_floor(loaded, min_pass))
@@ -79,7 +82,7 @@ def report(
     else:
         _say_verification(found)
         _say_gate(failures)
-    if found.holds and (html or junit or card or badge or atif):
+    if found.holds and (html or junit or card or badge or atif or sft):
         from practonaut.report.exports import export
 
         standing = found.standing
@@ -92,6 +95,7 @@ def report(
             card=card,
             badge=badge,
             atif=atif,
+            sft=sft,
             only=only,
         )
     if failures or not found.holds:

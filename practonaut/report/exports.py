@@ -12,6 +12,7 @@ from practonaut.report.folder import CALLS, BenchFolder
 from practonaut.report.format import Report
 from practonaut.report.junit import junit as junit_of
 from practonaut.report.pages import Bench, comparison_page, report_page
+from practonaut.report.sft import dataset
 
 
 def export(
@@ -24,6 +25,7 @@ def export(
     card: Path | None,
     badge: Path | None,
     atif: Path | None,
+    sft: Path | None,
     only: str = "",
 ) -> None:
     with Owner() as owner:
@@ -34,8 +36,10 @@ def export(
                 continue
             text = json.dumps(trajectory(run, report, folder), indent=1)
             write_file(atif / f"{Path(run.folder).name}.json", text)
-        # Both show right answers, which a sealed agent must not find.
-        owner.home.remember(*filter(None, (html, atif)))
+        if sft:
+            write_file(sft, dataset(report, folder))
+        # These show right answers, which a sealed agent must not find.
+        owner.home.remember(*filter(None, (html, atif, sft)))
     if junit:
         write_file(junit, junit_of(report))
     if badge:

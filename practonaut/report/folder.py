@@ -16,12 +16,14 @@ from practonaut.base.files import read_file, write_file
 from practonaut.base.jsonfiles import load
 from practonaut.kinds import kind_of
 from practonaut.report.format import Report, Run
+from practonaut.report.transcript import Transcript
 from practonaut.runtime.home import Home
 from practonaut.v1.host_pb2 import Call, Record
 from practonaut.worlds.instances import Instance, TaskFolder, save
 
 HISTORY = "history.json"
 CALLS = "calls.jsonl"
+TRANSCRIPT = "transcript.json"
 RUN = "run.json"
 
 _EVIDENCE_FOLDERS = ("runs", "instances")
@@ -100,16 +102,22 @@ class BenchFolder:
         return [load(path, Run) for path in sorted(self.root.glob(f"runs/*/{RUN}"))]
 
     def file(self, run: Run, name: str) -> bytes:
-        path = self.root / run.folder / name
-        if not path.resolve().is_relative_to(self.root.resolve()):
-            raise BadInput(f"{path} lies outside the bench's folder.")
-        return read_file(path, _MOST_BYTES)
+        return read_file(self._path_of(run, name), _MOST_BYTES)
 
     def record(self, run: Run) -> Record:
         return _parsed(self.file(run, HISTORY), Record(), HISTORY)
 
     def calls(self, run: Run) -> list[Call]:
         return [_parsed(line, Call(), CALLS) for line in self.file(run, CALLS).splitlines()]
+
+    def transcript(self, run: Run) -> Transcript:
+        return load(self._path_of(run, TRANSCRIPT), Transcript, most_bytes=_MOST_BYTES)
+
+    def _path_of(self, run: Run, name: str) -> Path:
+        path = self.root / run.folder / name
+        if not path.resolve().is_relative_to(self.root.resolve()):
+            raise BadInput(f"{path} lies outside the bench's folder.")
+        return path
 
     def _instance_folder(self, hash: str) -> Path:
         return self.root / "instances" / hash[:16]

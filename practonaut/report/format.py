@@ -6,6 +6,7 @@ from typing import Any, Literal
 from pydantic import Field, NonNegativeFloat, NonNegativeInt
 
 from practonaut.base.jsonfiles import Format
+from practonaut.report.model_options import ModelOptions
 from practonaut.report.wording import percent
 
 Status = Literal["completed", "timeout", "agent_failed", "infra_error"]
@@ -17,8 +18,9 @@ class Setup(Format):
     """The choices that can change a score. A budget of null is each task's own."""
 
     agent: str
-    agent_kind: Literal["built-in", "preset", "template"]
+    agent_kind: Literal["built-in", "model", "preset", "template"]
     model: str | None = None
+    model_options: ModelOptions | None = None
     seeds: int = 1
     first_seed: int = 0
     repeats: int = Field(default=1, ge=1)
@@ -141,6 +143,8 @@ class Report(Format):
         setup = self.setup
         if setup.agent_kind == "built-in":
             return f"{setup.agent} (scripted)"
+        if setup.agent_kind == "model" and setup.model:
+            return setup.model
         return f"{setup.agent} · {setup.model}" if setup.model else setup.agent
 
     @property

@@ -4,6 +4,9 @@ from practonaut.v1.world_pb2 import Budget, World
 
 # An action stands for several clicks and keys, and on pixels the budget counts those.
 _INPUTS_AN_ACTION = 4
+# For a task that sets no limit, where an agent must be stopped at some point.
+DEFAULT_ACTIONS = 50
+_STEPS_AN_ACTION = 4
 
 
 def budget_for(world: World, interface: str) -> Budget:
@@ -12,3 +15,8 @@ def budget_for(world: World, interface: str) -> Budget:
     if interface == "pixels" and budget.HasField("actions"):
         budget.actions *= _INPUTS_AN_ACTION
     return budget
+
+
+def most_steps(budget: Budget) -> int:
+    """Looking costs no budget, so a model or a policy is also stopped after so many steps."""
+    return _STEPS_AN_ACTION * (budget.actions or DEFAULT_ACTIONS)

@@ -22,8 +22,10 @@ from practonaut.client.session_client import SessionClient
 from practonaut.client.tools import Tools
 from practonaut.client.toolset import Tool
 from practonaut.runtime import serving
+from practonaut.runtime.exchange_log import ExchangeLog
 from practonaut.runtime.home import Home
 from practonaut.services.mcp.server import Context, client_name, server_for
+from practonaut.services.mcp.transcribing import transcriber
 from practonaut.v1.host_pb2_grpc import HostStub
 
 R = TypeVar("R")
@@ -57,6 +59,7 @@ class _Gateway:
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         server = server_for(self)
         server.middleware.append(_note_client_name)
+        server.middleware.append(transcriber(partial(_log_of, home)))
         self._sdk_app = server.streamable_http_app(json_response=True, stateless_http=True)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -112,6 +115,10 @@ def _caller_of(context: Context) -> _Caller:
     request: Any = context.request
     caller: _Caller = request.scope["caller"]
     return caller
+
+
+def _log_of(home: Home, context: Context) -> ExchangeLog:
+    return ExchangeLog(home, _caller_of(context).tools.client.token)
 
 
 async def _note_client_name(ctx: Context, call_next: Any) -> Any:

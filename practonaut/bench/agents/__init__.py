@@ -1,4 +1,4 @@
-"""What the runner asks of an agent, whether it is built in, a preset or a command template."""
+"""What the runner asks of an agent: a script, a model, a preset or a command template."""
 
 import threading
 from dataclasses import dataclass, field
@@ -8,6 +8,7 @@ from typing import Protocol
 from practonaut.bench.cost import Tokens
 from practonaut.client.owner import Owner
 from practonaut.report.format import Isolation, Status, Usage
+from practonaut.report.transcript import Turn
 from practonaut.v1.host_pb2 import SessionInfo
 from practonaut.worlds.instances import Instance
 
@@ -46,6 +47,11 @@ class AgentResult:
     is_void: bool = False
     # Used to work out a cost, if the usage has none.
     tokens: list[Tokens] = field(default_factory=list)
+    # For the transcript, as far as they are known: the prompt that it got, its model's messages,
+    # and the host of that model's server.
+    prompt: str = ""
+    turns: list[Turn] = field(default_factory=list)
+    server: str = ""
 
 
 class Agent(Protocol):

@@ -73,9 +73,11 @@ class Command:
         command = self.arguments(values, folder)
         text = self.standard_input(values["prompt"])
         if self._seal:
-            return self._run_sealed(self._seal, command, text, context)
-        result = self._run(command, text, context)
-        self.refine(result, folder)
+            result = self._run_sealed(self._seal, command, text, context)
+        else:
+            result = self._run(command, text, context)
+            self.refine(result, folder)
+        result.prompt = values["prompt"]
         return result
 
     def _run_sealed(

@@ -56,7 +56,7 @@ class Template(Command):
         if not (found := shutil.which(Path(program).expanduser())):
             if Path(program).is_file():
                 raise BadInput(f"{program} cannot be run. Put its interpreter before it.")
-            known = ("oracle", "random", "nop", "claude-code", "codex", "gemini")
+            known = ("oracle", "random", "nop", "model", "claude-code", "codex", "gemini")
             raise BadInput(
                 f'There is no agent or program "{program}".{did_you_mean(program, known)}'
             )

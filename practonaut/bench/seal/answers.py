@@ -22,8 +22,9 @@ _SIGNATURES = {
     b"{": re.compile(
         rb'"(near_misses|checker_version)"\s*:'
         rb'|\A\{"tool":"[^"]*","arguments":"'
+        rb'|\A\{"practonaut_run"\s*:'
         rb'|"schema_version"\s*:\s*"ATIF'
-        rb'|"format"\s*:\s*\d.*?"(reference|conditions|isolation|history|info)"\s*:',
+        rb'|"format"\s*:\s*\d.*?"(reference|conditions|isolation|history|info|turns)"\s*:',
         re.S,
     ),
     b"<": re.compile('· Practonaut</title>|<testsuite [^>]*name="practonaut"'.encode()),

@@ -13,6 +13,16 @@ if TYPE_CHECKING:
 class KindAgents(Protocol):
     """The steps of a scripted agent that depend on the app."""
 
+    def play_on_actions(
+        self,
+        moves: Sequence["Move"],
+        world: "World",
+        session: str,
+        call_tool: Callable[..., dict[str, Any]],
+        owner: "Owner",
+    ) -> None:
+        """Observes, and does the actions. It sends only ids and names that an agent could know."""
+
     def play_on_pixels(
         self,
         moves: Sequence["Move"],

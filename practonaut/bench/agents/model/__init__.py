@@ -1,0 +1,1 @@
+"""`--agent model`: a plain loop that gives a model the session's tools."""
