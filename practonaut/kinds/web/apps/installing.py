@@ -28,8 +28,6 @@ def is_installed(app: App) -> bool:
 
 async def install(app: App, *, again: bool = False) -> None:
     """Runs the manifest's `install` once, with the caller's network and environment variables."""
-    for folder in app.manifest.scratch:
-        (app.folder / folder).mkdir(parents=True, exist_ok=True)
     if not app.manifest.install or (is_installed(app) and not again):
         return
     async with _locked(app):

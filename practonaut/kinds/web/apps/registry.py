@@ -134,6 +134,8 @@ def register(app: App) -> None:
         "seed_id": app.seed_id,
         "search_path": app.search_path,
     }
+    # Its seed could give a task's answer away.
+    app.home.remember(app.folder)
     write_file(app.data / _RECORD_FILE, json.dumps(record, indent=2))
 
 

@@ -16,6 +16,7 @@ from functools import cache
 from os.path import exists, isdir, islink, realpath
 from pathlib import Path
 
+from practonaut.base.errors import BadInput
 from practonaut.kinds.web.apps.launching import PROGRAMS
 from practonaut.kinds.web.apps.registry import App
 
@@ -86,7 +87,10 @@ def sandbox_command(app: App, state: Path, writable_root: Path | None = None) ->
         mounts += [("--ro-bind", path, path) for path in shown]
     mounts += [("--symlink", target, path) for path, target in links.items()]
     mounts += [("--tmpfs", path) for path in _private_folders(app) if _is_in(path, shown)]
-    mounts += [("--tmpfs", app.folder / path) for path in app.manifest.scratch]
+    for name in app.manifest.scratch:
+        # Bubblewrap cannot make a mount point in a read-only folder.
+        (app.folder / name).mkdir(parents=True, exist_ok=True)
+        mounts += [("--tmpfs", Path(realpath(app.folder / name)))]
     sockets = {*_listening_sockets(), *_folder_listing(app.folder)[0]}
     hidden = [path for path in sockets if _is_in(path, shown) and _is_socket(path)]
     mounts += [("--ro-bind", Path(os.devnull), path) for path in hidden]
@@ -107,7 +111,7 @@ def package_folders(folder: Path) -> list[Path]:
     return [path for path in _folder_listing(folder)[1] if isdir(path)]
 
 
-def is_too_wide(folder: Path) -> bool:
+def _is_too_wide(folder: Path) -> bool:
     """Whether showing it would show all of the user's files, or other programs' sockets."""
     wide = (*temporary_folders(), Path(realpath(user_home())), Path("/run"), STATE)
     return any(path.is_relative_to(folder) for path in wide)
@@ -117,8 +121,7 @@ def is_too_wide(folder: Path) -> bool:
 def _software(app: App) -> tuple[list[Path], dict[Path, Path]]:
     """The real paths to show, and the links that lead to them. The app must be installed."""
     python = Path(sys.executable)
-    wanted = [*map(Path, _SYSTEM), app.folder, app.environment, PROGRAMS]
-    wanted += [app.folder / Path(path).expanduser() for path in app.manifest.reads]
+    wanted = [*map(Path, _SYSTEM), *_named_paths(app), app.environment, PROGRAMS]
     folders = [*map(Path, app.search_path.split(os.pathsep)), python.parent]
     for program in python, *_programs(app):
         folders += [step.parent for step in _link_chain(program)]
@@ -126,9 +129,22 @@ def _software(app: App) -> tuple[list[Path], dict[Path, Path]]:
         wanted += _needed_by_programs_in(folder)
     links: dict[Path, Path] = {}
     real = {_real(path, links) for path in wanted if exists(path)}
-    real = {path for path in real if not is_too_wide(path)}
+    real = {path for path in real if not _is_too_wide(path)}
     shown = sorted(path for path in real if real.isdisjoint(path.parents))
     return shown, {path: target for path, target in links.items() if not _is_in(path, shown)}
+
+
+def _named_paths(app: App) -> Iterator[Path]:
+    for name in ".", *app.manifest.reads:
+        path = app.folder / Path(name).expanduser()
+        if not exists(path):
+            raise BadInput(f"{app.name} needs {path}, which is not there.")
+        if _is_too_wide(Path(realpath(path))):
+            raise BadInput(
+                f"{path} would show the app too much. Keep it in a folder of its own, "
+                "and list in `reads` only what it needs."
+            )
+        yield path
 
 
 def _programs(app: App) -> Iterator[Path]:
@@ -154,7 +170,7 @@ def _needed_by_programs_in(folder: Path) -> list[Path]:
     prefix = folder.parent
     if folder.name in _LAUNCHER_FOLDERS:
         return [prefix, folder]
-    if folder.name != "bin" or is_too_wide(prefix):
+    if folder.name != "bin" or _is_too_wide(prefix):
         return [folder]
     # ~/.local/share is where programs keep the user's data.
     parts = ("bin", "lib") if prefix.name == ".local" else _SOFTWARE_IN_A_PREFIX
@@ -175,7 +191,8 @@ def _real(path: Path, links: dict[Path, Path]) -> Path:
 def _private_folders(app: App) -> list[Path]:
     """The home, and the folders of tasks and benches, whose answers an app must not serve."""
     folders = {path for path in (app.home.root, *app.home.known()) if isdir(path)}
-    folders -= {app.folder, *app.folder.parents}
+    needed = [Path(realpath(path)) for path in (*_named_paths(app), app.environment)]
+    folders -= {folder for path in needed for folder in (path, *path.parents)}
     return [path for path in folders if folders.isdisjoint(path.parents)]
 
 

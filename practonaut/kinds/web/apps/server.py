@@ -88,6 +88,7 @@ class AppServer:
 
     @classmethod
     async def _open(cls, app: App, state: Path, writable_root: Path | None) -> Self:
+        command = sandbox.sandbox_command(app, state.resolve(), writable_root)
         folder = Path(mkdtemp(prefix=f"{os.getpid()}-", dir=_servers_folder(app.home)))
         (folder / "state").symlink_to(state.resolve())
         (folder / "tmp").mkdir()
@@ -97,7 +98,6 @@ class AppServer:
                 listeners[server.name] = stack.enter_context(socket.socket(socket.AF_UNIX))
                 listeners[server.name].bind(str(_socket_path(folder, at)))
                 listeners[server.name].listen(_BACKLOG)
-            command = sandbox.sandbox_command(app, state.resolve(), writable_root)
             launcher = await Launcher.start(app.folder, command, [*listeners.values()])
             descriptors = {name: listener.fileno() for name, listener in listeners.items()}
         return cls(app, folder, launcher, descriptors)

@@ -1,0 +1,58 @@
+import asyncio
+
+import pytest
+
+from practonaut.base.errors import BadInput
+from practonaut.kinds.web.apps.installing import install
+from practonaut.kinds.web.apps.launching import AppFailure
+from practonaut.kinds.web.apps.registry import app_named, app_names, register, remove_app
+from tests.kinds.web.apps.folders import ECHO, app_in
+
+
+def test_an_edit_to_a_manifest_has_no_effect_until_the_app_is_added_again(tmp_path, own_home):
+    first = app_in(tmp_path / "app", ECHO)
+    assert "sample" not in app_names()
+    register(first)
+    edited = app_in(tmp_path / "app", ECHO + 'seed = "touch other"')
+    assert app_named("sample").manifest.seed == ()
+    register(edited)
+    assert app_named("sample").manifest.seed == ("touch other",)
+    assert app_named("sample").frozen != first.frozen
+
+
+def test_removing_an_app_leaves_its_own_folder(tmp_path, own_home):
+    register(app_in(tmp_path / "app", ECHO))
+    remove_app("sample")
+    assert (tmp_path / "app" / "app.toml").exists()
+    with pytest.raises(BadInput, match="apps add"):
+        app_named("sample")
+
+
+@pytest.mark.parametrize("name", ["..", "", "/", "sample/.."])
+def test_a_path_is_no_name_of_an_app(tmp_path, own_home, name):
+    register(app_in(tmp_path / "app", ECHO))
+    with pytest.raises(BadInput):
+        remove_app(name)
+    assert "sample" in app_names()
+
+
+def test_an_install_runs_once_for_all_who_wait_with_the_callers_settings(tmp_path, monkeypatch):
+    monkeypatch.setenv("PACKAGE_INDEX", "nearby")
+    app = app_in(tmp_path / "app", ECHO + """install = "sh -c 'echo $PACKAGE_INDEX >> runs'" """)
+
+    async def install_together():
+        await asyncio.gather(install(app), install(app))
+        await install(app)
+
+    asyncio.run(install_together())
+    assert (app.folder / "runs").read_text() == "nearby\n"
+
+
+def test_a_failed_install_shows_its_log_and_is_tried_again_from_nothing(tmp_path):
+    script = "mkdir $0/half && cat needed"
+    app = app_in(tmp_path / "app", ECHO + f"""install = "sh -c '{script}' {{env}}" """)
+    with pytest.raises(AppFailure, match=r"(?s)could not be installed.*needed: No such file"):
+        asyncio.run(install(app))
+    (app.folder / "needed").touch()
+    asyncio.run(install(app))
+    assert (app.environment / "half").is_dir()
