@@ -11,7 +11,7 @@ from playwright.async_api import CDPSession
 
 from practonaut.base.errors import Refusal
 from practonaut.history.parts import changes_of, patch_from_json, patch_json, patch_of
-from practonaut.services.engine.input_devices import perform
+from practonaut.runtime.input_devices import perform
 from practonaut.services.engine.pages import Pages
 from practonaut.services.engine.tab import Answer, PageLost, Tab
 from practonaut.v1.engine_pb2 import Job

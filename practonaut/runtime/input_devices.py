@@ -4,14 +4,11 @@ import math
 import re
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any
-
-from playwright.async_api import Page
+from typing import Any, Protocol
 
 from practonaut.base import limits
 from practonaut.base.errors import Refusal
-from practonaut.base.inputs import chords_in
-from practonaut.services.engine.pages import SCREEN
+from practonaut.base.inputs import SCREEN_HEIGHT, SCREEN_WIDTH, chords_in
 from practonaut.v1.input_pb2 import Input
 
 _MOST_POINTS = 200
@@ -49,7 +46,17 @@ _KEYS = {
 _BY_NAME = {name: key for key, more in _KEYS.items() for name in (key.lower(), *more.split())}
 
 
-async def perform(input: Input, page: Page) -> None:
+class Devices(Protocol):
+    """A page's mouse and keyboard, with the methods that Playwright gives them."""
+
+    @property
+    def mouse(self) -> Any: ...
+
+    @property
+    def keyboard(self) -> Any: ...
+
+
+async def perform(input: Input, page: Devices) -> None:
     """Raises `Refusal` before it has done anything, if the input makes no sense."""
     held = [_key(name) for name in input.modifiers[: limits.KEY_PRESSES]]
     calls = _device_calls(input, page)
@@ -61,8 +68,8 @@ async def perform(input: Input, page: Page) -> None:
         await page.keyboard.up(key)
 
 
-def _device_calls(input: Input, page: Page) -> Sequence[tuple[Any, dict[str, Any]]]:
-    """The Playwright methods that make up the input, each with its arguments."""
+def _device_calls(input: Input, page: Devices) -> Sequence[tuple[Any, dict[str, Any]]]:
+    """The methods that make up the input, each with its arguments."""
     mouse = page.mouse
     keyboard = page.keyboard
     match input.WhichOneof("kind"):
@@ -102,8 +109,8 @@ def _device_calls(input: Input, page: Page) -> Sequence[tuple[Any, dict[str, Any
 
 def _position(point: Any) -> dict[str, Any]:
     x, y = point.x, point.y
-    if not (math.isfinite(x + y) and 0 <= x < SCREEN["width"] and 0 <= y < SCREEN["height"]):
-        size = f"{SCREEN['width']} x {SCREEN['height']}"
+    if not (math.isfinite(x + y) and 0 <= x < SCREEN_WIDTH and 0 <= y < SCREEN_HEIGHT):
+        size = f"{SCREEN_WIDTH} x {SCREEN_HEIGHT}"
         raise _invalid(f"({x:g}, {y:g}) is outside the screen, which is {size}.")
     return {"x": x, "y": y}
 
