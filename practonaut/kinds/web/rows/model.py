@@ -22,6 +22,8 @@ PARENT = "_parent"
 AFTER = "_after"
 # Counted from 1. Only items without a key have it, in place of AFTER.
 POSITION = "_position"
+# An IndexedDB record's key, where that is not its `id`.
+STORED_KEY = "_key"
 # In a link, it stands for the row id of the row that is meant.
 ROW_ID = "_row"
 

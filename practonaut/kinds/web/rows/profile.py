@@ -86,6 +86,8 @@ class Profile(_Entry):
     # What a form fills in where a column is empty. An empty column reads as this.
     defaults: dict[Column, Value] = {}
     text: tuple[TextRule, ...] = ()
+    # JSON objects that map ids to records. Their records become rows, as those of a list do.
+    maps: tuple[Column, ...] = ()
 
     @model_validator(mode="after")
     def _versions_have_keys(self) -> Self:
@@ -107,6 +109,7 @@ class Profile(_Entry):
         return covers(self.derived, f"{table}.{column}")
 
 
+@lru_cache(maxsize=2**16)
 def covers(patterns: tuple[str, ...], name: str) -> bool:
     """Whether a pattern fits this table or column, or the one that it was unpacked from."""
     return fits(patterns, name) or fits(tuple(f"{pattern}.*" for pattern in patterns), name)

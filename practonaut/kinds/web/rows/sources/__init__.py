@@ -1,0 +1,1 @@
+"""One module for each kind of store. Each gives its raw records in batches."""
