@@ -37,6 +37,7 @@ async def install(app: App, *, again: bool = False) -> None:
             app.environment.mkdir()
         elif not again:
             return
+        _done_file(app).unlink(missing_ok=True)
         _progress(f"Installing {app.name}...")
         await _run_install(app)
         _done_file(app).touch()

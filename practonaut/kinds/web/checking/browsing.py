@@ -1,0 +1,103 @@
+"""Uses an app that it knows nothing about: follows links, fills in forms, and searches."""
+
+import re
+from collections.abc import Awaitable, Callable, Iterable
+from contextlib import suppress
+
+from practonaut.base.errors import Refusal
+from practonaut.kinds.web.actions import read_action
+from practonaut.kinds.web.browser.app_page import AppPage
+
+_MOST_PAGES = 12
+_MOST_FIELDS = 6
+# A link with such a word may change something, or end the login.
+_UNSAFE = re.compile(r"log.?(out|off)|sign.?out|abmelden|delete|remove|löschen|destroy", re.I)
+_SEARCH = re.compile(r"search|filter|such", re.I)
+_SAVE = re.compile(r"\b(save|submit|create|add|post|publish|send|speichern|anlegen)\b", re.I)
+_SECRET = re.compile(r"passw", re.I)
+
+
+async def explore(page: AppPage, first: str) -> list[str]:
+    """Opens the first page and some that it leads to, and returns the paths of those that open.
+
+    Of paths that differ only in their numbers or their query, it takes one.
+    """
+    waiting = {_pattern(first): first}
+    tried: set[str] = set()
+    opened: list[str] = []
+    while waiting and len(tried) < _MOST_PAGES:
+        pattern = next(iter(waiting))
+        path = waiting.pop(pattern)
+        tried.add(pattern)
+        if not await _act(page, "goto", path=path):
+            continue
+        opened.append(path)
+        for control in await page.controls():
+            is_safe = control.href and not _UNSAFE.search(f"{control.name} {control.href}")
+            if is_safe and _pattern(control.href) not in tried:
+                waiting.setdefault(_pattern(control.href), control.href)
+    return opened
+
+
+async def pages_with(page: AppPage, paths: Iterable[str], text: str) -> list[str]:
+    """Those of the paths whose page shows the text."""
+    return [path for path in paths if text in (await text_of(page, path)).lower()]
+
+
+async def text_of(page: AppPage, path: str) -> str:
+    return (await page.view(whole=True)).page if await _act(page, "goto", path=path) else ""
+
+
+async def shows(page: AppPage, text: str) -> bool:
+    return text in (await page.view(whole=True)).page.lower()
+
+
+async def submit_text(
+    page: AppPage, path: str, text: str, is_saved: Callable[[], Awaitable[bool]]
+) -> bool:
+    """Types the text into the page's fields, and tries the usual ways to save it."""
+    if not await _act(page, "goto", path=path):
+        return False
+    controls = await page.controls()
+    fields = [
+        control
+        for control in controls
+        if control.role == "textbox" and not _SEARCH.search(control.name)
+    ]
+    if not fields or any(_SECRET.search(field.name) for field in fields):
+        return False
+    for field in fields[:_MOST_FIELDS]:
+        await _act(page, "fill", ref=field.ref, text=text)
+    later = controls[controls.index(fields[0]) :]
+    buttons = [one for one in later if one.role == "button" and _SAVE.search(one.name)]
+    if buttons and await _act(page, "click", ref=buttons[0].ref) and await is_saved():
+        return True
+    await _act(page, "press", keys="Enter", ref=fields[0].ref)
+    return await is_saved()
+
+
+async def search(page: AppPage, path: str, word: str) -> bool:
+    """Whether the page has a search field. If so, it now shows what the app finds for the word."""
+    await _act(page, "goto", path=path)
+    for control in await page.controls():
+        is_named_so = control.role in ("textbox", "combobox") and _SEARCH.search(control.name)
+        if control.role == "searchbox" or is_named_so:
+            is_filled = await _act(page, "fill", ref=control.ref, text=word)
+            return is_filled and await _act(page, "press", keys="Enter", ref=control.ref)
+    return False
+
+
+async def _act(page: AppPage, name: str, **params: object) -> bool:
+    """Whether the page took the action. A dialog that it opens is accepted."""
+    try:
+        await page.act(read_action(name, params))
+    except Refusal:
+        return False
+    with suppress(Refusal):
+        await page.act(read_action("dialog", {}))
+    return True
+
+
+def _pattern(path: str) -> str:
+    """A fragment counts only if the app routes by it."""
+    return re.sub(r"\d+|\?[^#]*|#(?![/!]).*", "", path)
