@@ -8,7 +8,7 @@ import typer
 
 from practonaut import __version__
 from practonaut.base.errors import PractonautError
-from practonaut.cli import bench, group, machine, practice, reports, sessions, tasks
+from practonaut.cli import apps, bench, group, machine, practice, reports, sessions, tasks
 from practonaut.cli.output import warn
 
 app = typer.Typer(
@@ -19,6 +19,7 @@ app = typer.Typer(
 )
 for module in practice, bench, reports, group, machine:
     app.add_typer(module.commands)
+app.add_typer(apps.commands, name="apps")
 app.add_typer(tasks.commands, name="tasks")
 app.add_typer(sessions.commands, name="sessions")
 

@@ -45,8 +45,6 @@ def add(folder: Annotated[Path, typer.Argument(help="The folder with app.toml.")
     from practonaut.kinds.web.apps.installing import install
     from practonaut.kinds.web.apps.launching import AppFailure
     from practonaut.kinds.web.apps.registry import read_app, register
-    from practonaut.kinds.web.checking.check import check_writes
-    from practonaut.kinds.web.checking.outcome import Outcome
     from practonaut.kinds.web.live.preparing import prepare
 
     app = read_app(folder)
@@ -57,10 +55,9 @@ def add(folder: Annotated[Path, typer.Argument(help="The folder with app.toml.")
     try:
         prepare(app)
     except AppFailure as failure:
-        outcome = Outcome()
-        check_writes(app, outcome)
-        causes = [remark.text for remark in outcome.remarks if remark.level != "ok"]
-        raise AppFailure("\n\n".join([str(failure), *causes])) from None
+        from practonaut.kinds.web.checking.check import with_stray_writes
+
+        raise with_stray_writes(app, failure) from None
     say(f"Added {app.name}. Next: practonaut apps check {app.name}")
 
 
@@ -105,7 +102,7 @@ def check(name: Name, as_json: AsJson = False) -> None:
         if outcome.proposed_profile:
             say(
                 "",
-                "If no task will be about these rows, add this to [profile], and add the app again:",
+                "If no task is about these rows, put this in [profile] and add the app again:",
                 "",
                 outcome.proposed_profile,
             )

@@ -39,11 +39,19 @@ def check_app(app: App) -> Outcome:
         asyncio.run(_check_sessions(app, start_of(app), outcome))
     except (AppFailure, BadInput) as error:
         outcome.add("problem", "failure", error=error)
-    check_writes(app, outcome)
+    _check_writes(app, outcome)
     return outcome
 
 
-def check_writes(app: App, outcome: Outcome) -> None:
+def with_stray_writes(app: App, failure: AppFailure) -> AppFailure:
+    """Adds the files that the app tried to write elsewhere, which are a usual cause."""
+    outcome = Outcome()
+    _check_writes(app, outcome)
+    causes = [remark.text for remark in outcome.remarks if remark.level == "problem"]
+    return AppFailure("\n\n".join([str(failure), *causes]))
+
+
+def _check_writes(app: App, outcome: Outcome) -> None:
     """It also works on an app that cannot be seeded or started."""
     if not can_isolate():
         outcome.add("note", "isolation")
