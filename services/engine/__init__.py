@@ -1,1 +1,1 @@
-"""An engine worker: it has the real app perform actions, export and draw, and keeps nothing."""
+"""An engine worker: it runs the real apps in a browser, for the host."""

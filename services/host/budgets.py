@@ -21,7 +21,7 @@ def admit_change(
     info: SessionInfo, actor: Actor, interface: Interface.ValueType, most_entries: int
 ) -> None:
     """Refuses, free of charge, a call that may not even try to change the session."""
-    _require_open(info)
+    require_open(info)
     if info.revision + most_entries > limits.SESSION_ENTRIES:
         message = f"A session holds at most {limits.SESSION_ENTRIES:,} entries. Start a new one."
         raise Refusal("limit_exceeded", message)
@@ -54,13 +54,26 @@ def require_actions(info: SessionInfo, actions: int) -> None:
         raise Refusal("budget_exhausted", message)
 
 
+def require_batch_size(actions: int) -> None:
+    if not actions:
+        raise Refusal("invalid_argument", "Give at least one action.")
+    if actions > limits.BATCH_ACTIONS:
+        message = f"A batch holds at most {limits.BATCH_ACTIONS:,} actions. Send several."
+        raise Refusal("limit_exceeded", message)
+
+
+def has_time(info: SessionInfo) -> bool:
+    budget = left(info)
+    return bool(budget.seconds) or not budget.HasField("seconds")
+
+
 def admit_check(info: SessionInfo) -> None:
-    _require_open(info)
+    require_open(info)
     _require_left(info, "seconds")
     _require_left(info, "checks")
 
 
-def _require_open(info: SessionInfo) -> None:
+def require_open(info: SessionInfo) -> None:
     if info.ended:
         raise Refusal("session_ended", "The attempt is over, and nothing can change any more.")
 

@@ -30,6 +30,9 @@ async def logged(
         reply = await pending_reply
         if isinstance(reply, pb.Screen):
             call.screenshot.CopyFrom(reply.screenshot)
+        if isinstance(reply, pb.Change):
+            call.code = reply.refusal_code
+            call.message = reply.refusal
         return reply
     except PractonautError as error:
         call.code = error.code if isinstance(error, Refusal | Outage) else "internal"

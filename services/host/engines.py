@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from practonaut.base.errors import Outage, Refusal
@@ -27,7 +27,7 @@ class Engines:
     """Runs jobs in the real app. A session stays on one engine for as long as that one runs."""
 
     def __init__(self, home: Home) -> None:
-        self._home = home
+        self.home = home
         self._streams: dict[Path, EngineStream] = {}
         self._next_scan = 0.0
         self._next_start = 0.0
@@ -35,7 +35,7 @@ class Engines:
         self._drops: set[asyncio.Task[Result | None]] = set()
 
     def any_running(self) -> bool:
-        return any(self._home.runtime.glob(_SOCKETS))
+        return any(self.home.runtime.glob(_SOCKETS))
 
     async def load(self, app: str, document: bytes) -> dict[str, str]:
         """The document's parts, as the app loads them."""
@@ -73,11 +73,17 @@ class Engines:
                 return result
             engine.replicas.discard(replica)
 
+    def forget(self, replica: Replica) -> EngineStream | None:
+        """No longer counts the session as its engine's. Returns that engine."""
+        engine, _ = replica.begin_job()
+        if engine:
+            engine.replicas.discard(replica)
+        return engine
+
     def drop(self, replica: Replica) -> None:
         """Tells the engine to forget a session, and does not wait for its answer."""
-        engine, _ = replica.begin_job()
+        engine = self.forget(replica)
         if engine and engine.ready:
-            engine.replicas.discard(replica)
             job = Job(app=replica.app, session=replica.session, pixels=replica.pixels, drop=True)
             task = asyncio.create_task(engine.run(job))
             self._drops.add(task)
@@ -93,36 +99,38 @@ class Engines:
             job.whole = False
             job.sync.CopyFrom(patch_of(queued))
             return engine
-        engine = await self._least_busy()
+        engine = await self._least_busy(replica.holder)
         engine.replicas.add(replica)
         job.whole = True
         job.sync.CopyFrom(patch_of(parts))
         job.earlier.extend(earlier)
         return engine
 
-    async def _least_busy(self) -> EngineStream:
+    async def _least_busy(self, holder: Callable[[], str]) -> EngineStream:
         """Starts an engine if none is running."""
         deadline = time.monotonic() + _TIMEOUT_SECONDS
-        failure = self._home.runtime / "engine_0.failure"
+        failure = self.home.runtime / "engine_0.failure"
         if not any(engine.ready for engine in self._streams.values()):
             failure.unlink(missing_ok=True)
         while (now := time.monotonic()) < deadline:
             if now > self._next_scan:
                 self._next_scan = now + _SCAN_SECONDS
                 self._connect_to_new_engines()
-            if ready := [engine for engine in self._streams.values() if engine.ready]:
+            only = holder()
+            allowed = (one for socket, one in self._streams.items() if only in ("", socket.stem))
+            if ready := [engine for engine in allowed if engine.ready]:
                 return min(ready, key=lambda engine: engine.load)
             if failure.exists():
                 raise _outage(failure.read_text())
             # Repeatedly, since supervisor does not start an engine that it is still stopping.
             if now > self._next_start:
                 self._next_start = now + _START_SECONDS
-                await asyncio.to_thread(Group(self._home).start_an_engine)
+                await asyncio.to_thread(Group(self.home).start_an_engine)
             await asyncio.sleep(_POLL_SECONDS)
         raise _outage("No engine is running.")
 
     def _connect_to_new_engines(self) -> None:
-        for socket in self._home.runtime.glob(_SOCKETS):
+        for socket in self.home.runtime.glob(_SOCKETS):
             if socket not in self._streams or self._streams[socket].has_ended:
                 self._streams[socket] = EngineStream(socket)
 

@@ -1,6 +1,6 @@
 """The host's record of the copy of a document that an engine holds."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
@@ -17,8 +17,19 @@ class Replica:
     Otherwise the next job sends the whole document, to any engine.
     """
 
-    def __init__(self, app: str, session: str = "", *, pixels: bool = False) -> None:
-        """Without a session, the engine keeps nothing. With `pixels`, it shows an editor."""
+    def __init__(
+        self,
+        app: str,
+        session: str = "",
+        *,
+        pixels: bool = False,
+        holder: Callable[[], str] = lambda: "",
+    ) -> None:
+        """Without a session, the engine keeps nothing. With `pixels`, it shows an editor.
+
+        `holder` names the one engine that may run the session, if there is such a one just now.
+        """
+        self.holder = holder
         self.app = app
         self.session = session
         self.pixels = pixels

@@ -138,6 +138,7 @@ class Sessions:
         session.notify_watchers()
 
     async def delete(self, session: Session) -> None:
+        await session.workspace.discard(session)
         self._store.delete(session.info.id)
         # A program that deletes one scratch session is about to open the next on the same world.
         if session.info.settings.purpose != pb.SCRATCH:
@@ -146,17 +147,12 @@ class Sessions:
         self._live.pop(session.info.id, None)
         session.deleted = True
         session.notify_watchers()
-        await session.workspace.discard(session)
 
     def any_bench_running(self) -> bool:
         """Whether a bench's agent may still be thinking, however long it has been silent."""
         infos = (session.info for session in self._live.values())
-        running = (
-            budgets.left(info)
-            for info in infos
-            if info.settings.purpose == pb.BENCH and not info.ended
-        )
-        return any(left.seconds or not left.HasField("seconds") for left in running)
+        running = (info for info in infos if info.settings.purpose == pb.BENCH and not info.ended)
+        return any(map(budgets.has_time, running))
 
     async def delete_abandoned(self) -> None:
         """Deletes the scratch sessions that have not changed for a day."""

@@ -8,8 +8,9 @@ from practonaut.base.errors import Refusal
 from practonaut.services.host.state import Delta
 from practonaut.v1 import host_pb2 as pb
 from practonaut.v1.history_pb2 import Actor, Entry
-from practonaut.v1.input_pb2 import Input, Point
+from practonaut.v1.input_pb2 import Input
 from practonaut.v1.verdict_pb2 import Finding
+from practonaut.v1.web_pb2 import ElementQuery, Location
 
 if TYPE_CHECKING:
     from practonaut.services.host.session import Session
@@ -20,6 +21,8 @@ class Committed(NamedTuple):
     """What one request has added to the history."""
 
     request_id: str
+    # How many entries it was to make.
+    asked: int
     entries: Sequence[Entry]
     # The old value of everything that they touched.
     before: Delta[Any]
@@ -80,7 +83,7 @@ class Workspace(ABC):
     ) -> pb.Change:
         """The kind's share of the reply to a change. A repeated request asks for it again."""
 
-    async def locate(self, session: "Session", ref: str) -> Point:
+    async def locate(self, session: "Session", element: ElementQuery) -> Location:
         raise _unsupported("Only a web app's page has elements to locate.")
 
     # Changing it

@@ -1,11 +1,23 @@
-"""The engine's table of the kinds of app. The rest of the engine reaches a kind only through it."""
+"""The engine's table of the kinds of app. The rest of the engine reaches a kind only through it.
 
-from practonaut.kinds import kind_of
-from practonaut.services.engine.kinds.contract import EngineKind
-from practonaut.services.engine.kinds.diagram.provider import DiagramEngine
+Each is imported on first use, so that an engine does not pay for a kind that it never runs.
+"""
 
-_KINDS: dict[str, EngineKind] = {"diagram": DiagramEngine()}
+from collections.abc import Callable, Mapping
+
+from practonaut.services.engine.kinds.contract import Engine, EngineKind
 
 
-def engine_kind_of(app: str) -> EngineKind:
-    return _KINDS[kind_of(app).name]
+def _diagram(engine: Engine) -> EngineKind:
+    from practonaut.services.engine.kinds.diagram.provider import DiagramEngine
+
+    return DiagramEngine(engine)
+
+
+def _web(engine: Engine) -> EngineKind:
+    from practonaut.services.engine.kinds.web.provider import WebEngine
+
+    return WebEngine(engine)
+
+
+ENGINE_KINDS: Mapping[str, Callable[[Engine], EngineKind]] = {"diagram": _diagram, "web": _web}

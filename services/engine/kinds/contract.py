@@ -1,16 +1,34 @@
 """What the engine needs from a kind of app."""
 
-from pathlib import Path
-from typing import Any, Protocol
+import asyncio
+from dataclasses import dataclass
+from typing import Protocol
 
-from practonaut.v1.engine_pb2 import Job
+from practonaut.runtime.home import Home
+from practonaut.v1.engine_pb2 import Job, Result
+
+
+@dataclass(frozen=True)
+class Engine:
+    """What a kind is told of the process that it runs in."""
+
+    home: Home
+    # Such as "engine_0".
+    name: str
+    # The browser's program.
+    executable: str
+    # A kind sets this when only a new process will help.
+    broken: asyncio.Event
 
 
 class EngineKind(Protocol):
-    """How the engine opens the apps of one kind, and what it asks of their pages."""
+    """Runs the apps of one kind. It starts its browser when that is first needed."""
 
-    def page_folder(self, app: str) -> Path:
-        """The app's bundled page, which the engine serves to the browser."""
+    async def warm_up(self, app: str) -> None:
+        """Starts what the first job on this app would otherwise wait for."""
 
-    def command_for(self, job: Job) -> dict[str, Any]:
-        """What the app's hidden page is sent for a job that needs no visible editor."""
+    async def run(self, job: Job) -> Result:
+        """Jobs of different sessions run side by side."""
+
+    async def aclose(self) -> None:
+        """Ends all that it has started."""

@@ -76,11 +76,11 @@ async def commit_once(
         later = host.store.entries(session.info.id, first)
         entries = [entry for entry in later if entry.request_id == request_id]
         inverses = host.store.inverses(session.info.id, first, entries[-1].revision)
-        return Committed(request_id, entries, session.state.delta_of(inverses))
+        return Committed(request_id, most_entries, entries, session.state.delta_of(inverses))
     budgets.admit_change(session.info, actor, interface, most_entries)
     async with Transaction(session, host.store, actor, request_id, cost=cost) as transaction:
         await change(transaction)
-    return Committed(transaction.request_id, transaction.entries, transaction.before)
+    return Committed(transaction.request_id, most_entries, transaction.entries, transaction.before)
 
 
 async def _reply(session: Session, actor: Actor, committed: Committed) -> pb.Change:

@@ -10,7 +10,7 @@ from practonaut.services.host.kinds import host_kind_of
 from practonaut.services.host.session import Session
 from practonaut.v1 import host_pb2 as pb
 from practonaut.v1.history_pb2 import History
-from practonaut.v1.input_pb2 import Point
+from practonaut.v1.web_pb2 import ElementQuery, Location
 
 
 async def open_session(host: Host, request: pb.OpenRequest) -> pb.SessionInfo:
@@ -45,9 +45,10 @@ async def suspend_session(host: Host, request: pb.SessionRequest) -> Empty:
     return Empty()
 
 
-async def locate(host: Host, request: pb.LocateRequest) -> Point:
+async def locate(host: Host, request: pb.LocateRequest) -> Location:
     async with host.sessions.locked(request.session) as session:
-        return await session.workspace.locate(session, request.ref)
+        element = ElementQuery(ref=request.ref, action=request.action)
+        return await session.workspace.locate(session, element)
 
 
 async def get_record(host: Host, request: pb.SessionRequest) -> pb.Record:

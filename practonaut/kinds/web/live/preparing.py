@@ -33,13 +33,16 @@ from practonaut.kinds.web.rows.reader import RowReader
 
 Value = TypeVar("Value")
 
-# It is written last, so a seed that has it is whole.
-_START_FILE = "start.json"
 _STORAGE_FILE = "storage.json"
 
 
+def seed_start_file(app: App) -> Path:
+    """The rows of the frozen seed. It is written last, so a seed that has it is whole."""
+    return app.frozen / "start.json"
+
+
 def is_prepared(app: App) -> bool:
-    return (app.frozen / _START_FILE).exists() and is_installed(app)
+    return seed_start_file(app).exists() and is_installed(app)
 
 
 def prepare(app: App) -> None:
@@ -65,7 +68,7 @@ def start_of(app: App, setup: Sequence[SetupRow] = ()) -> bytes:
     """The document of a world that starts at the app's seed, with the `setup` written into it."""
     prepare(app)
     if not setup:
-        return (app.frozen / _START_FILE).read_bytes()
+        return seed_start_file(app).read_bytes()
     with TemporaryDirectory(dir=app.data) as scratch:
         return _run(_read_with_setup(app, Path(scratch), tuple(setup))).to_bytes()
 
@@ -117,7 +120,7 @@ async def _read_start(browser: Browser, app: App, frozen: Folder) -> None:
     finally:
         await live.close()
     write_file(frozen.path / _STORAGE_FILE, orjson.dumps(storage))
-    write_file(frozen.path / _START_FILE, start.to_bytes())
+    write_file(seed_start_file(app), start.to_bytes())
 
 
 async def _read_with_setup(app: App, state: Path, setup: tuple[SetupRow, ...]) -> Snapshot:

@@ -132,16 +132,21 @@ class LiveSession:
         self.rows.apply(changes)
         return bool(changes)
 
-    def expect_save(self, at_least: float = 0) -> None:
+    def expect_save(self) -> None:
         """Says that the app was given something just now, which it may save a little later."""
-        self._saved_by = time.monotonic() + max(self.app.manifest.save_wait, at_least)
+        self._saved_by = time.monotonic() + self.app.manifest.save_wait
+
+    def expect_late_save(self) -> None:
+        """Says that the app has just saved by itself, and so may save more."""
+        wait = max(self.app.manifest.save_wait, _AFTER_LATE_SAVE_SECONDS)
+        self._saved_by = time.monotonic() + wait
 
     async def hold_still(self) -> None:
         """Waits until no row has changed for the manifest's `save_wait`."""
         give_up = time.monotonic() + 2 * self.app.manifest.save_wait + _PATIENCE_SECONDS
         while True:
             if await self.read():
-                self.expect_save(_AFTER_LATE_SAVE_SECONDS)
+                self.expect_late_save()
             if (left := min(self._saved_by, give_up) - time.monotonic()) <= 0:
                 return
             await asyncio.sleep(min(left, _POLL_SECONDS))

@@ -7,6 +7,7 @@ from practonaut.base.errors import Refusal
 from practonaut.history.parts import apply_changes, changes_of
 from practonaut.kinds.diagram.board.formats import in_format
 from practonaut.kinds.diagram.board.items import Item, item_changes
+from practonaut.services.host import budgets
 from practonaut.services.host.engines import Engines
 from practonaut.services.host.kinds.diagram.layout.arranging import arrange
 from practonaut.services.host.kinds.diagram.model.outcome import disagreements, estimated
@@ -29,11 +30,7 @@ async def act(
 ) -> None:
     """One refused action refuses the whole batch."""
     actions = request.actions
-    if not actions:
-        raise Refusal("invalid_argument", "Give at least one action.")
-    if len(actions) > limits.BATCH_ACTIONS:
-        message = f"A batch holds at most {limits.BATCH_ACTIONS:,} actions. Send several."
-        raise Refusal("limit_exceeded", message)
+    budgets.require_batch_size(len(actions))
     for number, action in enumerate(actions, 1):
         try:
             await _act_once(action, transaction, replica, engines)

@@ -10,8 +10,8 @@ from practonaut.history.parts import patch_of
 from practonaut.kinds.diagram.apps import app_named
 from practonaut.kinds.diagram.board.items import index, of_kind
 from practonaut.runtime.browser import find_browser
-from practonaut.services.engine.editors import Editors
-from practonaut.services.engine.pages import Pages
+from practonaut.services.engine.kinds.diagram.editors import Editors
+from practonaut.services.engine.kinds.diagram.pages import Pages
 from practonaut.v1.board_pb2 import Step
 from practonaut.v1.engine_pb2 import Job
 from practonaut.v1.input_pb2 import Click, Input
@@ -45,7 +45,7 @@ async def labels_on_a_mac(world, label, inputs):
             return page
 
         browser.new_page = new_mac_page
-        await (pages := Pages(browser)).serve()
+        await (pages := Pages(browser, asyncio.Event())).serve()
         editors = Editors(pages)
         view = (await editors.run(Job(app=world.app, whole=True, sync=patch_of(parts))))["view"]
         x = view["x"] + (step.x + step.width / 2) * view["width"]

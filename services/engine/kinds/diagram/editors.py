@@ -12,8 +12,8 @@ from playwright.async_api import CDPSession
 from practonaut.base.errors import Refusal
 from practonaut.history.parts import changes_of, patch_from_json, patch_json, patch_of
 from practonaut.runtime.input_devices import perform
-from practonaut.services.engine.pages import Pages
-from practonaut.services.engine.tab import Answer, PageLost, Tab
+from practonaut.services.engine.kinds.diagram.pages import Pages
+from practonaut.services.engine.kinds.diagram.tab import Answer, PageLost, Tab
 from practonaut.v1.engine_pb2 import Job
 
 # Past this the editor that has been idle longest closes, and is given its inputs again when needed.

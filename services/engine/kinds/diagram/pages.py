@@ -10,8 +10,8 @@ from aiohttp import web
 from playwright.async_api import Browser, Error
 
 from practonaut.kinds import APPS
-from practonaut.services.engine.kinds import engine_kind_of
-from practonaut.services.engine.tab import FROZEN_SECONDS, Tab
+from practonaut.kinds.diagram.traits import app_folder
+from practonaut.services.engine.kinds.diagram.tab import FROZEN_SECONDS, Tab
 
 SCREEN = {"width": 1280, "height": 720}
 
@@ -28,9 +28,9 @@ _HTML = """<!doctype html><html lang="en"><meta charset="utf-8">
 class Pages:
     """A web server on loopback, under a secret path, and the browser that visits it."""
 
-    def __init__(self, browser: Browser) -> None:
+    def __init__(self, browser: Browser, broken: asyncio.Event) -> None:
         # Set when only a new browser will help.
-        self.broken = asyncio.Event()
+        self.broken = broken
         self._browser = browser
         self._opening: dict[str, Tab] = {}
         browser.on("disconnected", lambda _: self.broken.set())
@@ -40,9 +40,9 @@ class Pages:
         secret = secrets.token_hex(16)
         server = web.Application()
         server.router.add_get(f"/{secret}/tab/{{key}}", self._serve_tab)
-        server.router.add_static(f"/{secret}/", Path(__file__).parent / "dist")
+        server.router.add_static(f"/{secret}/", Path(__file__).parents[2] / "dist")
         for app in APPS:
-            server.router.add_static(f"/{secret}/apps/{app}", engine_kind_of(app).page_folder(app))
+            server.router.add_static(f"/{secret}/apps/{app}", app_folder(app) / "dist")
         runner = web.AppRunner(server, access_log=None)
         await runner.setup()
         listener = socket.create_server(("127.0.0.1", 0))

@@ -1,0 +1,42 @@
+"""Cuts a long page's text into pages of a reply."""
+
+import orjson
+
+from practonaut.base import limits
+from practonaut.v1.web_pb2 import PageView
+
+# For the rest of the reply.
+_MARGIN_BYTES = 1_000
+_FEWEST_BYTES = 4_000
+# JSON takes at most six bytes for a character.
+_LONGEST_PIECE = _FEWEST_BYTES // 6
+
+
+def pages_of(text: str, taken: int = 0) -> list[str]:
+    """Cut between lines where they are short enough. The first page has `taken` bytes less."""
+    most = limits.PAGE_BYTES - _MARGIN_BYTES
+    room = max(most - taken, _FEWEST_BYTES)
+    if _size(text) <= room:
+        return [text]
+    pages: list[list[str]] = [[]]
+    for line in text.splitlines(keepends=True):
+        for at in range(0, len(line), _LONGEST_PIECE):
+            piece = line[at : at + _LONGEST_PIECE]
+            if _size(piece) > room:
+                pages.append([])
+                room = most
+            pages[-1].append(piece)
+            room -= _size(piece)
+    return ["".join(page) for page in pages]
+
+
+def shorten(view: PageView) -> None:
+    """Leaves the first page only, and says how to get the rest."""
+    pages = pages_of(view.page)
+    if len(pages) > 1:
+        view.page = pages[0]
+        view.notices.append("This is only the beginning. `observe` gives all of it, page by page.")
+
+
+def _size(text: str) -> int:
+    return len(orjson.dumps(text))
