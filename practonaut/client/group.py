@@ -67,6 +67,10 @@ class Group:
                 self._stop()
                 raise
 
+    def expect(self, app: str) -> None:
+        """Tells the engines that start from now on which app to get ready for."""
+        (self.home.runtime / "app").write_text(app)
+
     def scale(self, engines: int) -> None:
         """Runs exactly so many engines. Sessions on one that goes move to another."""
         self.ensure(engines=engines)

@@ -29,7 +29,7 @@ async def shows_login_form(app: App, page: AppPage) -> bool:
     fields = [action.ref for action in actions if isinstance(action, Fill)]
     try:
         for field in fields:
-            await page.locate(field)
+            await page.locate(field, "fill")
     except Refusal:
         return False
     # One field alone, such as "Name", may as well belong to the app itself.

@@ -50,9 +50,7 @@ class Pool:
                 continue
             if not live.alive:
                 await live.close()
-            elif ready_for and spare.start is ready_for:
-                return live
-            elif await _restored(live, start, source):
+            elif (ready_for and spare.start is ready_for) or await _restored(live, start, source):
                 return live
         return await self._open(app, start, source)
 

@@ -91,36 +91,36 @@ class LiveSession:
 
         The two shortcuts are taken where the app allows them, unless the caller decides.
         """
-        seed = Folder(self.app.frozen)
-        setup = () if source else start.setup
-        # Then the rows are known without reading them.
-        is_as_before = not source and hasattr(self, "rows") and self.rows.start is start
-        source = source or seed
         if live_swap is None:
             live_swap = may_swap_live(self.app)
         if reuse_tab is None:
             reuse_tab = may_reuse_tab(self.app)
+        seed = Folder(self.app.frozen)
+        copied = source or seed
+        setup = () if source else start.setup
 
         is_quiet = hasattr(self, "page") and await self.page.leave()
-        was_swapped = live_swap and is_quiet and await self._swap(source, setup)
+        was_swapped = live_swap and is_quiet and await self._swap(copied, setup)
         if not was_swapped:
-            await self._restart(source, setup)
-        self.rows = Rows(start)
-        if was_swapped and is_as_before:
-            self.reader.prime(start.parts)
-        else:
-            self.reader.resume(start.parts)
+            await self._restart(copied, setup)
 
-        saved = source.browser_state()
-        path = source.note(PATH) or None
+        saved = copied.browser_state()
+        path = copied.note(PATH) or None
         self.folder.clear_notes()
         self.folder.save_browser_state(saved)
+        if path:
+            self.folder.write_note(PATH, path)
         await self._open_page(saved, path, reuse_tab=reuse_tab)
         if seed.note(LOGS_IN_EACH_TIME):
             await log_in(self.app, self.server, self.page, path)
+
+        self.rows = Rows(start)
+        self.reader.resume(start.parts)
         self._storage = await self._read_storage()
-        await self.read(with_browser=False)
         self._saved_by = 0.0
+        if await self.read(with_browser=False) and was_swapped and not source:
+            # The server may have written something of its last session after the swap.
+            await self.restore(start, live_swap=False, reuse_tab=reuse_tab)
 
     async def read(self, *, with_browser: bool = True) -> bool:
         """Brings `rows` up to date. Returns whether any has changed."""

@@ -3,9 +3,11 @@
 import time
 from collections.abc import Awaitable
 
+from pydantic import TypeAdapter, ValidationError
+
 from practonaut.base.errors import Refusal
 from practonaut.history.parts import patch_of
-from practonaut.kinds.web.actions import ref_from_json
+from practonaut.kinds.web.actions import Ref
 from practonaut.kinds.web.browser.app_page import PageLost
 from practonaut.kinds.web.live.session import PATH
 from practonaut.services.engine.kinds.web.session import EngineSession
@@ -15,6 +17,7 @@ from practonaut.v1.web_pb2 import WebStep
 # Well within the time that the host waits for a job.
 _BATCH_SECONDS = 45
 _INPUTS = ("batch", "input")
+_REF: TypeAdapter[Ref] = TypeAdapter(Ref)
 
 
 async def perform(session: EngineSession, job: WebJob) -> WebResult:
@@ -98,7 +101,9 @@ class _Run:
                 case "input":
                     await self._step(live.page.send(job.input))
                 case "locate":
-                    found = await live.page.locate(ref_from_json(job.locate.ref), job.locate.action)
+                    found = await live.page.locate(
+                        _ref(job.locate.ref), job.locate.action or "click"
+                    )
                     self.result.location.CopyFrom(found)
                 case "settle":
                     await live.hold_still()
@@ -157,3 +162,10 @@ class _Run:
             outcome.difference.CopyFrom(patch_of(rows.difference))
             self._hash = rows.hash
         self.result.outcomes.append(outcome)
+
+
+def _ref(text: str) -> Ref:
+    try:
+        return _REF.validate_json(text)
+    except ValidationError:
+        raise Refusal("invalid_argument", "A ref is an id, a name or a target, as JSON.") from None

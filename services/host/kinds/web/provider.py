@@ -59,7 +59,7 @@ class WebHost:
     async def reenact(self, world: World, history: History, engines: Engines) -> None:
         raise Refusal(
             "precondition_failed",
-            "A web app does not repeat itself exactly, so its history is judged but not re-enacted.",
+            "A web app does not repeat itself exactly, so its history cannot be re-enacted.",
         )
 
 
