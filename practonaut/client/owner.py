@@ -77,6 +77,8 @@ class Owner:
         chosen.mode = chosen.mode or self.mode
         if chosen.mode == self.mode:
             self.require_able(world.app, pb.Interface.Name(chosen.interface).lower())
+        if not self._engines:
+            self.group.expect(world.app)
         self._ensure_running(engine=chosen.mode == REAL_ENGINE and self.mode == REAL_ENGINE)
         return self._to_host.call(self._host.Open, request, self.home.token)
 
