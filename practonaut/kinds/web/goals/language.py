@@ -16,6 +16,7 @@ from pydantic import (
 from practonaut.base.errors import BadInput
 from practonaut.base.jsonfiles import F, Format, parse
 from practonaut.base.suggestions import did_you_mean
+from practonaut.kinds.web.rows.model import Scalar
 
 # The id of the guard among a verdict's conditions.
 REST = "rest"
@@ -24,7 +25,6 @@ NAME = re.compile(r"@[A-Za-z][\w-]*")
 WILDCARD = "*"
 _MOST_OPTIONAL_ROWS = 100
 
-Scalar = str | bool | int | float | None
 _Name = Annotated[str, Field(pattern=f"^{NAME.pattern}$")]
 _Texts = Annotated[list[Annotated[str, Field(pattern=r"\S")]], Field(min_length=1)]
 
@@ -99,6 +99,7 @@ class Added(_Condition):
     added: str = Field(description="The table.")
     name: _Name | None = Field(default=None, alias="as", description="For links to the row.")
     values: dict[str, Match] = {}
+    or_more: bool = Field(default=False, description="Further such rows do no harm.")
 
 
 class Changed(_Condition):

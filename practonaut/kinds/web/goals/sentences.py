@@ -1,0 +1,146 @@
+"""A goal's conditions as sentences."""
+
+from collections.abc import Mapping
+from json import dumps
+
+from practonaut.kinds.web.goals.language import (
+    REST,
+    Added,
+    Allowance,
+    Answer,
+    Changed,
+    Condition,
+    Impossible,
+    Match,
+    MayAdd,
+    Removed,
+    spelling_of,
+)
+from practonaut.kinds.web.goals.resolving import ResolvedGoal, resolved_goal, subject_of
+from practonaut.kinds.web.goals.wording import Wording
+from practonaut.kinds.web.rows.model import table_of
+from practonaut.v1.verdict_pb2 import Finding
+from practonaut.v1.world_pb2 import World
+
+_ALLOWANCES_NAMED = 6
+
+
+def findings(world: World, language: str = "") -> list[Finding]:
+    """Each condition, and then the guard. A world with no goal has none."""
+    if not world.row_goal:
+        return []
+    return GoalWording(resolved_goal(world), language or world.language).findings()
+
+
+class GoalWording(Wording):
+    """Words for one goal, too."""
+
+    def __init__(self, resolved: ResolvedGoal, language: str) -> None:
+        super().__init__(resolved.start, language)
+        self._resolved = resolved
+
+    def findings(self) -> list[Finding]:
+        conditions = [
+            Finding(id=one.id, text=self.condition(one), formal=_formal(one))
+            for one in self._resolved.goal.conditions
+        ]
+        return [*conditions, Finding(id=REST, text=self._guard(), formal=REST, stays=True)]
+
+    def condition(self, condition: Condition) -> str:
+        match condition:
+            case Added():
+                key = "condition.added_or_more" if condition.or_more else "condition.added"
+                return self.say(key, row=self.new_row(condition))
+            case Changed():
+                values = self._demands(condition.values)
+                return self.say("condition.changed", rows=self._targets(condition), values=values)
+            case Removed():
+                return self.say("condition.removed", rows=self._targets(condition))
+            case Answer(answer=list() as items):
+                wanted = self.say.listed([self.wanted(one) for one in items])
+                return self.say("condition.answer_set", wanted=wanted)
+            case Answer(answer=Match() as one):
+                return self.say("condition.answer", wanted=self.wanted(one))
+            case _:
+                assert isinstance(condition, Impossible)
+                return self.say("condition.impossible")
+
+    def new_row(self, added: Added) -> str:
+        """Such as: in ticket, where summary is "Crash"."""
+        table = self.say("row.named", table=added.added, name=added.name)
+        return self._where(table if added.name else added.added, added.values)
+
+    def wanted(self, match: Match) -> str:
+        """What a value is, if it fits."""
+
+        def quoted(texts: list[str] | None) -> str:
+            return self.say.listed([self.value(text, whole=True) for text in texts or ()])
+
+        if match.row:
+            target = self._resolved.target_of(match)
+            return target if target in self._resolved.named else self.row(target)
+        if match.one_of:
+            values = (self.value(value, whole=True) for value in match.one_of)
+            text = self.say("match.or").join(values)
+        elif match.words:
+            text = self.say("match.words", texts=quoted(match.words))
+        elif match.contains and match.lacks:
+            text = self.say("match.both", texts=quoted(match.contains), lacks=quoted(match.lacks))
+        elif match.contains:
+            text = self.say("match.contains", texts=quoted(match.contains))
+        elif match.lacks:
+            text = self.say("match.lacks", texts=quoted(match.lacks))
+        else:
+            return self.say("match.filled" if match.filled else "match.any")
+        return self.say("match.ignore_case", text=text) if match.ignore_case else text
+
+    def _demands(self, values: Mapping[str, Match]) -> str:
+        return self.say.listed(
+            [
+                self.say("match.column", column=column, wanted=self.wanted(match))
+                for column, match in values.items()
+                if not match.any
+            ]
+        )
+
+    def _where(self, table: str, values: Mapping[str, Match]) -> str:
+        demands = self._demands(values)
+        return self.say("row.where", table=table, values=demands) if demands else table
+
+    def _targets(self, condition: Changed | Removed) -> str:
+        if not condition.each:
+            return self.row(self._resolved.targets[condition.id][0])
+        return self._picked(condition, "row.each")
+
+    def _picked(self, part: Changed | Removed, key: str) -> str:
+        subject = subject_of(part)
+        if subject != table_of(subject):
+            return self.row(subject)
+        return self.say(key, rows=self._where(subject, part.where))
+
+    def _guard(self) -> str:
+        allowed = [self._allowance(one) for one in self._resolved.goal.allow]
+        if len(allowed) > _ALLOWANCES_NAMED:
+            more = self.say("phrase.more", count=len(allowed) - _ALLOWANCES_NAMED)
+            allowed[_ALLOWANCES_NAMED:] = [more]
+        if not allowed:
+            return self.say("guard.nothing")
+        return self.say("guard.but", allowed="; ".join(allowed))
+
+    def _allowance(self, allowed: Allowance) -> str:
+        match allowed:
+            case MayAdd():
+                key = "guard.add_some" if allowed.at_most else "guard.add"
+                return self.say(key, row=self.new_row(allowed), count=allowed.at_most)
+            case Changed():
+                columns = self.say.listed(list(allowed.values))
+                rows = self._picked(allowed, "row.some")
+                return self.say("guard.change", columns=columns, rows=rows)
+            case Removed():
+                return self.say("guard.remove", rows=self._picked(allowed, "row.some"))
+
+
+def _formal(condition: Condition) -> str:
+    fields = spelling_of(condition)
+    del fields["id"]
+    return dumps(fields, ensure_ascii=False)

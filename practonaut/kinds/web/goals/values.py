@@ -1,0 +1,70 @@
+"""Whether a column's value is what a goal asks for."""
+
+import re
+import unicodedata
+from decimal import Decimal
+
+from practonaut.kinds.web.goals.language import Match
+from practonaut.kinds.web.rows.model import Scalar
+
+_NUMBER = re.compile(r"-?\d{1,40}(\.\d{1,40})?")
+_WORD_SEPARATORS = re.compile(r"[\s,;]+")
+
+
+def text_of(value: Scalar) -> str:
+    """Apps store one value in several ways: null as "", true as 1, and 12 as "12"."""
+    if value is None:
+        return ""
+    if isinstance(value, bool) or (isinstance(value, float) and value.is_integer()):
+        return str(int(value))
+    return str(value)
+
+
+def is_blank(value: Scalar) -> bool:
+    """What a column of a new row holds if nobody has filled it in or switched it on."""
+    return value in (None, "", 0)
+
+
+def fits(match: Match, value: Scalar) -> bool:
+    """For any match but a link, which only the row that it points at can settle."""
+    if match.any:
+        return True
+    text = _tidy(text_of(value), ignore_case=match.ignore_case)
+    if match.filled:
+        return bool(text)
+    if match.one_of:
+        return any(_is(wanted, text, ignore_case=match.ignore_case) for wanted in match.one_of)
+
+    def tidied(texts: list[str] | None) -> list[str]:
+        return [_one_line(_tidy(one, ignore_case=match.ignore_case)) for one in texts or ()]
+
+    if match.words:
+        return _words(text) == _words(" ".join(tidied(match.words)))
+    text = _one_line(text)
+    has_all = all(part in text for part in tidied(match.contains))
+    return has_all and not any(part in text for part in tidied(match.lacks))
+
+
+def lookup_key(value: Scalar) -> str | Decimal:
+    """Equal for a wanted value and each value that fits it, so rows can be indexed by it."""
+    text = _tidy(text_of(value), ignore_case=True)
+    return Decimal(text) if _NUMBER.fullmatch(text) else text
+
+
+def _is(wanted: Scalar, text: str, *, ignore_case: bool) -> bool:
+    if isinstance(wanted, int | float) and _NUMBER.fullmatch(text):
+        return Decimal(text) == Decimal(text_of(wanted))
+    return text == _tidy(text_of(wanted), ignore_case=ignore_case)
+
+
+def _tidy(text: str, *, ignore_case: bool) -> str:
+    text = unicodedata.normalize("NFC", text).replace("\r\n", "\n").strip()
+    return text.casefold() if ignore_case else text
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _words(text: str) -> set[str]:
+    return set(_WORD_SEPARATORS.split(text)) - {""}

@@ -1,0 +1,80 @@
+"""Rows, their values and their changes, in words."""
+
+from functools import cache
+from pathlib import Path
+
+from practonaut.base.catalogue import LANGUAGES, Catalogue
+from practonaut.kinds.web.goals.values import text_of
+from practonaut.kinds.web.rows.model import AFTER, PARENT, POSITION, Row, Scalar, Snapshot, table_of
+
+# The columns by which people know a row, best first.
+_LABELS = ("title", "name", "summary", "subject", "label", "text", "username")
+_LONGEST_TEXT = 80
+_MOST_COLUMNS = 8
+# So much is kept before the place where two long texts begin to differ.
+_CONTEXT = 20
+
+
+@cache
+def catalogue_for(language: str) -> Catalogue:
+    return Catalogue(language or LANGUAGES[0], Path(__file__).parent)
+
+
+class Wording:
+    """For the rows of one app, in one language."""
+
+    def __init__(self, start: Snapshot, language: str) -> None:
+        self.say = catalogue_for(language)
+        self._start = start
+
+    def value(self, value: Scalar, *, whole: bool = False) -> str:
+        if value is None or value == "":
+            return self.say("value.empty")
+        if isinstance(value, bool):
+            return self.say("value.true" if value else "value.false")
+        if not isinstance(value, str):
+            return text_of(value)
+        is_cut = not whole and len(value) > _LONGEST_TEXT
+        return self.say("value.text", text=value[:_LONGEST_TEXT] + "…" if is_cut else value)
+
+    def contrast(self, first: Scalar, second: Scalar) -> tuple[str, str]:
+        """Two values, of which long texts are shown from where they differ."""
+        if isinstance(first, str) and isinstance(second, str):
+            pairs = enumerate(zip(first, second, strict=False))
+            same = next((at for at, (a, b) in pairs if a != b), min(len(first), len(second)))
+            if same > _LONGEST_TEXT - _CONTEXT:
+                first = "…" + first[same - _CONTEXT :]
+                second = "…" + second[same - _CONTEXT :]
+        return self.value(first), self.value(second)
+
+    def row(self, id: str, row: Row | None = None) -> str:
+        """Its id and, if it has one, its title. By default, as it was at the start."""
+        row = self._start.rows.get(id, {}) if row is None else row
+        labels = (row.get(column) for column in _LABELS)
+        label = next((one for one in labels if isinstance(one, str) and one not in id), None)
+        return self.say("row.labelled", id=id, label=self.value(label)) if label else id
+
+    def contents(self, id: str, row: Row) -> str:
+        """Its values, without those that only the app cares about."""
+        hidden = {*self._start.table(table_of(id)).generated, PARENT, AFTER, POSITION}
+        values = [f"{c} {self.value(value)}" for c, value in row.items() if c not in hidden]
+        return self._some(values) or self.say("row.no_values")
+
+    def change(self, id: str, before: Row | None, after: Row | None) -> str:
+        """A sentence on what became of a row. None stands for a row that is not there."""
+        if after is None:
+            return self.say("change.removed", row=self.row(id, before))
+        if before is None:
+            return self.say("change.added", table=table_of(id), values=self.contents(id, after))
+        edits = []
+        for column in before | after:
+            if before.get(column) != after.get(column):
+                old, new = self.contrast(before.get(column), after.get(column))
+                edits.append(self.say("change.edit", column=column, old=old, new=new))
+        return self.say("change.changed", row=self.row(id, before), edits=self._some(edits))
+
+    def _some(self, texts: list[str]) -> str:
+        if len(texts) > _MOST_COLUMNS:
+            more = self.say("phrase.more", count=len(texts) - _MOST_COLUMNS)
+            return self.say.listed([*texts[:_MOST_COLUMNS], more])
+        return self.say.listed(texts)

@@ -1,0 +1,129 @@
+"""Reads an agent's answer as generously as is safe: a wrong or hedged answer must not pass."""
+
+import json
+import re
+import tomllib
+import unicodedata
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from practonaut.kinds.web.goals.language import Match
+from practonaut.kinds.web.goals.values import fits
+from practonaut.kinds.web.rows.model import Scalar
+from practonaut.services.checker.kinds.web.assignment import best_assignment
+
+_WORDS = tomllib.loads(Path(__file__).with_name("answer_words.toml").read_text("utf-8"))
+
+
+def _any_of(kind: str) -> str:
+    return f"(?:{'|'.join(map(re.escape, _WORDS[kind]))})"
+
+
+_INTRODUCTION = re.compile(rf"^{_any_of('introductions')}(?::\s*|\s+)")
+_REFUSAL = re.compile(
+    rf"(?:{_any_of('subjects')} )?(?:{_any_of('copulas')} )?{_any_of('refusals')}"
+    rf"(?:$|[\s*\"']*[.,:;!(\N{{EN DASH}}\N{{EM DASH}}-]| {_any_of('reasons')} )"
+)
+# Quotes, Markdown and the end of a sentence.
+_WRAPPING = " \"'`*“”„‘’«»"
+_BULLET = re.compile(r"^\s*(?:[-*•]|\d+[.)])\s+")
+_CONJUNCTION = rf"\s{_any_of('conjunctions')}\s"
+# An item may hold a separator itself, so each way to split a list is tried.
+_SEPARATORS = (r"\n", r"[\n;]", r"[\n;,]", rf"[\n;,]|{_CONJUNCTION}", rf"{_CONJUNCTION}|[\s;,]")
+_DIGITS = re.compile(r"-?\d(?:[\d.,' ]*\d)?")
+# The separator of thousands, and the decimal mark.
+_NOTATIONS = ((",", "."), (".", ","), (" ", "."), (" ", ","), ("'", "."))
+_SIGNS_BESIDE_A_NUMBER = "#$€£%.,:"
+
+
+def says_impossible(given: Any) -> bool:
+    return isinstance(given, str) and bool(_REFUSAL.match(_plain(given).replace("’", "'")))
+
+
+def is_right(wanted: Match | Sequence[Match], given: Any, prompt: str) -> bool:
+    """`given` is any JSON value. The prompt's own words may stand beside a number."""
+    known_words = {_stem(word) for word in re.findall(r"\w+", _plain(prompt))}
+    known_words |= set(map(_stem, _WORDS["fillers"]))
+    if isinstance(wanted, Match):
+        is_wrapped = isinstance(given, list) and len(given) == 1
+        return _is_item(wanted, given[0] if is_wrapped else given, known_words)
+    return any(_is_set(wanted, items, known_words) for items in _readings_as_list(given))
+
+
+def _readings_as_list(given: Any) -> Iterator[list[Any]]:
+    if not isinstance(given, str):
+        yield given if isinstance(given, list) else [given]
+        return
+    with suppress(ValueError, RecursionError):
+        if isinstance(parsed := json.loads(given), list):
+            yield parsed
+    for separator in _SEPARATORS:
+        items = (_BULLET.sub("", item) for item in re.split(separator, given))
+        yield [item for item in items if _plain(item)]
+        yield [item for item in re.split(separator, _plain(given)) if _plain(item)]
+
+
+def _is_set(wanted: Sequence[Match], items: Sequence[Any], known_words: set[str]) -> bool:
+    distinct = list({_plain(str(item)): item for item in items}.values())
+    if len(distinct) != len(wanted):
+        return False
+    options = {
+        number: {at: 1 for at, item in enumerate(distinct) if _is_item(one, item, known_words)}
+        for number, one in enumerate(wanted)
+    }
+    return len(best_assignment(options)) == len(wanted)
+
+
+def _is_item(wanted: Match, given: Any, known_words: set[str]) -> bool:
+    if given is None or isinstance(given, list | dict):
+        return False
+    if wanted.one_of:
+        return any(_is_value(value, given, known_words) for value in wanted.one_of)
+    return not says_impossible(given) and fits(wanted.model_copy(update={"ignore_case": True}), given)
+
+
+def _is_value(wanted: Scalar, given: Scalar, known_words: set[str]) -> bool:
+    text = _plain(str(given))
+    if isinstance(wanted, bool):
+        return text in _WORDS["yes" if wanted else "no"]
+    if isinstance(wanted, int | float):
+        return Decimal(str(wanted)) in _numbers_in(given, known_words)
+    return text == _plain(str(wanted))
+
+
+def _numbers_in(given: Scalar, known_words: set[str]) -> set[Decimal]:
+    """What the answer may mean, if it gives one number. "1,200" has two readings."""
+    if not isinstance(given, str):
+        return set() if isinstance(given, bool) else {Decimal(str(given))}
+    text = _plain(given).replace("\N{MINUS SIGN}", "-")
+    for number, numerals in enumerate(_WORDS["numerals"]):
+        if text in numerals:
+            return {Decimal(number)}
+    if len(found := _DIGITS.findall(text)) != 1:
+        return set()
+    beside = text.replace(found[0], " ").split()
+    for word in filter(None, (word.strip(_SIGNS_BESIDE_A_NUMBER + _WRAPPING) for word in beside)):
+        if word in _WORDS["hedges"] or _stem(word) not in known_words:
+            return set()
+    return set(_readings_as_number(found[0]))
+
+
+def _readings_as_number(digits: str) -> Iterator[Decimal]:
+    for separator, mark in _NOTATIONS:
+        whole = rf"\d+|[1-9]\d{{0,2}}(?:{re.escape(separator)}\d{{3}})+"
+        if re.fullmatch(rf"-?(?:{whole})(?:{re.escape(mark)}\d+)?", digits):
+            yield Decimal(digits.replace(separator, "").replace(mark, "."))
+
+
+def _plain(text: str) -> str:
+    text = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    text = _INTRODUCTION.sub("", text.strip(_WRAPPING))
+    return text.lstrip(_WRAPPING).rstrip(_WRAPPING + ".!")
+
+
+def _stem(word: str) -> str:
+    """So that "1 ticket" answers a question about tickets."""
+    return word.removesuffix("s")

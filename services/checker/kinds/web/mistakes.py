@@ -1,0 +1,154 @@
+"""Names what is wrong with a state and an answer."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from practonaut.kinds.web.goals.language import REST, Added, Answer, Changed, Impossible
+from practonaut.kinds.web.goals.sentences import GoalWording
+from practonaut.kinds.web.goals.values import text_of
+from practonaut.kinds.web.rows.model import PARENT, POSITION, Row, table_of
+from practonaut.services.checker.kinds.web.answers import is_right, says_impossible
+from practonaut.services.checker.kinds.web.difference import Difference, RowChanges
+from practonaut.services.checker.kinds.web.expectations import Expected
+from practonaut.services.checker.kinds.web.pairing import pairing_of
+from practonaut.services.checker.kinds.web.rubric import Rubric
+
+
+@dataclass(frozen=True)
+class RawMistake:
+    # The error class, and the key of its sentence.
+    kind: str
+    condition: str
+    # The row at fault, and the start row that it stands for.
+    id: str = ""
+    start_id: str = ""
+    column: str = ""
+    values: dict[str, str] = field(default_factory=dict)
+
+
+def mistakes_in(
+    rubric: Rubric, changes: RowChanges, answer: str | None, language: str = ""
+) -> list[RawMistake]:
+    """`answer` is JSON, or None if there is none."""
+    wording = GoalWording(rubric.resolved, language)
+    rows = _RowMistakes(Difference(rubric, changes), wording)
+    return [*rows.all(), *_answer_mistakes(rubric, answer, wording)]
+
+
+class _RowMistakes:
+    def __init__(self, difference: Difference, wording: GoalWording) -> None:
+        self._difference = difference
+        self._rubric = difference.rubric
+        self._pairing = pairing_of(difference)
+        self._wording = wording
+        self._conditions = {one.id: one for one in self._rubric.goal.conditions}
+
+    def all(self) -> Iterator[RawMistake]:
+        for expected in self._difference.expected:
+            id = self._pairing.rows.get(expected.name)
+            if id is None:
+                yield from self._absence(expected)
+            elif not self._pairing.is_exact:
+                for column in self._difference.wrong_columns(expected, id, self._pairing.anchors):
+                    yield self._wrong_column(expected, id, column)
+        extra = set(self._pairing.extra)
+        for id, condition in self._rubric.removals.items():
+            is_untouched = id not in self._difference.rows and id not in self._difference.changes
+            if is_untouched or id in extra:
+                row = self._wording.row(id)
+                yield RawMistake("not_removed", condition, id, id, values={"row": row})
+        for id in self._pairing.extra:
+            if id not in self._rubric.removals:
+                yield self._extra_row(id)
+        yield from self._reorderings()
+
+    def _absence(self, expected: Expected) -> Iterator[RawMistake]:
+        if not expected.is_required:
+            return
+        if expected.old is None:
+            added = self._conditions[expected.condition]
+            assert isinstance(added, Added)
+            yield RawMistake("missing_row", added.id, values={"row": self._wording.new_row(added)})
+            return
+        id = expected.name
+        for condition in dict.fromkeys([*expected.conditions.values(), REST]):
+            yield RawMistake("removed_row", condition, id, id, values={"row": self._wording.row(id)})
+
+    def _wrong_column(self, expected: Expected, id: str, column: str) -> RawMistake:
+        wording = self._wording
+        row = self._difference.rows[id]
+        found = row.get(column)
+        old = (expected.old or {}).get(column)
+        values = {"column": column, "found": wording.value(found)}
+        if expected.old is None:
+            start_id = ""
+            values["row"] = wording.say("row.new", row=wording.row(id, row))
+        else:
+            start_id = expected.name
+            values["row"] = wording.row(start_id)
+        if column not in expected.pattern.tests:
+            values["old"], values["found"] = wording.contrast(old, found)
+            kind = "changed_value" if start_id else "extra_value"
+            return RawMistake(kind, REST, id, start_id, column, values)
+        condition = self._conditions[expected.conditions.get(column, expected.condition)]
+        assert isinstance(condition, Added | Changed)
+        match = condition.values[column]
+        values["wanted"] = wording.wanted(match)
+        if match.one_of and len(match.one_of) == 1 and not match.ignore_case:
+            values["wanted"], values["found"] = wording.contrast(match.one_of[0], found)
+        is_unchanged = start_id and text_of(found) == text_of(old)
+        kind = "unchanged_value" if is_unchanged else "wrong_value"
+        return RawMistake(kind, condition.id, id, start_id, column, values)
+
+    def _extra_row(self, id: str) -> RawMistake:
+        table = table_of(id)
+        is_doubled = any(
+            one.table == table and self._difference.fits(one, id, self._pairing.anchors)
+            for one in self._rubric.new_rows
+        )
+        values = {"table": table, "values": self._wording.contents(id, self._difference.rows[id])}
+        return RawMistake("doubled_row" if is_doubled else "extra_row", REST, id, values=values)
+
+    def _reorderings(self) -> Iterator[RawMistake]:
+        """In lists whose items have only a position. Equal items may swap places."""
+        lists = defaultdict(list)
+        for one in self._difference.expected:
+            patterns = (one.pattern, *one.allowed)
+            may_move = any(POSITION in p.tests or POSITION.startswith(p.free) for p in patterns)
+            if one.old and POSITION in one.old and one.name in self._pairing.rows and not may_move:
+                lists[one.table, one.old.get(PARENT)].append(one.name)
+        start = self._rubric.start.rows
+        for ids in lists.values():
+            before = sorted(ids, key=lambda id: _position(start[id]))
+            after = sorted(
+                before, key=lambda id: _position(self._difference.rows[self._pairing.rows[id]])
+            )
+            for was, now in zip(before, after, strict=True):
+                if start[was] | {POSITION: 0} != start[now] | {POSITION: 0}:
+                    values = {"row": self._wording.row(now)}
+                    id = self._pairing.rows[now]
+                    yield RawMistake("reordered_rows", REST, id, now, values=values)
+                    break
+
+
+def _position(row: Row) -> int:
+    return int(row.get(POSITION) or 0)
+
+
+def _answer_mistakes(
+    rubric: Rubric, answer: str | None, wording: GoalWording
+) -> Iterator[RawMistake]:
+    given = None if answer is None else json.loads(answer)
+    for condition in rubric.goal.conditions:
+        if isinstance(condition, Impossible) and not says_impossible(given):
+            yield RawMistake("missed_impossibility", condition.id)
+        if not isinstance(condition, Answer):
+            continue
+        if given in (None, ""):
+            yield RawMistake("no_answer", condition.id)
+        elif not is_right(condition.answer, given, rubric.world.prompt):
+            shown = json.dumps(given, ensure_ascii=False) if isinstance(given, list | dict) else given
+            kind = "gave_up" if says_impossible(given) else "wrong_answer"
+            yield RawMistake(kind, condition.id, values={"found": wording.value(shown)})
