@@ -26,6 +26,10 @@ class BadInput(PractonautError):
     exit_code = 2
 
 
+class StaleTask(BadInput):
+    """A task's files are well formed, but do not fit its app or the app's seed."""
+
+
 class Unavailable(PractonautError):
     """The environment failed: a process, the browser, the disk."""
 

@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -19,9 +19,12 @@ class Format(BaseModel):
     """The base class of the models of our JSON files. It refuses unknown fields."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+    # The highest "format" that a file of this model may say.
+    newest_format: ClassVar[int] = 1
 
 
 F = TypeVar("F", bound=Format)
+M = TypeVar("M", bound=BaseModel)
 
 
 def load(path: Path, format: type[F], *, most_bytes: int = 2**26) -> F:
@@ -29,8 +32,8 @@ def load(path: Path, format: type[F], *, most_bytes: int = 2**26) -> F:
         data = json.loads(read_file(path, most_bytes), object_pairs_hook=_refuse_repeated_keys)
         if isinstance(data, dict):
             data.pop("$schema", None)
-            if isinstance(data.get("format"), int) and data["format"] > 1:
-                raise BadInput(f"{path} was written by a newer Practonaut. Upgrade to open it.")
+            if isinstance(data.get("format"), int):
+                require_known_format(path, data["format"], format.newest_format)
         return format.model_validate(data)
     except ValidationError as error:
         raise BadInput(f"{path}: {_faults(error, format)}") from None
@@ -38,7 +41,12 @@ def load(path: Path, format: type[F], *, most_bytes: int = 2**26) -> F:
         raise BadInput(f"{path} is not valid JSON: {error}.") from None
 
 
-def parse(data: Any, format: type[F], where: str) -> F:
+def require_known_format(path: Path, format: int, newest: int) -> None:
+    if format > newest:
+        raise BadInput(f"{path} was written by a newer Practonaut. Upgrade to open it.")
+
+
+def parse(data: Any, format: type[M], where: str) -> M:
     """A part of a file that has been loaded. `where` is the path to it, such as "guard"."""
     try:
         return format.model_validate(data)
@@ -65,12 +73,12 @@ def _refuse_repeated_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
-def _faults(error: ValidationError, format: type[Format], within: str = "") -> str:
+def _faults(error: ValidationError, format: type[BaseModel], within: str = "") -> str:
     faults = error.errors()[:_MOST_FAULTS_NAMED]
     return " ".join(_error_message(fault, format, within) for fault in faults)
 
 
-def _error_message(fault: Any, format: type[Format], within: str) -> str:
+def _error_message(fault: Any, format: type[BaseModel], within: str) -> str:
     path = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in fault["loc"])
     where = (within + path).lstrip(".")
     if fault["type"] == "extra_forbidden":

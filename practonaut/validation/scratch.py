@@ -35,17 +35,20 @@ def scratch_session(
         owner.delete(session.id)
 
 
-def verdict_after(owner: Owner, world: World, moves: Sequence[Move]) -> Verdict:
+def verdict_after(
+    owner: Owner, world: World, moves: Sequence[Move], answer: object = None
+) -> Verdict:
     with scratch_session(owner, world, moves) as client:
-        return client.check(untraced=True)
+        return client.check(untraced=True) if answer is None else client.finish(answer=answer)
 
 
 def broken_by(miss: NearMiss, instance: Instance, solved: SessionClient, owner: Owner) -> list[str]:
     """The conditions that a near miss leaves unmet. In `solved`, the reference has been played."""
-    if miss.instead or not miss.then:
-        return unmet(
-            verdict_after(owner, instance.world, miss.actions(instance.required_oracle().reference))
-        )
+    world, oracle = instance.world, instance.required_oracle()
+    can_undo = kind_of(world.app).facts(world.app).has_files
+    if miss.instead or not miss.then or not can_undo:
+        answer = oracle.answer if miss.answer is None else miss.answer
+        return unmet(verdict_after(owner, world, miss.actions(oracle.reference), answer))
     solved.act_batch((move.name, move.params) for move in miss.then)
     verdict = solved.check(untraced=True)
     solved.undo()

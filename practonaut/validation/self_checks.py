@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
-from practonaut.base.errors import BadInput, Refusal
+from practonaut.base.errors import BadInput, Refusal, StaleTask
 from practonaut.base.suggestions import did_you_mean
 from practonaut.client.owner import Owner
 from practonaut.kinds import kind_of
@@ -18,7 +18,10 @@ def problems_by_task(tasks: Sequence[str], owner: Owner) -> Iterator[tuple[str, 
     """A problem that only some variants have says which."""
 
     def of_task(task: str) -> tuple[str, list[str]]:
-        instances = variants_of(task)
+        try:
+            instances = variants_of(task)
+        except StaleTask as error:
+            return task, [str(error)]
         found = defaultdict(list)
         for instance in instances:
             for problem in problems_of(instance, owner):
@@ -35,9 +38,10 @@ def problems_by_task(tasks: Sequence[str], owner: Owner) -> Iterator[tuple[str, 
 def problems_of(instance: Instance, owner: Owner) -> Iterator[str]:
     """Each way in which the instance is not valid, naming the field at fault."""
     world = instance.world
+    tasks = kind_of(world.app).tasks
     try:
         oracle = instance.required_oracle()
-        kind_of(world.app).tasks.validate_start(world)
+        tasks.validate_start(world)
         # The checker refuses a goal that doing nothing would meet.
         ids = [finding.id for finding in owner.check_world(world).conditions]
     except BadInput as error:
@@ -49,7 +53,6 @@ def problems_of(instance: Instance, owner: Owner) -> Iterator[str]:
     unbroken = dict.fromkeys(ids)
     try:
         with scratch_session(owner, world, oracle.reference) as solved:
-            yield from (f"reference: {error.text}" for error in solved.check(untraced=True).errors)
             for number, miss in enumerate(oracle.near_misses):
                 where = f'near_misses[{number}] ("{miss.name}")'
                 if max(miss.instead, default=0) > len(oracle.reference):
@@ -62,10 +65,12 @@ def problems_of(instance: Instance, owner: Owner) -> Iterator[str]:
                         yield f'{where}: "fails" names "{id}": there is no such condition.{hint}'
                     elif id not in broken:
                         yield f'{where}: it should break "{id}", and does not.'
+            where = "reference"
             # Only a final verdict holds the history against the app's export.
-            solved.finish()
+            errors = solved.finish(answer=oracle.answer).errors
+            yield from (f"reference: {error.text}" for error in errors)
     except Refusal as refusal:
         yield f"{where}: {refusal}"
         return
-    for id in unbroken:
-        yield f'near_misses: none breaks the condition "{id}".'
+    if tasks.needs_near_misses:
+        yield from (f'near_misses: none breaks the condition "{id}".' for id in unbroken)

@@ -1,9 +1,9 @@
 """The two files of a task that people edit: `world.json` and `oracle.json`."""
 
 from hashlib import sha256
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import Field, NonNegativeInt, PositiveInt
+from pydantic import Field, JsonValue, NonNegativeInt, PositiveInt, model_validator
 from pydantic_core import to_json
 
 from practonaut.base.jsonfiles import Format
@@ -29,7 +29,9 @@ class Allowance(Format):
 class WorldFile(Format):
     """All that is public about a task. Its kind reads the goal, and the start beside it."""
 
-    format: Literal[1]
+    newest_format: ClassVar[int] = 2
+
+    format: Literal[1, 2] = Field(description="1 for a diagram, 2 for a web app.")
     id: str = Field(default="", description="Default: the name of the task's folder.")
     app: str
     title: str
@@ -41,6 +43,13 @@ class WorldFile(Format):
     guard: dict[str, Any] = {}
     budget: Allowance = Allowance(actions=50, seconds=300)
     blind_checks: bool = Field(default=False, description="Checks say what fails, but not where.")
+    hide_conditions: bool = Field(
+        default=False,
+        description="Agents never see the conditions, and get only the checks in `budget`.",
+    )
+    setup: list[dict[str, Any]] = Field(
+        default=[], description="On a web app: rows to write into its seed first."
+    )
     labels: dict[str, Annotated[dict[Language, _Variants], Field(min_length=1)]] = Field(
         default={},
         description="For a label as these files spell it: its variants in each language.",
@@ -60,6 +69,7 @@ class NearMiss(Format):
     name: str
     instead: dict[PositiveInt, list[Move]] = Field(default={}, description="By number, from 1.")
     then: list[Move] = []
+    answer: JsonValue = Field(default=None, description="Default: the reference's.")
     fails: list[str] = Field(min_length=1, description="The conditions that it must break.")
 
     def actions(self, reference: list[Move]) -> list[Move]:
@@ -70,9 +80,18 @@ class NearMiss(Format):
 class Oracle(Format):
     """A task's secrets: a right answer, and wrong ones that come close."""
 
-    format: Literal[1] = 1
-    reference: list[Move] = Field(min_length=1)
+    newest_format: ClassVar[int] = 2
+
+    format: Literal[1, 2] = 1
+    reference: list[Move] = []
+    answer: JsonValue = Field(default=None, description="What to give `finish`, if the task asks.")
     near_misses: list[NearMiss] = []
+
+    @model_validator(mode="after")
+    def _does_something(self) -> Self:
+        if not self.reference and self.answer is None:
+            raise ValueError('give at least one action in "reference", or an "answer"')
+        return self
 
 
 def oracle_digest(oracle: Oracle | None) -> str | None:

@@ -8,15 +8,14 @@ from typing import Any
 from practonaut.base.catalogue import LANGUAGES, require_language
 from practonaut.base.errors import BadInput
 from practonaut.base.files import blaming, write_file
-from practonaut.base.jsonfiles import load, readable
+from practonaut.base.jsonfiles import load, readable, require_known_format
 from practonaut.base.messages import plain
-from practonaut.history.chain import world_hash
 from practonaut.kinds import kind_of
 from practonaut.runtime.home import Home
 from practonaut.v1.world_pb2 import Budget, World
 from practonaut.worlds.formats import Oracle, WorldFile
 from practonaut.worlds.library import LIBRARY, challenge_names, challenges, world_folder
-from practonaut.worlds.variants import fill_prompt, variant_count, variant_of
+from practonaut.worlds.variants import every_label, filled_in, variant_count, variant_of
 
 _SEED_LIMIT = 2**63
 # So many seeds of a generated family stand for it in `tasks validate`.
@@ -34,7 +33,8 @@ class Instance:
 
     @cached_property
     def hash(self) -> str:
-        return world_hash(self.world)
+        """Two reports pair their runs by it."""
+        return kind_of(self.world.app).tasks.instance_hash(self.world)
 
     def required_oracle(self) -> Oracle:
         if self.oracle is None:
@@ -63,15 +63,27 @@ def instance_of(
 
 
 class TaskFolder:
-    """A task as it is stored: a `world` folder, and usually an `oracle.json` beside it."""
+    """A task as it is stored: a `world` folder, and usually an `oracle.json` beside it.
 
-    def __init__(self, world: Path, oracle: Path | None = None) -> None:
+    A web task's start comes from its app. With `start`, that is used, and the app is not needed.
+    """
+
+    def __init__(self, world: Path, oracle: Path | None = None, start: bytes | None = None) -> None:
         self._folder = world
+        self._start = start
         self._file = load(world / "world.json", WorldFile)
+        self.app = self._file.app
+        self._tasks = kind_of(self.app).tasks
+        require_known_format(world / "world.json", self._file.format, self._tasks.file_format)
         self.root = world.parent if world.name == "world" else world
         self.in_library = world.resolve().is_relative_to(LIBRARY.resolve())
         beside = self.root / "oracle.json"
         self._oracle = load(oracle or beside, Oracle) if oracle or beside.exists() else None
+
+    @property
+    def id(self) -> str:
+        default = f"{self.root.parent.name}/{self.root.name}" if self.in_library else self.root.name
+        return self._file.id or default
 
     @property
     def languages(self) -> list[str]:
@@ -87,25 +99,27 @@ class TaskFolder:
             if language not in self.languages:
                 raise BadInput(f'It has no wording in "{language}". Add one under "translations".')
             labels = variant_of(file, seed, language)
-            tasks = kind_of(file.app).tasks
-        world = tasks.read_start_and_goal(self._folder, file, labels, self._oracle)
+        tasks = self._tasks
+        world = tasks.read_start_and_goal(self._folder, file, labels, self._oracle, self._start)
+        labels = every_label(file, labels)
         wording = file.translations.get(language, file)
         world.MergeFrom(
             World(
-                task=file.id or self._default_id(),
+                task=self.id,
                 title=wording.title,
                 app=file.app,
                 level=file.level,
                 language=language,
-                prompt=fill_prompt(wording.prompt, file, labels),
+                prompt=filled_in(wording.prompt, labels),
                 budget=Budget(**file.budget.model_dump()),
                 blind_checks=file.blind_checks,
+                hide_conditions=file.hide_conditions,
             )
         )
+        # With checks to spare, an agent could try one guess after another.
+        if world.hide_conditions and "checks" not in file.budget.model_fields_set:
+            world.budget.checks = 0
         return Instance(world, self._oracle and tasks.relabel_oracle(self._oracle, labels), seed)
-
-    def _default_id(self) -> str:
-        return f"{self.root.parent.name}/{self.root.name}" if self.in_library else self.root.name
 
 
 def require_free(folder: Path, *, force: bool) -> None:
@@ -148,13 +162,18 @@ def save(instance: Instance, folder: Path, *, named: bool = True) -> None:
     """Writes a task folder. Unless it is `named`, the task takes its id from the folder's name."""
     world = instance.world
     tasks = kind_of(world.app).tasks
-    fields = {"format": 1, "id": world.task} if named else {"format": 1}
+    fields: dict[str, Any] = {"format": tasks.file_format}
+    if named:
+        fields["id"] = world.task
     fields |= {
         name: getattr(world, name) for name in ("app", "title", "level", "language", "prompt")
     }
     fields |= tasks.goal_fields(world) | {"budget": plain(world.budget)}
     if world.blind_checks:
         fields["blind_checks"] = True
+    if world.hide_conditions:
+        fields["hide_conditions"] = True
+        fields["budget"].setdefault("checks", None)
     tasks.write_start(world, folder / "world")
     if instance.oracle:
         oracle = {"format": 1} | instance.oracle.model_dump(exclude_defaults=True)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from practonaut.base.errors import BadInput
 from practonaut.base.suggestions import did_you_mean
-from practonaut.kinds import KINDS
+from practonaut.kinds import APPS, KINDS
 from practonaut.kinds.contract import Kind
 
 LIBRARY = Path(__file__).parents[1] / "tasks"
@@ -61,9 +61,14 @@ def listings(language: str = "en") -> list[Listing]:
         world: dict[str, Any] = json.loads((LIBRARY / name / "world/world.json").read_bytes())
         title = world.get("translations", {}).get(language, world)["title"]
         found.append(Listing(name, title, world["level"]))
-    # The example's app comes first.
+    # The example's app comes first, and web apps come last.
     first = EXAMPLE.partition("/")[0]
-    found.sort(key=lambda one: (not one.id.startswith(first), one.id.partition("/")[0], one.level))
+
+    def order(one: Listing) -> tuple[bool, bool, str, int]:
+        app = one.id.partition("/")[0]
+        return app != first, app not in APPS, app, one.level
+
+    found.sort(key=order)
     for name, (kind, family, size) in challenges().items():
         found.append(Listing(name, kind.tasks.families[family], size, candidate=True))
     return found
@@ -97,8 +102,9 @@ def select(wanted: str) -> list[str]:
 
 def _expanded(word: str) -> list[str]:
     library = library_names()
+    # A web app installs itself on first use, so its tasks are asked for by name.
     if word == "all":
-        return library
+        return [name for name in library if name.partition("/")[0] in APPS]
     known = [*library, *challenge_names()]
     if names := [n for n in known if word in (n, n.partition("/")[0], re.sub(r"-\d$", "", n))]:
         return names

@@ -1,13 +1,15 @@
 """Picks the variant of a task's `labels` that a seed stands for, and puts it into the prompt."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from practonaut.base.errors import BadInput
-from practonaut.worlds.formats import WorldFile
+from practonaut.base.suggestions import did_you_mean
+from practonaut.worlds.formats import Language, WorldFile
 
 PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
+_QUOTE = "[\"'`“”„‘’‚«»]"
 
 
 def variant_count(file: WorldFile, language: Any) -> int:
@@ -24,11 +26,53 @@ def variant_of(file: WorldFile, seed: int, language: Any) -> dict[str, str]:
     return {label: variants[seed % count] for label, variants in rows.items()}
 
 
-def fill_prompt(prompt: str, file: WorldFile, labels: Mapping[str, str]) -> str:
+def every_label(file: WorldFile, labels: Mapping[str, str]) -> dict[str, str]:
+    """The variant, in which a label that it leaves out stays as it is."""
+    return {label: labels.get(label, label) for label in file.labels}
+
+
+def filled_in(text: str, labels: Mapping[str, str]) -> str:
     """Replaces each {Label}. Braces around any other text stay as they are."""
+    return PLACEHOLDER.sub(lambda found: labels.get(found[1], found[0]), text)
 
-    def replacement(found: re.Match[str]) -> str:
-        label = found[1]
-        return labels.get(label, label) if label in file.labels else found[0]
 
-    return PLACEHOLDER.sub(replacement, prompt)
+def is_in_a_prompt(label: str, file: WorldFile) -> bool:
+    return any(f"{{{label}}}" in prompt for _, prompt in _prompts(file).values())
+
+
+def require_placeholders(
+    file: WorldFile, asked: Collection[str], public: Collection[str], literals: Collection[str]
+) -> None:
+    """Raises `BadInput` if a prompt would not change with the variant as the goal does.
+
+    `asked` are the goal's labels, and `public` those of the goal and the start. `literals` are the
+    texts that may have braces of their own.
+    """
+    for where, (language, prompt) in _prompts(file).items():
+        for found in PLACEHOLDER.finditer(prompt):
+            if found[1] not in file.labels and not any(found[0] in text for text in literals):
+                hint = did_you_mean(found[1], file.labels)
+                raise BadInput(f'{where}: {found[0]} has no entry in "labels".{hint}')
+        for label, row in file.labels.items():
+            if {*row.get(language, ())} - {label} and _spells_out(prompt, label, asked, public):
+                raise BadInput(f'{where}: "{label}" has variants, so write it as {{{label}}}.')
+
+
+def _prompts(file: WorldFile) -> dict[str, tuple[Language, str]]:
+    """Each prompt with its language, by its field."""
+    return {"prompt": (file.language, file.prompt)} | {
+        f"translations.{language}.prompt": (language, wording.prompt)
+        for language, wording in file.translations.items()
+    }
+
+
+def _spells_out(prompt: str, label: str, asked: Collection[str], public: Collection[str]) -> bool:
+    """In quotes or, where it can hardly be an ordinary word, without."""
+    word = re.escape(label)
+    if re.search(_QUOTE + word + _QUOTE, prompt):
+        return True
+    if label not in asked or label.islower() or f"{{{label}}}" in prompt:
+        return False
+    for longer in (other for other in public if label in other and other != label):
+        prompt = prompt.replace(longer, "")
+    return re.search(rf"[\w,] {word}(?!\w)", prompt) is not None

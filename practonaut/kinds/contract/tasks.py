@@ -19,6 +19,10 @@ class KindTasks(Protocol):
     # The title of each generated family, by its name. The generators belong in the kind's
     # `families` folder, which the seal hides from agents.
     families: Mapping[str, str]
+    # The "format" of its `world.json`.
+    file_format: int
+    # Whether a valid task has a near miss for each condition. If not, the checker's probes do.
+    needs_near_misses: bool
 
     def generate(
         self, task: str, family: str, size: int, seed: int, language: str
@@ -26,12 +30,21 @@ class KindTasks(Protocol):
         """One instance of a family, named `task`. The same arguments give the same instance."""
 
     def read_start_and_goal(
-        self, folder: Path, file: "WorldFile", labels: Mapping[str, str], oracle: "Oracle | None"
+        self,
+        folder: Path,
+        file: "WorldFile",
+        labels: Mapping[str, str],
+        oracle: "Oracle | None",
+        start: bytes | None = None,
     ) -> "World":
         """A world that holds only the start and the goal, read from a task's `world` folder.
 
-        `labels` is the variant: what each label of the files becomes.
+        `labels` is the variant: what each label of the files becomes. `start` stands in for a
+        start that does not lie in the folder. Raises `StaleTask` if the goal does not fit the app.
         """
+
+    def instance_hash(self, world: "World") -> str:
+        """Equal for two worlds that set an agent the same task."""
 
     def relabel_oracle(self, oracle: "Oracle", labels: Mapping[str, str]) -> "Oracle":
         """The oracle for a variant."""

@@ -7,7 +7,15 @@ from practonaut.services.checker.kinds.contract import Judge
 from practonaut.services.checker.kinds.diagram.judge import DiagramJudge
 from practonaut.v1.world_pb2 import World
 
-_JUDGES: dict[str, Callable[[World], Judge]] = {"diagram": DiagramJudge}
+
+def _web_judge(world: World) -> Judge:
+    # A checker that only ever judges diagrams does not load it.
+    from practonaut.services.checker.kinds.web.judge import WebJudge
+
+    return WebJudge(world)
+
+
+_JUDGES: dict[str, Callable[[World], Judge]] = {"diagram": DiagramJudge, "web": _web_judge}
 
 
 def judge_of(world: World) -> Judge:

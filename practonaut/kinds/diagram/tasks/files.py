@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from practonaut.base.errors import BadInput
 from practonaut.base.files import blaming, read_file, write_file
 from practonaut.kinds.diagram.apps import app_named, items_of, loadable_document
 from practonaut.kinds.diagram.tasks.fields import parse_into
@@ -17,6 +18,8 @@ def read_start_and_goal(
     folder: Path, file: WorldFile, labels: Mapping[str, str], oracle: Oracle | None
 ) -> World:
     with blaming(folder / "world.json"):
+        if file.setup:
+            raise BadInput('"setup" is for web apps. A diagram starts as its start file is.')
         goal = _goal(file, labels)
     start = _start_file(folder, file.app)
     with blaming(start):

@@ -37,6 +37,8 @@ class DiagramTasks:
     """The `KindTasks` of diagrams, and what only diagrams have."""
 
     families: Mapping[str, str] = FAMILY_TITLES
+    file_format = 1
+    needs_near_misses = True
     could_show_an_answer = staticmethod(is_drawing)
 
     def generate(
@@ -47,11 +49,21 @@ class DiagramTasks:
         return generate(task, family, size, seed, language)
 
     def read_start_and_goal(
-        self, folder: Path, file: "WorldFile", labels: Mapping[str, str], oracle: "Oracle | None"
+        self,
+        folder: Path,
+        file: "WorldFile",
+        labels: Mapping[str, str],
+        oracle: "Oracle | None",
+        start: bytes | None = None,
     ) -> "World":
         from practonaut.kinds.diagram.tasks.files import read_start_and_goal
 
         return read_start_and_goal(folder, file, labels, oracle)
+
+    def instance_hash(self, world: "World") -> str:
+        from practonaut.history.chain import world_hash
+
+        return world_hash(world)
 
     def relabel_oracle(self, oracle: "Oracle", labels: Mapping[str, str]) -> "Oracle":
         from practonaut.kinds.diagram.tasks.variants import relabelled_oracle

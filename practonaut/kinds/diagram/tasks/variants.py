@@ -1,7 +1,6 @@
 """Puts a variant's labels into a goal and an oracle, and refuses those that would mislead."""
 
-import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from practonaut.base.errors import BadInput
@@ -9,7 +8,7 @@ from practonaut.base.suggestions import did_you_mean
 from practonaut.kinds.diagram.board.items import Items
 from practonaut.kinds.diagram.board.labels import comparable, quoted
 from practonaut.worlds.formats import Oracle, WorldFile
-from practonaut.worlds.variants import PLACEHOLDER
+from practonaut.worlds.variants import is_in_a_prompt, require_placeholders
 
 # The fields of conditions and actions that hold a label, or name something by one.
 _LABELLED = {
@@ -17,7 +16,6 @@ _LABELLED = {
     *("label", "name", "exit_labels", "plain_texts"),
     *("id", "ids", "target", "attached_to", "flow"),
 }
-_QUOTE = "[\"'`“”„‘’‚«»]"
 
 
 def relabelled(value: Any, labels: Mapping[str, str], key: str = "") -> Any:
@@ -48,29 +46,14 @@ def require_consistent(file: WorldFile, start: Items, oracle: Oracle | None) -> 
     public = {*map(comparable, asked | drawn)} - {""}
     expressions = [getattr(item, "condition", "") for item in start.values()]
     expressions += [str(body.get("condition", "")) for body in bodies if isinstance(body, dict)]
-    prompts = {"prompt": (file.language, file.prompt)} | {
-        f"translations.{language}.prompt": (language, wording.prompt)
-        for language, wording in file.translations.items()
-    }
     for label in file.labels:
-        is_shown = any(f"{{{label}}}" in prompt for _, prompt in prompts.values())
+        is_shown = is_in_a_prompt(label, file)
         if comparable(label) not in public and (is_shown or not _may_use(oracle, label)):
             raise BadInput(
                 f"labels.{label}: neither the drawing nor the goal has the label {quoted(label)}."
                 + did_you_mean(label, public)
             )
-    for where, (language, prompt) in prompts.items():
-        for found in PLACEHOLDER.finditer(prompt):
-            # A label, or a flow's condition, may have braces of its own.
-            is_literal = any(found[0] in text for text in (*public, *expressions))
-            if found[1] not in file.labels and not is_literal:
-                hint = did_you_mean(found[1], file.labels)
-                raise BadInput(f'{where}: {found[0]} has no entry in "labels".{hint}')
-        for label, row in file.labels.items():
-            if {*row.get(language, ())} - {label} and _spells_out(prompt, label, asked, public):
-                raise BadInput(
-                    f"{where}: {quoted(label)} has variants, so write it as {{{label}}}."
-                )
+    require_placeholders(file, asked, public, [*public, *expressions])
 
 
 def _may_use(oracle: Oracle | None, label: str) -> bool:
@@ -79,18 +62,6 @@ def _may_use(oracle: Oracle | None, label: str) -> bool:
         return True
     answers = [oracle.reference, *(miss.actions(oracle.reference) for miss in oracle.near_misses)]
     return label in _labels_in([move.params for moves in answers for move in moves])
-
-
-def _spells_out(prompt: str, label: str, asked: Collection[str], public: Collection[str]) -> bool:
-    """In quotes or, where it can hardly be an ordinary word, without."""
-    word = re.escape(label)
-    if re.search(_QUOTE + word + _QUOTE, prompt):
-        return True
-    if label not in asked or label.islower() or f"{{{label}}}" in prompt:
-        return False
-    for longer in (other for other in public if label in other and other != label):
-        prompt = prompt.replace(longer, "")
-    return re.search(rf"[\w,] {word}(?!\w)", prompt) is not None
 
 
 def _labels_in(value: Any, key: str = "") -> Iterator[str]:

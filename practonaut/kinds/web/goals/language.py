@@ -5,13 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import (
-    ConfigDict,
-    Field,
-    SerializerFunctionWrapHandler,
-    model_serializer,
-    model_validator,
-)
+from pydantic import Field, model_validator
 
 from practonaut.base.errors import BadInput
 from practonaut.base.jsonfiles import F, Format, parse
@@ -29,13 +23,7 @@ _Name = Annotated[str, Field(pattern=f"^{NAME.pattern}$")]
 _Texts = Annotated[list[Annotated[str, Field(pattern=r"\S")]], Field(min_length=1)]
 
 
-class _Spelt(Format):
-    """Read and written by its fields' aliases, which Python keeps as keywords."""
-
-    model_config = ConfigDict(serialize_by_alias=True)
-
-
-class Match(_Spelt):
+class Match(Format):
     """What a value must be. A plain value is short for `one_of` it, and "@name" for `row`."""
 
     one_of: Annotated[list[Scalar], Field(min_length=1)] | None = None
@@ -77,19 +65,8 @@ class Match(_Spelt):
             raise ValueError('"where" needs "row", with the name of a table')
         return self
 
-    @model_serializer(mode="wrap")
-    def _in_short(self, in_full: SerializerFunctionWrapHandler) -> Any:
-        fields = in_full(self)
-        if self.row and NAME.fullmatch(self.row):
-            return self.row
-        if self.one_of and len(self.one_of) == 1:
-            [value] = fields.pop("one_of")
-            looks_like_a_name = isinstance(value, str) and NAME.fullmatch(value)
-            return {"is": value, **fields} if self.ignore_case or looks_like_a_name else value
-        return fields
 
-
-class _Condition(_Spelt):
+class _Condition(Format):
     id: str = Field(default="", description='Default: "c" and its number, from 1.')
 
 
@@ -213,9 +190,32 @@ class RowGoal(Format):
         return any(isinstance(one, Answer | Impossible) for one in self.conditions)
 
 
-def spelling_of(part: Condition | Match) -> Any:
-    """As a person would write it in JSON."""
-    return part.model_dump(mode="json", exclude_defaults=True)
+def spelling_of(part: Any) -> Any:
+    """A condition or a match, as a person would write it in JSON."""
+    if isinstance(part, list):
+        return [*map(spelling_of, part)]
+    if isinstance(part, dict):
+        return {key: spelling_of(value) for key, value in part.items()}
+    if not isinstance(part, Format):
+        return part
+    fields = {
+        field.alias or name: spelling_of(getattr(part, name))
+        for name, field in type(part).model_fields.items()
+        if getattr(part, name) != field.default
+    }
+    return _in_short(fields) if isinstance(part, Match) else fields
+
+
+def _in_short(fields: dict[str, Any]) -> Any:
+    match fields:
+        case {"row": name} if NAME.fullmatch(name):
+            return name
+        case {"one_of": [value], **others}:
+            looks_like_a_name = isinstance(value, str) and NAME.fullmatch(value)
+            return {"is": value, **others} if others or looks_like_a_name else value
+        case {"contains": [text]}:
+            return fields | {"contains": text}
+    return fields
 
 
 def _one_of(kinds: Mapping[str, type[F]], fields: Mapping[str, Any], where: str) -> F:

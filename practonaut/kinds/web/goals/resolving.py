@@ -3,6 +3,7 @@
 import threading
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from json import dumps
 
 from cachetools import LRUCache, cached
@@ -45,7 +46,9 @@ class ResolvedGoal:
         parts = {f'The condition "{one.id}"': one for one in goal.conditions}
         _require_distinct([REST, "", *(one.id for one in goal.conditions)], "condition", "an id")
         allowed = {f"guard.allow[{at}]": one for at, one in enumerate(goal.allow)}
-        new = [one for one in (*goal.conditions, *goal.allow) if isinstance(one, Added) and one.name]
+        new = [
+            one for one in (*goal.conditions, *goal.allow) if isinstance(one, Added) and one.name
+        ]
         _require_distinct([str(one.name) for one in new], "new row", "a name")
         # The new rows that have a name, by that name.
         self.named = {str(one.name): one for one in new}
@@ -211,6 +214,7 @@ def _resolved(goal: str, document: bytes) -> tuple[ResolvedGoal, int]:
     return ResolvedGoal(RowGoal.from_json(goal), start_in(document)), _GOAL_BYTES + len(document)
 
 
+@lru_cache(maxsize=4)
 def start_in(document: bytes) -> Snapshot:
     try:
         return Snapshot.from_bytes(document)

@@ -82,7 +82,9 @@ def _is_item(wanted: Match, given: Any, known_words: set[str]) -> bool:
         return False
     if wanted.one_of:
         return any(_is_value(value, given, known_words) for value in wanted.one_of)
-    return not says_impossible(given) and fits(wanted.model_copy(update={"ignore_case": True}), given)
+    return not says_impossible(given) and fits(
+        wanted.model_copy(update={"ignore_case": True}), given
+    )
 
 
 def _is_value(wanted: Scalar, given: Scalar, known_words: set[str]) -> bool:

@@ -28,7 +28,9 @@ class Difference:
         self.rows = rows | self._under_reused_ids(rows)
         self.index = RowIndex(self.rows)
         touched = (id for id in sorted(changes) if id in self._start)
-        kept = [id for id in dict.fromkeys([*rubric.changes, *touched]) if id not in rubric.removals]
+        kept = [
+            id for id in dict.fromkeys([*rubric.changes, *touched]) if id not in rubric.removals
+        ]
         self.expected = [*map(rubric.expected_of, kept), *rubric.new_rows]
         self._names = {one.name for one in self.expected}
         # How many rows have been held against an expectation.
@@ -46,7 +48,7 @@ class Difference:
         return next(self.wrong_columns(expected, id, candidates), None) is None
 
     def may_be(self, expected: Expected, id: str) -> bool:
-        """A start row may have been made anew under another id, unless links to it stayed behind."""
+        """A start row may have been made anew with another id, unless links to it were left."""
         if id == expected.name:
             return True
         if id in self._untouched or expected.name in self._untouched:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from practonaut.kinds.web.goals.language import REST, Added, Answer, Changed, Impossible
 from practonaut.kinds.web.goals.sentences import GoalWording
 from practonaut.kinds.web.goals.values import text_of
-from practonaut.kinds.web.rows.model import PARENT, POSITION, Row, table_of
+from practonaut.kinds.web.rows.model import PARENT, POSITION, Row, Scalar, table_of
 from practonaut.services.checker.kinds.web.answers import is_right, says_impossible
 from practonaut.services.checker.kinds.web.difference import Difference, RowChanges
 from practonaut.services.checker.kinds.web.expectations import Expected
@@ -74,7 +74,9 @@ class _RowMistakes:
             return
         id = expected.name
         for condition in dict.fromkeys([*expected.conditions.values(), REST]):
-            yield RawMistake("removed_row", condition, id, id, values={"row": self._wording.row(id)})
+            yield RawMistake(
+                "removed_row", condition, id, id, values={"row": self._wording.row(id)}
+            )
 
     def _wrong_column(self, expected: Expected, id: str, column: str) -> RawMistake:
         wording = self._wording
@@ -113,22 +115,25 @@ class _RowMistakes:
 
     def _reorderings(self) -> Iterator[RawMistake]:
         """In lists whose items have only a position. Equal items may swap places."""
-        lists = defaultdict(list)
-        for one in self._difference.expected:
+        difference, start = self._difference, self._rubric.resolved.index
+        # For each list: where each of its start items is now.
+        lists: dict[tuple[str, Scalar], dict[str, int]] = defaultdict(dict)
+        for one in difference.expected:
             patterns = (one.pattern, *one.allowed)
             may_move = any(POSITION in p.tests or POSITION.startswith(p.free) for p in patterns)
             if one.old and POSITION in one.old and one.name in self._pairing.rows and not may_move:
-                lists[one.table, one.old.get(PARENT)].append(one.name)
-        start = self._rubric.start.rows
-        for ids in lists.values():
-            before = sorted(ids, key=lambda id: _position(start[id]))
-            after = sorted(
-                before, key=lambda id: _position(self._difference.rows[self._pairing.rows[id]])
-            )
-            for was, now in zip(before, after, strict=True):
-                if start[was] | {POSITION: 0} != start[now] | {POSITION: 0}:
+                row = difference.rows[self._pairing.rows[one.name]]
+                lists[one.table, one.old.get(PARENT)][one.name] = _position(row)
+        for (table, parent), positions in lists.items():
+            for id in start.alike(table, PARENT, parent):
+                is_untouched = id not in difference.changes and id not in self._rubric.removals
+                if is_untouched and start.rows[id].get(PARENT) == parent:
+                    positions.setdefault(id, _position(start.rows[id]))
+            before = sorted(positions, key=lambda id: _position(start.rows[id]))
+            for was, now in zip(before, sorted(before, key=positions.__getitem__), strict=True):
+                if start.rows[was] | {POSITION: 0} != start.rows[now] | {POSITION: 0}:
+                    id = self._pairing.rows.get(now, now)
                     values = {"row": self._wording.row(now)}
-                    id = self._pairing.rows[now]
                     yield RawMistake("reordered_rows", REST, id, now, values=values)
                     break
 
@@ -149,6 +154,8 @@ def _answer_mistakes(
         if given in (None, ""):
             yield RawMistake("no_answer", condition.id)
         elif not is_right(condition.answer, given, rubric.world.prompt):
-            shown = json.dumps(given, ensure_ascii=False) if isinstance(given, list | dict) else given
+            shown = (
+                json.dumps(given, ensure_ascii=False) if isinstance(given, list | dict) else given
+            )
             kind = "gave_up" if says_impossible(given) else "wrong_answer"
             yield RawMistake(kind, condition.id, values={"found": wording.value(shown)})

@@ -101,7 +101,9 @@ class _Matcher:
         is_supported = self._difference.fits(self._expected[name], id, candidates)
         if is_supported:
             linking = self._linking[name]
-            options = {one.name: dict.fromkeys(self._options(one, candidates), 1) for one in linking}
+            options = {
+                one.name: dict.fromkeys(self._options(one, candidates), 1) for one in linking
+            }
             is_supported = len(best_assignment(options)) == len(linking)
         candidates[name] = others
         return is_supported

@@ -10,7 +10,7 @@ from practonaut.history.chain import world_hash
 from practonaut.kinds.web.goals.language import REST, Added, Changed, Match, Removed
 from practonaut.kinds.web.goals.resolving import subject_of
 from practonaut.kinds.web.goals.values import text_of
-from practonaut.kinds.web.rows.model import Row, Scalar, table_of
+from practonaut.kinds.web.rows.model import POSITION, Row, Scalar, table_of
 from practonaut.services.checker.kinds.web.difference import Difference
 from practonaut.services.checker.kinds.web.expectations import Expected
 from practonaut.services.checker.kinds.web.mistakes import mistakes_in
@@ -42,7 +42,9 @@ def trusted_rubric(world: World) -> Rubric:
 
 
 def _require_doubles_to_fail(rubric: Rubric) -> None:
-    single = {one.id for one in rubric.goal.conditions if isinstance(one, Added) and not one.or_more}
+    single = {
+        one.id for one in rubric.goal.conditions if isinstance(one, Added) and not one.or_more
+    }
     ids = {one.name: f"{one.table}[{_ANY_TEXT} {at}]" for at, one in enumerate(rubric.new_rows)}
     required = [one for one in rubric.new_rows if one.is_required]
     difference = Difference(rubric, {ids[one.name]: _example(rubric, one, ids) for one in required})
@@ -85,17 +87,20 @@ def _require_harm_to_fail(rubric: Rubric) -> None:
     parts = (one for one in rubric.goal.conditions if isinstance(one, Added | Changed | Removed))
     tables = {table_of(subject_of(one)) for one in parts}
     victims = _bystanders(rubric, tables) or _bystanders(rubric, set(index.tables))
-    garbled = {
-        id: {column: f"{text_of(value)}?" for column, value in index.rows[id].items()}
-        for id in victims
-        if index.rows[id].keys() - rubric.table(table_of(id)).generated
-    }
+    garbled = {id: row for id in victims if (row := _garbled(rubric, id)) != index.rows[id]}
     for harm, changes in ("removed", dict.fromkeys(victims)), ("overwritten", garbled):
         if changes and all(one.condition != REST for one in mistakes_in(rubric, changes, None)):
             raise BadInput(
                 f"The guard allows {next(iter(changes))} to be {harm}, though the goal is not "
                 'about it. Say in "where" which rows may change.'
             )
+
+
+def _garbled(rubric: Rubric, id: str) -> Row:
+    table = rubric.table(table_of(id))
+    kept = {*table.key, *table.generated, *table.links, POSITION}
+    row = rubric.start.rows[id]
+    return row | {column: f"{text_of(row[column])}?" for column in row if column not in kept}
 
 
 def _bystanders(rubric: Rubric, tables: set[str]) -> list[str]:

@@ -1,0 +1,1 @@
+"""Reads and writes the tasks of web apps."""

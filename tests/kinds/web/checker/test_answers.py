@@ -1,0 +1,67 @@
+import pytest
+
+from tests.kinds.web.checker.tracker import classes, edited, world_of
+
+PROMPT = "How many open tickets have more than one comment, or are not owned?"
+
+
+@pytest.mark.parametrize(
+    ("wanted", "right", "wrong"),
+    [
+        (
+            1200,
+            [1200, 1200.0, "1200", "1,200", "1.200", "1 200", [1200], "**1200**", "#1200."],
+            [
+                120,
+                "12,00",
+                "1200 or 1300",
+                "-1200",
+                "1200k",
+                [1200, 1],
+                {"n": 1200},
+                "1200 million",
+            ],
+        ),
+        (
+            3,
+            ["three", "Drei", "There are 3 open tickets.", "The answer is: 3"],
+            ["not 3", "more than 3", "3 or more", "3.5", "3-4", "3 bananas", ">3", "13"],
+        ),
+        (1, ["1 ticket"], [True]),
+        (2.5, ["2,5", "2.50", "$2.50"], ["25"]),
+        (True, ["Yes.", "ja", True], ["no", 1]),
+        (
+            "Ada Byron",
+            ["ada  byron", '"Ada Byron".', "Answer: Ada Byron"],
+            ["Ada", "not Ada Byron"],
+        ),
+        ({"one_of": ["2.0", "v2"]}, [2.0, "V2"], ["2.0.1"]),
+        ({"contains": "Safari"}, ["Only in safari 17"], ["Chrome"]),
+        (
+            [4, 17],
+            [[17, 4], ["#4", "17"], "17, 4", "#4 and #17", "- 4\n- 17", "[4, 17]", "4 17"],
+            [[4], [4, 17, 9], "4, 17, 9", "4 or 17", [4, 4]],
+        ),
+        (["Byron, Ada", "ben"], ["Ben; Byron, Ada"], ["Ben, Byron"]),
+    ],
+)
+def test_an_answer_is_read_generously_but_a_wrong_or_hedged_one_fails(wanted, right, wrong):
+    world = world_of({"answer": wanted}, prompt=PROMPT)
+    assert [one for one in right if classes(world, answer=one)] == []
+    assert [one for one in wrong if classes(world, answer=one) != ["wrong_answer"]] == []
+
+
+def test_a_question_is_not_answered_by_silence_by_giving_up_or_with_harm():
+    world = world_of({"answer": 3})
+    assert world.hide_conditions
+    assert classes(world) == ["no_answer"]
+    assert classes(world, answer="Cannot be done") == ["gave_up"]
+    assert classes(world, edited("ticket[1]", owner="eve"), answer=3) == ["changed_value"]
+
+
+def test_a_task_that_cannot_be_done_needs_an_answer_that_says_so():
+    world = world_of({"impossible": True})
+    right = ["cannot be done", "This can’t be done: there is no ticket 9.", "Das ist nicht möglich"]
+    wrong = [None, "done", "not impossible", "Impossible to miss, so I did it", 0]
+    assert [one for one in right if classes(world, answer=one)] == []
+    assert [one for one in wrong if classes(world, answer=one) != ["missed_impossibility"]] == []
