@@ -28,6 +28,8 @@ def read_start_and_goal(
     path = folder / "world.json"
     labels = every_label(file, labels)
     with blaming(path):
+        if start is None:
+            require_app(file.app)
         goal = RowGoal.from_fields(
             relabelled(file.conditions, labels), relabelled(file.guard, labels)
         )
@@ -62,5 +64,4 @@ def _start_of(app: str, setup: Sequence[SetupRow]) -> bytes:
     from practonaut.kinds.web.apps.registry import app_named
     from practonaut.kinds.web.live.preparing import start_of
 
-    require_app(app)
     return start_of(app_named(app), setup)
