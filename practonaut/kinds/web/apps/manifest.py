@@ -171,6 +171,11 @@ class Manifest(_Startable):
         )
 
     @property
+    def all_processes(self) -> tuple[Process, ...]:
+        """In the order in which they start."""
+        return *self.databases, *self.processes, self.page_process
+
+    @property
     def servers(self) -> tuple[Process, ...]:
         """The processes that a browser may reach. The first serves the page."""
         return self.page_process, *(process for process in self.processes if process.has_port)

@@ -17,13 +17,13 @@ from practonaut.base import limits
 from practonaut.kinds.web.apps import sandbox
 from practonaut.kinds.web.apps.commands import Commands
 from practonaut.kinds.web.apps.launching import AppFailure, Launcher, Request, how_it_ended
-from practonaut.kinds.web.apps.manifest import Database, Manifest, Process
+from practonaut.kinds.web.apps.manifest import Database, Process
+from practonaut.kinds.web.apps.needs import user_home
+from practonaut.kinds.web.apps.ports import Ports
 from practonaut.kinds.web.apps.registry import App
 from practonaut.kinds.web.apps.state import require_stores_inside
 from practonaut.runtime.home import Home
 
-# A sandbox has all ports to itself. These are below the ones that the kernel gives to clients.
-_FIRST_PORT = 18000
 _BACKLOG = 512
 _READY_POLL_SECONDS = 0.02
 _STOPPING_SECONDS = 5
@@ -50,24 +50,24 @@ class AppServer:
         self.state = folder / "state"
         # A Unix socket for each of `Manifest.servers`, by name. The first serves the page.
         self.sockets = {name: _socket_path(folder, at) for at, name in enumerate(listeners)}
-        self._ports = _ports(app.manifest, isolated=self.isolated)
+        self._ports = Ports(app.manifest, isolated=self.isolated)
         self._commands = Commands(
             app,
             state=sandbox.STATE if self.isolated else self.state,
             temporary=Path("/tmp") if self.isolated else folder / "tmp",
-            home=sandbox.user_home() if self.isolated else Path.home(),
-            ports=self._ports,
+            home=user_home() if self.isolated else folder / "tmp",
+            ports=self._ports.numbers,
         )
 
     @classmethod
     async def start(cls, app: App, state: Path, *, writable_root: Path | None = None) -> Self:
         """Returns when every process is ready. For `writable_root`, see `sandbox_command`."""
         require_stores_inside(app.manifest, state)
-        server = await cls._open(app, state, writable_root)
+        command = sandbox.sandbox_command(app, state.resolve(), writable_root=writable_root)
+        server = await cls._open(app, state, command)
         try:
-            for process in *app.manifest.databases, *app.manifest.processes:
+            for process in app.manifest.all_processes:
                 await server._start(process)
-            await server._start(app.manifest.page_process)
         except BaseException:
             await server.kill()
             raise
@@ -76,7 +76,10 @@ class AppServer:
     @classmethod
     async def seed(cls, app: App, state: Path, *, writable_root: Path | None = None) -> None:
         """Runs the manifest's `seed` on the empty state folder, with its databases up."""
-        server = await cls._open(app, state, writable_root)
+        command = sandbox.sandbox_command(
+            app, state.resolve(), seeding=True, writable_root=writable_root
+        )
+        server = await cls._open(app, state, command)
         try:
             for database in app.manifest.databases:
                 await server._run_seed(database.init, database)
@@ -87,8 +90,7 @@ class AppServer:
             await server.kill()
 
     @classmethod
-    async def _open(cls, app: App, state: Path, writable_root: Path | None) -> Self:
-        command = sandbox.sandbox_command(app, state.resolve(), writable_root)
+    async def _open(cls, app: App, state: Path, command: list[str]) -> Self:
         folder = Path(mkdtemp(prefix=f"{os.getpid()}-", dir=_servers_folder(app.home)))
         (folder / "state").symlink_to(state.resolve())
         (folder / "tmp").mkdir()
@@ -148,6 +150,7 @@ class AppServer:
     async def kill(self) -> None:
         """Ends all processes at once. Use it if the state is thrown away."""
         await self._launcher.close()
+        self._ports.release()
         shutil.rmtree(self._folder, ignore_errors=True)
 
     async def _start(self, process: Process) -> None:
@@ -186,7 +189,7 @@ class AppServer:
     async def _until_ready(self, process: Process) -> None:
         if process.has_port:
             listener = self._listeners.get(process.name)
-            await self._launcher.relay(self._ports[process.name], listener).reply
+            await self._launcher.relay(self._ports.numbers[process.name], listener).reply
         if process.ready:
             argv = self._commands.arguments(process.ready, process)
             variables = self._commands.variables(process)
@@ -241,21 +244,3 @@ def _servers_folder(home: Home) -> Path:
     folder = home.runtime / "apps"
     folder.mkdir(parents=True, exist_ok=True)
     return _cleared(folder)
-
-
-def _ports(manifest: Manifest, *, isolated: bool) -> dict[str, int]:
-    processes = [*manifest.servers, *(one for one in manifest.databases if one.has_port)]
-    fixed = {process.name: process.port for process in processes if process.port}
-    names = [process.name for process in processes if not process.port]
-    if isolated:
-        candidates = range(_FIRST_PORT, _FIRST_PORT + len(processes))
-        free = [port for port in candidates if port not in fixed.values()]
-    else:
-        free = _free_ports(len(names))
-    return fixed | dict(zip(names, free, strict=False))
-
-
-def _free_ports(count: int) -> list[int]:
-    with ExitStack() as stack:
-        held = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)]
-        return [listener.getsockname()[1] for listener in held]

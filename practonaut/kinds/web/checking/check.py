@@ -15,7 +15,7 @@ from practonaut.kinds.web.apps.registry import App
 from practonaut.kinds.web.apps.sandbox import can_isolate
 from practonaut.kinds.web.apps.server import AppServer
 from practonaut.kinds.web.apps.state import copy_state
-from practonaut.kinds.web.authoring.noise import propose_profile
+from practonaut.kinds.web.authoring.noise import profile_for_idle_changes
 from practonaut.kinds.web.browser.app_page import AppPage
 from practonaut.kinds.web.browser.chromium import Browser, web_browser
 from practonaut.kinds.web.checking import browsing
@@ -105,7 +105,7 @@ async def _check_browsing(live: LiveSession, start: Snapshot, outcome: Outcome) 
         raise live.server.failure(f"{live.app.name} ended while it was browsed.")
     if noise := live.rows.difference:
         outcome.add("note", "browsing", tables=_named(sorted({*map(table_of, noise)})))
-        outcome.proposed_profile = propose_profile(start, noise)
+        outcome.proposed_profile = "\n".join(profile_for_idle_changes(start, noise))
     else:
         outcome.add("ok", "browsing", pages=len(paths))
     if hosts := sorted({urlsplit(address).netloc or address for address in live.page.blocked}):

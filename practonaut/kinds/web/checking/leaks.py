@@ -3,8 +3,10 @@
 import asyncio
 import secrets
 import string
+import time
 from collections.abc import Awaitable, Callable, Iterator
 from itertools import islice
+from math import ceil
 
 import orjson
 
@@ -22,6 +24,8 @@ from practonaut.kinds.web.rows.model import SetupRow, Snapshot, table_of
 _WORD_LETTERS = 8
 _SHORTEST_TEXT = 5
 _MOST_SETUPS = 4
+_LATE_SAVE_SECONDS = 2.5
+_POLL_SECONDS = 0.1
 
 
 def may_type_into(app: App) -> bool:
@@ -86,7 +90,7 @@ class LeakTrial:
             return False
         page = self._live.page
         for path in self._paths:
-            if await browsing.submit_text(page, path, self._text, self._is_saved):
+            if await browsing.submit_text(page, path, self._text, self._is_saved_at_last):
                 self._form = path
                 self._outcome.add("ok", "stores", path=path)
                 return True
@@ -143,7 +147,25 @@ class LeakTrial:
     async def _is_saved(self) -> bool:
         self._live.expect_save()
         await self._live.hold_still()
-        return self._marker in str(self._live.rows.difference).lower()
+        return bool(self._marked_rows())
+
+    async def _is_saved_at_last(self) -> bool:
+        """Waits longer than a verdict would, to see whether the app saves after that."""
+        began = time.monotonic()
+        await self._is_saved()
+        before = self._marked_rows()
+        deadline = time.monotonic() + _LATE_SAVE_SECONDS
+        while self._marked_rows() == before and time.monotonic() < deadline:
+            await asyncio.sleep(_POLL_SECONDS)
+            await self._live.read()
+        if self._marked_rows() != before:
+            seconds = time.monotonic() - began
+            self._outcome.add("problem", "late_save", seconds=seconds, wait=ceil(2 * seconds))
+        return bool(self._marked_rows())
+
+    def _marked_rows(self) -> list[str]:
+        rows = (f"{row_id} {row}" for row_id, row in self._live.rows.difference.items())
+        return [row for row in rows if self._marker in row.lower()]
 
     async def _reset(self, *, live_swap: bool = False, reuse_tab: bool = False) -> str | None:
         await self._live.restore(self._start, live_swap=live_swap, reuse_tab=reuse_tab)

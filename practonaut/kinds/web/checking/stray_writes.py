@@ -14,6 +14,7 @@ from itertools import islice
 from pathlib import Path
 
 from practonaut.kinds.web.apps import sandbox
+from practonaut.kinds.web.apps.needs import is_in, temporary_folders, user_home
 from practonaut.kinds.web.apps.registry import App
 from practonaut.kinds.web.apps.state import files_in
 
@@ -47,7 +48,9 @@ class WritableRoot:
 
     def stray_writes(self, log: str) -> StrayWrites:
         """Software stays read-only, so a write to it is known only from the app's log."""
-        mount_points = {*sandbox.sandbox_command(self._app, self.path, self.path)}
+        mount_points = {
+            *sandbox.sandbox_command(self._app, self.path, seeding=True, writable_root=self.path)
+        }
         written = [
             file
             for file, stamp in sorted(self._stamps().items())
@@ -63,10 +66,10 @@ class WritableRoot:
     def _is_temporary(self, file: Path) -> bool:
         if file.is_relative_to(self._app.folder):
             return False
-        home = sandbox.user_home()
+        home = user_home()
         if any(file.is_relative_to(home / cache) for cache in (".cache", ".npm")):
             return True
-        is_in_temporary_folder = any(map(file.is_relative_to, sandbox.temporary_folders()))
+        is_in_temporary_folder = is_in(file, temporary_folders())
         return is_in_temporary_folder and not os.path.lexists(file)
 
     def _inside(self, path: Path) -> Path:
@@ -101,5 +104,5 @@ class WritableRoot:
             for name in set(_QUOTED_PATH.findall(file.read_text(errors="replace"))):
                 path = Path(os.path.realpath(self._app.folder / Path(name).expanduser()))
                 with suppress(OSError):
-                    if path.parent.is_dir() and not any(map(path.is_relative_to, _KERNEL)):
+                    if path.parent.is_dir() and not is_in(path, _KERNEL):
                         yield path

@@ -84,3 +84,16 @@ def test_a_path_that_would_show_all_of_the_users_files_is_refused(tmp_path):
     app = app_in(tmp_path / "app", ECHO + 'reads = ["~"]')
     with pytest.raises(BadInput, match="would show the app too much"):
         on_server(app, tmp_path / "state")
+
+
+def test_code_that_a_command_names_is_shown_but_data_only_to_the_seed(tmp_path):
+    manifest = """
+        seed = "cp ../data/sample.db {state}"
+        start = "{python} -IS ../app/echo.py {port} ../data/sample.db"
+    """
+    app_in(tmp_path / "app", ECHO)
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/sample.db").touch()
+    app = app_in(tmp_path / "manifest", manifest, try_each=TRY_EACH)
+    attempts = ["r:/state/sample.db", "r:../data/sample.db"]
+    assert what_works(app, tmp_path / "state", attempts) == ["r:/state/sample.db"]
