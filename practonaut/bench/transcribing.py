@@ -43,7 +43,7 @@ def transcript_files(
         system_prompt=options.system_prompt if options else "",
         prompt=result.prompt or brief(world.app, world.prompt),
         tools=[
-            ToolDescription(name=tool.name, description=tool.description, parameters=tool.schema)
+            ToolDescription.of(tool)
             for tool in tools_for(world.app, session.settings.interface).values()
             if not options or options.offers(tool.name)
         ],

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from practonaut.base.errors import BadInput, PractonautError
-from practonaut.cli.options import TASK_HELP, AsJson, Language, Seed, Task, TaskOption
+from practonaut.cli.options import TASK_HELP, AsJson, Language, Seed, Task
 from practonaut.cli.output import note_model_only, say, say_json, warn
 
 if TYPE_CHECKING:
@@ -184,13 +184,15 @@ def check(
 
 @commands.command()
 def openenv(
-    task: TaskOption,
+    task: Annotated[
+        str, typer.Option(help="A task, or several to draw from: an app, a folder or a comma list.")
+    ],
     lang: Language = None,
     interface: LiveInterface = "actions",
     dense: Annotated[bool, typer.Option("--dense", help="Reward each change in progress.")] = False,
     port: Annotated[int, typer.Option(min=0, max=65535, help="Default: a free one.")] = 0,
 ) -> None:
-    """Serve a task to OpenEnv's clients, until interrupted."""
+    """Serve tasks to OpenEnv's clients, until interrupted."""
     from practonaut.gym.episodes import EpisodeSettings
     from practonaut.gym.openenv import serve
 

@@ -1,4 +1,4 @@
-"""Adapters for Gymnasium, Inspect and OpenEnv. Importing this registers `Practonaut-v0`."""
+"""Adapters for Gymnasium, Inspect, OpenEnv and TRL. Importing this registers `Practonaut-v0`."""
 
 from importlib.util import find_spec
 

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from io import BytesIO
-from pathlib import Path
 from typing import Any, Literal
 
 import gymnasium
@@ -13,7 +12,7 @@ from PIL import Image
 
 from practonaut.base.inputs import SCREEN_HEIGHT, SCREEN_WIDTH
 from practonaut.client.arguments import one_of
-from practonaut.gym.episodes import Episode, EpisodeSettings
+from practonaut.gym.episodes import Episode, EpisodeSettings, Tasks
 from practonaut.gym.text_space import AnyText
 from practonaut.v1.host_pb2 import File
 from practonaut.worlds.library import FIRST_TEST_SEED
@@ -34,7 +33,7 @@ class PractonautEnv(gymnasium.Env[Any, Any]):
 
     def __init__(
         self,
-        task: str | Path,
+        task: Tasks,
         *,
         lang: str | None = None,
         interface: Literal["actions", "pixels"] = "actions",
@@ -47,15 +46,13 @@ class PractonautEnv(gymnasium.Env[Any, Any]):
         self.observation_space = screen if interface == "pixels" else AnyText()
         self.action_space = AnyText()
         self.render_mode = render_mode
-        self._settings = EpisodeSettings(
-            str(task), lang, interface, dense, max_actions, hide_conditions
-        )
+        self._settings = EpisodeSettings(task, lang, interface, dense, max_actions, hide_conditions)
         self._episode: Episode | None = None
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
-        """A seed is the task's seed too. Without one, it draws one from the training range.
+        """A seed picks the task and its variant. Without one, it draws one for training.
 
         The options "task" and "lang" hold for this episode and the later ones.
         """
@@ -65,7 +62,8 @@ class PractonautEnv(gymnasium.Env[Any, Any]):
         chosen = int(self.np_random.integers(FIRST_TEST_SEED)) if seed is None else seed
         self._episode = Episode(settings, chosen)
         self._settings = settings
-        return self._observed(None), {"prompt": self._episode.observation["task"]["prompt"]}
+        prompt = self._episode.observation["task"]["prompt"]
+        return self._observed(None), {"prompt": prompt, "task": self._episode.task}
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         episode = self._current()
@@ -99,8 +97,10 @@ class PractonautEnv(gymnasium.Env[Any, Any]):
 def _with_options(settings: EpisodeSettings, options: dict[str, Any]) -> EpisodeSettings:
     for name in options:
         one_of("An option of reset", name, "task", "lang")
-    task = str(options.get("task", settings.task))
-    return replace(settings, task=task, language=options.get("lang", settings.language))
+    if not options:
+        return settings
+    tasks = options.get("task", settings.tasks)
+    return replace(settings, tasks=tasks, language=options.get("lang", settings.language))
 
 
 def _pixels(picture: File) -> Pixels:

@@ -1,10 +1,13 @@
 """Sessions as episodes with a reward, for any trainer."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from random import Random
 from typing import Any, Literal
 
-from practonaut.api.sessions import open_session, world_of
+from practonaut.api.sessions import Session, open_session, world_of
 from practonaut.base.errors import BadInput, Unavailable
 from practonaut.base.messages import plain
 from practonaut.base.sent_values import FORM, unstringed
@@ -12,12 +15,11 @@ from practonaut.client.arguments import one_of, whole
 from practonaut.client.replies import Json
 from practonaut.client.tools import Reply, Unreadable
 from practonaut.v1.world_pb2 import Budget, World
-from practonaut.worlds.budget import budget_for
+from practonaut.worlds.budget import DEFAULT_ACTIONS, budget_for, most_steps
+from practonaut.worlds.library import select
 
-# For a task that sets no limit, since an episode has to end.
-_DEFAULT_ACTIONS = 50
-# Looking costs no budget, so an episode also ends after so many steps for each action.
-_STEPS_PER_ACTION = 4
+LiveInterface = Literal["actions", "pixels"]
+Tasks = str | Path | Sequence[str | Path]
 
 
 def require_interactive(interface: str) -> None:
@@ -25,13 +27,22 @@ def require_interactive(interface: str) -> None:
     one_of("interface", interface, "actions", "pixels")
 
 
+def selected(tasks: Tasks) -> list[str]:
+    """The names of the tasks that one or several choices stand for, as in `bench --tasks`."""
+    choices = [tasks] if isinstance(tasks, str | Path) else tasks
+    names = list(dict.fromkeys(name for choice in choices for name in select(str(choice))))
+    if not names:
+        raise BadInput("Name at least one task.")
+    return names
+
+
 @dataclass(frozen=True)
 class EpisodeSettings:
     """What all the episodes of one environment share."""
 
-    task: str
+    tasks: Tasks
     language: str | None = None
-    interface: Literal["actions", "pixels"] = "actions"
+    interface: LiveInterface = "actions"
     # Pay each change in progress, in place of 1 for a pass at the end.
     dense: bool = False
     max_actions: int | None = None
@@ -42,39 +53,53 @@ class EpisodeSettings:
         if self.max_actions is not None:
             whole("max_actions", self.max_actions, least=1)
 
+    @cached_property
+    def task_names(self) -> list[str]:
+        return selected(self.tasks)
+
+    def task_for(self, seed: int) -> str:
+        """Taking them in turn would give each task only some of its variants."""
+        return Random(seed).choice(self.task_names)
+
 
 def episode_budget(world: World, interface: str) -> dict[str, int]:
     """The task's own budget, without its time limit."""
-    limited = World(budget=Budget(actions=_DEFAULT_ACTIONS))
+    limited = World(budget=Budget(actions=DEFAULT_ACTIONS))
     limited.budget.MergeFrom(world.budget)
     limited.budget.ClearField("seconds")
     return plain(budget_for(limited, interface))
 
 
+def open_episode_session(settings: EpisodeSettings, task: str, seed: int) -> Session:
+    """It has no time limit, so that the same steps always give the same observations."""
+    budget = episode_budget(world_of(task, seed, settings.language), settings.interface)
+    budget["actions"] = int(settings.max_actions or budget["actions"])
+    return open_session(
+        task,
+        seed=seed,
+        lang=settings.language,
+        interface=settings.interface,
+        hide_conditions=settings.hide_conditions,
+        budget=budget,
+    )
+
+
 class Episode:
-    """One session, taken step by step, with a reward for each step.
+    """One session, taken step by step, with a reward for each step."""
 
-    It has no time limit, so that the same steps always give the same observations.
-    """
-
-    def __init__(self, settings: EpisodeSettings, seed: int) -> None:
-        budget = episode_budget(
-            world_of(settings.task, seed, settings.language), settings.interface
-        )
-        budget["actions"] = int(settings.max_actions or budget["actions"])
-        self.session = open_session(
-            settings.task,
-            seed=seed,
-            lang=settings.language,
-            interface=settings.interface,
-            hide_conditions=settings.hide_conditions,
-            budget=budget,
-        )
+    def __init__(self, settings: EpisodeSettings, seed: int, task: str | None = None) -> None:
+        """Without a `task`, the seed picks one of the settings'."""
+        self.task = task or settings.task_for(seed)
+        self.session = open_episode_session(settings, self.task, seed)
+        try:
+            self.observation = self._reply("observe").data
+        except BaseException:
+            self.session.close()
+            raise
         self.steps = 0
         self.passed: bool | None = None
-        self.observation = self._reply("observe").data
         self._settings = settings
-        self._most_steps = _STEPS_PER_ACTION * budget["actions"]
+        self._most_steps = most_steps(Budget(actions=self.observation["budget"]["actions"]))
         self._progress = 0.0
 
     @property

@@ -19,9 +19,8 @@ from practonaut.client.replies import verdict_json
 from practonaut.client.tool_schemas import strict
 from practonaut.client.toolset import Tool
 from practonaut.gym.episodes import episode_budget, require_interactive
+from practonaut.gym.rollouts import distinct_instances
 from practonaut.kinds import APPS
-from practonaut.worlds.instances import instance_of
-from practonaut.worlds.library import select
 
 Interface = Literal["actions", "pixels"]
 
@@ -40,25 +39,14 @@ def bench(
 ) -> Task:
     """Any tasks, chosen as `practonaut bench` chooses them."""
     require_interactive(interface)
-    samples: dict[str, Sample] = {}
-    for name in select(tasks if isinstance(tasks, str) else ",".join(tasks)):
-        for seed in range(first_seed, first_seed + seeds):
-            instance = instance_of(name, seed, lang)
-            opening = {"task": name, "seed": seed, "lang": lang, "interface": interface}
-            opening |= {
-                "hide_conditions": hide_conditions,
-                "budget": episode_budget(instance.world, interface),
-            }
-            sample = Sample(
-                brief(instance.world.app, instance.world.prompt),
-                id=f"{instance.world.task}@{seed}",
-                metadata=opening,
-            )
-            # Seeds that give the same instance are one sample.
-            samples.setdefault(instance.hash, sample)
-    return Task(
-        [*samples.values()], solver=in_session(), scorer=verdict(), message_limit=_MOST_MESSAGES
-    )
+    samples = []
+    for name, instance in distinct_instances(tasks, seeds, first_seed, lang):
+        world = instance.world
+        opening = {"task": name, "seed": instance.seed, "lang": lang, "interface": interface}
+        opening |= {"hide_conditions": hide_conditions, "budget": episode_budget(world, interface)}
+        id = f"{world.task}@{instance.seed}"
+        samples.append(Sample(brief(world.app, world.prompt), id=id, metadata=opening))
+    return Task(samples, solver=in_session(), scorer=verdict(), message_limit=_MOST_MESSAGES)
 
 
 def _task_for(app: str) -> None:

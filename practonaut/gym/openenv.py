@@ -13,14 +13,15 @@ from aiohttp import WSMsgType, web
 from practonaut import __version__
 from practonaut.api.sessions import seed_of, world_of
 from practonaut.base.errors import BadInput, PractonautError, Unavailable
+from practonaut.client.arguments import one_of
 from practonaut.client.replies import Json
 from practonaut.client.tools import Reply
+from practonaut.client.toolset import Tool
 from practonaut.gym.episodes import Episode, EpisodeSettings
+from practonaut.gym.rollouts import rollout_tools
 from practonaut.worlds.library import FIRST_TEST_SEED
 
-_ACTION = {"name": {"type": "string"}, "params": {"type": "object"}}
 _SCHEMA = {
-    "action": {"type": "object", "properties": _ACTION, "required": ["name"]},
     "observation": {
         "type": "object",
         "description": "What `observe` gives, and the last `result`.",
@@ -34,15 +35,20 @@ _SCHEMA = {
 
 def serve(settings: EpisodeSettings, port: int, on_ready: Callable[[str], None]) -> None:
     """Until interrupted. OpenEnv's client sends no token, so the address holds one."""
-    world = world_of(settings.task, 0, settings.language)
+    worlds = [world_of(task, 0, settings.language) for task in settings.task_names]
     secret = secrets.token_hex(16)
     # A task that cannot be opened fails now, before any client connects.
     Episode(settings, 0).session.close()
-    about = {"name": world.task, "description": world.title, "version": __version__}
+    about = {
+        "name": ", ".join(world.task for world in worlds),
+        "description": ", ".join(world.title for world in worlds),
+        "version": __version__,
+    }
+    action = _action_schema(sorted({world.app for world in worlds}), settings.interface)
     app = web.Application()
     for path, answer in {
         "health": {"status": "healthy"},
-        "schema": _SCHEMA,
+        "schema": {"action": action} | _SCHEMA,
         "metadata": about,
     }.items():
         app.router.add_get(f"/{secret}/{path}", _constant(answer))
@@ -57,6 +63,35 @@ def serve(settings: EpisodeSettings, port: int, on_ready: Callable[[str], None])
         raise Unavailable(f"Cannot listen on port {port}: {error.strerror}.") from error
     on_ready(f"http://127.0.0.1:{listener.getsockname()[1]}/{secret}")
     web.run_app(app, sock=listener, print=None, shutdown_timeout=1)
+
+
+def _action_schema(apps: list[str], interface: str) -> Json:
+    """Frameworks show it to a model in place of tools, so it says all that the tools would."""
+    names: list[str] = []
+    lines = ["One step, as a JSON object. `name` is one of these, and `params` its arguments."]
+    for app in apps:
+        if len(apps) > 1:
+            lines.append(f"In {app}:")
+        for tool in rollout_tools(app, interface):
+            if tool.name == "act":
+                names += tool.schema["properties"]["name"]["enum"]
+                lines.append(tool.description)
+            else:
+                names.append(tool.name)
+                lines.append(f"{_signature(tool)}: {tool.description}")
+    name = {"type": "string", "enum": list(dict.fromkeys(names))}
+    return {
+        "type": "object",
+        "description": "\n".join(lines),
+        "properties": {"name": name, "params": {"type": "object"}},
+        "required": ["name"],
+    }
+
+
+def _signature(tool: Tool) -> str:
+    required = tool.schema.get("required", ())
+    names = (name if name in required else f"{name}?" for name in tool.schema["properties"])
+    return f"{tool.name}({', '.join(names)})"
 
 
 def _constant(answer: object) -> Callable[[web.Request], Any]:
@@ -114,10 +149,13 @@ class _Client:
             return {"type": "error", "data": {"message": str(error), "code": code}}
 
     def _reset(self, options: object) -> Json:
-        seed = options.get("seed") if isinstance(options, dict) else None
+        given = options if isinstance(options, dict) else {}
+        seed = given.get("seed")
+        # A client may choose among the tasks that are served, and open no other folder.
+        task = given.get("task") and one_of("task", given["task"], *self._settings.task_names)
         seed = secrets.randbelow(FIRST_TEST_SEED) if seed is None else seed_of(seed)
         self._end()
-        self._episode = Episode(self._settings, seed)
+        self._episode = Episode(self._settings, seed, task)
         is_on_screen = self._settings.interface == "pixels"
         return _observation(
             self._episode,

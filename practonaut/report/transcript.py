@@ -1,10 +1,11 @@
 """`transcript.json`: what an agent was told, what it said and sent, and what it got back."""
 
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from pydantic import Field
 
 from practonaut.base.jsonfiles import Format
+from practonaut.client.toolset import Tool
 
 
 class ToolCall(Format):
@@ -34,6 +35,10 @@ class ToolDescription(Format):
     name: str
     description: str
     parameters: dict[str, Any]
+
+    @classmethod
+    def of(cls, tool: Tool) -> Self:
+        return cls(name=tool.name, description=tool.description, parameters=tool.schema)
 
     def as_openai_function(self) -> dict[str, Any]:
         return {"type": "function", "function": self.model_dump()}

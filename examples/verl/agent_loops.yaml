@@ -1,0 +1,2 @@
+- name: practonaut
+  _target_: practonaut_loop.PractonautLoop
