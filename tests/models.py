@@ -3,9 +3,11 @@
 import json
 import threading
 from contextlib import contextmanager
+from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-# A step of a script is a tool with its arguments, an HTTP status, or one of these words.
+# A step of a script is a tool with its arguments, an HTTP status, a `Rejection`, or one of these
+# words. It may also be a function that chooses the step, given the request.
 DONE, SILENCE, OVERFLOW = "done", "silence", "overflow"
 MALFORMED, OUT_OF_TOKENS, THINKING_ONLY = "malformed", "out of tokens", "thinking only"
 
@@ -13,26 +15,40 @@ MALFORMED, OUT_OF_TOKENS, THINKING_ONLY = "malformed", "out of tokens", "thinkin
 CONNECT = "act", {"name": "connect", "params": {"from": "Request", "to": "Approve"}}
 FINISH = "finish", {}
 INPUT_TOKENS, OUTPUT_TOKENS = 1000, 50
+REMARK = "I will call a tool."
+
+
+@dataclass
+class Rejection:
+    status: int
+    error: dict
 
 
 @contextmanager
-def model_server(*script):
+def model_server(*script, counts_tokens=True):
     """Gives its address and the requests that it gets. The script's last step repeats."""
     requests, steps, closing = [], list(script or (CONNECT, DONE)), threading.Event()
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            api = next((one for mark, one in APIS.items() if mark in self.path), None)
+            path = self.path.partition("?")[0]
+            api = next((one for mark, one in APIS.items() if path.endswith(mark)), None)
             if not api:
                 return self.answer(404, _error(404))
-            requests.append(body)
+            requests.append(body | {"authorization": self.headers["Authorization"]})
             step = steps.pop(0) if len(steps) > 1 else steps[0]
+            if callable(step):
+                step = step(body)
+            if isinstance(step, Rejection):
+                return self.answer(step.status, {"error": step.error})
             if step == SILENCE:
                 return closing.wait()
             if isinstance(step, int):
                 return self.answer(step, _error(step))
             answer = api(step, body)
+            if not counts_tokens:
+                answer.pop("usage")
             return self.answer(400 if "error" in answer else 200, answer)
 
         def answer(self, status, answer):
@@ -41,6 +57,8 @@ def model_server(*script):
             self.send_header(
                 "Content-Type", "text/event-stream" if is_stream else "application/json"
             )
+            if status == 429:
+                self.send_header("Retry-After", "1")
             self.end_headers()
             text = "".join(map(_event, answer)) if is_stream else json.dumps(answer)
             self.wfile.write(text.encode())
@@ -66,18 +84,31 @@ def _error(code, message="Not today.", **more):
     return {"error": {"code": code, "message": message, **more}}
 
 
+def _as_text(arguments):
+    """A script gives a text for arguments that are to be no JSON."""
+    return arguments if isinstance(arguments, str) else json.dumps(arguments)
+
+
+def _name_in(body, tool):
+    """Agent CLIs put the server's name before a tool's."""
+    names = (one.get("name", "") for one in body.get("tools", ()))
+    return next((name for name in names if name.endswith(f"__{tool}")), tool)
+
+
 def _chat(step, body):
     if step == OVERFLOW:
         return _error("context_length_exceeded", "This model's maximum context length is 9 tokens.")
     message = {"role": "assistant", "content": "Done."}
-    if step != DONE:
-        function = {"name": step[0], "arguments": json.dumps(step[1])}
-        message["tool_calls"] = [{"id": "1", "type": "function", "function": function}]
+    if isinstance(step, tuple):
+        function = {"name": step[0], "arguments": _as_text(step[1])}
+        call = {"id": f"call_{len(body['messages'])}", "type": "function", "function": function}
+        message |= {"content": REMARK, "reasoning_content": "Hmm.", "tool_calls": [call]}
     usage = {"prompt_tokens": INPUT_TOKENS, "completion_tokens": OUTPUT_TOKENS}
     usage["total_tokens"] = INPUT_TOKENS + OUTPUT_TOKENS
-    reason = "stop" if step == DONE else "tool_calls"
+    reason = {DONE: "stop", OUT_OF_TOKENS: "length"}.get(str(step), "tool_calls")
     choice = {"index": 0, "message": message, "finish_reason": reason}
-    return {"model": body["model"], "choices": [choice], "usage": usage}
+    about = {"id": "c", "object": "chat.completion", "created": 1, "model": body["model"]}
+    return about | {"choices": [choice], "usage": usage}
 
 
 def _messages(step, body):
@@ -88,11 +119,15 @@ def _messages(step, body):
     block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": "Done."}
     reason = {OUT_OF_TOKENS: "max_tokens", MALFORMED: "tool_use"}.get(str(step), "end_turn")
     if isinstance(step, tuple):
-        name, reason = f"mcp__practonaut__{step[0]}", "tool_use"
+        name, reason = _name_in(body, step[0]), "tool_use"
         block = {"type": "tool_use", "id": f"toolu_{number}", "name": name, "input": {}}
-        delta = {"type": "input_json_delta", "partial_json": json.dumps(step[1])}
+        delta = {"type": "input_json_delta", "partial_json": _as_text(step[1])}
     usage = {"input_tokens": INPUT_TOKENS, "output_tokens": OUTPUT_TOKENS}
     message = {"id": f"msg_{number}", "type": "message", "role": "assistant", "content": []}
+    if not body.get("stream"):
+        whole = block | ({"input": step[1]} if isinstance(step, tuple) else {"text": "Done."})
+        ending = {"model": body["model"], "stop_reason": reason, "usage": usage}
+        return message | {"content": [whole]} | ending
     return [
         {"type": "message_start", "message": message | {"model": body["model"], "usage": usage}},
         {"type": "content_block_start", "index": 0, "content_block": block},
@@ -119,6 +154,12 @@ def _responses(step, body):
         item = {"type": "custom_tool_call", "call_id": call, "name": "exec", "input": code}
     usage = {"input_tokens": INPUT_TOKENS, "output_tokens": OUTPUT_TOKENS}
     usage["total_tokens"] = INPUT_TOKENS + OUTPUT_TOKENS
+    if not body.get("stream"):
+        if step != DONE:
+            function = {"name": step[0], "arguments": _as_text(step[1])}
+            item = {"type": "function_call", "call_id": call, **function}
+        about = {"id": "r", "object": "response", "created_at": 1, "model": body["model"]}
+        return about | {"status": "completed", "output": [item | {"id": "i"}], "usage": usage}
     return [
         {"type": "response.created", "response": {"id": "r"}},
         {"type": "response.output_item.done", "item": item},
@@ -126,12 +167,12 @@ def _responses(step, body):
     ]
 
 
-def _gemini(step, body):
+def _gemini(step, body, prefix="mcp_practonaut_"):
     if step == OVERFLOW:
         words = "The input token count (1048577) exceeds the maximum number of tokens allowed (9)."
         return _error(400, words, status="INVALID_ARGUMENT")
     if isinstance(step, tuple):
-        call = {"name": f"mcp_practonaut_{step[0]}", "args": step[1]}
+        call = {"name": f"{prefix}{step[0]}", "args": step[1]}
         parts, reason = [{"functionCall": call}], "STOP"
     else:
         parts, reason = {
@@ -148,7 +189,8 @@ def _gemini(step, body):
 
 APIS = {
     "/chat/completions": _chat,
-    "/v1/messages?": _messages,
+    "/v1/messages": _messages,
     "/responses": _responses,
+    ":generateContent": lambda step, body: _gemini(step, body, prefix="")[0],
     ":streamGenerateContent": _gemini,
 }

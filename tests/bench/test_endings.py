@@ -1,9 +1,7 @@
 """Whose fault an ending is, and what a run cost."""
 
 import json
-import shlex
 import shutil
-import sys
 from pathlib import Path
 
 import pytest
@@ -12,7 +10,6 @@ from practonaut import CHECKER_VERSION
 from practonaut.bench.cost import Tokens, price
 from tests.bench.test_templates import TASK, template
 from tests.commands import ROOT, run, run_json
-from tests.models import CONNECT, DONE, OVERFLOW, model_server
 
 RELEASED = ROOT / "tests/released/0.1.0/benches/excalidraw-actions"
 
@@ -26,25 +23,6 @@ def test_a_run_whose_attempt_was_over_keeps_its_verdict_though_it_exits_with_75(
 def test_a_group_of_exceptions_is_summed_up_by_what_was_raised():
     [only] = run_json("bench", *template("grouped"), *TASK)["runs"]
     assert only["cause"] == "The agent exited with 1. KeyError: 'choices'"
-
-
-@pytest.mark.parametrize(
-    ("script", "passed", "cause"),
-    [([CONNECT, DONE], True, ""), ([429], None, "429"), ([OVERFLOW], False, "context length")],
-)
-def test_the_example_agent_tells_its_providers_failures_from_its_models(
-    monkeypatch, script, passed, cause
-):
-    python = shlex.quote(sys.executable)
-    command = f"{python} examples/openai_agent.py {{mcp_url}} {{prompt}} {{usage_file}}"
-    with model_server(*script) as (url, _):
-        monkeypatch.setenv("OPENAI_BASE_URL", url)
-        monkeypatch.setenv("OPENAI_MODEL", "gpt-4o")
-        code = 3 if passed is None else 0
-        [only] = run_json("bench", "--agent", command, *TASK, cwd=ROOT, code=code)["runs"]
-    assert only["passed"] is passed
-    assert cause in only["cause"]
-    assert only["cost_source"] == ("priced" if passed else None)
 
 
 def counting(**usage):

@@ -90,6 +90,10 @@ def test_a_preset_solves_a_task_with_our_tools_alone_and_none_of_the_users_instr
     assert only["usage"]["cost"] > 0
     assert only["cost_source"] == ("reported" if preset == "claude-code" else "priced")
     assert report["cost_cap"] == {"dollars": 5, "held": True}
+    acted, done = json.loads((tmp_path / only["folder"] / "transcript.json").read_text())["turns"]
+    [call] = acted["calls"]
+    assert (call["name"], call["arguments"]) == CONNECT
+    assert (json.loads(call["reply"])["revision"], done["text"]) == (1, "Done.")
     sent = json.dumps(requests)
     assert "in rhyme" not in sent
     # Codex describes most of its tools under headings, within that of its JavaScript tool.

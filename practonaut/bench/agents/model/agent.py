@@ -21,7 +21,7 @@ class ModelAgent:
 
     def __init__(self, setup: Setup) -> None:
         if not setup.model:
-            raise BadInput("--agent model needs --model, such as anthropic:claude-sonnet-4-5.")
+            raise BadInput("--agent model needs --model, such as anthropic:claude-sonnet-5-5.")
         if setup.interface not in ("actions", "pixels"):
             raise BadInput("--agent model has only our tools. Use --interface actions or pixels.")
         self._name = setup.model

@@ -52,6 +52,7 @@ class Requests:
         self._seconds = budget.seconds if budget.HasField("seconds") else math.inf
         self._deadline = time.monotonic() + self._seconds
         self._last_outage = ""
+        self._has_answered = False
 
     async def next_message(self, conversation: Conversation) -> ModelResponse:
         """Raises `Ended` if there is none to be had in time."""
@@ -63,6 +64,7 @@ class Requests:
                     raise Interrupted
                 done, _ = await asyncio.wait([request], timeout=_STOP_POLL_SECONDS)
                 if done and time.monotonic() < self._deadline:
+                    self._has_answered = True
                     return request.result()
         finally:
             request.cancel()
@@ -73,7 +75,7 @@ class Requests:
         """It counts against the model only if its server did not take the time away."""
         if self._last_outage:
             return Ended("infra_error", f"Time ran out, after some was lost to {self._last_outage}")
-        if waited > self._seconds / 2:
+        if not self._has_answered or waited > self._seconds / 2:
             return Ended(
                 "infra_error",
                 f"The model's server had not answered after {waited:.0f} s. If it is just slow, "

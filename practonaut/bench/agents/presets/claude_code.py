@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from practonaut.bench.agents import AgentResult, RunContext
+from practonaut.bench.agents.presets.messages import Messages
 from practonaut.bench.agents.presets.preset import Event, Failure, Preset, last
 from practonaut.bench.cost import Tokens, usage_of
 from practonaut.report.format import Usage
@@ -20,6 +21,7 @@ _MODEL_FAILURES = frozenset(
     }
 )
 _MOST_TOKENS_OF_A_REPLY = 100_000
+_TOOL_PREFIX = "mcp__practonaut__"
 _STREAM_EVENT = b'{"type":"stream_event"'
 
 
@@ -37,7 +39,7 @@ class ClaudeCode(Preset):
         return [
             *(self._command, *self._model_option, "-p", "--output-format", "stream-json"),
             *("--verbose", "--include-partial-messages"),
-            *("--tools", "", "--allowedTools", "mcp__practonaut__*"),
+            *("--tools", "", "--allowedTools", f"{_TOOL_PREFIX}*"),
             *("--strict-mcp-config", "--mcp-config", values["mcp_config"], "--setting-sources", ""),
             *("--no-session-persistence", "--disable-slash-commands", "--no-chrome"),
         ]
@@ -65,6 +67,15 @@ class ClaudeCode(Preset):
             result.tokens = _streamed(events)
             result.usage = usage_of(result.tokens)
 
+    def read_messages(self, events: list[Event], messages: Messages) -> None:
+        for event in events:
+            if event.get("type") == "user":
+                messages.end_turn()
+            # It words its own errors as messages of the model.
+            elif event.get("type") == "assistant" and not event.get("error"):
+                for block in event.get("message", {}).get("content", ()):
+                    _read_block(block, messages)
+
     def failure(self, events: list[Event], result: AgentResult) -> Failure | None:
         summary = last(events, "result")
         if summary.get("is_error"):
@@ -74,6 +85,16 @@ class ClaudeCode(Preset):
         if events and events[-1].get("subtype") == "api_retry":
             return Failure(str(events[-1].get("error")))
         return None
+
+
+def _read_block(block: Event, messages: Messages) -> None:
+    match block:
+        case {"type": "text", "text": str(text)}:
+            messages.add_words(text=text)
+        case {"type": "thinking", "thinking": str(reasoning)}:
+            messages.add_words(reasoning=reasoning)
+        case {"type": "tool_use", "name": str(name), "input": arguments}:
+            messages.add_call(name.removeprefix(_TOOL_PREFIX), arguments)
 
 
 def _streamed(events: list[Event]) -> list[Tokens]:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from practonaut.base.errors import Unavailable
 from practonaut.bench.agents import AgentResult, RunContext
+from practonaut.bench.agents.presets.messages import Messages
 from practonaut.bench.agents.presets.preset import Event, Failure, Preset, events_of, last
 from practonaut.bench.cost import Tokens, usage_of
 from practonaut.report.format import Setup
@@ -76,6 +77,18 @@ class Codex(Preset):
         if not records and (total := last(events, "turn.completed").get("usage")):
             result.tokens = [_tokens(self._model, total, requests=None)]
         result.usage = usage_of(result.tokens)
+
+    def read_messages(self, events: list[Event], messages: Messages) -> None:
+        for event in events:
+            match event.get("type"), event.get("item"):
+                case "item.completed", {"type": "agent_message", "text": str(text)}:
+                    messages.add_words(text=text)
+                case "item.completed", {"type": "reasoning", "text": str(reasoning)}:
+                    messages.add_words(reasoning=reasoning)
+                case "item.started", {"type": "mcp_tool_call", "tool": str(name), **call}:
+                    messages.add_call(name, call.get("arguments"))
+                case "item.completed", {"type": "mcp_tool_call"}:
+                    messages.end_turn()
 
     def failure(self, events: list[Event], result: AgentResult) -> Failure | None:
         if failed := last(events, "turn.failed"):

@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from practonaut.bench.agents import AgentResult, RunContext
+from practonaut.bench.agents.presets.messages import Messages
 from practonaut.bench.agents.presets.preset import Event, Failure, Preset, events_of, last
 from practonaut.bench.cost import Tokens, usage_of
 
@@ -20,6 +21,7 @@ _BACKOFF = re.compile(r"^Attempt \d+ failed.*", re.M)
 # Its settings may hold comments, so they are not JSON.
 _KIND_OF_LOGIN = re.compile(r'^(?!\s*//).*"selectedType"\s*:\s*"([\w-]+)"', re.M)
 _NO_LIMIT = 0
+_TOOL_PREFIX = "mcp_practonaut_"
 
 
 class Gemini(Preset):
@@ -32,7 +34,7 @@ class Gemini(Preset):
         settings = {
             "mcpServers": {"practonaut": {"httpUrl": values["mcp_url"], "trust": True}},
             "mcp": {"allowed": ["practonaut"]},
-            "tools": {"core": ["mcp_practonaut_*"], "truncateToolOutputThreshold": _NO_LIMIT},
+            "tools": {"core": [f"{_TOOL_PREFIX}*"], "truncateToolOutputThreshold": _NO_LIMIT},
             "privacy": {"usageStatisticsEnabled": False},
             "security": {"auth": self._kind_of_login()},
         }
@@ -55,6 +57,16 @@ class Gemini(Preset):
             if (read := used["input_tokens"])
         ] or _logged_tokens(home)
         result.usage = usage_of(result.tokens)
+
+    def read_messages(self, events: list[Event], messages: Messages) -> None:
+        for event in events:
+            match event:
+                case {"type": "message", "role": "assistant", "content": str(text)}:
+                    messages.add_words(text=text)
+                case {"type": "tool_use", "tool_name": str(name), **call}:
+                    messages.add_call(name.removeprefix(_TOOL_PREFIX), call.get("parameters"))
+                case {"type": "tool_result"}:
+                    messages.end_turn()
 
     def failure(self, events: list[Event], result: AgentResult) -> Failure | None:
         summary = last(events, "result")

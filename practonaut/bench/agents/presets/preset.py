@@ -14,6 +14,7 @@ from typing import Any
 from practonaut.base.errors import BadInput, Unavailable
 from practonaut.bench.agents import AgentResult, RunContext
 from practonaut.bench.agents.command import LONGEST_CAUSE, Command
+from practonaut.bench.agents.presets.messages import Messages
 from practonaut.bench.cost import has_price
 from practonaut.bench.seal.needs import Needs
 from practonaut.report.format import Setup
@@ -71,6 +72,10 @@ class Preset(Command):
         """Fills in the usage and the tokens, also of a run that was cut short."""
         raise NotImplementedError
 
+    def read_messages(self, events: list[Event], messages: Messages) -> None:
+        """Gives it what the model said, and its calls."""
+        raise NotImplementedError
+
     def ask(self, *arguments: str) -> str:
         """What the CLI prints, outside the seal."""
         kept = {name: value for name, value in os.environ.items() if name not in self.withheld}
@@ -115,6 +120,9 @@ class Preset(Command):
     def refine(self, result: AgentResult, folder: Path) -> None:
         events = events_in(result.stdout)
         self.read_usage(events, result, folder / "home")
+        messages = Messages()
+        self.read_messages(events, messages)
+        result.turns = messages.turns
         failure = self.failure(events, result)
         if failure is None and result.status in ("agent_failed", "infra_error"):
             # The CLI names every failure that its model can cause, so this one is not the model's.
