@@ -47,8 +47,11 @@ def model_server(*script, counts_tokens=True):
             if isinstance(step, int):
                 return self.answer(step, _error(step))
             answer = api(step, body)
-            if not counts_tokens:
-                answer.pop("usage")
+            if not counts_tokens and api is _messages:
+                # Anthropic's protocol requires the field, so a server that cannot count says 0.
+                answer["usage"] = {"input_tokens": 0, "output_tokens": 0}
+            elif not counts_tokens:
+                del answer["usage"]
             return self.answer(400 if "error" in answer else 200, answer)
 
         def answer(self, status, answer):

@@ -29,6 +29,7 @@ TASK = "excalidraw/connect"
 OBSERVE = "observe", {}
 LOOK = "look", {}
 SCREENSHOT = "screenshot", {}
+FREE = "input_price=0", "output_price=0"
 KEY = "a-key-of-no-account"
 # For each provider: a model with a price, and the variables for its address and its key.
 PROVIDERS = {
@@ -233,7 +234,7 @@ def test_a_tool_that_is_not_chosen_is_neither_shown_nor_run(bench):
         ("m", "localhost:8000", [], "Write it like"),
         ("m", "http://me:secret@127.0.0.1/v1", [], "PRACTONAUT_MODEL_KEY"),
         ("m", "http://127.0.0.1/v1", ["temprature=0"], 'Did you mean "temperature"'),
-        ("m", "http://127.0.0.1/v1", ["tools=acts", "input_price=0", "output_price=0"], 'no tool "acts"'),
+        ("m", "http://127.0.0.1/v1", ["tools=acts", *FREE], 'no tool "acts"'),
         ("gpt-4o", "http://127.0.0.1/v1", [], "no known price"),
     ],
 )
