@@ -1,5 +1,6 @@
 """One instance of a task, from a task folder or a generator, and back into a folder."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -13,7 +14,7 @@ from practonaut.base.messages import plain
 from practonaut.kinds import kind_of
 from practonaut.runtime.home import Home
 from practonaut.v1.world_pb2 import Budget, World
-from practonaut.worlds.formats import Oracle, WorldFile
+from practonaut.worlds.formats import Oracle, Wording, WorldFile
 from practonaut.worlds.library import LIBRARY, challenge_names, challenges, world_folder
 from practonaut.worlds.variants import every_label, filled_in, variant_count, variant_of
 
@@ -137,10 +138,17 @@ def require_free(folder: Path, *, force: bool) -> None:
             )
 
 
-def publish(instance: Instance, folder: Path, *, force: bool = False, named: bool = True) -> None:
+def publish(
+    instance: Instance,
+    folder: Path,
+    *,
+    force: bool = False,
+    named: bool = True,
+    translations: Mapping[str, Wording] | None = None,
+) -> None:
     """Saves a task for a user, and notes its folder so that the seal hides it from agents."""
     require_free(folder, force=force)
-    save(instance, folder, named=named)
+    save(instance, folder, named=named, translations=translations)
     Home.default().remember(folder)
 
 
@@ -158,7 +166,13 @@ def variants_of(task: str) -> list[Instance]:
     ]
 
 
-def save(instance: Instance, folder: Path, *, named: bool = True) -> None:
+def save(
+    instance: Instance,
+    folder: Path,
+    *,
+    named: bool = True,
+    translations: Mapping[str, Wording] | None = None,
+) -> None:
     """Writes a task folder. Unless it is `named`, the task takes its id from the folder's name."""
     world = instance.world
     tasks = kind_of(world.app).tasks
@@ -168,6 +182,8 @@ def save(instance: Instance, folder: Path, *, named: bool = True) -> None:
     fields |= {
         name: getattr(world, name) for name in ("app", "title", "level", "language", "prompt")
     }
+    if translations:
+        fields["translations"] = {key: one.model_dump() for key, one in translations.items()}
     fields |= tasks.goal_fields(world) | {"budget": plain(world.budget)}
     if world.blind_checks:
         fields["blind_checks"] = True

@@ -1,6 +1,5 @@
 """From two drawings to a task: a draft that the author's own drawing meets, and then its oracle."""
 
-from bisect import bisect_left
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -29,6 +28,7 @@ from practonaut.v1.goal_pb2 import Condition, Exists, Goal, Guard
 from practonaut.v1.verdict_pb2 import Verdict
 from practonaut.v1.world_pb2 import World
 from practonaut.validation.scratch import scratch_session, unmet
+from practonaut.worlds.budget import fit_to_reference
 from practonaut.worlds.formats import Move, Oracle
 from practonaut.worlds.instances import Instance, publish
 
@@ -39,11 +39,6 @@ _MOST_DIFFERENCES = 5
 _MOST_REASONS = 3
 # The longest reference of a task of level 1, and of level 2. A longer one makes level 3.
 _LEVEL_LIMITS = (1, 4)
-# A task's budget: at least so much, and so much for each action of its reference.
-_LEAST_ACTIONS = 50
-_LEAST_SECONDS = 300
-_ACTIONS_AN_ACTION = 5
-_SECONDS_AN_ACTION = 20
 
 
 class NoTask(BadInput):
@@ -131,9 +126,7 @@ def finished(draft: Draft, owner: Owner) -> Instance:
     sentences = describe(world.goal, board_of(draft.proposal.start.values()), world.language)
     lines = [say("phrase.prompt"), *(f"- {one.text}" for one in sentences)]
     world.prompt = draft.options.prompt or "\n".join(lines)
-    world.level = 1 + bisect_left(_LEVEL_LIMITS, len(reference))
-    world.budget.actions = max(_LEAST_ACTIONS, _ACTIONS_AN_ACTION * len(reference))
-    world.budget.seconds = max(_LEAST_SECONDS, _SECONDS_AN_ACTION * len(reference))
+    fit_to_reference(world, len(reference), _LEVEL_LIMITS)
     return Instance(
         world, Oracle(reference=reference, near_misses=near_misses_for(world, reference, owner))
     )

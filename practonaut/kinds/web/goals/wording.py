@@ -8,7 +8,7 @@ from practonaut.kinds.web.goals.values import text_of
 from practonaut.kinds.web.rows.model import AFTER, PARENT, POSITION, Row, Scalar, Snapshot, table_of
 
 # The columns by which people know a row, best first.
-_LABELS = ("title", "name", "summary", "subject", "label", "text", "username")
+LABELS = ("title", "name", "summary", "subject", "label", "text", "username")
 _LONGEST_TEXT = 80
 _MOST_COLUMNS = 8
 # So much is kept before the place where two long texts begin to differ.
@@ -50,7 +50,7 @@ class Wording:
     def row(self, id: str, row: Row | None = None) -> str:
         """Its id and, if it has one, its title. By default, as it was at the start."""
         row = self._start.rows.get(id, {}) if row is None else row
-        labels = (row.get(column) for column in _LABELS)
+        labels = (row.get(column) for column in LABELS)
         label = next((one for one in labels if isinstance(one, str) and one not in id), None)
         return self.say("row.labelled", id=id, label=self.value(label)) if label else id
 
