@@ -15,8 +15,8 @@ from practonaut.kinds.web.browser import pointing, viewing
 from practonaut.kinds.web.browser.chromium import Browser
 from practonaut.kinds.web.browser.context import Context, SavedState
 from practonaut.kinds.web.browser.devtools import CommandFailed, PageLost
+from practonaut.kinds.web.browser.meanings import Interpreter
 from practonaut.kinds.web.browser.performing import Performer
-from practonaut.kinds.web.browser.pointing import Location
 from practonaut.kinds.web.browser.proxy import Site
 from practonaut.kinds.web.browser.reading import Control, Reading
 from practonaut.kinds.web.browser.shared_address import SharedAddress
@@ -25,9 +25,9 @@ from practonaut.kinds.web.browser.tab import Hung, Interrupted
 from practonaut.kinds.web.browser.window import Window
 from practonaut.kinds.web.browser.words import Notices, refusal, say
 from practonaut.v1.input_pb2 import Input
-from practonaut.v1.web_pb2 import PageView, WebAction, WebStep
+from practonaut.v1.web_pb2 import Location, PageView, WebAction, WebStep
 
-__all__ = ["AppPage", "BrowserStorage", "Location", "PageLost", "SavedState"]
+__all__ = ["AppPage", "BrowserStorage", "PageLost", "SavedState"]
 
 BrowserStorage = dict[str, Any]
 
@@ -42,12 +42,17 @@ class AppPage:
     A tab that hangs or crashes is mended here, with a notice. `PageLost` means the browser ended.
     """
 
+    window: Window
+
     def __init__(self, browser: Browser, manifest: Manifest | None) -> None:
         self._browser = browser
         self._manifest = manifest
         self._notices = Notices()
         self._shared: SharedAddress | None = None
         self._has_left = False
+        # Of the view before.
+        self._lines_seen: list[str] = []
+        self._url_seen = ""
 
     @classmethod
     async def open(
@@ -117,8 +122,11 @@ class AppPage:
     async def send(self, input: Input) -> WebStep:
         """Mouse or keyboard input, as `act`."""
         async with self._step(WebStep(input=input)) as step:
-            await self._note_targets(input, step)
+            interpreter = Interpreter(self.window, step)
+            with suppress(CommandFailed, Refusal):
+                await interpreter.before()
             await use_devices(self.window, input)
+        await interpreter.after()
         return step
 
     async def screenshot(self) -> bytes:
@@ -165,21 +173,10 @@ class AppPage:
 
     async def leave(self) -> bool:
         """Leaves the app, for a `wipe`. Returns whether its servers are done with all requests."""
-        self._has_left = True
-        context = self._context
-        # Nothing that the page sends as it goes reaches a server.
-        context.proxy.pause()
-        self.window.dismiss_dialog()
-        for tab in context.tabs[1:]:
-            tab.close()
-        try:
-            # Or the page could write to its storage as it goes, or refuse to go.
-            await context.current.send("Emulation.setScriptExecutionDisabled", value=True)
-            await context.go_blank(context.current)
-            await context.current.send("Emulation.setScriptExecutionDisabled", value=False)
-        except _NO_ANSWER:
-            context.current.close()
-        return all([await self.unshare(), await context.proxy.end_requests()])
+        if not self._has_left:
+            self._has_left = True
+            await self._go_blank()
+        return all([await self.unshare(), await self._context.proxy.end_requests()])
 
     async def wipe(
         self,
@@ -220,8 +217,7 @@ class AppPage:
 
     async def _begin(self, saved_state: SavedState | None, path: str) -> None:
         self._notices.take()
-        self._lines_seen: list[str] = []
-        self._url_seen = ""
+        self._lines_seen = []
         self.window = Window(self._context, self._notices)
         await self._context.restore(saved_state or {})
         try:
@@ -232,6 +228,21 @@ class AppPage:
         await self.window.read("settled")
         with suppress(*_NO_ANSWER):
             await self._context.current.send("Page.resetNavigationHistory")
+
+    async def _go_blank(self) -> None:
+        context = self._context
+        # Nothing that the page sends as it goes reaches a server.
+        context.proxy.pause()
+        self.window.dismiss_dialog()
+        for tab in context.tabs[1:]:
+            tab.close()
+        try:
+            # Or the page could write to its storage as it goes, or refuse to go.
+            await context.current.send("Emulation.setScriptExecutionDisabled", value=True)
+            await context.go_blank(context.current)
+            await context.current.send("Emulation.setScriptExecutionDisabled", value=False)
+        except _NO_ANSWER:
+            context.current.close()
 
     @asynccontextmanager
     async def _step(self, step: WebStep) -> AsyncIterator[WebStep]:
@@ -249,26 +260,6 @@ class AppPage:
                 tab.keyboard.held.clear()
         await self.window.read("settled")
         step.url = self.url
-
-    async def _note_targets(self, input: Input, step: WebStep) -> None:
-        """Before the input, which may well remove what it hits."""
-        finder = await self.window.finder()
-        reading = finder.reading
-        target = destination = None
-        with suppress(CommandFailed, Refusal):
-            match input.WhichOneof("kind"):
-                case "click":
-                    target = await pointing.control_at(reading, input.click.x, input.click.y)
-                case "drag" if input.drag.path:
-                    start, end = input.drag.path[0], input.drag.path[-1]
-                    target = await pointing.control_at(reading, start.x, start.y)
-                    destination = await pointing.control_at(reading, end.x, end.y)
-                case "type" | "key":
-                    target = await pointing.focused_control(reading)
-            if target:
-                step.target.CopyFrom(await finder.target_of(target))
-            if destination:
-                step.destination.CopyFrom(await finder.target_of(destination))
 
     async def _from_origin(self, function: str) -> dict[str, Any]:
         """Calls our script on the app's origin, in a tab of its own if the current one cannot."""

@@ -166,7 +166,7 @@ async def _start(command: list[str], log: Path) -> Browser:
     with theirs, log.open("wb") as output:
         process = subprocess.Popen(
             ["/bin/sh", "-c", _WITH_SOCKET, *command],
-            stdin=theirs,
+            stdin=theirs.fileno(),
             stdout=output,
             stderr=output,
             start_new_session=True,

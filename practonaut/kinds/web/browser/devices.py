@@ -178,6 +178,10 @@ class Mouse:
             commands += self._press_and_release(button, count)
         await self._tab.send_all(commands)
 
+    async def click_again(self, count: int) -> None:
+        """The second or third click of a double or triple click."""
+        await self._tab.send_all(self._press_and_release("left", count))
+
     async def move(self, x: float, y: float, steps: int = 1) -> None:
         for steps_left in range(steps, 0, -1):
             self._x += (x - self._x) / steps_left

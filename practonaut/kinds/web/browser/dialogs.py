@@ -38,7 +38,7 @@ def _address() -> str:
     return f"data:text/html;base64,{b64encode(html).decode()}"
 
 
-@dataclass(frozen=True)
+@dataclass
 class OpenDialog:
     kind: Kind
     # The tab that asks, and the tab that shows the dialog.
@@ -46,6 +46,8 @@ class OpenDialog:
     tab: Tab
     message: str = ""
     suggestion: str = ""
+    # Once it has been answered.
+    given: Answer | None = None
 
     async def show(self, background: str) -> None:
         """`background` is the latest picture of the page, in base64."""

@@ -1,6 +1,5 @@
 """Where a control is on the screen, and which control is at a point."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from practonaut.base.inputs import SCREEN_HEIGHT, SCREEN_WIDTH
@@ -9,26 +8,9 @@ from practonaut.kinds.web.browser.reading import Control, Frame, Reading
 from practonaut.kinds.web.browser.tab import PageRefusal, Tab
 from practonaut.kinds.web.browser.words import refusal
 from practonaut.v1.input_pb2 import Scroll
+from practonaut.v1.web_pb2 import Location
 
 Point = tuple[float, float]
-
-
-@dataclass(frozen=True)
-class Location:
-    """Where a control is, and how it stands."""
-
-    ref: str
-    x: float
-    y: float
-    # If a click there would miss it, the turn of the wheel that brings it nearer.
-    wheel: Scroll | None
-    checked: bool
-    focused: bool
-    value: str
-
-    @property
-    def reachable(self) -> bool:
-        return self.wheel is None
 
 
 async def call_on(tab: Tab, control: Control, function: str, *arguments: object) -> Any:
@@ -57,9 +39,16 @@ async def locate(reading: Reading, control: Control) -> Location:
     elif not 0 <= y < SCREEN_HEIGHT:
         wheel = Scroll(x=SCREEN_WIDTH / 2, y=SCREEN_HEIGHT / 2, dy=y - SCREEN_HEIGHT / 2)
     focused = await focused_control(reading)
-    is_focused = focused is not None and focused.id == control.id
-    is_checked = "checked" in control.states or "selected" in control.states
-    return Location(control.ref, x, y, wheel, is_checked, is_focused, control.value)
+    return Location(
+        ref=control.ref,
+        x=x,
+        y=y,
+        reachable=wheel is None,
+        wheel=wheel,
+        checked="checked" in control.states or "selected" in control.states,
+        focused=focused is not None and focused.id == control.id,
+        value=control.value,
+    )
 
 
 async def control_at(

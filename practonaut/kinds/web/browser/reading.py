@@ -34,8 +34,13 @@ class Control:
     value: str = ""
     # Of a native select.
     options: list[str] | None = None
+    chosen: list[str] | None = None
+    # Of a native option: the id of its select.
+    select: str = ""
     href: str = ""
     editable: bool = False
+    # Its value is all that there is to it, unlike an editor's or a password's.
+    is_plain_field: bool = False
     # Texts around it, if other controls have the same role and name.
     context: list[str] | None = None
     frame: Frame | None = None

@@ -15,7 +15,10 @@ _TAB_NUMBERS = {f"Control+{number}": number for number in range(1, 9)}
 
 async def use_devices(window: Window, input: Input) -> None:
     """Raises `Refusal` before it has done anything, if the input makes no sense."""
-    await perform(input, _Devices(window))
+    if input.click.continues:
+        await window.tab.mouse.click_again(input.click.count)
+    else:
+        await perform(input, _Devices(window))
 
 
 class _Devices:

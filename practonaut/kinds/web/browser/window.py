@@ -130,6 +130,7 @@ class Window:
                 dialog.owner.answer_dialog(False, "")
 
     async def answer_dialog(self, dialog: OpenDialog, answer: Answer) -> None:
+        dialog.given = answer
         text = answer.values[0] if answer.values else ""
         chooser = dialog.owner.file_dialog
         if dialog.owner.dialog:

@@ -11,7 +11,10 @@ export type Control = {
   states: string[];
   value?: string;
   options?: string[];
+  chosen?: string[];
+  select?: string;
   href?: string;
+  is_plain_field?: boolean;
   editable?: boolean;
   context?: string[];
 };
@@ -76,7 +79,11 @@ export function describe(element: HTMLElement, role: string): Control {
   const value = valueIn(element, role);
   if (value) control.value = value.toWellFormed();
   if (isTextField(element, role) || isEditor(element)) control.editable = true;
+  if (isTextField(element, role) && element.type !== "password") control.is_plain_field = true;
+  const select = role === "option" && element.closest("select");
+  if (select) control.select = idOf(select);
   if (isSelect(element)) {
+    control.chosen = [...element.selectedOptions].map(optionText);
     control.options = [...element.options].filter((option) => !option.hidden).map(optionText);
   }
   const href = element.getAttribute("href") ?? "";
