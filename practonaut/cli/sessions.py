@@ -39,6 +39,8 @@ def list_sessions(
 
 
 def _result(session: dict[str, Any]) -> str:
+    if session["purpose"] == "recording":
+        return "no goal"
     result = {True: "passed", False: "failed", None: "open"}[session["passed"]]
     if session["helped"] and session["agent"]:
         return f"{result} (a person took part)"
@@ -52,7 +54,7 @@ def export(
         Path | None, typer.Option(help="Default: a folder named as the session.")
     ] = None,
 ) -> None:
-    """Write a session's world, history and final file to a folder."""
+    """Write a session's world and history, and a diagram's final file, to a folder."""
     from practonaut.base.files import write_file
     from practonaut.client.owner import Owner
     from practonaut.kinds import kind_of
@@ -65,11 +67,15 @@ def export(
         raise BadInput(f"{folder} is there already. Name a new folder with --out.")
     with Owner() as owner:
         record = owner.record(session)
-        if not record.HasField("export") and record.info.settings.mode == REAL_ENGINE == owner.mode:
+        has_files = kind_of(record.world.app).facts(record.world.app).has_files
+        is_real = record.info.settings.mode == REAL_ENGINE == owner.mode
+        if has_files and is_real and not record.HasField("export"):
             record.export = owner.export(session).data
     save(Instance(record.world, None), folder)
-    app = record.world.app
-    for name, data in record_files(record, kind_of(app).facts(app).extension).items():
+    files = record_files(record)
+    if not has_files:
+        files["start.json"] = record.world.document
+    for name, data in files.items():
         write_file(folder / name, data)
     say(str(folder))
 

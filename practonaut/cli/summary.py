@@ -28,7 +28,9 @@ def say_summary(report: "Report") -> None:
     headline = headline_of(report)
     passed = f"{headline.passed} of {headline.planned} passed"
     say("", f"{report.agent_name}: {passed}, {headline.scored} of {headline.planned} scored")
-    say(f"{report.setup.interface} interface, {report.mode}, isolation {report.isolation}")
+    say(f"{report.setup.interface} interface, {report.mode}, isolation {report.isolation_name}")
+    if report.exposure:
+        say(report.exposure)
     if report.setup.share:
         say(f"shared with the agent: {', '.join(report.setup.share)}")
     say(f"pass@1 {headline.rate} {headline.retried}".rstrip())

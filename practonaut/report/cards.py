@@ -74,7 +74,7 @@ def card(report: Report, standing: str, theme: str) -> Canvas:
     facts = {
         "Interface": report.setup.interface,
         "Mode": report.mode,
-        "Isolation": report.isolation,
+        "Isolation": report.isolation_name,
         "Verification": standing,
     }
     for column, (name, value) in enumerate(facts.items()):
@@ -93,7 +93,7 @@ def badge(report: Report, standing: str) -> Canvas:
         terms.append(f"up to {percent(headline.at_most)} with {missing}")
     if headline.retries:
         terms.append(headline.retried)
-    terms += [report.setup.interface, report.isolation, standing.partition(",")[0]]
+    terms += [report.setup.interface, report.isolation_name, standing.partition(",")[0]]
     if report.mode == "model-only":
         terms.append("model-only")
     if report.has_candidates:

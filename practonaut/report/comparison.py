@@ -235,7 +235,7 @@ def _require_comparable(before: Report, after: Report) -> None:
 
 
 def _terms(report: Report) -> dict[str, object]:
-    return report.terms | {"isolation": report.isolation, "kind of agent": report.setup.agent_kind}
+    return report.terms | {"isolation": report.isolation_name, "kind of agent": report.setup.agent_kind}
 
 
 def _unpaired(report: Report, other: Report) -> tuple[list[str], list[str]]:

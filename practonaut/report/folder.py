@@ -5,7 +5,7 @@ import os
 from collections.abc import Mapping
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, get_args
 
 import orjson
 from google.protobuf import json_format
@@ -15,7 +15,7 @@ from practonaut.base.errors import BadInput, Unavailable
 from practonaut.base.files import read_file, write_file
 from practonaut.base.jsonfiles import load
 from practonaut.kinds import kind_of
-from practonaut.report.format import Report, Run
+from practonaut.report.format import FormatVersion, Report, Run
 from practonaut.report.transcript import Transcript
 from practonaut.runtime.home import Home
 from practonaut.v1.host_pb2 import Call, Record
@@ -25,8 +25,12 @@ HISTORY = "history.json"
 CALLS = "calls.jsonl"
 TRANSCRIPT = "transcript.json"
 RUN = "run.json"
+# Of a run on a web app whose agent did not finish. Otherwise the call `finish` has the screenshot.
+LAST_SCREEN = "screenshots/last.png"
 
-_EVIDENCE_FOLDERS = ("runs", "instances")
+_EVIDENCE_FOLDERS = ("runs", "instances", "starts")
+# In an instance's folder: the SHA-256 of its start, if that is kept under `starts`.
+_START_HASH = "start.sha256"
 _LOCK_OR_FAIL = fcntl.LOCK_EX | fcntl.LOCK_NB
 _MOST_BYTES = 2**31
 M = TypeVar("M", bound=Message)
@@ -84,12 +88,22 @@ class BenchFolder:
 
     def instance(self, hash: str) -> Instance:
         if hash not in self._instances:
-            self._instances[hash] = TaskFolder(self._instance_folder(hash) / "world").instance()
+            folder = self._instance_folder(hash)
+            task = TaskFolder(folder / "world", start=self._shared_start(folder))
+            self._instances[hash] = task.instance()
         return self._instances[hash]
 
     def write_instance(self, instance: Instance) -> None:
+        """A start that a task's folder does not hold is kept once, for all that share it."""
         self._instances[instance.hash] = instance
-        save(instance, self._instance_folder(instance.hash))
+        folder = self._instance_folder(instance.hash)
+        save(instance, folder)
+        world = instance.world
+        if not kind_of(world.app).facts(world.app).has_files:
+            start_hash = digest(world.document)
+            if not (start := self._start_file(start_hash)).exists():
+                write_file(start, world.document)
+            write_file(folder / _START_HASH, f"{start_hash}\n")
 
     def write_run(self, run: Run, files: Mapping[str, bytes]) -> None:
         """`run.json` comes last, so that a run which has one is whole."""
@@ -102,7 +116,7 @@ class BenchFolder:
         return [load(path, Run) for path in sorted(self.root.glob(f"runs/*/{RUN}"))]
 
     def file(self, run: Run, name: str) -> bytes:
-        return read_file(self._path_of(run, name), _MOST_BYTES)
+        return read_file(self._inside(run.folder, name), _MOST_BYTES)
 
     def record(self, run: Run) -> Record:
         return _parsed(self.file(run, HISTORY), Record(), HISTORY)
@@ -111,19 +125,32 @@ class BenchFolder:
         return [_parsed(line, Call(), CALLS) for line in self.file(run, CALLS).splitlines()]
 
     def transcript(self, run: Run) -> Transcript:
-        return load(self._path_of(run, TRANSCRIPT), Transcript, most_bytes=_MOST_BYTES)
+        return load(self._inside(run.folder, TRANSCRIPT), Transcript, most_bytes=_MOST_BYTES)
 
-    def _path_of(self, run: Run, name: str) -> Path:
-        path = self.root / run.folder / name
+    def _inside(self, folder: str, name: str) -> Path:
+        path = self.root / folder / name
         if not path.resolve().is_relative_to(self.root.resolve()):
             raise BadInput(f"{path} lies outside the bench's folder.")
         return path
+
+    def _shared_start(self, instance_folder: Path) -> bytes | None:
+        pointer = instance_folder / _START_HASH
+        if not pointer.exists():
+            return None
+        start_hash = read_file(pointer).decode(errors="replace").strip()
+        start = read_file(self._start_file(start_hash), _MOST_BYTES)
+        if digest(start) != start_hash:
+            raise BadInput(f"Its start, {self._start_file(start_hash).name}, was changed.")
+        return start
+
+    def _start_file(self, hash: str) -> Path:
+        return self._inside("starts", f"{hash[:16]}.json")
 
     def _instance_folder(self, hash: str) -> Path:
         return self.root / "instances" / hash[:16]
 
 
-def record_files(record: Record, extension: str) -> dict[str, bytes]:
+def record_files(record: Record) -> dict[str, bytes]:
     """What a run's folder holds of a session. The world is kept once, with its instance."""
     files = {}
     lines = []
@@ -132,9 +159,11 @@ def record_files(record: Record, extension: str) -> dict[str, bytes]:
             files[screenshot_name(number)] = call.screenshot.data
             call.ClearField("screenshot")
         lines.append(orjson.dumps(_as_json(call), option=orjson.OPT_APPEND_NEWLINE))
-    history = {"format": 1} | _as_json(Record(info=record.info, history=record.history))
+    app = record.info.app
+    history = {"format": kind_of(app).facts(app).format}
+    history |= _as_json(Record(info=record.info, history=record.history))
     files |= {HISTORY: orjson.dumps(history, option=orjson.OPT_INDENT_2), CALLS: b"".join(lines)}
-    return files | ({f"final{extension}": record.export} if record.HasField("export") else {})
+    return files | ({export_name(app): record.export} if record.HasField("export") else {})
 
 
 def export_name(app: str) -> str:
@@ -157,7 +186,7 @@ def _as_json(message: Message) -> Any:
 def _parsed(data: bytes, message: M, name: str) -> M:
     try:
         fields = dict(orjson.loads(data))
-        if fields.pop("format", 1) != 1:
+        if fields.pop("format", 1) not in get_args(FormatVersion):
             raise ValueError("a newer Practonaut wrote it")
         return json_format.ParseDict(fields, message)
     except (ValueError, TypeError, json_format.ParseError) as error:

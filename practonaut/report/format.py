@@ -11,7 +11,9 @@ from practonaut.report.wording import percent
 
 Status = Literal["completed", "timeout", "agent_failed", "infra_error"]
 Isolation = Literal["built-in", "sealed", "tools-only", "open"]
-InterfaceName = Literal["actions", "pixels", "file"]
+InterfaceName = Literal["actions", "pixels", "file", "url"]
+# Format 2 is that of files about web apps.
+FormatVersion = Literal[1, 2]
 
 
 class Setup(Format):
@@ -54,10 +56,15 @@ class PlannedInstance(Format):
     hash: str = Field(pattern="^[0-9a-f]{64}$", description="SHA-256 of the world.")
     task: str
     seeds: list[int] = Field(
-        min_length=1, description="Seeds that give one board are repeats of one instance."
+        min_length=1, description="Seeds that give one world are repeats of one instance."
     )
     reference_actions: int | None
     oracle: str | None = Field(description="SHA-256 of the oracle.")
+    unprepared: str = Field(
+        default="",
+        description="The task's name or path, if its app could not be installed, started or "
+        "logged in to. It then has no world, and `--resume` tries again.",
+    )
 
 
 class Run(Format):
@@ -68,7 +75,7 @@ class Run(Format):
     status: Status
     passed: bool | None
     actions: int = Field(
-        default=0, description="Every attempt to change the board, refused ones too."
+        default=0, description="Every attempt to change the app, refused ones too."
     )
     checks: int = 0
     folder: str
@@ -120,7 +127,7 @@ class Summary(Format):
 
 
 class Report(Format):
-    format: Literal[1]
+    format: FormatVersion
     id: str
     mode: Literal["real-engine", "model-only"]
     isolation: Isolation
@@ -131,6 +138,9 @@ class Report(Format):
     )
     agent_files: list[str] = Field(
         default=[], description="The relative paths of files in the agent's command."
+    )
+    exposed_apps: list[str] = Field(
+        default=[], description="Web apps whose servers could not be isolated from the agent."
     )
     cost_cap: CostCap | None = None
     summary: Summary
@@ -146,6 +156,21 @@ class Report(Format):
         if setup.agent_kind == "model" and setup.model:
             return setup.model
         return f"{setup.agent} · {setup.model}" if setup.model else setup.agent
+
+    @property
+    def isolation_name(self) -> str:
+        """A seal does not keep an agent from a server that any local program can reach."""
+        return f"{self.isolation}, app exposed" if self.exposed_apps else self.isolation
+
+    @property
+    def exposure(self) -> str:
+        """A warning, or nothing."""
+        if not self.exposed_apps:
+            return ""
+        return (
+            f"The server of {' and '.join(self.exposed_apps)} was not isolated, because bubblewrap "
+            "does not work there. An agent could have reached it without the tools."
+        )
 
     @property
     def terms(self) -> dict[str, object]:

@@ -19,7 +19,7 @@ def junit(report: Report) -> str:
         suites, "testsuite", {k: str(n) for k, n in counts.items()}, name="practonaut"
     )
     properties = SubElement(suite, "properties")
-    terms = {"agent": report.agent_name, "mode": report.mode, "isolation": report.isolation}
+    terms = {"agent": report.agent_name, "mode": report.mode, "isolation": report.isolation_name}
     terms |= {"interface": report.setup.interface, "retries": str(headline_of(report).retries)}
     for name, value in terms.items():
         SubElement(properties, "property", name=name, value=value)

@@ -82,6 +82,8 @@ def inconsistencies(report: Report) -> Iterator[str]:
             yield f"{run.name}: it belongs to no instance that the bench planned."
         elif run.repeat >= len(instance.seeds) * setup.repeats:
             yield f"{run.name}: its repeat number is higher than the bench planned."
+        elif instance.unprepared and run.passed is not None:
+            yield f"{run.name}: it has a score, though its app could not be prepared."
         if (run.instance, run.repeat) in seen:
             yield f"{run.name}: it is listed twice."
         seen.add((run.instance, run.repeat))

@@ -9,6 +9,7 @@ from practonaut import CHECKER_VERSION
 from practonaut.base.errors import BadInput, NoVerdict
 from practonaut.client.owner import Owner
 from practonaut.client.replies import MODES, Json, verdict_json
+from practonaut.kinds import kind_of
 from practonaut.report.folder import CALLS, HISTORY, BenchFolder, digest, export_name
 from practonaut.report.format import Report, Run
 from practonaut.report.metrics import inconsistencies
@@ -33,6 +34,8 @@ class RunCheck:
     rejudged: str = ""
     was_judged: bool = False
     was_replayed: bool = False
+    # Its history holds the app's rows, and there is no export to confirm them with.
+    is_of_rows: bool = False
 
 
 def verify(folder: BenchFolder, report: Report, owner: Owner) -> Verification:
@@ -41,6 +44,8 @@ def verify(folder: BenchFolder, report: Report, owner: Owner) -> Verification:
     differences = list(inconsistencies(report))
     intact = set()
     for planned in report.instances:
+        if planned.unprepared:
+            continue
         try:
             instance = folder.instance(planned.hash)
             if instance.hash != planned.hash or instance.world.task != planned.task:
@@ -68,6 +73,7 @@ def verify(folder: BenchFolder, report: Report, owner: Owner) -> Verification:
         rejudged,
         judged=sum(check.was_judged for check in checks),
         replayed=sum(check.was_replayed for check in checks),
+        judged_by_rows=sum(check.was_judged and check.is_of_rows for check in checks),
     )
 
 
@@ -101,11 +107,14 @@ def _check_run(run: Run, folder: BenchFolder, report: Report, owner: Owner) -> R
         instance = folder.instance(run.instance)
         record = folder.record(run)
         is_real = record.history.start.mode == REAL_ENGINE
-        final = export_name(instance.world.app)
-        required = [HISTORY, CALLS, final] if is_real else [HISTORY, CALLS]
+        app = instance.world.app
+        check.is_of_rows = not kind_of(app).facts(app).has_files
+        has_export = is_real and not check.is_of_rows
+        final = export_name(app)
+        required = [HISTORY, CALLS, final] if has_export else [HISTORY, CALLS]
         check.differences += [f"{name} has no hash." for name in required if name not in run.files]
         check.differences += _differences_in_counts(run, record, instance, report)
-        export = folder.file(run, final) if is_real else None
+        export = folder.file(run, final) if has_export else None
         today = verdict_json(owner.check_history(instance.world, record.history, export))
         check.was_judged = True
         if _checker_of(report) < CHECKER_VERSION:

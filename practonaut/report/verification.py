@@ -19,6 +19,8 @@ class Verification:
     # How many runs the checker judged again, and how many the real app performed again.
     judged: int = 0
     replayed: int = 0
+    # How many of the former were on web apps.
+    judged_by_rows: int = 0
 
     @property
     def holds(self) -> bool:
@@ -45,7 +47,10 @@ class Verification:
             lines.append(f"The bench was judged by checker {self.report.versions['checker']}.")
         if self.replayed:
             lines.append(f"The real app repeated the actions of {counted(self.replayed, 'run')}.")
-        if self.report.setup.interface != "actions":
+        if self.judged_by_rows:
+            runs = counted(self.judged_by_rows, "run")
+            lines.append(f"The stored rows of {runs} on web apps were judged without the app.")
+        if self.report.setup.interface != "actions" and self.judged > self.judged_by_rows:
             lines.append("The agent's own edits were judged as stored, and not replayed.")
         if unscored := self.report.summary.runs - self.report.summary.scored:
             runs = counted(unscored, "unscored run")

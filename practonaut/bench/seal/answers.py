@@ -7,9 +7,9 @@ from pathlib import Path
 
 from practonaut.kinds import KINDS
 
-# Patterns within Practonaut's package: the library, and the generators of the families, at their
-# place today and in version 0.1.0.
-IN_THE_PACKAGE = ("tasks", "kinds/*/families", "worlds/challenges")
+# Patterns within Practonaut's package: the library, the seeds of the shipped apps, and the
+# generators of the families, at their place today and in version 0.1.0.
+IN_THE_PACKAGE = ("tasks", "kinds/*/shipped", "kinds/*/families", "worlds/challenges")
 
 _HISTORIES = frozenset({".git", ".hg", ".jj", ".svn"})
 _IN_A_CHECKOUT = frozenset({"tasks", "tests", "docs"})
@@ -65,18 +65,19 @@ def holds_only_answers(folder: Path) -> bool:
     match folder.name:
         case "world":
             return _has(folder, "world.json")
-        case "runs" | "instances":
+        case "runs" | "instances" | "starts":
             return _is_bench(folder.parent)
         case "tasks":
             return _is_package(folder.parent) or _is_checkout(folder.parent)
-        case "families":
+        case "families" | "shipped":
             return _is_package(folder.parent.parent.parent)
         # Where version 0.1.0 keeps its families, a copy of which may lie in the agent's folder.
         case "challenges":
             return _is_package(folder.parent.parent)
     is_home = _has(folder, "sessions.db", "token")
     is_run = _has(folder, "run.json", "agent.stdout")
-    return folder.name in _HISTORIES or is_home or is_run
+    is_frozen_seed = _has(folder, "state", "start.json")
+    return folder.name in _HISTORIES or is_home or is_run or is_frozen_seed
 
 
 def is_ours(folder: Path) -> bool:

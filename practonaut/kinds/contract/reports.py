@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 if TYPE_CHECKING:
     from practonaut.client.owner import Owner
     from practonaut.report.pages.calls import Change
+    from practonaut.report.pages.differences import RunDifferences
     from practonaut.report.pages.errors import Error
     from practonaut.report.pages.gallery import Gallery
     from practonaut.report.pages.pictures import FinalState, RunPictures
@@ -30,8 +31,10 @@ class Presenter(Protocol):
     def is_drawn(self, final: "FinalState") -> bool:
         """Whether the gallery has this run's pictures already, so that they take no more room."""
 
-    def pictures(self, final: "FinalState", errors: Sequence["Error"]) -> "RunPictures":
-        """The run's start, its end and a right answer, with its errors marked by their numbers."""
+    def outcome(
+        self, final: "FinalState", errors: Sequence["Error"]
+    ) -> "RunPictures | RunDifferences":
+        """How the run's end differs from its start, with its errors marked by their numbers."""
 
     def narrator(self) -> "Narrator":
         """A new one for each run, at the instance's start."""
@@ -47,7 +50,7 @@ class Narrator(Protocol):
         """Moves past an entry that the page does not list."""
 
     def has_effect(self, entry: "Entry") -> bool:
-        """Whether the entry changed anything that a goal can be about."""
+        """Whether the entry did anything that `describe` would tell."""
 
     def describe_action(self, name: str, params: Mapping[str, Any]) -> str:
         """What an action asked for, to follow "Tried to". Its name and values may be invalid."""

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from practonaut.kinds.diagram.tasks.provider import DiagramTasks
 
 APPS = ("excalidraw", "bpmn")
+_INTERFACES = ("actions", "pixels", "file")
 
 
 class Diagram:
@@ -24,7 +25,7 @@ class Diagram:
         from practonaut.kinds.diagram.traits import traits_of
 
         traits = traits_of(app)
-        return AppFacts(traits.extension, traits.needs_browser, ("actions", "pixels", "file"))
+        return AppFacts(traits.extension, traits.needs_browser, _INTERFACES, format=1)
 
     def version(self, app: str) -> str:
         from practonaut.kinds.diagram.traits import traits_of

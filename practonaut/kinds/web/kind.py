@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from practonaut.kinds.contract.tools import KindTools
     from practonaut.kinds.web.tasks.provider import WebTasks
 
-_FACTS = AppFacts(extension=".json", needs_browser=True, interfaces=("actions", "pixels", "url"))
+_FACTS = AppFacts(extension=".json", needs_browser=True, interfaces=("actions", "pixels", "url"), format=2)
 
 
 class Web:

@@ -13,9 +13,11 @@ from practonaut.report.pages.requests import pointer_path, request_in_words
 from practonaut.v1.history_pb2 import Entry
 from practonaut.v1.host_pb2 import Call
 
-# These commit the text that a pixel agent is still typing. Its last input counts as the cause.
-_COMMITTING = ("check_result", "finish")
-_INPUTS = ("click", "drag", "type", "key", "scroll")
+# Any other call can only bring to light what one of these did: a text that was still being typed,
+# or a save that an app made later.
+_CHANGING = frozenset(
+    {"act", "act_batch", "undo", "reset", "submit", "click", "drag", "type", "key", "scroll"}
+)
 # So many calls are shown on either side of one that is at fault.
 _CONTEXT = 2
 _MOST_CHANGES = 8
@@ -31,6 +33,8 @@ class Change:
     id: str = ""
     # Other things that an error about this change may name.
     related_ids: tuple[str, ...] = ()
+    # It tells the action itself, such as a click, and the entry's other changes are its effects.
+    is_action: bool = False
 
 
 @dataclass
@@ -50,6 +54,10 @@ class Row:
     no_screenshot: str = ""
 
     @property
+    def had_screenshot(self) -> bool:
+        return bool(self.screenshot or self.no_screenshot)
+
+    @property
     def shown_changes(self) -> list[Change]:
         later = self.changes[_MOST_CHANGES:]
         return self.changes[:_MOST_CHANGES] + [one for one in later if one in self.at_fault]
@@ -62,13 +70,14 @@ class CallLog:
         self.calls = calls
         self._entries = entries
         self._revisions = [call.revision for call in calls]
+        self._answers = {entry.revision for entry in entries if entry.web.HasField("answer")}
 
     def number_of(self, revision: int) -> int | None:
         """Of the call that made an entry. None if the log lacks it."""
         at = bisect_left(self._revisions, revision)
-        if at < len(self.calls) and self.calls[at].tool not in _COMMITTING:
+        if at < len(self.calls) and (self.calls[at].tool in _CHANGING or revision in self._answers):
             return at + 1
-        inputs = (n for n in range(at, 0, -1) if self.calls[n - 1].tool in _INPUTS)
+        inputs = (n for n in range(at, 0, -1) if self.calls[n - 1].tool in _CHANGING)
         return next((number for number in inputs if not self.calls[number - 1].code), None)
 
     def chosen(self, at_fault: Collection[int], most: int) -> set[int]:
@@ -87,6 +96,8 @@ class CallLog:
         made_by = defaultdict(list)
         for entry in self._entries:
             made_by[self.number_of(entry.revision)].append(entry)
+        for entry in made_by[None]:
+            narrator.skip(entry)
         rows = []
         for number, call in enumerate(self.calls, 1):
             if number in numbers:
@@ -107,9 +118,11 @@ def _row(number: int, call: Call, entries: Sequence[Entry], narrator: Narrator) 
 
 def changes_behind(row: Row, revision: int, ids: Collection[str]) -> list[Change]:
     """Those changes of a call that caused an error about these items."""
-    own = [change for change in row.changes if change.revision == revision]
+    of_entry = [change for change in row.changes if change.revision == revision]
+    action = [change for change in of_entry if change.is_action]
+    own = [change for change in of_entry if not change.is_action]
     direct = [change for change in own if change.id in ids]
     related = [change for change in own if not set(change.related_ids).isdisjoint(ids)]
     # A file may change much at once, and what is about other items would mislead.
     whole = own if len(own) <= _MOST_CHANGES and (row.call.tool != "submit" or not ids) else []
-    return direct or related or whole
+    return action + (direct or related or whole)

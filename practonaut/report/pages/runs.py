@@ -8,11 +8,12 @@ from practonaut.base.errors import BadInput, PractonautError
 from practonaut.client.owner import Owner
 from practonaut.kinds import kind_of
 from practonaut.kinds.contract.reports import Presenter
-from practonaut.report.folder import CALLS, HISTORY, BenchFolder, export_name, screenshot_name
+from practonaut.report.folder import CALLS, HISTORY, LAST_SCREEN, BenchFolder, export_name, screenshot_name
 from practonaut.report.format import Run
 from practonaut.report.pages.calls import CallLog, Row, changes_behind
+from practonaut.report.pages.differences import RunDifferences
 from practonaut.report.pages.errors import Error, errors_of, may_be_cut, take_causes
-from practonaut.report.pages.gallery import Gallery
+from practonaut.report.pages.gallery import Gallery, Picture
 from practonaut.report.pages.pictures import FinalState, RunPictures
 from practonaut.v1.history_pb2 import History
 from practonaut.v1.world_pb2 import World
@@ -33,7 +34,10 @@ class RunView:
     run: Run
     errors: list[Error]
     prompt: str = ""
+    # Its kind shows how it ended in one of these two ways.
     pictures: RunPictures | None = None
+    differences: RunDifferences | None = None
+    last_screen: Picture | None = None
     rows: list[Row] = field(default_factory=list)
     call_count: int = 0
     stderr: str = ""
@@ -104,6 +108,8 @@ class RunReader:
         if run.passed and not self._calls_left:
             view.lacks_calls = view.lacks_pictures = True
             return
+        if not run.files:
+            return
         instance = self._folder.instance(run.instance)
         view.prompt = instance.world.prompt
         if HISTORY not in run.files:
@@ -115,10 +121,12 @@ class RunReader:
             reports = kind_of(instance.world.app).reports
             self._presenters[run.instance] = reports.presenter(instance, self._owner, self._gallery)
         presenter = self._presenters[run.instance]
-        self._add_pictures(view, presenter, self._final_state(run, instance.world, history))
+        self._add_outcome(view, presenter, self._final_state(run, instance.world, history))
         if CALLS in run.files:
             self._add_rows(view, presenter, CallLog(self._folder.calls(run), history.entries))
             self._add_screenshots(view)
+        if view.differences:
+            self._add_last_screen(view)
 
     def _trace(self, view: RunView, world: World, history: History) -> None:
         """Verdicts of 0.1.0 name no causes, so today's checker is asked for them."""
@@ -132,10 +140,29 @@ class RunReader:
         digest = run.files.get(name, history.entries[-1].hash) if history.entries else ""
         return FinalState(history.entries, digest, partial(self._folder.file, run, name))
 
-    def _add_pictures(self, view: RunView, presenter: Presenter, final: FinalState) -> None:
-        room = 1 if view.run.passed is False else _ROOM_FOR_EXTRAS
-        if presenter.is_drawn(final) or self._gallery.share_used < room:
-            view.pictures = presenter.pictures(final, view.errors)
+    def _has_room_for(self, run: Run) -> bool:
+        return self._gallery.share_used < (1 if run.passed is False else _ROOM_FOR_EXTRAS)
+
+    def _add_outcome(self, view: RunView, presenter: Presenter, final: FinalState) -> None:
+        if not (presenter.is_drawn(final) or self._has_room_for(view.run)):
+            view.lacks_pictures = True
+            return
+        match presenter.outcome(final, view.errors):
+            case RunPictures() as pictures:
+                view.pictures = pictures
+            case RunDifferences() as differences:
+                view.differences = differences
+
+    def _add_last_screen(self, view: RunView) -> None:
+        run = view.run
+        names = (LAST_SCREEN, *map(screenshot_name, range(view.call_count, 0, -1)))
+        name = next((name for name in names if name in run.files), None)
+        if name is None:
+            return
+        key = run.files[name], 1
+        if key in self._gallery or self._has_room_for(run):
+            read = partial(self._folder.file, run, name)
+            view.last_screen = self._gallery.screenshot(key, read, shrink=1)
         else:
             view.lacks_pictures = True
 

@@ -50,7 +50,7 @@ class BoardPresenter:
     def is_drawn(self, final: FinalState) -> bool:
         return self._start_key in self._gallery and self._key_of(final) in self._gallery
 
-    def pictures(self, final: FinalState, errors: Sequence[Error]) -> RunPictures:
+    def outcome(self, final: FinalState, errors: Sequence[Error]) -> RunPictures:
         start_items = self._start.items
         final_items = after(start_items, (entry.diff for entry in final.entries))
         final_picture = self._final_picture(final, final_items)

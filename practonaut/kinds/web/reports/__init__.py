@@ -1,0 +1,1 @@
+"""A web app's share of a report's pages."""
