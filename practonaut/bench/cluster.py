@@ -11,7 +11,7 @@ from typing import Any
 
 from practonaut import __version__
 from practonaut.base.errors import PractonautError, Unavailable
-from practonaut.bench.agents import Agent, AgentResult
+from practonaut.bench.agents import Agent
 from practonaut.bench.agents.choice import agent_for
 from practonaut.bench.plan import Plan
 from practonaut.bench.run import Outcome, PlannedRun, execute_run
@@ -49,7 +49,7 @@ def on_cluster(plan: Plan, address: str) -> Iterator[Start]:
         def deliver(done: Future[Any]) -> None:
             error = done.exception()
             outcome.set_result(
-                _unscored(planned, f"The cluster lost the run: {error}"[:_LONGEST_CAUSE])
+                planned.unscored(f"The cluster lost the run: {error}"[:_LONGEST_CAUSE])
                 if error
                 else done.result()
             )
@@ -73,10 +73,10 @@ def _on_node(planned: PlannedRun, command: str, setup: str, expected: tuple[str,
     try:
         owner, agent = _owner_and_agent(command, setup)
     except PractonautError as error:
-        return _unscored(planned, f"A node cannot run the agent: {error}")
+        return planned.unscored(f"A node cannot run the agent: {error}")
     if expected != (here := (__version__, MODES[owner.mode], agent.isolation)):
-        return _unscored(
-            planned, f"A node runs on {', '.join(here)}, and the bench on {', '.join(expected)}."
+        return planned.unscored(
+            f"A node runs on {', '.join(here)}, and the bench on {', '.join(expected)}."
         )
     return execute_run(planned, Setup.model_validate_json(setup), agent, owner, threading.Event())
 
@@ -85,7 +85,3 @@ def _on_node(planned: PlannedRun, command: str, setup: str, expected: tuple[str,
 def _owner_and_agent(command: str, setup: str) -> tuple[Owner, Agent]:
     without_secrets(command)
     return Owner(), agent_for(command, Setup.model_validate_json(setup))
-
-
-def _unscored(planned: PlannedRun, cause: str) -> Outcome:
-    return planned.as_run(AgentResult("infra_error", cause), {}), {}

@@ -14,6 +14,7 @@ from practonaut.bench.agents import Agent
 from practonaut.bench.agents.choice import agent_for, agent_kind
 from practonaut.bench.agents.template import files_named_in
 from practonaut.bench.cost import is_uncounted
+from practonaut.bench.instances import Unprepared, as_planned, instances_of, prepared
 from practonaut.bench.run import PlannedRun
 from practonaut.bench.secrecy import without_secrets
 from practonaut.client.owner import Owner
@@ -21,14 +22,11 @@ from practonaut.client.replies import MODES
 from practonaut.client.toolset import tools_for
 from practonaut.kinds import kind_of
 from practonaut.report.folder import BenchFolder
-from practonaut.report.format import CostCap, PlannedInstance, Report, Run, Setup
+from practonaut.report.format import CostCap, Report, Run, Setup
 from practonaut.report.metrics import summary_of, total_usage
 from practonaut.report.model_options import ModelOptions
 from practonaut.v1.host_pb2 import Interface
-from practonaut.worlds.formats import oracle_digest
-from practonaut.worlds.instances import Instance, instance_of
-
-_MOST_RUNS = 1_000_000
+from practonaut.worlds.instances import Instance
 
 
 @dataclass
@@ -42,6 +40,8 @@ class Plan:
     agent: Agent
     runs: dict[tuple[str, int], Run]
     max_cost: float | None
+    # By hash. An `Unprepared` one is nowhere in the folder.
+    instances: dict[str, Instance]
 
     @classmethod
     def new(
@@ -61,23 +61,14 @@ class Plan:
         folder = BenchFolder(out or owner.home.folder("bench") / id)
         folder.require_unused()
         agent = agent_for(command, setup)
-        found = _instances(tasks, setup, oracle)
+        found = instances_of(tasks, setup, oracle)
         if max_cost is not None:
             agent.check_cost_cap()
-        instances = [same[0] for same in found.values()]
-        for instance in instances:
-            _require_chosen_tools(setup, instance.world.app)
-            owner.require_able(instance.world.app, setup.interface)
-            if command == "oracle":
-                instance.required_oracle()
-        owner.group.ensure("mcp", engines=int(MODES[owner.mode] == "real-engine"))
-        for instance in instances:
-            with blaming(instance.world.task):
-                owner.check_world(instance.world)
+        instances = prepared(found)
+        _require_runnable(instances, setup, owner)
         _require_no_answer_shared(setup, instances, owner)
-        planned = [_planned(same) for same in found.values()]
+        planned = [as_planned(same) for same in found.values()]
         report = Report(
-            format=1,
             id=id,
             setup=setup,
             withheld=agent.withheld,
@@ -93,7 +84,8 @@ class Plan:
             folder.write_instance(instance)
         folder.write_report(report)
         owner.home.remember(folder.root)
-        return cls(folder, report, command, agent, {}, max_cost)
+        first = {hash: same[0] for hash, same in found.items()}
+        return cls(folder, report, command, agent, {}, max_cost, first)
 
     @classmethod
     def resumed(
@@ -118,27 +110,56 @@ class Plan:
             raise BadInput("The report does not hold the agent's secrets. Give --agent again.")
         given = {**choices, "agent": without_secrets(command)}
         if options := given.pop("model_options", None):
-            stored = setup.model_options or ModelOptions()
-            _require_same(stored, options.model_dump(exclude_unset=True))
+            _require_same(
+                setup.model_options or ModelOptions(), options.model_dump(exclude_unset=True)
+            )
         _require_same(setup, given)
         agent = agent_for(command, setup)
-        instances = [folder.instance(one.hash) for one in report.instances]
+        stored = {
+            one.hash: folder.instance(one.hash) for one in report.instances if not one.unprepared
+        }
         if max_cost is not None:
             agent.check_cost_cap()
-        hashes = [one.hash for one in report.instances]
-        if hashes != [one.hash for one in instances] or (
-            tasks and hashes != [*_instances(tasks, setup)]
+        plan = cls(folder, report, command, agent, {}, max_cost, stored)
+        plan.load_runs()
+        plan._prepare_again(owner)
+        hashes = [one.hash for one in plan.report.instances]
+        if any(hash != instance.hash for hash, instance in stored.items()) or (
+            tasks and hashes != [*instances_of(tasks, setup)]
         ):
             raise BadInput("The tasks are not those that the bench began with. Start a new one.")
-        plan = cls(folder, report, command, agent, {}, max_cost)
-        plan.load_runs()
+        instances = [one for one in plan.instances.values() if not isinstance(one, Unprepared)]
         plan._resume_under(_environment(agent, instances, owner))
         _require_no_answer_shared(setup, instances, owner)
         return plan
 
+    def _prepare_again(self, owner: Owner) -> None:
+        """Each task whose app could not be prepared gets its real instances, if it now can be."""
+        sources = [one.unprepared for one in self.report.instances if one.unprepared]
+        if not sources:
+            return
+        found = instances_of(sources, self.report.setup)
+        _require_runnable(prepared(found), self.report.setup, owner)
+        for instance in prepared(found):
+            self.folder.write_instance(instance)
+        self.instances |= {hash: same[0] for hash, same in found.items()}
+        renewed = [as_planned(same) for same in found.values()]
+        planned = []
+        for one in self.report.instances:
+            planned += [new for new in renewed if new.task == one.task] if one.unprepared else [one]
+        self.report = self.report.model_copy(update={"instances": planned})
+        for key, run in list(self.runs.items()):
+            if run.instance not in self.instances:
+                self.folder.remove_run(self.runs.pop(key))
+
     def _resume_under(self, environment: dict[str, Any]) -> None:
         """One report never mixes the verdicts of two versions."""
-        was, now = self.report.versions, environment["versions"]
+        now = environment["versions"]
+        # An app that has only now been prepared has no version in the report.
+        was = now | self.report.versions
+        exposed = sorted({*self.report.exposed_apps, *environment["exposed_apps"]})
+        update = {"versions": was, "exposed_apps": exposed, "format": environment["format"]}
+        self.report = self.report.model_copy(update=update)
         _require_same(self.report, {name: environment[name] for name in ("mode", "isolation")})
         planned_runs = self.planned_runs()
         scored = sum(map(self.is_scored, planned_runs))
@@ -159,10 +180,7 @@ class Plan:
 
     def planned_runs(self) -> list[PlannedRun]:
         planned = self.report.planned_runs()
-        return [
-            PlannedRun(self.folder.instance(one.hash), seed, repeat)
-            for one, seed, repeat in planned
-        ]
+        return [PlannedRun(self.instances[one.hash], seed, repeat) for one, seed, repeat in planned]
 
     def store(self, run: Run, files: Mapping[str, bytes]) -> None:
         """A retry replaces an unscored run, but its cause is kept and its cost is still spent."""
@@ -197,17 +215,16 @@ class Plan:
         return self.report
 
 
-def _instances(
-    tasks: Sequence[str], setup: Setup, oracle: Path | None = None
-) -> dict[str, list[Instance]]:
-    if len(tasks) * setup.seeds * setup.repeats > _MOST_RUNS:
-        raise BadInput(f"A bench holds at most {_MOST_RUNS:,} runs.")
-    found: dict[str, list[Instance]] = {}
-    for task in tasks:
-        for seed in range(setup.first_seed, setup.first_seed + setup.seeds):
-            instance = instance_of(task, seed, setup.language, oracle)
-            found.setdefault(instance.hash, []).append(instance)
-    return found
+def _require_runnable(instances: Sequence[Instance], setup: Setup, owner: Owner) -> None:
+    for instance in instances:
+        owner.require_able(instance.world.app, setup.interface)
+        _require_chosen_tools(setup, instance.world.app)
+        if setup.agent == "oracle":
+            instance.required_oracle()
+    owner.group.ensure("mcp", engines=int(MODES[owner.mode] == "real-engine"))
+    for instance in instances:
+        with blaming(instance.world.task):
+            owner.check_world(instance.world)
 
 
 def _require_chosen_tools(setup: Setup, app: str) -> None:
@@ -229,6 +246,8 @@ def _require_no_answer_shared(setup: Setup, instances: Sequence[Instance], owner
 
 def _solves(file: Path, instance: Instance, owner: Owner) -> bool:
     app = instance.world.app
+    if not kind_of(app).facts(app).has_files:
+        return False
     try:
         document = kind_of(app).tasks.read_document(app, read_file(file))
         return owner.check_file(instance.world, document).passed
@@ -236,22 +255,13 @@ def _solves(file: Path, instance: Instance, owner: Owner) -> bool:
         return False
 
 
-def _planned(same: list[Instance]) -> PlannedInstance:
-    first = same[0]
-    return PlannedInstance(
-        hash=first.hash,
-        task=first.world.task,
-        seeds=[instance.seed for instance in same],
-        reference_actions=len(first.oracle.reference) if first.oracle else None,
-        oracle=oracle_digest(first.oracle),
-    )
-
-
 def _environment(agent: Agent, instances: Sequence[Instance], owner: Owner) -> dict[str, Any]:
     versions = {"practonaut": __version__, "checker": str(CHECKER_VERSION)}
-    for app in (instance.world.app for instance in instances):
-        versions[app] = kind_of(app).version(app)
+    apps = dict.fromkeys(instance.world.app for instance in instances)
+    versions |= {app: kind_of(app).version(app) for app in apps}
     return {
+        "format": max((kind_of(app).facts(app).format for app in apps), default=1),
+        "exposed_apps": sorted(app for app in apps if kind_of(app).is_exposed(app)),
         "mode": MODES[owner.mode],
         "isolation": agent.isolation,
         "versions": versions | agent.versions,

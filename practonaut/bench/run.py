@@ -1,8 +1,6 @@
 """One run: a session, an agent's attempt, the verdict, and the files to keep."""
 
-import os
 import re
-import stat
 import threading
 import time
 from contextlib import suppress
@@ -11,20 +9,21 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
 
-from practonaut.base.errors import BadInput, Outage, PractonautError, Refusal
-from practonaut.base.files import read_file
+from practonaut.base.errors import Outage, PractonautError, Refusal
 from practonaut.bench.agents import Agent, AgentResult, RunContext
 from practonaut.bench.cost import price
+from practonaut.bench.handing_in import hand_in
+from practonaut.bench.instances import Unprepared
 from practonaut.bench.secrecy import scrub_record
 from practonaut.bench.transcribing import transcript_files
 from practonaut.client.owner import Owner
 from practonaut.client.replies import verdict_json
 from practonaut.kinds import kind_of
-from practonaut.report.folder import digest, record_files
+from practonaut.report.folder import LAST_SCREEN, digest, record_files
 from practonaut.report.format import Run, Setup
 from practonaut.report.terms import settings_for
 from practonaut.runtime.exchange_log import ExchangeLog
-from practonaut.v1.host_pb2 import Record, SessionInfo
+from practonaut.v1.host_pb2 import URL, Record, SessionInfo
 from practonaut.worlds.instances import Instance
 
 # A run's entry in the report, and its files by name.
@@ -55,11 +54,17 @@ class PlannedRun:
         digests = {name: digest(data) for name, data in files.items()}
         return Run.model_validate(place | how | plan | fields | {"files": digests})
 
+    def unscored(self, cause: str) -> Outcome:
+        """The outcome of a run whose agent never started."""
+        return self.as_run(AgentResult("infra_error", cause), {}), {}
+
 
 def execute_run(
     planned: PlannedRun, setup: Setup, agent: Agent, owner: Owner, stop: threading.Event
 ) -> Outcome:
     """Raises `Interrupted` once `stop` is set. Any failure of ours is an unscored run."""
+    if isinstance(planned.instance, Unprepared):
+        return planned.unscored(planned.instance.cause)
     world = planned.instance.world
     result = AgentResult()
     started = time.monotonic()
@@ -77,20 +82,18 @@ def execute_run(
             ExchangeLog(owner.home, session.agent_token).kept() as log,
         ):
             (work := Path(name) / "work").mkdir()
-            answer_file = work / f"board{extension}" if setup.interface == "file" else None
-            if answer_file:
-                answer_file.write_bytes(world.document)
-            result = agent.run(
-                RunContext(
-                    owner, planned.instance, session, planned.repeat, Path(name), answer_file, stop
-                )
+            document_file = work / f"board{extension}" if setup.interface == "file" else None
+            if document_file:
+                document_file.write_bytes(world.document)
+            context = RunContext(
+                owner, planned.instance, session, planned.repeat, Path(name), document_file, stop
             )
+            result = agent.run(context)
             exchanges = log.read()
-            notes = (
-                _submit_file(answer_file, session, planned, owner, result) if answer_file else []
-            )
+            notes = hand_in(context, result)
         # This restarts a gateway that has died, which then shows as another incarnation.
         owner.group.ensure("mcp")
+        last_screen = _last_screen(session, owner)
         owner.as_person(session.id).finish()
         record = owner.record(session.id)
     except PractonautError as error:
@@ -105,7 +108,7 @@ def execute_run(
     info = record.info
     calls = len(record.calls)
     info.verdict.notes.extend(notes)
-    files = record_files(record, extension) | _output(result)
+    files = record_files(record) | last_screen | _output(result)
     files |= transcript_files(world, session, setup, result, exchanges, stored=files)
     scored = result.status != "infra_error"
     cost_source = _settle_cost(result, calls)
@@ -123,28 +126,14 @@ def execute_run(
     return run, files
 
 
-def _submit_file(
-    answer_file: Path, session: SessionInfo, planned: PlannedRun, owner: Owner, result: AgentResult
-) -> list[str]:
-    """Has the app load the agent's file. Gives notes on what the app does not show of it."""
-    world = planned.instance.world
-    try:
-        if answer_file.parent.is_symlink() or (
-            os.path.lexists(answer_file) and not stat.S_ISREG(answer_file.lstat().st_mode)
-        ):
-            raise BadInput("It is a link or a special file, which is not followed.")
-        document = kind_of(world.app).tasks.read_answer(world, read_file(answer_file))
-        owner.as_agent(session).submit(document)
-    except (BadInput, Refusal) as error:
-        if result.status == "completed":
-            result.status = "agent_failed"
-        result.cause += (
-            f" Its file was not taken: {str(error).replace(str(answer_file), answer_file.name)}"
-        )
-        return []
-    with suppress(BadInput):
-        return list(owner.check_file(world, document).notes)
-    return []
+def _last_screen(session: SessionInfo, owner: Owner) -> dict[str, bytes]:
+    """Of an app that cannot be drawn afterwards, unless the agent's `finish` has logged one."""
+    if kind_of(session.app).facts(session.app).has_files or session.settings.interface == URL:
+        return {}
+    with suppress(Outage, Refusal):
+        if not owner.info(session.id).ended:
+            return {LAST_SCREEN: owner.as_person(session.id).look().data}
+    return {}
 
 
 def _attribute_failure(
@@ -158,7 +147,8 @@ def _attribute_failure(
         result.status = "completed"
         result.cause = f"Its verdict stands, since this came after it had finished: {result.cause}"
     outage = next((c for c in record.calls if c.code in (Outage.code, "internal")), None)
-    if not record.info.agent and setup.interface != "file":
+    needs_tools = setup.interface in ("actions", "pixels")
+    if not record.info.agent and needs_tools:
         result.status = "infra_error"
         result.cause = f"The agent never saw the tools. {result.cause}"
     elif outage and not record.info.verdict.passed:
@@ -166,7 +156,7 @@ def _attribute_failure(
         result.cause = outage.message
     elif (
         gateway_restarted
-        and setup.interface != "file"
+        and (needs_tools or record.info.agent)
         and not (is_over or record.info.verdict.passed)
     ):
         result.status = "infra_error"

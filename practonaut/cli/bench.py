@@ -18,7 +18,7 @@ commands = typer.Typer()
 
 _AGENT = (
     "model, oracle, random, nop, claude-code, codex, gemini, or a command with {mcp_config}, "
-    "{mcp_url}, {prompt}, {board} or {usage_file}."
+    "{mcp_url}, {prompt}, {board}, {app_url}, {answer_file} or {usage_file}."
 )
 _CAP_DOES_NOT_HOLD = (
     "--max-cost does not hold: the cost of a run is unknown. To {usage_file}, an agent can write "
@@ -40,7 +40,7 @@ def bench(
     repeats: Annotated[int | None, Option(min=1, help="Runs of each seed. Default: 1.")] = None,
     lang: Language = None,
     interface: Annotated[
-        Literal["actions", "pixels", "file"] | None, Option(help="Default: actions.")
+        Literal["actions", "pixels", "file", "url"] | None, Option(help="Default: actions.")
     ] = None,
     hide_conditions: Annotated[
         bool, Option("--hide-conditions", help="Give the agent the prompt, but not the conditions.")
@@ -141,6 +141,8 @@ def bench(
 def _warn_about_setup(plan: Any) -> None:
     report = plan.report
     note_model_only(report.mode)
+    if report.exposure:
+        warn(report.exposure)
     if report.withheld:
         warn(f"Withheld from the agent: {', '.join(report.withheld)}. --keep-env NAME passes one.")
     if report.isolation in ("open", "tools-only") and report.setup.agent_kind != "model":

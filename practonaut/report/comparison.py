@@ -164,6 +164,7 @@ class Comparison:
 
 def compare(before: Report, after: Report) -> Comparison:
     _require_comparable(before, after)
+    before, after = _as_if_prepared(before, after), _as_if_prepared(after, before)
     old_instances = {one.hash: one for one in before.instances}
     new_instances = {one.hash: one for one in after.instances}
     shared = [hash for hash in old_instances if hash in new_instances]
@@ -234,8 +235,20 @@ def _require_comparable(before: Report, after: Report) -> None:
             )
 
 
+def _as_if_prepared(report: Report, other: Report) -> Report:
+    """A task whose app could not be prepared stands for the other's instances, without a score."""
+    instances = []
+    for one in report.instances:
+        same_task = [own for own in other.instances if one.unprepared and own.task == one.task]
+        instances += same_task or [one]
+    return report.model_copy(update={"instances": instances})
+
+
 def _terms(report: Report) -> dict[str, object]:
-    return report.terms | {"isolation": report.isolation_name, "kind of agent": report.setup.agent_kind}
+    return report.terms | {
+        "isolation": report.isolation_name,
+        "kind of agent": report.setup.agent_kind,
+    }
 
 
 def _unpaired(report: Report, other: Report) -> tuple[list[str], list[str]]:

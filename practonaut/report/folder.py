@@ -3,6 +3,7 @@
 import fcntl
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, Self, TypeVar, get_args
@@ -89,7 +90,8 @@ class BenchFolder:
     def instance(self, hash: str) -> Instance:
         if hash not in self._instances:
             folder = self._instance_folder(hash)
-            task = TaskFolder(folder / "world", start=self._shared_start(folder))
+            start = self._shared_start(folder)
+            task = TaskFolder(folder / "world", **({"start": start} if start else {}))
             self._instances[hash] = task.instance()
         return self._instances[hash]
 
@@ -110,6 +112,11 @@ class BenchFolder:
         for name, data in files.items():
             write_file(self.root / run.folder / name, data)
         write_file(self.root / run.folder / RUN, run.model_dump_json(indent=1) + "\n")
+
+    def remove_run(self, run: Run) -> None:
+        self._inside(run.folder, RUN).unlink()
+        with suppress(OSError):
+            (self.root / run.folder).rmdir()
 
     def stored_runs(self) -> list[Run]:
         """Also those that a killed bench did not get to list."""

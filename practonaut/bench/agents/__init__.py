@@ -28,8 +28,13 @@ class RunContext:
     # A temporary folder for this run. The agent works in `folder / "work"`.
     folder: Path
     # On the file interface: the file to edit.
-    answer_file: Path | None
+    document_file: Path | None
     stop: threading.Event
+
+    @property
+    def answer_file(self) -> Path:
+        """On the url interface: where the agent writes its answer, if the task asks for one."""
+        return self.folder / "answer.txt"
 
 
 @dataclass

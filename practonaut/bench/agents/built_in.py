@@ -8,9 +8,9 @@ from practonaut.base.errors import PractonautError, Refusal
 from practonaut.bench.agents import AgentResult, Interrupted, RunContext
 from practonaut.bench.agents.mcp_client import McpClient
 from practonaut.client.replies import observation_json
-from practonaut.kinds import kind_of
+from practonaut.kinds import WEB, kind_of
 from practonaut.report.format import Isolation
-from practonaut.v1.host_pb2 import PIXELS
+from practonaut.v1.host_pb2 import PIXELS, URL
 from practonaut.validation.scratch import scratch_session
 
 _RANDOM_MOVES = 10
@@ -19,19 +19,24 @@ _RANDOM_MOVES = 10
 def _oracle(context: RunContext, connect: Callable[[], McpClient]) -> None:
     instance = context.instance
     owner = context.owner
-    reference = instance.required_oracle().reference
-    if context.answer_file:
+    oracle = instance.required_oracle()
+    reference = oracle.reference
+    if context.document_file:
         with scratch_session(owner, instance.world, reference) as client:
-            context.answer_file.write_bytes(owner.export(client.id).data)
+            context.document_file.write_bytes(owner.export(client.id).data)
         return
     with closing(connect()) as mcp:
         agents = kind_of(instance.world.app).agents
-        if context.session.settings.interface == PIXELS:
+        if context.session.settings.interface == URL:
+            with WEB.agents.visiting(context.session.app_url) as visit:
+                for move in reference:
+                    visit.act(move.name, move.params)
+        elif context.session.settings.interface == PIXELS:
             mcp.call("observe")
             agents.play_on_pixels(reference, instance.world, context.session.id, mcp.call, owner)
         else:
             agents.play_on_actions(reference, instance.world, context.session.id, mcp.call, owner)
-        mcp.call("finish")
+        mcp.call("finish", **oracle.model_dump(include={"answer"}, exclude_none=True))
 
 
 def _random(context: RunContext, connect: Callable[[], McpClient]) -> None:
@@ -39,13 +44,19 @@ def _random(context: RunContext, connect: Callable[[], McpClient]) -> None:
     owner = context.owner
     kind = kind_of(world.app)
     rng = random.Random(f"{context.instance.hash} {context.repeat}")
-    if context.answer_file:
+    if context.document_file:
         with scratch_session(owner, world) as client:
             for _ in range(_RANDOM_MOVES):
                 with suppress(Refusal):
                     observation = observation_json(client.observe(), kind.tools)
                     client.act(**kind.agents.random_action(world.app, observation, rng))
-            context.answer_file.write_bytes(owner.export(client.id).data)
+            context.document_file.write_bytes(owner.export(client.id).data)
+        return
+    if context.session.settings.interface == URL:
+        with WEB.agents.visiting(context.session.app_url) as visit:
+            for _ in range(rng.randint(1, _RANDOM_MOVES)):
+                with suppress(Refusal):
+                    visit.act(**kind.agents.random_action(world.app, visit.observe(), rng))
         return
     with closing(connect()) as mcp:
         for _ in range(rng.randint(1, _RANDOM_MOVES)):
@@ -60,7 +71,7 @@ def _random(context: RunContext, connect: Callable[[], McpClient]) -> None:
 
 
 def _nop(context: RunContext, connect: Callable[[], McpClient]) -> None:
-    if not context.answer_file:
+    if not context.document_file:
         with closing(connect()) as mcp:
             mcp.call("finish")
 

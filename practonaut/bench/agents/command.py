@@ -18,6 +18,7 @@ from practonaut.client.briefs import brief
 from practonaut.client.links import mcp_url
 from practonaut.report.format import Isolation, Setup
 from practonaut.runtime.home import Home
+from practonaut.v1.host_pb2 import FILE, URL, Interface
 
 PROVIDER_FAILED = 75
 LONGEST_CAUSE = 300
@@ -116,8 +117,8 @@ class Command:
         code, stdout, stderr, wrote_errors_last = run_to_the_end(
             command, work, environment, text, seconds, context.stop, descriptors
         )
-        token = context.session.agent_token
-        result = AgentResult(stdout=scrubbed(stdout, token), stderr=scrubbed(stderr, token))
+        secrets = context.session.agent_token, context.session.app_url
+        result = AgentResult(stdout=scrubbed(stdout, *secrets), stderr=scrubbed(stderr, *secrets))
         result.wrote_errors_last = wrote_errors_last
         if code is None:
             result.status = "timeout"
@@ -151,21 +152,22 @@ def _without_proxy() -> dict[str, str]:
 
 def _values(context: RunContext) -> dict[str, str]:
     folder = context.folder
-    board = str(context.answer_file or "")
-    url = mcp_url(context.owner.home, context.session.agent_token)
+    session = context.session
+    url = mcp_url(context.owner.home, session.agent_token)
     servers = {"mcpServers": {"practonaut": {"type": "http", "url": url}}}
     (folder / "mcp.json").write_text(json.dumps(servers))
-    prompt = context.instance.world.prompt
-    if board:
-        # It may have no MCP client to ask with.
-        conditions = context.owner.as_agent(context.session).observe(page=0).conditions
-        prompt = "\n".join([prompt, *(f"- {condition.text}" for condition in conditions)])
-    return {
+    values = {
         "mcp_config": str(folder / "mcp.json"),
         "mcp_url": url,
-        "prompt": brief(
-            context.instance.world.app, prompt, "file" if board else "actions", board=board
-        ),
-        "board": board,
+        "board": str(context.document_file or ""),
+        "app_url": session.app_url,
+        "answer_file": str(context.answer_file),
         "usage_file": str(folder / "usage.json"),
     }
+    prompt = context.instance.world.prompt
+    if session.settings.interface in (FILE, URL):
+        # It may have no MCP client to ask with.
+        conditions = context.owner.as_agent(session).observe(page=0).conditions
+        prompt = "\n".join([prompt, *(f"- {condition.text}" for condition in conditions)])
+    interface = Interface.Name(session.settings.interface).lower()
+    return values | {"prompt": brief(session.app, prompt, interface, **values)}

@@ -21,7 +21,16 @@ from practonaut.bench.cost import Tokens
 from practonaut.bench.seal.needs import INTERPRETERS, Needs, local_module
 from practonaut.report.format import Setup, Usage
 
-_PLACEHOLDER = re.compile(r"\{(mcp_config|mcp_url|prompt|board|usage_file)\}")
+_PLACEHOLDER = re.compile(r"\{(mcp_config|mcp_url|prompt|board|app_url|answer_file|usage_file)\}")
+# On each interface, an agent needs one of these to find its task.
+_NEEDED = {
+    "actions": {"mcp_config", "mcp_url"},
+    "pixels": {"mcp_config", "mcp_url"},
+    "file": {"board", "prompt"},
+    "url": {"app_url", "prompt"},
+}
+# The placeholders that only one interface fills.
+_ONLY_ON = {"board": "file", "app_url": "url", "answer_file": "url"}
 _LARGEST_USAGE_FILE = 2**20
 # Those of uv and npm that take a project's folder.
 _FOLDER_OPTIONS = ("--project", "--directory", "--prefix")
@@ -62,12 +71,13 @@ class Template(Command):
             )
         self._words = [str(Path(found).absolute()), *_with_absolute_paths([program, *rest])]
         named = set(_PLACEHOLDER.findall(template))
-        needed = {"board", "prompt"} if setup.interface == "file" else {"mcp_config", "mcp_url"}
+        for name, interface in _ONLY_ON.items():
+            if name in named and setup.interface != interface:
+                raise BadInput(f"{{{name}}} needs --interface {interface}.")
+        needed = _NEEDED[setup.interface]
         if not named & needed:
             options = " or ".join(f"{{{name}}}" for name in sorted(needed))
             raise BadInput(f"The agent could not find its task: put {options} into --agent.")
-        if "board" in named and setup.interface != "file":
-            raise BadInput("{board} needs --interface file.")
         self._model = setup.model
         super().__init__(Needs(self._words, also=INTERPRETERS), setup, unsealed="open")
 

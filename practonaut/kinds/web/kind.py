@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING
 from practonaut.kinds.contract import AppFacts
 
 if TYPE_CHECKING:
-    from practonaut.kinds.contract.agents import KindAgents
     from practonaut.kinds.contract.reports import KindReports
     from practonaut.kinds.contract.tools import KindTools
+    from practonaut.kinds.web.agents.provider import WebAgents
     from practonaut.kinds.web.tasks.provider import WebTasks
 
-_FACTS = AppFacts(extension=".json", needs_browser=True, interfaces=("actions", "pixels", "url"), format=2)
+_FACTS = AppFacts(
+    extension=".json", needs_browser=True, interfaces=("actions", "pixels", "url"), format=2
+)
 
 
 class Web:
@@ -57,7 +59,7 @@ class Web:
         return WebTools()
 
     @cached_property
-    def agents(self) -> "KindAgents":
+    def agents(self) -> "WebAgents":
         from practonaut.kinds.web.agents.provider import WebAgents
 
         return WebAgents()

@@ -1,7 +1,7 @@
 """A table of the rows in which a run's final state differs from its start. A kind fills it."""
 
 from dataclasses import dataclass
-from os.path import commonprefix
+from itertools import zip_longest
 from typing import Literal
 
 _MOST_ROWS = 25
@@ -24,7 +24,9 @@ class Cell:
         """Both values or, of long ones, the part where they begin to differ."""
         start = 0
         if max(len(self.before), len(self.after)) > _LONGEST_VALUE:
-            start = max(0, len(commonprefix([self.before, self.after])) - _CONTEXT)
+            pairs = enumerate(zip_longest(self.before, self.after))
+            first_difference = next((at for at, (old, new) in pairs if old != new), 0)
+            start = max(0, first_difference - _CONTEXT)
         return _excerpt(self.before, start), _excerpt(self.after, start)
 
 

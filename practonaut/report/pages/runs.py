@@ -8,7 +8,14 @@ from practonaut.base.errors import BadInput, PractonautError
 from practonaut.client.owner import Owner
 from practonaut.kinds import kind_of
 from practonaut.kinds.contract.reports import Presenter
-from practonaut.report.folder import CALLS, HISTORY, LAST_SCREEN, BenchFolder, export_name, screenshot_name
+from practonaut.report.folder import (
+    CALLS,
+    HISTORY,
+    LAST_SCREEN,
+    BenchFolder,
+    export_name,
+    screenshot_name,
+)
 from practonaut.report.format import Run
 from practonaut.report.pages.calls import CallLog, Row, changes_behind
 from practonaut.report.pages.differences import RunDifferences
@@ -80,7 +87,7 @@ class RunReader:
     """Runs that are read first get the page's room for pictures and calls first."""
 
     def __init__(self, folder: BenchFolder, owner: Owner, gallery: Gallery) -> None:
-        self.has_folder = (folder.root / "instances").is_dir()
+        self.has_folder = any((folder.root / name).is_dir() for name in ("instances", "runs"))
         self._folder = folder
         self._owner = owner
         self._gallery = gallery

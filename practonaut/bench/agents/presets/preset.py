@@ -52,6 +52,8 @@ class Preset(Command):
     def __init__(self, setup: Setup) -> None:
         if setup.interface == "file":
             raise BadInput("A preset has only our tools, so it cannot edit a file. Use a template.")
+        if setup.interface == "url":
+            raise BadInput("A preset has only our tools, and so no browser. Use a template.")
         if not (found := shutil.which(self.program)):
             raise Unavailable(f"`{self.program}` is not installed, or not on the PATH.")
         self._command = str(Path(found).absolute())

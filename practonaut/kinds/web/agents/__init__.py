@@ -1,0 +1,1 @@
+"""A web app's share of the scripted agents."""
