@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from practonaut.base.errors import BadInput, Unavailable
+from practonaut.history.chain import world_hash
 from practonaut.report.format import PlannedInstance, Setup
 from practonaut.v1.world_pb2 import World
 from practonaut.worlds.formats import oracle_digest
@@ -27,6 +29,10 @@ class Unprepared(Instance):
     # The task's name or path.
     source: str
     cause: str
+
+    @cached_property
+    def hash(self) -> str:
+        return world_hash(self.world)
 
 
 def instances_of(tasks: Sequence[str], setup: Setup, oracle: Path | None = None) -> Instances:
@@ -71,4 +77,4 @@ def _id_and_app(task: str) -> tuple[str, str]:
     if task in challenge_names():
         return task, task
     folder = TaskFolder(world_folder(task))
-    return folder._file.id or folder._default_id(), folder._file.app
+    return folder.id, folder.app

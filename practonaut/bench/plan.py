@@ -221,6 +221,8 @@ def _require_runnable(instances: Sequence[Instance], setup: Setup, owner: Owner)
         _require_chosen_tools(setup, instance.world.app)
         if setup.agent == "oracle":
             instance.required_oracle()
+    if instances:
+        owner.group.expect(instances[0].world.app)
     owner.group.ensure("mcp", engines=int(MODES[owner.mode] == "real-engine"))
     for instance in instances:
         with blaming(instance.world.task):
@@ -260,7 +262,7 @@ def _environment(agent: Agent, instances: Sequence[Instance], owner: Owner) -> d
     apps = dict.fromkeys(instance.world.app for instance in instances)
     versions |= {app: kind_of(app).version(app) for app in apps}
     return {
-        "format": max((kind_of(app).facts(app).format for app in apps), default=1),
+        "format": max((kind_of(app).tasks.file_format for app in apps), default=1),
         "exposed_apps": sorted(app for app in apps if kind_of(app).is_exposed(app)),
         "mode": MODES[owner.mode],
         "isolation": agent.isolation,

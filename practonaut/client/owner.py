@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING, Any, Self
 
+import orjson
+
 from practonaut.base.errors import BadInput, Unavailable
 from practonaut.client.connection import Connection
 from practonaut.client.group import Group
@@ -19,6 +21,7 @@ from practonaut.v1.world_pb2 import World
 
 if TYPE_CHECKING:
     from practonaut.v1.board_pb2 import Patch
+    from practonaut.v1.web_pb2 import Location
 
 
 class Owner:
@@ -126,6 +129,11 @@ class Owner:
         """Frees what a kept session holds open, such as its app's server, until its next call."""
         request = pb.SessionRequest(session=session)
         self._to_host.call(self._host.Suspend, request, self.home.token)
+
+    def locate(self, session: str, ref: object, action: str = "click") -> "Location":
+        """Where the element is that an action with this `ref` would use, on a web app's page."""
+        request = pb.LocateRequest(session=session, ref=orjson.dumps(ref).decode(), action=action)
+        return self._to_host.call(self._host.Locate, request, self.home.token)
 
     def export(self, session: str, format: str = "document") -> pb.File:
         """The real app's export of a session: "document", "svg" or "png"."""

@@ -9,7 +9,7 @@ from practonaut.kinds.web.kind import Web
 # By name, for the commands that only one kind has.
 DIAGRAM = Diagram()
 WEB = Web()
-KINDS: tuple[Kind, ...] = (DIAGRAM,)
+KINDS: tuple[Kind, ...] = (DIAGRAM, WEB)
 # The apps whose pages are part of Practonaut.
 APPS = DIAGRAM.apps
 

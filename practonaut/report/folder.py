@@ -90,8 +90,7 @@ class BenchFolder:
     def instance(self, hash: str) -> Instance:
         if hash not in self._instances:
             folder = self._instance_folder(hash)
-            start = self._shared_start(folder)
-            task = TaskFolder(folder / "world", **({"start": start} if start else {}))
+            task = TaskFolder(folder / "world", start=self._shared_start(folder))
             self._instances[hash] = task.instance()
         return self._instances[hash]
 
@@ -167,7 +166,7 @@ def record_files(record: Record) -> dict[str, bytes]:
             call.ClearField("screenshot")
         lines.append(orjson.dumps(_as_json(call), option=orjson.OPT_APPEND_NEWLINE))
     app = record.info.app
-    history = {"format": kind_of(app).facts(app).format}
+    history = {"format": kind_of(app).tasks.file_format}
     history |= _as_json(Record(info=record.info, history=record.history))
     files |= {HISTORY: orjson.dumps(history, option=orjson.OPT_INDENT_2), CALLS: b"".join(lines)}
     return files | ({export_name(app): record.export} if record.HasField("export") else {})

@@ -1,7 +1,7 @@
 """`report.json`."""
 
 from collections.abc import Iterator
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 from pydantic import Field, NonNegativeFloat, NonNegativeInt
 
@@ -127,6 +127,8 @@ class Summary(Format):
 
 
 class Report(Format):
+    newest_format: ClassVar[int] = 2
+
     format: FormatVersion
     id: str
     mode: Literal["real-engine", "model-only"]

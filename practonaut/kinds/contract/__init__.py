@@ -4,7 +4,7 @@ Each process that needs more of a kind says so in its own `kinds` folder.
 """
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, Protocol
+from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
     from practonaut.kinds.contract.agents import KindAgents
@@ -23,8 +23,6 @@ class AppFacts:
     needs_browser: bool
     # The ways in which an agent can work in it, as `--interface` names them.
     interfaces: tuple[str, ...]
-    # The first version of our files' format that can hold its sessions.
-    format: Literal[1, 2]
 
     @property
     def has_files(self) -> bool:

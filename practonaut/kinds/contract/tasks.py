@@ -19,7 +19,7 @@ class KindTasks(Protocol):
     # The title of each generated family, by its name. The generators belong in the kind's
     # `families` folder, which the seal hides from agents.
     families: Mapping[str, str]
-    # The "format" of its `world.json`.
+    # The "format" of its `world.json`, and of the histories and reports that hold its sessions.
     file_format: int
     # Whether a valid task has a near miss for each condition. If not, the checker's probes do.
     needs_near_misses: bool

@@ -25,7 +25,7 @@ class Diagram:
         from practonaut.kinds.diagram.traits import traits_of
 
         traits = traits_of(app)
-        return AppFacts(traits.extension, traits.needs_browser, _INTERFACES, format=1)
+        return AppFacts(traits.extension, traits.needs_browser, _INTERFACES)
 
     def version(self, app: str) -> str:
         from practonaut.kinds.diagram.traits import traits_of

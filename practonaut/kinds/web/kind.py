@@ -11,9 +11,7 @@ if TYPE_CHECKING:
     from practonaut.kinds.web.agents.provider import WebAgents
     from practonaut.kinds.web.tasks.provider import WebTasks
 
-_FACTS = AppFacts(
-    extension=".json", needs_browser=True, interfaces=("actions", "pixels", "url"), format=2
-)
+_FACTS = AppFacts(extension=".json", needs_browser=True, interfaces=("actions", "pixels", "url"))
 
 
 class Web:
