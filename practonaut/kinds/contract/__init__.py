@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
     from practonaut.kinds.contract.agents import KindAgents
+    from practonaut.kinds.contract.authoring import KindAuthoring
     from practonaut.kinds.contract.reports import KindReports
     from practonaut.kinds.contract.tasks import KindTasks
     from practonaut.kinds.contract.tools import KindTools
@@ -52,6 +53,9 @@ class Kind(Protocol):
 
     @property
     def tasks(self) -> "KindTasks": ...
+
+    @property
+    def authoring(self) -> "KindAuthoring": ...
 
     @property
     def tools(self) -> "KindTools": ...

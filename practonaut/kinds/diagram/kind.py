@@ -7,6 +7,7 @@ from practonaut.kinds.contract import AppFacts
 
 if TYPE_CHECKING:
     from practonaut.kinds.contract.agents import KindAgents
+    from practonaut.kinds.contract.authoring import KindAuthoring
     from practonaut.kinds.contract.reports import KindReports
     from practonaut.kinds.contract.tools import KindTools
     from practonaut.kinds.diagram.tasks.provider import DiagramTasks
@@ -44,6 +45,12 @@ class Diagram:
         from practonaut.kinds.diagram.tasks.provider import DiagramTasks
 
         return DiagramTasks()
+
+    @cached_property
+    def authoring(self) -> "KindAuthoring":
+        from practonaut.kinds.diagram.authoring.provider import DiagramAuthoring
+
+        return DiagramAuthoring()
 
     @cached_property
     def tools(self) -> "KindTools":

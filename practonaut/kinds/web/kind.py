@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from practonaut.kinds.contract import AppFacts
 
 if TYPE_CHECKING:
+    from practonaut.kinds.contract.authoring import KindAuthoring
     from practonaut.kinds.contract.reports import KindReports
     from practonaut.kinds.contract.tools import KindTools
     from practonaut.kinds.web.agents.provider import WebAgents
@@ -49,6 +50,12 @@ class Web:
         from practonaut.kinds.web.tasks.provider import WebTasks
 
         return WebTasks()
+
+    @cached_property
+    def authoring(self) -> "KindAuthoring":
+        from practonaut.kinds.web.authoring.provider import WebAuthoring
+
+        return WebAuthoring()
 
     @cached_property
     def tools(self) -> "KindTools":

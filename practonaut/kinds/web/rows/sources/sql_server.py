@@ -39,7 +39,7 @@ class SqlServerSource(SqlSource):
         except (ImportError, NoSuchModuleError) as error:
             raise BadInput(
                 f"There is no driver for this app's database: {error}. Install one beside "
-                "Practonaut. For PostgreSQL, that is `pip install 'psycopg[binary]'`."
+                "Practonaut. For PostgreSQL, that is its `postgres` extra."
             ) from error
         self._is_postgresql = self._engine.dialect.name == "postgresql"
         event.listen(self._engine, "do_connect", _Connector(state))

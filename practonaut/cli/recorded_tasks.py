@@ -1,0 +1,142 @@
+"""`tasks from-sessions`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from practonaut.base.errors import BadInput
+from practonaut.cli.options import AsJson, Force, Language
+from practonaut.cli.output import say, say_json
+
+if TYPE_CHECKING:
+    from practonaut.kinds.contract.authoring import RecordedTask
+    from practonaut.v1.host_pb2 import Record
+
+_MOST_CHANGES_SHOWN = 40
+
+Repeated = list[str] | None
+
+
+def _leeway(metavar: str, help: str) -> Any:
+    return typer.Option(metavar=metavar, help=help, rich_help_panel="Asking for less (repeatable)")
+
+
+def from_sessions(
+    sessions: Annotated[
+        list[str], typer.Argument(metavar="ID...", help="Sessions that each did the whole job.")
+    ],
+    prompt: Annotated[str, typer.Option(help="The job, as an agent is told it.")],
+    out: Annotated[Path, typer.Option(help="The task's folder.")],
+    title: Annotated[str, typer.Option(help="Default: the folder's name.")] = "",
+    lang: Language = None,
+    prompt_de: Annotated[str, typer.Option(help="The prompt in German, too.")] = "",
+    title_de: Annotated[str, typer.Option(help="Default: the title.")] = "",
+    answer: Annotated[
+        Repeated, typer.Option(help="What the prompt asks for. Repeat it for a set.")
+    ] = None,
+    impossible: Annotated[
+        bool, typer.Option("--impossible", help='The right answer is "cannot be done".')
+    ] = False,
+    hide_conditions: Annotated[
+        bool, typer.Option("--hide-conditions", help="Agents get only the prompt, and no checks.")
+    ] = False,
+    free: Annotated[Repeated, _leeway("COLUMN", "It may hold anything.")] = None,
+    filled: Annotated[Repeated, _leeway("COLUMN", "It may hold anything, but not nothing.")] = None,
+    ignore_case: Annotated[Repeated, _leeway("COLUMN", "Upper and lower case are alike.")] = None,
+    contains: Annotated[Repeated, _leeway("COLUMN=TEXT", "It need only contain this.")] = None,
+    also: Annotated[Repeated, _leeway("COLUMN=TEXT", "This is right, too.")] = None,
+    optional: Annotated[Repeated, _leeway("ID|TABLE", "Allowed, but not asked for.")] = None,
+    force: Force = False,
+    as_json: AsJson = False,
+) -> None:
+    """Make a task from sessions in which somebody did the job."""
+    from practonaut.base.files import write_file
+    from practonaut.base.messages import plain
+    from practonaut.client.owner import Owner
+    from practonaut.kinds import kind_of
+    from practonaut.kinds.contract.authoring import Choices, Leeway
+    from practonaut.worlds.formats import Wording
+    from practonaut.worlds.instances import publish, require_free
+
+    if not prompt.strip():
+        raise BadInput("--prompt is empty. Say what the job is, as an agent should be told it.")
+    if answer and impossible:
+        raise BadInput("Give --answer or --impossible, not both.")
+    if (prompt_de and lang == "de") or (title_de and not prompt_de):
+        raise BadInput("--prompt-de, with --title-de, adds German to a task that is in English.")
+    require_free(out, force=force)
+    name = out.resolve().name
+    leeway = Leeway(
+        free=tuple(free or ()),
+        filled=tuple(filled or ()),
+        ignore_case=tuple(ignore_case or ()),
+        contains=_pairs("--contains", contains),
+        alternatives=_pairs("--also", also),
+        optional=tuple(optional or ()),
+    )
+    title = title or name
+    choices = Choices(name, title, prompt, lang or "en", leeway, tuple(answer or ()), impossible)
+    with Owner() as owner:
+        records = [owner.record(id) for id in dict.fromkeys(sessions)]
+        _require_one_start(records)
+        kind = kind_of(records[0].world.app)
+        task = kind.authoring.task_from(records, choices, owner)
+        world = task.instance.world
+        conditions = owner.check_world(world).conditions
+    if hide_conditions or world.hide_conditions:
+        world.hide_conditions = True
+        world.budget.checks = 0
+    warnings: list[str] = []
+    german = {"de": Wording(title=title_de or title, prompt=prompt_de)} if prompt_de else None
+    publish(task.instance, out, force=force, named=False, translations=german)
+    for file, text in task.files.items():
+        write_file(out / file, text)
+    actions = len(task.instance.required_oracle().reference)
+    if as_json:
+        found = {"changes": task.changes, "conditions": [*map(plain, conditions)]}
+        advice = {"notes": task.notes, "profile": task.profile, "warnings": warnings}
+        say_json({"folder": str(out), **found, **advice, "reference_actions": actions})
+        return
+    _say_review(task, [f"{one.id}: {one.text}" for one in conditions], warnings)
+    say(f"Saved to {out}, with a reference of {actions} action(s).")
+    say(f"Try it: practonaut play {out}")
+
+
+def _pairs(option: str, given: Repeated) -> tuple[tuple[str, str], ...]:
+    pairs = []
+    for words in given or ():
+        column, _, text = words.partition("=")
+        if not column or not text.strip():
+            raise BadInput(
+                f'{option} takes a column and a text, such as "title=Plan", not "{words}".'
+            )
+        pairs.append((column, text))
+    return tuple(pairs)
+
+
+def _require_one_start(records: Sequence["Record"]) -> None:
+    first = records[0]
+    for other in records[1:]:
+        if (other.world.app, other.world.document) != (first.world.app, first.world.document):
+            raise BadInput(
+                f"The sessions {first.info.id} and {other.info.id} do not start alike. "
+                "Record each take in the same app, on the same seed or file."
+            )
+
+
+def _say_review(task: "RecordedTask", goal: Sequence[str], warnings: Sequence[str]) -> None:
+    changes = list(task.changes[:_MOST_CHANGES_SHOWN])
+    if more := len(task.changes) - len(changes):
+        changes.append(f"And {more} more.")
+    sections = {
+        "What changed:": changes,
+        "The goal:": goal,
+        "How the takes were read:": task.notes,
+        "If these are never content, add them to [profile] in the app's manifest:": task.profile,
+        "Warnings:": warnings,
+    }
+    for heading, lines in sections.items():
+        if lines:
+            say(heading, *(f"  {line}" for line in lines))

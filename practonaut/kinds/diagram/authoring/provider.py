@@ -1,0 +1,55 @@
+"""Makes a task from sessions on a diagram, each of which ends in a drawing."""
+
+from collections.abc import Sequence
+
+from practonaut.base.errors import BadInput
+from practonaut.client.owner import Owner
+from practonaut.kinds.contract.authoring import Choices, Leeway, RecordedTask
+from practonaut.kinds.diagram.authoring.before_after import before_after_svg
+from practonaut.kinds.diagram.authoring.drafts import Draft, NoTask, Options, draft_from, finished
+from practonaut.kinds.diagram.authoring.messages import messages_in
+from practonaut.kinds.diagram.authoring.takes import compare
+from practonaut.v1.host_pb2 import Record
+
+
+class DiagramAuthoring:
+    """The `KindAuthoring` of diagrams."""
+
+    def task_from(self, records: Sequence[Record], choices: Choices, owner: Owner) -> RecordedTask:
+        optional = choices.leeway.optional
+        if choices.answers or choices.impossible or choices.leeway != Leeway(optional=optional):
+            raise BadInput(
+                "Answers and free values are for web apps. On a diagram, make a condition "
+                "optional, or edit world.json afterwards."
+            )
+        first, *others = (_draft_of(record, choices, owner) for record in records)
+        ids = [condition.id for condition in first.proposal.conditions]
+        for id in optional:
+            if id not in ids:
+                raise BadInput(f'There is no condition "{id}". The ids are: {", ".join(ids)}.')
+        first.make_optional([*optional, *_unconfirmed(first, others, owner)])
+        instance = finished(first, owner)
+        for record, draft in zip(records, (first, *others), strict=True):
+            if errors := owner.check_file(instance.world, draft.goal).errors:
+                raise NoTask(f"Session {record.info.id} would fail the task. {errors[0].text}")
+        picture = {"before-after.svg": before_after_svg(first.proposal)}
+        return RecordedTask(instance, notes=list(dict.fromkeys(first.notes)), files=picture)
+
+
+def _draft_of(record: Record, choices: Choices, owner: Owner) -> Draft:
+    # A session's end comes after its start, whatever the files' own counters say.
+    options = Options(choices.name, choices.title, choices.prompt, choices.language, backwards=True)
+    end = owner.export(record.info.id).data
+    return draft_from(record.world.app, record.world.document, end, options, owner)
+
+
+def _unconfirmed(first: Draft, others: Sequence[Draft], owner: Owner) -> list[str]:
+    """The conditions that another take does not meet. The guard comes to allow what those did."""
+    ids = []
+    for other in others:
+        comparison = compare(first, other, owner)
+        if comparison.contradictory:
+            raise NoTask(messages_in(first.options.language)("create.contradictory"))
+        ids += comparison.only_first
+        first.tolerance.absorb(other.tolerance)
+    return ids

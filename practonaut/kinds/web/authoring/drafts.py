@@ -1,0 +1,145 @@
+"""From takes to a task: a draft to review, and then a task that the real app has tried out."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from pydantic import JsonValue
+
+from practonaut.base.catalogue import Catalogue
+from practonaut.base.errors import Refusal
+from practonaut.client.owner import Owner
+from practonaut.kinds.contract.authoring import Choices, RecordedTask
+from practonaut.kinds.web.authoring.proposal import NoTask, Proposal, propose
+from practonaut.kinds.web.authoring.takes import Take
+from practonaut.kinds.web.goals.language import RowGoal
+from practonaut.kinds.web.goals.wording import Wording
+from practonaut.kinds.web.tasks.files import world_with
+from practonaut.v1.host_pb2 import Record
+from practonaut.v1.world_pb2 import World
+from practonaut.validation.scratch import scratch_session
+from practonaut.validation.self_checks import problems_of
+from practonaut.worlds.budget import fit_to_reference
+from practonaut.worlds.formats import Oracle
+from practonaut.worlds.instances import Instance
+
+IMPOSSIBLE = "cannot be done"
+_ANSWER_ID = "answer"
+# The longest reference of a task of level 1, and of level 2.
+_LEVEL_LIMITS = (5, 12)
+_MOST_REASONS = 3
+# Not "007", whose zeros may matter.
+_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d{1,6})?")
+
+
+@cache
+def messages_in(language: str) -> Catalogue:
+    return Catalogue(language, Path(__file__).parent)
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A task in the making. It needs no running app, so a review can make it anew at each click."""
+
+    app: str
+    start: bytes
+    takes: Sequence[Take]
+    choices: Choices
+    # The first take's actions, played again by `replayed`.
+    replay: Take | None = None
+
+    @classmethod
+    def of(cls, records: Sequence[Record], choices: Choices) -> "Draft":
+        world = records[0].world
+        return cls(world.app, world.document, [Take.of(record) for record in records], choices)
+
+    def changes(self, take: int = 0) -> list[str]:
+        """A sentence for each row that a take changed."""
+        start = self.takes[take].start
+        words = Wording(start, self.choices.language)
+        changes = self.takes[take].changes.items()
+        return [words.change(id, start.rows.get(id), row) for id, row in changes]
+
+    def proposal(self) -> Proposal:
+        return propose(self.takes, self.choices, self._say, self.replay)
+
+    @property
+    def answer(self) -> JsonValue:
+        if self.choices.impossible:
+            return IMPOSSIBLE
+        given = list(self.choices.answers) or self.takes[0].answer
+        values = [_as_number(one) for one in (given if isinstance(given, list) else [given])]
+        return values[0] if len(values) == 1 else values
+
+    def world(self, proposal: Proposal) -> World:
+        conditions = [*proposal.conditions, *self._answer_conditions(proposal)]
+        if not conditions:
+            raise NoTask(self._say("problem.nothing"))
+        world = world_with(RowGoal.from_fields(conditions, {"allow": proposal.allow}), self.start)
+        choices = self.choices
+        world.MergeFrom(
+            World(
+                app=self.app,
+                task=choices.name,
+                title=choices.title,
+                prompt=choices.prompt,
+                language=choices.language,
+            )
+        )
+        fit_to_reference(world, len(self.takes[0].moves), _LEVEL_LIMITS)
+        return world
+
+    def replayed(self, owner: Owner) -> "Draft":
+        """After playing the first take's actions in a fresh session, which shows times and keys."""
+        first = self.takes[0]
+        world = World(app=self.app, document=self.start, task=self.choices.name, language="en")
+        try:
+            with scratch_session(owner, world, first.moves) as client:
+                client.finish()
+                replay = Take.of(owner.record(client.id))
+        except Refusal as refusal:
+            raise NoTask(self._say("problem.refused", reason=refusal.message)) from None
+        return Draft(self.app, self.start, self.takes, self.choices, replay)
+
+    def finished(self, owner: Owner) -> RecordedTask:
+        """Raises `BadInput` unless the takes and a fresh reference pass, and the probes fail."""
+        first = self.takes[0]
+        if not first.moves and first.changes:
+            raise NoTask(self._say("problem.no_actions", session=first.session))
+        if not first.changes and self.answer is None:
+            raise NoTask(self._say("problem.nothing"))
+        proposal = (self if self.replay else self.replayed(owner)).proposal()
+        world = self.world(proposal)
+        for take in self.takes:
+            errors = owner.check_file(world, take.end.to_bytes()).errors
+            if reasons := [error.text for error in errors if error.condition != _ANSWER_ID]:
+                text = " ".join(reasons[:_MOST_REASONS])
+                raise NoTask(self._say("problem.take_fails", session=take.session, reasons=text))
+        instance = Instance(world, Oracle(format=2, reference=[*first.moves], answer=self.answer))
+        if problems := list(problems_of(instance, owner)):
+            raise NoTask(self._say("problem.invalid", reasons=" ".join(problems[:_MOST_REASONS])))
+        return RecordedTask(instance, self.changes(), proposal.notes, proposal.profile.lines())
+
+    def _answer_conditions(self, proposal: Proposal) -> list[dict[str, Any]]:
+        answer = self.answer
+        if isinstance(answer, str) and answer.casefold().rstrip(".") == IMPOSSIBLE:
+            if proposal.conditions:
+                raise NoTask(self._say("problem.impossible_but_changed", change=self.changes()[0]))
+            return [{"id": _ANSWER_ID, "impossible": True}]
+        if isinstance(answer, list):
+            return [{"id": _ANSWER_ID, "answer": [{"is": one} for one in answer]}]
+        return [] if answer is None else [{"id": _ANSWER_ID, "answer": {"is": answer}}]
+
+    @property
+    def _say(self) -> Catalogue:
+        return messages_in(self.choices.language)
+
+
+def _as_number(value: JsonValue) -> JsonValue:
+    """So that "12" is judged as a number, for which "12 tickets" is right too."""
+    if isinstance(value, str) and _NUMBER.fullmatch(value):
+        return float(value) if "." in value else int(value)
+    return value

@@ -1,0 +1,80 @@
+"""Applies the author's choices of what is free, and notices one that names nothing."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from practonaut.base.catalogue import Catalogue
+from practonaut.base.errors import BadInput
+from practonaut.base.suggestions import did_you_mean
+from practonaut.kinds.contract.authoring import Leeway
+from practonaut.kinds.web.authoring.merging import Finding
+from practonaut.kinds.web.goals.values import text_of
+from practonaut.kinds.web.rows.model import Scalar
+from practonaut.kinds.web.rows.profile import covers, fits
+
+FREE = {"any": True}
+
+
+class LeewayRules:
+    def __init__(self, leeway: Leeway) -> None:
+        self._leeway = leeway
+        self._used: set[object] = set()
+        self._known: set[str] = set()
+
+    def is_optional(self, finding: Finding) -> bool:
+        self._known |= {finding.id, finding.table}
+        named = [
+            name
+            for name in self._leeway.optional
+            if name == finding.id or covers((name,), finding.table)
+        ]
+        self._used.update(named)
+        return bool(named)
+
+    def freed(self, finding: Finding, column: str) -> dict[str, Any] | None:
+        """What the column must be, if the author has said that its value does not matter."""
+        self._known |= {column, f"{finding.table}.{column}"}
+        if self._any(self._leeway.free, finding, column):
+            return FREE
+        return {"filled": True} if self._any(self._leeway.filled, finding, column) else None
+
+    def loosened(self, finding: Finding, column: str, seen: list[Scalar]) -> dict[str, Any] | None:
+        """What a text must be, if the author has said anything. `seen` is what the takes had."""
+        ignore_case = self._any(self._leeway.ignore_case, finding, column)
+        text = " ".join(text_of(seen[0]).casefold().split())
+        parts = [
+            (name, part)
+            for name, part in self._leeway.contains
+            if _names(name, finding, column) and " ".join(part.casefold().split()) in text
+        ]
+        others = [one for one in self._leeway.alternatives if _names(one[0], finding, column)]
+        self._used.update(parts or others)
+        if parts:
+            match: dict[str, Any] = {"contains": [part for _, part in parts]}
+        elif others or ignore_case:
+            match = {"one_of": [*seen, *(other for _, other in others)]}
+        else:
+            return None
+        return match | {"ignore_case": True} if ignore_case else match
+
+    def require_all_used(self, say: Catalogue) -> None:
+        leeway = self._leeway
+        for name, part in leeway.contains:
+            if (name, part) not in self._used:
+                hint = "" if name in self._known else did_you_mean(name, self._known)
+                raise BadInput(say("problem.not_contained", name=name, text=part) + hint)
+        unused = [name for name, text in leeway.alternatives if (name, text) not in self._used]
+        names = (*leeway.free, *leeway.filled, *leeway.ignore_case, *leeway.optional)
+        for name in (*unused, *(name for name in names if name not in self._used)):
+            hint = did_you_mean(name, self._known - {name})
+            raise BadInput(say("problem.no_such_value", name=name) + hint)
+
+    def _any(self, names: Iterable[str], finding: Finding, column: str) -> bool:
+        fitting = [name for name in names if _names(name, finding, column)]
+        self._used.update(fitting)
+        return bool(fitting)
+
+
+def _names(name: str, finding: Finding, column: str) -> bool:
+    in_full = (f"{finding.table}.{column}", f"{finding.id}.{column}")
+    return fits((name,), column) or any(fits((name,), one) for one in in_full)

@@ -1,0 +1,82 @@
+"""Lays several takes of one job side by side, to show what they have in common."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from practonaut.kinds.web.authoring.edits import Edit, Kind, RowLink, Value, edits_of
+from practonaut.kinds.web.authoring.takes import Take
+from practonaut.kinds.web.goals.values import text_of
+from practonaut.kinds.web.rows.model import table_of
+
+
+@dataclass
+class Finding:
+    """One edit, as each take made it."""
+
+    # Of the condition that it may become.
+    id: str
+    kind: Kind
+    # The row's id, in the first take that has it.
+    row: str
+    # By the take's number, from 0. A link to a new row holds the id of that row's finding.
+    values: dict[int, dict[str, Value]] = field(default_factory=dict)
+
+    @property
+    def table(self) -> str:
+        return table_of(self.row)
+
+    @property
+    def columns(self) -> list[str]:
+        return list(dict.fromkeys(column for values in self.values.values() for column in values))
+
+
+def findings_of(takes: Sequence[Take]) -> list[Finding]:
+    findings: list[Finding] = []
+    for number, take in enumerate(takes):
+        edits = edits_of(take)
+        paired = _paired(edits, findings)
+        for edit in edits:
+            if edit.id not in paired:
+                paired[edit.id] = Finding(f"c{len(findings) + 1}", edit.kind, edit.id)
+                findings.append(paired[edit.id])
+        for edit in edits:
+            paired[edit.id].values[number] = {
+                column: _by_finding(value, paired) for column, value in edit.values.items()
+            }
+    return findings
+
+
+def _paired(edits: Sequence[Edit], findings: Sequence[Finding]) -> dict[str, Finding]:
+    """By the edit's row. New rows have other ids in each take, so the most alike are paired."""
+    of_start_rows = {(one.kind, one.row): one for one in findings if one.kind != "added"}
+    paired = {e.id: of_start_rows[e.kind, e.id] for e in edits if (e.kind, e.id) in of_start_rows}
+    pairs = [
+        (edit, one)
+        for edit in edits
+        for one in findings
+        if edit.kind == one.kind == "added" and edit.table == one.table
+    ]
+    taken = set()
+    for edit, one in sorted(pairs, key=lambda pair: -_likeness(*pair)):
+        if edit.id not in paired and one.id not in taken:
+            paired[edit.id] = one
+            taken.add(one.id)
+    return paired
+
+
+def _likeness(edit: Edit, finding: Finding) -> int:
+    """How many values they share."""
+    theirs = next(iter(finding.values.values()))
+    return sum(is_same(value, theirs.get(column)) for column, value in edit.values.items())
+
+
+def is_same(first: Value, second: Value) -> bool:
+    if isinstance(first, RowLink) or isinstance(second, RowLink):
+        return first == second
+    return text_of(first) == text_of(second)
+
+
+def _by_finding(value: Value, paired: dict[str, Finding]) -> Value:
+    if isinstance(value, RowLink) and value.is_new:
+        return RowLink(paired[value.id].id, is_new=True, guessed=value.guessed)
+    return value

@@ -1,0 +1,241 @@
+"""Proposes a goal from the takes: what all of them did is asked for, and the rest is allowed.
+
+Text that somebody entered is never freed unasked, because the job is most likely about it.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from practonaut.base.catalogue import Catalogue
+from practonaut.base.errors import BadInput
+from practonaut.kinds.contract.authoring import Choices
+from practonaut.kinds.web.authoring.edits import RowLink, Value
+from practonaut.kinds.web.authoring.leeway import FREE, LeewayRules
+from practonaut.kinds.web.authoring.merging import Finding, findings_of, is_same
+from practonaut.kinds.web.authoring.noise import ProfileEntries, is_bookkeeping, is_current_time
+from practonaut.kinds.web.authoring.subjects import Subjects, plain
+from practonaut.kinds.web.authoring.takes import Take, holds
+from practonaut.kinds.web.goals.language import WILDCARD
+from practonaut.kinds.web.goals.values import text_of
+from practonaut.kinds.web.goals.wording import Wording
+from practonaut.kinds.web.rows.model import Scalar, table_of
+
+Fields = dict[str, Any]
+
+
+class NoTask(BadInput):
+    """The takes make no task. The message says why, in the task's language."""
+
+
+@dataclass(frozen=True)
+class Proposal:
+    # As `world.json` spells them.
+    conditions: list[Fields]
+    allow: list[Fields]
+    notes: list[str]
+    profile: ProfileEntries
+
+
+def propose(
+    takes: Sequence[Take], choices: Choices, say: Catalogue, replay: Take | None = None
+) -> Proposal:
+    """`replay` is the first take's actions, played again. What differs there is the app's own."""
+    return _Proposer([*takes, replay] if replay else takes, choices, say, replay).proposal()
+
+
+class _Proposer:
+    def __init__(
+        self, takes: Sequence[Take], choices: Choices, say: Catalogue, replay: Take | None
+    ) -> None:
+        self._takes = takes
+        self._replay = len(takes) - 1 if replay else None
+        self._start = takes[0].start
+        self._prompt = choices.prompt
+        self._say = say
+        self._words = Wording(self._start, choices.language)
+        self._leeway = LeewayRules(choices.leeway)
+        self._subjects = Subjects(self._start)
+        self._findings = findings_of(takes)
+        self._notes: list[str] = []
+        self._profile = ProfileEntries()
+        values = (v for f in self._findings for take in f.values.values() for v in take.values())
+        self._linked = {v.id for v in values if isinstance(v, RowLink) and v.is_new}
+
+    def proposal(self) -> Proposal:
+        conditions = []
+        allow = []
+        removals = []
+        for finding in self._findings:
+            if not self._is_asked(finding):
+                allow.append(self._allowance(finding))
+            elif finding.kind == "removed":
+                removals.append(finding)
+            else:
+                fields = self._fields(finding, self._values(finding))
+                if finding.kind == "changed" and all(v == FREE for v in fields["values"].values()):
+                    allow.append(fields)
+                else:
+                    conditions.append({"id": finding.id, **fields})
+        conditions += self._removals(removals)
+        self._leeway.require_all_used(self._say)
+        distinct = [
+            one for at, one in enumerate(allow) if "at_most" in one or one not in allow[:at]
+        ]
+        return Proposal(conditions, distinct, list(dict.fromkeys(self._notes)), self._profile)
+
+    def _is_asked(self, finding: Finding) -> bool:
+        if self._leeway.is_optional(finding):
+            return False
+        if self._is_bookkeeping(finding):
+            self._profile.ignore_tables.add(finding.table)
+            self._note("bookkeeping", table=finding.table)
+            return False
+        lacking = [n for n in range(len(self._takes)) if n not in finding.values]
+        if not lacking:
+            return True
+        if lacking == [self._replay]:
+            raise NoTask(self._say("problem.not_replayed", change=self._change(finding)))
+        session = self._takes[next(iter(finding.values))].session
+        if self._has_entered_text(finding):
+            key = "problem.entered_once"
+            raise NoTask(
+                self._say(key, session=session, change=self._change(finding), id=finding.id)
+            )
+        self._note("only_one_take", session=session, change=self._change(finding))
+        return False
+
+    def _is_bookkeeping(self, finding: Finding) -> bool:
+        is_logged = finding.kind == "added" and is_bookkeeping(finding.table)
+        return is_logged and not self._has_entered_text(finding)
+
+    def _has_entered_text(self, finding: Finding) -> bool:
+        return any(self._entered(finding, column) for column in finding.columns)
+
+    def _entered(self, finding: Finding, column: str) -> list[str]:
+        """What was typed or chosen in any take, and is now in this column."""
+        texts = [
+            text
+            for number, values in finding.values.items()
+            if not isinstance(value := values.get(column), RowLink)
+            for text in self._takes[number].entered_in(value)
+        ]
+        return list(dict.fromkeys(texts))
+
+    def _allowance(self, finding: Finding) -> Fields:
+        if finding.kind == "removed":
+            return self._fields(finding, {})
+        if self._is_bookkeeping(finding):
+            return self._fields(finding, {WILDCARD: FREE})
+        fields = self._fields(finding, self._values(finding))
+        return fields | {"at_most": 1} if finding.kind == "added" else fields
+
+    def _fields(self, finding: Finding, values: Fields) -> Fields:
+        if finding.kind == "added":
+            name = {"as": f"@{finding.id}"} if finding.id in self._linked else {}
+            return {"added": finding.table, **name, "values": values}
+        subject, where = self._subjects.of(finding.row)
+        fields = {finding.kind: subject, "where": where, "values": values}
+        return {key: value for key, value in fields.items() if value}
+
+    def _removals(self, findings: Sequence[Finding]) -> list[Fields]:
+        """Rows that go because their owner goes share one condition."""
+        gone = {finding.row for finding in findings}
+        covered: set[str] = set()
+        conditions = []
+        for finding in findings:
+            if finding.row in covered:
+                continue
+            fields = self._fields(finding, {})
+            for column in self._start.table(finding.table).links:
+                if self._subjects.target_of(finding.row, column) not in gone:
+                    continue
+                rows = self._subjects.sharing(finding.row, column)
+                if len(rows) > 1 and set(rows) <= gone - covered:
+                    where = {column: self._subjects.value_of(finding.row, column)}
+                    fields = {"removed": finding.table, "where": where, "each": True}
+                    covered.update(rows)
+                    break
+            covered.add(finding.row)
+            conditions.append({"id": finding.id, **fields})
+        return conditions
+
+    def _values(self, finding: Finding) -> Fields:
+        values = {column: self._match(finding, column) for column in finding.columns}
+        # The author may free a field that they left alone.
+        for column in sorted(self._columns_of(finding.table) - values.keys()):
+            if freed := self._leeway.freed(finding, column):
+                values[column] = freed
+        return values
+
+    def _columns_of(self, table: str) -> set[str]:
+        rows = (row for id, row in self._start.rows.items() if table_of(id) == table)
+        return set().union(*rows) - set(self._start.table(table).generated)
+
+    def _match(self, finding: Finding, column: str) -> Any:
+        if freed := self._leeway.freed(finding, column):
+            return freed
+        untouched = self._start.rows[finding.row].get(column) if finding.kind == "changed" else None
+        by_take = {n: values.get(column, untouched) for n, values in finding.values.items()}
+        seen: list[Value] = []
+        for value in by_take.values():
+            if not any(is_same(value, earlier) for earlier in seen):
+                seen.append(value)
+        scalars = [value for value in seen if not isinstance(value, RowLink)]
+        if len(scalars) < len(seen):
+            return self._link(finding, column, seen)
+        if loosened := self._leeway.loosened(finding, column, scalars):
+            return loosened
+        is_the_apps = self._replay in by_take and not is_same(
+            by_take.get(0), by_take[self._replay or 0]
+        )
+        return self._scalar(finding, column, scalars, is_the_apps=is_the_apps)
+
+    def _link(self, finding: Finding, column: str, seen: list[Value]) -> Any:
+        link = seen[0]
+        if len(seen) > 1 or not isinstance(link, RowLink):
+            self._note("takes_differ", column=f"{finding.table}.{column}")
+            return FREE
+        if link.guessed:
+            target = f"{link.guessed.table}.{link.guessed.column}"
+            self._profile.links[f"{finding.table}.{column}"] = target
+        return f"@{link.id}" if link.is_new else self._subjects.link_to(link.id)
+
+    def _scalar(
+        self, finding: Finding, column: str, seen: list[Scalar], *, is_the_apps: bool
+    ) -> Any:
+        name = f"{finding.table}.{column}"
+        first = seen[0]
+        entered = self._entered(finding, column)
+        now = self._takes[0].time
+        # A typed number, such as 1, may happen to be part of a date.
+        is_a_time = all(is_current_time(value, now) for value in seen if value is not None)
+        is_a_time = is_a_time and any(seen) and not any(text_of(v) in entered for v in seen)
+        is_in_prompt = holds(self._prompt, text_of(first))
+        if (is_a_time and not is_in_prompt) or (is_the_apps and not entered):
+            self._profile.ignore_columns.add(name)
+            self._note("made_by_the_app", column=name)
+            return FREE
+        if len(seen) == 1 or (is_in_prompt and not entered):
+            return plain(first)
+        if not entered:
+            self._note("takes_differ", column=name)
+            return FREE
+        shared = [text for text in entered if all(holds(text_of(one), text) for one in seen)]
+        if is_the_apps and shared:
+            self._note("mixed", column=name)
+            return {"contains": shared, "ignore_case": True}
+        if is_in_prompt:
+            return plain(first)
+        values = self._say.listed([self._words.value(value) for value in seen])
+        self._note("alternatives", column=name, values=values)
+        return {"one_of": seen}
+
+    def _change(self, finding: Finding) -> str:
+        take = self._takes[next(iter(finding.values))]
+        before = None if finding.kind == "added" else self._start.rows[finding.row]
+        after = None if finding.kind == "removed" else take.end.rows[finding.row]
+        return self._words.change(finding.row, before, after)
+
+    def _note(self, key: str, **values: object) -> None:
+        self._notes.append(self._say(f"note.{key}", **values))

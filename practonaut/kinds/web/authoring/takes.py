@@ -1,0 +1,75 @@
+"""One recording of the job: what was done, what was typed, and which rows it changed."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import orjson
+from pydantic import JsonValue
+
+from practonaut.history.parts import changes_of
+from practonaut.kinds.web.authoring.reference import moves_of
+from practonaut.kinds.web.goals.resolving import start_in
+from practonaut.kinds.web.goals.values import text_of
+from practonaut.kinds.web.rows.model import Row, Scalar, Snapshot, row_from_json
+from practonaut.v1.host_pb2 import Record
+from practonaut.worlds.formats import Move
+
+# The parameters of actions that hold what a person entered.
+_ENTERED = ("text", "option", "name")
+_MILLISECONDS = 1000
+
+
+@dataclass(frozen=True)
+class Take:
+    session: str
+    start: Snapshot
+    # Each row that is not as it was at the start, or None for one that is gone.
+    changes: Mapping[str, Row | None]
+    moves: Sequence[Move] = ()
+    answer: JsonValue = None
+    # When it was recorded, in seconds since 1970.
+    time: float = 0
+
+    @classmethod
+    def of(cls, record: Record) -> "Take":
+        """What came before the session's last reset is no part of it."""
+        start = start_in(record.world.document)
+        entries = record.history.entries
+        texts = {id: text for entry in entries for id, text in changes_of(entry.patch).items()}
+        rows = {id: None if text is None else row_from_json(text) for id, text in texts.items()}
+        since = max((entry.revision for entry in entries if entry.reset), default=0)
+        steps = [entry.web for entry in entries if entry.revision > since]
+        answers = [step.answer for step in steps if step.answer]
+        return cls(
+            session=record.info.id,
+            start=start,
+            changes={id: row for id, row in rows.items() if row != start.rows.get(id)},
+            moves=moves_of(steps),
+            answer=orjson.loads(answers[-1]) if answers else None,
+            time=entries[-1].time / _MILLISECONDS if entries else 0,
+        )
+
+    @cached_property
+    def end(self) -> Snapshot:
+        rows = {**self.start.rows, **self.changes}
+        return replace(self.start, rows={id: row for id, row in rows.items() if row is not None})
+
+    @cached_property
+    def entered(self) -> list[str]:
+        """Each line that was typed, and each option that was chosen."""
+        given = (move.params.get(name) for move in self.moves for name in _ENTERED)
+        texts = (text for one in given for text in (one if isinstance(one, list) else [one]))
+        lines = (line.strip() for text in texts if text for line in text.splitlines())
+        return list(dict.fromkeys(filter(None, lines)))
+
+    def entered_in(self, value: Scalar) -> list[str]:
+        """Those that a value holds."""
+        return [text for text in self.entered if holds(text_of(value), text)]
+
+
+def holds(text: str, part: str) -> bool:
+    """As whole words, in any case and with any spaces."""
+    words = r"\s+".join(map(re.escape, part.split()))
+    return bool(words) and re.search(rf"(?<!\w){words}(?!\w)", text, re.IGNORECASE) is not None
