@@ -15,7 +15,7 @@ def bench(out, agent, *options):
     return report, (summary["passed"], summary["scored"], summary["runs"])
 
 
-@pytest.mark.parametrize("language", ["en", "de"])
+@pytest.mark.parametrize("language", ["en", pytest.param("de", marks=pytest.mark.slow)])
 def test_the_oracle_passes_everything(tmp_path, language):
     report, counts = bench(tmp_path, "oracle", "--tasks", "all", "--seeds", 3, "--lang", language)
     assert counts == (78, 78, 78)
@@ -41,9 +41,21 @@ def test_the_oracle_passes_with_no_browser(tmp_path, monkeypatch):
     assert (report["mode"], counts) == ("model-only", (48, 48, 48))
 
 
-@pytest.mark.parametrize("interface", ["file", "pixels"])
-def test_the_oracle_passes_everything_on_the_other_interfaces(tmp_path, interface):
-    assert bench(tmp_path, "oracle", "--interface", interface)[1] == (26, 26, 26)
+SOME = "excalidraw/decision,excalidraw/two-frames,bpmn/rename-task,bpmn/add-rework-loop"
+
+
+@pytest.mark.parametrize(
+    ("interface", "tasks", "count"),
+    [
+        ("file", "all", 26),
+        ("pixels", SOME, 4),
+        pytest.param("pixels", "all", 26, marks=pytest.mark.slow),
+    ],
+    ids=["file", "some on pixels", "all on pixels"],
+)
+def test_the_oracle_passes_on_the_other_interfaces(tmp_path, interface, tasks, count):
+    _, counts = bench(tmp_path, "oracle", "--interface", interface, "--tasks", tasks)
+    assert counts == (count, count, count)
     run("report", tmp_path, "--html", tmp_path / "page.html", "--only", "bpmn/rename-task")
     has_screenshots = "The screen after call" in (tmp_path / "page.html").read_text()
     assert has_screenshots == (interface == "pixels")
@@ -76,6 +88,7 @@ def test_a_budget_that_is_too_small_fails_the_run_and_not_the_bench(tmp_path):
     assert (counts, report["runs"][0]["actions"]) == ((0, 1, 1), 2)
 
 
+@pytest.mark.slow
 def test_rescaling_during_a_bench_changes_no_verdict(tmp_path):
     with ThreadPoolExecutor(1) as thread:
         running = thread.submit(bench, tmp_path, "oracle", "--tasks", "excalidraw", "--repeats", 12)

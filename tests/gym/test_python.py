@@ -352,6 +352,7 @@ def test_the_tree_search_example_finds_a_solution():
     assert "('connect', {'from': 'Ticket', 'to': 'Support'})" in example("tree_search.py")
 
 
+@pytest.mark.slow
 def test_the_learning_example_beats_chance_on_instances_that_it_never_saw():
     first, *_, last = (float(line.split()[1]) for line in example("learn_policy.py").splitlines())
     assert first < 0.1

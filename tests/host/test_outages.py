@@ -15,6 +15,7 @@ from tests.commands import until
 from tests.soak import kill, soak
 
 
+@pytest.mark.slow
 def test_a_short_soak_loses_and_doubles_nothing(own_home):
     assert soak(sessions=8, actions=2400, kills=10).faults == []
 

@@ -25,7 +25,8 @@ def kill(owner, name):
     process.wait()
 
 
-@pytest.mark.parametrize("count", [17, pytest.param(64, marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("count", [17, 64])
 def test_more_sessions_than_an_engine_has_pages_all_keep_their_tool(screen_on, count):
     screens = [screen_on(instance_of("excalidraw/connect").world) for _ in range(count)]
     request, approve = (

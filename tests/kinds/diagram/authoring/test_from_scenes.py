@@ -267,6 +267,7 @@ def files(tmp_path):
     return write
 
 
+@pytest.mark.slow
 def test_from_two_large_drawings_to_a_score(files, tmp_path):
     items = chain(500)
     start = files("a.excalidraw", drawing(*items))

@@ -50,9 +50,10 @@ def test_the_renderer_sees_what_is_wrong_and_the_checker_fails_it(
     assert not passes(GOAL, wrong)
 
 
-def test_whatever_passes_is_drawn_right(owner, page, answer):
+@pytest.mark.parametrize("singles", [100, pytest.param(250, marks=pytest.mark.slow)])
+def test_whatever_passes_is_drawn_right(owner, page, answer, singles):
     renderer = Renderer(owner, page, answer)
     ids = ["new_1", "new_2", "new_3", "paid", "yes", "deliver"]
-    tally = try_changes(GOAL, renderer, answer, ids, Random(1), singles=250, pairs=10)
+    tally = try_changes(GOAL, renderer, answer, ids, Random(1), singles=singles, pairs=10)
     assert not tally.wrong, "\n".join(tally.wrong)
-    assert 15 < tally.passed < tally.tried / 2
+    assert singles / 20 < tally.passed < tally.tried / 2
