@@ -17,6 +17,7 @@ from practonaut.client.tools import Reply, Tools
 from practonaut.client.toolset import Tool
 from practonaut.runtime.home import Home
 from practonaut.v1 import host_pb2 as pb
+from practonaut.v1.verdict_pb2 import Verdict
 from practonaut.v1.world_pb2 import Budget, World
 from practonaut.worlds.budget import budget_for
 from practonaut.worlds.instances import instance_of
@@ -76,11 +77,22 @@ class Session(SessionClient):
         return Session(self._owner, self._owner.fork(self.id, revision), keep=self._keep)
 
     def progress(self) -> float:
-        """The share of the goal that is met, for a trainer. It costs the agent no check."""
-        return self._owner.as_person(self.id).check(untraced=True).progress
+        """The share of the goal that is met, for a trainer. It costs the agent no check.
+
+        If the task hides its conditions, it is 0 until the session has ended.
+        """
+        return self._graded().progress
+
+    def score(self) -> float:
+        """From 0 to 1: how much of the job is right. It is hidden just as `progress` is."""
+        return self._graded().score
 
     def export(self, format: Literal["document", "svg", "png"] = "document") -> bytes:
         return self._owner.export(self.id, one_of("format", format, "document", "svg", "png")).data
+
+    def _graded(self) -> Verdict:
+        verdict = self._owner.as_person(self.id).check(untraced=True)
+        return verdict if verdict.HasField("score") else self._owner.info(self.id).verdict
 
     def close(self) -> None:
         if self._closed:
@@ -216,6 +228,7 @@ class AsyncSession:
     finish = _awaited(Session.finish)
     call = _awaited(Session.call)
     progress = _awaited(Session.progress)
+    score = _awaited(Session.score)
     export = _awaited(Session.export)
     close = _awaited(Session.close)
 

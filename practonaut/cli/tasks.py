@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from practonaut.cli.fairness import ungiven_json, warn_of_ungiven
 from practonaut.cli.options import AsJson, Force, Language, Seed, Task
 from practonaut.cli.output import note_model_only, say, say_json, say_table
 from practonaut.cli.selection import runnable
@@ -48,19 +49,22 @@ def validate(
     """Run each task's self-checks, in every variant. Exits with 1 if one fails."""
     from practonaut.client.owner import Owner
     from practonaut.client.replies import MODES
-    from practonaut.validation.self_checks import problems_by_task
+    from practonaut.validation.self_checks import check_tasks
 
     results = []
     with Owner() as owner:
         note_model_only(MODES[owner.mode])
-        for task, problems in problems_by_task(
+        for task, problems, ungiven in check_tasks(
             [t for words in tasks for t in runnable(words)], owner
         ):
-            results.append({"task": task, "valid": not problems, "problems": problems})
+            results.append(
+                {"task": task, "valid": not problems, "problems": problems, **ungiven_json(ungiven)}
+            )
             if not as_json:
                 say(
                     f"{'INVALID' if problems else 'valid  '}  {task}", *(f"  {p}" for p in problems)
                 )
+                warn_of_ungiven(ungiven)
     if as_json:
         say_json(results)
     raise typer.Exit(not all(result["valid"] for result in results))
@@ -97,7 +101,7 @@ def from_scenes(
     name = out.resolve().name
     with Owner() as owner:
         note_model_only(MODES[owner.mode])
-        conditions, notes, actions = DIAGRAM.tasks.from_scenes(
+        conditions, notes, actions, ungiven = DIAGRAM.tasks.from_scenes(
             start,
             goal,
             out,
@@ -112,12 +116,13 @@ def from_scenes(
             backwards=backwards,
         )
     if as_json:
-        found = {"conditions": [*map(plain, conditions)], "notes": notes}
+        found = {"conditions": [*map(plain, conditions)], "notes": notes, **ungiven_json(ungiven)}
         say_json({"folder": str(out), **found, "reference_actions": actions})
         return
     say("The goal:", *(f"  {condition.text}" for condition in conditions))
     if notes:
         say("How the drawings were read:", *(f"  {note}" for note in notes))
+    warn_of_ungiven(ungiven)
     say(f"Saved to {out}, with a reference of {actions} action(s) and before-after.svg.")
     say(f"Try it: practonaut play {out}")
 

@@ -11,7 +11,7 @@ def settings_for(setup: Setup, world: World) -> Settings:
         interface=Interface.Value(setup.interface.upper()),
         purpose=BENCH,
         budget=budget_for(world, setup.interface),
-        hide_conditions=setup.hide_conditions,
+        hide_conditions=setup.hide_conditions or world.hide_conditions,
     )
     chosen = {"actions": setup.max_actions, "checks": setup.max_checks, "seconds": setup.timeout}
     for name, most in chosen.items():

@@ -3,36 +3,59 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import NamedTuple
 
 from practonaut.base.errors import BadInput, Refusal, StaleTask
 from practonaut.base.suggestions import did_you_mean
 from practonaut.client.owner import Owner
 from practonaut.kinds import kind_of
+from practonaut.kinds.contract.tasks import UngivenValue
 from practonaut.validation.scratch import broken_by, scratch_session
 from practonaut.worlds.instances import Instance, variants_of
 
 _TASKS_AT_A_TIME = 4
 
 
-def problems_by_task(tasks: Sequence[str], owner: Owner) -> Iterator[tuple[str, list[str]]]:
+class TaskCheck(NamedTuple):
+    """What `tasks validate` finds in one task. Only problems make it invalid."""
+
+    task: str
+    problems: list[str]
+    ungiven: list[UngivenValue]
+
+
+def check_tasks(tasks: Sequence[str], owner: Owner) -> Iterator[TaskCheck]:
     """A problem that only some variants have says which."""
 
-    def of_task(task: str) -> tuple[str, list[str]]:
+    def of_task(task: str) -> TaskCheck:
         try:
             instances = variants_of(task)
         except StaleTask as error:
-            return task, [str(error)]
+            return TaskCheck(task, [str(error)], [])
         found = defaultdict(list)
         for instance in instances:
             for problem in problems_of(instance, owner):
                 found[problem].append(f"{instance.world.language} seed {instance.seed}")
-        return task, [
+        problems = [
             problem if len(where) >= len(instances) else f"{problem} ({', '.join(where)})"
             for problem, where in found.items()
         ]
+        return TaskCheck(task, problems, _ungiven_values(instances))
 
     with ThreadPoolExecutor(_TASKS_AT_A_TIME) as threads:
         yield from threads.map(of_task, tasks)
+
+
+def _ungiven_values(instances: Sequence[Instance]) -> list[UngivenValue]:
+    """Of each field, the first variant's that has one."""
+    found: dict[tuple[str, str], UngivenValue] = {}
+    for instance in instances:
+        # A goal that cannot be read is among the problems already.
+        with suppress(BadInput):
+            for one in kind_of(instance.world.app).tasks.ungiven_values(instance.world):
+                found.setdefault((one.condition, one.field), one)
+    return list(found.values())
 
 
 def problems_of(instance: Instance, owner: Owner) -> Iterator[str]:

@@ -18,6 +18,7 @@ class CheckedHistory:
             raise NoVerdict("The history was made on another world than this one.")
         self.replay = judge.replay(start)
         self.revision = 0
+        self.hides_conditions = world.hide_conditions
         self._link = first_link(start)
 
     @property

@@ -57,7 +57,12 @@ class CheckerServicer:
                 history.replay.catch_up()
             else:
                 history.replay.confirm(request.export if request.HasField("export") else None)
-            return history.replay.verdict(request.language, trace=request.trace)
+            verdict = history.replay.verdict(request.language, trace=request.trace)
+            if request.session and history.hides_conditions:
+                # Paid out as a reward, either would tell an agent which of its guesses are right.
+                verdict.ClearField("progress")
+                verdict.ClearField("score")
+            return verdict
 
         verdict = await _answer(work, request, context)
         if request.session and history:

@@ -2,12 +2,27 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO, Protocol
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, Protocol
 
 if TYPE_CHECKING:
     from practonaut.runtime.home import Home
     from practonaut.v1.world_pb2 import World
     from practonaut.worlds.formats import Oracle, WorldFile
+
+
+class UngivenValue(NamedTuple):
+    """A value that a goal demands, and that an agent with only the prompt would have to guess."""
+
+    # The id of the condition, and its field or column that holds the value.
+    condition: str
+    field: str
+    value: str
+    # What is demanded, and then how to free it, as sentences.
+    text: str
+    advice: str
+
+    def __str__(self) -> str:
+        return f"{self.text} {self.advice}"
 
 
 class KindTasks(Protocol):
@@ -57,6 +72,9 @@ class KindTasks(Protocol):
 
     def validate_start(self, world: "World") -> None:
         """Raises `BadInput` if the app opens the start, but an agent could not work on it."""
+
+    def ungiven_values(self, world: "World", language: str = "en") -> list[UngivenValue]:
+        """What the goal demands, though neither the prompt nor the start gives it."""
 
     def read_document(self, app: str, file: bytes) -> bytes:
         """The document in a file that the app saved or exported."""

@@ -89,7 +89,7 @@ def _unmoved(roles: list[Role], nodes: list[Node]) -> dict[str, Node]:
 
 def _only_of_their_label(roles: list[Role], nodes: list[Node]) -> dict[str, Node]:
     # A new step may be asked for in any shape, a text too.
-    open_to_any = {role.like.label for role in roles if not role.like.shape}
+    open_to_any = {label for role in roles if not role.like.shape for label in role.labels}
     nodes = [node for node in nodes if node.label not in open_to_any]
     return _unique(
         ((role, (*_nature(role.like), label)) for role in roles for label in role.labels if label),

@@ -10,6 +10,7 @@ from practonaut.kinds.diagram.board.graph import Graph, Node
 from practonaut.kinds.diagram.board.items import Items
 from practonaut.kinds.diagram.board.labels import comparable, quoted
 from practonaut.kinds.diagram.board.rects import Rect
+from practonaut.kinds.diagram.goals.accepting import OTHER
 from practonaut.v1.goal_pb2 import Condition, Goal
 
 # The id of the guard, the condition that everything else stays as it was.
@@ -87,6 +88,12 @@ class ResolvedGoal:
             self._introduce(condition)
         for condition in conditions:
             self._resolve(kind_and_body(condition)[1], f'The condition "{condition.id}"')
+            styled = condition.styled
+            if styled.step in self.new and OTHER in (styled.shape, styled.stroke, styled.fill):
+                raise BadInput(
+                    f'The condition "{condition.id}" asks for an "{OTHER}" style of a new step. '
+                    "Leave the style out, and any will do."
+                )
         for body in (*self.goal.guard.free, *self.goal.guard.overlaps):
             self._resolve(body, "The guard")
 

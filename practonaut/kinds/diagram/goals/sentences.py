@@ -2,16 +2,18 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
+from practonaut.base.messages import plain
 from practonaut.kinds.diagram.board.labels import quoted
 from practonaut.kinds.diagram.board.relations import FURTHEST_AFTER
+from practonaut.kinds.diagram.goals.accepting import OTHER
 from practonaut.kinds.diagram.goals.catalogue import catalogue_for
 from practonaut.kinds.diagram.goals.naming import Naming
 from practonaut.kinds.diagram.goals.resolving import REST, ResolvedGoal, kind_and_body, names_in
 from practonaut.kinds.diagram.goals.scope import told_aspects
-from practonaut.v1.goal_pb2 import Condition
+from practonaut.v1.goal_pb2 import Accept, Condition
 from practonaut.v1.verdict_pb2 import Finding
 
 _POSITIONAL = (
@@ -56,7 +58,9 @@ def _formal(condition: Condition) -> str:
     kind, body = kind_and_body(condition)
     arguments = []
     for field, value in body.ListFields():
-        if field.name != "near":
+        if field.name == "accept":
+            arguments.append(f"accept={json.dumps(plain(value), ensure_ascii=False)}")
+        elif field.name != "near":
             shown = int(value) if isinstance(value, float) and value.is_integer() else value
             text = json.dumps(list(value) if field.is_repeated else shown, ensure_ascii=False)
             arguments.append(text if field.name in _POSITIONAL else f"{field.name}={text}")
@@ -101,7 +105,10 @@ class _Writer:
         if "axis" in body.DESCRIPTOR.fields_by_name:
             values["variant"] = body.axis or "row"
         variant = f"_{values['variant']}" if values.get("variant") else ""
-        return capitalised(self._say(f"condition.{kind}{variant}", **values))
+        sentence = capitalised(self._say(f"condition.{kind}{variant}", **values))
+        if "accept" in body.DESCRIPTOR.fields_by_name:
+            return " ".join([sentence, *self._leniencies(body.accept)])
+        return sentence
 
     def rest(self) -> str:
         guard = self._resolved.goal.guard
@@ -125,6 +132,15 @@ class _Writer:
         changes = " ".join(map(self.sentence, guard.optional))
         return say("condition.rest_optional", rest=rest, changes=changes)
 
+    def _leniencies(self, accept: Accept) -> Iterator[str]:
+        say = self._say
+        if accept.also:
+            yield say("accept.also", texts=say.listed([*map(quoted, accept.also)]))
+        if accept.contains:
+            yield say("accept.contains", texts=say.listed([*map(quoted, accept.contains)]))
+        if accept.ignore_case:
+            yield say("accept.ignore_case")
+
     def _names(self, roles: Iterable[str]) -> str:
         return self._say.listed([self._name(role) for role in roles])
 
@@ -136,10 +152,13 @@ class _Writer:
 
     def _details(self, body: Any, *fields: str) -> list[str]:
         values = ((name, getattr(body, name)) for name in fields if body.HasField(name))
-        return [
-            self._say(f"detail.{name}", value=self._say.word(v) if isinstance(v, str) else f"{v:g}")
-            for name, v in values
-        ]
+        return [self._detail(name, value) for name, value in values]
+
+    def _detail(self, name: str, value: str | float) -> str:
+        if value == OTHER:
+            return self._say(f"detail.other_{name}")
+        shown = self._say.word(value) if isinstance(value, str) else f"{value:g}"
+        return self._say(f"detail.{name}", value=shown)
 
     def _exists(self, body: Any) -> dict[str, str]:
         variant = "blank" if not body.label else "shaped" if body.shape else ""

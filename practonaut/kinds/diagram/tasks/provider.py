@@ -11,6 +11,7 @@ from practonaut.kinds.diagram.tasks.recognition import is_drawing
 
 if TYPE_CHECKING:
     from practonaut.client.owner import Owner
+    from practonaut.kinds.contract.tasks import UngivenValue
     from practonaut.runtime.home import Home
     from practonaut.v1.verdict_pb2 import Finding
     from practonaut.v1.world_pb2 import World
@@ -31,6 +32,7 @@ class NewTask(NamedTuple):
     # On how the drawings were read.
     notes: list[str]
     reference_actions: int
+    ungiven: list["UngivenValue"]
 
 
 class DiagramTasks:
@@ -85,6 +87,11 @@ class DiagramTasks:
 
         app_named(world.app).require_editable(world.document)
 
+    def ungiven_values(self, world: "World", language: str = "en") -> list["UngivenValue"]:
+        from practonaut.kinds.diagram.tasks.fairness import ungiven_values
+
+        return ungiven_values(world, language)
+
     def read_document(self, app: str, file: bytes) -> bytes:
         from practonaut.kinds.diagram.apps import loadable_document
 
@@ -126,4 +133,5 @@ class DiagramTasks:
         instance = drafts.finished(draft, owner)
         conditions = list(owner.check_world(instance.world).conditions)
         drafts.write_task(instance, draft, folder, force=force)
-        return NewTask(conditions, draft.notes, len(instance.required_oracle().reference))
+        actions = len(instance.required_oracle().reference)
+        return NewTask(conditions, draft.notes, actions, self.ungiven_values(instance.world))

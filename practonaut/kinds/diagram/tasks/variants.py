@@ -13,7 +13,7 @@ from practonaut.worlds.variants import is_in_a_prompt, require_placeholders
 # The fields of conditions and actions that hold a label, or name something by one.
 _LABELLED = {
     *("step", "steps", "from", "to", "anchor", "holder", "frame", "of"),
-    *("label", "name", "exit_labels", "plain_texts"),
+    *("label", "name", "exit_labels", "plain_texts", "also", "contains"),
     *("id", "ids", "target", "attached_to", "flow"),
 }
 

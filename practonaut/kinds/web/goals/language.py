@@ -117,13 +117,29 @@ class Impossible(_Condition):
     impossible: Literal[True]
 
 
+class Option(Changed):
+    """A change that may be made to one row, with what it is worth and what it uses up."""
+
+    worth: float = 0
+    uses: dict[str, float] = Field(default={}, description="By the name of a limit.")
+
+
+class Best(_Condition):
+    """Options are taken for the greatest total worth, and no limit is exceeded."""
+
+    best: float = Field(description="The greatest worth that the limits allow.")
+    enough: float | None = Field(default=None, description="The worth that passes. Default: best.")
+    options: list[Option] = Field(min_length=1)
+    limits: dict[str, float] = {}
+
+
 class MayAdd(Added):
     """New rows that a right route may leave, such as an audit trail."""
 
     at_most: int | None = Field(default=None, ge=1, le=_MOST_OPTIONAL_ROWS)
 
 
-Condition = Added | Changed | Removed | Answer | Impossible
+Condition = Added | Changed | Removed | Answer | Impossible | Best
 # A `Changed` or `Removed` that is only allowed holds for each row that fits.
 Allowance = MayAdd | Changed | Removed
 
@@ -133,6 +149,7 @@ _CONDITIONS: Mapping[str, type[Condition]] = {
     "removed": Removed,
     "answer": Answer,
     "impossible": Impossible,
+    "best": Best,
 }
 _ALLOWANCES: Mapping[str, type[Allowance]] = {
     "added": MayAdd,

@@ -18,6 +18,7 @@ from practonaut.kinds.web.goals.language import (
     WILDCARD,
     Added,
     Answer,
+    Best,
     Changed,
     Condition,
     Impossible,
@@ -52,13 +53,16 @@ class ResolvedGoal:
         _require_distinct([str(one.name) for one in new], "new row", "a name")
         # The new rows that have a name, by that name.
         self.named = {str(one.name): one for one in new}
-        # The start rows that each `changed` and `removed` is about, by the condition's id.
+        # The start rows that each `changed` and `removed` is about, by the condition's id. Of a
+        # `best`: the row of each of its options.
         self.targets: dict[str, list[str]] = {}
         for where, part in (parts | allowed).items():
             with blaming(where):
                 self._require_sound(part)
                 if isinstance(part, Changed | Removed) and where in parts:
                     self.targets[part.id] = self._targets_of(part)
+                if isinstance(part, Best):
+                    self.targets[part.id] = self._option_rows(part)
         self._require_no_conflict()
 
     def is_picked(self, part: Changed | Removed, id: str) -> bool:
@@ -95,6 +99,18 @@ class ResolvedGoal:
         if not part.each:
             return [self._only_row(subject, part.where)]
         return self._rows(subject, part.where)
+
+    def _option_rows(self, best: Best) -> list[str]:
+        rows = []
+        for number, option in enumerate(best.options):
+            with blaming(f"options[{number}]"):
+                self._require_sound(option)
+                if option.each or any(one.row or one.any for one in option.values.values()):
+                    raise BadInput("an option gives plain values to one row.")
+                for name in option.uses.keys() - best.limits.keys():
+                    raise BadInput(f'there is no limit "{name}".{did_you_mean(name, best.limits)}')
+                rows.append(self._only_row(option.changed, option.where))
+        return rows
 
     def _only_row(self, subject: str, where: Mapping[str, Match]) -> str:
         found = self._rows(subject, where)

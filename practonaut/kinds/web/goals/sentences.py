@@ -8,6 +8,7 @@ from practonaut.kinds.web.goals.language import (
     Added,
     Allowance,
     Answer,
+    Best,
     Changed,
     Condition,
     Impossible,
@@ -56,6 +57,9 @@ class GoalWording(Wording):
                 return self.say("condition.changed", rows=self._targets(condition), values=values)
             case Removed():
                 return self.say("condition.removed", rows=self._targets(condition))
+            case Best():
+                worth = condition.best if condition.enough is None else condition.enough
+                return self.say("condition.best", worth=self.value(worth))
             case Answer(answer=list() as items):
                 wanted = self.say.listed([self.wanted(one) for one in items])
                 return self.say("condition.answer_set", wanted=wanted)
@@ -142,5 +146,6 @@ class GoalWording(Wording):
 
 def _formal(condition: Condition) -> str:
     fields = spelling_of(condition)
-    del fields["id"]
+    for long in "id", "options", "limits":
+        fields.pop(long, None)
     return dumps(fields, ensure_ascii=False)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 from practonaut.base.errors import BadInput
 
 if TYPE_CHECKING:
+    from practonaut.kinds.contract.tasks import UngivenValue
     from practonaut.runtime.home import Home
     from practonaut.v1.world_pb2 import World
     from practonaut.worlds.formats import Oracle, WorldFile
@@ -65,6 +66,11 @@ class WebTasks:
 
     def validate_start(self, world: "World") -> None:
         """The start was read from the running app, so an agent can work on it."""
+
+    def ungiven_values(self, world: "World", language: str = "en") -> list["UngivenValue"]:
+        from practonaut.kinds.web.tasks.fairness import ungiven_values
+
+        return ungiven_values(world, language)
 
     def read_document(self, app: str, file: bytes) -> bytes:
         raise BadInput(f"{app} is a web app, whose state is no file. Use a session instead.")

@@ -3,7 +3,15 @@
 from collections.abc import Mapping
 from typing import TypeVar
 
-from practonaut.kinds.web.goals.language import Added, Changed, Condition, Match, Removed, RowGoal
+from practonaut.kinds.web.goals.language import (
+    Added,
+    Best,
+    Changed,
+    Condition,
+    Match,
+    Removed,
+    RowGoal,
+)
 from practonaut.kinds.web.goals.resolving import subject_of
 from practonaut.kinds.web.rows.model import table_of
 from practonaut.kinds.web.rows.profile import Profile, covers
@@ -22,6 +30,8 @@ def tidied_goal(goal: RowGoal, profile: Profile) -> RowGoal:
 
 
 def _tidied_part(part: Part, profile: Profile) -> Part:
+    if isinstance(part, Best):
+        return part.model_copy(update={"options": [_tidied_part(o, profile) for o in part.options]})
     if not isinstance(part, Added | Changed | Removed):
         return part
     table = table_of(subject_of(part))

@@ -3,9 +3,8 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
-from practonaut.kinds.web.goals.language import REST, Added, Answer, Changed, Impossible
+from practonaut.kinds.web.goals.language import REST, Added, Answer, Best, Changed, Impossible
 from practonaut.kinds.web.goals.sentences import GoalWording
 from practonaut.kinds.web.goals.values import text_of
 from practonaut.kinds.web.rows.model import PARENT, POSITION, Row, Scalar, table_of
@@ -13,23 +12,18 @@ from practonaut.services.checker.kinds.web.answers import is_right, says_impossi
 from practonaut.services.checker.kinds.web.difference import Difference, RowChanges
 from practonaut.services.checker.kinds.web.expectations import Expected
 from practonaut.services.checker.kinds.web.pairing import pairing_of
+from practonaut.services.checker.kinds.web.raw_mistake import RawMistake
 from practonaut.services.checker.kinds.web.rubric import Rubric
+from practonaut.services.checker.kinds.web.worth import worth_mistakes
 
 
-@dataclass(frozen=True)
-class RawMistake:
-    # The error class, and the key of its sentence.
-    kind: str
-    condition: str
-    # The row at fault, and the start row that it stands for.
-    id: str = ""
-    start_id: str = ""
-    column: str = ""
-    values: dict[str, str] = field(default_factory=dict)
+def mistakes_in(rubric: Rubric, changes: RowChanges) -> list[RawMistake]:
+    """Those that fail a state for which no answer has been given."""
+    return [one for one in shortcomings_of(rubric, changes, None, "") if not one.is_tolerated]
 
 
-def mistakes_in(
-    rubric: Rubric, changes: RowChanges, answer: str | None, language: str = ""
+def shortcomings_of(
+    rubric: Rubric, changes: RowChanges, answer: str | None, language: str
 ) -> list[RawMistake]:
     """`answer` is JSON, or None if there is none."""
     wording = GoalWording(rubric.resolved, language)
@@ -63,6 +57,15 @@ class _RowMistakes:
             if id not in self._rubric.removals:
                 yield self._extra_row(id)
         yield from self._reorderings()
+        for best in self._rubric.goal.conditions:
+            if isinstance(best, Best):
+                yield from worth_mistakes(best, self._rubric, self._final_row, self._wording)
+
+    def _final_row(self, id: str) -> Row | None:
+        """What has become of a start row."""
+        if id in self._pairing.rows:
+            return self._difference.rows[self._pairing.rows[id]]
+        return None if id in self._difference.changes else self._rubric.start.rows[id]
 
     def _absence(self, expected: Expected) -> Iterator[RawMistake]:
         if not expected.is_required:

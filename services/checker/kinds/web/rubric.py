@@ -1,10 +1,18 @@
 """A goal, made ready once to judge any number of states."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
-from practonaut.kinds.web.goals.language import Added, Changed, Match, MayAdd, Removed
+from practonaut.kinds.web.goals.language import (
+    Added,
+    Best,
+    Changed,
+    Condition,
+    Match,
+    MayAdd,
+    Removed,
+)
 from practonaut.kinds.web.goals.resolving import ResolvedGoal, resolved_goal, subject_of
 from practonaut.kinds.web.goals.sentences import GoalWording
 from practonaut.kinds.web.goals.values import text_of
@@ -31,13 +39,15 @@ class Rubric:
         # By a start row's id: the conditions that change it, and the id of the one that removes it.
         self.changes: dict[str, list[Changed]] = defaultdict(list)
         self.removals: dict[str, str] = {}
-        for condition in self.goal.conditions:
-            self._read(condition)
         # By their table or row.
         self._allowances: dict[str, list[Changed | Removed]] = defaultdict(list)
+        for condition in self.goal.conditions:
+            self._read(condition)
         for number, allowed in enumerate(self.goal.allow):
             self._read_allowance(allowed, f"allow {number}")
         self.named = {one.name: one for one in (*self.new_rows, *self.unlimited)}
+        # For each `changed` and `removed`: how many of its rows are not yet so at the start.
+        self.rows_to_do: Counter[str] = Counter()
         self._to_change = {id: self._expected(id) for id in self.changes}
 
     @cached_property
@@ -75,7 +85,7 @@ class Rubric:
                         if reference and reference.target == id:
                             yield other
 
-    def _read(self, condition: object) -> None:
+    def _read(self, condition: Condition) -> None:
         match condition:
             case Added():
                 name = condition.name or f"condition {condition.id}"
@@ -88,6 +98,10 @@ class Rubric:
                     self.changes[id].append(condition)
             case Removed():
                 self.removals |= dict.fromkeys(self.resolved.targets[condition.id], condition.id)
+            case Best():
+                rows = self.resolved.targets[condition.id]
+                for id, option in zip(rows, condition.options, strict=True):
+                    self._allowances[id].append(option)
 
     def _read_allowance(self, allowed: MayAdd | Changed | Removed, default_name: str) -> None:
         if not isinstance(allowed, MayAdd):

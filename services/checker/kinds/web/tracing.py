@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from functools import cache
 
 from practonaut.kinds.web.goals.language import REST
-from practonaut.services.checker.kinds.web.mistakes import RawMistake, mistakes_in
+from practonaut.services.checker.kinds.web.mistakes import mistakes_in
+from practonaut.services.checker.kinds.web.raw_mistake import RawMistake
 from practonaut.services.checker.kinds.web.replay import RowEdit, RowReplay
 from practonaut.v1.verdict_pb2 import Verdict
 
@@ -54,7 +55,7 @@ def _lost_after(unmet: set[str], replay: RowReplay, verdict: Verdict) -> dict[st
     @cache
     def unmet_at(position: int) -> set[str]:
         changes = replay.changes_at(revisions[position])
-        return {mistake.condition for mistake in mistakes_in(rubric, changes, None)}
+        return {mistake.condition for mistake in mistakes_in(rubric, changes)}
 
     size = len({edit.id for edit in replay.edits}) + len(rubric.goal.conditions)
     most_states = max(_MOST_ROWS_JUDGED // size, _FEWEST_STATES_JUDGED)

@@ -32,7 +32,10 @@ def trusted_rubric(world: World) -> Rubric:
     rubric = Rubric(world)
     if not rubric.goal.conditions:
         raise BadInput("The goal asks for nothing. Give it a condition that must become true.")
-    unmet = {mistake.condition for mistake in mistakes_in(rubric, {}, None)}
+    at_start = mistakes_in(rubric, {})
+    unmet = {mistake.condition for mistake in at_start}
+    undone = {(one.condition, one.start_id) for one in at_start if one.start_id}
+    rubric.rows_to_do.update(condition for condition, _ in undone)
     for condition in rubric.goal.conditions:
         if condition.id not in unmet:
             raise BadInput(f'The condition "{condition.id}" is true at the start already.')
@@ -89,7 +92,7 @@ def _require_harm_to_fail(rubric: Rubric) -> None:
     victims = _bystanders(rubric, tables) or _bystanders(rubric, set(index.tables))
     garbled = {id: row for id in victims if (row := _garbled(rubric, id)) != index.rows[id]}
     for harm, changes in ("removed", dict.fromkeys(victims)), ("overwritten", garbled):
-        if changes and all(one.condition != REST for one in mistakes_in(rubric, changes, None)):
+        if changes and all(one.condition != REST for one in mistakes_in(rubric, changes)):
             raise BadInput(
                 f"The guard allows {next(iter(changes))} to be {harm}, though the goal is not "
                 'about it. Say in "where" which rows may change.'

@@ -6,6 +6,7 @@ from typing import Any
 
 from practonaut.base.errors import BadInput
 from practonaut.kinds.diagram.board.relations import SIDES
+from practonaut.kinds.diagram.goals.accepting import OTHER
 from practonaut.kinds.diagram.goals.resolving import ASPECTS, FOR_NEW, REST, kind_and_body
 from practonaut.kinds.diagram.traits import event_kinds
 from practonaut.v1.goal_pb2 import Goal
@@ -53,6 +54,10 @@ def _flaw(kind: str, body: Any, traits: Traits) -> str | None:
         return "needs at least two steps"
     if given.keys() & {"event", "holder", "condition", "is_default"} and not event_kinds(traits):
         return "asks for something that only a BPMN model has"
+    if "accept" in given and not (given.get("label") or (kind == "frame_named" and body.name)):
+        return 'needs a text, if it is to "accept" others'
+    if "accept" in given and not all(part.strip() for part in body.accept.contains):
+        return 'has an empty text in "contains"'
     colours = [colour.name for colour in traits.palette]
     choices = {
         "axis": ["row", "column"],
@@ -67,6 +72,7 @@ def _flaw(kind: str, body: Any, traits: Traits) -> str | None:
         if isinstance(value, float) and not (math.isfinite(value) and value >= 0):
             return f'needs a number of 0 or more as "{name}"'
         is_hex = name in ("stroke", "fill") and value.startswith("#")
-        if name in choices and value not in choices[name] and not is_hex:
+        is_other = kind == "styled" and name != "event" and value == OTHER
+        if name in choices and value not in choices[name] and not (is_hex or is_other):
             return f'has the {name} "{value}", which is none of {", ".join(choices[name])}'
     return None

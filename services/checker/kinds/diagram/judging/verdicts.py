@@ -60,6 +60,7 @@ def _verdict(
         verdict.progress = sum(gains) / len(gains)
         if not any(gains) and _looks_untouched(candidate):
             mistakes = {"": [mistake("nothing_done")]} | mistakes
+    verdict.score = verdict.progress
     told: dict[tuple[str, ...], RawMistake] = {}
     for id, found in mistakes.items():
         for one in found:

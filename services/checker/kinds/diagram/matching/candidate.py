@@ -9,6 +9,7 @@ from practonaut.kinds.diagram.board.geometry import bounds, outline, route, touc
 from practonaut.kinds.diagram.board.graph import Edge, Looks, Node, graph_of, same_place
 from practonaut.kinds.diagram.board.items import Items
 from practonaut.kinds.diagram.board.pairing import pair
+from practonaut.kinds.diagram.goals.accepting import accepts
 from practonaut.kinds.diagram.goals.catalogue import catalogue_for
 from practonaut.kinds.diagram.goals.sentences import capitalised
 from practonaut.services.checker.kinds.diagram.matching.connections import (
@@ -39,7 +40,7 @@ class Candidate:
         self.looks = {id: rubric.looks[id] for id in alike if id in rubric.looks}
         self.looks |= rubric.painter.kept({id: looks[id] for id in looks.keys() - alike})
         self.graph = graph_of(items, self.looks, rubric.graph, unchanged=alike)
-        self.at = pair(rubric.roles, self.graph)
+        self.at = pair(rubric.roles_on(self.graph), self.graph)
         self.role_of = {node.id: role for role, node in self.at.items()}
         if rubric.painter.frames_enclose:
             self._put_into_enclosing_frames()
@@ -148,9 +149,9 @@ class Candidate:
             return False
         if not (has_asked_condition(rule, edge) and is_default_as_asked(rule, edge)):
             return False
-        if not rule.HasField("label") or rule.label == edge.label:
+        if not rule.HasField("label") or accepts(rule, edge.label):
             return True
-        return rule.caption and not edge.label and self._claim_caption(rule.label, edge)
+        return rule.caption and not edge.label and self._claim_caption(rule, edge)
 
     def _lies_at_another_branch(self, text: Node, edge: Edge) -> bool:
         """Only a branch that was drawn or changed, and has no label, may want a caption too."""
@@ -163,13 +164,13 @@ class Candidate:
         branches = (one for one in changed if one.source == edge.source and not one.label)
         return any(distance_to(one) < distance_to(edge) - _NEARER for one in branches)
 
-    def _claim_caption(self, label: str, edge: Edge) -> bool:
+    def _claim_caption(self, rule: Connected, edge: Edge) -> bool:
         line = route(self.rendering.route(edge))
         distances = {
             text.id: line.distance(outline(text))
             for text in self.unmatched
             if text.shape == "text"
-            and text.label == label
+            and accepts(rule, text.label)
             and text.id not in self.captions
             and not self._lies_at_another_branch(text, edge)
         }

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from practonaut.kinds.diagram.board.graph import TOLERANCE, Edge
 from practonaut.kinds.diagram.board.labels import comparable
+from practonaut.kinds.diagram.goals.accepting import accepts
 from practonaut.v1.goal_pb2 import Condition, Connected, NotConnected
 
 Ends = frozenset[str]
@@ -82,7 +83,9 @@ def claims(
     claimed: dict[str, Connection] = {}
     taken: set[Connection] = set()
     asking = [one for one in conditions if one.HasField("connected")]
-    for one in sorted(asking, key=lambda one: (-len(one.connected.ListFields()), not one.stays)):
+    for one in sorted(
+        asking, key=lambda one: (_choosiness(one.connected), one.stays), reverse=True
+    ):
         rule = one.connected
         for connection in between.get(frozenset((rule.source, rule.target)), ()):
             runs = connection.edge.heads == (rule.heads or "end") and connection.leads(
@@ -93,6 +96,12 @@ def claims(
                 taken.add(connection)
                 break
     return claimed
+
+
+def _choosiness(rule: Connected) -> tuple[int, bool]:
+    """One that accepts several labels comes between one that takes one and one that takes any."""
+    demands = [field for field, _ in rule.ListFields() if field.name != "accept"]
+    return len(demands), not rule.HasField("accept")
 
 
 class ExpectedArrows:
@@ -130,7 +139,7 @@ class ExpectedArrows:
             [one for one in conditions if one.stays],
             self.at_start,
             lambda rule, connection: (
-                (not rule.HasField("label") or rule.label == connection.edge.label)
+                (not rule.HasField("label") or accepts(rule, connection.edge.label))
                 and has_asked_condition(rule, connection.edge)
                 and is_default_as_asked(rule, connection.edge)
             ),

@@ -1,13 +1,15 @@
 """A world made ready for judging: its start, its roles and what is free."""
 
 from collections import defaultdict
+from dataclasses import replace
 from functools import cached_property, lru_cache
 
 from practonaut.kinds.diagram.board.colours import Palette
-from practonaut.kinds.diagram.board.graph import Edge, Node, graph_of
+from practonaut.kinds.diagram.board.graph import Edge, Graph, Node, graph_of
 from practonaut.kinds.diagram.board.labels import comparable
 from practonaut.kinds.diagram.board.pairing import Role
 from practonaut.kinds.diagram.board.rects import Rect
+from practonaut.kinds.diagram.goals.accepting import TextRule, accepts
 from practonaut.kinds.diagram.goals.catalogue import catalogue_for
 from practonaut.kinds.diagram.goals.naming import Naming
 from practonaut.kinds.diagram.goals.optional import asking_for
@@ -66,7 +68,8 @@ class Rubric:
             Connection(edge, edge.source, edge.target) for edge in self.graph.edges.values()
         ]
         self.arrows = ExpectedArrows(self.conditions, connections, self.free)
-        self.roles = self._roles()
+        self._roles = self._roles_of_goal()
+        self._lenient = self._lenient_rules()
         self._findings: dict[str, list[Finding]] = {}
         self._namings: dict[str, Naming] = {}
         self.asking_for = lru_cache(_VARIANTS_KEPT)(self._asking_for)
@@ -80,6 +83,20 @@ class Rubric:
         if language not in self._namings:
             self._namings[language] = Naming(self.resolved, catalogue_for(language))
         return self._namings[language]
+
+    def roles_on(self, graph: Graph) -> list[Role]:
+        """Each role may also have those of the graph's labels that its condition accepts."""
+        if not self._lenient:
+            return self._roles
+        labels = dict.fromkeys(node.label for node in graph.nodes.values())
+
+        def widened(role: Role) -> Role:
+            if (rule := self._lenient.get(role.like.id)) is None:
+                return role
+            accepted = (label for label in labels if accepts(rule, label))
+            return replace(role, labels=tuple(dict.fromkeys((*role.labels, *accepted))))
+
+        return [*map(widened, self._roles)]
 
     @cached_property
     def used(self) -> set[tuple[str, str, object]]:
@@ -113,7 +130,19 @@ class Rubric:
         # The start is read already, so its document is not copied.
         return Rubric(World(app=self.world.app, goal=goal), self.start)
 
-    def _roles(self) -> list[Role]:
+    def _lenient_rules(self) -> dict[str, TextRule]:
+        """The conditions that accept several labels, by the role that they are about."""
+        found: dict[str, TextRule] = {}
+        for one in self.conditions:
+            rules: dict[str, TextRule] = {
+                one.exists.name: one.exists,
+                one.labelled.step: one.labelled,
+                one.frame_named.frame: one.frame_named,
+            }
+            found |= {role: rule for role, rule in rules.items() if rule.HasField("accept")}
+        return found
+
+    def _roles_of_goal(self) -> list[Role]:
         roles = {
             id: Role(node, (node.label,), is_new=True) for id, node in self.resolved.new.items()
         }

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 
 from practonaut.kinds.diagram.board.labels import quoted
+from practonaut.kinds.diagram.goals.accepting import accepts
 from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
 from practonaut.services.checker.kinds.diagram.matching.connections import (
     Connection,
@@ -37,7 +38,7 @@ def connected(rule: pb.Connected, candidate: Candidate) -> Iterator[RawMistake]:
         yield mistake("reversed_arrow", what=spare, **ends)
     elif (connection := (leading or spare)[0]).edge.heads != (rule.heads or "end"):
         yield mistake("wrong_style", "wrong_heads", what=connection, **ends)
-    elif rule.HasField("label") and connection.edge.label != rule.label:
+    elif rule.HasField("label") and not accepts(rule, connection.edge.label):
         yield mistake(
             "wrong_label",
             what=connection,

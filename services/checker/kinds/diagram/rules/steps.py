@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from practonaut.kinds.diagram.board.graph import Node
-from practonaut.kinds.diagram.board.labels import comparable, quoted
+from practonaut.kinds.diagram.board.labels import quoted
+from practonaut.kinds.diagram.goals.accepting import OTHER, TextRule, accepts, text_asked_by
 from practonaut.kinds.diagram.traits import NO_EVENT
 from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
 from practonaut.services.checker.kinds.diagram.matching.mistakes import (
@@ -35,17 +36,21 @@ def absent(rule: pb.Absent, candidate: Candidate) -> Iterator[RawMistake]:
 
 
 def labelled(rule: pb.Labelled, candidate: Candidate) -> Iterator[RawMistake]:
-    return _named(candidate.at[rule.step], rule.label)
+    return _named(candidate.at[rule.step], rule)
 
 
 def frame_named(rule: pb.FrameNamed, candidate: Candidate) -> Iterator[RawMistake]:
-    return _named(candidate.at[rule.frame], comparable(rule.name))
+    return _named(candidate.at[rule.frame], rule)
 
 
 def styled(rule: pb.Styled, candidate: Candidate) -> Iterator[RawMistake]:
     step = candidate.at[rule.step]
     rubric = candidate.rubric
     for field, wanted in rule.ListFields():
+        if wanted == OTHER and field.name != "step":
+            if _is_as_at_start(step, rubric.graph.nodes[rule.step], field.name, candidate):
+                yield mistake("wrong_style", "same_style", what=step, aspect=Word(field.name))
+            continue
         found = getattr(step, field.name, wanted)
         if field.name == "event":
             found = step.looks.get("event", NO_EVENT)
@@ -55,6 +60,13 @@ def styled(rule: pb.Styled, candidate: Candidate) -> Iterator[RawMistake]:
         if found != wanted:
             words = {"aspect": Word(field.name), "found": Word(found), "wanted": Word(wanted)}
             yield mistake("wrong_style", "wrong_style", what=step, **words)
+
+
+def _is_as_at_start(step: Node, before: Node, aspect: str, candidate: Candidate) -> bool:
+    now, then = getattr(step, aspect), getattr(before, aspect)
+    return (
+        now == then if aspect == "shape" else candidate.rubric.palette.resembles(now, then, aspect)
+    )
 
 
 def attached(rule: pb.Attached, candidate: Candidate) -> Iterator[RawMistake]:
@@ -140,6 +152,7 @@ def _is_group(rule: pb.Grouped | pb.NotGrouped, candidate: Candidate) -> bool:
     )
 
 
-def _named(node: Node, wanted: str) -> Iterator[RawMistake]:
-    if node.label != wanted:
-        yield mistake("wrong_label", what=node, found=quoted(node.label), wanted=quoted(wanted))
+def _named(node: Node, rule: TextRule) -> Iterator[RawMistake]:
+    if not accepts(rule, node.label):
+        wanted = quoted(text_asked_by(rule))
+        yield mistake("wrong_label", what=node, found=quoted(node.label), wanted=wanted)

@@ -1,0 +1,27 @@
+"""Which texts will do for the label or the name that a condition asks for."""
+
+from practonaut.kinds.diagram.board.labels import comparable
+from practonaut.v1.goal_pb2 import Connected, Exists, FrameNamed, Labelled
+
+# As a shape or a colour: any but the one that the step has at the start.
+OTHER = "other"
+
+TextRule = Exists | Labelled | Connected | FrameNamed
+
+
+def text_asked_by(rule: TextRule) -> str:
+    return comparable(rule.name if isinstance(rule, FrameNamed) else rule.label)
+
+
+def accepts(rule: TextRule, text: str) -> bool:
+    """`text` is in its comparable form."""
+    if not rule.HasField("accept"):
+        return text == text_asked_by(rule)
+    accept = rule.accept
+
+    def folded(one: str) -> str:
+        return comparable(one).casefold() if accept.ignore_case else comparable(one)
+
+    if folded(text) in map(folded, [text_asked_by(rule), *accept.also]):
+        return True
+    return bool(accept.contains) and all(folded(part) in folded(text) for part in accept.contains)

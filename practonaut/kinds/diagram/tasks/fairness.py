@@ -1,0 +1,127 @@
+"""Finds what a diagram's goal demands, though neither the prompt nor the start drawing gives it."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from practonaut.base.catalogue import LANGUAGES
+from practonaut.kinds.contract.tasks import UngivenValue
+from practonaut.kinds.diagram.apps import items_of
+from practonaut.kinds.diagram.board.colours import Palette
+from practonaut.kinds.diagram.board.graph import Node, graph_of
+from practonaut.kinds.diagram.board.labels import quoted
+from practonaut.kinds.diagram.goals.accepting import OTHER, TextRule, text_asked_by
+from practonaut.kinds.diagram.goals.catalogue import catalogue_for
+from practonaut.kinds.diagram.goals.resolving import ResolvedGoal, kind_and_body
+from practonaut.kinds.diagram.goals.sentences import findings
+from practonaut.kinds.diagram.traits import traits_of
+from practonaut.v1.goal_pb2 import Condition, Connected
+from practonaut.v1.world_pb2 import World
+from practonaut.worlds.mentions import mentions
+
+_COLOURS = ("stroke", "fill")
+_SIZES = ("min_width", "min_height", "max_width", "max_height")
+# The conditions that demand a place, and need words for it in the prompt.
+_PLACES = ("between", "after", "beside")
+
+
+def ungiven_values(world: World, language: str) -> list[UngivenValue]:
+    search = _Search(world, language)
+    resolved = search.resolved
+    sentences = {one.id: one.text for one in findings(resolved, world.language)}
+    return [
+        value
+        for condition in resolved.goal.conditions
+        if not condition.stays and sentences[condition.id] not in world.prompt
+        for value in search.in_condition(condition)
+    ]
+
+
+class _Search:
+    def __init__(self, world: World, language: str) -> None:
+        items = items_of(world.app, world.document)
+        self._start = graph_of(items, plain=world.goal.guard.plain_texts)
+        self.resolved = ResolvedGoal(world.goal, items, self._start)
+        self._prompt = world.prompt
+        self._palette = Palette(traits_of(world.app))
+        self._say = catalogue_for(language)
+        texts = [
+            getattr(item, field, "")
+            for item in items.values()
+            for field in ("label", "name", "condition")
+        ]
+        self._texts = "\0".join([world.prompt, *texts])
+
+    def in_condition(self, condition: Condition) -> Iterator[UngivenValue]:
+        kind, body = kind_and_body(condition)
+        for field, value, advice in self._ungiven(kind, body):
+            is_text = field in ("label", "name", "condition")
+            shown = quoted(value) if is_text else self._say.word(value)
+            what = self._say(f"demand.{field}", value=shown)
+            text = self._say("unfair.demand", condition=condition.id, what=what)
+            yield UngivenValue(
+                condition.id, field, value, text, self._say(f"unfair.{advice}", field=field)
+            )
+
+    def _ungiven(self, kind: str, body: Any) -> Iterator[tuple[str, str, str]]:
+        """Each field with its value, and the key of the advice for it."""
+        if isinstance(body, TextRule) and not self._gives_text(body, body.accept.ignore_case):
+            advice = "case" if self._gives_text(body, ignore_case=True) else "text"
+            yield "name" if kind == "frame_named" else "label", text_asked_by(body), advice
+        if kind in _PLACES and not self._has_word_for(getattr(body, "side", kind)):
+            yield "place", getattr(body, "side", kind), "place"
+        if kind in ("exists", "styled", "sized", "connected"):
+            is_kept = kind == "styled" and body.step not in self.resolved.new
+            for field, value in body.ListFields():
+                if not self._gives(field.name, value, body):
+                    can_be_other = is_kept and field.name != "event"
+                    shown = f"{value:g}" if field.name in _SIZES else str(value)
+                    yield field.name, shown, "other" if can_be_other else "remove"
+
+    def _gives_text(self, rule: TextRule, ignore_case: bool) -> bool:
+        def is_given(text: str) -> bool:
+            return mentions(self._texts, text, ignore_case=ignore_case)
+
+        if any(map(is_given, [text_asked_by(rule), *rule.accept.also])):
+            return True
+        return bool(rule.accept.contains) and all(map(is_given, rule.accept.contains))
+
+    def _gives(self, field: str, value: Any, body: Any) -> bool:
+        if field in _SIZES:
+            return re.search(rf"(?<!\d){value:g}(?!\d)", self._prompt) is not None
+        if field == "condition":
+            return mentions(self._texts, value)
+        if field == "heads":
+            return value == "end" or self._has_word_for(f"heads_{value}")
+        if field in ("shape", "event", *_COLOURS):
+            return (
+                value == OTHER
+                or self._has_word_for(value)
+                or self._start_shows(field, value, is_arrow=isinstance(body, Connected))
+            )
+        return True
+
+    def _start_shows(self, field: str, value: str, *, is_arrow: bool) -> bool:
+        """All the others have the style, or some have and the prompt points to an example."""
+        steps: list[Node] = [step for step in self._start.steps if step.shape != "text"]
+        others = list(self._start.edges.values()) if is_arrow else steps
+        if field in _COLOURS:
+            alike = [self._palette.matches(getattr(one, field), value, field) for one in others]
+        elif field == "shape":
+            alike = [step.shape == value for step in steps]
+        else:
+            return False
+        return any(alike) and (all(alike) or self._has_word_for("alike"))
+
+    def _has_word_for(self, value: str) -> bool:
+        """In any language, and with any ending: "diamonds", "blaue"."""
+        words = {value.replace("_", " ")}
+        for say in map(catalogue_for, LANGUAGES):
+            words |= {
+                say.word(value).partition(" (")[0],
+                *say.table("cue").get(value, "").split("|"),
+            }
+        # A compound is written with a hyphen, a space or neither.
+        prompt = f"{self._prompt.replace('-', ' ')} {self._prompt.replace('-', '')}"
+        starts = (re.escape(word.replace("-", " ")) for word in words if word)
+        return any(re.search(rf"(?<!\w){start}", prompt, re.IGNORECASE) for start in starts)

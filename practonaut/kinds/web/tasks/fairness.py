@@ -1,0 +1,106 @@
+"""Finds what a goal on rows demands, though neither the prompt nor the start gives it."""
+
+import re
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from functools import cached_property
+
+from practonaut.kinds.contract.tasks import UngivenValue
+from practonaut.kinds.web.goals.language import Added, Changed, Match
+from practonaut.kinds.web.goals.resolving import resolved_goal, subject_of
+from practonaut.kinds.web.goals.sentences import GoalWording
+from practonaut.kinds.web.goals.values import text_of
+from practonaut.kinds.web.rows.model import POSITION, Scalar, table_of
+from practonaut.kinds.web.rows.profile import covers
+from practonaut.v1.world_pb2 import World
+from practonaut.worlds.mentions import mentions
+
+# An editor makes these around what is typed.
+_TAG_OR_LINE_END = re.compile(r"<[^<>]*>|\n")
+_WORD_OR_OTHER = re.compile(r"\w+|\W")
+# Comparing two texts word by word is quadratic.
+_MOST_WORDS_COMPARED = 5_000
+
+
+def ungiven_values(world: World, language: str) -> list[UngivenValue]:
+    return list(_Search(world, language).all())
+
+
+class _Search:
+    def __init__(self, world: World, language: str) -> None:
+        self._prompt = world.prompt
+        self._resolved = resolved_goal(world)
+        self._start = self._resolved.start
+        self._wording = GoalWording(self._resolved, language)
+
+    def all(self) -> Iterator[UngivenValue]:
+        """An answer is left out: the agent is meant to work it out."""
+        say = self._wording.say
+        for condition in self._resolved.goal.conditions:
+            if not isinstance(condition, Added | Changed):
+                continue
+            table = table_of(subject_of(condition))
+            targets = self._resolved.targets.get(condition.id)
+            row = self._start.rows[targets[0]] if targets else {}
+            for column, match in condition.values.items():
+                rules = (
+                    r for r in self._start.profile.text if covers(r.columns, f"{table}.{column}")
+                )
+                ignore_case = match.ignore_case or any(rule.ignore_case for rule in rules)
+                old = text_of(row.get(column))
+                if column == POSITION or not (missing := self._missing(match, old, ignore_case)):
+                    continue
+                is_case = not self._missing(match, old, ignore_case=True)
+                value = self._wording.value(missing)
+                yield UngivenValue(
+                    condition.id,
+                    column,
+                    missing,
+                    say("unfair.demand", condition=condition.id, column=column, value=value),
+                    say("unfair.case" if is_case else "unfair.free"),
+                )
+
+    def _missing(self, match: Match, old: str, ignore_case: bool) -> str:
+        """A value that the match needs and that is not given, if there is one."""
+        if match.one_of:
+            is_given = any(self._is_given(one, old, ignore_case) for one in match.one_of)
+            return "" if is_given else text_of(match.one_of[0])
+        needed = match.contains or match.words or ()
+        return next((one for one in needed if not self._is_given(one, old, ignore_case)), "")
+
+    def _is_given(self, value: Scalar, old: str, ignore_case: bool) -> bool:
+        # A switch is on or off, whatever the prompt calls that.
+        if value in (None, True, False) or self._is_mentioned(text_of(value), ignore_case):
+            return True
+        if not isinstance(value, str):
+            return self._is_mentioned(f"{value:,}", ignore_case)
+        pieces = (piece for new in _insertions(old, value) for piece in _TAG_OR_LINE_END.split(new))
+        return all(self._is_mentioned(piece.strip(" ,;"), ignore_case) for piece in pieces)
+
+    def _is_mentioned(self, text: str, ignore_case: bool) -> bool:
+        return (
+            text in self._start_values
+            or mentions(self._prompt, text, ignore_case=ignore_case)
+            or mentions(self._start_text, text, ignore_case=ignore_case)
+        )
+
+    @cached_property
+    def _start_values(self) -> set[str]:
+        return {text_of(value) for row in self._start.rows.values() for value in row.values()}
+
+    @cached_property
+    def _start_text(self) -> str:
+        return "\0".join(self._start_values)
+
+
+def _insertions(old: str, new: str) -> list[str]:
+    """What has to be typed to edit one text into another. Texts that are unlike are retyped."""
+    before, after = _WORD_OR_OTHER.findall(old), _WORD_OR_OTHER.findall(new)
+    if old and old in new:
+        return new.split(old)
+    if max(len(before), len(after)) > _MOST_WORDS_COMPARED:
+        return [line for line in new.splitlines() if line not in old]
+    edits = SequenceMatcher(None, before, after)
+    if edits.ratio() < 1 / 2:
+        return [new]
+    return ["".join(after[a:b]) for kind, _, _, a, b in edits.get_opcodes() if kind != "equal"]
