@@ -87,19 +87,23 @@ class AppPage:
         """The origins outside the app that the page asked for."""
         return self._context.proxy.blocked
 
-    async def view(self, whole: bool = False) -> PageView:
-        """The page as text, or what changed since the view before, with the notices since."""
+    async def view(self, whole: bool = False, *, remember: bool = True) -> PageView:
+        """The page as text, or what changed since the view before, with the notices since.
+
+        Without `remember`, it is for an onlooker, and the agent's next view is not affected.
+        """
         reading = await self.window.read("now" if whole else "changed")
         lines = viewing.lines_of(reading, self.window.origin)
         shown = lines
         # A dialog is always shown whole, and the page behind it is remembered.
-        if not self.window.dialog:
+        if remember and not self.window.dialog:
             if self._lines_seen and not whole:
                 is_same_page = self.url == self._url_seen
                 shown = viewing.changes(self._lines_seen, lines, is_same_page=is_same_page)
             self._lines_seen = lines
             self._url_seen = self.url
-        notices = self._notices.take() + self._standing_notices(reading)
+        notices = self._notices.take() if remember else []
+        notices += self._standing_notices(reading)
         page = "\n".join(shown)
         return PageView(url=self.url, page=page, is_change=shown != lines, notices=notices)
 

@@ -40,10 +40,12 @@ class Context:
     async def open(cls, browser: Browser, site: Site, notices: Notices) -> Self:
         """With one tab, on the blank page."""
         proxy = Proxy(site)
-        address = await proxy.start()
+        await proxy.start()
         try:
             created = await browser.send(
-                "Target.createBrowserContext", proxyServer=address, proxyBypassList="<-loopback>"
+                "Target.createBrowserContext",
+                proxyServer=proxy.address,
+                proxyBypassList="<-loopback>",
             )
         except BaseException:
             proxy.close()
@@ -166,7 +168,7 @@ class Context:
             popup.close()
             self._notices.add("too_many_tabs")
         else:
-            popup.traffic.expect_tab()
+            popup.traffic.expect_navigation()
             self.add(popup)
 
     def _on_tab_event(self, tab: Tab, method: str, event: Json) -> None:

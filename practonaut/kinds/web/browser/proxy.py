@@ -58,8 +58,8 @@ class Proxy:
         self._listener = relay.Listener(self._handle)
         self._authorization = b"Basic " + b64encode(f"{USER}:{self.password}".encode())
 
-    async def start(self) -> str:
-        return f"http://127.0.0.1:{await self._listener.start()}"
+    async def start(self) -> None:
+        self.address = f"http://127.0.0.1:{await self._listener.start()}"
 
     def pause(self) -> None:
         """Cuts the browser off from all but the blank page."""

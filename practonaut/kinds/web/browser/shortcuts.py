@@ -56,7 +56,7 @@ class _BrowserKeyboard:
         elif key == "Control+w":
             window.switch_tab(tabs.index(tab) + 1, close=True)
         elif key in ("F5", "Control+r"):
-            tab.traffic.expect_tab()
+            tab.traffic.expect_navigation()
             await tab.send("Page.reload")
         elif key == "Control+l":
             await window.open_dialog("address", tab, suggestion=window.path_of(tab.url))

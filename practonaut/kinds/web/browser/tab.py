@@ -265,10 +265,9 @@ class Tab:
 
     def _on_navigation(self, method: str, event: Json) -> None:
         match method:
-            case "Page.windowOpen":
-                self.traffic.expect_tab()
-            case "Page.frameRequestedNavigation":
-                self.traffic.expect("navigation")
+            case "Page.windowOpen" | "Page.frameRequestedNavigation":
+                if event["url"].startswith("http"):
+                    self.traffic.expect_navigation()
             case "Page.navigatedWithinDocument":
                 self.traffic.arrived("navigation")
                 if event["frameId"] == self.id:

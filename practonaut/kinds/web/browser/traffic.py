@@ -11,9 +11,10 @@ from practonaut.kinds.web.browser.devtools import Json
 DOCUMENT_SECONDS = 20
 _WRITE_SECONDS = 10
 _READ_SECONDS = 3
-# For what usually follows at once: a reply's body, a navigation's request, a WebSocket's answer.
+# For what may never come, but usually follows at once: a reply's body, a WebSocket's answer.
 _SOON_SECONDS = 0.25
-_NEW_TAB_SECONDS = 1
+# For the request of a navigation that has been asked for. Only a busy machine takes this long.
+_NAVIGATION_SECONDS = 3
 # An address that one input has a page fetch more often than this is being polled.
 _MOST_REPEATS = 5
 _UNAWAITED = ("EventSource", "Media", "Ping", "Prefetch", "WebSocket", "CSPViolationReport")
@@ -47,8 +48,8 @@ class Traffic:
         self._awaited[what] = _Awaited(time.monotonic() + seconds)
         self.events += 1
 
-    def expect_tab(self) -> None:
-        self.expect("navigation", _NEW_TAB_SECONDS)
+    def expect_navigation(self) -> None:
+        self.expect("navigation", _NAVIGATION_SECONDS)
 
     def arrived(self, what: str) -> None:
         if self._awaited.pop(what, None):

@@ -101,7 +101,7 @@ class Window:
         pages = history["entries"]
         if not 0 <= place < len(pages) or not _is_a_page(pages[place]["url"]):
             raise refusal("no_history")
-        tab.traffic.expect_tab()
+        tab.traffic.expect_navigation()
         await tab.send("Page.navigateToHistoryEntry", entryId=pages[place]["id"])
 
     def switch_tab(self, number: int, *, close: bool = False) -> None:

@@ -1,0 +1,160 @@
+import asyncio
+
+import aiohttp
+import pytest
+from aiohttp import web
+
+from practonaut.base.errors import Refusal
+from practonaut.kinds.web.browser.app_page import AppPage
+from tests.kinds.web.browser.site import MANIFEST, Visitor, replying
+
+LEAVE_TRACES = """<input aria-label=Field value=copied><script>
+document.cookie = "trace=1; max-age=999"; localStorage.trace = sessionStorage.trace = name = "1";
+addEventListener("pagehide", () => { localStorage.late = 1; navigator.sendBeacon("/late") });
+indexedDB.open("trace"); caches.open("trace"); navigator.serviceWorker.register("/worker.js")
+  .then(() => navigator.serviceWorker.ready).then(() => document.title = "Ready")</script>"""
+FIND_TRACES = """<input aria-label=Field><script>(async () => { document.title = JSON.stringify([
+document.cookie, name, localStorage.length, sessionStorage.length, await indexedDB.databases(),
+await caches.keys(), await navigator.serviceWorker.getRegistrations(),
+await navigator.clipboard.readText(), history.length]) })()</script>"""
+FILL_STORAGE = """<script>localStorage.theme = "dark"; document.cookie = "user=ada";
+indexedDB.open("db", 3).onupgradeneeded = ({target}) => {
+  const store = target.result.createObjectStore("notes", {keyPath: "id", autoIncrement: true});
+  store.createIndex("day", "day");
+  store.add({day: new Date(0), bytes: new Uint8Array([1])});
+  document.title = "Stored";
+}</script>"""
+
+
+def title_when_set(visitor):
+    while not visitor.text.startswith("Title: "):
+        visitor.act("wait")
+    return visitor.text.splitlines()[0].removeprefix("Title: ")
+
+
+@pytest.fixture
+def neighbour(run):
+    """Another server on this machine, and what has connected to it."""
+    connections = []
+
+    def accept(_, writer):
+        connections.append(writer)
+        writer.write(b"HTTP/1.0 200 OK\r\n\r\nNext door")
+        writer.close()
+
+    server = run(asyncio.start_server(accept, "127.0.0.1", 0))
+    yield f"127.0.0.1:{server.sockets[0].getsockname()[1]}", connections
+    server.close()
+
+
+def test_a_page_reaches_no_other_server(visitor, neighbour):
+    address, connections = neighbour
+    visitor.show(
+        f"""<img src=http://{address}/a><a href=http://{address}/b>Out</a><script>
+        fetch("https://{address}/c"); new WebSocket("ws://{address}/d")</script>"""
+    )
+    assert "outside the app" in visitor.act("click", ref="Out").notices[-1]
+    assert f"http://{address}" in visitor.page.blocked
+    assert connections == []
+    assert visitor.act("back").url == "/shown"
+
+
+def test_a_host_that_the_manifest_allows_is_reached(visitor, neighbour, browser):
+    address, _ = neighbour
+    manifest = MANIFEST.model_copy(update={"allowed_hosts": (address,)})
+    page = visitor.run(AppPage.open(browser, manifest, visitor.site.sockets))
+    allowed = Visitor(visitor.run, visitor.site, page)
+    allowed.show(f"<a href=http://{address}/>Out</a>")
+    assert allowed.act("click", ref="Out").page == "Next door"
+    visitor.run(page.close())
+
+
+def test_goto_takes_only_addresses_of_the_app(visitor, tmp_path):
+    for path in f"file://{tmp_path}", "view-source:/", "javascript:0", "//example.invalid/", "//[":
+        with pytest.raises(Refusal, match="is not in the app"):
+            visitor.act("goto", path=path)
+    assert visitor.act("goto", path="http://app.localhost/a?b#c").url == "/a?b#c"
+
+
+def test_the_proxy_serves_only_its_own_browser(visitor):
+    async def ask():
+        proxy = visitor.page.window.context.proxy.address
+        async with aiohttp.request("GET", "http://app.localhost/", proxy=proxy) as reply:
+            return reply.status
+
+    assert visitor.run(ask()) == 407
+    assert visitor.site.requests == []
+
+
+def test_a_wiped_tab_keeps_nothing_of_the_session_before(visitor):
+    visitor.show(LEAVE_TRACES, **{"worker.js": replying("", content_type="text/javascript")})
+    assert title_when_set(visitor) == "Ready"
+    visitor.act("press", ref="Field", keys="Control+a Control+c")
+    assert '"copiedcopied"' in visitor.act("press", keys="End Control+v").page
+    visitor.site.pages["/"] = FIND_TRACES
+    tab = visitor.page.window.tab
+    visitor.wipe()
+    assert visitor.page.window.tab is tab
+    assert title_when_set(visitor).startswith('["","",0,0,[],[],[],"",')
+    visitor.act("press", ref="Field", keys="Control+v Shift+Insert")
+    visitor.act("click", ref="Field", button="middle")
+    assert visitor.text.endswith('textbox "Field"')
+    assert "POST /late" not in visitor.site.requests
+    with pytest.raises(Refusal, match="no page before"):
+        visitor.act("back")
+
+
+def test_a_wiped_tab_keeps_the_apps_scripts_cached_but_none_that_a_session_made(visitor):
+    def script(text):
+        headers = {"Cache-Control": "max-age=999"}
+        return replying(f"document.write('{text}')", headers=headers)
+
+    html = "<script src=/own.js></script><script src=/made.js></script>"
+    visitor.show(html, **{"own.js": script("app "), "made.js": script("app")})
+    visitor.wipe()
+    visitor.site.requests.clear()
+    visitor.show(html)
+    assert "GET /own.js" not in visitor.site.requests
+
+    html = "<script src=/upload.js></script>"
+    assert visitor.show(html, **{"upload.js": script("first")}) == "first"
+    visitor.site.pages["/upload.js"] = script("fresh")
+    visitor.wipe()
+    assert visitor.show(html) == "fresh"
+
+
+def test_saved_cookies_and_storage_come_back_exactly(visitor):
+    visitor.show(FILL_STORAGE)
+    assert title_when_set(visitor) == "Stored"
+    saved = visitor.run(visitor.page.saved_state())
+    visitor.wipe(saved)
+    assert visitor.run(visitor.page.saved_state()) == saved
+    assert [cookie["value"] for cookie in saved["cookies"]] == ["ada"]
+    note = {"id": 1, "day": "1970-01-01T00:00:00.000Z", "bytes": "AQ=="}
+    assert visitor.run(visitor.page.storage()) == {
+        "localStorage": {"theme": "dark"},
+        "indexedDB": {"db": {"notes": [[1, note]]}},
+    }
+
+
+def test_the_shared_address_is_logged_in_for_whoever_has_its_secret(visitor, browser):
+    async def who(request):
+        text = f"{request.cookies.get('user')} at http://{request.host}/who"
+        return web.Response(text=f"<a href=/who>{text}</a>", content_type="text/html")
+
+    async def get(url):
+        async with aiohttp.request("GET", url) as reply:
+            return reply.status, await reply.text()
+
+    visitor.show("<script>document.cookie = 'user=ada'</script>", who=who)
+    url = visitor.run(visitor.page.share())
+    assert visitor.run(get(f"{url}/who")) == (200, f"<a href=/who>ada at {url}/who</a>")
+    assert visitor.run(get(f"{url.rpartition('/')[0]}/who"))[0] == 403
+
+    own = Visitor(visitor.run, visitor.site, visitor.run(AppPage.visit(browser, f"{url}/who")))
+    own.act("click", ref="e1")
+    assert "ada at http://127.0.0.1" in own.text
+    visitor.run(own.page.close())
+    visitor.wipe()
+    with pytest.raises(aiohttp.ClientConnectionError):
+        visitor.run(get(url))
