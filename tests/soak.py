@@ -1,4 +1,7 @@
-"""Acts in sessions while processes are killed: `python -m tests.soak [SESSIONS ACTIONS KILLS]`."""
+"""Acts in sessions while processes are killed: `python -m tests.soak [SESSIONS ACTIONS KILLS WEB]`.
+
+WEB is the number of sessions on a web app, which work beside those on a diagram.
+"""
 
 import os
 import sys
@@ -9,11 +12,14 @@ from dataclasses import dataclass, field
 from itertools import cycle
 from random import Random
 from tempfile import TemporaryDirectory
+from threading import Event
 
 import psutil
 
 from practonaut.client.owner import Owner
 from practonaut.worlds.instances import instance_of
+from tests.kinds.web.notes_app import COMMENT_ON_GROCERIES, notes_app, quick_notes_app, world_on
+from tests.web_soak import app_servers, keep_commenting
 
 VICTIMS = (
     "host",
@@ -27,6 +33,7 @@ VICTIMS = (
     "player",
     "supervisord",
 )
+WEB_VICTIMS = ("web browser", "apps")
 # What a command line holds, and which of those that hold it is meant.
 _BELOW_ENGINE = {
     "driver": ("run-driver", 0),
@@ -38,6 +45,7 @@ _BELOW_ENGINE = {
 @dataclass
 class Outcome:
     acknowledged: int = 0
+    comments: int = 0
     kills: int = 0
     # Of all processes, before each kill.
     mebibytes: list[int] = field(default_factory=list)
@@ -50,9 +58,9 @@ def family(group):
     return [top, *top.children(recursive=True)]
 
 
-def soak(sessions, actions, kills):
+def soak(sessions, actions, kills, web_sessions=0):
     outcome, world = Outcome(), instance_of("excalidraw/connect").world
-    with Owner() as owner, ThreadPoolExecutor(sessions) as threads:
+    with Owner() as owner, ThreadPoolExecutor(sessions + web_sessions) as threads:
         owner.group.ensure("mcp", "player", engines=2)
         clients = [owner.as_agent(owner.open(world)) for _ in range(sessions)]
         done = [0] * sessions
@@ -60,8 +68,14 @@ def soak(sessions, actions, kills):
             threads.submit(_act, client, actions // sessions, done, n)
             for n, client in enumerate(clients)
         ]
+        over = Event()
+        web_workers = [
+            threads.submit(keep_commenting, owner, _web_world(n), n, over.is_set)
+            for n in range(web_sessions)
+        ]
         chance = Random(0)
-        for number, victim in zip(range(1, kills + 1), cycle(VICTIMS), strict=False):
+        victims = cycle(VICTIMS + WEB_VICTIMS if web_sessions else VICTIMS)
+        for number, victim in zip(range(1, kills + 1), victims, strict=False):
             while sum(done) < number * actions / (kills + 2) and not all(w.done() for w in workers):
                 time.sleep(0.01)
             owner.group.ensure("mcp", "player", engines=2)
@@ -69,6 +83,11 @@ def soak(sessions, actions, kills):
             time.sleep(chance.random() / 20)
             kill(victim, owner.group)
             outcome.kills += 1
+        over.set()
+        for worker in web_workers:
+            comments, faults = worker.result()
+            outcome.comments += comments
+            outcome.faults += faults
         for client, worker in zip(clients, workers, strict=True):
             acknowledged = worker.result()
             outcome.acknowledged += len(acknowledged)
@@ -86,6 +105,11 @@ def soak(sessions, actions, kills):
     return outcome
 
 
+def _web_world(number):
+    """Every fourth session gets a new server and tab each time, and the rest use theirs again."""
+    return world_on(quick_notes_app() if number % 4 else notes_app(), COMMENT_ON_GROCERIES)
+
+
 def _act(client, count, done, number):
     acknowledged = []
     for x in range(count):
@@ -101,12 +125,24 @@ def kill(victim, group):
     with suppress(psutil.Error, KeyError, IndexError):
         if victim == "supervisord":
             family(group)[0].kill()
+        elif victim == "apps":
+            _kill_all(app_servers(family(group)))
+        elif victim == "web browser":
+            # Playwright's driver stands between an engine and its other browser.
+            children = psutil.Process(group.processes()["engine_0"]).children()
+            _kill_all([one for one in children if "--remote-debugging-pipe" in one.cmdline()])
         elif victim in _BELOW_ENGINE:
             below = psutil.Process(group.processes()["engine_0"]).children(recursive=True)
             mark, place = _BELOW_ENGINE[victim]
             [one for one in below if mark in " ".join(one.cmdline())][place].kill()
         else:
             psutil.Process(group.processes()[victim]).kill()
+
+
+def _kill_all(processes):
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
 
 
 def _mebibytes(group):
@@ -120,12 +156,12 @@ def _mebibytes(group):
 if __name__ == "__main__":
     with TemporaryDirectory() as home:
         os.environ["PRACTONAUT_HOME"] = home
-        found = soak(*map(int, sys.argv[1:] or (64, 100_000, 100)))
+        found = soak(*map(int, sys.argv[1:] or (64, 100_000, 100, 4)))
     quarter = len(found.mebibytes) // 4 or 1
     spans = found.mebibytes[quarter : 2 * quarter], found.mebibytes[-quarter:]
     # A sample is low while a browser restarts, and high while a restarted host catches up.
     early, late = (sorted(span)[3 * len(span) // 4] for span in spans)
-    print(f"{found.acknowledged:,} actions and {found.kills} kills")
+    print(f"{found.acknowledged:,} actions, {found.comments:,} comments and {found.kills} kills")
     print(f"Upper quartile: {early} MiB in the second quarter, and {late} MiB in the last")
     print(f"Peak: {max(spans[0])} MiB and {max(spans[1])} MiB")
     sys.exit("\n".join(found.faults + ["Memory grew."] * (late > 1.2 * early)) or None)
