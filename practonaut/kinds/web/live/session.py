@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
+from practonaut.base.errors import Outage
 from practonaut.kinds.web.apps.findings import may_reuse_tab, may_swap_live
 from practonaut.kinds.web.apps.registry import App
 from practonaut.kinds.web.apps.server import AppServer
@@ -186,7 +187,7 @@ class LiveSession:
         """Without `keep`, the folder is removed."""
         try:
             if hasattr(self, "page"):
-                with suppress(PageLost):
+                with suppress(PageLost, Outage):
                     if keep:
                         await self.save_browser_state()
                 with suppress(PageLost):

@@ -200,9 +200,12 @@ class WebWorkspace(Workspace):
 
     async def finish(self, session: Session, actor: Actor, answer: str) -> None:
         _require_json(answer)
-        if actor.kind == Actor.AGENT or session.info.settings.interface != pb.URL:
-            await self.settle(session, actor)
         await self._read_for_good(session)
+        # Once it has heard, the agent may type again what was lost. A closed URL stays closed.
+        is_url = session.info.settings.interface == pb.URL
+        if self._has_unreported_loss and actor.kind == Actor.AGENT and not is_url:
+            self._final = None
+            self._report_loss(actor)
         if answer:
             async with Transaction(session, self._store, actor, "", cost=0) as transaction:
                 transaction.add(Delta(), confirmed=True, web=WebStep(answer=answer))
