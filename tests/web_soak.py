@@ -44,8 +44,7 @@ def _comment(agent, text):
     """As a careful agent would: when it is told of trouble, it looks before it tries again."""
     for _ in range(_MOST_TRIES):
         with suppress(Outage, Refusal):
-            change = agent.act_batch(commenting(text))
-            if not change.refusal and not change.view.notices:
+            if not agent.act_batch(commenting(text)).view.notices:
                 return
         _despite_outages(lambda: agent.act(*commenting(text)[0]))
         if text in _despite_outages(agent.observe).view.page:

@@ -6,6 +6,7 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 
 from practonaut.base.errors import BadInput, Refusal
+from practonaut.client.session_client import StoppedBatch
 from practonaut.kinds.web.actions import read_action
 from practonaut.kinds.web.rows.model import SetupRow
 from practonaut.v1.history_pb2 import Actor
@@ -55,10 +56,11 @@ def test_a_batch_stops_at_its_first_refusal_which_counts_too(owner, agent_on):
     agent = agent_on(budget=Budget(actions=9))
     goto, _, click = commenting("")
 
-    change = agent.act_batch([goto, ("click", {"ref": "No such button"}), click])
+    with pytest.raises(StoppedBatch, match="No such button") as stopped:
+        agent.act_batch([goto, ("click", {"ref": "No such button"}), click])
 
+    change = stopped.value.change
     assert (change.done, change.revision, change.budget.actions) == (1, 1, 7)
-    assert "No such button" in change.refusal
     with pytest.raises(Refusal, match="No such button"):
         agent.act("click", {"ref": "No such button"})
     with pytest.raises(Refusal, match="no undo"):

@@ -30,7 +30,7 @@ def test_resets_bring_back_the_start_in_every_store(owner, agent_on, app):
     agent = agent_on(world_on(app(), COMMENT_ON_GROCERIES))
     first_page = agent.observe().view.page
     start = recorded_rows(owner.record(agent.id))
-    assert not agent.act_batch(LEAVING_TRACES).refusal
+    agent.act_batch(LEAVING_TRACES)
     assert len(recorded_rows(owner.record(agent.id))) == len(start) + 3
 
     # The second gets the server and the tab that the first gave back.
