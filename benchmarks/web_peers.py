@@ -17,7 +17,10 @@ from practonaut.kinds.web.live.folders import Folder
 from practonaut.runtime.browser import find_browser
 
 _PLAYWRIGHT_MCP = Path(sys.prefix) / "playwright-mcp/node_modules/@playwright/mcp/cli.js"
-_OFFLINE = ["--no-proxy-server", "--host-resolver-rules=MAP app.localhost 127.0.0.1,MAP * ~NOTFOUND"]
+_OFFLINE = [
+    "--no-proxy-server",
+    "--host-resolver-rules=MAP app.localhost 127.0.0.1,MAP * ~NOTFOUND",
+]
 _COOKIE_FIELDS = ("name", "value", "domain", "path", "httpOnly", "secure")
 
 
@@ -107,7 +110,7 @@ async def browsergym(app):
 
 
 class PlaywrightMcp:
-    """As `BrowserGym`. A reply that does not hold the page is followed by a call that asks for it."""
+    """As `BrowserGym`. If a reply does not hold the page, a second call asks for it."""
 
     def __init__(self, client, app):
         self.client = client

@@ -128,9 +128,9 @@ def kill(victim, group):
         elif victim == "apps":
             _kill_all(app_servers(family(group)))
         elif victim == "web browser":
-            # Playwright's driver stands between an engine and its other browser.
-            children = psutil.Process(group.processes()["engine_0"]).children()
-            _kill_all([one for one in children if "--remote-debugging-pipe" in one.cmdline()])
+            below = psutil.Process(group.processes()["engine_0"]).children(recursive=True)
+            profile = f"--user-data-dir={group.home.runtime}/engine_0_web/profile"
+            _kill_all([one for one in below if profile in one.cmdline()])
         elif victim in _BELOW_ENGINE:
             below = psutil.Process(group.processes()["engine_0"]).children(recursive=True)
             mark, place = _BELOW_ENGINE[victim]
@@ -143,6 +143,7 @@ def _kill_all(processes):
     for process in processes:
         with suppress(psutil.NoSuchProcess):
             process.kill()
+    psutil.wait_procs(processes, timeout=5)
 
 
 def _mebibytes(group):

@@ -1,7 +1,6 @@
 """The soak's work in web sessions: numbered comments, each of which must be stored just once."""
 
 from contextlib import suppress
-from itertools import count
 
 import psutil
 
@@ -15,9 +14,10 @@ _MOST_TRIES = 20
 def keep_commenting(owner, world, name, is_over):
     """Works through one session after another. Returns the number of comments, and the faults."""
     faults = []
-    for number in count(1):
+    written = 0
+    while not (written and is_over()):
         agent = owner.as_agent(_despite_outages(lambda: owner.open(world)))
-        texts = [f"<{name}.{number}.{at}>" for at in range(_COMMENTS_IN_A_SESSION)]
+        texts = [f"<{name}.{written}.{at}>" for at in range(_COMMENTS_IN_A_SESSION)]
         for text in texts:
             _comment(agent, text)
         # A verdict comes only if the history, its hashes and the app's stores agree.
@@ -26,8 +26,8 @@ def keep_commenting(owner, world, name, is_over):
         if sorted(stored) != texts:
             faults.append(f"{agent.id}: {texts} were written, and {stored} stored")
         owner.delete(agent.id)
-        if is_over():
-            return number * len(texts), faults
+        written += len(texts)
+    return written, faults
 
 
 def app_servers(processes):

@@ -24,6 +24,7 @@ from practonaut.v1.history_pb2 import MODEL_ONLY, REAL_ENGINE, Actor, Entry
 from practonaut.v1.verdict_pb2 import Verdict
 
 _SCRATCH_MILLISECONDS = 24 * 3600 * 1000
+_SLOW_START_MILLISECONDS = 500
 # Room for a thousand small sessions, or twenty-five of the largest.
 _CACHE_ITEMS = 25 * limits.DOCUMENT_ELEMENTS
 # What a session is taken to need in memory besides its items.
@@ -170,6 +171,11 @@ class Sessions:
             except PractonautError:
                 await self.delete(session)
                 raise
+            # The time that the app took to start is not the agent's.
+            if now() - session.info.opened > _SLOW_START_MILLISECONDS and not session.info.attempts:
+                info = session.draft_info()
+                info.opened = info.changed
+                self.save(session, info)
         return session
 
     def _new_workspace(self, info: pb.SessionInfo) -> Workspace:

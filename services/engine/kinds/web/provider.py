@@ -79,7 +79,8 @@ class WebEngine:
             if not (self._browser and self._browser.alive):
                 await self._browser_stack.aclose()
                 engine = self._engine
-                launching = web_browser(engine.executable, engine.home.runtime / f"{engine.name}w")
+                scratch = engine.home.runtime / f"{engine.name}_web"
+                launching = web_browser(engine.executable, scratch)
                 self._browser = await self._browser_stack.enter_async_context(launching)
             return self._browser
 
