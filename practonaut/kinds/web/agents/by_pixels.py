@@ -28,7 +28,7 @@ def play_on_pixels(
     user = _User(session, call_tool, owner)
     for move in moves:
         action = actions.read_action(move.name, move.params)
-        _GESTURES[move.name](user, **dict(actions.params_of(action)))
+        _GESTURES[move.name](user, **vars(actions.params_of(action)))
 
 
 class _User:
