@@ -20,7 +20,7 @@ Repeated = list[str] | None
 
 
 def _leeway(metavar: str, help: str) -> Any:
-    return typer.Option(metavar=metavar, help=help, rich_help_panel="Asking for less (repeatable)")
+    return typer.Option(metavar=metavar, help=f"{help} Can be repeated.")
 
 
 def from_sessions(

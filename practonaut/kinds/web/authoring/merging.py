@@ -48,8 +48,9 @@ def findings_of(takes: Sequence[Take]) -> list[Finding]:
 
 def _paired(edits: Sequence[Edit], findings: Sequence[Finding]) -> dict[str, Finding]:
     """By the edit's row. New rows have other ids in each take, so the most alike are paired."""
-    of_start_rows = {(one.kind, one.row): one for one in findings if one.kind != "added"}
-    paired = {e.id: of_start_rows[e.kind, e.id] for e in edits if (e.kind, e.id) in of_start_rows}
+    by_row = {(one.kind, one.row): one for one in findings}
+    of_start_rows = [(edit.kind, edit.id) for edit in edits if edit.kind != "added"]
+    paired = {id: by_row[kind, id] for kind, id in by_row.keys() & of_start_rows}
     pairs = [
         (edit, one)
         for edit in edits

@@ -24,7 +24,7 @@ class Subjects:
         if facts.key and {*facts.generated, *facts.links}.isdisjoint(facts.key):
             return id, {}
         alike = list(self._index.in_table(table))
-        where = {}
+        where: dict[str, Any] = {}
         for column in self._telling_columns(id):
             fewer = self.sharing(id, column, alike)
             if len(fewer) < len(alike) or not where:

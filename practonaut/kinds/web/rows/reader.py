@@ -18,6 +18,7 @@ from practonaut.kinds.web.rows.model import (
     BrowserStorage,
     SetupRow,
     Snapshot,
+    Table,
     row_from_json,
     row_json,
 )
@@ -75,7 +76,7 @@ class RowReader:
         self, browser: BrowserStorage | None = None, setup: Iterable[SetupRow] = ()
     ) -> Snapshot:
         """Reads everything. The next `changes` are those since."""
-        tables = {}
+        tables: dict[str, Table] = {}
         for store in self._stores:
             store.version = _settled_version(store.source)
             batches = self._batches(store.source, browser)

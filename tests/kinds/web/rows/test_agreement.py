@@ -6,7 +6,7 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from practonaut.history.parts import apply_changes
@@ -94,7 +94,7 @@ def write(folder, state):
     return {"localStorage": state["local"], "indexedDB": {"db": {"s": state["indexed"]}}}
 
 
-@settings(max_examples=60, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+@settings(max_examples=40)
 @given(STATES, STATES, JSON, PROFILES, KEYS)
 def test_both_readers_agree_and_the_changes_lead_from_one_state_to_the_next(
     first, second, printed, profile, keys

@@ -72,7 +72,7 @@ class SqlSource(ABC):
             found = [table for table in self._tables(connection) if table.name == row.table]
             if not found:
                 return False
-            columns = map(sqlalchemy.column, {*row.values, *row.where})
+            columns: list[Any] = [sqlalchemy.column(name) for name in row.values | row.where]
             table = sqlalchemy.table(found[0].name_in_schema, *columns, schema=found[0].schema)
             try:
                 count = connection.execute(_statement(table, row)).rowcount
@@ -134,7 +134,8 @@ class SqlSource(ABC):
 
 
 def batch_of(table: SqlTable, columns: Cells, rows: list[Cells]) -> Batch:
-    signature = sha256(marshal.dumps((columns, rows), _MARSHAL_FORMAT)).digest()
+    content: Any = (columns, rows)
+    signature = sha256(marshal.dumps(content, _MARSHAL_FORMAT)).digest()
     return Batch(table.name, table.declared, signature, partial(_records, columns, rows))
 
 
