@@ -15,6 +15,7 @@ from practonaut.kinds.diagram.actions import doc_of, signature
 from practonaut.kinds.diagram.tasks.schema import DiagramWorldFile
 from practonaut.kinds.diagram.traits import traits_of
 from practonaut.report.format import Report
+from practonaut.report.transcript import Transcript
 from practonaut.v1.host_pb2 import Record
 from practonaut.worlds.formats import Oracle
 
@@ -57,6 +58,7 @@ def derived() -> dict[str, str]:
     history["properties"] = {"format": {"const": 1}} | kept
     schemas = {
         "world": DiagramWorldFile.model_json_schema(),
+        "transcript": Transcript.model_json_schema(),
         "oracle": Oracle.model_json_schema(),
         "report": Report.model_json_schema(),
         "history": history,

@@ -24,6 +24,13 @@ class Rejection:
     error: dict
 
 
+@dataclass
+class Says:
+    """A message with no call, on chat completions."""
+
+    text: str
+
+
 @contextmanager
 def model_server(*script, counts_tokens=True):
     """Gives its address and the requests that it gets. The script's last step repeats."""
@@ -101,14 +108,16 @@ def _name_in(body, tool):
 def _chat(step, body):
     if step == OVERFLOW:
         return _error("context_length_exceeded", "This model's maximum context length is 9 tokens.")
-    message = {"role": "assistant", "content": "Done."}
+    message = {"role": "assistant", "content": step.text if isinstance(step, Says) else "Done."}
     if isinstance(step, tuple):
         function = {"name": step[0], "arguments": _as_text(step[1])}
         call = {"id": f"call_{len(body['messages'])}", "type": "function", "function": function}
         message |= {"content": REMARK, "reasoning_content": "Hmm.", "tool_calls": [call]}
     usage = {"prompt_tokens": INPUT_TOKENS, "completion_tokens": OUTPUT_TOKENS}
     usage["total_tokens"] = INPUT_TOKENS + OUTPUT_TOKENS
-    reason = {DONE: "stop", OUT_OF_TOKENS: "length"}.get(str(step), "tool_calls")
+    reason = "tool_calls" if isinstance(step, tuple) else "stop"
+    if step == OUT_OF_TOKENS:
+        reason = "length"
     choice = {"index": 0, "message": message, "finish_reason": reason}
     about = {"id": "c", "object": "chat.completion", "created": 1, "model": body["model"]}
     return about | {"choices": [choice], "usage": usage}

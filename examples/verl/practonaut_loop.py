@@ -15,9 +15,21 @@ from verl.tools.schemas import ToolResponse
 
 from practonaut.gym.rollouts import Rollout, dataset_rows
 
+# The prompt holds the tools' descriptions, and the response holds their replies.
+PROMPT_TOKENS = 4096
+RESPONSE_TOKENS = 8192
+
 
 class PractonautLoop(ToolAgentLoop):
     """verl makes one of these for each rollout."""
+
+    def __init__(self, *args, **kwargs):
+        super().__init__(*args, **kwargs)
+        if self.prompt_length < PROMPT_TOKENS or self.response_length < RESPONSE_TOKENS:
+            raise ValueError(
+                "verl would cut off the tools or their replies. Set at least "
+                f"data.max_prompt_length={PROMPT_TOKENS} data.max_response_length={RESPONSE_TOKENS}"
+            )
 
     async def run(self, sampling_params, **row):
         instance = row["extra_info"]

@@ -22,6 +22,7 @@ from practonaut.report.pages.differences import RunDifferences
 from practonaut.report.pages.errors import Error, errors_of, may_be_cut, take_causes
 from practonaut.report.pages.gallery import Gallery, Picture
 from practonaut.report.pages.pictures import FinalState, RunPictures
+from practonaut.report.pages.transcripts import TranscriptReader, TranscriptView
 from practonaut.v1.history_pb2 import History
 from practonaut.v1.world_pb2 import World
 
@@ -47,6 +48,7 @@ class RunView:
     last_screen: Picture | None = None
     rows: list[Row] = field(default_factory=list)
     call_count: int = 0
+    transcript: TranscriptView | None = None
     stderr: str = ""
     stderr_is_cut: bool = False
     # Whether the page had no room for its pictures, or for all that it would list of its calls.
@@ -92,17 +94,21 @@ class RunReader:
         self._owner = owner
         self._gallery = gallery
         self._presenters: dict[str, Presenter] = {}
+        self._transcripts = TranscriptReader(folder, gallery)
         self._calls_left = MOST_CALLS
 
     def view(self, run: Run) -> RunView:
         view = RunView(run, errors_of(run.verdict or {}))
         if self.has_folder:
-            for read in self._read_evidence, self._read_stderr:
+            for read in self._read_evidence, self._read_transcript, self._read_stderr:
                 try:
                     read(view)
                 except BadInput as error:
                     view.unreadable.append(str(error).replace(f"{self._folder.root}/", ""))
         return view
+
+    def _read_transcript(self, view: RunView) -> None:
+        view.transcript = self._transcripts.view(view.run)
 
     def _read_stderr(self, view: RunView) -> None:
         if not view.run.passed and "agent.stderr" in view.run.files:
