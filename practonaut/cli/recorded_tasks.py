@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from practonaut.base.errors import BadInput
+from practonaut.cli.fairness import ungiven_json, warn_of_ungiven
 from practonaut.cli.options import AsJson, Force, Language
 from practonaut.cli.output import say, say_json
 
@@ -88,7 +89,7 @@ def from_sessions(
     if hide_conditions or world.hide_conditions:
         world.hide_conditions = True
         world.budget.checks = 0
-    warnings: list[str] = []
+    ungiven = kind.tasks.ungiven_values(world)
     german = {"de": Wording(title=title_de or title, prompt=prompt_de)} if prompt_de else None
     publish(task.instance, out, force=force, named=False, translations=german)
     for file, text in task.files.items():
@@ -96,10 +97,11 @@ def from_sessions(
     actions = len(task.instance.required_oracle().reference)
     if as_json:
         found = {"changes": task.changes, "conditions": [*map(plain, conditions)]}
-        advice = {"notes": task.notes, "profile": task.profile, "warnings": warnings}
+        advice = {"notes": task.notes, "profile": task.profile, **ungiven_json(ungiven)}
         say_json({"folder": str(out), **found, **advice, "reference_actions": actions})
         return
-    _say_review(task, [f"{one.id}: {one.text}" for one in conditions], warnings)
+    _say_review(task, [f"{one.id}: {one.text}" for one in conditions])
+    warn_of_ungiven(ungiven)
     say(f"Saved to {out}, with a reference of {actions} action(s).")
     say(f"Try it: practonaut play {out}")
 
@@ -126,7 +128,7 @@ def _require_one_start(records: Sequence["Record"]) -> None:
             )
 
 
-def _say_review(task: "RecordedTask", goal: Sequence[str], warnings: Sequence[str]) -> None:
+def _say_review(task: "RecordedTask", goal: Sequence[str]) -> None:
     changes = list(task.changes[:_MOST_CHANGES_SHOWN])
     if more := len(task.changes) - len(changes):
         changes.append(f"And {more} more.")
@@ -135,7 +137,6 @@ def _say_review(task: "RecordedTask", goal: Sequence[str], warnings: Sequence[st
         "The goal:": goal,
         "How the takes were read:": task.notes,
         "If these are never content, add them to [profile] in the app's manifest:": task.profile,
-        "Warnings:": warnings,
     }
     for heading, lines in sections.items():
         if lines:

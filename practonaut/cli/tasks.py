@@ -8,6 +8,7 @@ import typer
 from practonaut.cli.fairness import ungiven_json, warn_of_ungiven
 from practonaut.cli.options import AsJson, Force, Language, Seed, Task
 from practonaut.cli.output import note_model_only, say, say_json, say_table
+from practonaut.cli.recorded_tasks import from_sessions
 from practonaut.cli.selection import runnable
 from practonaut.worlds.library import listings
 
@@ -125,6 +126,9 @@ def from_scenes(
     warn_of_ungiven(ungiven)
     say(f"Saved to {out}, with a reference of {actions} action(s) and before-after.svg.")
     say(f"Try it: practonaut play {out}")
+
+
+commands.command("from-sessions")(from_sessions)
 
 
 @commands.command()
