@@ -21,7 +21,7 @@ from practonaut.v1.world_pb2 import World
 
 if TYPE_CHECKING:
     from practonaut.v1.board_pb2 import Patch
-    from practonaut.v1.web_pb2 import Location
+    from practonaut.v1.web_pb2 import Location, MirrorImage, MirrorQuery
 
 
 class Owner:
@@ -134,6 +134,11 @@ class Owner:
         """Where the element is that an action with this `ref` would use, on a web app's page."""
         request = pb.LocateRequest(session=session, ref=orjson.dumps(ref).decode(), action=action)
         return self._to_host.call(self._host.Locate, request, self.home.token)
+
+    def mirror(self, session: str, query: "MirrorQuery") -> "MirrorImage":
+        """A web app's page, live, for a person."""
+        request = pb.MirrorRequest(session=session, query=query)
+        return self._to_host.call(self._host.Mirror, request, self.home.token)
 
     def export(self, session: str, format: str = "document") -> pb.File:
         """The real app's export of a session: "document", "svg" or "png"."""

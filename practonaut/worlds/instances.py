@@ -15,7 +15,7 @@ from practonaut.kinds import kind_of
 from practonaut.runtime.home import Home
 from practonaut.v1.world_pb2 import Budget, World
 from practonaut.worlds.formats import Oracle, Wording, WorldFile
-from practonaut.worlds.library import LIBRARY, challenge_names, challenges, world_folder
+from practonaut.worlds.library import LIBRARY, Listing, challenge_names, challenges, world_folder
 from practonaut.worlds.variants import every_label, filled_in, variant_count, variant_of
 
 _SEED_LIMIT = 2**63
@@ -89,6 +89,11 @@ class TaskFolder:
     @property
     def languages(self) -> list[str]:
         return list(dict.fromkeys([self._file.language, *self._file.translations]))
+
+    def listing(self, language: str) -> Listing:
+        """In that language, if the task has it. Unlike an instance, it does not need the app."""
+        wording = self._file.translations.get(language, self._file)
+        return Listing(self.id, wording.title, self._file.level)
 
     def variants(self, language: str) -> int:
         return variant_count(self._file, language)

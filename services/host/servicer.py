@@ -64,6 +64,7 @@ RPCS: Mapping[str, Rpc] = {
     "Delete": OwnerRpc(owner.delete_session),
     "Suspend": OwnerRpc(owner.suspend_session),
     "Locate": OwnerRpc(owner.locate),
+    "Mirror": OwnerRpc(owner.mirror),
     "GetRecord": OwnerRpc(owner.get_record),
     "Export": OwnerRpc(owner.export),
     "Reenact": OwnerRpc(owner.reenact),

@@ -10,7 +10,7 @@ from practonaut.v1 import host_pb2 as pb
 from practonaut.v1.history_pb2 import Actor, Entry
 from practonaut.v1.input_pb2 import Input
 from practonaut.v1.verdict_pb2 import Finding
-from practonaut.v1.web_pb2 import ElementQuery, Location
+from practonaut.v1.web_pb2 import ElementQuery, Location, MirrorImage, MirrorQuery
 
 if TYPE_CHECKING:
     from practonaut.services.host.session import Session
@@ -85,6 +85,10 @@ class Workspace(ABC):
 
     async def locate(self, session: "Session", element: ElementQuery) -> Location:
         raise _unsupported("Only a web app's page has elements to locate.")
+
+    async def mirror(self, query: MirrorQuery) -> MirrorImage:
+        """The one method that runs without the session's lock."""
+        raise _unsupported("Only a web app's page is shown live.")
 
     # Changing it
 

@@ -5,12 +5,13 @@ from collections.abc import AsyncIterator
 
 from google.protobuf.empty_pb2 import Empty
 
+from practonaut.services.host import budgets
 from practonaut.services.host.host import Host
 from practonaut.services.host.kinds import host_kind_of
 from practonaut.services.host.session import Session
 from practonaut.v1 import host_pb2 as pb
-from practonaut.v1.history_pb2 import History
-from practonaut.v1.web_pb2 import ElementQuery, Location
+from practonaut.v1.history_pb2 import Actor, History
+from practonaut.v1.web_pb2 import ElementQuery, Location, MirrorImage
 
 
 async def open_session(host: Host, request: pb.OpenRequest) -> pb.SessionInfo:
@@ -49,6 +50,18 @@ async def locate(host: Host, request: pb.LocateRequest) -> Location:
     async with host.sessions.locked(request.session) as session:
         element = ElementQuery(ref=request.ref, action=request.action)
         return await session.workspace.locate(session, element)
+
+
+async def mirror(host: Host, request: pb.MirrorRequest) -> MirrorImage:
+    session = host.sessions.get(request.session)
+    kind = request.query.WhichOneof("kind")
+    if kind not in ("after", "text"):
+        budgets.admit_change(session.info, Actor(kind=Actor.PERSON), pb.PIXELS, 0)
+    if kind != "wake":
+        return await session.workspace.mirror(request.query)
+    async with host.sessions.locked(request.session) as session:
+        await session.workspace.open(session)
+    return MirrorImage()
 
 
 async def get_record(host: Host, request: pb.SessionRequest) -> pb.Record:

@@ -15,6 +15,7 @@ from practonaut.kinds.web.browser import pointing, viewing
 from practonaut.kinds.web.browser.chromium import Browser
 from practonaut.kinds.web.browser.context import Context, SavedState
 from practonaut.kinds.web.browser.devtools import CommandFailed, PageLost
+from practonaut.kinds.web.browser.hovering import Hovering
 from practonaut.kinds.web.browser.meanings import Interpreter
 from practonaut.kinds.web.browser.performing import Performer
 from practonaut.kinds.web.browser.proxy import Site
@@ -50,6 +51,7 @@ class AppPage:
         self._notices = Notices()
         self._shared: SharedAddress | None = None
         self._has_left = False
+        self._hovering = Hovering()
         # Of the view before.
         self._lines_seen: list[str] = []
         self._url_seen = ""
@@ -125,13 +127,26 @@ class AppPage:
 
     async def send(self, input: Input) -> WebStep:
         """Mouse or keyboard input, as `act`."""
-        async with self._step(WebStep(input=input)) as step:
+        async with self._step(WebStep(input=input), settle=not _is_hurried(input)) as step:
             interpreter = Interpreter(self.window, step)
             with suppress(CommandFailed, Refusal):
-                await interpreter.before()
+                await interpreter.before(self._hovering)
             await use_devices(self.window, input)
         await interpreter.after()
         return step
+
+    async def move_mouse(self, x: float, y: float) -> str:
+        """For a person, between their inputs. Returns the CSS cursor there."""
+        with suppress(Refusal, *_NO_ANSWER):
+            return await self._hovering.move(self.window, x, y)
+        return ""
+
+    def put_on_clipboard(self, text: str) -> None:
+        """If the page has copied that very text, its formatting stays with it."""
+        clipboard = self._context.clipboard
+        if clipboard.get("text/plain") != text:
+            clipboard.clear()
+            clipboard["text/plain"] = text
 
     async def screenshot(self) -> bytes:
         """A PNG of 1280 x 720."""
@@ -222,6 +237,7 @@ class AppPage:
     async def _begin(self, saved_state: SavedState | None, path: str) -> None:
         self._notices.take()
         self._lines_seen = []
+        self._hovering = Hovering()
         self.window = Window(self._context, self._notices)
         await self._context.restore(saved_state or {})
         try:
@@ -237,6 +253,7 @@ class AppPage:
         context = self._context
         # Nothing that the page sends as it goes reaches a server.
         context.proxy.pause()
+        self.window.mirror.stop()
         self.window.dismiss_dialog()
         for tab in context.tabs[1:]:
             tab.close()
@@ -249,7 +266,7 @@ class AppPage:
             context.current.close()
 
     @asynccontextmanager
-    async def _step(self, step: WebStep) -> AsyncIterator[WebStep]:
+    async def _step(self, step: WebStep, *, settle: bool = True) -> AsyncIterator[WebStep]:
         await self.window.read("changed")
         self.window.tab.traffic.begin_step()
         try:
@@ -262,7 +279,8 @@ class AppPage:
         finally:
             for tab in self._context.tabs:
                 tab.keyboard.held.clear()
-        await self.window.read("settled")
+        self._hovering = Hovering()
+        await self.window.read("settled" if settle else "now")
         step.url = self.url
 
     async def _from_origin(self, function: str) -> dict[str, Any]:
@@ -298,6 +316,12 @@ class AppPage:
         if reading.is_cut:
             notices.append(say("notice.cut"))
         return notices
+
+
+def _is_hurried(input: Input) -> bool:
+    """A person types and scrolls on without waiting for the page."""
+    is_editing = input.key in ("Backspace", "Delete") or input.key.startswith("Arrow")
+    return input.live and (is_editing or input.WhichOneof("kind") in ("type", "scroll"))
 
 
 def _site_of(manifest: Manifest, sockets: Mapping[str, Path]) -> Site:

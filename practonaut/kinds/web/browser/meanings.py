@@ -6,6 +6,7 @@ from practonaut.kinds.web.actions import TEXT_CHARACTERS
 from practonaut.kinds.web.browser import pointing
 from practonaut.kinds.web.browser.dialogs import Answer, OpenDialog
 from practonaut.kinds.web.browser.finding import Finder
+from practonaut.kinds.web.browser.hovering import Hovering
 from practonaut.kinds.web.browser.reading import Control
 from practonaut.kinds.web.browser.window import Window
 from practonaut.v1.web_pb2 import WebAction, WebStep
@@ -25,7 +26,7 @@ class Interpreter:
         # The native select that the input is on, or whose option it is on.
         self._select: Control | None = None
 
-    async def before(self) -> None:
+    async def before(self, hovering: Hovering) -> None:
         """The input may well remove what it hits."""
         finder = await self._window.finder()
         reading = finder.reading
@@ -40,6 +41,8 @@ class Interpreter:
             case "type" | "key":
                 self._hit = await pointing.focused_control(reading)
         if self._hit:
+            if hovered := hovering.cause_of(self._hit.id):
+                self._step.hovered.CopyFrom(hovered)
             self._select = _select_of(self._hit, finder)
             self._step.target.CopyFrom(await finder.target_of(self._select or self._hit))
 
@@ -57,6 +60,10 @@ class Interpreter:
             meaning = self._of_choice(self._hit, self._select, now.get(self._select.id))
         elif self._hit and self._hit.id in now:
             meaning = self._of_typing(self._hit, now[self._hit.id])
+        pasted = self._window.context.clipboard.get("text/plain")
+        if meaning is None and self._step.input.key == "Control+v" and pasted:
+            # The text may have come from outside the session.
+            meaning = _without_ref("type", text=pasted)
         if meaning is not None:
             self._step.meaning.CopyFrom(meaning)
             self._step.meaning.SetInParent()

@@ -11,6 +11,7 @@ from practonaut.kinds.web.browser.context import Context
 from practonaut.kinds.web.browser.devtools import CommandFailed, Json
 from practonaut.kinds.web.browser.dialogs import Answer, Kind, OpenDialog
 from practonaut.kinds.web.browser.finding import Finder
+from practonaut.kinds.web.browser.mirror import Mirror
 from practonaut.kinds.web.browser.proxy import BLANK_PATH
 from practonaut.kinds.web.browser.reading import Reading, When
 from practonaut.kinds.web.browser.refs import Refs
@@ -36,6 +37,8 @@ class Window:
         self.dialog: OpenDialog | None = None
         # The latest picture of the page in base64, to be shown behind a dialog.
         self.picture = ""
+        self.mirror = Mirror(self)
+        context.on_event = self.mirror.on_event
         self._refs = Refs()
         self._reading = Reading(context.current)
         self._hangs = 0
@@ -64,6 +67,7 @@ class Window:
                 if await self._catch_up():
                     when = "settled"
                 if await self._read_once(when):
+                    self.mirror.refresh()
                     return self._reading
             except Hung:
                 await self.recover()
@@ -118,8 +122,13 @@ class Window:
     async def open_dialog(
         self, kind: Kind, owner: Tab, message: str = "", suggestion: str = ""
     ) -> None:
-        self.dialog = OpenDialog(kind, owner, await self.context.new_tab(), message, suggestion)
-        await self.dialog.show(self.picture)
+        dialog = OpenDialog(kind, owner, await self.context.new_tab(), message, suggestion)
+        try:
+            await dialog.show(self.picture)
+        except BaseException:
+            dialog.tab.close()
+            raise
+        self.dialog = dialog
 
     def dismiss_dialog(self) -> None:
         if dialog := self.dialog:

@@ -16,6 +16,7 @@ from practonaut.kinds.web.live.folders import Folders
 from practonaut.kinds.web.live.pool import Pool
 from practonaut.services.engine.kinds.contract import Engine
 from practonaut.services.engine.kinds.web.jobs import perform
+from practonaut.services.engine.kinds.web.mirroring import mirror
 from practonaut.services.engine.kinds.web.session import EngineSession, KnownStart
 from practonaut.v1.engine_pb2 import Job, Result, WebResult
 
@@ -46,6 +47,9 @@ class WebEngine:
 
     async def run(self, job: Job) -> Result:
         asked = job.web
+        if asked.HasField("mirror"):
+            image = await mirror(self._sessions.get(job.session), asked.mirror)
+            return Result(web=WebResult(mirror=image))
         if asked.start_document and asked.start not in self._starts:
             self._starts[asked.start] = await asyncio.to_thread(KnownStart, asked.start_document)
         session = self._sessions.get(job.session)

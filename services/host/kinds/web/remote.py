@@ -13,6 +13,7 @@ from practonaut.services.host.state import Delta
 from practonaut.services.host.transaction import Transaction
 from practonaut.v1.engine_pb2 import Job, WebJob, WebResult
 from practonaut.v1.host_pb2 import BENCH, DEMONSTRATION, SCRATCH, URL
+from practonaut.v1.web_pb2 import MirrorImage, MirrorQuery
 
 _CAUSE_CHARACTERS = 300
 _GAP = "\n...\n"
@@ -46,6 +47,13 @@ class RemoteApp:
             job.start_document = session.origin.world.document
             result = (await self._engines.run(Job(web=job), self._replica, {})).web
         return result
+
+    async def mirror(self, query: MirrorQuery) -> MirrorImage:
+        if not self.is_running:
+            return MirrorImage()
+        # The session's own replica is for one job at a time.
+        replica = Replica(self._replica.app, self._session, holder=self._holder)
+        return (await self._engines.run(Job(web=WebJob(mirror=query)), replica, {})).web.mirror
 
     async def close(self, session: Session, *, keep: bool) -> None:
         """Stops the app, with no need to start an engine if none runs it."""

@@ -23,7 +23,7 @@ from practonaut.v1.engine_pb2 import WebBatch, WebJob, WebResult
 from practonaut.v1.history_pb2 import Actor
 from practonaut.v1.input_pb2 import Input
 from practonaut.v1.verdict_pb2 import Finding
-from practonaut.v1.web_pb2 import ElementQuery, Location, WebStep
+from practonaut.v1.web_pb2 import ElementQuery, Location, MirrorImage, MirrorQuery, WebStep
 
 _LOST = (
     "The app was stopped, and has been started again. What it had saved is kept. Unsaved input, "
@@ -153,6 +153,9 @@ class WebWorkspace(Workspace):
         budgets.require_open(session.info)
         return (await self._read(session, WebJob(locate=element))).location
 
+    async def mirror(self, query: MirrorQuery) -> MirrorImage:
+        return await self._app.mirror(query)
+
     async def act(self, transaction: Transaction, request: pb.ActRequest) -> None:
         budgets.require_batch_size(len(request.web_actions))
         job = WebJob(batch=WebBatch(actions=request.web_actions), view=self._view(transaction))
@@ -172,7 +175,7 @@ class WebWorkspace(Workspace):
             change.refusal = result.refusal
 
     async def send(self, transaction: Transaction, input: Input) -> pb.Screen:
-        result = await self._input(transaction, WebJob(input=input, screenshot=True))
+        result = await self._input(transaction, WebJob(input=input, screenshot=not input.live))
         self._viewer = None
         return pb.Screen(screenshot=_png(result))
 

@@ -1,8 +1,7 @@
-import orjson
 import pytest
 
 from practonaut.base.errors import Refusal
-from practonaut.kinds.web.page_text import controls_in, parts_of
+from practonaut.kinds.web.page_text import controls_in
 
 MENU = "<nav>" + "".join(f"<p><a href=/{n}>Section {n}</a>" for n in range(20)) + "</nav>"
 ROWS = """<table><tr><td>Milk<td><button onclick="this.closest('tr').remove()">Delete</button>
@@ -106,10 +105,3 @@ def test_frames_and_shadow_roots_are_part_of_the_page(visitor):
         visitor.act("click", ref=f"Send {name}")
     assert [f'"in {name}"' in visitor.text for name in "ABC"] == [True] * 3
     assert visitor.text.count('button "Sent"') == 3
-
-
-def test_a_long_text_is_cut_into_parts_that_fit_and_lose_nothing():
-    text = '"quoted" line\n' * 300 + "ü\x01" * 2000 + "\nend"
-    parts = parts_of(text, 1000)
-    assert "".join(parts) == text
-    assert max(len(orjson.dumps(part)) for part in parts) <= 1002

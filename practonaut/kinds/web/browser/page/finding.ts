@@ -43,6 +43,13 @@ export function controlAt(x: number, y: number): Control | null {
   return textsLike(text).find(({ id }) => id === idOf(element)) ?? null;
 }
 
+export function cursorAt(x: number, y: number): string {
+  const element = elementAt(x, y);
+  const cursor = element ? getComputedStyle(element).cursor : "auto";
+  if (cursor !== "auto") return cursor.split(",").at(-1)?.trim() ?? "default";
+  return element?.matches(":read-write") ? "text" : "default";
+}
+
 export const focusedControl = (): Control | null => controlAround(focusedElement());
 
 /** Whether a control is in the row or item that has this text, or in none at all. */

@@ -2,7 +2,7 @@
 import { activity, nextFrame, trackActivity } from "./activity";
 import { aim, cornerOf, locate } from "./aiming";
 import { keepClipboardPrivate, paste } from "./clipboard";
-import { controlAt, focusedControl, isWithin, textsLike } from "./finding";
+import { controlAt, cursorAt, focusedControl, isWithin, textsLike } from "./finding";
 import { choose, dropFile, focus, giveFile, optionsOf, prepareFill, scrollToEnd } from "./forms";
 import { elementOf } from "./ids";
 import { read } from "./reading";
@@ -15,6 +15,7 @@ const api = {
   choose,
   controlAt,
   cornerOf,
+  cursorAt,
   dropFile,
   elementOf,
   focus,

@@ -1,0 +1,95 @@
+"""A live picture of a session's page, for a person. It costs nothing while nobody looks."""
+
+import asyncio
+import time
+from base64 import b64decode
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from practonaut.kinds.web.browser.devtools import Json
+from practonaut.kinds.web.browser.tab import Tab
+from practonaut.v1.web_pb2 import MirrorImage
+
+if TYPE_CHECKING:
+    from practonaut.kinds.web.browser.window import Window
+
+_JPEG_QUALITY = 85
+_WAIT_SECONDS = 1
+_UNWATCHED_SECONDS = 5
+
+
+class Mirror:
+    """The browser sends a picture whenever the page looks different, but only one at a time."""
+
+    def __init__(self, window: "Window") -> None:
+        self._window = window
+        self._tab: Tab | None = None
+        self._image = MirrorImage()
+        # A time, so that the numbers of a page that replaces this one are all new.
+        self._number = time.time_ns() // 1000
+        self._changed = asyncio.Event()
+        self._stopping: asyncio.TimerHandle | None = None
+
+    async def image_after(self, number: int) -> MirrorImage:
+        """Any number of people may wait here, while the page is in use."""
+        if self._stopping:
+            self._stopping.cancel()
+        self._stopping = asyncio.get_running_loop().call_later(_UNWATCHED_SECONDS, self.stop)
+        self.refresh()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_WAIT_SECONDS):
+                while self._number == number or not self._image.picture:
+                    await self._changed.wait()
+        if self._number == number or not self._image.picture:
+            return MirrorImage(number=number)
+        image = MirrorImage(number=self._number)
+        image.MergeFrom(self._image)
+        return image
+
+    def refresh(self) -> None:
+        """Follows the window to another tab, address or dialog."""
+        if not self._stopping:
+            return
+        window = self._window
+        if self._tab is not window.tab:
+            self._film(window.tab)
+        context = window.context
+        image = MirrorImage(
+            picture=self._image.picture,
+            tabs=[window.path_of(tab.url) for tab in context.tabs],
+            tab=context.tabs.index(context.current) if context.tabs else 0,
+            asks_for_file=window.dialog is not None and window.dialog.kind == "file",
+            clipboard=context.clipboard.get("text/plain", ""),
+        )
+        if image != self._image:
+            self._image = image
+            self._announce()
+
+    def stop(self) -> None:
+        if self._stopping:
+            self._stopping.cancel()
+        self._stopping = None
+        self._film(None)
+        self._image.Clear()
+
+    def on_event(self, tab: Tab, method: str, event: Json) -> None:
+        if method != "Page.screencastFrame":
+            return
+        tab.post("Page.screencastFrameAck", sessionId=event["sessionId"])
+        if tab is self._tab:
+            if not self._window.dialog:
+                self._window.picture = event["data"]
+            self._image.picture = b64decode(event["data"])
+            self._announce()
+
+    def _film(self, tab: Tab | None) -> None:
+        if self._tab:
+            self._tab.post("Page.stopScreencast")
+        self._tab = tab
+        if tab:
+            tab.post("Page.startScreencast", format="jpeg", quality=_JPEG_QUALITY)
+
+    def _announce(self) -> None:
+        self._number += 1
+        self._changed.set()
+        self._changed = asyncio.Event()
