@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -95,22 +95,20 @@ class Draft:
     def replayed(self, owner: Owner) -> "Draft":
         """After playing the first take's actions in a fresh session, which shows times and keys."""
         first = self.takes[0]
-        world = World(app=self.app, document=self.start, task=self.choices.name, language="en")
+        world = self.world(self.proposal())
         try:
             with scratch_session(owner, world, first.moves) as client:
                 client.finish()
                 replay = Take.of(owner.record(client.id))
         except Refusal as refusal:
             raise NoTask(self._say("problem.refused", reason=refusal.message)) from None
-        return Draft(self.app, self.start, self.takes, self.choices, replay)
+        return replace(self, replay=replay)
 
     def finished(self, owner: Owner) -> RecordedTask:
         """Raises `BadInput` unless the takes and a fresh reference pass, and the probes fail."""
         first = self.takes[0]
         if not first.moves and first.changes:
             raise NoTask(self._say("problem.no_actions", session=first.session))
-        if not first.changes and self.answer is None:
-            raise NoTask(self._say("problem.nothing"))
         proposal = (self if self.replay else self.replayed(owner)).proposal()
         world = self.world(proposal)
         for take in self.takes:
