@@ -31,8 +31,10 @@ def require_consistent(file: WorldFile, oracle: Oracle | None) -> None:
     asked = _labels_in([file.conditions, file.guard, file.setup])
     # A question can vary in what the reference looks up, and keep its goal.
     used = asked | _labels_in(oracle.model_dump()) if oracle else asked | file.labels.keys()
+    # A look-up describes what to find, and its goal has what is found, under another label.
+    is_look_up = file.hide_conditions and not asked.isdisjoint(file.labels)
     for label in file.labels:
-        if label not in used and is_in_a_prompt(label, file):
+        if label not in used and is_in_a_prompt(label, file) and not is_look_up:
             raise BadInput(
                 f'labels.{label}: the prompt has it, but the goal has no value "{label}".'
                 + did_you_mean(label, asked)
