@@ -1,7 +1,10 @@
 """Does a task over plain gRPC, with code made from `proto/` alone. It needs `grpcio-tools`.
 
-practonaut tasks export excalidraw/connect --out connect
-python examples/grpc_client.py connect/world
+python examples/grpc_client.py excalidraw/connect
+
+For a task on a web app, give the actions too, each as its name and its parameters:
+
+python examples/grpc_client.py my-task goto '{"path": "/notes/1"}' click '{"ref": "Delete"}'
 """
 
 import json
@@ -37,7 +40,7 @@ def messages():
     }
 
 
-def main(folder):
+def main(task, *words):
     status = json.loads(subprocess.check_output(["practonaut", "up", "--json"]))
     channel = grpc.insecure_channel(status["address"])
     kinds = messages()
@@ -50,10 +53,8 @@ def main(folder):
         )
         return stub(request, metadata=[("authorization", f"Bearer {token}")])
 
-    task = json.loads((folder / "world.json").read_text())
-    world = kinds["World"](task=task["id"], app=task["app"], prompt=task["prompt"])
-    world.document = (folder / "start.excalidraw").read_bytes()
-    json_format.ParseDict({"conditions": task["conditions"]}, world.goal)
+    world = kinds["World"]()
+    json_format.Parse(subprocess.check_output(["practonaut", "tasks", "world", task]), world)
     session = call(
         "Open",
         kinds["OpenRequest"](world=world),
@@ -62,12 +63,16 @@ def main(folder):
     )
 
     # From here on it acts as the agent, whose token opens this session alone.
-    arrow = {"connect": {"source": "Request", "target": "Approve"}}
-    call("Act", kinds["ActRequest"](actions=[arrow]), "Change", session.agent_token)
+    request = kinds["ActRequest"]()
+    for name, params in zip(words[::2], words[1::2], strict=True):
+        request.web_actions.add(name=name, params=params)
+    if not words:
+        request.actions.add(connect={"source": "Request", "target": "Approve"})
+    call("Act", request, "Change", session.agent_token)
     print(
         "passed:", call("Finish", kinds["FinishRequest"](), "Verdict", session.agent_token).passed
     )
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(*sys.argv[1:])

@@ -16,11 +16,15 @@ commands = typer.Typer()
 
 _GET_A_BROWSER = "Install Chromium or Chrome, or name one in PRACTONAUT_BROWSER."
 _GET_A_SEAL = "Agents in a bench run unsealed. Install bubblewrap, and allow it user namespaces."
+_GET_ISOLATION = (
+    "Their servers run with your files and your network, and agents can reach them. "
+    "Install bubblewrap, and allow it user and network namespaces."
+)
 
 
 @commands.command()
 def setup() -> None:
-    """Install a browser, and bubblewrap, the sandbox that agents run in."""
+    """Install a browser, and bubblewrap, the sandbox that agents and web apps run in."""
     from practonaut.runtime.browser import find_browser
 
     if os.environ.get("PRACTONAUT_BROWSER") == "none":
@@ -95,12 +99,22 @@ def _seal() -> str:
     return "bubblewrap works"
 
 
+def _web_apps() -> str:
+    """It installs nothing: `apps check` tries an app."""
+    from practonaut.kinds import WEB
+
+    if any(map(WEB.is_exposed, WEB.apps)):
+        raise Unavailable(_GET_ISOLATION)
+    return f"their servers are isolated. `practonaut apps check` tries one of {', '.join(WEB.apps)}"
+
+
 # Each trial, and whether Practonaut is of no use without it.
 _TRIALS: dict[str, tuple[Callable[[], str], bool]] = {
     "home": (_home, True),
     "browser": (_browser, False),
     "main job": (_main_job, True),
     "seal": (_seal, False),
+    "web apps": (_web_apps, False),
 }
 
 

@@ -1,4 +1,4 @@
-"""`tasks list`, `export`, `validate`, `from-scenes` and `gate`."""
+"""`tasks list`, `export`, `world`, `validate`, `from-scenes` and `gate`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -40,6 +40,16 @@ def export(
 
     publish(instance_of(task, seed, lang), out, force=force)
     say(str(out))
+
+
+@commands.command()
+def world(task: Task, seed: Seed = 0, lang: Language = None) -> None:
+    """Print one instance as the gRPC API's `World`, in protobuf's JSON."""
+    from google.protobuf.json_format import MessageToDict
+
+    from practonaut.worlds.instances import instance_of
+
+    say_json(MessageToDict(instance_of(task, seed, lang).world))
 
 
 @commands.command()

@@ -20,7 +20,7 @@ from practonaut.client.tool_schemas import strict
 from practonaut.client.toolset import Tool
 from practonaut.gym.episodes import episode_budget, require_interactive
 from practonaut.gym.rollouts import distinct_instances
-from practonaut.kinds import APPS
+from practonaut.worlds.library import library_names
 
 Interface = Literal["actions", "pixels"]
 
@@ -56,7 +56,7 @@ def _task_for(app: str) -> None:
     task(name=app)(of_app)
 
 
-for _app in APPS:
+for _app in sorted({name.partition("/")[0] for name in library_names()}):
     _task_for(_app)
 
 

@@ -1,5 +1,6 @@
 """Ray, and OpenEnv's own client."""
 
+import os
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
@@ -8,6 +9,8 @@ import pytest
 from practonaut.client.group import Group
 from practonaut.runtime.home import Home
 from tests.commands import PRACTONAUT, run, run_json, until
+from tests.kinds.web.client.notes_tasks import write_tasks
+from tests.kinds.web.notes_app import FOLDER, notes_app
 from tests.trials.conftest import TOOLS
 
 pytestmark = pytest.mark.slow
@@ -48,6 +51,17 @@ def test_two_ray_nodes_give_the_verdicts_of_a_local_bench(cluster, tmp_path, kil
         spread, local = running.result(), run_json(*BENCH)
     assert all(home.database.exists() for home in homes)
     assert [one["verdict"] for one in spread["runs"]] == [one["verdict"] for one in local["runs"]]
+    run("report", tmp_path / "out", "--verify")
+
+
+def test_ray_nodes_run_their_own_copy_of_the_app(cluster, tmp_path):
+    nodes, homes = cluster
+    for home in homes:
+        run("apps", "add", FOLDER, env=os.environ | {"PRACTONAUT_HOME": str(home.root)})
+    tasks = write_tasks(tmp_path / "tasks", notes_app().name)
+    options = "--tasks", tasks, "--repeats", 2, "--ray", nodes.address
+    report = run_json("bench", "--agent", "oracle", *options, "--out", tmp_path / "out")
+    assert [one["passed"] for one in report["runs"]] == [True] * 6
     run("report", tmp_path / "out", "--verify")
 
 

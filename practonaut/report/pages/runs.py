@@ -170,7 +170,8 @@ class RunReader:
         run = view.run
         names = (LAST_SCREEN, *map(screenshot_name, range(view.call_count, 0, -1)))
         name = next((name for name in names if name in run.files), None)
-        if name is None:
+        at_fault = {run.files.get(screenshot_name(row.number)) for row in view.rows if row.errors}
+        if name is None or run.files[name] in at_fault:
             return
         key = run.files[name], 1
         if key in self._gallery or self._has_room_for(run):

@@ -24,10 +24,10 @@ class RowNarrator:
     def describe(self, entry: Entry) -> list[Change]:
         before = {id: self._rows.now(id) for id in changes_of(entry.patch)}
         self.skip(entry)
-        changes = [
-            Change(entry.revision, self._wording.change(id, old, self._rows.now(id)), id)
-            for id, old in before.items()
-        ]
+        changes = []
+        for id, old in before.items():
+            sentence = self._wording.change(id, old, self._rows.now(id))
+            changes.append(Change(entry.revision, sentence.removesuffix("."), id))
         if entry.HasField("web") and (step := _step_in_words(entry.web)):
             changes.insert(0, Change(entry.revision, step, is_action=True))
         return changes
@@ -40,8 +40,8 @@ class RowNarrator:
         return True
 
     def describe_action(self, name: str, params: Mapping[str, Any]) -> str:
-        if ref := params.get("ref"):
-            return say("tried.action_on", name=quote(name), ref=quote(str(ref)))
+        if name in actions.ACTIONS and (ref := params.get("ref")):
+            return say("tried.action_on", name=name, ref=quote(str(ref)))
         return say("tried.action", name=quote(name))
 
 
