@@ -109,6 +109,7 @@ class Draft:
         first = self.takes[0]
         if not first.moves and first.changes:
             raise NoTask(self._say("problem.no_actions", session=first.session))
+        self._require_one_answer()
         proposal = (self if self.replay else self.replayed(owner)).proposal()
         world = self.world(proposal)
         for take in self.takes:
@@ -120,6 +121,17 @@ class Draft:
         if problems := list(problems_of(instance, owner)):
             raise NoTask(self._say("problem.invalid", reasons=" ".join(problems[:_MOST_REASONS])))
         return RecordedTask(instance, self.changes(), proposal.notes, proposal.profile.lines())
+
+    def _require_one_answer(self) -> None:
+        """Unless the author gives it."""
+        if self.choices.answers or self.choices.impossible:
+            return
+        answers = {
+            str(take.answer).casefold(): take for take in self.takes if take.answer is not None
+        }
+        if len(answers) > 1:
+            listed = self._say.listed([str(take.answer) for take in answers.values()])
+            raise NoTask(self._say("problem.answers_differ", answers=listed))
 
     def _answer_conditions(self, proposal: Proposal) -> list[dict[str, Any]]:
         answer = self.answer

@@ -11,31 +11,28 @@ from practonaut.worlds.formats import Move
 
 # `fill` and `select` focus their field themselves.
 _SETTING = ("fill", "select")
+_WAIT = Move(name="wait", params={})
 _SELECT_ALL = ("Control+a", "Meta+a", "ControlOrMeta+a")
 
 
 def moves_of(steps: Iterable[WebStep]) -> list[Move]:
     moves: list[Move] = []
     for step in steps:
-        move = _move_of(step)
-        if move is None:
-            continue
-        if step.HasField("input"):
-            # A person's double click comes as a click, and then as one that continues it.
-            if step.input.click.continues and moves and moves[-1].name == "click":
-                moves.pop()
-            _append_input(moves, move)
-        else:
-            moves.append(move)
-    return moves
+        match step.WhichOneof("kind"):
+            case "action":
+                name, params = name_and_params(step.action)
+                elements = {key: one for key, one in _elements(step).items() if key in params}
+                moves.append(Move(name=name, params=params | elements))
+            case "input":
+                _append_input(moves, step)
+            # The app saved by itself, so a faster replay must give it time before it moves on.
+            case None if moves and moves[-1] != _WAIT:
+                moves.append(_WAIT)
+    return moves[:-1] if moves[-1:] == [_WAIT] else moves
 
 
 def _move_of(step: WebStep) -> Move | None:
     """None for a step that a reference can do without."""
-    if step.HasField("action"):
-        name, params = name_and_params(step.action)
-        elements = {key: target for key, target in _elements(step).items() if key in params}
-        return Move(name=name, params=params | elements)
     if step.HasField("meaning"):
         name, params = name_and_params(step.meaning)
         elements = _elements(step) if name in _SETTING else {}
@@ -64,9 +61,17 @@ def _move_of_input(input: Input, elements: dict[str, Any]) -> Move | None:
     return None
 
 
-def _append_input(moves: list[Move], move: Move) -> None:
+def _append_input(moves: list[Move], step: WebStep) -> None:
     """Many clicks and keys make one `fill`, and many letters one `type`."""
-    if move.name in _SETTING:
+    move = _move_of(step)
+    if move is None:
+        return
+    if step.input.click.continues and moves and moves[-1].name == "click":
+        # A person's double click comes as a click, and then as one that continues it.
+        moves.pop()
+    elif step.hovered.role:
+        moves.append(Move(name="hover", params={"ref": _spelt(step.hovered)}))
+    elif move.name in _SETTING:
         while moves and _leads_up_to(moves[-1], move):
             moves.pop()
     elif move.name == "type" and moves and moves[-1].name == "type":
@@ -77,7 +82,7 @@ def _append_input(moves: list[Move], move: Move) -> None:
 
 def _leads_up_to(earlier: Move, setting: Move) -> bool:
     if earlier.name == "press":
-        return earlier.params["keys"] in (*_SELECT_ALL, "Tab", "Home", "End")
+        return earlier.params["keys"] in (*_SELECT_ALL, "Home", "End")
     is_same_field = earlier.params.get("ref") == setting.params.get("ref")
     # A double click may be what turns a text into a field.
     is_plain_click = earlier.name == "click" and earlier.params.keys() == {"ref"}
