@@ -34,6 +34,8 @@ _CONJUNCTION = rf"\s{_any_of('conjunctions')}\s"
 # An item may hold a separator itself, so each way to split a list is tried.
 _SEPARATORS = (r"\n", r"[\n;]", r"[\n;,]", rf"[\n;,]|{_CONJUNCTION}", rf"{_CONJUNCTION}|[\s;,]")
 _DIGITS = re.compile(r"-?\d(?:[\d.,' ]*\d)?")
+# Not "007", whose zeros may matter.
+_WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,14}")
 # The separator of thousands, and the decimal mark.
 _NOTATIONS = ((",", "."), (".", ","), (" ", "."), (" ", ","), ("'", "."))
 _SIGNS_BESIDE_A_NUMBER = "#$€£%.,:"
@@ -91,7 +93,8 @@ def _is_value(wanted: Scalar, given: Scalar, known_words: set[str]) -> bool:
     text = _plain(str(given))
     if isinstance(wanted, bool):
         return text in _WORDS["yes" if wanted else "no"]
-    if isinstance(wanted, int | float):
+    # A variant's values are all texts, also where they are counts.
+    if isinstance(wanted, int | float) or _WHOLE_NUMBER.fullmatch(str(wanted)):
         return Decimal(str(wanted)) in _numbers_in(given, known_words)
     return text == _plain(str(wanted))
 
