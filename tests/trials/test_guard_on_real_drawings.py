@@ -78,7 +78,8 @@ def test_whatever_passes_shows_every_item_in_its_place(owner, path):
     some = [
         one for part in (changes, restacked, of_new) for one in chance.choices(part, k=MUTANTS * 3)
     ]
-    oracle = Oracle(mutants.ExcalidrawCamera(owner, right), right)
+    # Among large steps, a new one may be large too, and must still be in the picture.
+    oracle = Oracle(mutants.ExcalidrawCamera(owner, right, margin=600), right)
     found, drawn = mutants.wrongly_passed(
         task, right, oracle, some, chance, singles=MUTANTS, combinations=MUTANTS // 2
     )

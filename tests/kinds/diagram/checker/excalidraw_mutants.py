@@ -113,10 +113,10 @@ def mutant(document, changes):
 
 
 class ExcalidrawCamera:
-    def __init__(self, owner, right):
+    def __init__(self, owner, right, margin=200):
         self._owner = owner
         boxes = [_turned_box(item) for item in items_of("excalidraw", right).values()]
-        self._backdrop = Rect.around(boxes).grown(200)
+        self._backdrop = Rect.around(boxes).grown(margin)
         self.view = self._backdrop.grown(PADDING)
 
     def png(self, document):

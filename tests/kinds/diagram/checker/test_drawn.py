@@ -266,6 +266,13 @@ def test_a_text_may_meet_an_arrows_label_only_where_its_author_put_it():
         assert judged(answer, goal, new, start=start).passed == passes
 
 
+@pytest.mark.parametrize(("alignment", "passes"), [("right", True), ("end", False)])
+def test_a_text_may_have_only_the_alignments_that_the_app_knows(alignment, passes):
+    note = text("Note", 0, 300)
+    answer = with_fields(drawing(A, B, note, AB), "Note", textAlign=alignment)
+    assert judged(answer, CONNECT, start=[A, B, note]).passed == passes
+
+
 def test_the_memory_for_a_pile_grows_as_its_depth_does():
     def peak(depth):
         pile = [

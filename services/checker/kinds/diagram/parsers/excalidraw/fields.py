@@ -84,6 +84,7 @@ _FIXED_RADIUS = 3
 _DEFAULT_RADIUS = 32
 # Older versions wrote this family. The app draws it in the browser's own font.
 _FORMER_FONT = 4
+_ALIGNMENTS = ("left", "center", "right")
 
 
 def _anything(value: object) -> bool:
@@ -245,6 +246,9 @@ def _label_fields(text: Element) -> Fields:
         "fontFamily": _unless(_hashable(family), lettering.EXCALIFONT),
         "spaces": _has_added_spaces(text) or None,
     }
+    # The canvas knows alignments that the app does not, and with those draws a text beside its box.
+    if (text.get("textAlign") or "left") not in _ALIGNMENTS:
+        fields["alignment"] = _hashable(text["textAlign"])
     if len(lettering.lines_of(text)) > 1:
         fields["textAlign"] = _unless(_hashable(text.get("textAlign") or "left"), "center")
         height = round(lettering.line_height_of(text), 2)
