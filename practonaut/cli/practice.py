@@ -1,5 +1,6 @@
 """`play`, `mcp`, `check` and `openenv`: one task at a time."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -112,6 +113,7 @@ def mcp(
     from practonaut.client.replies import MODES
     from practonaut.client.tools import Tools
     from practonaut.client.toolset import tools_for
+    from practonaut.kinds import WEB, kind_of
     from practonaut.v1.host_pb2 import Interface
 
     world, settings = _world_and_settings(task, app, seed, lang)
@@ -147,6 +149,10 @@ def mcp(
         opening = thread.submit(open_session)
         thread.submit(report_on, opening)
         serve(tools_for(world.app, settings.interface), opening)
+    if kind_of(world.app) is WEB:
+        # The session is kept, but its server need not run on.
+        with suppress(PractonautError):
+            owner.suspend(opening.result().client.id)
 
 
 @commands.command()

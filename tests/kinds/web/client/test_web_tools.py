@@ -87,7 +87,8 @@ def test_a_diagrams_file_opens_as_an_app_and_stays_as_it_is():
     before = file.read_bytes()
     with open_app(file, keep=False) as session:
         session.act("connect", {"from": "Request", "to": "Approve"})
-        assert len(session.observe().board.arrows) == 1
+        seen = session.observe()
+        assert (len(seen.board.arrows), len(seen.conditions)) == (2, 0)
     assert file.read_bytes() == before
 
 
