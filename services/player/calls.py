@@ -17,6 +17,8 @@ def calls_for(owner: Owner) -> Calls:
         "ping": _ping,
         "tasks": tasks.tasks,
         "open": tasks.open,
+        "apps": tasks.apps,
+        "open_app": tasks.open_app,
         "next_variant": tasks.next_variant,
         "translate": tasks.translate,
         "example": tasks.example,
@@ -32,7 +34,7 @@ def calls_for(owner: Owner) -> Calls:
         "end_demonstration": demonstrations.end_demonstration,
     }
     for player in PLAYERS.values():
-        calls = {**calls, **player.create_calls(owner)}
+        calls = {**calls, **player.calls(owner)}
     return calls
 
 

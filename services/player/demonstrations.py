@@ -19,16 +19,18 @@ class DemonstrationCalls:
         return open_session(self._owner, instance, DEMONSTRATION)
 
     def demonstrate_next(self, session: str) -> bool:
-        """Performs the next action. False if there is none left."""
+        """Performs the next action. If none is left, it gives any answer, and returns False."""
         info = self._demonstration(session)
         _, instance = source_of(self._owner, info)
-        remaining = instance.required_oracle().reference[info.revision :]
-        if not remaining:
-            return False
+        oracle = instance.required_oracle()
+        remaining = oracle.reference[info.attempts :]
         agent = self._owner.as_agent(info)
         agent.greet("reference")
-        agent.act(remaining[0].name, remaining[0].params)
-        return True
+        if remaining:
+            agent.act(remaining[0].name, remaining[0].params)
+        elif oracle.answer is not None:
+            agent.finish(answer=oracle.answer)
+        return bool(remaining)
 
     def end_demonstration(self, session: str) -> None:
         self._owner.delete(self._demonstration(session).id)

@@ -37,7 +37,7 @@ class SessionCalls:
             "kind": kind.name,
             "info": session_json(info),
             "prompt": record.world.prompt,
-            "file": file,
+            "file": file if kind.facts(info.app).has_files else None,
             "checkCommand": shlex.join(["practonaut", "check", task, file, *options]),
             "isTranslatable": is_translatable,
             **player_of(info.app).start_json(record, language),

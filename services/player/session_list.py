@@ -7,11 +7,16 @@ from practonaut.base.errors import NoVerdict
 from practonaut.client.connection import NoSession
 from practonaut.client.owner import Owner
 from practonaut.client.replies import Json, session_json
-from practonaut.v1.host_pb2 import BENCH, PRACTICE, SessionInfo
+from practonaut.v1.host_pb2 import BENCH, PRACTICE, RECORDING, SessionInfo
 
 _SESSIONS_A_PAGE = 25
 _LARGEST_OFFSET = 2**31
-_PURPOSES = {"practice": [PRACTICE], "bench": [BENCH], "all": [PRACTICE, BENCH]}
+_PURPOSES = {
+    "practice": [PRACTICE],
+    "bench": [BENCH],
+    "recording": [RECORDING],
+    "all": [PRACTICE, BENCH],
+}
 
 
 class SessionList:
@@ -37,7 +42,7 @@ class SessionList:
 
     def _row(self, info: SessionInfo) -> Json:
         """A person never finishes, so their result is that of the session as it stands."""
-        has_result = info.helped and not info.ended
+        has_result = info.helped and not info.ended and info.settings.purpose != RECORDING
         passes = self._passes_at(info.id, info.revision) if has_result else None
         return session_json(info) | {"passes": passes}
 

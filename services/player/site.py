@@ -13,11 +13,10 @@ from aiohttp import web
 from practonaut.base import limits
 from practonaut.base.errors import PractonautError
 from practonaut.client.owner import Owner
-from practonaut.kinds import APPS
 from practonaut.runtime.home import Home
 from practonaut.services.player.calls import calls_for
 from practonaut.services.player.failures import explained
-from practonaut.services.player.kinds import player_of
+from practonaut.services.player.kinds import PLAYERS
 from practonaut.services.player.watching import relay
 
 _DIST = Path(__file__).parent / "dist"
@@ -45,8 +44,9 @@ def site_for(home: Home) -> web.Application:
     app.router.add_get("/watch", site.watch)
     app.router.add_post("/api/{method}", site.call)
     app.router.add_static("/static", _DIST)
-    for name in APPS:
-        app.router.add_static(f"/apps/{name}", player_of(name).static_folder(name))
+    for player in PLAYERS.values():
+        for name, folder in player.static_folders().items():
+            app.router.add_static(f"/apps/{name}", folder)
     return app
 
 

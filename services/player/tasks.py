@@ -1,16 +1,18 @@
 """The page's calls that list tasks and open them."""
 
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from practonaut.base.errors import BadInput
 from practonaut.client.owner import Owner
 from practonaut.client.replies import Json
+from practonaut.kinds import WEB, require_app
 from practonaut.services.player.kinds import player_of
 from practonaut.services.player.opening import instance_in, open_session, own_tasks, source_of
-from practonaut.v1.host_pb2 import PRACTICE
-from practonaut.worlds.instances import Instance, instance_of
-from practonaut.worlds.library import listings
+from practonaut.v1.host_pb2 import PRACTICE, RECORDING
+from practonaut.worlds.instances import Instance, TaskFolder, instance_of
+from practonaut.worlds.library import Listing, listings, world_folder
+from practonaut.worlds.without_goal import world_without_goal
 
 
 class TaskCalls:
@@ -20,18 +22,27 @@ class TaskCalls:
         self._owner = owner
 
     def tasks(self, language: str) -> list[Json]:
-        cards = [
-            _library_card(one.id, language) | {"candidate": one.candidate} for one in listings()
-        ]
+        cards = [_library_card(one, language) for one in listings()]
         for folder in own_tasks(self._owner):
             with suppress(BadInput):
-                cards.append(_card(folder, instance_in(folder, 0, language)) | {"own": True})
+                cards.append(_card(folder, language) | {"own": True})
         return cards
 
     def open(self, task: str, language: str) -> str:
         if task not in (*(one.id for one in listings()), *own_tasks(self._owner)):
             raise BadInput(f'There is no task "{task}". Reload the list.')
         return open_session(self._owner, instance_in(task, 0, language), PRACTICE)
+
+    def apps(self) -> list[Json]:
+        """Those that can be used without a task. A diagram needs a file for that."""
+        return [
+            {"name": app, "preview": player_of(app).preview(app, partial(world_without_goal, app))}
+            for app in WEB.apps
+        ]
+
+    def open_app(self, app: str) -> str:
+        require_app(app)
+        return open_session(self._owner, Instance(world_without_goal(app), None), RECORDING)
 
     def next_variant(self, session: str, language: str) -> str:
         info = self._owner.info(session)
@@ -55,16 +66,21 @@ class TaskCalls:
 
 
 @lru_cache(maxsize=256)
-def _library_card(task: str, language: str) -> Json:
-    return _card(task, instance_in(task, 0, language))
+def _library_card(listing: Listing, language: str) -> Json:
+    if not listing.candidate:
+        return _card(listing.id, language)
+    world = instance_in(listing.id, 0, language).world
+    preview = player_of(world.app).preview(world.app, lambda: world)
+    return _card_json(listing.id, listing._replace(title=world.title), preview)
 
 
-def _card(task: str, instance: Instance) -> Json:
-    world = instance.world
-    return {
-        "id": task,
-        "name": world.task,
-        "title": world.title,
-        "level": world.level,
-        "preview": player_of(world.app).preview(world),
-    }
+def _card(task: str, language: str) -> Json:
+    folder = TaskFolder(world_folder(task))
+    preview = player_of(folder.app).preview(
+        folder.app, lambda: instance_in(task, 0, language).world
+    )
+    return _card_json(task, folder.listing(language), preview)
+
+
+def _card_json(task: str, listing: Listing, preview: str) -> Json:
+    return listing._asdict() | {"id": task, "name": listing.id, "preview": preview}

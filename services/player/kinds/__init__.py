@@ -3,8 +3,9 @@
 from practonaut.kinds import kind_of
 from practonaut.services.player.kinds.contract import KindPlayer
 from practonaut.services.player.kinds.diagram.provider import DiagramPlayer
+from practonaut.services.player.kinds.web.provider import WebPlayer
 
-PLAYERS: dict[str, KindPlayer] = {"diagram": DiagramPlayer()}
+PLAYERS: dict[str, KindPlayer] = {"diagram": DiagramPlayer(), "web": WebPlayer()}
 
 
 def player_of(app: str) -> KindPlayer:

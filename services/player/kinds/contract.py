@@ -21,17 +21,17 @@ class KindPlayer(Protocol):
     # Of the messages that only this kind's apps give.
     translations: Translations
 
-    def static_folder(self, app: str) -> Path:
-        """The files that the page loads to show the app. They are served under `/apps/APP`."""
+    def static_folders(self) -> Mapping[str, Path]:
+        """For each app that has them, the files that show it. They are served under `/apps/APP`."""
 
-    def preview(self, world: World) -> str:
-        """An SVG of the start, for the list of tasks."""
+    def preview(self, app: str, world: Callable[[], World]) -> str:
+        """An SVG for the list of tasks. Loading the world may take long, and install its app."""
 
     def start_json(self, record: Record, language: str) -> Json:
-        """The goal's `conditions`, the `terms` of the app, and what else its stage starts from."""
+        """The goal's `conditions`, the app's `terms`, `canUndo`, and what else its stage needs."""
 
     def entry_json(self, entry: Entry) -> Json:
         """The `action` of an entry, with its `name`, or None; and what the entry changed."""
 
-    def create_calls(self, owner: Owner) -> Calls:
-        """The calls of its screens under Create."""
+    def calls(self, owner: Owner) -> Calls:
+        """The calls that only its own page code makes."""

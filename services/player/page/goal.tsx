@@ -34,6 +34,7 @@ export function Goal({ start, info, verdict, children }: GoalProps) {
           {say("formal")}
         </label>
       </div>
+      {!conditions.length && <p className="soft">{say("hiddenConditions")}</p>}
       <ul className="conditions">
         {conditions.map((condition) => (
           <li key={condition.id} data-met={condition.met}>

@@ -15,6 +15,8 @@ export function History({ live }: { live: Live }) {
   const actor = (entry: Entry) =>
     entry.byPerson ? say("you") : [say("agent"), entry.agent].filter(Boolean).join(" · ");
   const proof = (entry: Entry) => {
+    // Where the app alone makes changes, there is nothing to confirm.
+    if (live.detailsOf) return "";
     if (entry.confirmed) return `✓ ${say("confirmed")}`;
     if (entry.action) return say("unconfirmed");
     return entry.name === "edit" ? say("byHand") : "";
@@ -52,13 +54,23 @@ export function History({ live }: { live: Live }) {
         aria-label={say("history")}
       >
         {entries
+          .filter((entry) => live.isListed?.(entry.revision) ?? true)
           .slice(-MOST_LISTED)
           .toReversed()
           .map((entry) => (
-            <li key={entry.revision} className={entry.revision > shown ? "ahead" : ""}>
+            <li
+              key={entry.revision}
+              value={entry.revision}
+              className={entry.revision > shown ? "ahead" : ""}
+            >
               <strong className={entry.byPerson ? "" : "agent"}>{actor(entry)}</strong>{" "}
               <small>{proof(entry)}</small>
               <div>{live.summaryOf(entry.revision, say)}</div>
+              {live.detailsOf?.(entry.revision).map((text) => (
+                <small key={text} className="detail">
+                  {text}
+                </small>
+              ))}
             </li>
           ))}
       </ol>

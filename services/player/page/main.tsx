@@ -17,7 +17,7 @@ const THEMES = ["system", "light", "dark"] as const;
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 
 function Create() {
-  return Object.entries(KINDS).map(([name, kind]) => <kind.Create key={name} />);
+  return Object.entries(KINDS).map(([name, kind]) => kind.Create && <kind.Create key={name} />);
 }
 
 /** Why the processes cannot be reached, if so. Watching also keeps them from stopping as idle. */
@@ -132,9 +132,9 @@ function Player() {
             dismiss={() => setFailure(undefined)}
           />
         )}
-        {Object.entries(KINDS).map(([name, kind]) => (
-          <kind.UnattendedNotices key={name} />
-        ))}
+        {Object.entries(KINDS).map(
+          ([name, kind]) => kind.UnattendedNotices && <kind.UnattendedNotices key={name} />,
+        )}
         {session && <Play key={session} session={session} />}
         {!session && example && <Example session={example} />}
         {view && <View />}

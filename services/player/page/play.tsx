@@ -36,6 +36,7 @@ export function Play({ session }: { session: string }) {
     return <Demonstration session={demonstration} stop={() => setDemonstration(null)} />;
   const needsVerdict = (live: Live) => {
     const shown = ifCurrent(verdict, live);
+    if (live.info.purpose === "recording") return false;
     return live.info.passed !== null || (shown && shown.language !== language);
   };
   return (
@@ -47,23 +48,59 @@ export function Play({ session }: { session: string }) {
     >
       {(live, start, stage) => (
         <>
-          <Goal start={start} info={live.info} verdict={ifCurrent(verdict, live)}>
-            <Controls
-              live={live}
-              start={start}
-              onVerdict={setVerdict}
-              onDemonstration={setDemonstration}
-              isBackFromDemonstration={demonstration === null}
-            />
-          </Goal>
+          {live.info.purpose === "recording" ? (
+            <WithoutGoal live={live} start={start} />
+          ) : (
+            <Goal start={start} info={live.info} verdict={ifCurrent(verdict, live)}>
+              <Controls
+                live={live}
+                start={start}
+                onVerdict={setVerdict}
+                onDemonstration={setDemonstration}
+                isBackFromDemonstration={demonstration === null}
+              />
+            </Goal>
+          )}
           {needsVerdict(live) && <UnaskedCheck session={session} onVerdict={setVerdict} />}
-          {live.info.helped && live.info.agent && <p className="soft">{say("helped")}</p>}
+          {live.info.helped && live.info.agent && live.info.purpose === "practice" && (
+            <p className="soft">{say("helped")}</p>
+          )}
           <History live={live} />
           <stage.Forms live={live} />
         </>
       )}
     </Stage>
   );
+}
+
+/** A session in which one just uses an app. */
+function WithoutGoal({ live, start }: { live: Live; start: SessionStart }) {
+  const { say } = useShell();
+  const command = `practonaut tasks from-sessions ${live.info.id} --prompt TEXT --out DIR`;
+  return (
+    <>
+      <h1>{live.info.title}</h1>
+      <p>
+        <WithCode text={say("withoutGoal", command)} />
+      </p>
+      <div className="buttons">
+        <TakingBack live={live} start={start} />
+      </div>
+    </>
+  );
+}
+
+function TakingBack({ live, start }: { live: Live; start: SessionStart }) {
+  const { say } = useShell();
+  const ask = async (method: string) => {
+    await live.flush();
+    await call(method, { session: live.info.id });
+  };
+  return (start.canUndo ? (["undo", "reset"] as const) : (["reset"] as const)).map((name) => (
+    <Button key={name} disabled={live.isReadOnly} onPress={() => ask(name)}>
+      {say(name)}
+    </Button>
+  ));
 }
 
 interface ControlsProps {
@@ -90,6 +127,7 @@ function Controls({
   };
   const open = async (method: string) => go({ session: await ask(method, { language }) });
   const download = async () => {
+    if (!live.export) return;
     const href = URL.createObjectURL(await live.export());
     Object.assign(document.createElement("a"), { href, download: start.file }).click();
     setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MILLISECONDS);
@@ -106,14 +144,12 @@ function Controls({
       >
         {say("check")}
       </Button>
-      {(["undo", "reset"] as const).map((name) => (
-        <Button key={name} disabled={live.isReadOnly} onPress={() => ask(name)}>
-          {say(name)}
+      <TakingBack live={live} start={start} />
+      {live.export && (
+        <Button disabled={isPast} onPress={download}>
+          {say("export")}
         </Button>
-      ))}
-      <Button disabled={isPast} onPress={download}>
-        {say("export")}
-      </Button>
+      )}
       <Button
         autoFocus={isBackFromDemonstration}
         onPress={async () => onDemonstration(await ask("demonstrate"))}

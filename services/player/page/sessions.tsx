@@ -16,7 +16,12 @@ interface Listing {
   hasMore: boolean;
 }
 
-const PURPOSES = { practice: "practice", bench: "benchRuns", all: "all" } as const;
+const PURPOSES = {
+  practice: "practice",
+  bench: "benchRuns",
+  recording: "withoutTask",
+  all: "all",
+} as const;
 const REFRESH_MILLISECONDS = 2000;
 const LIVE_MILLISECONDS = 120_000;
 

@@ -83,7 +83,7 @@ export function Stage<L extends Live>({
         </button>
         <section className="board" aria-label={say("board")} data-ready={!!live}>
           <div className="editor" ref={container} />
-          {live && stage && <stage.Marks live={live} verdict={ifCurrent(verdict, live)} />}
+          {live && stage && <stage.Overlay live={live} verdict={ifCurrent(verdict, live)} />}
         </section>
         <section
           className="panel"

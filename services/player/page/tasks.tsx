@@ -1,5 +1,7 @@
-/** The list of tasks. */
+/** The list of tasks, and of the apps that can be used without one. */
+import { useState } from "react";
 import { call, insist } from "./api";
+import { Banner } from "./banners";
 import { Button, Picture } from "./controls";
 import { useLoaded } from "./hooks";
 import { go } from "./routing";
@@ -15,6 +17,17 @@ interface Card {
   own?: boolean;
 }
 
+interface App {
+  name: string;
+  preview: string;
+}
+
+const SLOW_MILLISECONDS = 1000;
+
+async function openApp(app: string): Promise<void> {
+  go({ session: await call("open_app", { app }) });
+}
+
 export async function openTask(task: string, language: string): Promise<void> {
   go({ session: await call("open", { task, language }) });
 }
@@ -22,6 +35,15 @@ export async function openTask(task: string, language: string): Promise<void> {
 export function Tasks() {
   const { say, language } = useShell();
   const cards = useLoaded(() => insist<Card[]>("tasks", { language }), [language]);
+  const apps = useLoaded(() => insist<App[]>("apps"), []);
+  const [isOpening, setOpening] = useState(false);
+  const opening = async (open: () => Promise<void>) => {
+    const timer = setTimeout(() => setOpening(true), SLOW_MILLISECONDS);
+    await open().finally(() => {
+      clearTimeout(timer);
+      setOpening(false);
+    });
+  };
   const headingOf = (card: Card) => {
     if (card.own) return say("own");
     return card.candidate ? say("candidates") : (card.name.split("/")[0] ?? "");
@@ -40,7 +62,7 @@ export function Tasks() {
           <ul className="cards">
             {listed.map((card) => (
               <li key={card.id}>
-                <Button onPress={() => openTask(card.id, language)}>
+                <Button onPress={() => opening(() => openTask(card.id, language))}>
                   <Picture svg={card.preview} alt="" />
                   <strong>{card.title}</strong>
                   <small>
@@ -52,6 +74,22 @@ export function Tasks() {
           </ul>
         </section>
       ))}
+      {cards && apps && (
+        <section>
+          <h2>{say("apps")}</h2>
+          <ul className="cards">
+            {apps.map(({ name, preview }) => (
+              <li key={name}>
+                <Button onPress={() => opening(() => openApp(name))}>
+                  <Picture svg={preview} alt="" />
+                  <strong>{say("useApp", name)}</strong>
+                </Button>
+              </li>
+            ))}
+          </ul>
+        </section>
+      )}
+      {isOpening && <Banner>{say("opening")}</Banner>}
     </div>
   );
 }

@@ -53,9 +53,10 @@ export interface SessionStart {
   info: SessionInfo;
   prompt: string;
   conditions: Finding[];
-  /** The name for its export, and the command that judges that file. */
-  file: string;
+  /** The name for its export, and the command that judges that file. Some apps have none. */
+  file: string | null;
   checkCommand: string;
+  canUndo: boolean;
   /** It is in another language than the page, and its task has the page's too. */
   isTranslatable: boolean;
   /** Words for the things in its app, in the page's language. */

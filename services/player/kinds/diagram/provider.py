@@ -1,11 +1,13 @@
 """Diagrams as a `KindPlayer`."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from practonaut.base.messages import plain
 from practonaut.client.owner import Owner
 from practonaut.client.replies import Json
 from practonaut.history.parts import parts_of, patch_json
+from practonaut.kinds import APPS
 from practonaut.kinds.diagram.actions import Parameter, name_and_params, offered
 from practonaut.kinds.diagram.apps import app_named, items_of
 from practonaut.kinds.diagram.board.items import board_of
@@ -31,11 +33,11 @@ class DiagramPlayer:
 
     translations = TRANSLATIONS
 
-    def static_folder(self, app: str) -> Path:
-        return app_folder(app) / "dist"
+    def static_folders(self) -> dict[str, Path]:
+        return {app: app_folder(app) / "dist" for app in APPS}
 
-    def preview(self, world: World) -> str:
-        board = board_of(items_of(world.app, world.document).values())
+    def preview(self, app: str, world: Callable[[], World]) -> str:
+        board = board_of(items_of(app, world().document).values())
         return schematic(board, largest=_PREVIEW_PIXELS).svg()
 
     def start_json(self, record: Record, language: str) -> Json:
@@ -47,6 +49,7 @@ class DiagramPlayer:
         return {
             "conditions": [*map(plain, describe(world.goal, board, language))],
             "terms": _terms(traits, language),
+            "canUndo": True,
             "board": board_json(board),
             "parts": parts,
             # With no engine, the page has the app load the start itself.
@@ -67,7 +70,7 @@ class DiagramPlayer:
             "patch": patch_json(entry.patch),
         }
 
-    def create_calls(self, owner: Owner) -> Calls:
+    def calls(self, owner: Owner) -> Calls:
         return create_calls(owner)
 
 

@@ -22,10 +22,14 @@ export interface Live extends Observable {
   view(revision: number): void;
   /** What the entry of that revision did, in a few words. */
   summaryOf(revision: number, say: Say): string;
+  /** What it changed, if the summary does not say. */
+  detailsOf?(revision: number): string[];
+  /** False for an entry that the list leaves out, since a later one says it all. */
+  isListed?(revision: number): boolean;
   /** Returns once the host has all that the person has done. */
   flush(): Promise<void>;
-  /** The file that `practonaut check` can judge. */
-  export(): Promise<Blob>;
+  /** The file that `practonaut check` can judge, if the app has such files. */
+  export?(): Promise<Blob>;
   configure(options: StageOptions): void;
   /** Takes the app off the screen, and loses none of the person's work. */
   close(): Promise<void>;
@@ -34,8 +38,8 @@ export interface Live extends Observable {
 /** How a kind shows a session. Its components are given only what its own `open` has returned. */
 export interface KindStage<L extends Live = Live> {
   open(start: SessionStart, container: HTMLElement, options: StageOptions): Promise<L>;
-  /** Drawn over the app, to point at errors and at the latest change. */
-  Marks(props: { live: L; verdict?: Verdict }): ReactNode;
+  /** Drawn over the container: marks on an editor, or an app's live picture. */
+  Overlay(props: { live: L; verdict?: Verdict }): ReactNode;
   /** Its own banners for the session. */
   Notices(props: { live: L }): ReactNode;
   /** The end of the side panel: ways to read and to act without sight or a pointer. */
@@ -45,7 +49,7 @@ export interface KindStage<L extends Live = Live> {
 export interface KindPage {
   stage: KindStage;
   /** Its screens under Create. */
-  Create(): ReactNode;
+  Create?(): ReactNode;
   /** Banners for its sessions that are no longer on screen. */
-  UnattendedNotices(): ReactNode;
+  UnattendedNotices?(): ReactNode;
 }

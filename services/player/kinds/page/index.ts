@@ -1,8 +1,9 @@
 /** The page's table of the kinds of app. Code outside `kinds` reaches a kind only through it. */
 import { diagram } from "../diagram/page";
+import { web } from "../web/page";
 import type { KindPage, KindStage } from "./contract";
 
-export const KINDS: Record<string, KindPage> = { diagram };
+export const KINDS: Record<string, KindPage> = { diagram, web };
 
 export function stageOf(kind: string): KindStage {
   const found = KINDS[kind];

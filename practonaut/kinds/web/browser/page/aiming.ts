@@ -8,6 +8,7 @@ import {
   labelsOf,
   onScreen,
   outwardsFrom,
+  shownText,
 } from "./dom";
 import { elementOf, refuse } from "./ids";
 import { controlsRead } from "./reading";
@@ -88,7 +89,7 @@ function refuseAsCovered(element: HTMLElement): never {
   const [point] = pointsOn(element);
   const cover = point && elementAt(point.x, point.y);
   if (!cover || contains(cover, element)) refuse("hidden");
-  refuse("covered", collapsed(cover.innerText ?? "").slice(0, COVER_CHARACTERS));
+  refuse("covered", collapsed(shownText(cover)).slice(0, COVER_CHARACTERS));
 }
 
 /** Where the coordinates of a frame of another origin start. */

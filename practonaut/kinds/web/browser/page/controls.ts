@@ -1,5 +1,5 @@
 /** What Python is told of an element that can be acted on. See `Control` in `reading.py`. */
-import { collapsed, isInput, isSelect, isText, outwardsFrom } from "./dom";
+import { collapsed, isInput, isSelect, isText, outwardsFrom, shownText } from "./dom";
 import { idOf } from "./ids";
 import { nameOf } from "./names";
 import { CHECKED_ROLES, CODE_EDITORS, FIELD_ROLES, isEditor } from "./roles";
@@ -31,8 +31,10 @@ function editorText(editor: HTMLElement): string {
     const lines = [...editor.querySelectorAll(CODE_LINES)];
     return lines.map((line) => line.textContent.replace(/\u200b/g, "")).join("\n");
   }
-  const text = editor.innerText.replace(/[\u200b\ufeff]/g, "").replace(/\n+$/, "");
-  // `innerText` puts an empty line between paragraphs, where one key press made them.
+  const text = shownText(editor)
+    .replace(/[\u200b\ufeff]/g, "")
+    .replace(/\n+$/, "");
+  // The browser puts an empty line between paragraphs, where one key press made them.
   return editor.querySelector("p") ? text.replace(/\n\n/g, "\n") : text;
 }
 
@@ -49,7 +51,7 @@ function valueIn(element: HTMLElement, role: string): string | undefined {
   }
   if (isEditor(element)) return editorText(element);
   const given = element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");
-  return given ?? (role === "combobox" ? collapsed(element.innerText) : undefined);
+  return given ?? (role === "combobox" ? collapsed(shownText(element)) : undefined);
 }
 
 export const optionText = (option: HTMLOptionElement): string => collapsed(option.label);

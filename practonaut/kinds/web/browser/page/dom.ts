@@ -12,6 +12,9 @@ export const isSelect = (element: Element): element is HTMLSelectElement =>
 
 export const collapsed = (text: string): string => text.replace(/[\s\u200b]+/g, " ").trim();
 
+// biome-ignore lint/performance/useDomNodeTextContent: only what is shown is wanted
+export const shownText = (element: HTMLElement): string => element.innerText ?? "";
+
 /** Calls `listen` now, and again after `document.open()`, which drops a window's listeners. */
 export function keepListening(listen: () => void): void {
   listen();

@@ -1,5 +1,14 @@
 /** What a control is called: its accessible name, or failing that what a person would call it. */
-import { childrenOf, collapsed, isElement, isInput, isText, labelsOf, parentOf } from "./dom";
+import {
+  childrenOf,
+  collapsed,
+  isElement,
+  isInput,
+  isText,
+  labelsOf,
+  parentOf,
+  shownText,
+} from "./dom";
 import { CHECKED_ROLES, FIELD_ROLES } from "./roles";
 
 const NAME_CHARACTERS = 200;
@@ -92,7 +101,7 @@ function* candidates(element: HTMLElement, role: string): Generator<string> {
   if (CHECKED_ROLES.has(role)) yield nearbyText(element, "nextSibling");
   if (isField || CHECKED_ROLES.has(role)) yield nearbyText(element, "previousSibling");
   if (!isField) yield element.querySelector("[title]")?.getAttribute("title") ?? "";
-  if (!isField) yield element.innerText ?? "";
+  if (!isField) yield shownText(element);
   if (!isField) yield iconName(element);
   yield attribute(element, "name");
   if (role === "link") yield attribute(element, "href");

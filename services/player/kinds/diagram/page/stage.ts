@@ -5,4 +5,9 @@ import { LiveEditor } from "./live";
 import { Marks } from "./marks";
 import { Notices } from "./notices";
 
-export const stage: KindStage<LiveEditor> = { open: LiveEditor.open, Marks, Notices, Forms };
+export const stage: KindStage<LiveEditor> = {
+  open: LiveEditor.open,
+  Overlay: Marks,
+  Notices,
+  Forms,
+};

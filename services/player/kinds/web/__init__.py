@@ -1,0 +1,1 @@
+"""Web apps in the Player: the engine's own page, shown live."""
