@@ -7,13 +7,16 @@ from contextlib import suppress
 from practonaut.base.errors import Refusal
 from practonaut.kinds.web.actions import read_action
 from practonaut.kinds.web.browser.app_page import AppPage
+from practonaut.kinds.web.browser.reading import Control
 
 _MOST_PAGES = 12
 _MOST_FIELDS = 6
+_SEARCH_SECONDS = 0.6
 # A link with such a word may change something, or end the login.
 _UNSAFE = re.compile(r"log.?(out|off)|sign.?out|abmelden|delete|remove|löschen|destroy", re.I)
 _SEARCH = re.compile(r"search|filter|such", re.I)
-_SAVE = re.compile(r"\b(save|submit|create|add|post|publish|send|speichern|anlegen)\b", re.I)
+_SAVE = re.compile(r"\b(save|submit|create|add|post|send|confirm|done|speichern|anlegen)\b", re.I)
+_NEW = re.compile(r"\b(new|add|create|neu)", re.I)
 _SECRET = re.compile(r"passw", re.I)
 
 
@@ -26,7 +29,7 @@ async def explore(page: AppPage, first: str) -> list[str]:
     tried: set[str] = set()
     opened: list[str] = []
     while waiting and len(tried) < _MOST_PAGES:
-        pattern = next(iter(waiting))
+        pattern = likely_forms_first(waiting)[0]
         path = waiting.pop(pattern)
         tried.add(pattern)
         if not await _act(page, "goto", path=path):
@@ -45,11 +48,7 @@ async def pages_with(page: AppPage, paths: Iterable[str], text: str) -> list[str
 
 
 async def text_of(page: AppPage, path: str) -> str:
-    return (await page.view(whole=True)).page if await _act(page, "goto", path=path) else ""
-
-
-async def shows(page: AppPage, text: str) -> bool:
-    return text in (await page.view(whole=True)).page.lower()
+    return await _text(page) if await _act(page, "goto", path=path) else ""
 
 
 async def submit_text(
@@ -59,32 +58,52 @@ async def submit_text(
     if not await _act(page, "goto", path=path):
         return False
     controls = await page.controls()
-    fields = [
-        control
-        for control in controls
-        if control.role == "textbox" and not _SEARCH.search(control.name)
-    ]
+    if not _fields(controls) and (openers := _buttons(controls, _NEW)):
+        await _act(page, "click", ref=openers[0].ref)
+        controls = await page.controls()
+    fields = _fields(controls)
     if not fields or any(_SECRET.search(field.name) for field in fields):
         return False
     for field in fields[:_MOST_FIELDS]:
         await _act(page, "fill", ref=field.ref, text=text)
-    later = controls[controls.index(fields[0]) :]
-    buttons = [one for one in later if one.role == "button" and _SAVE.search(one.name)]
+    first = controls.index(fields[0])
+    # The nearest after the fields, or else the nearest before them.
+    buttons = _buttons([*controls[first:], *reversed(controls[:first])], _SAVE)
     if buttons and await _act(page, "click", ref=buttons[0].ref) and await is_saved():
         return True
     await _act(page, "press", keys="Enter", ref=fields[0].ref)
     return await is_saved()
 
 
-async def search(page: AppPage, path: str, word: str) -> bool:
-    """Whether the page has a search field. If so, it now shows what the app finds for the word."""
+def likely_forms_first(paths: Iterable[str]) -> list[str]:
+    return sorted(paths, key=lambda path: not _NEW.search(path))
+
+
+async def search(page: AppPage, path: str, word: str) -> str:
+    """What the page's search field finds, while typing and after Enter. Nothing if it has none."""
     await _act(page, "goto", path=path)
     for control in await page.controls():
         is_named_so = control.role in ("textbox", "combobox") and _SEARCH.search(control.name)
         if control.role == "searchbox" or is_named_so:
-            is_filled = await _act(page, "fill", ref=control.ref, text=word)
-            return is_filled and await _act(page, "press", keys="Enter", ref=control.ref)
-    return False
+            await _act(page, "fill", ref=control.ref, text=word)
+            # Many such fields wait for the typing to stop.
+            await _act(page, "wait", seconds=_SEARCH_SECONDS)
+            suggested = await _text(page)
+            await _act(page, "press", keys="Enter", ref=control.ref)
+            return suggested + await _text(page)
+    return ""
+
+
+async def _text(page: AppPage) -> str:
+    return (await page.view(whole=True)).page
+
+
+def _fields(controls: Iterable[Control]) -> list[Control]:
+    return [one for one in controls if one.role == "textbox" and not _SEARCH.search(one.name)]
+
+
+def _buttons(controls: Iterable[Control], named: re.Pattern[str]) -> list[Control]:
+    return [one for one in controls if one.role == "button" and named.search(one.name)]
 
 
 async def _act(page: AppPage, name: str, **params: object) -> bool:

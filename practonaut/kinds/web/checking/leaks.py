@@ -58,7 +58,6 @@ class LeakTrial:
             await self._reset()
             self._outcome.add("note", "unmarked")
             return
-        await self._narrow_paths()
         self._judge("sessions_apart", await self._trace_in(await open_session()))
         if self._judge("reset", await self._reset()):
             record_findings(app, Findings(swap_leaks=True, tab_leaks=True))
@@ -89,10 +88,12 @@ class LeakTrial:
         if not may_type_into(self._live.app):
             return False
         page = self._live.page
-        for path in self._paths:
+        for path in browsing.likely_forms_first(self._paths):
             if await browsing.submit_text(page, path, self._text, self._is_saved_at_last):
-                self._form = path
                 self._outcome.add("ok", "stores", path=path)
+                if not await self._narrow_paths():
+                    return False
+                self._form = path
                 return True
         if shown := await browsing.pages_with(page, self._paths, self._marker):
             self._outcome.add("note", "unstored", path=shown[0])
@@ -110,7 +111,7 @@ class LeakTrial:
                 continue
             self._marked_start = start_rows(document)
             await self._live.restore(self._marked_start, live_swap=False, reuse_tab=False)
-            if await browsing.pages_with(self._live.page, self._paths, self._marker):
+            if await self._narrow_paths():
                 self._outcome.add("ok", "setup")
                 return True
         return False
@@ -127,22 +128,24 @@ class LeakTrial:
                     tried.add((table, column))
                     yield SetupRow(table=table, values={column: self._text}, where={column: value})
 
-    async def _narrow_paths(self) -> None:
-        """Keeps the pages that show the marker. Opening them also fills the app's caches."""
+    async def _narrow_paths(self) -> bool:
+        """Keeps the pages that show the marker. If none does, it could not show a leak either."""
         page = self._live.page
         paths = dict.fromkeys([page.url, *self._paths])
         # A page would repeat a marker that is in its own address.
         candidates = [path for path in paths if self._marker not in path.lower()]
-        self._paths = await browsing.pages_with(page, candidates, self._marker) or candidates
-        await browsing.search(page, self._live.app.manifest.page, self._search_word)
+        shown = await browsing.pages_with(page, candidates, self._marker)
+        self._paths = shown or self._paths
+        return bool(shown) or await self._search_finds_marker(self._live)
 
     async def _mark_again(self) -> None:
+        """Then it looks at the marker, which fills the app's caches."""
         if self._form:
             await browsing.submit_text(self._live.page, self._form, self._text, self._is_saved)
         elif self._marked_start:
             await self._live.restore(self._marked_start, live_swap=False, reuse_tab=False)
         await browsing.pages_with(self._live.page, self._paths, self._marker)
-        await browsing.search(self._live.page, self._live.app.manifest.page, self._search_word)
+        await self._search_finds_marker(self._live)
 
     async def _is_saved(self) -> bool:
         self._live.expect_save()
@@ -182,10 +185,11 @@ class LeakTrial:
         for row_id, row in (await live.snapshot()).rows.items():
             if self._marker in f"{row_id} {row}".lower():
                 return f"the table {table_of(row_id)}"
-        has_searched = await browsing.search(page, live.app.manifest.page, self._search_word)
-        if has_searched and await browsing.shows(page, self._marker):
-            return "the results of its search"
-        return None
+        return "the results of its search" if await self._search_finds_marker(live) else None
+
+    async def _search_finds_marker(self, live: LiveSession) -> bool:
+        found = await browsing.search(live.page, live.app.manifest.page, self._search_word)
+        return self._marker in found.lower()
 
 
 def _new_word() -> str:
