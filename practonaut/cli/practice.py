@@ -196,6 +196,9 @@ def openenv(
     lang: Language = None,
     interface: LiveInterface = "actions",
     dense: Annotated[bool, typer.Option("--dense", help="Reward each change in progress.")] = False,
+    reward: Annotated[
+        Literal["pass", "score"], typer.Option(help="Pay a pass, or the graded score.")
+    ] = "pass",
     port: Annotated[int, typer.Option(min=0, max=65535, help="Default: a free one.")] = 0,
 ) -> None:
     """Serve tasks to OpenEnv's clients, until interrupted."""
@@ -203,5 +206,7 @@ def openenv(
     from practonaut.gym.openenv import serve
 
     serve(
-        EpisodeSettings(task, language=lang, interface=interface, dense=dense), port, on_ready=say
+        EpisodeSettings(task, language=lang, interface=interface, dense=dense, reward=reward),
+        port,
+        on_ready=say,
     )

@@ -38,6 +38,8 @@ def say_summary(report: "Report") -> None:
         say(f"  {headline.range}")
     if headline.largest_k > 1:
         say(f"pass^{headline.largest_k} {headline.pass_hat(headline.largest_k)}")
+    if report.summary.mean_score is not None:
+        say(f"mean score {report.summary.mean_score:.3f}")
     if cost := cost_of(report):
         say(f"cost {cost}")
     causes = Counter(_cause(run) for run in report.runs if run.status != "completed" or run.cause)

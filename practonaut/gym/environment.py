@@ -12,7 +12,7 @@ from PIL import Image
 
 from practonaut.base.inputs import SCREEN_HEIGHT, SCREEN_WIDTH
 from practonaut.client.arguments import one_of
-from practonaut.gym.episodes import Episode, EpisodeSettings, Tasks
+from practonaut.gym.episodes import Episode, EpisodeSettings, Reward, Tasks
 from practonaut.gym.text_space import AnyText
 from practonaut.v1.host_pb2 import File
 from practonaut.worlds.library import FIRST_TEST_SEED
@@ -40,13 +40,16 @@ class PractonautEnv(gymnasium.Env[Any, Any]):
         dense: bool = False,
         max_actions: int | None = None,
         hide_conditions: bool = False,
+        reward: Reward = "pass",
         render_mode: str | None = None,
     ) -> None:
         screen = gymnasium.spaces.Box(0, 255, (SCREEN_HEIGHT, SCREEN_WIDTH, 3), np.uint8)
         self.observation_space = screen if interface == "pixels" else AnyText()
         self.action_space = AnyText()
         self.render_mode = render_mode
-        self._settings = EpisodeSettings(task, lang, interface, dense, max_actions, hide_conditions)
+        self._settings = EpisodeSettings(
+            task, lang, interface, dense, max_actions, hide_conditions, reward
+        )
         self._episode: Episode | None = None
 
     def reset(

@@ -18,6 +18,7 @@ from practonaut.v1.world_pb2 import Budget, World
 from practonaut.worlds.budget import DEFAULT_ACTIONS, budget_for, most_steps
 from practonaut.worlds.library import select
 
+Reward = Literal["pass", "score"]
 LiveInterface = Literal["actions", "pixels"]
 Tasks = str | Path | Sequence[str | Path]
 
@@ -47,9 +48,12 @@ class EpisodeSettings:
     dense: bool = False
     max_actions: int | None = None
     hide_conditions: bool = False
+    # With "score", the graded score is paid in place of the pass, or of the progress.
+    reward: Reward = "pass"
 
     def __post_init__(self) -> None:
         require_interactive(self.interface)
+        one_of("reward", self.reward, "pass", "score")
         if self.max_actions is not None:
             whole("max_actions", self.max_actions, least=1)
 
@@ -100,7 +104,7 @@ class Episode:
         self.passed: bool | None = None
         self._settings = settings
         self._most_steps = most_steps(Budget(actions=self.observation["budget"]["actions"]))
-        self._progress = 0.0
+        self._earned = 0.0
 
     @property
     def done(self) -> bool:
@@ -116,11 +120,16 @@ class Episode:
         spent = self.observation["budget"]["actions"] == 0 or self.steps >= self._most_steps
         if spent or self.observation.get("ended"):
             self.passed = self.session.finish().passed
-        if not self._settings.dense:
-            return reply, 1.0 if self.passed else 0.0
-        before = self._progress
-        self._progress = self.session.progress()
-        return reply, self._progress - before
+        before = self._earned
+        self._earned = self._earned_so_far()
+        return reply, self._earned - before
+
+    def _earned_so_far(self) -> float:
+        if self._settings.reward == "score":
+            return self.session.score() if self._settings.dense or self.done else 0.0
+        if self._settings.dense:
+            return self.session.progress()
+        return 1.0 if self.passed else 0.0
 
     def _take(self, action: object) -> Reply:
         tools = self.session.tools

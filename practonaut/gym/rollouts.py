@@ -15,6 +15,7 @@ from practonaut.client.toolset import Tool, tools_for
 from practonaut.gym.episodes import (
     EpisodeSettings,
     LiveInterface,
+    Reward,
     Tasks,
     open_episode_session,
     selected,
@@ -74,13 +75,20 @@ class Rollout:
         interface: LiveInterface = "actions",
         hide_conditions: bool = False,
         max_actions: int | None = None,
+        reward: Reward = "pass",
     ) -> None:
         settings = EpisodeSettings(
-            task, lang, interface, max_actions=max_actions, hide_conditions=hide_conditions
+            task,
+            lang,
+            interface,
+            max_actions=max_actions,
+            hide_conditions=hide_conditions,
+            reward=reward,
         )
         self._session = open_episode_session(settings, task, seed)
         self._app = world_of(task, seed, lang).app
         self._interface = interface
+        self._pays_score = reward == "score"
         self._outage = ""
         self.close = weakref.finalize(self, self._session.close)
 
@@ -102,10 +110,11 @@ class Rollout:
         return text, None
 
     def reward(self) -> float:
-        """Ends the attempt: 1 if it passes, else 0. An outage of ours raises, and is never a 0."""
+        """Ends the attempt: 1 if it passes, else 0, or its score. An outage of ours raises."""
         try:
             if self._outage:
                 raise Unavailable(self._outage)
-            return 1.0 if self._session.finish().passed else 0.0
+            passed = self._session.finish().passed
+            return self._session.score() if self._pays_score else float(passed)
         finally:
             self.close()

@@ -12,7 +12,7 @@ from trl import GRPOConfig
 from practonaut.base.errors import BadInput
 from practonaut.client.tool_schemas import Schema
 from practonaut.client.toolset import Tool
-from practonaut.gym.episodes import LiveInterface, Tasks, require_interactive
+from practonaut.gym.episodes import LiveInterface, Reward, Tasks, require_interactive
 from practonaut.gym.rollouts import Rollout, dataset_rows, rollout_tools
 
 # TRL counts the tools' replies as part of a completion. Its default of 512 tokens is less than one
@@ -36,11 +36,16 @@ def environments(
     interface: LiveInterface = "actions",
     hide_conditions: bool = False,
     max_actions: int | None = None,
+    reward: Reward = "pass",
 ) -> dict[str, Callable[[], "Environment"]]:
     """The trainer's `environment_factory`, for the apps in its datasets."""
     require_interactive(interface)
     open_rollout = partial(
-        Rollout, interface=interface, hide_conditions=hide_conditions, max_actions=max_actions
+        Rollout,
+        interface=interface,
+        hide_conditions=hide_conditions,
+        max_actions=max_actions,
+        reward=reward,
     )
     apps = sorted({app for rows in datasets for app in rows["environment"]})
     return {app: partial(_class_for(app, interface), open_rollout) for app in apps}

@@ -96,6 +96,12 @@ class Run(Format):
     def name(self) -> str:
         return f"{self.task} seed {self.seed} repeat {self.repeat}"
 
+    @property
+    def score(self) -> float | None:
+        """From 0 to 1. None if the run is unscored, or from a version that did not grade."""
+        score = (self.verdict or {}).get("score")
+        return score if self.passed is not None and isinstance(score, int | float) else None
+
 
 class Rate(Format):
     """A fraction with its 95% Wilson interval. The unit is the instance."""
@@ -121,6 +127,9 @@ class Summary(Format):
         description="Of all planned runs: if those without a score had failed, and had passed.",
     )
     pass_hat_k: dict[int, Rate] = Field(description="Only where every instance has k scored runs.")
+    mean_score: float | None = Field(
+        default=None, description="Over instances. A planned run that has no score counts as 0."
+    )
     mean_actions: float | None
     efficiency: float | None = Field(description="Reference over actions, in passing runs.")
     usage: Usage

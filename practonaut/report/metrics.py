@@ -1,12 +1,13 @@
 """Derives every number of a report from its runs."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from json import dumps
+from math import fsum
 from statistics import fmean
 
 from practonaut.report.format import PlannedInstance, Rate, Report, Run, Setup, Summary, Usage
-from practonaut.report.headline import LARGEST_K, Headline, rate_of, tallies_of
+from practonaut.report.headline import LARGEST_K, Headline, Tally, rate_of, tallies_of
 from practonaut.report.statistics import all_pass_chance
 
 
@@ -27,7 +28,8 @@ def pass_rate(by_instance: Iterable[list[bool]], k: int = 1) -> Rate | None:
 def summary_of(runs: Sequence[Run], instances: Sequence[PlannedInstance], setup: Setup) -> Summary:
     scored = [run for run in runs if run.passed is not None]
     by_instance = outcomes(runs)
-    headline = Headline(list(tallies_of(runs, instances, setup).values()))
+    tallies = tallies_of(runs, instances, setup)
+    headline = Headline(list(tallies.values()))
     least = min((len(by_instance.get(one.hash, ())) for one in instances), default=0)
     reference = {one.hash: one.reference_actions for one in instances}
     ratios = [
@@ -47,10 +49,20 @@ def summary_of(runs: Sequence[Run], instances: Sequence[PlannedInstance], setup:
             for k in range(1, min(least, LARGEST_K) + 1)
             if (rate := pass_rate(by_instance.values(), k))
         },
+        mean_score=_mean_score(runs, tallies),
         mean_actions=round(fmean(run.actions for run in scored), 6) if scored else None,
         efficiency=round(fmean(ratios), 6) if ratios else None,
         usage=total_usage([run.usage for run in runs]),
     )
+
+
+def _mean_score(runs: Sequence[Run], tallies: Mapping[str, Tally]) -> float | None:
+    shares = [
+        run.score / tallies[run.instance].planned
+        for run in runs
+        if run.score is not None and run.instance in tallies
+    ]
+    return round(fsum(shares) / len(tallies), 6) if shares else None
 
 
 def total_usage(usages: Sequence[Usage]) -> Usage:

@@ -145,6 +145,9 @@ def _differences_in_verdict(run: Run, verdict: Json, source: str) -> Iterator[st
     for name in "passed", "progress", "hash", "conditions", "errors":
         if _decisive(verdict.get(name)) != _decisive((run.verdict or {}).get(name)):
             yield f"{source} another verdict: it differs in {name}."
+    # Earlier versions gave no score.
+    if run.score is not None and run.score != verdict.get("score"):
+        yield f"{source} another verdict: it differs in score."
 
 
 def _differences_in_counts(

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import shutil
 import subprocess
 import sys
 import threading
@@ -19,6 +20,7 @@ from practonaut.gym.episodes import episode_budget
 from practonaut.report.format import Setup
 from practonaut.report.terms import settings_for
 from practonaut.worlds.instances import instance_of
+from practonaut.worlds.library import LIBRARY
 from tests.commands import PRACTONAUT, ROOT, run
 
 ENV = "practonaut.gym:Practonaut-v0"
@@ -229,6 +231,20 @@ def test_the_dense_reward_pays_progress_and_no_cycle_gains_anything():
             FINISH,
         )
     assert [reward for reward, _ in paid] == [0, 1, -1, 1, -1, 1, 0]
+
+
+def test_the_score_can_be_the_reward_and_hidden_conditions_pay_only_at_the_end(tmp_path):
+    task = shutil.copytree(LIBRARY / "excalidraw/connect", tmp_path / "task")
+    fields = json.loads((task / "world/world.json").read_text())
+    fields["conditions"].append({"exists": {"label": "Never added"}})
+    for hidden, dense, paid in (
+        (False, False, [0, 0.5]),
+        (False, True, [0.5, 0]),
+        (True, True, [0, 0.5]),
+    ):
+        (task / "world/world.json").write_text(json.dumps(fields | {"hide_conditions": hidden}))
+        with gymnasium.make(ENV, task=task, reward="score", dense=dense) as env:
+            assert [reward for reward, _ in rewards(env, CONNECT, FINISH)] == paid
 
 
 @pytest.mark.parametrize("mode", ["sync", "async"])

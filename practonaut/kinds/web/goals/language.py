@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, GetJsonSchemaHandler, model_validator
 
 from practonaut.base.errors import BadInput
 from practonaut.base.jsonfiles import F, Format, parse
@@ -55,6 +55,18 @@ class Match(Format):
             if key in ("contains", "lacks") and isinstance(value, str):
                 fields[key] = [value]
         return fields
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, schema: Any, handler: GetJsonSchemaHandler) -> Any:
+        """With the short forms that `_in_full` reads."""
+        reference = handler(schema)
+        fields = handler.resolve_ref_schema(reference)
+        if "is" not in fields["properties"]:
+            fields["type"] = ["object", "string", "number", "boolean", "null"]
+            fields["properties"]["is"] = {"type": ["string", "number", "boolean", "null"]}
+            for name in "contains", "lacks":
+                fields["properties"][name]["anyOf"].append({"type": "string"})
+        return reference
 
     @model_validator(mode="after")
     def _tests_one_thing(self) -> Self:
