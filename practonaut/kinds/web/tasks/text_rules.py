@@ -30,17 +30,21 @@ def tidied_goal(goal: RowGoal, profile: Profile) -> RowGoal:
 
 
 def _tidied_part(part: Part, profile: Profile) -> Part:
+    return part.model_copy(update=_tidied_fields(part, profile))
+
+
+def _tidied_fields(part: Condition, profile: Profile) -> Mapping[str, object]:
     if isinstance(part, Best):
-        return part.model_copy(update={"options": [_tidied_part(o, profile) for o in part.options]})
+        return {"options": [_tidied_part(option, profile) for option in part.options]}
     if not isinstance(part, Added | Changed | Removed):
-        return part
+        return {}
     table = table_of(subject_of(part))
     fields = {}
     if not isinstance(part, Removed):
         fields["values"] = _tidied_matches(part.values, table, profile)
     if not isinstance(part, Added):
         fields["where"] = _tidied_matches(part.where, table, profile)
-    return part.model_copy(update=fields)
+    return fields
 
 
 def _tidied_matches(matches: Mapping[str, Match], table: str, profile: Profile) -> dict[str, Match]:

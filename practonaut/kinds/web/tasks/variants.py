@@ -43,7 +43,7 @@ def require_consistent(file: WorldFile, oracle: Oracle | None) -> None:
 
 
 def _labels_in(value: Any) -> set[str]:
-    found = set()
+    found: set[str] = set()
 
     def note(text: str, is_data: bool) -> str:
         found.update(PLACEHOLDER.findall(text), [text] if is_data else [])

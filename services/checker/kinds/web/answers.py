@@ -1,19 +1,22 @@
 """Reads an agent's answer as generously as is safe: a wrong or hedged answer must not pass."""
 
-import json
 import re
 import tomllib
 import unicodedata
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from practonaut.kinds.web.goals.language import Match
+import orjson
+
+from practonaut.kinds.web.goals.language import Answer, Impossible, Match
 from practonaut.kinds.web.goals.values import fits
+from practonaut.kinds.web.goals.wording import Wording
 from practonaut.kinds.web.rows.model import Scalar
 from practonaut.services.checker.kinds.web.assignment import best_assignment
+from practonaut.services.checker.kinds.web.raw_mistake import RawMistake
+from practonaut.services.checker.kinds.web.rubric import Rubric
 
 _WORDS = tomllib.loads(Path(__file__).with_name("answer_words.toml").read_text("utf-8"))
 
@@ -41,11 +44,35 @@ _NOTATIONS = ((",", "."), (".", ","), (" ", "."), (" ", ","), ("'", "."))
 _SIGNS_BESIDE_A_NUMBER = "#$€£%.,:"
 
 
-def says_impossible(given: Any) -> bool:
+def answer_mistakes(rubric: Rubric, answer: str | None, wording: Wording) -> Iterator[RawMistake]:
+    """`answer` is JSON, or None if there is none."""
+    given = None if answer is None else _parsed(answer)
+    for condition in rubric.goal.conditions:
+        if isinstance(condition, Impossible) and not _says_impossible(given):
+            yield RawMistake("missed_impossibility", condition.id)
+        if not isinstance(condition, Answer):
+            continue
+        if given in (None, ""):
+            yield RawMistake("no_answer", condition.id)
+        elif not _is_right(condition.answer, given, rubric.world.prompt):
+            shown = answer if isinstance(given, list | dict) else given
+            kind = "gave_up" if _says_impossible(given) else "wrong_answer"
+            yield RawMistake(kind, condition.id, values={"found": wording.value(shown)})
+
+
+def _parsed(text: str) -> Any:
+    """What is not JSON stays text, so that no answer can keep a run from being scored."""
+    try:
+        return orjson.loads(text)
+    except ValueError:
+        return text
+
+
+def _says_impossible(given: Any) -> bool:
     return isinstance(given, str) and bool(_REFUSAL.match(_plain(given).replace("’", "'")))
 
 
-def is_right(wanted: Match | Sequence[Match], given: Any, prompt: str) -> bool:
+def _is_right(wanted: Match | Sequence[Match], given: Any, prompt: str) -> bool:
     """`given` is any JSON value. The prompt's own words may stand beside a number."""
     known_words = {_stem(word) for word in re.findall(r"\w+", _plain(prompt))}
     known_words |= set(map(_stem, _WORDS["fillers"]))
@@ -59,9 +86,8 @@ def _readings_as_list(given: Any) -> Iterator[list[Any]]:
     if not isinstance(given, str):
         yield given if isinstance(given, list) else [given]
         return
-    with suppress(ValueError, RecursionError):
-        if isinstance(parsed := json.loads(given), list):
-            yield parsed
+    if isinstance(parsed := _parsed(given), list):
+        yield parsed
     for separator in _SEPARATORS:
         items = (_BULLET.sub("", item) for item in re.split(separator, given))
         yield [item for item in items if _plain(item)]
@@ -69,6 +95,8 @@ def _readings_as_list(given: Any) -> Iterator[list[Any]]:
 
 
 def _is_set(wanted: Sequence[Match], items: Sequence[Any], known_words: set[str]) -> bool:
+    if any(isinstance(item, list | dict) for item in items):
+        return False
     distinct = list({_plain(str(item)): item for item in items}.values())
     if len(distinct) != len(wanted):
         return False
@@ -84,7 +112,7 @@ def _is_item(wanted: Match, given: Any, known_words: set[str]) -> bool:
         return False
     if wanted.one_of:
         return any(_is_value(value, given, known_words) for value in wanted.one_of)
-    return not says_impossible(given) and fits(
+    return not _says_impossible(given) and fits(
         wanted.model_copy(update={"ignore_case": True}), given
     )
 

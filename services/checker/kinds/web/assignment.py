@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Mapping
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Left = TypeVar("Left", bound=Hashable)
 Right = TypeVar("Right", bound=Hashable)
@@ -23,6 +23,7 @@ def best_assignment(options: Mapping[Left, Mapping[Right, int]]) -> dict[Left, R
 
 def _solved(options: Mapping[Left, Mapping[Right, int]]) -> dict[Left, Right]:
     # Most checks never get here, and scipy is slow to import.
+    import numpy as np
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
@@ -34,7 +35,7 @@ def _solved(options: Mapping[Left, Mapping[Right, int]]) -> dict[Left, Right]:
         pairs += [(1 + weight, row, column_of[right]) for right, weight in options[left].items()]
         # The solver pairs off every row, so each gets a column of its own for staying single.
         pairs.append((1, row, len(rights) + row))
-    weights, rows, columns = zip(*pairs, strict=True)
-    matrix = csr_array((weights, (rows, columns)), dtype=float)
+    weights, rows, columns = np.array(pairs).T
+    matrix: Any = csr_array((weights, (rows, columns)), dtype=float)
     paired = zip(*min_weight_full_bipartite_matching(matrix, maximize=True), strict=True)
     return {lefts[row]: rights[column] for row, column in paired if column < len(rights)}

@@ -1,14 +1,13 @@
 """Names what is wrong with a state and an answer."""
 
-import json
 from collections import defaultdict
 from collections.abc import Iterator
 
-from practonaut.kinds.web.goals.language import REST, Added, Answer, Best, Changed, Impossible
+from practonaut.kinds.web.goals.language import REST, Added, Best, Changed
 from practonaut.kinds.web.goals.sentences import GoalWording
 from practonaut.kinds.web.goals.values import text_of
 from practonaut.kinds.web.rows.model import PARENT, POSITION, Row, Scalar, table_of
-from practonaut.services.checker.kinds.web.answers import is_right, says_impossible
+from practonaut.services.checker.kinds.web.answers import answer_mistakes
 from practonaut.services.checker.kinds.web.difference import Difference, RowChanges
 from practonaut.services.checker.kinds.web.expectations import Expected
 from practonaut.services.checker.kinds.web.pairing import pairing_of
@@ -28,7 +27,7 @@ def shortcomings_of(
     """`answer` is JSON, or None if there is none."""
     wording = GoalWording(rubric.resolved, language)
     rows = _RowMistakes(Difference(rubric, changes), wording)
-    return [*rows.all(), *_answer_mistakes(rubric, answer, wording)]
+    return [*rows.all(), *answer_mistakes(rubric, answer, wording)]
 
 
 class _RowMistakes:
@@ -143,22 +142,3 @@ class _RowMistakes:
 
 def _position(row: Row) -> int:
     return int(row.get(POSITION) or 0)
-
-
-def _answer_mistakes(
-    rubric: Rubric, answer: str | None, wording: GoalWording
-) -> Iterator[RawMistake]:
-    given = None if answer is None else json.loads(answer)
-    for condition in rubric.goal.conditions:
-        if isinstance(condition, Impossible) and not says_impossible(given):
-            yield RawMistake("missed_impossibility", condition.id)
-        if not isinstance(condition, Answer):
-            continue
-        if given in (None, ""):
-            yield RawMistake("no_answer", condition.id)
-        elif not is_right(condition.answer, given, rubric.world.prompt):
-            shown = (
-                json.dumps(given, ensure_ascii=False) if isinstance(given, list | dict) else given
-            )
-            kind = "gave_up" if says_impossible(given) else "wrong_answer"
-            yield RawMistake(kind, condition.id, values={"found": wording.value(shown)})

@@ -1,6 +1,5 @@
 """Rebuilds a web session's rows from its history."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -50,12 +49,11 @@ class RowReplay:
                 before = self._row(id)
                 gone[id] = None if before is None else row_json(before)
                 self._edit(RowEdit(entry.revision, id, before, _row_from(text)))
-            if entry.web.HasField("answer"):
-                json.loads(entry.web.answer)
-                self.answer = entry.web.answer
-                self.answered = entry.revision
-        except (ValueError, RecursionError):
+        except ValueError:
             raise NoVerdict(f"Entry {entry.revision} cannot be read.") from None
+        if entry.web.HasField("answer"):
+            self.answer = entry.web.answer
+            self.answered = entry.revision
         self.hash = rehash(self.hash, gone=gone, come=come)
         if self.hash != entry.hash:
             raise NoVerdict(f"After entry {entry.revision}, the rows do not have its hash.")

@@ -27,9 +27,9 @@ PROMPT = "How many open tickets have more than one comment, or are not owned?"
             ["three", "Drei", "There are 3 open tickets.", "The answer is: 3"],
             ["not 3", "more than 3", "3 or more", "3.5", "3-4", "3 bananas", ">3", "13"],
         ),
-        (1, ["1 ticket"], [True]),
         ("59", [59, "59 tickets", "59.00"], ["590", "not 59"]),
         ("007", ["007"], [7]),
+        (1, ["1 ticket"], [True, "\ud800", float("inf"), 10**400, "9" * 5000]),
         (2.5, ["2,5", "2.50", "$2.50"], ["25"]),
         (True, ["Yes.", "ja", True], ["no", 1]),
         (
