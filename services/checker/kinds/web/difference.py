@@ -148,14 +148,13 @@ class Difference:
 
     def _worth_comparing(self, expected: Expected, candidates: Candidates) -> Sequence[str]:
         """The rows with the rarest of the values that are expected."""
-        fewest = self.index.in_table(expected.table)
+        fewest = [self.index.in_table(expected.table)]
         for column, values in self._known_values(expected, candidates):
-            if len(fewest) <= 1:
+            if sum(map(len, fewest)) <= 1:
                 break
             alike = [self.index.alike(expected.table, column, value) for value in values]
-            if sum(map(len, alike)) < len(fewest):
-                fewest = sorted({id for ids in alike for id in ids})
-        return fewest
+            fewest = min(fewest, alike, key=lambda lists: sum(map(len, lists)))
+        return sorted({id for ids in fewest for id in ids})
 
     def _known_values(
         self, expected: Expected, candidates: Candidates
