@@ -8,12 +8,15 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from pydantic import TypeAdapter
+
 from practonaut import open_session
 from practonaut.base.messages import schema_of
 from practonaut.kinds import APPS
 from practonaut.kinds.diagram.actions import doc_of, signature
 from practonaut.kinds.diagram.tasks.schema import DiagramWorldFile
 from practonaut.kinds.diagram.traits import traits_of
+from practonaut.kinds.web.tasks.schema import WebWorldFile
 from practonaut.report.format import Report
 from practonaut.report.transcript import Transcript
 from practonaut.v1.host_pb2 import Record
@@ -57,7 +60,7 @@ def derived() -> dict[str, str]:
     kept = {name: history["properties"][name] for name in ("info", "history")}
     history["properties"] = {"format": {"const": 1}} | kept
     schemas = {
-        "world": DiagramWorldFile.model_json_schema(),
+        "world": TypeAdapter(DiagramWorldFile | WebWorldFile).json_schema(),
         "transcript": Transcript.model_json_schema(),
         "oracle": Oracle.model_json_schema(),
         "report": Report.model_json_schema(),
