@@ -13,5 +13,5 @@ def world_without_goal(name: str) -> World:
         app, document = DIAGRAM.tasks.open_file(path)
         return World(task=path.name, title=path.name, app=app, language="en", document=document)
     require_app(name)
-    document = kind_of(name).default_start(name)
+    document = kind_of(name).tasks.default_start(name)
     return World(task=name, title=name, app=name, language="en", document=document)

@@ -45,9 +45,6 @@ class Kind(Protocol):
 
     def version(self, app: str) -> str: ...
 
-    def default_start(self, app: str) -> bytes:
-        """The document of a session without a task. It installs the app first, if need be."""
-
     def is_exposed(self, app: str) -> bool:
         """Whether other programs on this machine, such as an agent, can reach a session's app."""
 

@@ -58,6 +58,9 @@ class KindTasks(Protocol):
         start that does not lie in the folder. Raises `StaleTask` if the goal does not fit the app.
         """
 
+    def default_start(self, app: str) -> bytes:
+        """The document of a session without a task. It installs the app first, if need be."""
+
     def instance_hash(self, world: "World") -> str:
         """Equal for two worlds that set an agent the same task."""
 

@@ -33,9 +33,6 @@ class Diagram:
 
         return traits_of(app).version
 
-    def default_start(self, app: str) -> bytes:
-        return self.tasks.blank_document(app)
-
     def is_exposed(self, app: str) -> bool:
         """An editor has no server: its document lives in the engine's own browser."""
         return False

@@ -34,12 +34,6 @@ class Web:
 
         return app_named(app).version
 
-    def default_start(self, app: str) -> bytes:
-        from practonaut.kinds.web.apps.registry import app_named
-        from practonaut.kinds.web.live.preparing import start_of
-
-        return start_of(app_named(app))
-
     def is_exposed(self, app: str) -> bool:
         from practonaut.kinds.web.apps.sandbox import can_isolate
 

@@ -107,7 +107,7 @@ class DiagramTasks:
 
         return DraftStore(home).held_sessions()
 
-    def blank_document(self, app: str) -> bytes:
+    def default_start(self, app: str) -> bytes:
         from practonaut.kinds.diagram.apps import blank_document
 
         return blank_document(app)

@@ -46,6 +46,12 @@ class WebTasks:
 
         return read_start_and_goal(folder, file, labels, oracle, start)
 
+    def default_start(self, app: str) -> bytes:
+        from practonaut.kinds.web.apps.registry import app_named
+        from practonaut.kinds.web.live.preparing import start_of
+
+        return start_of(app_named(app))
+
     def instance_hash(self, world: "World") -> str:
         from practonaut.kinds.web.tasks.hashing import instance_hash
 
