@@ -86,6 +86,8 @@ def model_server(*script, counts_tokens=True):
 
 
 def _event(data):
+    if isinstance(data, str):
+        return f"data: {data}\n\n"
     name = f"event: {data['type']}\n" if "type" in data else ""
     return f"{name}data: {json.dumps(data)}\n\n"
 
@@ -120,6 +122,9 @@ def _chat(step, body):
         reason = "length"
     choice = {"index": 0, "message": message, "finish_reason": reason}
     about = {"id": "c", "object": "chat.completion", "created": 1, "model": body["model"]}
+    if body.get("stream"):
+        chunk = {"index": 0, "delta": message, "finish_reason": reason}
+        return [about | {"choices": [chunk], "usage": usage}, "[DONE]"]
     return about | {"choices": [choice], "usage": usage}
 
 

@@ -7,16 +7,18 @@ Each step tries one instance four times in the real app, and the checker gives t
 
 import sys
 
+from datasets import concatenate_datasets
 from trl import GRPOTrainer
 
 from practonaut.gym.trl import dataset, environments, grpo_config
 
 model, out = sys.argv[1:]
-# That model has seen these tasks only in English, so it has something to learn.
-instances = dataset("excalidraw/connect,excalidraw/rename-frame", seeds=3, lang="de")
+# That model has seen these tasks only in English, so in German it has something to learn.
+tasks = ["excalidraw/connect", "excalidraw/rename-frame"]
+instances = concatenate_datasets([dataset(tasks, lang="en"), dataset(tasks, lang="de")])
 config = grpo_config(
     output_dir=out,
-    max_steps=3,
+    max_steps=4,
     num_generations=4,
     per_device_train_batch_size=4,
     # The rest keeps it small enough for a CPU. That model's chat template shortens the replies.

@@ -6,10 +6,10 @@ import pytest
 
 from practonaut.base.errors import BadInput
 from practonaut.bench.plan import Plan
-from practonaut.bench.runner import locally, run_plan
 from practonaut.cli.model_options import model_options
 from practonaut.client.toolset import tools_for
 from practonaut.v1.host_pb2 import ACTIONS
+from tests.benches import run_bench
 from tests.commands import run, run_json
 from tests.models import (
     CONNECT,
@@ -72,9 +72,7 @@ def bench(owner, server, monkeypatch):
                 monkeypatch.setenv(key, KEY)
             base_url = url if server == "compatible" else None
             choices["model_options"] = model_options(base_url, None, options)
-            plan = Plan.new("model", [TASK], choices, owner)
-            with locally(plan, owner, jobs=1) as start:
-                run_plan(plan, start, 1, lambda _: None)
+            plan = run_bench(owner, "model", [TASK], **choices)
         return Outcome(plan, requests)
 
     return bench

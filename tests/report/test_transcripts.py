@@ -1,7 +1,6 @@
 """What is kept of all that an agent sent and saw, and the exports that are made of it."""
 
 import json
-import re
 from pathlib import Path
 
 import pytest
@@ -9,8 +8,6 @@ import pytest
 from practonaut.base.errors import BadInput
 from practonaut.bench.agents import AgentResult
 from practonaut.bench.agents.mcp_client import McpClient
-from practonaut.bench.plan import Plan
-from practonaut.bench.runner import locally, run_plan
 from practonaut.bench.seal.answers import is_answer
 from practonaut.bench.transcribing import merged
 from practonaut.report.atif import trajectory
@@ -19,8 +16,10 @@ from practonaut.report.pages import report_page
 from practonaut.report.sft import dataset
 from practonaut.report.transcript import ToolCall, Turn
 from practonaut.runtime import exchange_log
+from tests.benches import run_bench
 from tests.commands import ROOT, run
 from tests.models import CONNECT
+from tests.sft import unseen_refs
 
 TASK = "excalidraw/connect"
 MARKUP = "<b id='injected'>Let me connect them.</b>"
@@ -30,16 +29,6 @@ CALLS = [
     ("look", {}),
     CONNECT,
 ]
-
-
-def bench(owner, tasks, script=None, **choices):
-    """Runs the oracle or, in its place, a function of the run's context."""
-    plan = Plan.new("oracle", tasks, choices, owner)
-    if script:
-        plan.agent.run = script
-    with locally(plan, owner, jobs=1) as start:
-        run_plan(plan, start, 1, lambda _: None)
-    return plan
 
 
 @pytest.fixture(scope="module")
@@ -53,7 +42,7 @@ def talkative(owner):
         last = ToolCall(name=CONNECT[0], arguments=CONNECT[1])
         return AgentResult(turns=[Turn(reasoning="Hmm.", text=MARKUP, calls=[last])])
 
-    return bench(owner, [TASK], script), results
+    return run_bench(owner, "oracle", [TASK], script=script), results
 
 
 def test_each_call_is_kept_as_it_was_sent_and_each_reply_as_it_was_given(talkative):
@@ -96,27 +85,20 @@ def test_a_passing_run_is_a_conversation_with_its_tools_which_the_seal_hides(tal
 
 
 def test_on_pixels_a_conversation_has_an_image_for_each_place_of_one(owner):
-    plan = bench(owner, ["excalidraw/remove-step"], interface="pixels")
+    plan = run_bench(owner, "oracle", ["excalidraw/remove-step"], interface="pixels")
     example = json.loads(dataset(plan.report, plan.folder))
     assert len(example["images"]) == json.dumps(example["messages"]).count('"type": "image"') > 0
     assert example["images"][0].startswith("data:image/png;base64,")
 
 
 def test_the_oracle_sends_only_ids_that_it_has_been_shown(owner):
-    plan = bench(owner, ["excalidraw/disconnect", "bpmn/make-parallel", "challenge/repair-5"])
-    examples = [*map(json.loads, dataset(plan.report, plan.folder).splitlines())]
-    assert len(examples) == 3
-    for example in examples:
-        seen = ""
-        for message in example["messages"]:
-            sent = json.dumps(message.get("tool_calls"))
-            assert not re.search(r'"(id|from|to|target)": "#', sent)
-            assert [id for id in re.findall(r'"[safg]\d+"', sent) if id not in seen] == []
-            seen += message["content"]
+    tasks = "excalidraw/disconnect", "bpmn/make-parallel", "challenge/repair-5"
+    plan = run_bench(owner, "oracle", tasks)
+    assert [*map(unseen_refs, dataset(plan.report, plan.folder).splitlines())] == [[], [], []]
 
 
 def test_a_bench_without_a_passing_transcript_is_refused_with_the_reason(owner):
-    failed = bench(owner, [TASK], lambda context: AgentResult())
+    failed = run_bench(owner, "oracle", [TASK], script=lambda context: AgentResult())
     with pytest.raises(BadInput, match="No run passed"):
         dataset(failed.report, failed.folder)
     released = BenchFolder(Path(ROOT, "tests/released/0.1.0/benches/excalidraw-actions"))

@@ -56,7 +56,7 @@ def test_a_small_model_learns_from_the_oracle_and_then_takes_steps_of_grpo(pytho
 
     python_of("trl", EXAMPLES / "fine_tune/grpo.py", out / "SmolLM2-135M-tuned", out / "grpo")
     *steps, _ = json.loads((out / "grpo/trainer_state.json").read_text())["log_history"]
-    assert len(steps) == 3
+    assert len(steps) == 4
     assert any(0 < step["reward"] < 1 and step["grad_norm"] > 0 for step in steps)
 
 
