@@ -21,7 +21,7 @@ def text_of(data: bytes) -> str | None:
     if len(data) > limits.TEXT_BYTES or b"\0" in data:
         return None
     try:
-        return data.decode()
+        return data.decode("utf-8-sig")
     except UnicodeDecodeError:
         return None
 

@@ -27,7 +27,9 @@ JSON = st.recursive(
     ),
     max_leaves=6,
 )
-CELLS = st.one_of(SCALARS, JSON.map(json.dumps), st.sampled_from([b"\xff", b"ok", b"\0", 1e999]))
+CELLS = st.one_of(
+    SCALARS, JSON.map(json.dumps), st.sampled_from([b"\xff", b"\xef\xbb\xbfok", b"\0", 1e999])
+)
 TABLES = ["numbered", "unique_pair", "keyless"]
 SCHEMA = """
     PRAGMA synchronous = OFF;

@@ -69,7 +69,7 @@ def test_indexed_db_has_a_table_for_each_object_store(tmp_path):
 
 def test_a_file_is_read_as_fields_json_text_or_a_hash(tmp_path):
     (tmp_path / "a.tid").write_text("title: A: B\ntags: x\n\nkey: not a field\n")
-    (tmp_path / "b.json").write_text('{"on": true}')
+    (tmp_path / "b.json").write_text('{"on": true}', "utf-8-sig")
     (tmp_path / "c.txt").write_text("title: C")
     (tmp_path / "d.png").write_bytes(b"\x89PNG")
     (tmp_path / "cache").mkdir()

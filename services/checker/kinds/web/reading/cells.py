@@ -74,7 +74,11 @@ def json_text(value: Any) -> str:
 def _blob_text(blob: bytes) -> str:
     text = blob.decode(errors="replace")
     is_text = len(blob) <= TEXT_BYTES and "\0" not in text and text.encode() == blob
-    return text if is_text else "sha256:" + sha256(blob).hexdigest()
+    return (
+        text.removeprefix("\N{BYTE ORDER MARK}")
+        if is_text
+        else "sha256:" + sha256(blob).hexdigest()
+    )
 
 
 def _after_rule(rule: TextRule, text: str) -> str:
