@@ -1,26 +1,35 @@
 """Follows the tutorial as a reader does: saves its files, and runs its commands."""
 
 import json
+import os
 import re
-import shlex
+import subprocess
+from pathlib import Path
 
-from tests.commands import ROOT, run
+import pytest
+
+from tests.commands import PRACTONAUT, ROOT
 
 # A code block, with the line before it.
 BLOCK = re.compile(r"^([^\n]*)\n\n```(\w+)\n(.*?)^(?=```\n)", re.MULTILINE | re.DOTALL)
 FILE_STEP = re.compile(r"(Save this as|Add this to) `(.+)`:")
 
 
-def test_the_tutorial_leads_from_nothing_to_a_passed_and_a_failed_run(tmp_path, own_home):
+# It runs many commands, most of which start a browser.
+@pytest.mark.timeout(600)
+def test_the_tutorial_leads_from_nothing_to_a_passed_and_a_failed_run(
+    tmp_path, own_home, monkeypatch
+):
+    monkeypatch.setenv("PATH", str(Path(PRACTONAUT).parent), prepend=os.pathsep)
     page = (ROOT / "docs/tutorial.md").read_text()
     blocks = BLOCK.findall(page)
     assert len(blocks) == page.count("```") // 2
     printed = ""
     for lead, language, text in blocks:
         if language == "sh":
-            commands = [shlex.split(line) for line in text.splitlines()]
-            assert {command[0] for command in commands} == {"practonaut"}
-            printed = "".join(run(*command[1:], cwd=tmp_path).stdout for command in commands)
+            done = subprocess.run(["sh", "-ec", text], cwd=tmp_path, capture_output=True, text=True)
+            assert done.returncode == 0, done.stdout + done.stderr
+            printed = done.stdout
         elif language == "text":
             assert set(text.splitlines()) <= set(printed.splitlines())
         else:
