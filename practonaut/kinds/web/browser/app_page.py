@@ -161,9 +161,9 @@ class AppPage:
 
     async def locate(self, ref: Ref, action: str = "click") -> Location:
         """Where the element is that this action would take the ref for. It changes nothing."""
-        finder = await self.window.finder()
         try:
-            return await pointing.locate(finder.reading, await finder.find(ref, action))
+            finder, control = await self.window.find(ref, action)
+            return await pointing.locate(finder.reading, control)
         except _NO_ANSWER:
             raise refusal("unreadable") from None
 

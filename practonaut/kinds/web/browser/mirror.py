@@ -46,12 +46,15 @@ class Mirror:
         image.MergeFrom(self._image)
         return image
 
-    def refresh(self) -> None:
-        """Follows the window to another tab, address or dialog."""
+    def refresh(self, *, anew: bool = False) -> None:
+        """Follows the window to another tab, address or dialog.
+
+        The browser drops pictures that come too fast, even the last. `anew` asks for another.
+        """
         if not self._stopping:
             return
         window = self._window
-        if self._tab is not window.tab:
+        if anew or self._tab is not window.tab:
             self._film(window.tab)
         context = window.context
         image = MirrorImage(

@@ -15,13 +15,12 @@ from practonaut.kinds.web.browser.pointing import aim, call_on
 from practonaut.kinds.web.browser.reading import Control
 from practonaut.kinds.web.browser.shortcuts import use_devices
 from practonaut.kinds.web.browser.viewing import lines_of, listed
-from practonaut.kinds.web.browser.window import Window, file_of
+from practonaut.kinds.web.browser.window import POLL_SECONDS, Window, file_of
 from practonaut.kinds.web.browser.words import refusal
 from practonaut.v1 import input_pb2
 from practonaut.v1.input_pb2 import Input
 from practonaut.v1.web_pb2 import WebStep
 
-_WAIT_POLL_SECONDS = 0.05
 # Libraries begin a drag only after the mouse has moved a little, and follow it step by step.
 _DRAG_START_PIXELS = 8
 _DRAG_STEPS = 4
@@ -93,8 +92,7 @@ class Performer:
 
     async def drag(self, params: actions.Drag) -> None:
         source = await self._find(params.ref)
-        finder = await self._window.finder()
-        destination = await finder.find(params.to, self._name)
+        finder, destination = await self._window.find(params.to, self._name)
         self._step.destination.CopyFrom(await finder.target_of(destination))
         end = await aim(self._tab, destination)
         x, y = await aim(self._tab, source)
@@ -155,7 +153,7 @@ class Performer:
         deadline = time.monotonic() + params.seconds
         before = lines_of(await window.read("changed"), window.origin)
         while time.monotonic() < deadline:
-            await asyncio.sleep(_WAIT_POLL_SECONDS)
+            await asyncio.sleep(POLL_SECONDS)
             if lines_of(await window.read("changed"), window.origin) != before:
                 return
 
@@ -164,13 +162,12 @@ class Performer:
             raise refusal("dialog_open")
 
     async def _find(self, ref: Ref) -> Control:
-        finder = await self._window.finder()
-        self._tab = finder.reading.tab
         try:
-            control = await finder.find(ref, self._name)
+            finder, control = await self._window.find(ref, self._name)
         except Refusal:
             self._require_no_dialog()
             raise
+        self._tab = finder.reading.tab
         self._step.target.CopyFrom(await finder.target_of(control))
         return control
 

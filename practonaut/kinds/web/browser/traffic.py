@@ -10,7 +10,7 @@ from practonaut.kinds.web.browser.devtools import Json
 
 DOCUMENT_SECONDS = 20
 _WRITE_SECONDS = 10
-_READ_SECONDS = 3
+_READ_SECONDS = 5
 # For what may never come, but usually follows at once: a reply's body, a WebSocket's answer.
 _SOON_SECONDS = 0.25
 # For the request of a navigation that has been asked for. Only a busy machine takes this long.
@@ -109,6 +109,8 @@ class Traffic:
         # A worker's script has no loader, and its end is told only to the worker.
         elif kind in _UNAWAITED or not event["loaderId"] or address in self._endless:
             return
+        elif kind in ("Script", "Stylesheet"):
+            seconds = DOCUMENT_SECONDS
         else:
             seconds = _READ_SECONDS if request["method"] == "GET" else _WRITE_SECONDS
         if kind in _FROM_SCRIPTS and request["method"] == "GET":

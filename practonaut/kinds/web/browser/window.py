@@ -1,11 +1,14 @@
 """What an agent has before it: the current tab or a dialog over it, settled and read."""
 
+import asyncio
 import mimetypes
+import time
 from base64 import b64encode
 from contextlib import suppress
 from urllib.parse import urljoin, urlsplit
 
 from practonaut.base.errors import Refusal
+from practonaut.kinds.web.actions import Ref, Target
 from practonaut.kinds.web.browser import reading
 from practonaut.kinds.web.browser.context import Context
 from practonaut.kinds.web.browser.devtools import CommandFailed, Json
@@ -13,13 +16,15 @@ from practonaut.kinds.web.browser.dialogs import Answer, Kind, OpenDialog
 from practonaut.kinds.web.browser.finding import Finder
 from practonaut.kinds.web.browser.mirror import Mirror
 from practonaut.kinds.web.browser.proxy import BLANK_PATH
-from practonaut.kinds.web.browser.reading import Reading, When
+from practonaut.kinds.web.browser.reading import Control, Reading, When
 from practonaut.kinds.web.browser.refs import Refs
 from practonaut.kinds.web.browser.tab import HUNG_SECONDS, Hung, Interrupted, Tab
 from practonaut.kinds.web.browser.words import Notices, refusal
 
 # Each turn follows one surprise, such as a new tab, a dialog or a crash.
 _MOST_TURNS = 8
+_TARGET_SECONDS = 3
+POLL_SECONDS = 0.05
 
 
 def file_of(name: str, content: bytes) -> Json:
@@ -59,6 +64,18 @@ class Window:
     async def finder(self, when: When = "changed") -> Finder:
         return Finder(await self.read(when), self._refs)
 
+    async def find(self, ref: Ref, action: str) -> tuple[Finder, Control]:
+        """A target was on the page when it was recorded, so it is given time to come."""
+        deadline = time.monotonic() + _TARGET_SECONDS
+        while True:
+            finder = await self.finder()
+            try:
+                return finder, await finder.find(ref, action)
+            except Refusal:
+                if self.dialog or not isinstance(ref, Target) or time.monotonic() > deadline:
+                    raise
+            await asyncio.sleep(POLL_SECONDS)
+
     async def read(self, when: When) -> Reading:
         """It is empty if the page cannot be read, whatever is tried."""
         self._hangs = 0
@@ -67,7 +84,7 @@ class Window:
                 if await self._catch_up():
                     when = "settled"
                 if await self._read_once(when):
-                    self.mirror.refresh()
+                    self.mirror.refresh(anew=when == "settled")
                     return self._reading
             except Hung:
                 await self.recover()

@@ -13,7 +13,10 @@ const WORK_MILLISECONDS = 1500;
 const MOTION_MILLISECONDS = 600;
 const ENDLESS_MOTION_MILLISECONDS = 50;
 const SLOWEST_FRAME_MILLISECONDS = 200;
-const LOADING_POLL_MILLISECONDS = 4;
+const FRAME_MILLISECONDS = 17;
+const POLL_MILLISECONDS = 4;
+// By the real clock. Python takes a page that is silent for much longer to be frozen.
+const LONGEST_MILLISECONDS = 8000;
 
 type Timer = { due: number; delay: number };
 
@@ -41,13 +44,15 @@ export const activity: Activity = activityOfParent() ?? new Activity();
 const now = performance.now.bind(performance);
 const startTimer = window.setTimeout.bind(window);
 const requestFrame = window.requestAnimationFrame.bind(window);
+const whenIdle = scheduler.postTask.bind(scheduler);
 const sleep = (milliseconds: number) => new Promise((wake) => startTimer(wake, milliseconds));
 
-export function nextFrame(): Promise<unknown> {
-  return new Promise((wake) => {
-    // The timer runs once the frame is done, and so after the page's observers.
-    requestFrame(() => startTimer(wake));
-    startTimer(wake, SLOWEST_FRAME_MILLISECONDS);
+/** Resolves once a frame is drawn and no task is waiting: with false if that takes too long. */
+export function nextFrame(): Promise<boolean> {
+  return new Promise((resolve) => {
+    requestFrame(() => whenIdle(() => resolve(true), { priority: "background" }));
+    // A frame of another origin is not drawn while it is out of view.
+    startTimer(() => resolve(window !== top), SLOWEST_FRAME_MILLISECONDS);
   });
 }
 
@@ -172,25 +177,42 @@ function giveUpOnWork(): void {
   activity.transactions.clear();
 }
 
+/** Time as an idle machine would have taken it, so that a busy one does not give up sooner. */
+class Clock {
+  elapsed = 0;
+  private readonly ends = now() + LONGEST_MILLISECONDS;
+
+  get hasRunOut(): boolean {
+    return this.elapsed > WORK_MILLISECONDS || now() > this.ends;
+  }
+
+  async time<T>(waiting: Promise<T>, usualMilliseconds: number): Promise<T> {
+    const started = now();
+    const result = await waiting;
+    this.elapsed += Math.min(now() - started, 2 * usualMilliseconds);
+    return result;
+  }
+}
+
 /** Resolves after a whole frame in which nothing changed and nothing was left to do. */
 export async function settle(): Promise<void> {
-  const workEnds = now() + WORK_MILLISECONDS;
-  let motionStarted = now();
-  while (now() < workEnds) {
+  const clock = new Clock();
+  let motionStarted = 0;
+  while (!clock.hasRunOut) {
     if (hasWork()) {
-      await sleep(LOADING_POLL_MILLISECONDS);
-      motionStarted = now();
+      await clock.time(sleep(POLL_MILLISECONDS), POLL_MILLISECONDS);
+      motionStarted = clock.elapsed;
       continue;
     }
     const changes = activity.changes;
     finishAnimations();
-    await nextFrame();
-    if (activity.changes === changes && !hasWork()) {
+    const isIdle = await clock.time(nextFrame(), FRAME_MILLISECONDS);
+    if (isIdle && activity.changes === changes && !hasWork()) {
       activity.movesEndlessly = false;
       return;
     }
     const patience = activity.movesEndlessly ? ENDLESS_MOTION_MILLISECONDS : MOTION_MILLISECONDS;
-    if (now() - motionStarted > patience) {
+    if (clock.elapsed - motionStarted > patience) {
       activity.movesEndlessly = true;
       return;
     }
