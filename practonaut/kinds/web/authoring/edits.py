@@ -20,6 +20,9 @@ from practonaut.kinds.web.rows.model import (
 )
 from practonaut.kinds.web.rows.profile import columns_of
 
+# The keys of tables whose rows are a whole file or storage key, and not one record.
+_CONTAINERS = (("path",), ("key",))
+
 Kind = Literal["added", "changed", "removed"]
 
 
@@ -104,10 +107,15 @@ class _Reader:
             and value != defaults.get(column)
             and not profile.is_derived(table, column)
         }
-        # The place of a part within a record counts. That of a record in the app's list does not.
-        if PARENT in row and self._has_neighbours(id):
+        if self._is_part_of_a_record(row) and self._has_neighbours(id):
             values[AFTER] = self._value(table, AFTER, row.get(AFTER))
         return values
+
+    def _is_part_of_a_record(self, row: Row) -> bool:
+        """A paragraph's place on its page is chosen. A new record goes where the app puts it."""
+        return (
+            PARENT in row and self._start.table(table_of(str(row[PARENT]))).key not in _CONTAINERS
+        )
 
     def _has_neighbours(self, id: str) -> bool:
         return AFTER in self._end[id] or bool(self._index.alike(table_of(id), AFTER, id))

@@ -14,7 +14,7 @@ from practonaut.kinds.web.rows.model import Link, Snapshot, Table
 from practonaut.kinds.web.rows.profile import Profile
 from practonaut.services.checker.kinds.web.judge import WebJudge
 from practonaut.worlds.formats import Move
-from tests.kinds.web.rows.state import reader_of
+from tests.kinds.web.rows.state import reader_of, run_sql
 
 NOW = 1_800_000_000
 NUMBERED = Table(key=("id",), generated=("id",))
@@ -45,6 +45,11 @@ def edited(id, **values):
 def take(changes, *typed, start=START, answer=None):
     moves = [Move(name="fill", params={"ref": "Field", "text": text}) for text in typed]
     return Take("s1", start, changes, moves, answer, NOW)
+
+
+def changes_between(start, end):
+    rows = dict.fromkeys(start.rows) | dict(end.rows)
+    return {id: row for id, row in rows.items() if row != start.rows.get(id)}
 
 
 class Proposed:
@@ -225,16 +230,27 @@ def test_removing_the_first_item_of_a_list_is_one_condition(tmp_path, has_ids):
         browser = {"localStorage": {"todos": json.dumps(items)}}
         return reader_of(tmp_path, {"browser": True}).snapshot(browser)
 
-    def changes(titles):
-        rows = dict.fromkeys(start.rows) | dict(stored(titles).rows)
-        return {id: row for id, row in rows.items() if row != start.rows.get(id)}
-
     start = stored("ABCD")
-    goal = Proposed(take(changes("BCD"), start=start))
+    goal = Proposed(take(changes_between(start, stored("BCD")), start=start))
     assert goal.conditions == [
         {"id": "c1", "removed": "localStorage.todos", "where": {"title": "A"}}
     ]
-    assert not goal.passes(changes("BDC"))
+    assert not goal.passes(changes_between(start, stored("BDC")))
+
+
+@pytest.mark.parametrize(("store", "order_counts"), [("browser", False), ("sql", True)])
+def test_the_order_of_new_items_counts_only_within_a_record(tmp_path, store, order_counts):
+    def stored(titles):
+        text = json.dumps({"items": [{"title": title, "id": f"k{title}"} for title in titles]})
+        if store == "browser":
+            return reader_of(tmp_path, {"browser": True}).snapshot({"localStorage": {"app": text}})
+        table = "CREATE TABLE IF NOT EXISTS page (id INTEGER PRIMARY KEY, body)"
+        run_sql(tmp_path, f"{table}; REPLACE INTO page VALUES (1, '{text}');")
+        return reader_of(tmp_path).snapshot()
+
+    start = stored("A")
+    goal = Proposed(take(changes_between(start, stored("ABC")), start=start))
+    assert goal.passes(changes_between(start, stored("ACB"))) != order_counts
 
 
 def test_what_idle_browsing_wrote_is_proposed_as_a_profile():
