@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
 from tempfile import mkdtemp
-from typing import Self
+from typing import Any, Self
 
 import psutil
 
@@ -167,10 +167,10 @@ class AppServer:
         )
         patience = self._app.manifest.start_timeout
         ready = asyncio.create_task(self._until_ready(process))
-        endings = [request.reply for request in self._running.values()]
+        events: list[asyncio.Future[Any]] = [ready, *(one.reply for one in self._running.values())]
         try:
             done, _ = await asyncio.wait(
-                [ready, *endings], timeout=patience, return_when=asyncio.FIRST_COMPLETED
+                events, timeout=patience, return_when=asyncio.FIRST_COMPLETED
             )
         finally:
             ready.cancel()

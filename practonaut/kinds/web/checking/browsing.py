@@ -17,6 +17,7 @@ _UNSAFE = re.compile(r"log.?(out|off)|sign.?out|abmelden|delete|remove|löschen|
 _SEARCH = re.compile(r"search|filter|such", re.I)
 _SAVE = re.compile(r"\b(save|submit|create|add|post|send|confirm|done|speichern|anlegen)\b", re.I)
 _NEW = re.compile(r"\b(new|add|create|neu)", re.I)
+_FORMATTED = re.compile(r"\b(type|url|e-?mail|date|slug|phone)\b", re.I)
 _SECRET = re.compile(r"passw", re.I)
 
 
@@ -99,7 +100,9 @@ async def _text(page: AppPage) -> str:
 
 
 def _fields(controls: Iterable[Control]) -> list[Control]:
-    return [one for one in controls if one.role == "textbox" and not _SEARCH.search(one.name)]
+    """Those that should take any text."""
+    boxes = [one for one in controls if one.role == "textbox" and not _SEARCH.search(one.name)]
+    return [box for box in boxes if not _FORMATTED.search(box.name)]
 
 
 def _buttons(controls: Iterable[Control], named: re.Pattern[str]) -> list[Control]:

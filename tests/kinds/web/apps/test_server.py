@@ -12,6 +12,8 @@ from practonaut.base.errors import BadInput
 from practonaut.kinds.web.apps import state as states
 from practonaut.kinds.web.apps.launching import AppFailure
 from practonaut.kinds.web.apps.server import AppServer
+from practonaut.kinds.web.browser.app_page import AppPage
+from practonaut.kinds.web.browser.chromium import web_browser
 from tests.kinds.web.apps.folders import ECHO, app_in, fetch, on_server, served
 
 OWNER = """
@@ -192,3 +194,44 @@ def is_running(process):
     with suppress(psutil.NoSuchProcess):
         return process.status() != psutil.STATUS_ZOMBIE
     return False
+
+
+def test_a_page_calls_its_api_at_the_address_that_it_was_built_with_and_at_a_fixed_port(tmp_path):
+    api = """
+        from wsgiref.simple_server import make_server
+        import sys
+        def app(request, respond):
+            respond("200 OK", [("Access-Control-Allow-Origin", sys.argv[1])])
+            return [f"called as {request['HTTP_HOST']}. ".encode()]
+        make_server("127.0.0.1", 8000, app).serve_forever()
+    """
+    build = """
+        import sys
+        with open("index.html", "w") as page:
+            page.write("<body>")
+            for url in sys.argv[1], "http://localhost:8000":
+                show = "text => document.body.append(text)"
+                page.write(f"<script>fetch('{url}').then(r => r.text()).then({show})</script>")
+    """
+    manifest = """
+        install = "{python} -IS build.py {url.api}"
+        static = "."
+        [[processes]]
+        name = "api"
+        start = "{python} -IS api.py {url}"
+        port = 8000
+    """
+    app = app_in(tmp_path / "app", manifest, api=api, build=build)
+
+    async def use(server):
+        async with web_browser() as browser:
+            page = await AppPage.open(browser, app.manifest, server.sockets)
+            while (text := (await page.view(whole=True)).page).count("called as") < 2:
+                assert not page.blocked
+                await asyncio.sleep(0.05)
+            await page.close()
+        return text
+
+    text = on_server(app, tmp_path / "state", use)
+    assert "called as api.app.localhost." in text
+    assert "called as localhost:8000." in text

@@ -11,6 +11,7 @@ import socket
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from threading import Lock, Thread
 
@@ -38,7 +39,11 @@ class Launcher:
             ).stdin
 
     def serve(self) -> None:
-        work = {"run": self._run, "relay": self._relay, "end": self._end}
+        work: dict[str, Callable[..., None]] = {
+            "run": self._run,
+            "relay": self._relay,
+            "end": self._end,
+        }
         for line in sys.stdin:
             request = json.loads(line)
             Thread(target=work[request.pop("do")], kwargs=request, daemon=True).start()
