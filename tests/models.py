@@ -124,6 +124,7 @@ def _chat(step, body):
     about = {"id": "c", "object": "chat.completion", "created": 1, "model": body["model"]}
     if body.get("stream"):
         chunk = {"index": 0, "delta": message, "finish_reason": reason}
+        about["object"] = "chat.completion.chunk"
         return [about | {"choices": [chunk], "usage": usage}, "[DONE]"]
     return about | {"choices": [choice], "usage": usage}
 
