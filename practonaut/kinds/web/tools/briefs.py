@@ -7,8 +7,8 @@ _WITH_ACTIONS = (
 )
 _AT_A_URL = (
     "The app is at {app_url}, where you are logged in. It is judged as it is once you exit. If the "
-    'task asks for an answer, or if it "cannot be done", write just that into the file '
-    f"{{answer_file}}. {_ONLY_THE_TASK}"
+    "task asks a question, write only the answer into the file {answer_file}. If the task is "
+    f'impossible, change nothing and write "cannot be done" there. {_ONLY_THE_TASK}'
 )
 
 BRIEFS = {"actions": _WITH_ACTIONS, "pixels": _WITH_ACTIONS, "url": _AT_A_URL}
