@@ -1,17 +1,20 @@
 """Takes samples in turn, so that both sides of a ratio meet the same machine."""
 
 import inspect
+import json
 import statistics
 import subprocess
 import sys
 import time
-from contextlib import contextmanager, suppress
+from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
+from mcp import Client, StdioServerParameters
 
 from practonaut.runtime.browser import find_browser
+from practonaut.runtime.home import Home
 
 HERE = Path(__file__).parent
 PRACTONAUT = str(Path(sys.executable).with_name("practonaut"))
@@ -71,6 +74,22 @@ def command(*arguments, ok=(0,)):
     done = subprocess.run([PRACTONAUT, *map(str, arguments)], capture_output=True, text=True)
     assert done.returncode in ok, done.stdout + done.stderr
     return done.stdout
+
+
+def our_mcp(task):
+    return mcp_client(PRACTONAUT, "mcp", "--task", task)
+
+
+@asynccontextmanager
+async def mcp_client(program, *arguments):
+    environment = {"PRACTONAUT_HOME": str(Home.default().root)}
+    server = StdioServerParameters(command=program, args=[*map(str, arguments)], env=environment)
+    async with Client(server) as client:
+        yield client
+
+
+def supervisor():
+    return psutil.Process(json.loads(command("status", "--json"))["processes"][0]["pid"]).ppid()
 
 
 def mebibytes(*pids):

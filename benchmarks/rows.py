@@ -5,22 +5,31 @@ import json
 import subprocess
 import sys
 import time
-from contextlib import ExitStack, asynccontextmanager
+from contextlib import ExitStack
 from functools import partial
 from itertools import count, cycle
 
 import grpc
 import psutil
-from mcp import Client, StdioServerParameters
+from mcp import Client
 from playwright.async_api import async_playwright
 
 import practonaut
-from benchmarks.measuring import HERE, PRACTONAUT, Row, browsergym, command, interleaved, mebibytes
+from benchmarks.measuring import (
+    HERE,
+    Row,
+    browsergym,
+    command,
+    interleaved,
+    mcp_client,
+    mebibytes,
+    our_mcp,
+    supervisor,
+)
 from practonaut.client.connection import bearer
 from practonaut.client.links import player_link
 from practonaut.client.owner import Owner
 from practonaut.runtime.browser import find_browser
-from practonaut.runtime.home import Home
 from practonaut.v1.action_pb2 import Action, MoveStep
 from practonaut.v1.host_pb2 import ActRequest
 from practonaut.v1.host_pb2_grpc import HostStub
@@ -35,11 +44,11 @@ async def calls(folder):
     tasks = [_chain_task(folder, size) for size in (10, 1000)]
     async with (
         _empty() as empty,
-        _ours(TASK) as ours,
-        _ours(MODEL) as model,
-        _ours(MODEL) as other_model,
-        _ours(tasks[0]) as small,
-        _ours(tasks[1]) as large,
+        our_mcp(TASK) as ours,
+        our_mcp(MODEL) as model,
+        our_mcp(MODEL) as other_model,
+        our_mcp(tasks[0]) as small,
+        our_mcp(tasks[1]) as large,
         Client(command("mcp", "--task", TASK, "--http").strip()) as http,
     ):
         models = cycle([_mover(one, "Book trip") for one in (model, other_model)])
@@ -76,7 +85,7 @@ async def calls(folder):
 async def starts(folder):
     listed = [[], []]
     for _ in range(6):
-        for client, taken in zip((_empty, lambda: _ours(TASK)), listed, strict=True):
+        for client, taken in zip((_empty, lambda: our_mcp(TASK)), listed, strict=True):
             command("down")
             started = time.perf_counter()
             async with client() as connected:
@@ -178,12 +187,12 @@ async def memory(folder, actions=100_000):
     with browsergym() as peer:
         peer.step()
         theirs = mebibytes(peer.pid)
-    async with _ours(TASK) as ours:
+    async with our_mcp(TASK) as ours:
         await interleaved(50, _mover(ours, "Publish"), lambda: _call(ours, "check_result"))
         # A supervisord that an earlier group of rows started and stopped is a zombie here.
         alive = (one for one in psutil.Process().children() if one.status() != psutil.STATUS_ZOMBIE)
         [gateway] = [one.pid for one in alive if "mcp" in one.cmdline()]
-        one = mebibytes(gateway, _supervisor())
+        one = mebibytes(gateway, supervisor())
         sessions = [await practonaut.open_async_session(TASK, seed=n) for n in range(256)]
         sizes = []
         done = 0
@@ -192,7 +201,7 @@ async def memory(folder, actions=100_000):
                 params = {"id": "s4", "x": 500 + done % 97, "y": 160}
                 await asyncio.gather(*(s.act("move_step", params) for s in sessions))
                 done += len(sessions)
-            sizes.append(mebibytes(gateway, _supervisor()))
+            sizes.append(mebibytes(gateway, supervisor()))
     for session in sessions:
         await session.close()
     yield Row("memory, one session", [one], "BrowserGym", [theirs], 1.5, "MiB")
@@ -311,19 +320,7 @@ async def _tenfold(name, *commands):
 
 
 def _empty():
-    return _client(sys.executable, HERE / "yardsticks/empty_mcp.py")
-
-
-def _ours(task):
-    return _client(PRACTONAUT, "mcp", "--task", task)
-
-
-@asynccontextmanager
-async def _client(program, *arguments):
-    environment = {"PRACTONAUT_HOME": str(Home.default().root)}
-    server = StdioServerParameters(command=program, args=[*map(str, arguments)], env=environment)
-    async with Client(server) as client:
-        yield client
+    return mcp_client(sys.executable, HERE / "yardsticks/empty_mcp.py")
 
 
 async def _call(client, tool, arguments=None):
@@ -363,7 +360,3 @@ async def _calls_a_second(call, sessions, seconds=2):
 
     started = time.perf_counter()
     return sum(await asyncio.gather(*map(keep_calling, sessions))) / (time.perf_counter() - started)
-
-
-def _supervisor():
-    return psutil.Process(json.loads(command("status", "--json"))["processes"][0]["pid"]).ppid()

@@ -7,7 +7,7 @@ import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import rows
+from benchmarks import rows, web_rows
 from benchmarks.measuring import command
 from practonaut.base.canvas import Canvas, Line, Text
 
@@ -22,6 +22,7 @@ GROUPS = {
     "scaling": rows.scaling,
     "reports": rows.reports,
     "challenges": rows.challenges,
+    "web": web_rows.web,
 }
 HEADS = ("Work", "Median", "p95", "Yardstick, median", "Ratio", "Target", "")
 

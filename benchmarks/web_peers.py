@@ -26,7 +26,7 @@ _COOKIE_FIELDS = ("name", "value", "domain", "path", "httpOnly", "secure")
 
 @dataclass(frozen=True)
 class Step:
-    """What each of the three is asked to do. The value of `goto` is a path."""
+    """With no name, it is on the first element of its role. The value of `goto` is a path."""
 
     action: str
     role: str = ""
@@ -138,7 +138,8 @@ class PlaywrightMcp:
         return len(text)
 
     def _ref(self, step):
-        return re.search(rf'{step.role} "{re.escape(step.name)}".*\[ref=(\w+)\]', self._page)[1]
+        named = f' "{re.escape(step.name)}"' if step.name else ""
+        return re.search(rf"- {step.role}{named}.*\[ref=(\w+)\]", self._page)[1]
 
 
 @asynccontextmanager
