@@ -6,6 +6,7 @@ import re
 import sys
 from contextlib import asynccontextmanager, suppress
 from dataclasses import asdict, dataclass, replace
+from itertools import count
 from pathlib import Path
 
 from mcp import Client, StdioServerParameters
@@ -21,6 +22,7 @@ _OFFLINE = [
     "--no-proxy-server",
     "--host-resolver-rules=MAP app.localhost 127.0.0.1,MAP * ~NOTFOUND",
 ]
+_NUMBERS = count()
 _COOKIE_FIELDS = ("name", "value", "domain", "path", "httpOnly", "secure")
 
 
@@ -43,7 +45,10 @@ class ServedApp:
     cookies: list
     headers: dict
 
-    def absolute(self, step):
+    def for_a_peer(self, step):
+        """The app keeps what earlier episodes saved, so no text is typed twice."""
+        if step.action == "fill":
+            return replace(step, value=f"{step.value}{next(_NUMBERS)}")
         return replace(step, value=self.origin + step.value) if step.action == "goto" else step
 
 
@@ -83,7 +88,7 @@ class BrowserGym:
         return await self._do(None)
 
     async def step(self, step):
-        return await self._do(asdict(self._app.absolute(step)))
+        return await self._do(asdict(self._app.for_a_peer(step)))
 
     async def _do(self, step):
         self._process.stdin.write(json.dumps(step).encode() + b"\n")
@@ -122,9 +127,10 @@ class PlaywrightMcp:
         return await self.step(Step("goto", value=self._app.page))
 
     async def step(self, step):
+        step = self._app.for_a_peer(step)
         match step.action:
             case "goto":
-                call = "browser_navigate", {"url": self._app.absolute(step).value}
+                call = "browser_navigate", {"url": step.value}
             case "fill":
                 call = "browser_type", {"target": self._ref(step), "text": step.value}
             case "select":
@@ -138,7 +144,7 @@ class PlaywrightMcp:
         return len(text)
 
     def _ref(self, step):
-        named = f' "{re.escape(step.name)}"' if step.name else ""
+        named = f' "{re.escape(step.name)}[ *]*"' if step.name else ""
         return re.search(rf"- {step.role}{named}.*\[ref=(\w+)\]", self._page)[1]
 
 

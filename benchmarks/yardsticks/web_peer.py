@@ -25,7 +25,7 @@ def code_of(step, observation):
         for node in observation["axtree_object"]["nodes"]
         if "browsergym_id" in node
         and node["role"]["value"] == step["role"]
-        and step["name"] in ("", node.get("name", {}).get("value", "").strip())
+        and step["name"] in ("", node.get("name", {}).get("value", "").strip(" *"))
     )
     arguments = [bid, step["value"]] if step["value"] else [bid]
     return f"{FUNCTIONS[step['action']]}({', '.join(map(repr, arguments))})"

@@ -35,8 +35,10 @@ class Workspace(ABC):
     it, or raises. The session is passed in and not kept, so that it is freed once it is unused.
     """
 
-    # On the URL interface: where the app answers.
-    app_url = ""
+    @property
+    def app_url(self) -> str:
+        """On the URL interface: where the app answers."""
+        return ""
 
     # Its life
 

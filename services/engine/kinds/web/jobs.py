@@ -151,8 +151,9 @@ class _Run:
         # A view that its caller never gets must not be the one that the next is compared with.
         if was_turned_down and not has_stepped:
             return
-        if self._job.view:
-            self.result.view.CopyFrom(await page.view(whole=self._job.view == WebJob.WHOLE))
+        if wanted := self._job.view:
+            view = await page.view(wanted != WebJob.CHANGE, remember=wanted != WebJob.ONLOOKER)
+            self.result.view.CopyFrom(view)
         if self._job.screenshot:
             self.result.screenshot = await page.screenshot()
 

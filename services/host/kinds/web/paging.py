@@ -3,6 +3,8 @@
 import orjson
 
 from practonaut.base import limits
+from practonaut.base.errors import Refusal
+from practonaut.v1.host_pb2 import Observation
 from practonaut.v1.web_pb2 import PageView
 
 # For the rest of the reply.
@@ -28,6 +30,21 @@ def pages_of(text: str, taken: int = 0) -> list[str]:
             pages[-1].append(piece)
             room -= _size(piece)
     return ["".join(page) for page in pages]
+
+
+def turn_to(page: int, observation: Observation) -> None:
+    """Leaves one page of the observation, counted from 1. With 0, it stays whole."""
+    text = observation.view.page
+    taken = observation.ByteSize() - observation.view.ByteSize()
+    pages = pages_of(text, taken) if page else [text]
+    if page > len(pages):
+        raise Refusal("invalid_argument", f"There is no page {page}; the last is {len(pages)}.")
+    observation.pages = len(pages)
+    if len(pages) > 1:
+        observation.view.page = pages[page - 1]
+    if page > 1:
+        observation.ClearField("prompt")
+        observation.ClearField("conditions")
 
 
 def shorten(view: PageView) -> None:

@@ -1,18 +1,16 @@
 """A web session's app, as the host uses it."""
 
-import asyncio
-import logging
-from collections.abc import Awaitable, Callable, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 
 import orjson
 
-from practonaut.base.errors import BadInput, Outage, PractonautError, Refusal
+from practonaut.base.errors import BadInput, Outage, Refusal
 from practonaut.kinds.web.apps.registry import app_named
 from practonaut.services.host import budgets
 from practonaut.services.host.engines import Engines
 from practonaut.services.host.kinds.web import paging
-from practonaut.services.host.kinds.web.remote import RemoteApp, failure_in, is_temporary, record
+from practonaut.services.host.kinds.web.background import Background, screenshot_in
+from practonaut.services.host.kinds.web.remote import LOST, RemoteApp, inputs_in, is_temporary
 from practonaut.services.host.session import Session
 from practonaut.services.host.state import Delta
 from practonaut.services.host.store.queries import Store
@@ -23,19 +21,17 @@ from practonaut.v1.engine_pb2 import WebBatch, WebJob, WebResult
 from practonaut.v1.history_pb2 import Actor
 from practonaut.v1.input_pb2 import Input
 from practonaut.v1.verdict_pb2 import Finding
-from practonaut.v1.web_pb2 import ElementQuery, Location, MirrorImage, MirrorQuery, WebStep
-
-_LOST = (
-    "The app was stopped, and has been started again. What it had saved is kept. Unsaved input, "
-    "such as a half-filled form, is gone, and your last input may not have taken effect. "
-    "Look at the page again, and go on from what it shows."
+from practonaut.v1.web_pb2 import (
+    ElementQuery,
+    Location,
+    MirrorImage,
+    MirrorQuery,
+    PageView,
+    WebStep,
 )
+
 _INTERRUPTED = "The call was interrupted here. Look at the page, and go on from what it shows."
 _LONGEST_ANSWER = 20_000
-# How often changes that are made through the app's URL are looked for.
-_POLL_SECONDS = 0.5
-# A model takes far longer over its next call than this, and a script far less.
-_PAUSE_SECONDS = 0.25
 
 
 class WebWorkspace(Workspace):
@@ -44,29 +40,32 @@ class WebWorkspace(Workspace):
     def __init__(self, id: str, app: str, store: Store, engines: Engines) -> None:
         self._store = store
         self._engines = engines
-        self._app = RemoteApp(id, app, engines)
-        self._is_prepared = False
-        # The page has been opened again, and the agent does not know yet.
-        self._has_unreported_loss = False
+        self._app = RemoteApp(id, app, store, engines)
+        self._background = Background(self._app, store)
         # Who has seen the page as it is. Only they can be told just what changes on it.
         self._viewer: Actor.Kind.ValueType | None = None
         # The kind's share of the last reply, with the id of its request.
         self._last_change: tuple[str, pb.Change] | None = None
+        # The result of the job that ended the session.
         self._final: WebResult | None = None
-        # On the URL interface it polls the rows. In a bench it takes a screenshot for the log.
-        self._background: asyncio.Task[None] | None = None
-        self._pictured_revision = -1
+
+    @property
+    def app_url(self) -> str:
+        return self._app.url
 
     async def open(self, session: Session) -> None:
         if session.info.ended:
             return
-        if session.info.settings.interface == pb.URL:
+        is_url = session.info.settings.interface == pb.URL
+        if is_url:
             _require_a_store_outside_the_browser(session.info.app)
-        await self._read(session, WebJob())
+        await self._app.read(session, WebJob())
+        if is_url:
+            self._background.follow_url(session)
 
     async def fork(self, session: Session, id: str, revision: int) -> "WebWorkspace":
         if revision == session.info.revision and (revision or self._app.is_running):
-            await self._read(session, WebJob(fork=id))
+            await self._app.read(session, WebJob(fork=id))
         elif revision:
             message = (
                 "A web app keeps only its latest state, so fork it there, or at revision 0. "
@@ -76,20 +75,18 @@ class WebWorkspace(Workspace):
         return WebWorkspace(id, session.info.app, self._store, self._engines)
 
     async def suspend(self, session: Session) -> None:
-        self._stop_background()
-        self.app_url = ""
+        self._background.stop()
         self._viewer = None
-        if self._final:
-            self._final.ClearField("export")
+        if self._app.is_running and not session.info.ended:
+            await self._app.read(session, WebJob(settle=True))
         has_verdict = session.info.HasField("verdict") or not session.has_goal
         is_over = session.info.ended and has_verdict
-        if self._app.is_running and not session.info.ended:
-            await self._read(session, WebJob(settle=True))
-            self._stop_background()
+        if is_over and self._final:
+            self._final.ClearField("export")
         await self._app.close(session, keep=not (is_over and is_temporary(session)))
 
     async def discard(self, session: Session) -> None:
-        self._stop_background()
+        self._background.stop()
         await self._app.close(session, keep=False)
 
     async def observe(
@@ -102,23 +99,9 @@ class WebWorkspace(Workspace):
         with_content: bool,
     ) -> pb.Observation:
         observation = pb.Observation(prompt=session.origin.world.prompt, conditions=conditions)
-        pages = [""]
         if with_content and not session.info.ended:
-            view = (await self._read(session, WebJob(view=WebJob.WHOLE))).view
-            pages = paging.pages_of(view.page, observation.ByteSize()) if request.page else pages
-            observation.view.CopyFrom(view)
-            self._viewer = actor.kind
-            if actor.kind == Actor.AGENT and self._take_loss():
-                observation.view.notices.append(_LOST)
-        if request.page > len(pages):
-            message = f"There is no page {request.page}; the last is {len(pages)}."
-            raise Refusal("invalid_argument", message)
-        if len(pages) > 1:
-            observation.view.page = pages[request.page - 1]
-        if request.page > 1:
-            observation.ClearField("prompt")
-            observation.ClearField("conditions")
-        observation.pages = len(pages)
+            observation.view.CopyFrom(await self._whole_view(session, actor))
+        paging.turn_to(request.page, observation)
         return observation
 
     async def export(self, session: Session, format: str) -> pb.File:
@@ -126,24 +109,22 @@ class WebWorkspace(Workspace):
             message = 'A web session has no document. Its one format is "png", a screenshot.'
             raise Refusal("invalid_argument", message)
         if not session.info.ended:
-            return _png(await self._read(session, WebJob(screenshot=True)))
+            return screenshot_in(await self._app.read(session, WebJob(screenshot=True)))
         if self._final and self._final.screenshot:
-            return _png(self._final)
+            return screenshot_in(self._final)
         raise Refusal("session_ended", "The session has ended, and its page is closed.")
 
     async def screen(self, session: Session, actor: Actor) -> pb.Screen:
         screenshot = await self.export(session, "png")
-        self._report_loss(actor)
+        self._app.report_loss(actor)
         return pb.Screen(screenshot=screenshot)
 
     async def view_change(self, session: Session, actor: Actor, committed: Committed) -> pb.Change:
         if self._last_change and self._last_change[0] == committed.request_id:
             return self._last_change[1]
         # The request is a repeated one, and its reply went with an earlier host.
-        view = (await self._read(session, WebJob(view=WebJob.WHOLE))).view
-        paging.shorten(view)
-        self._viewer = actor.kind
-        change = pb.Change(view=view)
+        change = pb.Change(view=await self._whole_view(session, actor))
+        paging.shorten(change.view)
         done = sum(entry.web.HasField("action") for entry in committed.entries)
         if done < committed.asked and not committed.entries[-1].reset:
             change.MergeFrom(pb.Change(done=done, refusal_code=Outage.code, refusal=_INTERRUPTED))
@@ -151,128 +132,91 @@ class WebWorkspace(Workspace):
 
     async def locate(self, session: Session, element: ElementQuery) -> Location:
         budgets.require_open(session.info)
-        return (await self._read(session, WebJob(locate=element))).location
+        return (await self._app.read(session, WebJob(locate=element))).location
 
     async def mirror(self, query: MirrorQuery) -> MirrorImage:
         return await self._app.mirror(query)
 
     async def act(self, transaction: Transaction, request: pb.ActRequest) -> None:
         budgets.require_batch_size(len(request.web_actions))
-        job = WebJob(batch=WebBatch(actions=request.web_actions), view=self._view(transaction))
-        result = await self._input(transaction, job)
+        view = WebJob.CHANGE if self._viewer == transaction.actor.kind else WebJob.WHOLE
+        job = WebJob(batch=WebBatch(actions=request.web_actions), view=view)
+        result = await self._app.perform(transaction, job)
         change = self._reply(transaction, result)
-        done = _steps_in(result)
+        done = inputs_in(result)
         if done == len(request.web_actions):
             return
         change.done = done
         if result.lost:
-            self._has_unreported_loss = transaction.actor.kind != Actor.AGENT
+            self._app.tell_of_loss(transaction.actor)
             change.refusal_code = Outage.code
-            change.refusal = _LOST
+            change.refusal = LOST
         else:
             transaction.count_refusal()
             change.refusal_code = result.refusal_code
             change.refusal = result.refusal
 
     async def send(self, transaction: Transaction, input: Input) -> pb.Screen:
-        result = await self._input(transaction, WebJob(input=input, screenshot=not input.live))
+        result = await self._app.perform(
+            transaction, WebJob(input=input, screenshot=not input.live)
+        )
         self._viewer = None
-        return pb.Screen(screenshot=_png(result))
+        return pb.Screen(screenshot=screenshot_in(result))
 
     async def reset(self, transaction: Transaction) -> None:
-        result = await self._run(transaction.session, WebJob(reset=True, view=WebJob.WHOLE))
-        if result.refusal_code:
-            raise failure_in(result)
-        record(transaction, result)
-        self._has_unreported_loss = False
-        self._reply(transaction, result)
+        self._reply(transaction, await self._app.reset(transaction))
 
     def on_logged(self, session: Session) -> None:
-        if session.info.settings.interface == pb.URL:
-            return
-        if self._final:
-            self._store.add_screenshot(session.info.id, _png(self._final))
-        elif session.info.settings.interface == pb.ACTIONS:
-            self._stop_background()
-            if self._pictured_revision != session.info.revision:
-                self._start_background(self._picture_in_a_pause, session)
+        if self._final and self._final.screenshot:
+            self._store.add_screenshot(session.info.id, screenshot_in(self._final))
+        elif session.info.settings.interface == pb.ACTIONS and not session.info.ended:
+            self._background.take_screenshot_in_a_pause(session)
 
     async def settle(self, session: Session, actor: Actor) -> None:
-        await self._read(session, WebJob(settle=True))
-        self._report_loss(actor)
+        await self._app.read(session, WebJob(settle=True))
+        self._app.report_loss(actor)
 
     async def finish(self, session: Session, actor: Actor, answer: str) -> None:
         _require_json(answer)
-        await self._read_for_good(session)
+        final = await self._last_reading(session)
         # Once it has heard, the agent may type again what was lost. A closed URL stays closed.
-        is_url = session.info.settings.interface == pb.URL
-        if self._has_unreported_loss and actor.kind == Actor.AGENT and not is_url:
-            self._final = None
-            self._report_loss(actor)
+        if session.info.settings.interface != pb.URL:
+            self._app.report_loss(actor)
+        self._final = final
         if answer:
             async with Transaction(session, self._store, actor, "", cost=0) as transaction:
                 transaction.add(Delta(), confirmed=True, web=WebStep(answer=answer))
-        if self._has_unreported_loss and session.info.settings.purpose == pb.BENCH:
+        if session.info.settings.purpose != pb.BENCH:
+            return
+        if self._app.has_unreported_loss:
             # The run must not count against an agent that never heard of the loss.
             self._store.add_call(session.info.id, _outage_call(session))
-        if actor.kind == Actor.PERSON and session.info.settings.purpose == pb.BENCH:
+        # The bench itself finishes a run whose agent has not, and that call is not logged.
+        if actor.kind == Actor.PERSON:
             self.on_logged(session)
 
     async def final_export(self, session: Session) -> bytes:
-        if self._final and self._final.export:
-            return self._final.export
-        return (await self._read_for_good(session)).export
+        return (self._final or await self._last_reading(session)).export
 
-    async def _read_for_good(self, session: Session) -> WebResult:
+    async def _last_reading(self, session: Session) -> WebResult:
+        self._background.stop()
         settings = session.info.settings
         is_pictured = settings.purpose == pb.BENCH and settings.interface != pb.URL
-        final = await self._read(session, WebJob(finish=True, screenshot=is_pictured))
-        self._stop_background()
-        self.app_url = ""
-        self._final = final
-        return final
+        return await self._app.read(session, WebJob(finish=True, screenshot=is_pictured))
 
-    async def _run(self, session: Session, job: WebJob) -> WebResult:
-        if not self._is_prepared:
-            await _prepare(session.info.app)
-            self._is_prepared = True
-        result = await self._app.run(session, job)
-        if result.lost:
-            self._has_unreported_loss = True
-            self._viewer = None
-        if result.app_url and not session.info.ended:
-            self.app_url = result.app_url
-            if not self._background:
-                self._start_background(self._poll, session)
-        return result
-
-    async def _read(self, session: Session, job: WebJob) -> WebResult:
-        """Runs a job without input, and commits whatever the app has saved meanwhile."""
-        result = await self._run(session, job)
-        if result.outcomes and (job.finish or not session.info.ended):
-            is_url = session.info.settings.interface == pb.URL
-            by = Actor.AGENT if is_url else session.state.last_actor
-            async with Transaction.for_late_effects(session, self._store, by) as transaction:
-                record(transaction, result)
-        if result.refusal_code:
-            raise failure_in(result)
-        return result
-
-    async def _input(self, transaction: Transaction, job: WebJob) -> WebResult:
-        """Raises unless at least one step was done."""
-        self._report_loss(transaction.actor)
-        job.request_id = transaction.request_id
-        result = await self._run(transaction.session, job)
-        if not _steps_in(result):
-            if result.refusal_code:
-                raise failure_in(result)
-            self._report_loss(transaction.actor)
-            raise Outage(_LOST)
-        record(transaction, result)
-        return result
-
-    def _view(self, transaction: Transaction) -> WebJob.View.ValueType:
-        return WebJob.CHANGE if self._viewer == transaction.actor.kind else WebJob.WHOLE
+    async def _whole_view(self, session: Session, actor: Actor) -> PageView:
+        # A person who looks on must not change what the agent is told next.
+        is_onlooker = actor.kind == Actor.PERSON and self._viewer == Actor.AGENT
+        job = WebJob(view=WebJob.ONLOOKER if is_onlooker else WebJob.WHOLE)
+        view = (await self._app.read(session, job)).view
+        if not is_onlooker:
+            self._viewer = actor.kind
+        # A bench or a trainer must learn of the outage. Whoever takes up a kept session need not.
+        if is_temporary(session):
+            self._app.report_loss(actor)
+        elif self._app.tell_of_loss(actor):
+            view.notices.append(LOST)
+        return view
 
     def _reply(self, transaction: Transaction, result: WebResult) -> pb.Change:
         change = pb.Change(view=result.view)
@@ -280,52 +224,6 @@ class WebWorkspace(Workspace):
         self._viewer = transaction.actor.kind
         self._last_change = transaction.request_id, change
         return change
-
-    def _take_loss(self) -> bool:
-        was_lost = self._has_unreported_loss
-        self._has_unreported_loss = False
-        return was_lost
-
-    def _report_loss(self, actor: Actor) -> None:
-        """Raises once after a loss. An outage costs the agent nothing, and fails no bench run."""
-        if actor.kind == Actor.AGENT and self._take_loss():
-            raise Outage(_LOST)
-
-    def _start_background(
-        self, work: Callable[[Session], Awaitable[None]], session: Session
-    ) -> None:
-        self._background = asyncio.ensure_future(work(session))
-
-    def _stop_background(self) -> None:
-        """The caller has the session's lock, so the work is between two of its jobs."""
-        if self._background:
-            self._background.cancel()
-        self._background = None
-
-    async def _poll(self, session: Session) -> None:
-        """Also starts the app again after a crash, since its user makes no call that would."""
-        while budgets.has_time(session.info):
-            await asyncio.sleep(_POLL_SECONDS)
-            async with session.lock:
-                try:
-                    await self._read(session, WebJob())
-                except PractonautError as error:
-                    logging.warning("Session %s: %s", session.info.id, error)
-
-    async def _picture_in_a_pause(self, session: Session) -> None:
-        await asyncio.sleep(_PAUSE_SECONDS)
-        async with session.lock:
-            with suppress(PractonautError):
-                self._store.add_screenshot(session.info.id, await self.export(session, "png"))
-                self._pictured_revision = session.info.revision
-
-
-async def _prepare(app: str) -> None:
-    """A client does this as it loads a task, but a world may come from another machine."""
-    from practonaut.kinds.web.live.preparing import is_prepared, prepare
-
-    if not is_prepared(known := app_named(app)):
-        await asyncio.to_thread(prepare, known)
 
 
 def _require_a_store_outside_the_browser(app: str) -> None:
@@ -350,15 +248,7 @@ def _outage_call(session: Session) -> pb.Call:
         tool="finish",
         arguments="{}",
         code=Outage.code,
-        message=_LOST,
+        message=LOST,
         revision=session.info.revision,
         time=session.info.changed,
     )
-
-
-def _steps_in(result: WebResult) -> int:
-    return sum(outcome.step.WhichOneof("kind") is not None for outcome in result.outcomes)
-
-
-def _png(result: WebResult) -> pb.File:
-    return pb.File(data=result.screenshot, media_type="image/png")
