@@ -34,8 +34,9 @@ class Wording:
             return self.say("value.true" if value else "value.false")
         if not isinstance(value, str):
             return text_of(value)
-        is_cut = not whole and len(value) > _LONGEST_TEXT
-        return self.say("value.text", text=value[:_LONGEST_TEXT] + "…" if is_cut else value)
+        if not whole and len(value) > _LONGEST_TEXT:
+            value = value[:_LONGEST_TEXT] + "…"
+        return self.say("value.text", text=value.replace("\n", "\\n"))
 
     def contrast(self, first: Scalar, second: Scalar) -> tuple[str, str]:
         """Two values, of which long texts are shown from where they differ."""
@@ -51,8 +52,10 @@ class Wording:
         """Its id and, if it has one, its title. By default, as it was at the start."""
         row = self._start.rows.get(id, {}) if row is None else row
         labels = (row.get(column) for column in LABELS)
-        label = next((one for one in labels if isinstance(one, str) and one not in id), None)
-        return self.say("row.labelled", id=id, label=self.value(label)) if label else id
+        label = next((one for one in labels if isinstance(one, str)), "")
+        if label in id.partition("[")[2]:
+            return id
+        return self.say("row.labelled", id=id, label=self.value(label))
 
     def contents(self, id: str, row: Row) -> str:
         """Its values, without those that only the app cares about."""

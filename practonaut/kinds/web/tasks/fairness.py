@@ -17,6 +17,9 @@ from practonaut.worlds.mentions import mentions
 
 # An editor makes these around what is typed.
 _TAG_OR_LINE_END = re.compile(r"<[^<>]*>|\n")
+# Separators and bullets, which an agent copies from the text around.
+_MARKS = " ,;*-"
+_PHRASE_AND_NUMBER = re.compile(r"(\D+#)(\d+)")
 _WORD_OR_OTHER = re.compile(r"\w+|\W")
 # Comparing two texts word by word is quadratic.
 _MOST_WORDS_COMPARED = 5_000
@@ -75,7 +78,18 @@ class _Search:
         if not isinstance(value, str):
             return self._is_mentioned(f"{value:,}", ignore_case)
         pieces = (piece for new in _insertions(old, value) for piece in _TAG_OR_LINE_END.split(new))
-        return all(self._is_mentioned(piece.strip(" ,;"), ignore_case) for piece in pieces)
+        return all(self._is_typable(piece.strip(_MARKS), ignore_case) for piece in pieces)
+
+    def _is_typable(self, text: str, ignore_case: bool) -> bool:
+        """It may be a phrase of the prompt with a number to look up, as in "See #41"."""
+        if self._is_mentioned(text, ignore_case):
+            return True
+        phrase = _PHRASE_AND_NUMBER.fullmatch(text)
+        return bool(
+            phrase
+            and mentions(self._prompt, phrase[1], ignore_case=ignore_case)
+            and phrase[2] in self._start_values
+        )
 
     def _is_mentioned(self, text: str, ignore_case: bool) -> bool:
         return (

@@ -119,6 +119,8 @@ def test_an_instance_has_the_same_hash_whatever_ids_a_fresh_seed_makes_up():
         ("Give it to Eve.", {"owner": "eve"}, [("owner", "eve", "ignore_case")]),
         ("Give it to Eve.", {"owner": {"is": "eve", "ignore_case": True}}, []),
         ("Add (urgent) to its summary.", {"summary": "Slow search (urgent)"}, []),
+        ('Note "Blocks #N" for the crash.', {"note": "Blocks #1"}, []),
+        ("Add the bullet Soon.", {"summary": "Slow search\n* Soon"}, []),
         ("Describe it as Too slow.", {"body": "<p>Too slow</p>"}, []),
         ("Estimate it.", {"hours": 16, "note": {"any": True}}, [("hours", "16", '"any"')]),
     ],
