@@ -29,7 +29,8 @@ OPTIONS = [
     ("trac", "default_date_format", "iso8601"),
     ("trac", "default_dateinfo_format", "absolute"),
     ("trac", "use_chunked_encoding", "false"),
-    ("trac", "database", "sqlite:db/trac.db"),
+    # A preview that appears two seconds after typing moves the buttons from under the mouse.
+    ("trac", "auto_preview_timeout", "0"),
     ("logging", "log_type", "stderr"),
     ("logging", "log_level", "WARNING"),
     ("components", "tracopt.ticket.deleter.*", "enabled"),
