@@ -15,8 +15,8 @@ _SEARCH_SECONDS = 0.6
 # A link with such a word may change something, or end the login.
 _UNSAFE = re.compile(r"log.?(out|off)|sign.?out|abmelden|delete|remove|löschen|destroy", re.I)
 _SEARCH = re.compile(r"search|filter|such", re.I)
-_SAVE = re.compile(r"\b(save|submit|create|add|post|send|confirm|done|speichern|anlegen)\b", re.I)
-_NEW = re.compile(r"\b(new|add|create|neu)", re.I)
+_SAVE = re.compile(r"\b(save|submit|post|send|confirm|done|speichern)\b", re.I)
+_NEW = re.compile(r"\b(new|add|create|neu|anlegen)", re.I)
 _FORMATTED = re.compile(r"\b(type|url|e-?mail|date|slug|phone)\b", re.I)
 _SECRET = re.compile(r"passw", re.I)
 
@@ -69,7 +69,8 @@ async def submit_text(
         await _act(page, "fill", ref=field.ref, text=text)
     first = controls.index(fields[0])
     # The nearest after the fields, or else the nearest before them.
-    buttons = _buttons([*controls[first:], *reversed(controls[:first])], _SAVE)
+    nearby = [*controls[first:], *reversed(controls[:first])]
+    buttons = _buttons(nearby, _SAVE) or _buttons(nearby, _NEW)
     if buttons and await _act(page, "click", ref=buttons[0].ref) and await is_saved():
         return True
     await _act(page, "press", keys="Enter", ref=fields[0].ref)
