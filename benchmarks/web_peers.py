@@ -115,15 +115,18 @@ async def browsergym(app):
 
 
 class PlaywrightMcp:
-    """As `BrowserGym`. If a reply does not hold the page, a second call asks for it."""
+    """As `BrowserGym`. A reply names a file with the page, if it has one, which counts too."""
 
-    def __init__(self, client, app):
+    def __init__(self, client, app, folder):
         self.client = client
         self._app = app
-        self._page = ""
+        self._folder = folder
+        # The pages of this episode, the latest first.
+        self._seen = ""
 
     async def open(self):
         await self.client.call_tool("browser_close")
+        self._seen = ""
         return await self.step(Step("goto", value=self._app.page))
 
     async def step(self, step):
@@ -138,14 +141,14 @@ class PlaywrightMcp:
             case _:
                 call = "browser_click", {"target": self._ref(step)}
         text = await text_of(self.client, *call)
-        if "[ref=" not in text:
-            text += await text_of(self.client, "browser_snapshot")
-        self._page = text
+        if link := re.search(r"\[Snapshot\]\((.+)\)", text):
+            text += (self._folder / link[1]).read_text()
+        self._seen = text + self._seen
         return len(text)
 
     def _ref(self, step):
         named = f' "{re.escape(step.name)}[ *]*"' if step.name else ""
-        return re.search(rf"- {step.role}{named}.*\[ref=(\w+)\]", self._page)[1]
+        return re.search(rf"- '?{step.role}{named}.*\[ref=(\w+)\]", self._seen)[1]
 
 
 @asynccontextmanager
@@ -167,7 +170,7 @@ async def playwright_mcp(app, folder):
     (folder / "config.json").write_text(json.dumps({"browser": browser}))
     arguments = [str(_PLAYWRIGHT_MCP), "--config", "config.json"]
     async with Client(StdioServerParameters(command="node", args=arguments, cwd=folder)) as client:
-        yield PlaywrightMcp(client, app)
+        yield PlaywrightMcp(client, app, folder)
 
 
 async def text_of(client, tool, arguments=None):
