@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 import time
 from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import dataclass, field
@@ -16,6 +17,8 @@ from practonaut.kinds.web.live.session import LiveSession
 from practonaut.kinds.web.live.starts import StartRows
 
 _MOST_SPARES = 16
+# More would only take turns on the cores, until each seemed to hang.
+_MOST_OPENING_AT_ONCE = max(4, os.cpu_count() or 1)
 # After so long, a spare is closed if its app has a newer one.
 _SURPLUS_SECONDS = 10
 
@@ -40,6 +43,7 @@ class Pool:
         self._folders = folders
         self._holder = holder
         self._spares: list[_Spare] = []
+        self._opening = asyncio.Semaphore(_MOST_OPENING_AT_ONCE)
         self._closing: set[asyncio.Task[None]] = set()
 
     async def take(self, app: App, start: StartRows, source: Folder | None = None) -> LiveSession:
@@ -50,7 +54,9 @@ class Pool:
                 continue
             if not live.alive:
                 await live.close()
-            elif (ready_for and spare.start is ready_for) or await _restored(live, start, source):
+            elif (ready_for and spare.start is ready_for) or await self._restored(
+                live, start, source
+            ):
                 return live
         return await self._open(app, start, source)
 
@@ -63,8 +69,10 @@ class Pool:
         """Takes a session whose state is no longer wanted, and makes it ready for a start."""
         if len(self._spares) >= _MOST_SPARES or not live.alive:
             self._close_later(live.close())
+        elif ready_for:
+            self._add(live.app, ready_for, self._restored(live, ready_for))
         else:
-            self._add(live.app, ready_for, _restored(live, ready_for) if ready_for else _left(live))
+            self._add(live.app, None, _left(live))
 
     def trim(self, idle_seconds: float) -> None:
         """Closes the spares that nobody seems to want."""
@@ -95,15 +103,32 @@ class Pool:
         self._spares.append(_Spare(app, start, asyncio.create_task(work)))
 
     async def _open(self, app: App, start: StartRows, source: Folder | None) -> LiveSession:
-        browser = await self._browser()
-        folder = self._folders.new()
-        return await LiveSession.open(browser, app, folder, start, source, holder=self._holder)
+        async with self._opening:
+            browser = await self._browser()
+            folder = self._folders.new()
+            return await LiveSession.open(browser, app, folder, start, source, holder=self._holder)
+
+    async def _restored(
+        self, live: LiveSession, start: StartRows, source: Folder | None = None
+    ) -> LiveSession | None:
+        """None if that fails. Whoever needs a session then opens a new one, and sees the cause."""
+        try:
+            async with self._opening:
+                await live.restore(start, source)
+        except asyncio.CancelledError:
+            await live.close()
+            raise
+        except Exception as error:
+            logging.warning("A session of %s could not be used again: %r", live.app.name, error)
+            await live.close()
+            return None
+        return live
 
     async def _opened_ahead(
         self, app: App, start: StartRows, spare: _Spare | None
     ) -> LiveSession | None:
         if spare and (live := await spare.opening):
-            return await _restored(live, start)
+            return await self._restored(live, start)
         try:
             return await self._open(app, start, None)
         except (PractonautError, PageLost) as error:
@@ -114,21 +139,6 @@ class Pool:
         task = asyncio.create_task(closing)
         self._closing.add(task)
         task.add_done_callback(self._closing.discard)
-
-
-async def _restored(
-    live: LiveSession, start: StartRows, source: Folder | None = None
-) -> LiveSession | None:
-    """None if that fails. Whoever needs a session then opens a new one, and sees the cause."""
-    try:
-        await live.restore(start, source)
-    except BaseException as error:
-        await live.close()
-        if not isinstance(error, Exception):
-            raise
-        logging.warning("A session of %s could not be used again: %r", live.app.name, error)
-        return None
-    return live
 
 
 async def _left(live: LiveSession) -> LiveSession | None:
