@@ -128,6 +128,8 @@ class AppPage:
     async def send(self, input: Input) -> WebStep:
         """Mouse or keyboard input, as `act`."""
         async with self._step(WebStep(input=input), settle=not _is_hurried(input)) as step:
+            # The wheel scrolls only what is drawn.
+            self.window.tab.draw(whole=True)
             interpreter = Interpreter(self.window, step)
             with suppress(CommandFailed, Refusal):
                 await interpreter.before(self._hovering)
@@ -152,6 +154,7 @@ class AppPage:
         """A PNG of 1280 x 720."""
         for _ in range(_SCREENSHOT_TRIES):
             await self.window.read("changed")
+            self.window.tab.draw(whole=True)
             with suppress(*_NO_ANSWER):
                 shot = await self.window.tab.send("Page.captureScreenshot", optimizeForSpeed=True)
                 if not self.window.dialog:

@@ -90,6 +90,7 @@ class Mirror:
             self._tab.post("Page.stopScreencast")
         self._tab = tab
         if tab:
+            tab.draw(whole=True)
             tab.post("Page.startScreencast", format="jpeg", quality=_JPEG_QUALITY)
 
     def _announce(self) -> None:

@@ -18,14 +18,16 @@ class Refs:
         self._by_element: dict[str, str] = {}
         self._by_identity: dict[_Identity, str] = {}
 
-    def assign(self, controls: list[Control]) -> None:
+    def assign(self, controls: list[Control], url: str) -> None:
+        """`url` is the page's own."""
+        here = url.partition("#")[0] + "#"
         for control in controls:
             control.ref = self._by_element.get(control.id, "")
         taken = {control.ref for control in controls}
         counts: dict[object, int] = {}
         for control in controls:
             context = () if control.href else tuple(control.context or ())
-            looks = control.role, control.name, control.href, context
+            looks = control.role, control.name, control.href.removeprefix(here), context
             counts[looks] = counts.get(looks, 0) + 1
             identity = *looks, counts[looks]
             if not control.ref:

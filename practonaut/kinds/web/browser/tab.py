@@ -20,8 +20,10 @@ HUNG_SECONDS = 15
 # However much a page goes on doing, it is read after this long.
 _SETTLE_SECONDS = 25
 _MOST_ROUNDS = 12
+_LOAD_SECONDS = 1
 _REVIVAL_SECONDS = 3
 _REFUSAL = "refusal:"
+_CORNER = {"x": 0, "y": 0, "width": 8, "height": 8, "scale": 1}
 
 
 class Interrupted(Exception):
@@ -75,6 +77,7 @@ class Tab:
         self._pending: set[asyncio.Future[Json]] = set()
         self.is_navigating = False
         self._has_committed = asyncio.Event()
+        self._is_drawn_whole: bool | None = None
         devtools.listeners[self._session] = self._on_event
         self._set_up()
 
@@ -165,10 +168,25 @@ class Tab:
         self.dialog = None
         self.post("Page.handleJavaScriptDialog", accept=accept, promptText=text)
 
+    def draw(self, *, whole: bool) -> None:
+        """While nobody needs a picture, only a corner is drawn. The page cannot tell."""
+        if whole == self._is_drawn_whole:
+            return
+        self._is_drawn_whole = whole
+        self.post(
+            "Emulation.setDeviceMetricsOverride",
+            width=SCREEN_WIDTH,
+            height=SCREEN_HEIGHT,
+            deviceScaleFactor=1,
+            mobile=False,
+            **{} if whole else {"viewport": _CORNER},
+        )
+
     def reset(self) -> None:
-        """Takes the mouse off the page, and forgets which requests never ended."""
+        """Forgets the mouse, the need for pictures, and which requests never ended."""
         self.traffic = Traffic()
         self.mouse = Mouse(self)
+        self.draw(whole=False)
         self.post("Input.dispatchMouseEvent", type="mouseMoved", x=-1, y=-1)
 
     def close(self) -> None:
@@ -205,13 +223,7 @@ class Tab:
         self.post("Page.setInterceptFileChooserDialog", enabled=True)
         self.post("Input.setInterceptDrags", enabled=True)
         self.post("Emulation.setFocusEmulationEnabled", enabled=True)
-        self.post(
-            "Emulation.setDeviceMetricsOverride",
-            width=SCREEN_WIDTH,
-            height=SCREEN_HEIGHT,
-            deviceScaleFactor=1,
-            mobile=False,
-        )
+        self.draw(whole=False)
         self.post("Runtime.runIfWaitingForDebugger")
 
     async def _wait_for_network(self, deadline: float) -> None:
@@ -282,6 +294,10 @@ class Tab:
                 self.is_navigating = False
                 self._has_committed.set()
                 self.traffic.forget(but_loader=frame["loaderId"])
+                # Or the page would be read between two of its requests, and then again.
+                self.traffic.expect("load", _LOAD_SECONDS)
+            case "Page.frameStoppedLoading" if event["frameId"] == self.id:
+                self.traffic.arrived("load")
             case "Page.downloadWillBegin":
                 self._notices.add("download", name=event["suggestedFilename"])
                 self.traffic.arrived("navigation")

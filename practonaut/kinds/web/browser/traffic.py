@@ -11,7 +11,9 @@ from practonaut.kinds.web.browser.devtools import Json
 DOCUMENT_SECONDS = 20
 _WRITE_SECONDS = 10
 _READ_SECONDS = 5
-# For what may never come, but usually follows at once: a reply's body, a WebSocket's answer.
+_BODY_SECONDS = 2
+_NO_CONTENT = 204
+# For what may never come, but usually follows at once: a stream's end, a WebSocket's answer.
 _SOON_SECONDS = 0.25
 # For the request of a navigation that has been asked for. Only a busy machine takes this long.
 _NAVIGATION_SECONDS = 3
@@ -27,6 +29,8 @@ class _Awaited:
     # Without its query. It is empty if the request has been answered, or this is none.
     address: str = ""
     loader: str = ""
+    # Of a reply's body, if its length is known.
+    bytes_left: int | None = None
 
 
 class Traffic:
@@ -67,10 +71,9 @@ class Traffic:
             case "Network.requestWillBeSent":
                 self._on_request(event)
             case "Network.responseReceived" if event["type"] in _FROM_SCRIPTS:
-                # A request whose body the page never reads does not finish.
-                if event["requestId"] in self._awaited:
-                    self.expect(event["requestId"])
-                    self._changed.set()
+                self._on_reply(event["requestId"], event["response"])
+            case "Network.dataReceived":
+                self._on_data(event["requestId"], event["dataLength"])
             case "Network.loadingFinished" | "Network.loadingFailed":
                 self.arrived(event["requestId"])
             case "Network.webSocketFrameSent":
@@ -98,6 +101,27 @@ class Traffic:
                 async with asyncio.timeout(min(first.until, deadline) - now):
                     await self._changed.wait()
         return is_complete
+
+    def _on_reply(self, id: str, response: Json) -> None:
+        """The browser never says that a request has finished if the page does not read its body."""
+        if id not in self._awaited:
+            return
+        headers = {name.lower(): value for name, value in response["headers"].items()}
+        length = "0" if response["status"] == _NO_CONTENT else headers.get("content-length", "")
+        if length.isdecimal():
+            self.expect(id, _BODY_SECONDS)
+            self._awaited[id].bytes_left = int(length)
+            self._on_data(id, 0)
+        else:
+            self.expect(id)
+        self._changed.set()
+
+    def _on_data(self, id: str, size: int) -> None:
+        awaited = self._awaited.get(id)
+        if awaited and awaited.bytes_left is not None:
+            awaited.bytes_left -= size
+            if awaited.bytes_left <= 0:
+                self.arrived(id)
 
     def _on_request(self, event: Json) -> None:
         request = event["request"]

@@ -188,7 +188,7 @@ class Window:
         if when != "settled" and tab.is_navigating:
             when = "settled"
         if found := await reading.read(tab, when):
-            self._refs.assign(found.controls)
+            self._refs.assign(found.controls, tab.url)
             self._reading = found
             for field in found.invalid:
                 self.notices.add("invalid", **field)

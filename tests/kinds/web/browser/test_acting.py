@@ -1,7 +1,9 @@
 import asyncio
+from io import BytesIO
 
 import pytest
 from aiohttp import web
+from PIL import Image
 
 from practonaut.base.errors import Refusal
 from practonaut.kinds.web.actions import Target, read_action
@@ -263,6 +265,29 @@ def test_the_mouse_alone_reaches_an_option_far_down_a_native_list(visitor):
     chosen = visitor.click_on(Target(role="option", name="Number 70"))
     assert (chosen.target.name, chosen.meaning.params) == ("Pick", '{"option":"Number 70"}')
     assert '"Pick" = "Number 70"' in visitor.text
+
+
+def test_a_screenshot_shows_the_whole_page_and_a_dialog_over_it(visitor):
+    def corner():
+        picture = Image.open(BytesIO(visitor.run(visitor.page.screenshot()))).convert("RGB")
+        assert picture.size == (1280, 720)
+        return picture.getpixel((1270, 710))
+
+    visitor.show("<body style='background: blue'><button onclick='confirm(`Sure?`)'>Ask</button>")
+    assert corner() == (0, 0, 255)
+    visitor.click_on("Ask")
+    assert corner() == (0, 0, 153)
+
+
+def test_a_persons_click_notes_what_had_to_be_under_the_mouse_first(visitor):
+    visitor.show(
+        """<style>p button { display: none } p:hover button { display: inline }</style>
+        <br><p><span>Milk</span><button>Remove</button>"""
+    )
+    place = visitor.run(visitor.page.locate("Milk"))
+    visitor.run(visitor.page.move_mouse(place.x, place.y))
+    step = visitor.click_on("Remove")
+    assert (step.hovered.name, step.target.name) == ("Milk", "Remove")
 
 
 def test_keys_stand_in_for_the_address_bar_and_the_back_button(visitor):

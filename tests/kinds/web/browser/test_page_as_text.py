@@ -38,7 +38,8 @@ def test_a_control_without_a_label_is_named_by_what_a_person_sees(visitor):
         """<table><tr><td>City:<td><input></table><p><input type=checkbox> Urgent</p>
         <div><input name=postcode></div><button><i class="fa fa-trash"></i></button>
         <span style="cursor: pointer">More</span>
-        <input id=own type=checkbox hidden><label for=own>Drawn</label>"""
+        <input id=own type=checkbox hidden><label for=own>Drawn</label>
+        <section aria-label=Body><div><div><div><div contenteditable></div></section>"""
     )
     assert [(one.role, one.name) for one in controls_in(text)] == [
         ("textbox", "City"),
@@ -47,6 +48,7 @@ def test_a_control_without_a_label_is_named_by_what_a_person_sees(visitor):
         ("button", "trash"),
         ("clickable", "More"),
         ("checkbox", "Drawn"),
+        ("textbox", "Body"),
     ]
 
 

@@ -6,6 +6,7 @@ import {
   isInput,
   isText,
   labelsOf,
+  outwardsFrom,
   parentOf,
   shownText,
 } from "./dom";
@@ -15,7 +16,8 @@ const NAME_CHARACTERS = 200;
 const NEARBY_CHARACTERS = 80;
 // How many elements outwards a caption is looked for.
 const NEARBY_LEVELS = 3;
-const FIELDS = "input:not([type=hidden]), select, textarea, [contenteditable]";
+const FIELDS =
+  "input:not([type=hidden]), select, textarea, [contenteditable=true], [contenteditable='']";
 const UNSPOKEN = `${FIELDS}, script, style, [aria-hidden=true]`;
 const DEFAULT_CAPTIONS = new Map([
   ["submit", "Submit"],
@@ -77,6 +79,16 @@ function nearbyText(element: HTMLElement, side: "previousSibling" | "nextSibling
   return "";
 }
 
+/** The name of the group around a field, if the group has no other field. */
+function groupName(field: HTMLElement): string {
+  for (const outer of outwardsFrom(parentOf(field))) {
+    if (outer.querySelectorAll(FIELDS).length > 1) break;
+    const name = givenName(outer);
+    if (name) return name;
+  }
+  return "";
+}
+
 function iconName(element: HTMLElement): string {
   const symbol = element.querySelector("use")?.href.baseVal.split("#")[1];
   if (symbol) return symbol.replace(/^icon-/, "");
@@ -98,12 +110,15 @@ function* candidates(element: HTMLElement, role: string): Generator<string> {
   yield attribute(element, "title");
   yield attribute(element, "placeholder") || attribute(element, "aria-placeholder");
   yield attribute(element, "alt");
+  // What stands just before an editor is its toolbar, which changes as one types.
+  if (element.isContentEditable) yield groupName(element);
   if (CHECKED_ROLES.has(role)) yield nearbyText(element, "nextSibling");
   if (isField || CHECKED_ROLES.has(role)) yield nearbyText(element, "previousSibling");
   if (!isField) yield element.querySelector("[title]")?.getAttribute("title") ?? "";
   if (!isField) yield shownText(element);
   if (!isField) yield iconName(element);
   yield attribute(element, "name");
+  if (isField) yield groupName(element);
   if (role === "link") yield attribute(element, "href");
   yield attribute(element, "class").split(" ")[0] ?? "";
 }

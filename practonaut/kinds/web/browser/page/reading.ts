@@ -234,7 +234,8 @@ class Reader {
     if (role === "cell" && !this.isInRow) this.endLine();
     else if (startsColumn) this.write(" | ");
     this.readChildren(element, around);
-    if (marksLine && !this.pieces.length) this.prefix = "";
+    const isBlank = (piece: Piece) => typeof piece === "string" && !piece.trim();
+    if (marksLine && this.pieces.every(isBlank)) this.prefix = "";
   }
 }
 
