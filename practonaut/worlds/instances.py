@@ -92,8 +92,8 @@ class TaskFolder:
 
     def listing(self, language: str) -> Listing:
         """In that language, if the task has it. Unlike an instance, it does not need the app."""
-        wording = self._file.translations.get(language, self._file)
-        return Listing(self.id, wording.title, self._file.level)
+        titles: dict[str, str] = {key: one.title for key, one in self._file.translations.items()}
+        return Listing(self.id, titles.get(language, self._file.title), self._file.level)
 
     def variants(self, language: str) -> int:
         return variant_count(self._file, language)

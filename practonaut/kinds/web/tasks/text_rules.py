@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import TypeVar
 
+from practonaut.base.jsonfiles import Format
 from practonaut.kinds.web.goals.language import (
     Added,
     Best,
     Changed,
-    Condition,
     Match,
     Removed,
     RowGoal,
@@ -17,7 +17,7 @@ from practonaut.kinds.web.rows.model import table_of
 from practonaut.kinds.web.rows.profile import Profile, covers
 from practonaut.kinds.web.rows.values import tidied
 
-Part = TypeVar("Part", bound=Condition)
+Part = TypeVar("Part", bound=Format)
 
 
 def tidied_goal(goal: RowGoal, profile: Profile) -> RowGoal:
@@ -33,7 +33,7 @@ def _tidied_part(part: Part, profile: Profile) -> Part:
     return part.model_copy(update=_tidied_fields(part, profile))
 
 
-def _tidied_fields(part: Condition, profile: Profile) -> Mapping[str, object]:
+def _tidied_fields(part: Format, profile: Profile) -> Mapping[str, object]:
     if isinstance(part, Best):
         return {"options": [_tidied_part(option, profile) for option in part.options]}
     if not isinstance(part, Added | Changed | Removed):
@@ -55,7 +55,12 @@ def _tidied_match(match: Match, column: str, profile: Profile) -> Match:
     if match.row:
         where = _tidied_matches(match.where, table_of(match.row), profile)
         return match.model_copy(update={"where": where})
-    rules = [rule for rule in profile.text if covers(rule.columns, column)]
+    # A value that is copied from the rows has been cut already, and a second cut could take more.
+    rules = [
+        rule.model_copy(update={"remove": ()})
+        for rule in profile.text
+        if covers(rule.columns, column)
+    ]
     if rules and match.one_of:
         values = [tidied(one, rules) if isinstance(one, str) else one for one in match.one_of]
         return match.model_copy(update={"one_of": values})

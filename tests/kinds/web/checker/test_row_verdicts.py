@@ -140,6 +140,13 @@ def test_the_profile_frees_derived_columns_and_defaults_and_tidies_the_goals_tex
     assert classes(world_of(BUG, profile=profile), filed) == []
 
 
+def test_a_value_that_the_profile_has_cut_is_not_cut_again():
+    profile = Profile(text=(TextRule(columns="ticket.path", remove="[^/]+/$"),))
+    world = world_of({"added": "ticket", "values": {"path": "/home/blog/"}}, profile=profile)
+    assert classes(world, new("ticket", 4, path="/home/blog/")) == []
+    assert classes(world, new("ticket", 4, path="/home/")) == ["wrong_value"]
+
+
 def listed(*texts, keyed):
     rows = {}
     for position, text in enumerate(texts, 1):
