@@ -68,6 +68,9 @@ class DevTools(asyncio.Protocol):
         for answer in self._waiting.values():
             if not answer.done():
                 answer.set_exception(PageLost())
+        for session, listener in self.listeners.items():
+            if session != BROWSER:
+                listener("Target.detachedFromTarget", {})
 
     def _dispatch(self, message: Json) -> None:
         if "id" not in message:

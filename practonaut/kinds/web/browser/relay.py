@@ -98,8 +98,7 @@ class Listener:
 
     def __init__(self, handle: Handler) -> None:
         self._handle = handle
-        self._clients: set[asyncio.StreamWriter] = set()
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._clients: dict[asyncio.Task[None], Peer] = {}
         self._under_way = 0
         self._is_idle = asyncio.Event()
         self._is_idle.set()
@@ -110,26 +109,28 @@ class Listener:
 
     async def finish_requests(self) -> bool:
         """Gives the requests under way a moment to end. Returns whether they did."""
+        for task, client in self._clients.items():
+            # A stream of events that nobody listens to any more would never end.
+            if client.http.our_state is h11.SEND_BODY and client.reader.at_eof():
+                task.cancel()
         with suppress(TimeoutError):
             await asyncio.wait_for(self._is_idle.wait(), _FINISH_SECONDS)
         return self._is_idle.is_set()
 
     def drop_connections(self) -> None:
-        for task in self._tasks:
+        for task, client in self._clients.items():
             task.cancel()
-        for writer in self._clients:
-            writer.transport.abort()
+            client.writer.transport.abort()
 
     def close(self) -> None:
         self._server.close()
         self.drop_connections()
 
     def _accept(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        task = asyncio.create_task(serve(Peer(h11.SERVER, reader, writer), self._count))
-        self._clients.add(writer)
-        self._tasks.add(task)
-        task.add_done_callback(lambda _: self._clients.discard(writer))
-        task.add_done_callback(self._tasks.discard)
+        client = Peer(h11.SERVER, reader, writer)
+        task = asyncio.create_task(serve(client, self._count))
+        self._clients[task] = client
+        task.add_done_callback(self._clients.pop)
 
     async def _count(self, client: Peer, request: h11.Request) -> None:
         self._under_way += 1

@@ -1,11 +1,14 @@
 import asyncio
+import socket
 
 import aiohttp
 import pytest
 from aiohttp import web
 
 from practonaut.base.errors import Refusal
-from practonaut.kinds.web.browser.app_page import AppPage
+from practonaut.kinds.web.actions import read_action
+from practonaut.kinds.web.browser.app_page import AppPage, PageLost
+from practonaut.kinds.web.browser.chromium import web_browser
 from tests.kinds.web.browser.site import MANIFEST, Visitor, replying
 
 LEAVE_TRACES = """<input aria-label=Field value=copied><script>
@@ -17,7 +20,7 @@ FIND_TRACES = """<input aria-label=Field><script>(async () => { document.title =
 document.cookie, name, localStorage.length, sessionStorage.length, await indexedDB.databases(),
 await caches.keys(), await navigator.serviceWorker.getRegistrations(),
 await navigator.clipboard.readText(), history.length]) })()</script>"""
-FILL_STORAGE = """<script>localStorage.theme = "dark"; document.cookie = "user=ada";
+FILL_STORAGE = """<script>localStorage.theme = "dark"; document.cookie = "__Host-user=ada; Secure; Path=/";
 indexedDB.open("db", 3).onupgradeneeded = ({target}) => {
   const store = target.result.createObjectStore("notes", {keyPath: "id", autoIncrement: true});
   store.createIndex("day", "day");
@@ -57,6 +60,37 @@ def test_a_page_reaches_no_other_server(visitor, neighbour):
     assert f"http://{address}" in visitor.page.blocked
     assert connections == []
     assert visitor.act("back").url == "/shown"
+
+
+def test_webrtc_sends_nothing_past_the_proxy(visitor):
+    with socket.socket(type=socket.SOCK_DGRAM) as listener:
+        listener.bind(("127.0.0.1", 0))
+        visitor.show(
+            f"""<script>const peer = new RTCPeerConnection(
+              {{iceServers: [{{urls: "stun:127.0.0.1:{listener.getsockname()[1]}"}}]}});
+            peer.onicecandidate = (event) => document.title = event.candidate ? "Found" : "None";
+            peer.createDataChannel("any"); peer.setLocalDescription()</script>"""
+        )
+        assert title_when_set(visitor) == "None"
+        with pytest.raises(BlockingIOError):
+            listener.recv(1, socket.MSG_DONTWAIT)
+
+
+def test_a_page_says_so_when_its_browser_is_killed(visitor):
+    async def kill_during_a_step():
+        async with web_browser() as browser:
+            page = await AppPage.open(browser, MANIFEST, visitor.site.sockets)
+
+            async def kill(_):
+                browser.kill()
+                await asyncio.Future()
+
+            visitor.site.pages["/kill"] = kill
+            with pytest.raises(PageLost):
+                await page.act(read_action("goto", {"path": "/kill"}))
+            await page.close()
+
+    visitor.run(kill_during_a_step())
 
 
 def test_a_host_that_the_manifest_allows_is_reached(visitor, neighbour, browser):

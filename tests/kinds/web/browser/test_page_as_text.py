@@ -57,6 +57,11 @@ def test_an_apps_text_cannot_pass_for_a_control(visitor):
     assert [one.ref for one in controls_in(text)] == ["e1"]
 
 
+def test_an_apps_own_globals_do_not_disturb_the_reading(visitor):
+    html = "<script>function Node() {}; var Map = Set = URL = 0</script><a href=/>Home</a>"
+    assert visitor.show(html) == '[e1] link "Home"'
+
+
 def test_a_reply_holds_only_what_changed(visitor):
     visitor.show(MENU + "<p><input aria-label=Name>" + ROWS)
     filled = visitor.act("fill", ref="Name", text="Ada")

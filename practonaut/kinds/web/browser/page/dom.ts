@@ -45,8 +45,19 @@ export function contains(outer: Element, inner: Element): boolean {
   return false;
 }
 
+// An element's own `labels` searches the whole document each time.
+let labelsByRoot = new WeakMap<Node, Map<Element | null, HTMLLabelElement[]>>();
+
+export function forgetLabels(): void {
+  labelsByRoot = new WeakMap();
+}
+
 export function labelsOf(element: Element): HTMLLabelElement[] {
-  return [...((element as HTMLInputElement).labels ?? [])];
+  const root = element.getRootNode() as Document;
+  const labels =
+    labelsByRoot.get(root) ?? Map.groupBy(root.querySelectorAll("label"), (label) => label.control);
+  labelsByRoot.set(root, labels);
+  return labels.get(element) ?? [];
 }
 
 export const frameAround = (element: Element): Element | null =>

@@ -82,9 +82,9 @@ function nearbyText(element: HTMLElement, side: "previousSibling" | "nextSibling
 /** The name of the group around a field, if the group has no other field. */
 function groupName(field: HTMLElement): string {
   for (const outer of outwardsFrom(parentOf(field))) {
-    if (outer.querySelectorAll(FIELDS).length > 1) break;
+    if (outer.querySelector(FIELDS) !== field) break;
     const name = givenName(outer);
-    if (name) return name;
+    if (name) return outer.querySelectorAll(FIELDS).length === 1 ? name : "";
   }
   return "";
 }

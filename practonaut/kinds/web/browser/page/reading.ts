@@ -1,7 +1,16 @@
 /** Reads the page as lines of text, with its controls in their places. */
 import { activity, settle } from "./activity";
 import { type Control, describe, tellApart } from "./controls";
-import { childrenOf, collapsed, isElement, isFrame, isSelect, isText, labelsOf } from "./dom";
+import {
+  childrenOf,
+  collapsed,
+  forgetLabels,
+  isElement,
+  isFrame,
+  isSelect,
+  isText,
+  labelsOf,
+} from "./dom";
 import { givenName, nameOf } from "./names";
 import { CONTROL_ROLES, GROUP_ROLES, isEditor, roleOf } from "./roles";
 
@@ -257,6 +266,7 @@ export async function read(when: "settled" | "now" | "changed") {
   if (when === "changed" && changesRead === activity.changes) return null;
   if (when === "settled") await settle();
   changesRead = activity.changes;
+  forgetLabels();
   const reader = new Reader();
   reader.readDocument(document);
   controlsRead = reader.controls;
