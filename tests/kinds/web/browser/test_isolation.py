@@ -20,7 +20,8 @@ FIND_TRACES = """<input aria-label=Field><script>(async () => { document.title =
 document.cookie, name, localStorage.length, sessionStorage.length, await indexedDB.databases(),
 await caches.keys(), await navigator.serviceWorker.getRegistrations(),
 await navigator.clipboard.readText(), history.length]) })()</script>"""
-FILL_STORAGE = """<script>localStorage.theme = "dark"; document.cookie = "__Host-user=ada; Secure; Path=/";
+FILL_STORAGE = """<script>localStorage.theme = "dark";
+document.cookie = "__Host-user=ada; Secure; Path=/";
 indexedDB.open("db", 3).onupgradeneeded = ({target}) => {
   const store = target.result.createObjectStore("notes", {keyPath: "id", autoIncrement: true});
   store.createIndex("day", "day");

@@ -1,8 +1,11 @@
 """A person works in a web app's live page, in the Player."""
 
+from base64 import b64decode
+from io import BytesIO
 from pathlib import Path
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from practonaut.client.links import player_link
@@ -28,7 +31,9 @@ def join(owner, page):
     opened = []
 
     def join(world=None):
-        world = world or world_on(quick_notes_app(), COMMENT_ON_GROCERIES)
+        if world is None:
+            world = world_on(quick_notes_app(), COMMENT_ON_GROCERIES)
+            world.title = "Comment on a note"
         info = owner.open(world, Settings(purpose=PRACTICE))
         opened.append(info.id)
         owner.group.ensure("player")
@@ -53,6 +58,12 @@ def click_on(page, owner, agent, ref):
     box = picture(page).bounding_box()
     scale = box["width"] / 1280
     page.mouse.click(box["x"] + place.x * scale, box["y"] + place.y * scale)
+
+
+def is_dimmed_under_a_dialog(page):
+    data = b64decode(picture(page).get_attribute("src").partition(",")[2])
+    image = Image.open(BytesIO(data)).convert("L")
+    return image.getpixel((1200, 700)) < 200 < image.getpixel((640, 66))
 
 
 def paste(page, text):
@@ -113,6 +124,10 @@ def test_the_forms_work_without_the_picture_and_a_file_can_be_given(page, owner,
     expect(entries(page).first).to_contain_text("Uploaded “list.txt”")
     agent.act("click", {"ref": "Save"})
     assert any("list.txt" in id for id in recorded_rows(owner.record(agent.id)))
+
+    agent.act("goto", {"path": "/notes/1"})
+    agent.act("click", {"ref": "Delete"})
+    until(lambda: is_dimmed_under_a_dialog(page))
 
 
 def test_a_question_is_demonstrated_and_then_answered(page, owner, join, tmp_path):
