@@ -173,7 +173,7 @@ def test_a_full_page_still_has_the_calls_at_fault_and_says_what_it_lacks(
     assert "Calls 9 to 18 are left out" in first.inner_text()
     assert first.locator(".at-fault").count() == 2
     second = page.locator(".run").nth(1)
-    second.locator("summary").click()
+    second.locator("summary").first.click()
     assert_names_the_calls(second)
     assert "No room for its pictures and calls" in second.inner_text()
     assert "--only" in page.locator("#left-out").inner_text()
