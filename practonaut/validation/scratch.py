@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from practonaut.base import limits
 from practonaut.client.owner import Owner
-from practonaut.client.session_client import SessionClient
+from practonaut.client.session_client import SessionClient, StoppedBatch
 from practonaut.kinds import kind_of
 from practonaut.v1.history_pb2 import MODEL_ONLY
 from practonaut.v1.host_pb2 import SCRATCH, Settings
@@ -28,11 +28,22 @@ def scratch_session(
     session = owner.open(world, Settings(purpose=SCRATCH, mode=mode))
     try:
         client = owner.as_person(session.id)
-        for at in range(0, len(moves), limits.BATCH_ACTIONS):
-            client.act_batch((m.name, m.params) for m in moves[at : at + limits.BATCH_ACTIONS])
+        _play(client, moves)
         yield client
     finally:
         owner.delete(session.id)
+
+
+def _play(client: SessionClient, moves: Sequence[Move]) -> None:
+    while batch := moves[: limits.BATCH_ACTIONS]:
+        try:
+            client.act_batch((move.name, move.params) for move in batch)
+        except StoppedBatch as stopped:
+            # On a slow page, a batch runs out of time part way.
+            if stopped.code != "limit_exceeded" or not stopped.done:
+                raise
+            batch = batch[: stopped.done]
+        moves = moves[len(batch) :]
 
 
 def verdict_after(
