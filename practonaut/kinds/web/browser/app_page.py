@@ -249,6 +249,10 @@ class AppPage:
             # The page that a fork or a recovery goes back to may have been outside the app.
             self.window.goto(self._manifest.page if self._manifest else "/")
         await self.window.read("settled")
+        # No agent is to blame for a start that is broken.
+        is_start = self._manifest and path == self._manifest.page
+        if is_start and self._notices.keys & {"hung", "replaced", "no_answer"}:
+            raise Outage(say("page.no_start", cause=" ".join(self._notices.take())))
         with suppress(*_NO_ANSWER):
             await self._context.current.send("Page.resetNavigationHistory")
 

@@ -13,6 +13,7 @@ import orjson
 from practonaut.base.inputs import SCREEN_HEIGHT, SCREEN_WIDTH
 from practonaut.kinds.web.browser.devices import Keyboard, Mouse
 from practonaut.kinds.web.browser.devtools import CommandFailed, DevTools, Json
+from practonaut.kinds.web.browser.patience import stretched
 from practonaut.kinds.web.browser.traffic import DOCUMENT_SECONDS, Traffic
 from practonaut.kinds.web.browser.words import Notices
 
@@ -97,7 +98,7 @@ class Tab:
         answer = self._devtools.send(method, self._session, **params)
         self._pending.add(answer)
         try:
-            async with asyncio.timeout(HUNG_SECONDS):
+            async with asyncio.timeout(stretched(HUNG_SECONDS)):
                 return await answer
         except TimeoutError:
             raise Hung from None
@@ -128,13 +129,13 @@ class Tab:
         if answer.get("errorText"):
             raise CommandFailed(answer["errorText"])
         try:
-            await asyncio.wait_for(self._has_committed.wait(), HUNG_SECONDS)
+            await asyncio.wait_for(self._has_committed.wait(), stretched(HUNG_SECONDS))
         except TimeoutError:
             raise Hung from None
 
     async def settle(self, function: str, *arguments: object) -> Any:
         """Calls a function that waits in the page, until the network was quiet all the while."""
-        deadline = time.monotonic() + _SETTLE_SECONDS
+        deadline = time.monotonic() + stretched(_SETTLE_SECONDS)
         for rounds_left in reversed(range(_MOST_ROUNDS)):
             await self._wait_for_network(deadline)
             events = self.traffic.events
@@ -157,7 +158,7 @@ class Tab:
         self.post("Page.stopLoading")
         self.post("Runtime.terminateExecution")
         with suppress(TimeoutError, Interrupted):
-            async with asyncio.timeout(_REVIVAL_SECONDS):
+            async with asyncio.timeout(stretched(_REVIVAL_SECONDS)):
                 # With no script running, it is this one that gets stopped.
                 with suppress(CommandFailed):
                     await self.send("Runtime.evaluate", expression="0")

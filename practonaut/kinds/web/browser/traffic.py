@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from practonaut.kinds.web.browser.devtools import Json
+from practonaut.kinds.web.browser.patience import stretched
 
 DOCUMENT_SECONDS = 20
 _WRITE_SECONDS = 10
@@ -49,7 +50,7 @@ class Traffic:
         self._repeats.clear()
 
     def expect(self, what: str, seconds: float = _SOON_SECONDS) -> None:
-        self._awaited[what] = _Awaited(time.monotonic() + seconds)
+        self._awaited[what] = _Awaited(time.monotonic() + stretched(seconds))
         self.events += 1
 
     def expect_navigation(self) -> None:
@@ -141,6 +142,6 @@ class Traffic:
             self._repeats[address] += 1
             if self._repeats[address] > _MOST_REPEATS:
                 return
-        until = time.monotonic() + seconds
+        until = time.monotonic() + stretched(seconds)
         self._awaited[event["requestId"]] = _Awaited(until, address, event["loaderId"])
         self.events += 1

@@ -15,6 +15,7 @@ from practonaut.kinds.web.browser.devtools import CommandFailed, Json
 from practonaut.kinds.web.browser.dialogs import Answer, Kind, OpenDialog
 from practonaut.kinds.web.browser.finding import Finder
 from practonaut.kinds.web.browser.mirror import Mirror
+from practonaut.kinds.web.browser.patience import stretched
 from practonaut.kinds.web.browser.proxy import BLANK_PATH
 from practonaut.kinds.web.browser.reading import Control, Reading, When
 from practonaut.kinds.web.browser.refs import Refs
@@ -66,7 +67,7 @@ class Window:
 
     async def find(self, ref: Ref, action: str) -> tuple[Finder, Control]:
         """A target was on the page when it was recorded, so it is given time to come."""
-        deadline = time.monotonic() + _TARGET_SECONDS
+        deadline = time.monotonic() + stretched(_TARGET_SECONDS)
         while True:
             finder = await self.finder()
             try:

@@ -21,8 +21,11 @@ class Notices:
     def __init__(self) -> None:
         self._texts: list[str] = []
         self._left_out = 0
+        # Of those that have not been taken.
+        self.keys: set[str] = set()
 
     def add(self, key: str, **values: object) -> None:
+        self.keys.add(key)
         text = say(f"notice.{key}", **values)[: self._CHARACTERS]
         if text in self._texts:
             return
@@ -37,4 +40,5 @@ class Notices:
             texts.append(say("notice.more", count=self._left_out))
         self._texts = []
         self._left_out = 0
+        self.keys.clear()
         return texts

@@ -5,7 +5,7 @@ import pytest
 from aiohttp import web
 from PIL import Image
 
-from practonaut.base.errors import Refusal
+from practonaut.base.errors import Outage, Refusal
 from practonaut.kinds.web.actions import Target, read_action
 from practonaut.kinds.web.browser import tab, traffic
 from practonaut.v1.input_pb2 import Click, Drag, Point
@@ -155,6 +155,13 @@ def test_a_server_that_does_not_answer_leaves_the_page_as_it_was(visitor, monkey
     view = visitor.act("click", ref="On")
     assert view.url == "/shown"
     assert "did not answer" in view.notices[0]
+
+
+def test_a_first_page_that_never_comes_is_an_outage(visitor, monkeypatch):
+    visitor.site.pages["/"] = replying("", after=1000)
+    monkeypatch.setattr(traffic, "DOCUMENT_SECONDS", 0.3)
+    with pytest.raises(Outage, match="first page did not load"):
+        visitor.wipe()
 
 
 def test_a_crashed_page_is_opened_again(visitor):

@@ -1,6 +1,7 @@
 import pytest
 
 from practonaut.base.errors import Refusal
+from practonaut.kinds.web.browser import window
 from practonaut.kinds.web.page_text import controls_in
 
 MENU = "<nav>" + "".join(f"<p><a href=/{n}>Section {n}</a>" for n in range(20)) + "</nav>"
@@ -87,7 +88,8 @@ def test_a_rows_ref_never_passes_to_another_row(visitor):
     assert "Bread" not in visitor.text
 
 
-def test_like_controls_are_told_apart_by_their_rows(visitor):
+def test_like_controls_are_told_apart_by_their_rows(visitor, monkeypatch):
+    monkeypatch.setattr(window, "_TARGET_SECONDS", 0)
     visitor.show(ROWS)
     with pytest.raises(Refusal, match=r'\[e1\] button "Delete" in "Milk", \[e2\]'):
         visitor.act("click", ref="Delete")
