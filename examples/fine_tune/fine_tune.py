@@ -130,6 +130,8 @@ def write_training_tasks(folder, words):
     for task in TASKS:
         file = copytree(LIBRARY / task, folder / Path(task).name) / "world/world.json"
         world = json.loads(file.read_text())
+        # Replies name the task, and must read in training as they do in the bench.
+        world["id"] = task
         for variants in world["labels"].values():
             variants["en"] = [new_label() for _ in range(TRAINING_SEEDS)]
         file.write_text(json.dumps(world))
