@@ -11,7 +11,7 @@ from functools import partialmethod
 import browsergym.core  # noqa: F401
 import gymnasium
 from browsergym.utils.obs import flatten_axtree_to_str
-from playwright.sync_api import BrowserType
+from playwright.sync_api import BrowserType, Locator, Page
 
 executable, url, context_options = sys.argv[1:]
 FUNCTIONS = {"click": "click", "fill": "fill", "select": "select_option"}
@@ -31,6 +31,14 @@ def code_of(step, observation):
     return f"{FUNCTIONS[step['action']]}({', '.join(map(repr, arguments))})"
 
 
+def patient(method):
+    """BrowserGym gives an action 500 ms, which is too little for a real app on a busy machine."""
+    return lambda *arguments, timeout=None, **options: method(*arguments, **options)
+
+
+for name in FUNCTIONS.values():
+    setattr(Locator, name, patient(getattr(Locator, name)))
+Page.goto = patient(Page.goto)
 logging.disable(logging.WARNING)
 # It starts a second browser for its chat, which takes no options.
 offline = ["--no-proxy-server", "--host-resolver-rules=MAP app.localhost 127.0.0.1,MAP * ~NOTFOUND"]
