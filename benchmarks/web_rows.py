@@ -44,7 +44,6 @@ _REST_SECONDS = 1
 
 
 async def web(folder):
-    command("up")
     for name in EPISODES:
         async for row in _rows_of(name, folder / name):
             if name != _WITH_TARGETS:

@@ -7,7 +7,7 @@ import os
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from itertools import cycle
 from random import Random
@@ -60,7 +60,14 @@ def family(group):
 
 def soak(sessions, actions, kills, web_sessions=0):
     outcome, world = Outcome(), instance_of("excalidraw/connect").world
-    with Owner() as owner, ThreadPoolExecutor(sessions + web_sessions) as threads:
+    over = Event()
+    with (
+        Owner() as owner,
+        ThreadPoolExecutor(sessions + web_sessions) as threads,
+        ExitStack() as ending,
+    ):
+        # Or a failure here would wait for the web sessions' threads for good.
+        ending.callback(over.set)
         owner.group.ensure("mcp", "player", engines=2)
         clients = [owner.as_agent(owner.open(world)) for _ in range(sessions)]
         done = [0] * sessions
@@ -68,7 +75,6 @@ def soak(sessions, actions, kills, web_sessions=0):
             threads.submit(_act, client, actions // sessions, done, n)
             for n, client in enumerate(clients)
         ]
-        over = Event()
         web_workers = [
             threads.submit(keep_commenting, owner, _web_world(n), n, over.is_set)
             for n in range(web_sessions)
