@@ -60,7 +60,7 @@ def test_a_fork_branches_at_any_revision_and_outlives_its_parent():
 def test_a_batch_takes_pairs_and_the_form_of_the_tools():
     with practonaut.open_session(TASK, budget={"actions": 9}) as session:
         assert session.act_batch([CONNECT, ("add_step", {"label": "N"})]).revision == 2
-        for entry in "connect", {"name": "connect"}, CONNECT | {"label": "yes"}:
+        for entry in "connect", {"params": {}}, CONNECT | {"label": "yes"}:
             with pytest.raises(practonaut.Refusal, match="Each action of a batch"):
                 session.act_batch([entry])
         assert session.observe().budget.actions == 4
