@@ -104,4 +104,4 @@ def add_page(parent: Page, page: Page, editor: User, status: str = "live") -> Pa
 
 def rich_text(text: str) -> str:
     """Escaped as Wagtail's editor would, so that saving a page does not change its body."""
-    return f"<p>{escape(text)}</p>"
+    return f"<p>{escape(text, quote=False)}</p>"
