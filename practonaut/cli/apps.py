@@ -39,25 +39,14 @@ def list_apps(as_json: AsJson = False) -> None:
 @commands.command()
 def add(folder: Annotated[Path, typer.Argument(help="The folder with app.toml.")]) -> None:
     """Add a web app: install it, seed it and log in. Run this again after any change to it."""
-    import asyncio
-
     from practonaut.kinds import DIAGRAM
-    from practonaut.kinds.web.apps.installing import install
-    from practonaut.kinds.web.apps.launching import AppFailure
-    from practonaut.kinds.web.apps.registry import read_app, register
-    from practonaut.kinds.web.live.preparing import prepare
+    from practonaut.kinds.web.apps.registry import read_app
+    from practonaut.kinds.web.checking.adding import add_app
 
     app = read_app(folder)
     if app.name in DIAGRAM.apps:
         raise BadInput(f'"{app.name}" is the name of a shipped app. Choose another in app.toml.')
-    register(app)
-    asyncio.run(install(app, again=True))
-    try:
-        prepare(app)
-    except AppFailure as failure:
-        from practonaut.kinds.web.checking.check import with_stray_writes
-
-        raise with_stray_writes(app, failure) from None
+    add_app(app)
     say(f"Added {app.name}. Next: practonaut apps check {app.name}")
 
 

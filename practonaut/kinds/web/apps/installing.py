@@ -5,9 +5,10 @@ import fcntl
 import os
 import shutil
 import sys
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from practonaut.base.errors import Unavailable
 from practonaut.kinds.web.apps import placeholders
@@ -41,6 +42,36 @@ async def install(app: App, *, again: bool = False) -> None:
         _progress(f"Installing {app.name}...")
         await _run_install(app)
         _done_file(app).touch()
+
+
+@contextmanager
+def install_restored_on_failure(app: App) -> Iterator[None]:
+    """Puts a finished `{env}` back if the block fails, since an added app may depend on it."""
+    if not app.manifest.install or not is_installed(app):
+        yield
+        return
+    with TemporaryDirectory(dir=app.environment.parent) as backup:
+        shutil.copytree(app.environment, backup, symlinks=True, dirs_exist_ok=True)
+        try:
+            yield
+        except BaseException:
+            asyncio.run(_restore(app, Path(backup)))
+            raise
+
+
+async def _restore(app: App, backup: Path) -> None:
+    async with _locked(app):
+        _done_file(app).unlink(missing_ok=True)
+        # The folder itself stays, because running servers have it mounted.
+        with TemporaryDirectory(dir=app.environment.parent) as discarded:
+            _move_content(app.environment, Path(discarded))
+            _move_content(backup, app.environment)
+        _done_file(app).touch()
+
+
+def _move_content(source: Path, target: Path) -> None:
+    for entry in list(source.iterdir()):
+        entry.rename(target / entry.name)
 
 
 async def seed(app: App, state: Path) -> None:

@@ -3,16 +3,19 @@
 import os
 import shutil
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path, PurePosixPath
 from urllib.parse import parse_qsl
 
 from practonaut.base.errors import BadInput
+from practonaut.kinds.web.apps.launching import AppFailure
 from practonaut.kinds.web.apps.manifest import Manifest
 from practonaut.kinds.web.rows.stores import SOCKET_OPTIONS, in_state
 
 # Each session copies the folder.
 STATE_BYTES = 2**30
 STATE_FILES = 50_000
+_MOST_NAMED = 8
 
 
 def copy_state(source: Path, target: Path) -> None:
@@ -44,6 +47,19 @@ def require_stores_inside(manifest: Manifest, state: Path) -> None:
             raise BadInput(
                 f"The store {{state}}/{place} of {manifest.name} is a link to {real}, which could "
                 "be your real data. Let the seed copy it into {state} instead."
+            )
+
+
+def require_sqlite_files(manifest: Manifest, state: Path) -> None:
+    """A misnamed store would read as empty forever, so no harm to the real one would be seen."""
+    for store in manifest.stores:
+        if store.sqlite_file and not (state / store.sqlite_file).is_file():
+            found = [str(file.relative_to(state)) for file in islice(files_in(state), _MOST_NAMED)]
+            raise AppFailure(
+                f"{manifest.name} has started, but its store {{state}}/{store.sqlite_file} does "
+                f"not exist. The state folder holds: {', '.join(found) or 'nothing'}. "
+                "Make `env` and `[[stores]]` name the same file. If the app creates it only "
+                f"later, add `touch {{state}}/{store.sqlite_file}` to `seed`."
             )
 
 
