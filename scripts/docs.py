@@ -8,10 +8,13 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from playwright.sync_api import Page, sync_playwright
 from pydantic import TypeAdapter
 
 from practonaut import open_session
 from practonaut.base.messages import schema_of
+from practonaut.client.links import player_link
+from practonaut.client.owner import Owner
 from practonaut.kinds import APPS
 from practonaut.kinds.diagram.actions import doc_of, signature
 from practonaut.kinds.diagram.tasks.schema import DiagramWorldFile
@@ -19,8 +22,10 @@ from practonaut.kinds.diagram.traits import traits_of
 from practonaut.kinds.web.tasks.schema import WebWorldFile
 from practonaut.report.format import Report
 from practonaut.report.transcript import Transcript
+from practonaut.runtime.browser import find_browser
 from practonaut.v1.host_pb2 import Record
 from practonaut.worlds.formats import Oracle
+from practonaut.worlds.instances import instance_of
 
 DOCS = Path(__file__).parents[1] / "docs"
 COMMAND = (sys.executable, "-m", "practonaut")
@@ -123,32 +128,13 @@ def _readable_json(value: object, indent: str = "") -> str:
 
 
 def pictures() -> None:
-    """The README's screenshot and the example report, both of scripted agents."""
-    from playwright.sync_api import sync_playwright
-
-    from practonaut.client.links import player_link
-    from practonaut.client.owner import Owner
-    from practonaut.runtime.browser import find_browser
-    from practonaut.worlds.instances import instance_of
-
-    instance = instance_of("excalidraw/decision")
+    """The screenshots of the Player and the example report, all of scripted agents."""
     with Owner() as owner, sync_playwright() as playwright:
         owner.group.ensure("player")
-        client = owner.as_agent(owner.open(instance.world))
-        client.greet("script")
-        client.act_batch(
-            (move.name, move.params) for move in instance.required_oracle().reference[:-1]
-        )
-        owner.as_person(client.id).act(
-            "connect", {"from": "Return", "to": "Intact?", "label": "no"}
-        )
-        page = playwright.chromium.launch(executable_path=find_browser()).new_page(
-            viewport={"width": 1480, "height": 900}
-        )
-        page.goto(player_link(owner.home, session=client.id))
-        page.get_by_role("button", name="Check").click()
-        page.locator(".verdict").wait_for()
-        page.screenshot(path=DOCS / "images/player.png")
+        browser = playwright.chromium.launch(executable_path=find_browser())
+        page = browser.new_page(viewport={"width": 1480, "height": 900})
+        picture_trac(page, owner)
+        picture_excalidraw(page, owner)
         bench = owner.home.root / "example"
         subprocess.run(
             [*COMMAND, "bench", "--agent", "random", "--tasks", EXAMPLE_TASKS, "--out", bench],
@@ -158,6 +144,37 @@ def pictures() -> None:
             [*COMMAND, "report", bench, "--verify", "--html", DOCS / "example-report.html"],
             check=True,
         )
+
+
+def picture_trac(page: Page, owner: Owner) -> None:
+    session = _played(owner, "trac/file-ticket", slice(None))
+    _show_verdict(page, owner, session)
+    page.locator(".viewport img").wait_for()
+    page.screenshot(path=DOCS / "images/trac.png")
+
+
+def picture_excalidraw(page: Page, owner: Owner) -> None:
+    session = _played(owner, "excalidraw/decision", slice(-1))
+    owner.as_person(session).act("connect", {"from": "Return", "to": "Intact?", "label": "no"})
+    _show_verdict(page, owner, session)
+    page.screenshot(path=DOCS / "images/player.png")
+
+
+def _played(owner: Owner, task: str, moves: slice) -> str:
+    """A session in which a script has made these moves of the task's reference."""
+    instance = instance_of(task)
+    client = owner.as_agent(owner.open(instance.world))
+    client.greet("script")
+    for move in instance.required_oracle().reference[moves]:
+        client.act(move.name, move.params)
+    return client.id
+
+
+def _show_verdict(page: Page, owner: Owner, session: str) -> None:
+    page.goto("about:blank")
+    page.goto(player_link(owner.home, session=session))
+    page.get_by_role("button", name="Check", exact=True).click()
+    page.locator(".verdict").wait_for()
 
 
 if __name__ == "__main__":

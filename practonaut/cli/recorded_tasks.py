@@ -53,13 +53,13 @@ def from_sessions(
     as_json: AsJson = False,
 ) -> None:
     """Make a task from sessions in which somebody did the job."""
-    from practonaut.base.files import write_file
     from practonaut.base.messages import plain
     from practonaut.client.owner import Owner
     from practonaut.kinds import kind_of
     from practonaut.kinds.contract.authoring import Choices, Leeway
     from practonaut.worlds.formats import Wording
-    from practonaut.worlds.instances import publish, require_free
+    from practonaut.worlds.instances import require_free
+    from practonaut.worlds.recorded import publish_recorded
 
     if not prompt.strip():
         raise BadInput("--prompt is empty. Say what the job is, as an agent should be told it.")
@@ -86,14 +86,9 @@ def from_sessions(
         task = kind.authoring.task_from(records, choices, owner)
         world = task.instance.world
         conditions = owner.check_world(world).conditions
-    if hide_conditions or world.hide_conditions:
-        world.hide_conditions = True
-        world.budget.checks = 0
     ungiven = kind.tasks.ungiven_values(world)
     german = {"de": Wording(title=title_de or title, prompt=prompt_de)} if prompt_de else None
-    publish(task.instance, out, force=force, named=False, translations=german)
-    for file, text in task.files.items():
-        write_file(out / file, text)
+    publish_recorded(task, out, hide_conditions=hide_conditions, force=force, translations=german)
     actions = len(task.instance.required_oracle().reference)
     if as_json:
         found = {"changes": task.changes, "conditions": [*map(plain, conditions)]}

@@ -89,13 +89,13 @@ def delete(
 ) -> None:
     """Delete sessions for good. Bench folders keep their own copies."""
     from practonaut.client.owner import Owner
-    from practonaut.kinds import KINDS
+    from practonaut.worlds.stored_drafts import DraftStore
 
     if bool(sessions) == everything:
         raise BadInput("Name the sessions to delete, or give --all.")
     with Owner() as owner:
         ids = [info.id for info in [*map(owner.info, sessions or ())] or owner.sessions()]
-        held = {id for kind in KINDS for id in kind.tasks.draft_sessions(owner.home)}
+        held = DraftStore(owner.home).held_sessions()
         if not everything and (takes := held.intersection(ids)):
             raise BadInput(
                 f"The session {min(takes)} is a take of a draft. "

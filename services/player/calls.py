@@ -1,6 +1,8 @@
 """The table of all that the page may call. Nothing else is reachable under `/api`."""
 
 from practonaut.client.owner import Owner
+from practonaut.services.player.create.calls import create_calls
+from practonaut.services.player.create.drafts import Drafts
 from practonaut.services.player.demonstrations import DemonstrationCalls
 from practonaut.services.player.kinds import PLAYERS
 from practonaut.services.player.kinds.contract import Calls
@@ -13,7 +15,9 @@ def calls_for(owner: Owner) -> Calls:
     tasks = TaskCalls(owner)
     session = SessionCalls(owner)
     demonstrations = DemonstrationCalls(owner)
+    drafts = Drafts(owner)
     calls: Calls = {
+        **create_calls(owner, drafts),
         "ping": _ping,
         "tasks": tasks.tasks,
         "open": tasks.open,
@@ -34,7 +38,7 @@ def calls_for(owner: Owner) -> Calls:
         "end_demonstration": demonstrations.end_demonstration,
     }
     for player in PLAYERS.values():
-        calls = {**calls, **player.calls(owner)}
+        calls = {**calls, **player.calls(owner, drafts)}
     return calls
 
 

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, Protocol
 
 if TYPE_CHECKING:
-    from practonaut.runtime.home import Home
     from practonaut.v1.world_pb2 import World
     from practonaut.worlds.formats import Oracle, WorldFile
 
@@ -90,6 +89,3 @@ class KindTasks(Protocol):
 
         `head` is the start of `file`, without zero bytes, byte order mark or leading space.
         """
-
-    def draft_sessions(self, home: "Home") -> set[str]:
-        """The ids of the sessions that unfinished tasks still need, which must not be deleted."""

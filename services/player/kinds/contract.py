@@ -6,6 +6,8 @@ from typing import Protocol
 
 from practonaut.client.owner import Owner
 from practonaut.client.replies import Json
+from practonaut.services.player.create.contract import KindCreate
+from practonaut.services.player.create.drafts import Drafts
 from practonaut.services.player.translations import Translations
 from practonaut.v1.history_pb2 import Entry
 from practonaut.v1.host_pb2 import Record
@@ -21,6 +23,9 @@ class KindPlayer(Protocol):
     # Of the messages that only this kind's apps give.
     translations: Translations
 
+    @property
+    def create(self) -> KindCreate: ...
+
     def static_folders(self) -> Mapping[str, Path]:
         """For each app that has them, the files that show it. They are served under `/apps/APP`."""
 
@@ -33,5 +38,5 @@ class KindPlayer(Protocol):
     def entry_json(self, entry: Entry) -> Json:
         """The `action` of an entry, with its `name`, or None; and what the entry changed."""
 
-    def calls(self, owner: Owner) -> Calls:
+    def calls(self, owner: Owner, drafts: Drafts) -> Calls:
         """The calls that only its own page code makes."""

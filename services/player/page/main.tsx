@@ -4,6 +4,7 @@ import { createRoot } from "react-dom/client";
 import { KINDS } from "../kinds/page";
 import { Failure, watch } from "./api";
 import { FailureBanner } from "./banners";
+import { Create } from "./create";
 import { useEvent, usePlace } from "./hooks";
 import { Example, Play } from "./play";
 import { Sessions } from "./sessions";
@@ -15,10 +16,6 @@ import "./main.css";
 const VIEWS = { tasks: Tasks, sessions: Sessions, create: Create };
 const THEMES = ["system", "light", "dark"] as const;
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
-
-function Create() {
-  return Object.entries(KINDS).map(([name, kind]) => kind.Create && <kind.Create key={name} />);
-}
 
 /** Why the processes cannot be reached, if so. Watching also keeps them from stopping as idle. */
 function useOutage(): Failure | undefined {

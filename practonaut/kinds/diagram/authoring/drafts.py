@@ -7,8 +7,8 @@ from typing import Any
 
 from practonaut.base.catalogue import Catalogue
 from practonaut.base.errors import BadInput, Refusal
-from practonaut.base.files import write_file
 from practonaut.client.owner import Owner
+from practonaut.kinds.contract.authoring import RecordedTask
 from practonaut.kinds.diagram.apps import app_named, items_of
 from practonaut.kinds.diagram.authoring.before_after import before_after_svg
 from practonaut.kinds.diagram.authoring.changes import changes_between
@@ -30,7 +30,8 @@ from practonaut.v1.world_pb2 import World
 from practonaut.validation.scratch import scratch_session, unmet
 from practonaut.worlds.budget import fit_to_reference
 from practonaut.worlds.formats import Move, Oracle
-from practonaut.worlds.instances import Instance, publish
+from practonaut.worlds.instances import Instance
+from practonaut.worlds.recorded import publish_recorded
 
 # How often the guard is widened before a goal or a reference is given up.
 _ROUNDS = 3
@@ -132,9 +133,13 @@ def finished(draft: Draft, owner: Owner) -> Instance:
     )
 
 
+def recorded_task(instance: Instance, draft: Draft) -> RecordedTask:
+    picture = {"before-after.svg": before_after_svg(draft.proposal)}
+    return RecordedTask(instance, notes=list(dict.fromkeys(draft.notes)), files=picture)
+
+
 def write_task(instance: Instance, draft: Draft, folder: Path, *, force: bool = False) -> None:
-    publish(instance, folder, force=force, named=False)
-    write_file(folder / "before-after.svg", before_after_svg(draft.proposal))
+    publish_recorded(recorded_task(instance, draft), folder, hide_conditions=False, force=force)
 
 
 def _draft(

@@ -5,8 +5,14 @@ from collections.abc import Sequence
 from practonaut.base.errors import BadInput
 from practonaut.client.owner import Owner
 from practonaut.kinds.contract.authoring import Choices, Leeway, RecordedTask
-from practonaut.kinds.diagram.authoring.before_after import before_after_svg
-from practonaut.kinds.diagram.authoring.drafts import Draft, NoTask, Options, draft_from, finished
+from practonaut.kinds.diagram.authoring.drafts import (
+    Draft,
+    NoTask,
+    Options,
+    draft_from,
+    finished,
+    recorded_task,
+)
 from practonaut.kinds.diagram.authoring.messages import messages_in
 from practonaut.kinds.diagram.authoring.takes import compare
 from practonaut.v1.host_pb2 import Record
@@ -32,8 +38,7 @@ class DiagramAuthoring:
         for record, draft in zip(records, (first, *others), strict=True):
             if errors := owner.check_file(instance.world, draft.goal).errors:
                 raise NoTask(f"Session {record.info.id} would fail the task. {errors[0].text}")
-        picture = {"before-after.svg": before_after_svg(first.proposal)}
-        return RecordedTask(instance, notes=list(dict.fromkeys(first.notes)), files=picture)
+        return recorded_task(instance, first)
 
 
 def _draft_of(record: Record, choices: Choices, owner: Owner) -> Draft:

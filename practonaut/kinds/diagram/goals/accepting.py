@@ -1,6 +1,7 @@
 """Which texts will do for the label or the name that a condition asks for."""
 
-from practonaut.kinds.diagram.board.labels import comparable
+from practonaut.base.catalogue import Catalogue
+from practonaut.kinds.diagram.board.labels import comparable, quoted
 from practonaut.v1.goal_pb2 import Connected, Exists, FrameNamed, Labelled
 
 # As a shape or a colour: any but the one that the step has at the start.
@@ -11,6 +12,12 @@ TextRule = Exists | Labelled | Connected | FrameNamed
 
 def text_asked_by(rule: TextRule) -> str:
     return comparable(rule.name if isinstance(rule, FrameNamed) else rule.label)
+
+
+def demand_in_words(field: str, value: str, say: Catalogue) -> str:
+    """Such as: the shape diamond."""
+    is_text = field in ("label", "name", "condition")
+    return say(f"demand.{field}", value=quoted(value) if is_text else say.word(value))
 
 
 def accepts(rule: TextRule, text: str) -> bool:

@@ -9,8 +9,7 @@ from practonaut.kinds.contract.tasks import UngivenValue
 from practonaut.kinds.diagram.apps import items_of
 from practonaut.kinds.diagram.board.colours import Palette
 from practonaut.kinds.diagram.board.graph import Node, graph_of
-from practonaut.kinds.diagram.board.labels import quoted
-from practonaut.kinds.diagram.goals.accepting import OTHER, TextRule, text_asked_by
+from practonaut.kinds.diagram.goals.accepting import OTHER, TextRule, demand_in_words, text_asked_by
 from practonaut.kinds.diagram.goals.catalogue import catalogue_for
 from practonaut.kinds.diagram.goals.resolving import ResolvedGoal, kind_and_body
 from practonaut.kinds.diagram.goals.sentences import findings
@@ -55,9 +54,7 @@ class _Search:
     def in_condition(self, condition: Condition) -> Iterator[UngivenValue]:
         kind, body = kind_and_body(condition)
         for field, value, advice in self._ungiven(kind, body):
-            is_text = field in ("label", "name", "condition")
-            shown = quoted(value) if is_text else self._say.word(value)
-            what = self._say(f"demand.{field}", value=shown)
+            what = demand_in_words(field, value, self._say)
             text = self._say("unfair.demand", condition=condition.id, what=what)
             yield UngivenValue(
                 condition.id, field, value, text, self._say(f"unfair.{advice}", field=field)

@@ -12,7 +12,6 @@ from practonaut.kinds.diagram.tasks.recognition import is_drawing
 if TYPE_CHECKING:
     from practonaut.client.owner import Owner
     from practonaut.kinds.contract.tasks import UngivenValue
-    from practonaut.runtime.home import Home
     from practonaut.v1.verdict_pb2 import Finding
     from practonaut.v1.world_pb2 import World
     from practonaut.worlds.formats import Oracle, WorldFile
@@ -101,11 +100,6 @@ class DiagramTasks:
         from practonaut.kinds.diagram.apps import answer_document
 
         return answer_document(world.app, world.document, file)
-
-    def draft_sessions(self, home: "Home") -> set[str]:
-        from practonaut.kinds.diagram.authoring.stored_drafts import DraftStore
-
-        return DraftStore(home).held_sessions()
 
     def default_start(self, app: str) -> bytes:
         from practonaut.kinds.diagram.apps import blank_document

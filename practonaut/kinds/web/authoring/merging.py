@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from practonaut.kinds.web.authoring.edits import Edit, Kind, RowLink, Value, edits_of
 from practonaut.kinds.web.authoring.takes import Take
 from practonaut.kinds.web.goals.values import text_of
+from practonaut.kinds.web.goals.wording import Wording
 from practonaut.kinds.web.rows.model import table_of
 
 
@@ -28,6 +29,13 @@ class Finding:
     @property
     def columns(self) -> list[str]:
         return list(dict.fromkeys(column for values in self.values.values() for column in values))
+
+    def in_words(self, takes: Sequence[Take], words: Wording) -> str:
+        """As the first take that has it made it."""
+        take = takes[next(iter(self.values))]
+        before = None if self.kind == "added" else take.start.rows[self.row]
+        after = None if self.kind == "removed" else take.end.rows[self.row]
+        return words.change(self.row, before, after)
 
 
 def findings_of(takes: Sequence[Take]) -> list[Finding]:

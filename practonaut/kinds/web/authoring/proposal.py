@@ -232,10 +232,7 @@ class _Proposer:
         return {"one_of": seen}
 
     def _change(self, finding: Finding) -> str:
-        take = self._takes[next(iter(finding.values))]
-        before = None if finding.kind == "added" else self._start.rows[finding.row]
-        after = None if finding.kind == "removed" else take.end.rows[finding.row]
-        return self._words.change(finding.row, before, after)
+        return finding.in_words(self._takes, self._words)
 
     def _note(self, key: str, **values: object) -> None:
         self._notes.append(self._say(f"note.{key}", **values))

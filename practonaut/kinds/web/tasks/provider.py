@@ -12,7 +12,6 @@ from practonaut.base.errors import BadInput
 
 if TYPE_CHECKING:
     from practonaut.kinds.contract.tasks import UngivenValue
-    from practonaut.runtime.home import Home
     from practonaut.v1.world_pb2 import World
     from practonaut.worlds.formats import Oracle, WorldFile
 
@@ -86,6 +85,3 @@ class WebTasks:
 
     def could_show_an_answer(self, name: str, head: bytes, file: BinaryIO) -> bool:
         return bool(_SNAPSHOT.match(head))
-
-    def draft_sessions(self, home: "Home") -> set[str]:
-        return set()

@@ -16,8 +16,10 @@ from practonaut.kinds.diagram.goals import describe
 from practonaut.kinds.diagram.goals.catalogue import catalogue_for
 from practonaut.kinds.diagram.tools.replies import board_json
 from practonaut.kinds.diagram.traits import app_folder, event_kinds, traits_of
+from practonaut.services.player.create.drafts import Drafts
 from practonaut.services.player.kinds.contract import Calls
-from practonaut.services.player.kinds.diagram.create.calls import create_calls
+from practonaut.services.player.kinds.diagram.create.calls import DrawingCalls
+from practonaut.services.player.kinds.diagram.create.provider import DiagramCreate
 from practonaut.services.player.kinds.diagram.failures import TRANSLATIONS
 from practonaut.v1.action_pb2 import Param
 from practonaut.v1.history_pb2 import MODEL_ONLY, Entry
@@ -32,6 +34,7 @@ class DiagramPlayer:
     """Gives the page each document twice: as parts for the editor, and as a board for words."""
 
     translations = TRANSLATIONS
+    create = DiagramCreate()
 
     def static_folders(self) -> dict[str, Path]:
         return {app: app_folder(app) / "dist" for app in APPS}
@@ -70,8 +73,13 @@ class DiagramPlayer:
             "patch": patch_json(entry.patch),
         }
 
-    def calls(self, owner: Owner) -> Calls:
-        return create_calls(owner)
+    def calls(self, owner: Owner, drafts: Drafts) -> Calls:
+        drawings = DrawingCalls(owner, drafts)
+        return {
+            "begin_from": drawings.begin_from,
+            "begin_from_two": drawings.begin_from_two,
+            "take_document": drawings.take_document,
+        }
 
 
 def _terms(traits: Traits, language: str) -> dict[str, str]:

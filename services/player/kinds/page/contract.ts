@@ -1,5 +1,7 @@
 /** What a kind of app provides to the Player's page. */
 import type { ReactNode } from "react";
+import type { DraftModel } from "../../page/create/model";
+import type { Draft } from "../../page/create/types";
 import type { Observable } from "../../page/observable";
 import type { Entry, SessionInfo, SessionStart, Verdict } from "../../page/types";
 import type { Language, Say } from "../../page/words";
@@ -46,10 +48,38 @@ export interface KindStage<L extends Live = Live> {
   Forms(props: { live: L }): ReactNode;
 }
 
+export interface BeginningsProps {
+  /** Those of this kind. */
+  apps: string[];
+  /** Of a file that the server takes. */
+  mostBytes: number;
+  /** A draft is being begun. */
+  busy: boolean;
+  /** Begins a draft from the app's own start, and goes to it. */
+  beginIn(app: string): void;
+  /** Goes to the draft whose id `open` gives. */
+  begin(open: () => Promise<string>): void;
+}
+
+/** What is particular to a kind in Create. */
+export interface KindCreate<L extends Live = Live> {
+  /** Its boxes on the first screen. */
+  Beginnings(props: BeginningsProps): ReactNode;
+  /** Its controls under the conditions. */
+  Options(props: { model: DraftModel }): ReactNode;
+  /** A finished take, to look at. */
+  TakeViewer?(props: { draft: Draft; take: string }): ReactNode;
+  /** For a draft that has no title of its own. */
+  titleOf(app: string, say: Say): string;
+  /** What its server needs from the page to finish a take. */
+  shownIn?(live: L): Promise<object>;
+  /** The goal's sentences will not do as the prompt. */
+  needsPrompt?: boolean;
+}
+
 export interface KindPage {
   stage: KindStage;
-  /** Its screens under Create. */
-  Create?(): ReactNode;
+  create: KindCreate;
   /** Banners for its sessions that are no longer on screen. */
   UnattendedNotices?(): ReactNode;
 }

@@ -10,7 +10,9 @@ from practonaut.base.messages import plain
 from practonaut.client.owner import Owner
 from practonaut.client.replies import Json
 from practonaut.kinds.web.goals.sentences import findings
+from practonaut.services.player.create.drafts import Drafts
 from practonaut.services.player.kinds.contract import Calls
+from practonaut.services.player.kinds.web.create import WebCreate
 from practonaut.services.player.kinds.web.live_page import LivePageCalls
 from practonaut.services.player.kinds.web.past import PastCalls
 from practonaut.services.player.translations import Translations
@@ -28,6 +30,7 @@ class WebPlayer:
     """The page holds no copy of the app. It shows pictures, and sends the person's inputs."""
 
     translations = Translations(_FOLDER / "failures.toml")
+    create = WebCreate()
 
     def static_folders(self) -> dict[str, Path]:
         return {}
@@ -57,7 +60,7 @@ class WebPlayer:
             "changesRows": entry.patch.ByteSize() > 0,
         }
 
-    def calls(self, owner: Owner) -> Calls:
+    def calls(self, owner: Owner, drafts: Drafts) -> Calls:
         live = LivePageCalls(owner)
         past = PastCalls(owner)
         return {

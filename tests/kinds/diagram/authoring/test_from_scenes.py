@@ -227,7 +227,7 @@ def test_a_second_take_keeps_what_both_meet(owner):
     job = [*START, arrow(B, C)]
     first = drafted(owner, [*job, step("Oops", 0, 500)])
     second = drafted(owner, [*job, step("Slip", 0, 600)])
-    assert not review([first, second], {}, owner).contradictory
+    assert not review([first, second], {}, {}, owner).contradictory
     assert [move.name for move in finished(first, owner).oracle.reference] == ["connect"]
     red, blue = (
         drafted(owner, [altered(A, fill=fill), *job[1:]]) for fill in ("#ffc9c9", "#a5d8ff")

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from practonaut.client.links import player_link
 from practonaut.v1.history_pb2 import MODEL_ONLY, REAL_ENGINE
 from tests.commands import until
+from tests.player.creating import open_create
 from tests.player.driving import (
     MODEL,
     TASK,
@@ -17,7 +18,7 @@ from tests.player.driving import (
     visit,
     where,
 )
-from tests.player.kinds.diagram.creating import open_create, upload_both
+from tests.player.kinds.diagram.creating import upload_both
 
 
 def pull_down(page, place):

@@ -11,6 +11,15 @@ from practonaut.worlds.instances import instance_of
 from tests.boards import arrow, drawing, edited, step
 from tests.commands import run_json, until
 from tests.pages import violations
+from tests.player.creating import (
+    open_create,
+    press_in,
+    save,
+    saved_task,
+    shown_goal,
+    take,
+    wait_for_goal,
+)
 from tests.player.driving import PASSED, press, shape, wait_for_board
 from tests.player.kinds.diagram.creating import (
     AFTER,
@@ -19,16 +28,9 @@ from tests.player.kinds.diagram.creating import (
     B,
     N,
     draw_chain,
-    open_create,
-    press_in,
     record,
-    save,
-    saved_task,
-    shown_goal,
-    take,
     upload,
     upload_both,
-    wait_for_goal,
 )
 
 

@@ -16,17 +16,9 @@ from practonaut.v1.host_pb2 import RECORDING, Settings
 from practonaut.v1.world_pb2 import World
 from tests.commands import run, until
 from tests.pages import violations
+from tests.player.creating import open_create, press_in, recordings, save, wait_for_goal
 from tests.player.driving import click, draw, entries, find, press, texts, wait_for_board
-from tests.player.kinds.diagram.creating import (
-    BEFORE,
-    draw_chain,
-    open_create,
-    press_in,
-    recordings,
-    save,
-    upload_both,
-    wait_for_goal,
-)
+from tests.player.kinds.diagram.creating import BEFORE, draw_chain, upload_both
 
 SIDE_OF_THE_PICTURE = 1200
 

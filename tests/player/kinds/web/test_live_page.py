@@ -21,6 +21,7 @@ from tests.kinds.web.notes_app import (
     world_on,
 )
 from tests.player.driving import PASSED, entries, press, visit
+from tests.player.kinds.web.pointing import click_on, picture
 
 AXE = Path(__file__).parents[4] / "node_modules/axe-core/axe.min.js"
 
@@ -45,19 +46,6 @@ def join(owner, page):
     page.goto("about:blank")
     for id in opened:
         owner.delete(id)
-
-
-def picture(page):
-    return page.locator(".viewport img")
-
-
-def click_on(page, owner, agent, ref):
-    """With the mouse, on the picture, which is shown smaller than the page."""
-    place = owner.locate(agent.id, ref)
-    assert place.reachable
-    box = picture(page).bounding_box()
-    scale = box["width"] / 1280
-    page.mouse.click(box["x"] + place.x * scale, box["y"] + place.y * scale)
 
 
 def is_dimmed_under_a_dialog(page):

@@ -1,33 +1,38 @@
-"""The table of Create's calls."""
+"""The calls that begin a draft from files, and show a take's drawing."""
 
+from practonaut.base.errors import BadInput
 from practonaut.client.owner import Owner
-from practonaut.services.player.kinds.contract import Calls
-from practonaut.services.player.kinds.diagram.create.beginning import DraftCalls
-from practonaut.services.player.kinds.diagram.create.drafts import Drafts
-from practonaut.services.player.kinds.diagram.create.goals import GoalCalls
-from practonaut.services.player.kinds.diagram.create.takes import TakeCalls
+from practonaut.client.replies import Json
+from practonaut.kinds.diagram.authoring.drafts import Options, draft_from
+from practonaut.services.player.create.drafts import Drafts, messages_in
+from practonaut.services.player.kinds.diagram.create.failures import explaining
+from practonaut.services.player.kinds.diagram.create.uploads import read_upload, require_one_app
+from practonaut.worlds.stored_drafts import StoredDraft
 
 
-def create_calls(owner: Owner) -> Calls:
-    shared = Drafts(owner)
-    drafts = DraftCalls(owner, shared)
-    takes = TakeCalls(owner, shared)
-    goals = GoalCalls(owner, shared)
-    return {
-        "drafts": drafts.drafts,
-        "draft": drafts.draft,
-        "begin_blank": drafts.begin_blank,
-        "begin_from": drafts.begin_from,
-        "begin_from_two": drafts.begin_from_two,
-        "discard": drafts.discard,
-        "record_take": takes.record_take,
-        "finish_take": takes.finish_take,
-        "cancel_take": takes.cancel_take,
-        "remove_take": takes.remove_take,
-        "base_on_take": takes.base_on_take,
-        "take_document": takes.take_document,
-        "amend": goals.amend,
-        "forget_overwritten": goals.forget_overwritten,
-        "review": goals.review,
-        "save": goals.save,
-    }
+class DrawingCalls:
+    """A call that begins a draft answers with its id."""
+
+    def __init__(self, owner: Owner, drafts: Drafts) -> None:
+        self._owner = owner
+        self._drafts = drafts
+
+    def begin_from(self, file: Json, language: str) -> str:
+        start = read_upload(file, language)
+        return self._drafts.begin(StoredDraft(app=start.app, start_name=start.name), start.document)
+
+    def begin_from_two(self, before: Json, after: Json, backwards: bool, language: str) -> str:
+        start = read_upload(before, language)
+        take = read_upload(after, language)
+        require_one_app(start, take, language)
+        options = Options("draft", "Draft", language=language, backwards=backwards)
+        with explaining(language, advice="create.choose_others"):
+            draft_from(start.app, start.document, take.document, options, self._owner)
+        stored = StoredDraft(app=start.app, start_name=start.name)
+        return self._drafts.begin(stored, start.document, take.document)
+
+    def take_document(self, draft: str, take: str, language: str) -> str:
+        takes = self._drafts.work(self._drafts.get(draft, language), language).takes
+        if take not in takes:
+            raise BadInput(messages_in(language)("create.changed"))
+        return takes[take].decode()

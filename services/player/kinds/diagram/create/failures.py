@@ -25,6 +25,3 @@ def explaining(language: str, *, advice: str) -> Iterator[None]:
     except BadInput as error:
         reason = in_language(str(error), language)
         raise BadInput(say("create.failed", advice=say(advice), reason=reason)) from None
-    except FileNotFoundError:
-        # Another call has removed the take meanwhile, or saved the draft.
-        raise BadInput(say("create.changed")) from None

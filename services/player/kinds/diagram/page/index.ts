@@ -1,7 +1,7 @@
 /** Diagrams as a `KindPage`. */
 import type { KindPage } from "../../page/contract";
-import { Create } from "./create";
+import { create } from "./create";
 import { UnattendedNotices } from "./notices";
 import { stage } from "./stage";
 
-export const diagram: KindPage = { stage, Create, UnattendedNotices };
+export const diagram: KindPage = { stage, create, UnattendedNotices };

@@ -1,21 +1,12 @@
-/** Create's first screen: the ways to begin a draft, and the unfinished ones. */
-import { useReducer, useState } from "react";
-import { call, Failure, insist } from "../../../../page/api";
+/** The ways to begin a draft of a diagram: blank, from a drawing, or from two. */
+import { useState } from "react";
+import { call, Failure } from "../../../../page/api";
 import { Tick } from "../../../../page/controls";
-import { useLoaded } from "../../../../page/hooks";
 import { useShell } from "../../../../page/shell";
-import { ConfirmedButton } from "./confirm";
-import { linkTo } from "./links";
-import type { App, Draft } from "./types";
-import { useSay } from "./words";
+import type { BeginningsProps } from "../../../page/contract";
+import { blankOf, useSay } from "./words";
 
 const BYTES_IN_A_MIB = 2 ** 20;
-
-interface Overview {
-  drafts: Draft[];
-  apps: App[];
-  most_bytes: number;
-}
 
 interface Pair {
   before?: File;
@@ -32,26 +23,13 @@ function inBase64(file: File): Promise<string> {
   });
 }
 
-export function Beginning({ note }: { note?: string }) {
-  const { language, attempt } = useShell();
+export function Beginnings({ apps, mostBytes, busy, begin, beginIn }: BeginningsProps) {
+  const { language } = useShell();
   const say = useSay();
-  const [loads, reload] = useReducer((count) => count + 1, 0);
-  const overview = useLoaded(() => insist<Overview>("drafts"), [loads]);
   const [pair, setPair] = useState<Pair>({ backwards: false });
-  const [busy, setBusy] = useState(false);
-  if (!overview) return <p className="page">{say("working")}</p>;
-
-  const begin = async (open: () => Promise<string>) => {
-    setBusy(true);
-    await attempt(async () => location.assign(linkTo({ draft: await open() })));
-    setBusy(false);
-  };
   const upload = async (file: File) => {
-    if (file.size > overview.most_bytes) {
-      throw new Failure(
-        "bad_input",
-        say("tooLarge", file.name, overview.most_bytes / BYTES_IN_A_MIB),
-      );
+    if (file.size > mostBytes) {
+      throw new Failure("bad_input", say("tooLarge", file.name, mostBytes / BYTES_IN_A_MIB));
     }
     return { name: file.name, data: await inBase64(file) };
   };
@@ -67,54 +45,35 @@ export function Beginning({ note }: { note?: string }) {
     });
   };
   return (
-    <div className="page">
-      <h1>{say("create")}</h1>
-      <p role="status">{busy ? say("working") : (note ?? say("createLead"))}</p>
-      <div className="columns">
-        <fieldset className="box" disabled={busy}>
-          <legend>{say("record")}</legend>
-          <p>{say("recordLead")}</p>
-          <div className="buttons">
-            {overview.apps.map((app) => (
-              <button
-                key={app}
-                type="button"
-                className="primary"
-                onClick={() => begin(() => call("begin_blank", { app }))}
-              >
-                {say(`blank_${app}`)}
-              </button>
-            ))}
-          </div>
-          <FilePicker name="start" label={say("fromDrawing")} onPick={beginFrom} />
-        </fieldset>
-        <fieldset className="box" disabled={busy}>
-          <legend>{say("upload")}</legend>
-          {(["before", "after"] as const).map((side) => (
-            <FilePicker
-              key={side}
-              name={side}
-              label={say(side)}
-              chosen={pair[side]}
-              onPick={(file) => changePair({ [side]: file })}
-            />
+    <>
+      <fieldset className="box" disabled={busy}>
+        <legend>{say("record")}</legend>
+        <p>{say("recordLead")}</p>
+        <div className="buttons">
+          {apps.map((app) => (
+            <button key={app} type="button" className="primary" onClick={() => beginIn(app)}>
+              {blankOf(app, say)}
+            </button>
           ))}
-          <Tick checked={pair.backwards} onChange={(backwards) => changePair({ backwards })}>
-            {say("backwards")}
-          </Tick>
-        </fieldset>
-      </div>
-      {overview.drafts.length > 0 && (
-        <section>
-          <h2>{say("unfinished")}</h2>
-          <ul className="drafts">
-            {overview.drafts.map((draft) => (
-              <DraftRow key={draft.id} draft={draft} onDiscarded={reload} />
-            ))}
-          </ul>
-        </section>
-      )}
-    </div>
+        </div>
+        <FilePicker name="start" label={say("fromDrawing")} onPick={beginFrom} />
+      </fieldset>
+      <fieldset className="box" disabled={busy}>
+        <legend>{say("upload")}</legend>
+        {(["before", "after"] as const).map((side) => (
+          <FilePicker
+            key={side}
+            name={side}
+            label={say(side)}
+            chosen={pair[side]}
+            onPick={(file) => changePair({ [side]: file })}
+          />
+        ))}
+        <Tick checked={pair.backwards} onChange={(backwards) => changePair({ backwards })}>
+          {say("backwards")}
+        </Tick>
+      </fieldset>
+    </>
   );
 }
 
@@ -146,30 +105,5 @@ function FilePicker({ name, label, chosen, onPick }: FilePickerProps) {
         <span className="button">{say("chooseFile")}</span> {chosen?.name}
       </span>
     </label>
-  );
-}
-
-function DraftRow({ draft, onDiscarded }: { draft: Draft; onDiscarded(): void }) {
-  const { language } = useShell();
-  const say = useSay();
-  const { texts, takes } = draft;
-  const title = texts.title || texts.name || draft.start_name || say(`blank_${draft.app}`);
-  const time = new Date(draft.changed).toLocaleString(language, {
-    dateStyle: "medium",
-    timeStyle: "short",
-  });
-  return (
-    <li>
-      <a href={linkTo({ draft: draft.id })}>{title}</a>
-      <span className="soft">
-        {draft.recording ? say("underWay") : say("takeCount", takes.length)} · {time}
-      </span>
-      <ConfirmedButton
-        label={say("discard")}
-        question={say("askDiscardNamed", title)}
-        answer={say("discardDraft")}
-        onConfirm={() => call("discard", { draft: draft.id }).then(onDiscarded)}
-      />
-    </li>
   );
 }

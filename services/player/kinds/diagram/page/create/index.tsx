@@ -1,51 +1,30 @@
-/** Makes a task, from two uploaded drawings or by recording. It picks the screen that a draft is at. */
-import { useEffect, useState } from "react";
-import { usePlace } from "../../../../page/hooks";
-import { useChanges } from "../../../../page/observable";
-import { useShell } from "../../../../page/shell";
-import { Beginning } from "./beginning";
-import { DraftModel } from "./model";
-import { RecordingScreen } from "./recording";
-import { ReviewScreen } from "./review";
-import { SavedScreen } from "./saved";
+/** Diagrams as a `KindCreate`. */
+import { OptionTick } from "../../../../page/create/fields";
+import type { DraftModel } from "../../../../page/create/model";
+import type { KindCreate } from "../../../page/contract";
+import type { LiveEditor } from "../live";
+import { Beginnings } from "./beginning";
 import { TakeViewer } from "./viewer";
-import { useSay } from "./words";
-import "./create.css";
+import { blankOf, useSay } from "./words";
 
-export function Create() {
-  const here = usePlace();
-  const id = here.get("draft");
-  return id ? <OpenDraft key={id} id={id} viewing={here.get("take")} /> : <Beginning />;
-}
-
-function OpenDraft({ id, viewing }: { id: string; viewing: string | null }) {
+function Options({ model }: { model: DraftModel }) {
   const say = useSay();
-  const model = useDraftModel(id);
-  const draft = model?.stored;
-  if (draft === null) return <Beginning note={say("discarded")} />;
-  if (!model || !draft) return <p className="page">{say("working")}</p>;
-  if (draft.saved)
-    return <SavedScreen title={draft.texts.title || draft.texts.name} saved={draft.saved} />;
-  if (draft.recording) {
-    const { recording } = draft;
-    return <RecordingScreen key={recording.session} {...{ model, draft, recording }} />;
-  }
-  if (viewing && draft.takes.includes(viewing)) {
-    return <TakeViewer key={viewing} draft={draft} take={viewing} />;
-  }
-  return <ReviewScreen model={model} draft={draft} />;
+  return (["layout", "free_layout"] as const).map((option) => (
+    <OptionTick key={option} model={model} option={option}>
+      {say(option)}
+    </OptionTick>
+  ));
 }
 
-function useDraftModel(id: string): DraftModel | undefined {
-  const { language, attempt } = useShell();
-  const [model, setModel] = useState<DraftModel>();
-  useChanges(model);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: one model for as long as the draft is open
-  useEffect(() => {
-    const opened = new DraftModel(id, language, (error) => attempt(() => Promise.reject(error)));
-    setModel(opened);
-    return () => opened.close();
-  }, [id]);
-  useEffect(() => model?.setLanguage(language), [model, language]);
-  return model;
+async function shownIn(live: LiveEditor) {
+  const { revision } = live.timeline;
+  return { revision, document: await (await live.export()).text() };
 }
+
+export const create: KindCreate<LiveEditor> = {
+  Beginnings,
+  Options,
+  TakeViewer,
+  titleOf: blankOf,
+  shownIn,
+};

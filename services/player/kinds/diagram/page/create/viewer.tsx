@@ -2,10 +2,10 @@
 import { useEffect, useRef, useState } from "react";
 import type { Editor, EditorOptions } from "#diagram/page";
 import { insist } from "../../../../page/api";
+import { linkTo } from "../../../../page/create/links";
+import type { Draft } from "../../../../page/create/types";
 import { useShell } from "../../../../page/shell";
 import { loadApp } from "../live";
-import { linkTo } from "./links";
-import type { Draft } from "./types";
 import { useSay } from "./words";
 
 async function mount(draft: Draft, take: string, container: HTMLElement, options: EditorOptions) {

@@ -1,5 +1,6 @@
 /** The finished takes of a draft: what each did, and what can be done with it. */
-import { Button, Picture } from "../../../../page/controls";
+import { pageOf } from "../../kinds/page";
+import { Button, Picture } from "../controls";
 import { ConfirmedButton } from "./confirm";
 import { linkTo } from "./links";
 import type { DraftModel } from "./model";
@@ -23,7 +24,7 @@ export function TakeCard({ model, draft, take }: Props) {
       <h2>
         {say("take", number)} {isOneOfTwo && isBase && <small>{say("isBase")}</small>}
       </h2>
-      {found && (
+      {found?.picture && (
         <figure>
           <figcaption>
             <span>{say("before")}</span> <span>{say("after")}</span>
@@ -31,13 +32,19 @@ export function TakeCard({ model, draft, take }: Props) {
           <Picture svg={found.picture} alt={say("picture")} />
         </figure>
       )}
+      {found?.changes && (
+        <Sentences className="changes" lead={say("changes")} texts={found.changes} />
+      )}
+      {found?.changes?.length === 0 && <p>{say("noChanges")}</p>}
       {found && <Sentences className="only-here" lead={say("onlyHere")} texts={found.only_here} />}
       {isOneOfTwo && found?.faults?.length === 0 && <p className="good">{say("meetsGoal")}</p>}
       {found?.faults && <Sentences className="bad" lead={say("failsGoal")} texts={found.faults} />}
       <div className="buttons">
-        <a className="button" href={linkTo({ draft: draft.id, take })}>
-          {say("view")}
-        </a>
+        {pageOf(draft.kind).create.TakeViewer && (
+          <a className="button" href={linkTo({ draft: draft.id, take })}>
+            {say("view")}
+          </a>
+        )}
         <ConfirmedButton
           label={say("redo")}
           question={say("askRedo", number)}

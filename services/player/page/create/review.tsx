@@ -1,13 +1,16 @@
 /** The goal that the server has made of the takes, to be trimmed, named and saved. */
-import type { ChangeEvent, SubmitEvent } from "react";
-import { Banner } from "../../../../page/banners";
-import { Button, Tick } from "../../../../page/controls";
-import { useShell } from "../../../../page/shell";
+import { Fragment, type SubmitEvent, useState } from "react";
+import { pageOf } from "../../kinds/page";
+import { Banner } from "../banners";
+import { Button } from "../controls";
+import { useShell } from "../shell";
 import { ConfirmedButton } from "./confirm";
+import { TextField } from "./fields";
 import { linkTo } from "./links";
 import type { DraftModel } from "./model";
 import { SentenceList, TakeCard } from "./takes";
-import type { Choice, Draft, Field } from "./types";
+import type { Choice, Draft } from "./types";
+import { isNotable, ValueControl } from "./values";
 import { useSay } from "./words";
 
 const MOST_TAKES = 2;
@@ -51,7 +54,7 @@ export function ReviewScreen({ model, draft }: Props) {
         {hasGoal && <Goal model={model} draft={draft} />}
         {hasGoal && <Naming model={model} draft={draft} />}
       </div>
-      {isContradictory && <Options model={model} />}
+      {isContradictory && <Options model={model} draft={draft} />}
     </div>
   );
 }
@@ -59,7 +62,10 @@ export function ReviewScreen({ model, draft }: Props) {
 function Goal({ model, draft }: Props) {
   const say = useSay();
   const { review } = model;
-  const hint = ({ dependent, unconfirmed }: Choice) => {
+  const [showsAll, setShowsAll] = useState(false);
+  const values = review?.choices.flatMap((choice) => choice.values) ?? [];
+  const hint = ({ dependent, free, unconfirmed }: Choice) => {
+    if (free) return say("allFree");
     if (dependent) return say("dependent");
     return unconfirmed && say("unconfirmed", draft.takes.indexOf(draft.based_on ?? "") + 1);
   };
@@ -68,48 +74,59 @@ function Goal({ model, draft }: Props) {
       <legend>{say("conditions")}</legend>
       <p className="soft">{say(review ? "goalLead" : "working")}</p>
       {review?.choices.map((choice) => (
-        <label key={choice.key} className="tick">
-          <input
-            type="checkbox"
-            checked={model.isAsked(choice)}
-            disabled={choice.dependent}
-            onChange={({ target }) => model.tick(choice, target.checked)}
-          />
-          <span>
-            <span className="sentence">{choice.text}</span>
-            <small>{hint(choice)}</small>
-          </span>
-        </label>
+        <Fragment key={choice.key}>
+          <label className="tick">
+            <input
+              type="checkbox"
+              checked={model.isAsked(choice)}
+              disabled={choice.dependent || choice.free}
+              onChange={({ target }) => model.tick(choice, target.checked)}
+            />
+            <span>
+              <span className="sentence">{choice.text}</span>
+              <small>{hint(choice)}</small>
+            </span>
+          </label>
+          {choice.values
+            .filter((value) => showsAll || isNotable(value, model))
+            .map((value) => (
+              <ValueControl key={value.key} model={model} value={value} />
+            ))}
+        </Fragment>
       ))}
+      {!showsAll && values.some((value) => !isNotable(value, model)) && (
+        <button type="button" onClick={() => setShowsAll(true)}>
+          {say("moreValues")}
+        </button>
+      )}
       {review && (
         <div className="fixed">
           <SentenceList texts={review.fixed} />
         </div>
       )}
-      <Options model={model} />
+      <Options model={model} draft={draft} />
       {review && review.notes.length > 0 && (
         <details open>
           <summary>{say("readings")}</summary>
           <SentenceList texts={review.notes} />
         </details>
       )}
+      {review && review.profile.length > 0 && (
+        <details open>
+          <summary>{say("noise")}</summary>
+          <p>{say("noiseLead")}</p>
+          <pre>{review.profile.join("\n")}</pre>
+        </details>
+      )}
     </fieldset>
   );
 }
 
-function Options({ model }: { model: DraftModel }) {
-  const say = useSay();
+function Options({ model, draft }: Props) {
+  const { create } = pageOf(draft.kind);
   return (
     <div className="options">
-      {(["layout", "free_layout"] as const).map((option) => (
-        <Tick
-          key={option}
-          checked={model.option(option)}
-          onChange={(on) => model.setOption(option, on)}
-        >
-          {say(option)}
-        </Tick>
-      ))}
+      <create.Options model={model} />
     </div>
   );
 }
@@ -119,34 +136,16 @@ function Naming({ model, draft }: Props) {
   const say = useSay();
   const problem = model.isReviewCurrent ? model.review?.problem : undefined;
   const canSave = model.isReviewCurrent && !problem && !model.busy;
-  const control = (name: Field) => ({
-    name,
-    value: model.text(name),
-    readOnly: model.busy,
-    onChange: ({ target }: ChangeEvent<HTMLInputElement | HTMLTextAreaElement>) =>
-      model.type(name, target.value),
-  });
+  const promptHint = say(pageOf(draft.kind).create.needsPrompt ? "promptNeeded" : "promptHint");
   const save = (event: SubmitEvent<HTMLFormElement>) => {
     event.preventDefault();
     if (canSave) attempt(() => model.save());
   };
   return (
     <form className="box" onSubmit={save}>
-      <label>
-        {say("name")}
-        <input {...control("name")} placeholder={say("nameHint")} />
-      </label>
-      <Overwritten {...{ model, draft }} field="name" />
-      <label>
-        {say("title")}
-        <input {...control("title")} />
-      </label>
-      <Overwritten {...{ model, draft }} field="title" />
-      <label>
-        {say("prompt")}
-        <textarea {...control("prompt")} rows={4} placeholder={say("promptHint")} />
-      </label>
-      <Overwritten {...{ model, draft }} field="prompt" />
+      <TextField model={model} field="name" label={say("name")} hint={say("nameHint")} />
+      <TextField model={model} field="title" label={say("title")} />
+      <TextField model={model} field="prompt" label={say("prompt")} hint={promptHint} rows={4} />
       {problem && (
         <p className="verdict bad" role="status">
           {problem}
@@ -163,15 +162,4 @@ function Naming({ model, draft }: Props) {
       )}
     </form>
   );
-}
-
-/** What two tabs typed into one field at the same time. Neither text is lost. */
-function Overwritten({ model, draft, field }: Props & { field: Field }) {
-  const say = useSay();
-  return [...new Set(draft.overwritten[field])].map((text) => (
-    <div key={text} className="overwritten" role="status">
-      {say("overwritten")} <q>{text}</q>{" "}
-      <Button onPress={() => model.forgetOverwritten(field, text)}>{say("forget")}</Button>
-    </div>
-  ));
 }

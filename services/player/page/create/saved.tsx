@@ -1,8 +1,8 @@
 /** The task as it was saved, and what to do with it next. */
 
-import { Button } from "../../../../page/controls";
-import { useShell } from "../../../../page/shell";
-import { openTask } from "../../../../page/tasks";
+import { Button } from "../controls";
+import { useShell } from "../shell";
+import { openTask } from "../tasks";
 import { linkTo } from "./links";
 import { SentenceList } from "./takes";
 import type { Saved } from "./types";

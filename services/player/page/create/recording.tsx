@@ -1,10 +1,10 @@
-/** A take that is under way, in the real editor. */
+/** A take that is under way, in the real app. */
 
-import { Button } from "../../../../page/controls";
-import { History } from "../../../../page/history";
-import { Stage } from "../../../../page/stage";
-import type { LiveEditor } from "../live";
-import { stage } from "../stage";
+import { pageOf } from "../../kinds/page";
+import type { Live } from "../../kinds/page/contract";
+import { Button } from "../controls";
+import { History } from "../history";
+import { Stage } from "../stage";
 import { ConfirmedButton } from "./confirm";
 import type { DraftModel } from "./model";
 import type { Draft, Recording } from "./types";
@@ -16,15 +16,14 @@ interface Props {
   recording: Recording;
 }
 
-async function drawingOf(live: LiveEditor) {
-  await live.flush();
-  const { revision } = live.timeline;
-  return { revision, document: await (await live.export()).text() };
-}
-
 export function RecordingScreen({ model, draft, recording }: Props) {
   const say = useSay();
   const { session } = recording;
+  const { stage, create } = pageOf(draft.kind);
+  const shownIn = async (live: Live) => {
+    await live.flush();
+    return create.shownIn?.(live) ?? {};
+  };
   const replaced = draft.takes.indexOf(recording.replaces ?? "");
   const number = 1 + (replaced < 0 ? draft.takes.length : replaced);
   const cancel = (
@@ -47,7 +46,7 @@ export function RecordingScreen({ model, draft, recording }: Props) {
             <Button
               className="primary"
               disabled={model.busy || live.viewing !== null}
-              onPress={() => model.finishTake(session, () => drawingOf(live))}
+              onPress={() => model.finishTake(session, () => shownIn(live))}
             >
               {say("done")}
             </Button>

@@ -1,4 +1,4 @@
-"""Unfinished tasks, kept in the home: a folder each, with `draft.json` and the drawings."""
+"""Unfinished tasks, kept in the home: a folder each, with `draft.json`, its start and its takes."""
 
 import re
 import secrets
@@ -9,6 +9,7 @@ from pathlib import Path
 from pydantic import BaseModel, Field
 
 from practonaut.base.files import write_file
+from practonaut.kinds.contract.review import Loosening
 from practonaut.runtime.home import Home
 
 START = "start"
@@ -21,7 +22,7 @@ def new_id() -> str:
 
 
 class Recording(BaseModel):
-    """A take that is under way. Its session holds what has been drawn."""
+    """A take that is under way. Its session holds what has been done."""
 
     session: str
     # The take that it will stand in for, once it is done.
@@ -42,24 +43,41 @@ class StoredDraft(BaseModel):
 
     id: str = Field(default_factory=new_id)
     app: str
-    # The file that it starts from. A blank board has none.
+    # The file that it starts from. A blank board or a web app has none.
     start_name: str = ""
     version: int = 0
     # In milliseconds since the epoch.
     changed: int = 0
-    # Each id names a drawing in the draft's folder.
+    # Each id names a file in the draft's folder.
     takes: list[str] = []
     # The take that the goal is made from. The other only confirms it.
     based_on: str | None = None
     recording: Recording | None = None
-    layout: bool = False
-    free_layout: bool = False
+    # Switches, such as "layout". One that is not there is off.
+    options: dict[str, bool] = {}
     # By the condition's key. One that the person has not touched has no entry.
     ticks: dict[str, bool] = {}
-    texts: dict[str, str] = {"name": "", "title": "", "prompt": ""}
+    # By the value's key.
+    loosenings: dict[str, Loosening] = {}
+    texts: dict[str, str] = {"name": "", "title": "", "prompt": "", "answer": ""}
     # What one tab typed, and another then typed over without having seen it.
     overwritten: dict[str, list[str]] = {}
     saved: Saved | None = None
+
+    @property
+    def name(self) -> str:
+        return self.texts["name"].strip()
+
+    @property
+    def title(self) -> str:
+        return self.texts["title"].strip() or self.name
+
+    @property
+    def prompt(self) -> str:
+        return self.texts["prompt"].strip()
+
+    def is_on(self, option: str) -> bool:
+        return self.options.get(option, False)
 
     def write_text(self, field: str, text: str, *, seen: str) -> None:
         """`seen` is what the field held for whoever typed this."""
@@ -105,15 +123,15 @@ class DraftStore:
     def held_sessions(self) -> set[str]:
         return {draft.recording.session for draft in self.unfinished() if draft.recording}
 
-    def drawing(self, draft: StoredDraft, name: str) -> bytes:
+    def file(self, draft: StoredDraft, name: str) -> bytes:
         """`name` is `START`, or the id of a take."""
         return (self._folder(draft.id) / name).read_bytes()
 
-    def add_drawing(self, draft: StoredDraft, name: str, document: bytes) -> None:
+    def add_file(self, draft: StoredDraft, name: str, document: bytes) -> None:
         write_file(self._folder(draft.id) / name, document)
 
     def write(self, draft: StoredDraft) -> None:
-        """Then deletes the drawings that it no longer needs."""
+        """Then deletes the files that it no longer needs."""
         draft.version += 1
         draft.changed = time.time_ns() // 1_000_000
         write_file(self._folder(draft.id) / _RECORD, draft.model_dump_json())

@@ -1,15 +1,17 @@
 /** The one owner of an open draft's state: what the server has, and the edits on their way to it. */
-import { call, insist } from "../../../../page/api";
-import { Observable } from "../../../../page/observable";
-import { UnsentEdits } from "../../../../page/unsent";
-import type { Choice, Draft, Field, Option, Review } from "./types";
+import { call, insist } from "../api";
+import { Observable } from "../observable";
+import { UnsentEdits } from "../unsent";
+import type { Choice, Draft, Field, Loosening, Review, Value } from "./types";
 
 // How often it asks what other tabs have done.
 const POLL_MILLISECONDS = 1000;
+const AS_PROPOSED: Loosening = { way: "proposed", text: "", ignore_case: false };
 
 interface Edits {
   ticks: Record<string, boolean>;
-  options: Partial<Record<Option, boolean>>;
+  options: Record<string, boolean>;
+  loosenings: Record<string, Loosening>;
   /** `seen` is what the field held before the typing. */
   texts: Partial<Record<Field, { text: string; seen: string }>>;
 }
@@ -34,7 +36,7 @@ export class DraftModel extends Observable {
   connected = true;
   /** A command is under way. */
   busy = false;
-  private unsent: Edits = { ticks: {}, options: {}, texts: {} };
+  private unsent: Edits = { ticks: {}, options: {}, loosenings: {}, texts: {} };
   private readonly kept: UnsentEdits<Edits>;
   /** What this tab's edits are kept under. */
   private readonly keptAs = crypto.randomUUID();
@@ -69,13 +71,21 @@ export class DraftModel extends Observable {
     return this.unsent.texts[field]?.text ?? this.stored?.texts[field] ?? "";
   }
 
-  option(option: Option): boolean {
-    return this.unsent.options[option] ?? this.stored?.[option] ?? false;
+  option(option: string): boolean {
+    return this.unsent.options[option] ?? this.stored?.options[option] ?? false;
+  }
+
+  loosening({ key }: Value): Loosening {
+    return this.unsent.loosenings[key] ?? this.stored?.loosenings[key] ?? AS_PROPOSED;
+  }
+
+  isTouched(value: Value): boolean {
+    return this.loosening(value) !== AS_PROPOSED;
   }
 
   /** As the server's review has it, unless the person has clicked it since. */
   isAsked(choice: Choice): boolean {
-    if (choice.dependent) return false;
+    if (choice.dependent || choice.free) return false;
     const stored = this.isReviewCurrent ? undefined : this.stored?.ticks[choice.key];
     return this.unsent.ticks[choice.key] ?? stored ?? choice.asked;
   }
@@ -83,7 +93,8 @@ export class DraftModel extends Observable {
   get isReviewCurrent(): boolean {
     const { review, stored, unsent } = this;
     const isOfStored = review?.inputs === stored?.inputs && review?.language === this.language;
-    return isOfStored && isEmpty(unsent.ticks, unsent.options) && !unsent.texts.prompt;
+    const { texts, ...choices } = unsent;
+    return isOfStored && isEmpty(...Object.values(choices)) && !texts.prompt && !texts.answer;
   }
 
   type(field: Field, typed: string): void {
@@ -95,17 +106,22 @@ export class DraftModel extends Observable {
     this.edit({ ticks: { ...this.unsent.ticks, [choice.key]: asked } });
   }
 
-  setOption(option: Option, on: boolean): void {
+  setOption(option: string, on: boolean): void {
     this.edit({ options: { ...this.unsent.options, [option]: on } });
+  }
+
+  loosen(value: Value, change: Partial<Loosening>): void {
+    const loosening = { ...this.loosening(value), ...change };
+    this.edit({ loosenings: { ...this.unsent.loosenings, [value.key]: loosening } });
   }
 
   recordTake(replaces: string | null = null): Promise<void> {
     return this.command("record_take", () => ({ replaces }));
   }
 
-  /** `drawing` gives the session's document, and the revision that it is of. */
-  finishTake(session: string, drawing: () => Promise<{ document: string; revision: number }>) {
-    return this.command("finish_take", async () => ({ session, ...(await drawing()) }));
+  /** `shown` gives what the kind's server needs from the page. */
+  finishTake(session: string, shown: () => Promise<object>) {
+    return this.command("finish_take", async () => ({ session, shown: await shown() }));
   }
 
   /** A draft that holds nothing else goes with it. */
@@ -134,6 +150,7 @@ export class DraftModel extends Observable {
       name: this.text("name"),
       title: this.text("title"),
       prompt: this.text("prompt"),
+      answer: this.text("answer"),
     };
     const shown = { goal: this.review?.goal, texts };
     return this.command("save", () => shown);
@@ -223,7 +240,8 @@ export class DraftModel extends Observable {
       texts[field as Field] = { text, seen: sent.texts[field as Field]?.text ?? seen };
     }
     const ticks = since(this.unsent.ticks, sent.ticks);
-    this.keep({ texts, ticks, options: since(this.unsent.options, sent.options) });
+    const loosenings = since(this.unsent.loosenings, sent.loosenings);
+    this.keep({ texts, ticks, loosenings, options: since(this.unsent.options, sent.options) });
   }
 
   /** Answers may overtake each other, so an older one is dropped. */

@@ -1,6 +1,6 @@
 /** A button that asks before it discards something. */
 import { useId, useRef } from "react";
-import { useShell } from "../../../../page/shell";
+import { useShell } from "../shell";
 import { useSay } from "./words";
 
 interface Props {
