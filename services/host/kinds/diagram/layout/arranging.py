@@ -11,7 +11,7 @@ from practonaut.base import limits
 from practonaut.kinds.diagram.board.items import Item, altered, pixels
 from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.services.host.kinds.diagram.layout.obstacles import Line, Obstacles, points_of
-from practonaut.services.host.kinds.diagram.layout.routes import best_line, usual_lines
+from practonaut.services.host.kinds.diagram.layout.routes import best_line, unblocked, usual_lines
 from practonaut.services.host.kinds.diagram.layout.settling import settle
 from practonaut.services.host.kinds.diagram.model.indexed import Indexed
 from practonaut.services.host.kinds.diagram.model.places import frame_around
@@ -119,6 +119,7 @@ class _Arranger:
         usual = usual_lines(arrow, bends, self._obstacles)
         if is_unforeseeable or any(map(self._obstacles.blocks, usual)):
             _, line = best_line(arrow, self._obstacles)
+            line = unblocked(line, arrow, self._obstacles)
             if not self._obstacles.steps_crossed(line):
                 self._arrangement.routes.append(_route(arrow.id, line))
 

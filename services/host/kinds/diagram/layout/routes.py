@@ -1,11 +1,12 @@
-"""Finds the cleanest of the simple ways from one step to another."""
+"""Finds the cleanest way from one step to another."""
 
 import math
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise, product
 
 from practonaut.kinds.diagram.board.geometry import Point
 from practonaut.kinds.diagram.board.rects import Rect
+from practonaut.kinds.diagram.board.relations import is_crossed
 from practonaut.services.host.kinds.diagram.layout.obstacles import Line, Obstacles, line_of
 from practonaut.v1.board_pb2 import Arrow
 
@@ -30,8 +31,29 @@ def best_line(arrow: Arrow, obstacles: Obstacles, limit: float = math.inf) -> tu
     ways = list(_right_angled_ways(source, target))
     if not (is_right_angled and ways):
         ways.insert(0, _straight(source, target))
+    return _cheapest(
+        ways, bend, arrow, obstacles, (limit, line_of(arrow, ways[0], obstacles.traits))
+    )
+
+
+def unblocked(line: Line, arrow: Arrow, obstacles: Obstacles) -> Line:
+    """The line or, if it is blocked, a better one with more bends. That is slow to find."""
+    if not (obstacles.traits.layout.right_angled and obstacles.blocks(line)):
+        return line
+    ways = _winding_ways(obstacles.steps[arrow.source], obstacles.steps[arrow.target])
+    cost = _base_cost(line.points, _BEND) + obstacles.cost_of_line(line)
+    return _cheapest(ways, _BEND, arrow, obstacles, (cost, line))[1]
+
+
+def _cheapest(
+    ways: Iterable[list[Point]],
+    bend: float,
+    arrow: Arrow,
+    obstacles: Obstacles,
+    best: tuple[float, Line],
+) -> tuple[float, Line]:
+    """The cheapest of the ways, if it is cheaper than the best line so far."""
     candidates = [(_base_cost(way, bend), way) for way in ways]
-    best = limit, line_of(arrow, ways[0], obstacles.traits)
     for base_cost, way in sorted(candidates, key=lambda one: one[0]):
         if base_cost >= best[0]:
             break
@@ -106,6 +128,46 @@ def _ways_round(source: Rect, target: Rect) -> Iterator[list[Point]]:
         left = min(source.left, target.left) - detour
         for start, x, end in (source.right, right, target.right), (source.left, left, target.left):
             yield [(start, source_y), (x, source_y), (x, target_y), (end, target_y)]
+
+
+def _winding_ways(source: Rect, target: Rect) -> Iterator[list[Point]]:
+    """From any side to any side, along one row or column that passes either step."""
+    columns = [x for step in (source, target) for x in _passing(step.left, step.right)]
+    rows = [y for step in (source, target) for y in _passing(step.top, step.bottom)]
+    for (start, out), (end, before) in product(_stubs(source), _stubs(target)):
+        middles = [[(x, out[1]), (x, before[1])] for x in columns]
+        middles += [[(out[0], y), (before[0], y)] for y in rows]
+        for middle in middles:
+            way = [start, out, *middle, before, end]
+            stretches = product(pairwise(way[1:-1]), (source, target))
+            if not any(is_crossed(step.grown(_STUB / 2), *ends) for ends, step in stretches):
+                yield _corners(way)
+
+
+def _passing(low: float, high: float) -> list[float]:
+    return [at for gap in (_STUB, *_DETOURS) for at in (low - gap, high + gap)]
+
+
+def _stubs(rect: Rect) -> list[tuple[Point, Point]]:
+    """The middle of each side, and the point just outside of it."""
+    x, y = rect.centre
+
+    def middles(box: Rect) -> list[Point]:
+        return [(box.right, y), (x, box.bottom), (x, box.top), (box.left, y)]
+
+    return list(zip(middles(rect), middles(rect.grown(_STUB)), strict=True))
+
+
+def _corners(way: list[Point]) -> list[Point]:
+    """A right-angled way without the points at which it does not turn."""
+    kept: list[Point] = []
+    for x, y in way:
+        while len(kept) > 1 and (
+            kept[-2][0] == kept[-1][0] == x or kept[-2][1] == kept[-1][1] == y
+        ):
+            kept.pop()
+        kept.append((x, y))
+    return kept
 
 
 def _flipped(*rects: Rect) -> list[Rect]:

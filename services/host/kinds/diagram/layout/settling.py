@@ -13,7 +13,7 @@ from practonaut.services.host.kinds.diagram.layout.obstacles import (
     label_size,
     outside_label,
 )
-from practonaut.services.host.kinds.diagram.layout.routes import best_line
+from practonaut.services.host.kinds.diagram.layout.routes import best_line, unblocked
 from practonaut.services.host.kinds.diagram.model.values import on_grid
 from practonaut.v1.board_pb2 import Arrow, Step
 
@@ -73,6 +73,9 @@ def settle(
                 best_lines = lines
     obstacles.put_step(step, best_place)
     obstacles.lines |= best_lines
+    for arrow in arrows:
+        line = unblocked(obstacles.lines.pop(arrow.id), arrow, obstacles)
+        obstacles.lines[arrow.id] = best_lines[arrow.id] = line
     return best_place, best_lines
 
 

@@ -13,6 +13,7 @@ import type Rules from "diagram-js/lib/features/rules/Rules";
 import { type Action, AppRefusal, type Box } from "../../page";
 import { type Arrangement, followRoutes, makeMoves } from "./arranging";
 import { canBranch, setCondition } from "./conditions";
+import { keepingLabelsClear } from "./labels";
 
 /** Every parameter of every action. Those that an action lacks, it does not read. */
 interface Params extends Box {
@@ -110,7 +111,11 @@ class Actions {
     }
     this.requireFitting(shape, target);
     nameEventDefinitions(shape);
-    this.modeling.createShape(shape, position, target, { ...HINTS, attach } as never);
+    const create = () =>
+      this.modeling.createShape(shape, position, target, { ...HINTS, attach } as never);
+    // A caller who gives a place answers for what the step covers there.
+    if (params.arrangement?.provisional) keepingLabelsClear(this.modeler, create);
+    else create();
   }
 
   renameStep({ id, label = "" }: Params): void {
@@ -146,8 +151,10 @@ class Actions {
   }
 
   setFrame(params: Params): void {
-    this.moveStep(params);
-    followRoutes(this.modeler, params.arrangement);
+    keepingLabelsClear(this.modeler, () => {
+      this.moveStep(params);
+      followRoutes(this.modeler, params.arrangement);
+    });
   }
 
   resizeStep({ id, width, height }: Params): void {
@@ -209,9 +216,11 @@ class Actions {
       label,
     );
     const attributes = { type: businessObject.$type, businessObject };
-    makeMoves(this.modeler, arrangement);
-    this.modeling.connect(source, target, attributes);
-    followRoutes(this.modeler, arrangement);
+    keepingLabelsClear(this.modeler, () => {
+      makeMoves(this.modeler, arrangement);
+      this.modeling.connect(source, target, attributes);
+      followRoutes(this.modeler, arrangement);
+    });
   }
 
   setCondition({ id, condition }: Params): void {
@@ -240,9 +249,11 @@ class Actions {
       throw new AppRefusal("That would be another kind of flow. Disconnect it, and connect anew.");
     }
     const hints = { docking: end === "start" ? "source" : "target" };
-    makeMoves(this.modeler, arrangement);
-    this.modeling.reconnect(connection, source, target, middleOf(step), hints);
-    followRoutes(this.modeler, arrangement);
+    keepingLabelsClear(this.modeler, () => {
+      makeMoves(this.modeler, arrangement);
+      this.modeling.reconnect(connection, source, target, middleOf(step), hints);
+      followRoutes(this.modeler, arrangement);
+    });
   }
 
   private get<T extends Element = Shape>(id: string): T {

@@ -6,6 +6,7 @@ import { getExternalLabelMid } from "bpmn-js/lib/util/LabelUtil";
 import type ElementRegistry from "diagram-js/lib/core/ElementRegistry";
 
 export interface Arrangement {
+  provisional?: boolean;
   moves?: { id: string; x: number; y: number }[];
   routes?: { id: string; points: number[] }[];
 }

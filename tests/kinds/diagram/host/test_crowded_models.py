@@ -1,0 +1,64 @@
+"""Default places give a drawing that passes, even where a model leaves little room."""
+
+from tests.boards import client_on, world
+from tests.kinds.diagram.host.test_default_places import add, connect, flaws
+
+MODEL = """<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL" id="model"
+    xmlns:bpmndi="http://www.omg.org/spec/BPMN/20100524/DI" targetNamespace="urn:test"
+    xmlns:dc="http://www.omg.org/spec/DD/20100524/DC">
+  <process id="process">{nodes}</process>
+  <bpmndi:BPMNDiagram id="diagram">
+    <bpmndi:BPMNPlane id="plane" bpmnElement="process">{shapes}</bpmndi:BPMNPlane>
+  </bpmndi:BPMNDiagram>
+</definitions>"""
+
+
+def bounds(x, y, width, height):
+    return f'<dc:Bounds x="{x}" y="{y}" width="{width}" height="{height}"/>'
+
+
+def task(name, x, y, width=100, height=80):
+    return "task", name, bounds(x, y, width, height)
+
+
+def event(name, x, y, label_at):
+    label = f"<bpmndi:BPMNLabel>{bounds(*label_at, 60, 14)}</bpmndi:BPMNLabel>"
+    return "intermediateThrowEvent", name, bounds(x, y, 36, 36) + label
+
+
+def model(*steps):
+    nodes = (f'<{kind} id="{name}" name="{name}"/>' for kind, name, _ in steps)
+    shapes = (
+        f'<bpmndi:BPMNShape id="{name}_di" bpmnElement="{name}">{drawn}</bpmndi:BPMNShape>'
+        for _, name, drawn in steps
+    )
+    return MODEL.format(nodes="".join(nodes), shapes="".join(shapes)).encode()
+
+
+def joining(source, target):
+    return {"connected": {"from": source, "to": target}}
+
+
+def test_a_step_with_a_default_place_leaves_a_label_that_lay_there_readable(owner):
+    start = model(event("Dispatched", 0, 0, label_at=(80, 11)))
+    client = client_on(owner, world(start, {"exists": {"label": "New"}}, app="bpmn"))
+    client.act(*add("New"))
+    assert not client.finish().errors
+
+
+def test_a_label_that_makes_way_for_a_flow_does_not_land_on_a_step(owner):
+    start = model(
+        task("Above", 168, 100), event("Dispatched", 200, 190, (188, 232)), task("Below", 168, 400)
+    )
+    client = client_on(owner, world(start, joining("Dispatched", "Below"), app="bpmn"))
+    client.act(*connect("Dispatched", "Below"))
+    assert not client.finish().errors
+
+
+def test_a_flow_takes_more_bends_where_every_simple_way_is_blocked(owner):
+    row = task("From", 0, 200), task("Between", 160, 200), task("To", 320, 200)
+    start = model(*row, task("Above", 0, 105), task("Below", 320, 295))
+    client = client_on(owner, world(start, joining("From", "To"), app="bpmn"))
+    client.act(*connect("From", "To"))
+    assert flaws(client) == []
+    assert not client.finish().errors
