@@ -34,6 +34,8 @@ _WHITE_FROM = 0.96
 _TINTED_WHITE_FROM = 0.93
 # Between two colours that pass for each other, with each channel from 0 to 1.
 _MOST_DISTANCE = 0.3
+# The least CIEDE2000 difference that is plain to see. A thin line needs more than an area.
+_LEAST_VISIBLE_DIFFERENCE = {"fill": 3, "stroke": 8}
 # Chroma is the difference between the highest and the lowest channel.
 _LEAST_PALE_CHROMA = 0.05
 _LEAST_CHROMA = 0.12
@@ -72,6 +74,14 @@ class Palette:
         if one is None or other is None or self.name_of(found, aspect) == name:
             return True
         return math.dist(laid_over(one, WHITE), laid_over(other, WHITE)) <= _MOST_DISTANCE
+
+    def visibly_differ(self, one: str, other: str, aspect: str, ground: Rgba) -> bool:
+        """Whether a person sees the change from one to the other, when they lie on that ground."""
+        from coloraide import Color
+
+        colours = (parsed(self._spelt_out(colour, aspect)) or CLEAR for colour in (one, other))
+        first, second = (Color("srgb", laid_over(colour, ground)[:3]) for colour in colours)
+        return first.delta_e(second, method="2000") >= _LEAST_VISIBLE_DIFFERENCE[aspect]
 
     def is_given_by(self, found: str, wanted: str, aspect: str) -> bool:
         """Whether it is the very shade that an action gives when it is asked for `wanted`."""

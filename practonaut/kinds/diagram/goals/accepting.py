@@ -3,9 +3,12 @@
 from practonaut.base.catalogue import Catalogue
 from practonaut.kinds.diagram.board.labels import comparable, quoted
 from practonaut.v1.goal_pb2 import Connected, Exists, FrameNamed, Labelled
+from practonaut.worlds.mentions import mentions
 
 # As a shape or a colour: any but the one that the step has at the start.
 OTHER = "other"
+# What follows it is drawn backwards.
+_REVERSING = "\N{RIGHT-TO-LEFT OVERRIDE}"
 
 TextRule = Exists | Labelled | Connected | FrameNamed
 
@@ -31,4 +34,6 @@ def accepts(rule: TextRule, text: str) -> bool:
 
     if folded(text) in map(folded, [text_asked_by(rule), *accept.also]):
         return True
-    return bool(accept.contains) and all(folded(part) in folded(text) for part in accept.contains)
+    if not accept.contains or _REVERSING in text:
+        return False
+    return all(mentions(folded(text), folded(words)) for words in accept.contains)

@@ -83,11 +83,19 @@ def claims(
     claimed: dict[str, Connection] = {}
     taken: set[Connection] = set()
     asking = [one for one in conditions if one.HasField("connected")]
+    lenient = [one.connected for one in asking if one.connected.HasField("accept")]
+
+    def takers(connection: Connection) -> int:
+        return sum(accepts(rule, connection.edge.label) for rule in lenient)
+
     for one in sorted(
         asking, key=lambda one: (_choosiness(one.connected), one.stays), reverse=True
     ):
         rule = one.connected
-        for connection in between.get(frozenset((rule.source, rule.target)), ()):
+        # An arrow whose label other conditions accept too is left to them, if another will do.
+        for connection in sorted(
+            between.get(frozenset((rule.source, rule.target)), ()), key=takers
+        ):
             runs = connection.edge.heads == (rule.heads or "end") and connection.leads(
                 rule.source, rule.target
             )

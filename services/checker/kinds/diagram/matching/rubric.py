@@ -88,7 +88,9 @@ class Rubric:
         """Each role may also have those of the graph's labels that its condition accepts."""
         if not self._lenient:
             return self._roles
-        labels = dict.fromkeys(node.label for node in graph.nodes.values())
+        # A step that should go does not become its own successor by being moved.
+        going = {role.like.label for role in self._roles if role.should_go}
+        labels = dict.fromkeys(one.label for one in graph.nodes.values() if one.label not in going)
 
         def widened(role: Role) -> Role:
             if (rule := self._lenient.get(role.like.id)) is None:

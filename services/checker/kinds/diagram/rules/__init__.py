@@ -6,7 +6,14 @@ from typing import Any
 from practonaut.kinds.diagram.goals.resolving import kind_and_body, names_in
 from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
 from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMistake, RoleRef, mistake
-from practonaut.services.checker.kinds.diagram.rules import arrows, graph, layout, places, steps
+from practonaut.services.checker.kinds.diagram.rules import (
+    ambiguity,
+    arrows,
+    graph,
+    layout,
+    places,
+    steps,
+)
 from practonaut.v1.goal_pb2 import Condition
 
 Rule = Callable[[Any, Candidate], Iterator[RawMistake]]
@@ -58,3 +65,4 @@ def mistakes_of(condition: Condition, candidate: Candidate) -> Iterator[RawMista
     elif condition.id not in candidate.claimed:
         # A `connected` condition that has claimed an arrow is met already.
         yield from RULES[kind](body, candidate)
+    yield from ambiguity.mistakes(condition, candidate)

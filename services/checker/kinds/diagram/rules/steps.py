@@ -64,8 +64,10 @@ def styled(rule: pb.Styled, candidate: Candidate) -> Iterator[RawMistake]:
 
 def _is_as_at_start(step: Node, before: Node, aspect: str, candidate: Candidate) -> bool:
     now, then = getattr(step, aspect), getattr(before, aspect)
-    return (
-        now == then if aspect == "shape" else candidate.rubric.palette.resembles(now, then, aspect)
+    if aspect == "shape":
+        return bool(now == then)
+    return not candidate.rubric.palette.visibly_differ(
+        now, then, aspect, candidate.rendering.canvas
     )
 
 
