@@ -1,9 +1,9 @@
 """Which texts will do for the label or the name that a condition asks for."""
 
 from practonaut.base.catalogue import Catalogue
+from practonaut.base.mentions import mentions
 from practonaut.kinds.diagram.board.labels import comparable, quoted
 from practonaut.v1.goal_pb2 import Connected, Exists, FrameNamed, Labelled
-from practonaut.worlds.mentions import mentions
 
 # As a shape or a colour: any but the one that the step has at the start.
 OTHER = "other"

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from practonaut.base.catalogue import LANGUAGES
+from practonaut.base.mentions import mentions
 from practonaut.kinds.contract.tasks import UngivenValue
 from practonaut.kinds.diagram.apps import items_of
 from practonaut.kinds.diagram.board.colours import Palette
@@ -16,7 +17,6 @@ from practonaut.kinds.diagram.goals.sentences import findings
 from practonaut.kinds.diagram.traits import traits_of
 from practonaut.v1.goal_pb2 import Condition, Connected
 from practonaut.v1.world_pb2 import World
-from practonaut.worlds.mentions import mentions
 
 _COLOURS = ("stroke", "fill")
 _SIZES = ("min_width", "min_height", "max_width", "max_height")

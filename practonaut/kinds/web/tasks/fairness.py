@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from functools import cached_property
 
+from practonaut.base.mentions import mentions
 from practonaut.kinds.contract.tasks import UngivenValue
 from practonaut.kinds.web.goals.language import Added, Changed, Match
 from practonaut.kinds.web.goals.resolving import resolved_goal, subject_of
@@ -13,7 +14,6 @@ from practonaut.kinds.web.goals.values import text_of
 from practonaut.kinds.web.rows.model import POSITION, Scalar, table_of
 from practonaut.kinds.web.rows.profile import covers
 from practonaut.v1.world_pb2 import World
-from practonaut.worlds.mentions import mentions
 
 # An editor makes these around what is typed.
 _TAG_OR_LINE_END = re.compile(r"<[^<>]*>|\n")
