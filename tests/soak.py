@@ -134,15 +134,22 @@ def kill(victim, group):
         elif victim == "apps":
             _kill_all(app_servers(family(group)))
         elif victim == "web browser":
-            below = psutil.Process(group.processes()["engine_0"]).children(recursive=True)
-            profile = f"--user-data-dir={group.home.runtime}/engine_0_web/profile"
-            _kill_all([one for one in below if profile in one.cmdline()])
+            _kill_all(_web_browser(group))
+        elif victim == "web tabs":
+            below = _web_browser(group)[0].children(recursive=True)
+            _kill_all([one for one in below if "--type=renderer" in " ".join(one.cmdline())])
         elif victim in _BELOW_ENGINE:
             below = psutil.Process(group.processes()["engine_0"]).children(recursive=True)
             mark, place = _BELOW_ENGINE[victim]
             [one for one in below if mark in " ".join(one.cmdline())][place].kill()
         else:
             psutil.Process(group.processes()[victim]).kill()
+
+
+def _web_browser(group):
+    below = psutil.Process(group.processes()["engine_0"]).children(recursive=True)
+    profile = f"--user-data-dir={group.home.runtime}/engine_0_web/profile"
+    return [one for one in below if profile in one.cmdline()]
 
 
 def _kill_all(processes):

@@ -89,6 +89,11 @@ class AppPage:
         """The origins outside the app that the page asked for."""
         return self._context.proxy.blocked
 
+    @property
+    def breakdown(self) -> str:
+        """How the page last hung, crashed or got no answer in this session, if it has."""
+        return self._notices.breakdown
+
     async def view(self, whole: bool = False, *, remember: bool = True) -> PageView:
         """The page as text, or what changed since the view before, with the notices since.
 
@@ -239,6 +244,7 @@ class AppPage:
 
     async def _begin(self, saved_state: SavedState | None, path: str) -> None:
         self._notices.take()
+        self._notices.breakdown = ""
         self._lines_seen = []
         self._hovering = Hovering()
         self.window = Window(self._context, self._notices)
@@ -251,7 +257,7 @@ class AppPage:
         await self.window.read("settled")
         # No agent is to blame for a start that is broken.
         is_start = self._manifest and path == self._manifest.page
-        if is_start and self._notices.keys & {"hung", "replaced", "no_answer"}:
+        if is_start and self._notices.breakdown:
             raise Outage(say("page.no_start", cause=" ".join(self._notices.take())))
         with suppress(*_NO_ANSWER):
             await self._context.current.send("Page.resetNavigationHistory")

@@ -17,16 +17,18 @@ class Notices:
 
     _MOST = 10
     _CHARACTERS = 500
+    _BREAKDOWNS = ("hung", "replaced", "no_answer")
 
     def __init__(self) -> None:
         self._texts: list[str] = []
         self._left_out = 0
-        # Of those that have not been taken.
-        self.keys: set[str] = set()
+        # The latest that tells of a page which broke down, as any may on an overloaded machine.
+        self.breakdown = ""
 
     def add(self, key: str, **values: object) -> None:
-        self.keys.add(key)
         text = say(f"notice.{key}", **values)[: self._CHARACTERS]
+        if key in self._BREAKDOWNS:
+            self.breakdown = text
         if text in self._texts:
             return
         if len(self._texts) < self._MOST:
@@ -40,5 +42,4 @@ class Notices:
             texts.append(say("notice.more", count=self._left_out))
         self._texts = []
         self._left_out = 0
-        self.keys.clear()
         return texts

@@ -71,6 +71,7 @@ class _Run:
             await self._work()
             await self._show()
         self.result.app_url = session.app_url
+        self.result.breakdown = session.live.page.breakdown
 
     def report_rows(self) -> None:
         """Adds an outcome for what has changed without an input, if anything has."""

@@ -40,6 +40,8 @@ class RemoteApp:
         self.url = ""
         # The page has been opened again, and the agent does not know yet.
         self.has_unreported_loss = False
+        # How the page last hung, crashed or got no answer, if it has.
+        self.breakdown = ""
         self._session = session
         self._store = store
         self._engines = engines
@@ -119,6 +121,7 @@ class RemoteApp:
         result = await self._send(session, job)
         if result.lost:
             self.has_unreported_loss = True
+        self.breakdown = result.breakdown or self.breakdown
         self.url = "" if job.finish else result.app_url
         return result
 

@@ -188,9 +188,9 @@ class WebWorkspace(Workspace):
                 transaction.add(Delta(), confirmed=True, web=WebStep(answer=answer))
         if session.info.settings.purpose != pb.BENCH:
             return
-        if self._app.has_unreported_loss:
-            # The run must not count against an agent that never heard of the loss.
-            self._store.add_call(session.info.id, _outage_call(session))
+        # A loss that the agent never heard of must not count against it, nor a broken page.
+        if cause := LOST if self._app.has_unreported_loss else self._app.breakdown:
+            self._store.add_call(session.info.id, _outage_call(session, cause))
         # The bench itself finishes a run whose agent has not, and that call is not logged.
         if actor.kind == Actor.PERSON:
             self.on_logged(session)
@@ -243,12 +243,12 @@ def _require_json(answer: str) -> None:
         raise Refusal("invalid_argument", "The answer must be given as JSON.") from None
 
 
-def _outage_call(session: Session) -> pb.Call:
+def _outage_call(session: Session, cause: str) -> pb.Call:
     return pb.Call(
         tool="finish",
         arguments="{}",
         code=Outage.code,
-        message=LOST,
+        message=cause,
         revision=session.info.revision,
         time=session.info.changed,
     )

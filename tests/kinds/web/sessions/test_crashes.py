@@ -7,7 +7,7 @@ from practonaut.base.errors import Outage
 from practonaut.client.owner import Owner
 from practonaut.kinds.web.actions import read_action
 from practonaut.kinds.web.live.folders import Folders
-from practonaut.v1.host_pb2 import ActRequest
+from practonaut.v1.host_pb2 import BENCH, ActRequest
 from tests.commands import until
 from tests.kinds.web.notes_app import (
     COMMENT_ON_GROCERIES,
@@ -68,6 +68,20 @@ def test_an_input_whose_reply_was_lost_is_not_performed_again(owner, home, agent
 
     agent.check()
     assert new_comments(owner.record(agent.id)) == []
+
+
+def test_a_crashed_tab_is_logged_as_an_outage_so_that_a_bench_does_not_blame_the_agent(
+    owner, agent_on
+):
+    agent = agent_on(purpose=BENCH)
+    agent.observe()
+    kill("web tabs", owner.group)
+
+    until(lambda: "crashed" in " ".join(agent.observe().view.notices), 30)
+
+    assert not agent.finish().passed
+    [outage] = [call for call in owner.record(agent.id).calls if call.code == Outage.code]
+    assert "crashed" in outage.message
 
 
 def _runs(process):
