@@ -43,6 +43,8 @@ _HANDLE_OFFSET = 4
 _MOST_SEARCH_RESULTS = 5
 # A flow is bent only if that uncovers more of it than a few crossings hide.
 _WORTH_BENDING = 20
+# A selected flow's menu opens below and to the right of its end, and may cover its middle.
+_CLEAR_OF_THE_MENU = 4
 # A drag at the middle of a level or upright stretch moves it. Near its end, a drag adds a bend.
 _NEAR_THE_END = 1 / 8
 # The app pulls a bend into line with its neighbours from so far.
@@ -253,7 +255,8 @@ def _bend(driver: InputDriver, id: str, like: Arrow) -> Arrow:
     start, *old_bends, end = waypoints(flow)
     is_level_or_upright = start[0] == end[0] or start[1] == end[1]
     if is_level_or_upright and not old_bends and len(bends) == 2:
-        driver.drag(between(start, end, 1 / 2), between(bends[0], bends[1], 1 / 2))
+        middles = between(start, end, 1 / 2), between(bends[0], bends[1], 1 / 2)
+        driver.drag(*((x - _CLEAR_OF_THE_MENU, y - _CLEAR_OF_THE_MENU) for x, y in middles))
     else:
         _drag_each_bend(driver, id, bends)
     return _flow(driver, id)
