@@ -7,18 +7,17 @@ Each step tries one instance four times in the real app, and the checker gives t
 
 import sys
 
-from datasets import concatenate_datasets
 from trl import GRPOTrainer
 
 from practonaut.gym.trl import dataset, environments, grpo_config
 
 model, out = sys.argv[1:]
-# That model has seen these tasks only in English, so in German it has something to learn.
-tasks = ["excalidraw/connect", "excalidraw/rename-frame"]
-instances = concatenate_datasets([dataset(tasks, lang="en"), dataset(tasks, lang="de")])
+instances = dataset(["excalidraw/connect", "excalidraw/rename-frame"])
 config = grpo_config(
     output_dir=out,
     max_steps=4,
+    # GRPO learns where the tries at one instance differ. At 1, that model passes nearly always.
+    temperature=1.4,
     num_generations=4,
     per_device_train_batch_size=4,
     # The rest keeps it small enough for a CPU. That model's chat template shortens the replies.
