@@ -144,8 +144,9 @@ def test_of_a_login_only_the_credentials_file_keeps_what_is_written(user):
 
 def test_an_agent_can_import_practonaut_but_finds_no_task_generator_or_test():
     look = f"import glob, practonaut.kinds.diagram.apps; root = '{ROOT}/'\n"
-    look += "print(*glob.glob('practonaut/kinds/*/kind.py', root_dir=root))\n"
-    for pattern in "tasks/*", "practonaut/tasks/*", "*/kinds/*/families/*", "tests/*", ".git":
+    look += "print(*glob.glob('practonaut/kinds/diagram/kind.py', root_dir=root))\n"
+    sources = "*/kinds/*/families/*", "*/kinds/web/shipped/*/*"
+    for pattern in "tasks/*", "practonaut/tasks/*", *sources, "tests/*", ".git":
         assert [*ROOT.glob(pattern)]
         look += f"print(*glob.glob(root + '{pattern}'))\n"
     assert Sealed(sys.executable, "-c", look).run() == ["practonaut/kinds/diagram/kind.py"]
