@@ -32,6 +32,7 @@ def test_the_oracle_passes_everything(tmp_path, language):
         "agent.stderr",
         "final.excalidraw",
         "run.json",
+        "transcript.json",
     }
 
 
