@@ -41,7 +41,7 @@ def test_sixteen_sessions_see_neither_each_other_nor_those_before_them(own_home,
         agent.finish()
         record = owner.record(agent.id)
         assert new_comments(record) == [mark]
-        assert sum(id.startswith("uploads[") for id in recorded_rows(record)) == 2
+        assert sum(id.startswith("files[uploads/") for id in recorded_rows(record)) == 2
 
     with Owner() as owner, ThreadPoolExecutor(16) as threads:
         list(threads.map(run, range(32)))
