@@ -20,7 +20,14 @@ def test_a_short_soak_loses_and_doubles_nothing(own_home):
     assert soak(sessions=8, actions=2400, kills=10).faults == []
 
 
-@pytest.mark.parametrize("outage", ["rescale", "engine_0", "driver", "browser"])
+@pytest.mark.parametrize(
+    "outage",
+    [
+        "engine_0",
+        "browser",
+        *(pytest.param(one, marks=pytest.mark.slow) for one in ("rescale", "driver")),
+    ],
+)
 def test_no_action_is_refused_when_an_engine_goes_under_load(own_home, outage):
     over, revisions = Event(), {}
 

@@ -209,6 +209,7 @@ def test_reports_on_other_terms_are_not_compared(benches, change):
         compare(report, Report.model_validate(data))
 
 
+@pytest.mark.slow
 def test_the_gate_wants_real_agents_that_it_can_tell_apart(tmp_path, owner):
     for agent in "oracle", "random":
         run(
