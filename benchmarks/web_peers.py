@@ -147,8 +147,10 @@ class PlaywrightMcp:
         return len(text)
 
     def _ref(self, step):
-        named = f' "{re.escape(step.name)}[ *]*"' if step.name else ""
-        return re.search(rf"- '?{step.role}{named}.*\[ref=(\w+)\]", self._seen)[1]
+        named = f' "[^"]*{re.escape(step.name)}[^"]*"' if step.name else ""
+        found = re.search(rf"- '?{step.role}{named}.*\[ref=(\w+)\]", self._seen)
+        # Its snapshots leave out a name that the element's children spell.
+        return found[1] if found else f'role={step.role}[name="{step.name}"]'
 
 
 @asynccontextmanager

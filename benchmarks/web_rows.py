@@ -7,13 +7,18 @@ from contextlib import AsyncExitStack, ExitStack
 from itertools import count
 
 import psutil
+from playwright.async_api import async_playwright
 
 import practonaut
 from benchmarks.measuring import Row, command, interleaved, mebibytes, our_mcp, supervisor
+from benchmarks.measuring import browsergym as plain_peer
 from benchmarks.web_peers import Step, browsergym, playwright_mcp, served, text_of
+from practonaut.base.inputs import SCREEN_WIDTH
+from practonaut.client.links import player_link
 from practonaut.client.owner import Owner
 from practonaut.kinds.web.apps.registry import app_named
 from practonaut.kinds.web.rows.model import Snapshot, table_of
+from practonaut.runtime.browser import find_browser
 from practonaut.worlds.instances import Instance, save
 from tests.kinds.web.notes_app import add_app, commenting, copy_of_notes, recorded_rows, world_on
 
@@ -32,7 +37,7 @@ EPISODES = {
     ],
     "tiddlywiki": [
         Step("click", "button", "new tiddler"),
-        Step("fill", "textbox", "", "Compost rota"),
+        Step("fill", "textbox", "Type the text for this tiddler", "Compost rota"),
         Step("click", "button", "Confirm changes to this tiddler"),
     ],
 }
@@ -41,6 +46,10 @@ _WITH_TARGETS = "trac"
 _BLOCK = 5
 # Long enough for a session to be opened ahead, so that this does not fall into a peer's time.
 _REST_SECONDS = 1
+_AWAIT_NEXT_PICTURE = """image => {
+  window.nextPicture = new Promise(show => image.addEventListener("load", show, {once: true}))
+    .then(() => new Promise(requestAnimationFrame));
+}"""
 
 
 async def web(folder):
@@ -50,6 +59,7 @@ async def web(folder):
                 row.target = None
             row.work = f"{name}: {row.work}"
             yield row
+    yield await _click_in_the_player()
     async for row in _large_stores(folder):
         yield row
 
@@ -180,6 +190,29 @@ def _memory_of_a_further_session(task, steps, sessions):
             sizes.append(mebibytes(top))
     command("down")
     return (sizes[1] - sizes[0]) / (sessions - 1)
+
+
+async def _click_in_the_player():
+    """A person ticks a box in Trac, and waits for the new picture."""
+    command("up")
+    with practonaut.open_app("trac", keep=False) as session, Owner() as owner, plain_peer() as peer:
+        session.act("goto", {"path": "/search"})
+        place = owner.locate(session.id, {"role": "checkbox", "name": "Wiki"})
+        async with async_playwright() as playwright:
+            browser = await playwright.chromium.launch(executable_path=find_browser())
+            page = await browser.new_page()
+            await page.goto(player_link(owner.home, session=session.id))
+            picture = page.locator(".viewport img")
+            box = await picture.bounding_box()
+            scale = box["width"] / SCREEN_WIDTH
+
+            async def click():
+                await picture.evaluate(_AWAIT_NEXT_PICTURE)
+                await page.mouse.click(box["x"] + place.x * scale, box["y"] + place.y * scale)
+                await page.evaluate("window.nextPicture")
+
+            shown, peer_step = await interleaved(15, click, peer.step)
+    return Row("Player: click to new picture", shown, "BrowserGym step", peer_step, 1 / 2)
 
 
 async def _large_stores(folder):
