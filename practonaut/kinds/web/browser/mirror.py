@@ -4,8 +4,12 @@ import asyncio
 import time
 from base64 import b64decode
 from contextlib import suppress
+from io import BytesIO
 from typing import TYPE_CHECKING
 
+from PIL.JpegImagePlugin import JpegImageFile
+
+from practonaut.base.inputs import SCREEN_HEIGHT, SCREEN_WIDTH
 from practonaut.kinds.web.browser.devtools import Json
 from practonaut.kinds.web.browser.tab import Tab
 from practonaut.v1.web_pb2 import MirrorImage
@@ -41,6 +45,8 @@ class Mirror:
                 while self._number == number or not self._image.picture:
                     await self._changed.wait()
         if self._number == number or not self._image.picture:
+            # The page may be still, or its picture may have been dropped.
+            self.refresh(anew=True)
             return MirrorImage(number=number)
         image = MirrorImage(number=self._number)
         image.MergeFrom(self._image)
@@ -49,7 +55,8 @@ class Mirror:
     def refresh(self, *, anew: bool = False) -> None:
         """Follows the window to another tab, address or dialog.
 
-        The browser drops pictures that come too fast, even the last. `anew` asks for another.
+        The browser drops pictures that come too fast or as the size changes, even the first or
+        the last. `anew` asks for another.
         """
         if not self._stopping:
             return
@@ -79,10 +86,11 @@ class Mirror:
         if method != "Page.screencastFrame":
             return
         tab.post("Page.screencastFrameAck", sessionId=event["sessionId"])
-        if tab is self._tab:
+        picture = b64decode(event["data"])
+        if tab is self._tab and picture != self._image.picture and _is_whole(picture):
             if not self._window.dialog:
                 self._window.picture = event["data"]
-            self._image.picture = b64decode(event["data"])
+            self._image.picture = picture
             self._announce()
 
     def _film(self, tab: Tab | None) -> None:
@@ -97,3 +105,8 @@ class Mirror:
         self._number += 1
         self._changed.set()
         self._changed = asyncio.Event()
+
+
+def _is_whole(picture: bytes) -> bool:
+    """The first picture may still be of the corner that is drawn while nobody looks."""
+    return JpegImageFile(BytesIO(picture)).size == (SCREEN_WIDTH, SCREEN_HEIGHT)
