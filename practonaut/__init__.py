@@ -14,6 +14,7 @@ if TYPE_CHECKING:
         open_async_session,
         open_session,
     )
+    from practonaut.worlds.family_tasks import rows_of
 
 __all__ = [
     "AsyncSession",
@@ -24,6 +25,7 @@ __all__ = [
     "open_async_app",
     "open_async_session",
     "open_session",
+    "rows_of",
 ]
 __version__ = "0.1.0"
 # Goes up with each change that can change a verdict.
@@ -34,4 +36,5 @@ def __getattr__(name: str) -> object:
     """Imports the client only when it is used, so that the command starts quickly."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module("practonaut.api.sessions"), name)
+    module = "worlds.family_tasks" if name == "rows_of" else "api.sessions"
+    return getattr(import_module(f"practonaut.{module}"), name)

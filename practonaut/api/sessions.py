@@ -21,7 +21,7 @@ from practonaut.v1.verdict_pb2 import Verdict
 from practonaut.v1.world_pb2 import Budget, World
 from practonaut.worlds.budget import budget_for
 from practonaut.worlds.instances import instance_of
-from practonaut.worlds.library import library_names
+from practonaut.worlds.library import challenge_names, library_names
 from practonaut.worlds.without_goal import world_without_goal
 
 InterfaceName = Literal["actions", "pixels", "file", "url"]
@@ -115,7 +115,7 @@ def open_session(
     budget: Mapping[str, int] | Literal["task"] | None = None,
     keep: bool = False,
 ) -> Session:
-    """Opens a session on a task: a name such as "excalidraw/connect", or a task's folder.
+    """Opens a session on a task: a name such as "excalidraw/connect", a folder or a family.
 
     `budget` limits "actions", "checks" or "seconds", as in `{"actions": 20}`. With "task", the
     limits are the task's own.
@@ -170,15 +170,22 @@ def world_of(task: str, seed: int, language: str | None) -> World:
     """A user's task is read afresh each time, since it may have been edited."""
     if task in _library():
         return _library_world(task, seed_of(seed), language)
-    return instance_of(task, seed_of(seed), language).world
+    if task in _challenges():
+        return _generated_world(task, seed_of(seed), language)
+    return _world(task, seed_of(seed), language)
 
 
 _library = cache(library_names)
+_challenges = cache(challenge_names)
 
 
-@lru_cache(maxsize=256)
-def _library_world(task: str, seed: int, language: str | None) -> World:
+def _world(task: str, seed: int, language: str | None) -> World:
     return instance_of(task, seed, language).world
+
+
+_library_world = lru_cache(maxsize=256)(_world)
+# An episode asks for its world several times, but a seed seldom comes again.
+_generated_world = lru_cache(maxsize=16)(_world)
 
 
 @cache

@@ -11,7 +11,8 @@ from practonaut.report.format import PlannedInstance, Setup
 from practonaut.v1.world_pb2 import World
 from practonaut.worlds.formats import oracle_digest
 from practonaut.worlds.instances import Instance, TaskFolder, instance_of
-from practonaut.worlds.library import challenge_names, world_folder
+from practonaut.worlds.library import challenges, world_folder
+from practonaut.worlds.own_families import own_family
 
 _MOST_RUNS = 1_000_000
 
@@ -73,8 +74,10 @@ def as_planned(same: list[Instance]) -> PlannedInstance:
 
 
 def _id_and_app(task: str) -> tuple[str, str]:
-    """A generated task does not say beforehand which app it is on, so its name stands for that."""
-    if task in challenge_names():
-        return task, task
+    """A user's family does not say beforehand which app it is on, so its name stands for that."""
+    if challenge := challenges().get(task):
+        return task, challenge.app
+    if own := own_family(task):
+        return own.id, task
     folder = TaskFolder(world_folder(task))
     return folder.id, folder.app

@@ -27,6 +27,7 @@ from practonaut.report.metrics import summary_of, total_usage
 from practonaut.report.model_options import ModelOptions
 from practonaut.v1.host_pb2 import Interface
 from practonaut.worlds.instances import Instance
+from practonaut.worlds.own_families import own_family
 
 
 @dataclass
@@ -122,7 +123,7 @@ class Plan:
             agent.check_cost_cap()
         plan = cls(folder, report, command, agent, {}, max_cost, stored)
         plan.load_runs()
-        plan._prepare_again(owner)
+        plan._prepare_again(tasks, owner)
         hashes = [one.hash for one in plan.report.instances]
         if any(hash != instance.hash for hash, instance in stored.items()) or (
             tasks and hashes != [*instances_of(tasks, setup)]
@@ -133,11 +134,15 @@ class Plan:
         _require_no_answer_shared(setup, instances, owner)
         return plan
 
-    def _prepare_again(self, owner: Owner) -> None:
+    def _prepare_again(self, named: Sequence[str], owner: Owner) -> None:
         """Each task whose app could not be prepared gets its real instances, if it now can be."""
         sources = [one.unprepared for one in self.report.instances if one.unprepared]
         if not sources:
             return
+        # A report may come from anyone, so it never gets a function run.
+        for source in sources:
+            if own_family(source) and source not in named:
+                raise BadInput(f"The bench is of the family {source}. Give --tasks again.")
         found = instances_of(sources, self.report.setup)
         _require_runnable(prepared(found), self.report.setup, owner)
         for instance in prepared(found):

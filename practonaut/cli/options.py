@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 import typer
 
-TASK_HELP = "A name such as excalidraw/connect, or a task's folder."
+TASK_HELP = "A name such as excalidraw/connect, a task's folder, or a family's FILE.py:FUNCTION."
 
 Task = Annotated[str, typer.Argument(help=TASK_HELP)]
 TaskOption = Annotated[str, typer.Option(help=TASK_HELP)]

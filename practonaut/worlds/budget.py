@@ -19,8 +19,15 @@ _SECONDS_AN_ACTION = 20
 def fit_to_reference(world: World, actions: int, level_limits: Sequence[int]) -> None:
     """Sets a new task's budget and level. `level_limits` are each level's longest reference."""
     world.level = 1 + bisect_left(level_limits, actions)
-    world.budget.actions = max(DEFAULT_ACTIONS, _ACTIONS_AN_ACTION * actions)
-    world.budget.seconds = max(_LEAST_SECONDS, _SECONDS_AN_ACTION * actions)
+    world.budget.MergeFrom(Budget(**budget_for_reference(actions)))
+
+
+def budget_for_reference(actions: int) -> dict[str, int]:
+    """As `world.json` spells it, for a reference of so many actions."""
+    return {
+        "actions": max(DEFAULT_ACTIONS, _ACTIONS_AN_ACTION * actions),
+        "seconds": max(_LEAST_SECONDS, _SECONDS_AN_ACTION * actions),
+    }
 
 
 def budget_for(world: World, interface: str) -> Budget:

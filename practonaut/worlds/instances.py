@@ -13,10 +13,13 @@ from practonaut.base.jsonfiles import load, readable, require_known_format
 from practonaut.base.messages import plain
 from practonaut.kinds import kind_of
 from practonaut.runtime.home import Home
-from practonaut.v1.world_pb2 import Budget, World
+from practonaut.v1.world_pb2 import World
+from practonaut.worlds.family_tasks import cached_fields_from, fields_from, task_from
 from practonaut.worlds.formats import Oracle, Wording, WorldFile
 from practonaut.worlds.library import LIBRARY, Listing, challenge_names, challenges, world_folder
-from practonaut.worlds.variants import every_label, filled_in, variant_count, variant_of
+from practonaut.worlds.own_families import OwnFamily, blaming_code, own_family, takes
+from practonaut.worlds.variants import every_label, variant_count, variant_of
+from practonaut.worlds.world_fields import add_wording_and_terms
 
 _SEED_LIMIT = 2**63
 # So many seeds of a generated family stand for it in `tasks validate`.
@@ -49,7 +52,10 @@ class Instance:
 def instance_of(
     task: str, seed: int = 0, language: str | None = None, oracle: Path | None = None
 ) -> Instance:
-    """`task` is a name or a path. The language's default is the task's own."""
+    """`task` is a name, a path, or a user's `FILE.py:FUNCTION`, which is run.
+
+    The language's default is the task's own.
+    """
     if not 0 <= seed < _SEED_LIMIT:
         raise BadInput("A seed is a whole number from 0.")
     if language:
@@ -57,10 +63,33 @@ def instance_of(
     if challenge := challenges().get(task):
         kind, family, size = challenge
         return Instance(*kind.tasks.generate(task, family, size, seed, language or "en"), seed)
+    if own := own_family(task):
+        return _own_instance(own, seed, language)
     folder = TaskFolder(world_folder(task), oracle)
     if not folder.in_library:
         Home.default().remember(folder.root, *[oracle] if oracle else [])
     return folder.instance(seed, language)
+
+
+def _own_instance(family: OwnFamily, seed: int, language: str | None) -> Instance:
+    if (sized := family.in_each_size()) != [family]:
+        raise BadInput(f"{family.name} comes in sizes. Name one, such as {sized[0].name}.")
+    Home.default().remember(family.file)
+    function = family.function()
+    size = family.size or 1
+    with blaming(f"{family.name} at seed {seed}"):
+        with blaming_code(family.file):
+            fields = cached_fields_from(function, seed, size, language or "en")
+        world, oracle = task_from(
+            fields,
+            id=family.id,
+            title=family.function_name,
+            size=size,
+            language=language if language and takes(function, "language") else "en",
+        )
+        if language and world.language != language:
+            raise BadInput(f'It has no wording in "{language}". Let the function take "language".')
+    return Instance(world, oracle, seed)
 
 
 class TaskFolder:
@@ -108,23 +137,7 @@ class TaskFolder:
         tasks = self._tasks
         world = tasks.read_start_and_goal(self._folder, file, labels, self._oracle, self._start)
         labels = every_label(file, labels)
-        wording = file.translations.get(language, file)
-        world.MergeFrom(
-            World(
-                task=self.id,
-                title=wording.title,
-                app=file.app,
-                level=file.level,
-                language=language,
-                prompt=filled_in(wording.prompt, labels),
-                budget=Budget(**file.budget.model_dump()),
-                blind_checks=file.blind_checks,
-                hide_conditions=file.hide_conditions,
-            )
-        )
-        # With checks to spare, an agent could try one guess after another.
-        if world.hide_conditions and "checks" not in file.budget.model_fields_set:
-            world.budget.checks = 0
+        add_wording_and_terms(world, file, self.id, language, labels)
         return Instance(world, self._oracle and tasks.relabel_oracle(self._oracle, labels), seed)
 
 
@@ -165,10 +178,32 @@ def variants_of(task: str) -> list[Instance]:
             for seed in range(_SEEDS_TO_VALIDATE)
             for language in LANGUAGES
         ]
+    if own := own_family(task):
+        return _own_variants(own)
     folder = TaskFolder(world_folder(task))
     return [
         instance_of(task, n, one) for one in folder.languages for n in range(folder.variants(one))
     ]
+
+
+def _own_variants(family: OwnFamily) -> list[Instance]:
+    function = family.function()
+    languages = LANGUAGES if takes(function, "language") else [None]
+    instances = [
+        _own_instance(family, seed, language)
+        for seed in range(_SEEDS_TO_VALIDATE)
+        for language in languages
+    ]
+    for seed in range(_SEEDS_TO_VALIDATE):
+        arguments = function, seed, family.size or 1, "en"
+        with blaming_code(family.file):
+            is_repeatable = fields_from(*arguments) == cached_fields_from(*arguments)
+        if not is_repeatable:
+            raise BadInput(
+                f"{family.name} gave two different tasks for seed {seed}. "
+                "Take every random choice from `random.Random(seed)`."
+            )
+    return instances
 
 
 def save(

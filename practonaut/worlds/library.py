@@ -9,11 +9,11 @@ from practonaut.base.errors import BadInput
 from practonaut.base.suggestions import did_you_mean
 from practonaut.kinds import APPS, KINDS
 from practonaut.kinds.contract import Kind
+from practonaut.worlds.own_families import SIZES, own_family
 
 LIBRARY = Path(__file__).parents[1] / "tasks"
 EXAMPLE = "excalidraw/insert-between"
 CHALLENGE = "challenge"
-SIZES = range(1, 6)
 # Seeds below it are for training. The two ranges share no labels.
 FIRST_TEST_SEED = 1_000_000
 
@@ -24,6 +24,10 @@ class Challenge(NamedTuple):
     kind: Kind
     family: str
     size: int
+
+    @property
+    def app(self) -> str:
+        return self.kind.tasks.families[self.family].app
 
 
 class Listing(NamedTuple):
@@ -70,7 +74,8 @@ def listings(language: str = "en") -> list[Listing]:
 
     found.sort(key=order)
     for name, (kind, family, size) in challenges().items():
-        found.append(Listing(name, kind.tasks.families[family], size, candidate=True))
+        titles = kind.tasks.families[family].titles
+        found.append(Listing(name, titles.get(language, titles["en"]), size, candidate=True))
     return found
 
 
@@ -105,6 +110,10 @@ def _expanded(word: str) -> list[str]:
     # A web app installs itself on first use, so its tasks are asked for by name.
     if word == "all":
         return [name for name in library if name.partition("/")[0] in APPS]
+    if word == CHALLENGE:
+        return [name for name, challenge in challenges().items() if challenge.app in APPS]
+    if own := own_family(word):
+        return [one.name for one in own.in_each_size()]
     known = [*library, *challenge_names()]
     if names := [n for n in known if word in (n, n.partition("/")[0], re.sub(r"-\d$", "", n))]:
         return names

@@ -11,7 +11,7 @@ from practonaut.services.player.kinds import player_of
 from practonaut.services.player.opening import instance_in, open_session, own_tasks, source_of
 from practonaut.v1.host_pb2 import PRACTICE, RECORDING
 from practonaut.worlds.instances import Instance, TaskFolder, instance_of
-from practonaut.worlds.library import Listing, listings, world_folder
+from practonaut.worlds.library import Listing, challenges, listings, world_folder
 from practonaut.worlds.without_goal import world_without_goal
 
 
@@ -22,7 +22,7 @@ class TaskCalls:
         self._owner = owner
 
     def tasks(self, language: str) -> list[Json]:
-        cards = [_library_card(one, language) for one in listings()]
+        cards = [_library_card(one, language) for one in listings(language)]
         for folder in own_tasks(self._owner):
             with suppress(BadInput):
                 cards.append(_card(folder, language) | {"own": True})
@@ -69,9 +69,9 @@ class TaskCalls:
 def _library_card(listing: Listing, language: str) -> Json:
     if not listing.candidate:
         return _card(listing.id, language)
-    world = instance_in(listing.id, 0, language).world
-    preview = player_of(world.app).preview(world.app, lambda: world)
-    return _card_json(listing.id, listing._replace(title=world.title), preview)
+    app = challenges()[listing.id].app
+    preview = player_of(app).preview(app, lambda: instance_in(listing.id, 0, language).world)
+    return _card_json(listing.id, listing, preview)
 
 
 def _card(task: str, language: str) -> Json:

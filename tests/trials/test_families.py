@@ -1,4 +1,4 @@
-"""The generated families, over many seeds."""
+"""The generated families of diagrams, over many seeds."""
 
 import os
 
@@ -8,14 +8,14 @@ from benchmarks.baselines import pass_rate
 from practonaut.kinds import DIAGRAM
 from practonaut.validation.self_checks import problems_of
 from practonaut.worlds.instances import instance_of
-from practonaut.worlds.library import challenge_names
+from practonaut.worlds.library import select
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(3600)]
 
 SEEDS = int(os.environ.get("PRACTONAUT_FAMILY_SEEDS", 200))
 
 
-@pytest.mark.parametrize("task", challenge_names())
+@pytest.mark.parametrize("task", select("challenge"))
 def test_instances_are_distinct_references_pass_and_near_misses_fail(owner, task):
     instances = [instance_of(task, seed) for seed in range(SEEDS)]
     assert len({instance.hash for instance in instances}) == SEEDS

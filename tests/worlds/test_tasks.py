@@ -9,7 +9,7 @@ from practonaut.base.errors import BadInput
 from practonaut.kinds.diagram.apps import items_of
 from practonaut.validation.self_checks import problems_of
 from practonaut.worlds.instances import instance_of, require_free, variants_of
-from practonaut.worlds.library import FIRST_TEST_SEED, LIBRARY, challenge_names, select
+from practonaut.worlds.library import FIRST_TEST_SEED, LIBRARY, select
 from tests.commands import run, run_json
 
 LONGEST_REFERENCE = {
@@ -184,7 +184,7 @@ def test_check_judges_a_saved_file(owner, task):
     assert session.id not in run("sessions", "list").stdout
 
 
-@pytest.mark.parametrize("task", challenge_names())
+@pytest.mark.parametrize("task", select("challenge"))
 def test_a_generated_family_is_valid_and_its_test_seeds_share_no_label(owner, task):
     def labels(seeds):
         worlds = [instance_of(task, seed).world for seed in seeds]

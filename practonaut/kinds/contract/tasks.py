@@ -24,15 +24,23 @@ class UngivenValue(NamedTuple):
         return f"{self.text} {self.advice}"
 
 
+class Family(NamedTuple):
+    """What is known of a generated family without its generator, or its app."""
+
+    app: str
+    # By language.
+    titles: Mapping[str, str]
+
+
 class KindTasks(Protocol):
     """The parts of a task that depend on its kind: the start, the goal and an answer's file.
 
     A method that reads a user's file raises `BadInput` if the file is at fault.
     """
 
-    # The title of each generated family, by its name. The generators belong in the kind's
-    # `families` folder, which the seal hides from agents.
-    families: Mapping[str, str]
+    # The generated families, by name. The generators belong in the kind's `families` folder,
+    # which the seal hides from agents.
+    families: Mapping[str, Family]
     # The "format" of its `world.json`, and of the histories and reports that hold its sessions.
     file_format: int
     # Whether a valid task has a near miss for each condition. If not, the checker's probes do.

@@ -36,7 +36,7 @@ class TaskBuilder:
         self.blind_checks = False
         self.reference: list[Move] = []
         self._near_misses: list[NearMiss] = []
-        self._heading = {"task": task, "title": self.wording["title"], "language": language}
+        self._heading = {"task": task, "language": language}
 
     def for_size(self, *by_size: Any) -> Any:
         """Of five values, one for each size, the one for this instance."""

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from practonaut.kinds.contract.tasks import Family
 from practonaut.kinds.diagram.tasks.recognition import is_drawing
 
 if TYPE_CHECKING:
@@ -17,10 +18,10 @@ if TYPE_CHECKING:
     from practonaut.worlds.formats import Oracle, WorldFile
 
 # Kept apart from the generators, which a sealed agent that imports Practonaut cannot see.
-FAMILY_TITLES = {
-    "untangle": "Untangle the arrows",
-    "pack": "Pack the frames",
-    "repair": "Repair the flow",
+FAMILIES = {
+    "untangle": Family("excalidraw", {"en": "Untangle the arrows", "de": "Die Pfeile entwirren"}),
+    "pack": Family("excalidraw", {"en": "Pack the frames", "de": "Die Rahmen packen"}),
+    "repair": Family("excalidraw", {"en": "Repair the flow", "de": "Den Ablauf reparieren"}),
 }
 
 
@@ -37,7 +38,7 @@ class NewTask(NamedTuple):
 class DiagramTasks:
     """The `KindTasks` of diagrams, and what only diagrams have."""
 
-    families: Mapping[str, str] = FAMILY_TITLES
+    families: Mapping[str, Family] = FAMILIES
     file_format = 1
     needs_near_misses = True
     could_show_an_answer = staticmethod(is_drawing)
@@ -47,7 +48,9 @@ class DiagramTasks:
     ) -> tuple["World", "Oracle"]:
         from practonaut.kinds.diagram.families import generate
 
-        return generate(task, family, size, seed, language)
+        world, oracle = generate(task, family, size, seed, language)
+        world.title = FAMILIES[family].titles[language]
+        return world, oracle
 
     def read_start_and_goal(
         self,

@@ -146,13 +146,15 @@ class RowReader:
 
     def write_setup(self, setup: Iterable[SetupRow]) -> None:
         """Writes raw rows into SQL tables and files. A database server must be running."""
-        sources = [s.source for s in self._stores if isinstance(s.source, SqlSource | FileSource)]
-        for row in setup:
-            if not any(source.write(row) for source in sources):
-                raise BadInput(
-                    f'The setup names "{row.table}", which is neither a SQL table of this app '
-                    "nor a store of files."
-                )
+        unwritten = list(setup)
+        for store in self._stores:
+            if unwritten and isinstance(store.source, SqlSource | FileSource):
+                unwritten = store.source.write(unwritten)
+        if unwritten:
+            raise BadInput(
+                f'The setup names "{unwritten[0].table}", which is neither a SQL table of this app '
+                "nor a store of files."
+            )
 
     def _batches(self, source: Source, browser: BrowserStorage | None) -> list[Batch]:
         batches = [

@@ -30,19 +30,18 @@ def read_start_and_goal(
     with blaming(path):
         if start is None:
             require_app(file.app)
-        goal = RowGoal.from_fields(
-            relabelled(file.conditions, labels), relabelled(file.guard, labels)
-        )
-        setup = [
-            parse(fields, SetupRow, f"setup[{at}]")
-            for at, fields in enumerate(relabelled(file.setup, labels))
-        ]
+        goal, setup = _goal_and_setup(file, labels)
         if file.labels:
             require_consistent(file, oracle)
     try:
         return world_with(goal, _start_of(file.app, setup) if start is None else start)
     except BadInput as error:
         raise StaleTask(f"{path}: {error}") from None
+
+
+def start_and_goal(file: WorldFile) -> World:
+    goal, setup = _goal_and_setup(file, {})
+    return world_with(goal, _start_of(file.app, setup))
 
 
 def world_with(goal: RowGoal, start: bytes) -> World:
@@ -57,6 +56,15 @@ def goal_fields(world: World) -> dict[str, Any]:
     resolved = resolved_goal(world)
     setup = [row.model_dump(exclude_defaults=True) for row in resolved.start.setup]
     return ({"setup": setup} if setup else {}) | resolved.goal.fields()
+
+
+def _goal_and_setup(file: WorldFile, labels: Mapping[str, str]) -> tuple[RowGoal, list[SetupRow]]:
+    goal = RowGoal.from_fields(relabelled(file.conditions, labels), relabelled(file.guard, labels))
+    setup = [
+        parse(fields, SetupRow, f"setup[{at}]")
+        for at, fields in enumerate(relabelled(file.setup, labels))
+    ]
+    return goal, setup
 
 
 def _start_of(app: str, setup: Sequence[SetupRow]) -> bytes:

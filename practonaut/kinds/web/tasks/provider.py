@@ -9,13 +9,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from practonaut.base.errors import BadInput
+from practonaut.kinds.contract.tasks import Family
 
 if TYPE_CHECKING:
     from practonaut.kinds.contract.tasks import UngivenValue
+    from practonaut.kinds.web.rows.model import Row
     from practonaut.v1.world_pb2 import World
     from practonaut.worlds.formats import Oracle, WorldFile
 
-FAMILY_TITLES: Mapping[str, str] = {}
+FAMILIES: Mapping[str, Family] = {
+    "triage": Family("trac", {"en": "Triage new tickets", "de": "Neue Tickets sichten"}),
+    "plan": Family("trac", {"en": "Plan the next releases", "de": "Die nächsten Releases planen"}),
+    "rebrand": Family("wagtail", {"en": "Rename a sponsor", "de": "Einen Sponsor umbenennen"}),
+}
 
 # How `Snapshot.to_bytes` begins. A start's rows hold the answers to questions about them.
 _SNAPSHOT = re.compile(rb'\{\s*"profile"\s*:\s*\{(\s*"[a-z_]+"\s*:\s*[\[{]|\s*\}\s*,\s*"rows")')
@@ -24,14 +30,30 @@ _SNAPSHOT = re.compile(rb'\{\s*"profile"\s*:\s*\{(\s*"[a-z_]+"\s*:\s*[\[{]|\s*\}
 class WebTasks:
     """The `KindTasks` of web apps."""
 
-    families = FAMILY_TITLES
+    families = FAMILIES
     file_format = 2
     needs_near_misses = False
 
     def generate(
         self, task: str, family: str, size: int, seed: int, language: str
     ) -> tuple["World", "Oracle"]:
-        raise BadInput(f'There is no family "{family}" on a web app.')
+        from practonaut.kinds.web.families import GENERATORS
+        from practonaut.worlds.family_tasks import cached_fields_from, task_from
+
+        fields = cached_fields_from(GENERATORS[family], seed, size, language)
+        title = FAMILIES[family].titles[language]
+        return task_from(fields, id=task, title=title, size=size, language=language)
+
+    def start_and_goal(self, file: "WorldFile") -> "World":
+        """As `read_start_and_goal`, for a task that has no folder and no variants."""
+        from practonaut.kinds.web.tasks.files import start_and_goal
+
+        return start_and_goal(file)
+
+    def seed_rows(self, app: str) -> dict[str, "Row"]:
+        from practonaut.kinds.web.goals.resolving import start_in
+
+        return dict(start_in(self.default_start(app)).rows)
 
     def read_start_and_goal(
         self,

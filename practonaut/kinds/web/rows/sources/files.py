@@ -56,10 +56,14 @@ class FileSource:
         description = {"kind": "files", "name": self._name, "fields": self._fields}
         return Export(description, orjson.dumps(self._files()))
 
-    def write(self, row: SetupRow) -> bool:
-        """False if the row is not for this store."""
-        if row.table != self._name:
-            return False
+    def write(self, rows: Sequence[SetupRow]) -> list[SetupRow]:
+        """Returns those that are not for this store."""
+        for row in rows:
+            if row.table == self._name:
+                self._write(row)
+        return [row for row in rows if row.table != self._name]
+
+    def _write(self, row: SetupRow) -> None:
         try:
             relative = in_state(str(row.values.get("path") or row.where["path"]))
         except (KeyError, ValueError) as error:
@@ -72,7 +76,6 @@ class FileSource:
             path.write_bytes(str(row.values.get("text") or "").encode())
         else:
             path.unlink(missing_ok=True)
-        return True
 
     def _record(self, file: dict[str, Any]) -> dict[str, Any]:
         if "text" not in file:

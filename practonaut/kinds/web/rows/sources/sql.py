@@ -66,22 +66,15 @@ class SqlSource(ABC):
             for part in self._ranges(table, columns, rows):
                 yield batch_of(table, columns, part)
 
-    def write(self, row: SetupRow) -> bool:
-        """False if the row is not for this store."""
+    def write(self, rows: Sequence[SetupRow]) -> list[SetupRow]:
+        """Writes them in one transaction, and returns those that are not for this store."""
         with self._transaction(writes=True) as connection:
-            found = [table for table in self._tables(connection) if table.name == row.table]
-            if not found:
-                return False
-            columns: list[Any] = [sqlalchemy.column(name) for name in row.values | row.where]
-            table = sqlalchemy.table(found[0].name_in_schema, *columns, schema=found[0].schema)
-            try:
-                count = connection.execute(_statement(table, row)).rowcount
-            except DBAPIError as error:
-                raise BadInput(f'The setup does not fit "{row.table}": {error.orig}') from error
-            if row.where and not count:
-                raise BadInput(f'The setup finds no row of "{row.table}" with {row.where}.')
+            tables = {table.name: table for table in self._tables(connection)}
+            for row in rows:
+                if row.table in tables:
+                    _write(connection, tables[row.table], row)
             connection.commit()
-        return True
+        return [row for row in rows if row.table not in tables]
 
     def _tables(self, connection: Connection) -> list[SqlTable]:
         version = self._schema_version(connection)
@@ -141,6 +134,17 @@ def batch_of(table: SqlTable, columns: Cells, rows: list[Cells]) -> Batch:
 
 def _records(columns: Cells, rows: list[Cells]) -> Iterator[Record]:
     return (dict(zip(columns, cells, strict=True)) for cells in rows)
+
+
+def _write(connection: Connection, table: SqlTable, row: SetupRow) -> None:
+    columns: list[Any] = [sqlalchemy.column(name) for name in row.values | row.where]
+    clause = sqlalchemy.table(table.name_in_schema, *columns, schema=table.schema)
+    try:
+        count = connection.execute(_statement(clause, row)).rowcount
+    except DBAPIError as error:
+        raise BadInput(f'The setup does not fit "{row.table}": {error.orig}') from error
+    if row.where and not count:
+        raise BadInput(f'The setup finds no row of "{row.table}" with {row.where}.')
 
 
 def _statement(table: sqlalchemy.TableClause, row: SetupRow) -> sqlalchemy.Executable:

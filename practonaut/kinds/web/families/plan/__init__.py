@@ -1,0 +1,1 @@
+"""`challenge/plan`: put tickets into releases, for the most value that the teams can deliver."""
