@@ -44,8 +44,17 @@ def usage_of(used: Sequence[Tokens]) -> Usage:
 
 def is_uncounted(run: Run) -> bool:
     """Whether it may have cost something that is not known."""
-    has_worked = run.passed is not None or run.calls > 0 or bool(run.usage.input_tokens)
-    return has_worked and run.usage.cost is None
+    return run.has_begun and (run.usage.cost is None or run.usage_is_partial)
+
+
+def is_partial_sum(earlier: Run, later: Run) -> bool:
+    """Whether the sum of two tries' usage leaves out something that one of them spent."""
+    told = {
+        (run.usage.cost is not None, run.usage.input_tokens is not None)
+        for run in (earlier, later)
+        if run.has_begun
+    }
+    return earlier.usage_is_partial or len(told) > 1
 
 
 def _price(tokens: Tokens, requests: int) -> float | None:

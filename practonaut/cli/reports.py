@@ -1,29 +1,44 @@
-"""`report` and `compare`."""
+"""`report`, `compare` and `leaderboard`."""
 
+from math import inf
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 from typer import Argument, Option
 
 from practonaut.cli.options import AsJson
-from practonaut.cli.output import say, say_json
+from practonaut.cli.output import say, say_json, say_table
 from practonaut.cli.summary import say_summary
 
 if TYPE_CHECKING:
     from practonaut.report.comparison import Comparison
     from practonaut.report.folder import BenchFolder
     from practonaut.report.format import Report
+    from practonaut.report.leaderboard import Leaderboard
     from practonaut.report.verification import Verification
 
 commands = typer.Typer()
 
 
-def _share(text: str) -> float:
+def _fraction(text: str) -> float:
+    """Below 0 if the text is no number."""
     try:
-        share = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+        return float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
     except ValueError:
-        share = -1
+        return -1
+
+
+def _rise(text: str) -> float:
+    rise = _fraction(text)
+    # "20" is more likely to mean 20% than 2,000%, and would let nearly any rise through.
+    if not 0 <= rise < inf or (rise > 1 and not text.endswith("%")):
+        raise typer.BadParameter(f"Write {text} as a percentage, such as 20% or 150%, or as 0.2.")
+    return rise
+
+
+def _share(text: str) -> float:
+    share = _fraction(text)
     if not 0 <= share <= 1:
         raise typer.BadParameter(f"{text} is not between 0 and 1. Write it as 0.8 or as 80%.")
     return share
@@ -38,6 +53,18 @@ MinPass = Annotated[
 MaxDrop = Annotated[
     float | None,
     Option(parser=_share, metavar="SHARE", help="Exit with 1 if pass@1 fell by more: 0.1 or 10%."),
+]
+MaxCostRise = Annotated[
+    float | None,
+    Option(
+        parser=_rise,
+        metavar="SHARE",
+        help="Exit with 1 if a run's mean cost rose by more, and not by chance: 0.2 or 20%.",
+    ),
+]
+CostUnitOption = Annotated[
+    Literal["dollars", "tokens", "seconds", "actions"] | None,
+    Option(help="What --max-cost-rise counts. The default is dollars."),
 ]
 
 
@@ -66,6 +93,7 @@ def report(
     """Check a bench's report, and show or export it. Exits with 1 if the check fails."""
     from practonaut.report.folder import BenchFolder
     from practonaut.report.headline import headline_of
+    from practonaut.report.metrics import summary_of
     from practonaut.report.regression_gate import below_floor
 
     if only and not html:
@@ -76,7 +104,9 @@ def report(
     found = _examined(folder, loaded, verify=verify)
     failures = [] if min_pass is None else list(below_floor(loaded, min_pass))
     if as_json:
-        summary = loaded.summary.model_dump(mode="json")
+        # The summary of an older report lacks fields that its runs can give.
+        derived = summary_of(loaded.runs, loaded.instances, loaded.setup)
+        summary = (derived if found.holds else loaded.summary).model_dump(mode="json")
         result = {"summary": summary, "retries": headline_of(loaded).retries}
         say_json(found.as_json() | result | {"gate_failures": failures})
     else:
@@ -112,14 +142,18 @@ def compare(
     ] = False,
     min_pass: MinPass = None,
     max_drop: MaxDrop = None,
+    max_cost_rise: MaxCostRise = None,
+    cost_unit: CostUnitOption = None,
     html: Html = None,
     as_json: AsJson = False,
 ) -> None:
     """Compare two benches, instance by instance."""
     from practonaut.report import comparison
-    from practonaut.report import regression_gate as gate
     from practonaut.report.folder import BenchFolder
+    from practonaut.report.regression_gate import Gate
 
+    if cost_unit and max_cost_rise is None:
+        raise typer.BadParameter("--cost-unit says what --max-cost-rise counts, so it needs that.")
     folders = BenchFolder.of(before), BenchFolder.of(after)
     for folder in folders:
         folder.require_apart(html)
@@ -130,18 +164,8 @@ def compare(
         from practonaut.report.pages import Bench
 
         export_comparison(found, Bench(old, folders[0]), Bench(new, folders[1]), html)
-    failures: list[str] = []
-    if min_pass is not None:
-        failures += gate.below_floor(new, min_pass)
-    if max_drop is not None:
-        failures += gate.beyond_drop(found, max_drop)
-    # A gate that fails on a limit needs no more runs to say so.
-    if not failures and (fail_on_regression or max_drop is not None):
-        gate.require_every_instance(found)
-    if not failures and fail_on_regression:
-        gate.require_enough_runs(found)
-    if fail_on_regression:
-        failures += gate.regressions(found)
+    gate = Gate(fail_on_regression, min_pass, max_drop, max_cost_rise, cost_unit or "dollars")
+    failures = gate.failures(found, new)
     if as_json:
         say_json(found.as_json() | {"gate_failures": failures})
     else:
@@ -149,6 +173,33 @@ def compare(
         _say_gate(failures)
     if failures:
         raise typer.Exit(1)
+
+
+@commands.command()
+def leaderboard(
+    paths: Annotated[list[Path], Argument(help="Two or more report.json files, or their folders.")],
+    html: Html = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show several benches side by side: their rates, and what those cost."""
+    from practonaut.report.folder import BenchFolder
+    from practonaut.report.leaderboard import leaderboard_of
+
+    folders = {str(path): BenchFolder.of(path) for path in paths}
+    if len(folders) < 2:
+        raise typer.BadParameter("Name two benches or more. For one, use `practonaut report`.")
+    for folder in folders.values():
+        folder.require_apart(html)
+    found = leaderboard_of({source: folder.report() for source, folder in folders.items()})
+    if html:
+        from practonaut.base.files import write_file
+        from practonaut.report.pages import leaderboard_page
+
+        write_file(html, leaderboard_page(found))
+    if as_json:
+        say_json(found.as_json())
+    else:
+        _say_leaderboard(found)
 
 
 def _examined(folder: "BenchFolder", report: "Report", *, verify: bool) -> "Verification":
@@ -178,12 +229,22 @@ def _say_verification(found: "Verification") -> None:
 
 
 def _say_comparison(found: "Comparison") -> None:
+    from practonaut.report.cost_wording import PER_PASS, per_pass
+
     say(found.headline, f"Interface: {found.interface}")
     for side, headline in ("Before:", found.before), ("After: ", found.after):
         say(f"{side} pass@1 {headline.rate}; {headline.counts}")
         if not headline.is_complete:
             say(f"  {headline.range}")
-    say(found.conclusion, *found.notes)
+        if headline.score:
+            say(f"        mean score {headline.score.as_score()}")
+    say(found.conclusion, *found.notes, "", *map(str, found.shifts.values()), "")
+    rows = [
+        (unit, per_pass(old, unit), per_pass(found.costs_after[unit], unit))
+        for unit, old in found.costs_before.items()
+    ]
+    say_table(("for each pass", "before", "after"), rows)
+    say(PER_PASS, "")
     for pair in found.pairs:
         if pair.change:
             say(f"{pair.trend.capitalize()}: {pair.name}, {pair.counts}")
@@ -196,6 +257,26 @@ def _say_comparison(found: "Comparison") -> None:
     for title, names in left_out.items():
         for name in names:
             say(f"{title}: {name}")
+
+
+def _say_leaderboard(found: "Leaderboard") -> None:
+    from practonaut.report.cost_wording import PER_PASS, per_pass
+    from practonaut.report.wording import counted
+
+    say(f"{len(found.entries)} benches on {counted(found.instances, 'shared instance')}")
+    if found.warning:
+        say(found.warning)
+    for place, entry in enumerate(found.entries, 1):
+        headline = entry.headline
+        say("", f"{place}. {entry.agent} ({entry.source})")
+        if entry.remarks:
+            say(f"   {entry.remarks}")
+        say(f"   pass@1 {headline.rate}; {headline.counts}")
+        if headline.score:
+            say(f"   mean score {headline.score.as_score()}")
+        for unit, cost in entry.costs.items():
+            say(f"   {unit} for each pass: {per_pass(cost, unit)}")
+    say("", PER_PASS)
 
 
 def _say_gate(failures: list[str]) -> None:

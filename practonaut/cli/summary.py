@@ -15,6 +15,7 @@ _MOST_ERRORS = 3
 def say_summary(report: "Report") -> None:
     from practonaut.report.headline import cost_of, headline_of, headlines_by_task
     from practonaut.report.metrics import by_task
+    from practonaut.report.wording import score_text
 
     runs = by_task(report.runs)
     rows = []
@@ -22,8 +23,9 @@ def say_summary(report: "Report") -> None:
         name = f"{task} (candidate)" if task.startswith("challenge/") else task
         made = runs.get(task, [])
         errors = _commonest_errors(made, own.unmade)
-        rows.append((name, f"{own.passed}/{own.planned}", _mean_actions(made), errors))
-    say_table(("task", "passed", "actions", "errors"), rows)
+        score = score_text(own.score.value) if own.score else ""
+        rows.append((name, f"{own.passed}/{own.planned}", score, _mean_actions(made), errors))
+    say_table(("task", "passed", "score", "actions", "errors"), rows)
 
     headline = headline_of(report)
     passed = f"{headline.passed} of {headline.planned} passed"
@@ -38,15 +40,27 @@ def say_summary(report: "Report") -> None:
         say(f"  {headline.range}")
     if headline.largest_k > 1:
         say(f"pass^{headline.largest_k} {headline.pass_hat(headline.largest_k)}")
-    if report.summary.mean_score is not None:
-        say(f"mean score {report.summary.mean_score:.3f}")
+    if headline.score:
+        say(f"mean score {headline.score.as_score()}")
     if cost := cost_of(report):
         say(f"cost {cost}")
+    _say_costs(report)
     causes = Counter(_cause(run) for run in report.runs if run.status != "completed" or run.cause)
     for cause, count in causes.most_common(_MOST_CAUSES):
         say(f"{count} × {cause}")
     if others := causes.most_common()[_MOST_CAUSES:]:
         say(f"{sum(count for _, count in others)} × other causes, which report.json gives")
+
+
+def _say_costs(report: "Report") -> None:
+    from practonaut.report.cost_wording import PER_PASS, per_pass, per_run
+    from practonaut.report.costs import costs_of
+
+    costs = costs_of(report.runs, report.setup.interface)
+    rows = [(unit, per_run(cost, unit), per_pass(cost, unit)) for unit, cost in costs.items()]
+    say("")
+    say_table(("cost in", "for each run", "for each pass"), rows)
+    say(PER_PASS, "")
 
 
 def _cause(run: "Run") -> str:

@@ -20,6 +20,7 @@ def trajectory(run: Run, report: Report, folder: BenchFolder) -> dict[str, Any]:
         steps.insert(0, {"source": "system", "message": transcript.system_prompt})
     steps += [_step(number, turn) for number, turn in enumerate(transcript.turns, 1)]
     agent = {"name": report.agent_name, "version": "unknown", "model_name": report.setup.model}
+    outcome = run.model_dump(include={"task", "seed", "repeat", "status", "passed", "verdict"})
     return {
         "schema_version": "ATIF-v1.4",
         "session_id": f"{report.id}/{run.folder}",
@@ -31,7 +32,7 @@ def trajectory(run: Run, report: Report, folder: BenchFolder) -> dict[str, Any]:
             "total_cost_usd": run.usage.cost,
             "total_steps": len(steps),
         },
-        "extra": run.model_dump(include={"task", "seed", "repeat", "status", "passed", "verdict"}),
+        "extra": outcome | {"score": run.score},
     }
 
 

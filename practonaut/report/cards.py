@@ -3,7 +3,7 @@
 from practonaut.base.canvas import Canvas, Text, text_width
 from practonaut.report.format import Report
 from practonaut.report.headline import headline_of
-from practonaut.report.wording import counted, percent
+from practonaut.report.wording import counted, percent, score_text
 
 THEMES = {
     "light": {
@@ -63,11 +63,13 @@ def card(report: Report, standing: str, theme: str) -> Canvas:
     write("Practonaut", _LEFT, 76, 30, "accent")
     write(report.agent_name, _LEFT, 140, 46, "ink")
     write(score, _LEFT, 276, 150 if len(score) <= len("99.5%") else 100, "ink")
-    write(f"pass@1 on {tasks}", _MIDDLE, 232, 34, "ink")
-    write(f"{interval}, n = {counted(rate.n, 'instance')}", _MIDDLE, 282, 28, "soft")
-    write(headline.counts, _MIDDLE, 324, 28, "soft")
+    write(f"pass@1 on {tasks}", _MIDDLE, 222, 34, "ink")
+    write(f"{interval}, n = {counted(rate.n, 'instance')}", _MIDDLE, 266, 28, "soft")
+    write(headline.counts, _MIDDLE, 306, 28, "soft")
+    if headline.score:
+        write(f"mean score {headline.score.as_score()}", _MIDDLE, 346, 28, "soft")
     if not headline.is_complete:
-        write(headline.range, _LEFT, 380, 28, "ink")
+        write(headline.range, _LEFT, 388, 28, "ink")
     bar(0, 1, 9, "track")
     bar(rate.low, rate.high, 9, "band")
     bar(rate.value - _MARK, rate.value + _MARK, 20, "accent")
@@ -88,6 +90,9 @@ def badge(report: Report, standing: str) -> Canvas:
     rate = headline.rate
     score = f"{percent(rate.value)} ({percent(rate.low)}–{percent(rate.high)}), n={rate.n}"
     terms = []
+    if graded := headline.score:
+        interval = f"{score_text(graded.low)}–{score_text(graded.high)}"
+        terms.append(f"score {score_text(graded.value)} ({interval})")
     if not headline.is_complete:
         missing = counted(headline.without_score, "unscored run")
         terms.append(f"up to {percent(headline.at_most)} with {missing}")

@@ -4,17 +4,16 @@ from dataclasses import asdict, dataclass
 from statistics import fmean
 
 from practonaut.base.errors import BadInput
-from practonaut.report.format import PlannedInstance, Report
+from practonaut.report.costs import costs_on
+from practonaut.report.format import Cost, CostUnit, PlannedInstance, Report
 from practonaut.report.headline import Headline, headline_of
 from practonaut.report.metrics import inconsistencies, outcomes
-from practonaut.report.permutation import Table, permutation_tails
+from practonaut.report.permutation import SIGNIFICANT, Table, permutation_tails
+from practonaut.report.shifts import Measure, Shift, UnknownShift, shifts_of
 from practonaut.report.statistics import mcnemar
 from practonaut.report.wording import counted, p_value, percent
 
 LEAST_REPEATS = 3
-# The level of each of the two tests. They are two-sided, so each calls chance a drop at most 2.5%
-# of the time, and both together at most 5%.
-SIGNIFICANT = 0.05
 
 
 @dataclass(frozen=True)
@@ -76,6 +75,9 @@ class Comparison:
     # The instances that have scored runs on both sides, the largest drop first.
     pairs: list[Pair]
     tests: Significance
+    shifts: dict[Measure, Shift | UnknownShift]
+    costs_before: dict[CostUnit, Cost]
+    costs_after: dict[CostUnit, Cost]
     # The names of what could not be paired. An edited task has the same seeds, and another world.
     unscored: list[str]
     edited: list[str]
@@ -103,7 +105,7 @@ class Comparison:
         if missing:
             text = f"Incomplete: no score for {' and '.join(missing)}"
             return f"{text}, and the rest is worse" if self.is_worse else text
-        text = self._change()
+        text = "; ".join([self._change(), *self._leading_shifts()])
         if self.only_after:
             text += f"; {counted(len(self.only_after), 'new instance')} not compared"
         if self.only_before:
@@ -130,9 +132,10 @@ class Comparison:
             "headline": self.headline,
             "conclusion": self.conclusion,
             "interface": self.interface,
-            "before": self.before.rate.model_dump() | {"at_most": self.before.at_most},
-            "after": self.after.rate.model_dump() | {"at_most": self.after.at_most},
+            "before": result_as_json(self.before, self.costs_before),
+            "after": result_as_json(self.after, self.costs_after),
             **asdict(self.tests),
+            "changes": {measure: shift.as_json() for measure, shift in self.shifts.items()},
             "regressions": self.regressions,
             "pairs": [asdict(pair) for pair in self.pairs],
             "unscored": self.unscored,
@@ -159,12 +162,21 @@ class Comparison:
             return f"{rate}, on too few runs to rule out chance"
         if self.tests.worse:
             return f"{rate}, with {counted(self.tests.worse, 'instance')} worse"
-        return f"No change: {rate}"
+        return rate if self._leading_shifts() else f"No change: {rate}"
+
+    def _leading_shifts(self) -> list[str]:
+        """The significant changes that belong in the headline."""
+        shifts = self.shifts["score"], self.shifts["dollars"]
+        return [
+            f"{shift.subject} {shift.change}"
+            for shift in shifts
+            if isinstance(shift, Shift) and shift.is_significant
+        ]
 
 
 def compare(before: Report, after: Report) -> Comparison:
     _require_comparable(before, after)
-    before, after = _as_if_prepared(before, after), _as_if_prepared(after, before)
+    before, after = as_if_prepared(before, after), as_if_prepared(after, before)
     old_instances = {one.hash: one for one in before.instances}
     new_instances = {one.hash: one for one in after.instances}
     shared = [hash for hash in old_instances if hash in new_instances]
@@ -191,15 +203,14 @@ def compare(before: Report, after: Report) -> Comparison:
         after=headline_of(after, shared),
         pairs=sorted(pairs, key=lambda pair: (pair.change, pair.name)),
         tests=significance_of(pairs),
+        shifts=shifts_of(before, after, [pair.instance for pair in pairs]),
+        costs_before=costs_on(before, set(shared)),
+        costs_after=costs_on(after, set(shared)),
         unscored=unscored,
         edited=edited,
         only_before=only_before,
         only_after=only_after,
-        notes=[
-            f"The version of {name} changed from {old} to {after.versions[name]}."
-            for name, old in before.versions.items()
-            if after.versions.get(name, old) != old
-        ],
+        notes=_notes(before, after),
     )
 
 
@@ -221,21 +232,44 @@ def significance_of(pairs: list[Pair]) -> Significance:
     )
 
 
+def result_as_json(headline: Headline, costs: dict[CostUnit, Cost]) -> dict[str, object]:
+    """pass@1 with its interval, and beside it the score and the costs."""
+    return headline.rate.model_dump() | {
+        "at_most": headline.at_most,
+        "mean_score": headline.score.model_dump() if headline.score else None,
+        "costs": {unit: cost.model_dump() for unit, cost in costs.items()},
+    }
+
+
+def _notes(before: Report, after: Report) -> list[str]:
+    notes = [
+        f"The version of {name} changed from {old} to {after.versions[name]}."
+        for name, old in before.versions.items()
+        if after.versions.get(name, old) != old
+    ]
+    old_sources, new_sources = (
+        {run.cost_source for run in report.runs if run.cost_source} for report in (before, after)
+    )
+    if old_sources and new_sources and old_sources != new_sources:
+        notes.append("Some dollars are as the agent reported them, and some priced from tokens.")
+    return notes
+
+
 def _require_comparable(before: Report, after: Report) -> None:
     for side, report in ("before", before), ("after", after):
         if problem := next(inconsistencies(report), None):
             raise BadInput(f'The "{side}" report is not consistent: {problem}')
         if not report.summary.scored:
             raise BadInput(f'The "{side}" report has no scored run. Use `bench --resume`.')
-    new_terms = _terms(after)
-    for name, old in _terms(before).items():
+    new_terms = terms_of(after)
+    for name, old in terms_of(before).items():
         if old != new_terms[name]:
             raise BadInput(
                 f"The reports differ in {name}: {old} before, and {new_terms[name]} after."
             )
 
 
-def _as_if_prepared(report: Report, other: Report) -> Report:
+def as_if_prepared(report: Report, other: Report) -> Report:
     """A task whose app could not be prepared stands for the other's instances, without a score."""
     instances = []
     for one in report.instances:
@@ -244,7 +278,8 @@ def _as_if_prepared(report: Report, other: Report) -> Report:
     return report.model_copy(update={"instances": instances})
 
 
-def _terms(report: Report) -> dict[str, object]:
+def terms_of(report: Report) -> dict[str, object]:
+    """All the conditions under which a bench ran."""
     return report.terms | {
         "isolation": report.isolation_name,
         "kind of agent": report.setup.agent_kind,

@@ -6,9 +6,9 @@ from statistics import fmean
 
 from practonaut.base.errors import BadInput
 from practonaut.client.owner import Owner
-from practonaut.report.comparison import SIGNIFICANT
 from practonaut.report.format import Report
 from practonaut.report.metrics import inconsistencies, outcomes
+from practonaut.report.permutation import SIGNIFICANT
 from practonaut.report.statistics import mcnemar
 from practonaut.report.wording import percent
 from practonaut.validation.self_checks import problems_of

@@ -1,19 +1,21 @@
 """`report.json`."""
 
 from collections.abc import Iterator
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, get_args
 
 from pydantic import Field, NonNegativeFloat, NonNegativeInt
 
 from practonaut.base.jsonfiles import Format
 from practonaut.report.model_options import ModelOptions
-from practonaut.report.wording import percent
+from practonaut.report.wording import percent, score_text
 
 Status = Literal["completed", "timeout", "agent_failed", "infra_error"]
 Isolation = Literal["built-in", "sealed", "tools-only", "open"]
 InterfaceName = Literal["actions", "pixels", "file", "url"]
 # Format 2 is that of files about web apps.
 FormatVersion = Literal[1, 2]
+CostUnit = Literal["dollars", "tokens", "seconds", "actions"]
+COST_UNITS: tuple[CostUnit, ...] = get_args(CostUnit)
 
 
 class Setup(Format):
@@ -83,6 +85,9 @@ class Run(Format):
     calls: int = Field(default=0, description="The runner's word.")
     seconds: float = Field(default=0, description="The runner's word.")
     usage: Usage = Field(default=Usage(), description="With that of unscored tries before it.")
+    usage_is_partial: bool = Field(
+        default=False, description="Whether one of its tries is missing from `usage`."
+    )
     cost_source: Literal["reported", "priced"] | None = Field(
         default=None, description="Whether the agent gave the cost, or its tokens were priced."
     )
@@ -97,10 +102,17 @@ class Run(Format):
         return f"{self.task} seed {self.seed} repeat {self.repeat}"
 
     @property
+    def has_begun(self) -> bool:
+        """Whether its agent did anything, and so may have spent something."""
+        usage = self.usage
+        return self.passed is not None or self.calls > 0 or bool(usage.input_tokens or usage.cost)
+
+    @property
     def score(self) -> float | None:
         """From 0 to 1. None if the run is unscored, or from a version that did not grade."""
         score = (self.verdict or {}).get("score")
-        return score if self.passed is not None and isinstance(score, int | float) else None
+        is_graded = self.passed is not None and isinstance(score, int | float) and 0 <= score <= 1
+        return score if is_graded else None
 
 
 class Rate(Format):
@@ -114,6 +126,29 @@ class Rate(Format):
     def __str__(self) -> str:
         interval = f"{percent(self.low)} to {percent(self.high)}"
         return f"{percent(self.value)} (95%: {interval}, n={self.n})"
+
+    def as_score(self) -> str:
+        interval = f"{score_text(self.low)} to {score_text(self.high)}"
+        return f"{score_text(self.value)} (95%: {interval}, n={self.n})"
+
+
+class Estimate(Format):
+    """An amount with its 95% interval, which needs two instances or more."""
+
+    value: float | None = Field(default=None, description="Null unless it is known of every run.")
+    low: float | None = Field(
+        default=None, description="If `value` is null, what the known runs alone amount to."
+    )
+    high: float | None = None
+
+
+class Cost(Format):
+    """All that the runs spent in one unit, failed and unscored ones too."""
+
+    runs: int = Field(description="Without those whose agent never began.")
+    unknown_runs: int
+    per_run: Estimate = Field(description="Divided by `runs`.")
+    per_pass: Estimate | None = Field(description="Divided by the passed runs. Null if none did.")
 
 
 class Summary(Format):
@@ -130,9 +165,11 @@ class Summary(Format):
     mean_score: float | None = Field(
         default=None, description="Over instances. A planned run that has no score counts as 0."
     )
+    mean_score_interval: tuple[float, float] | None = Field(default=None, description="95%.")
     mean_actions: float | None
     efficiency: float | None = Field(description="Reference over actions, in passing runs.")
     usage: Usage
+    costs: dict[CostUnit, Cost] | None = None
 
 
 class Report(Format):

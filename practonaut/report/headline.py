@@ -6,6 +6,7 @@ A planned run that has no score counts as a failure here, so losing runs never i
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from math import fsum
 from statistics import fmean
 
 from practonaut.report.format import PlannedInstance, Rate, Report, Run, Setup
@@ -26,6 +27,8 @@ class Tally:
     passed: int
     # Unscored tries that were replaced by a later one.
     retries: int
+    # The graded scores of the runs that have one.
+    scores: Sequence[float]
 
 
 @dataclass(frozen=True)
@@ -86,6 +89,17 @@ class Headline:
         return round(fmean(1 - (one.scored - one.passed) / one.planned for one in self.tallies), 6)
 
     @property
+    def score(self) -> Rate | None:
+        """The mean graded score, with 0 for a run without one. None if no run was graded.
+
+        A number between 0 and 1 varies no more than a pass or a failure of the same mean, so
+        Wilson's interval holds for it too.
+        """
+        if not any(tally.scores for tally in self.tallies):
+            return None
+        return rate_of([fsum(tally.scores) / tally.planned for tally in self.tallies])
+
+    @property
     def largest_k(self) -> int:
         return min(LARGEST_K, *(tally.planned for tally in self.tallies))
 
@@ -135,7 +149,7 @@ def cost_of(report: Report) -> str:
     total = report.summary.usage.cost
     parts = []
     if total is not None:
-        unknown = sum(run.usage.cost is None for run in report.runs)
+        unknown = sum(run.usage.cost is None or run.usage_is_partial for run in report.runs)
         parts.append(f"at least {dollars(total)}" if unknown else dollars(total))
         if any(run.cost_source == "priced" for run in report.runs):
             parts.append("estimated from tokens")
@@ -153,10 +167,13 @@ def tallies_of(
     runs: Iterable[Run], instances: Iterable[PlannedInstance], setup: Setup
 ) -> dict[str, Tally]:
     results = defaultdict(list)
+    scores = defaultdict(list)
     retries: Counter[str] = Counter()
     for run in runs:
         results[run.instance].append(run.passed)
         retries[run.instance] += len(run.earlier_tries)
+        if run.score is not None:
+            scores[run.instance].append(run.score)
     tallies = {}
     for instance in instances:
         own = results[instance.hash]
@@ -166,6 +183,7 @@ def tallies_of(
             scored=len(own) - own.count(None),
             passed=own.count(True),
             retries=retries[instance.hash],
+            scores=scores[instance.hash],
         )
     return tallies
 

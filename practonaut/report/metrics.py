@@ -1,14 +1,17 @@
 """Derives every number of a report from its runs."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from json import dumps
-from math import fsum
 from statistics import fmean
 
+from practonaut.report.costs import costs_of
 from practonaut.report.format import PlannedInstance, Rate, Report, Run, Setup, Summary, Usage
-from practonaut.report.headline import LARGEST_K, Headline, Tally, rate_of, tallies_of
+from practonaut.report.headline import LARGEST_K, Headline, rate_of, tallies_of
 from practonaut.report.statistics import all_pass_chance
+
+# Reports of 0.1.0 lack these fields of the summary.
+_LATER_FIELDS = ("pass_at_1_range", "mean_score_interval", "costs")
 
 
 def outcomes(runs: Iterable[Run]) -> dict[str, list[bool]]:
@@ -30,6 +33,7 @@ def summary_of(runs: Sequence[Run], instances: Sequence[PlannedInstance], setup:
     by_instance = outcomes(runs)
     tallies = tallies_of(runs, instances, setup)
     headline = Headline(list(tallies.values()))
+    score = headline.score
     least = min((len(by_instance.get(one.hash, ())) for one in instances), default=0)
     reference = {one.hash: one.reference_actions for one in instances}
     ratios = [
@@ -49,20 +53,13 @@ def summary_of(runs: Sequence[Run], instances: Sequence[PlannedInstance], setup:
             for k in range(1, min(least, LARGEST_K) + 1)
             if (rate := pass_rate(by_instance.values(), k))
         },
-        mean_score=_mean_score(runs, tallies),
+        mean_score=score.value if score else None,
+        mean_score_interval=(score.low, score.high) if score else None,
         mean_actions=round(fmean(run.actions for run in scored), 6) if scored else None,
         efficiency=round(fmean(ratios), 6) if ratios else None,
         usage=total_usage([run.usage for run in runs]),
+        costs=costs_of(runs, setup.interface),
     )
-
-
-def _mean_score(runs: Sequence[Run], tallies: Mapping[str, Tally]) -> float | None:
-    shares = [
-        run.score / tallies[run.instance].planned
-        for run in runs
-        if run.score is not None and run.instance in tallies
-    ]
-    return round(fsum(shares) / len(tallies), 6) if shares else None
 
 
 def total_usage(usages: Sequence[Usage]) -> Usage:
@@ -109,8 +106,7 @@ def inconsistencies(report: Report) -> Iterator[str]:
 def _inconsistent_summary(report: Report) -> Iterator[str]:
     derived = summary_of(report.runs, report.instances, report.setup).model_dump()
     for name, claimed in report.summary.model_dump().items():
-        # Reports of 0.1.0 have no range.
-        is_left_out = name == "pass_at_1_range" and claimed is None
+        is_left_out = name in _LATER_FIELDS and claimed is None
         if claimed != derived[name] and not is_left_out:
             yield f"summary.{name} is {dumps(claimed)}, and the runs give {dumps(derived[name])}."
 

@@ -1,13 +1,21 @@
-"""An exact test of whether two benches differ, which uses every repeat of every instance."""
+"""Tests of whether two benches differ, which use every repeat of every instance."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from math import exp, lgamma
+from math import comb, exp, lgamma, prod
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+# The level of every test. They are two-sided, so each calls chance a drop at most 2.5% of the time.
+SIGNIFICANT = 0.05
+
+# So many random deals stand for all of them.
+_DEALS = 3_999
+# How many numbers are shuffled at once, which bounds the memory.
+_CHUNK = 1_000_000
 # Smaller chances are dropped from a distribution's tails, which keeps large benches quick.
 _NEGLIGIBLE = 1e-30
 
@@ -19,6 +27,13 @@ class Table(NamedTuple):
     runs_before: int
     passes_after: int
     runs_after: int
+
+
+class Samples(NamedTuple):
+    """A measure of each of one instance's runs, on both sides of a comparison."""
+
+    before: Sequence[float]
+    after: Sequence[float]
 
 
 class _Distribution(NamedTuple):
@@ -45,6 +60,41 @@ def permutation_tails(tables: Iterable[Table]) -> tuple[float, float]:
     so_few = float(total.chances[counts <= observed].sum())
     so_many = float(total.chances[counts >= observed].sum())
     return min(so_few, 1), min(so_many, 1)
+
+
+def mean_shift_p_value(samples: Sequence[Samples]) -> float:
+    """The two-sided chance of so large a change in the sum of the instances' means.
+
+    Each instance's runs are dealt to the two sides at random, from a fixed seed. The real deal
+    counts as one of them, which keeps the test's level whatever the distribution.
+    """
+    by_shape = defaultdict(list)
+    for one in samples:
+        values = [*one.before, *one.after]
+        if min(values) < max(values):
+            by_shape[len(one.before), len(one.after)].append(values)
+    generator = np.random.default_rng(0)
+    observed = 0.0
+    size = 0.0
+    dealt = np.zeros(_DEALS)
+    for (before, after), rows in by_shape.items():
+        table = np.array(rows, dtype=float)
+        weights = np.repeat([-1 / before, 1 / after], [before, after])
+        observed += float((table @ weights).sum())
+        size += float(table.max(axis=1).sum())
+        for chunk in np.array_split(dealt, max(1, min(_DEALS, _DEALS * table.size // _CHUNK))):
+            copies = np.broadcast_to(table, (len(chunk), *table.shape))
+            chunk += (generator.permuted(copies, axis=2) @ weights).sum(axis=1)
+    # Equal sums may differ in their last digits.
+    rounding = 1e-12 * size
+    so_low = 1 + int((dealt <= observed + rounding).sum())
+    so_high = 1 + int((dealt >= observed - rounding).sum())
+    return min(1, 2 * min(so_low, so_high) / (1 + _DEALS))
+
+
+def deals_of(samples: Iterable[Samples]) -> int:
+    """In how many ways each instance's runs can be dealt to the two sides."""
+    return prod(comb(len(one.before) + len(one.after), len(one.after)) for one in samples)
 
 
 @lru_cache(maxsize=1024)

@@ -59,6 +59,7 @@ def _example(
         "practonaut_run": f"{report.id}/{run.folder}",
         "task": run.task,
         "seed": run.seed,
+        "score": run.score,
         "messages": messages,
         "tools": [tool.as_openai_function() for tool in transcript.tools],
     }

@@ -276,7 +276,7 @@ def test_a_comparison_links_each_changed_instance_to_its_reason(flawed, page, tm
     solved = bench_of(tmp_path, [act("connect", **{"from": "Request", "to": "Approve"})])
     run("compare", solved, flawed, "--html", tmp_path / "page.html")
     page.goto((tmp_path / "page.html").as_uri())
-    assert '"Archive" should have stayed' in page.locator("table").first.inner_text()
+    assert '"Archive" should have stayed' in page.locator("table.instances").inner_text()
     page.get_by_role("link", name="worse").click()
     assert_names_the_calls(page.locator(".run:target"))
     assert page.locator(".run:target figure").count() == 3

@@ -9,8 +9,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from practonaut.base.canvas import xml_safe
+from practonaut.report.cost_wording import PER_PASS, per_pass, per_run
 from practonaut.report.pages.gallery import Area
-from practonaut.report.wording import counted, dollars, percent
+from practonaut.report.wording import counted, dollars, percent, score_text
 
 _PACKAGE = "practonaut.report"
 
@@ -31,8 +32,16 @@ _templates = Environment(
     lstrip_blocks=True,
 )
 _templates.filters.update(
-    counted=counted, dollars=dollars, percent=percent, view_box=_view_box, points=_points
+    counted=counted,
+    dollars=dollars,
+    percent=percent,
+    score_text=score_text,
+    per_run=per_run,
+    per_pass=per_pass,
+    view_box=_view_box,
+    points=_points,
 )
+_templates.globals["PER_PASS"] = PER_PASS
 
 
 def render(template: str, **values: Any) -> str:

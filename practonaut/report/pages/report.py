@@ -7,13 +7,16 @@ from dataclasses import dataclass
 from practonaut.base.errors import BadInput
 from practonaut.client.owner import Owner
 from practonaut.kinds import KINDS
+from practonaut.report.costs import costs_of
 from practonaut.report.folder import BenchFolder
 from practonaut.report.format import Report, Run
 from practonaut.report.headline import cost_of, headline_of, headlines_by_task
+from practonaut.report.pages.charts import size_chart
 from practonaut.report.pages.gallery import Gallery
 from practonaut.report.pages.rendering import render
 from practonaut.report.pages.runs import RunReader, anchor_of
 from practonaut.report.pages.words import say
+from practonaut.report.sizes import headlines_by_size
 
 # Failed runs come first, then unscored ones.
 _RANK = {False: 0, None: 1, True: 2}
@@ -52,6 +55,8 @@ def report_page(
         has_folder=reader.has_folder,
         headline=headline_of(report),
         cost=cost_of(report),
+        costs=costs_of(report.runs, report.setup.interface),
+        size_charts=[size_chart(*family) for family in headlines_by_size(report).items()],
         causes=causes.most_common(),
         meanings=_meanings_of_causes(),
         tasks=sorted(tasks.items(), key=lambda task: (task[1].rate.value, task[0])),
