@@ -54,8 +54,13 @@ class Shift:
         return f"{self.subject} {self.change}: {evidence} ({p_value(self.p_value)})"
 
     def as_json(self) -> dict[str, object]:
-        tested = {"p_value": self.p_value, "significant": self.is_significant}
-        return {"known": True, "before": self.before, "after": self.after} | tested
+        return {
+            "known": True,
+            "before": self.before,
+            "after": self.after,
+            "p_value": self.p_value,
+            "significant": self.is_significant,
+        }
 
     def _shown(self, value: float) -> str:
         return score_text(value) if self.measure == "score" else amount(value, self.measure)
@@ -79,8 +84,11 @@ class UnknownShift:
         return f"{_subject(self.measure)}: not compared, unknown for {self.gaps}"
 
     def as_json(self) -> dict[str, object]:
-        counts = {"unknown_before": self.unknown_before, "unknown_after": self.unknown_after}
-        return {"known": False} | counts
+        return {
+            "known": False,
+            "unknown_before": self.unknown_before,
+            "unknown_after": self.unknown_after,
+        }
 
 
 def shifts_of(
