@@ -13,7 +13,7 @@ from practonaut.base.files import blaming, read_file
 from practonaut.bench.agents import Agent
 from practonaut.bench.agents.choice import agent_for, agent_kind
 from practonaut.bench.agents.template import files_named_in
-from practonaut.bench.cost import is_uncounted
+from practonaut.bench.cost import is_partial_sum, is_uncounted
 from practonaut.bench.instances import Unprepared, as_planned, instances_of, prepared
 from practonaut.bench.run import PlannedRun
 from practonaut.bench.secrecy import without_secrets
@@ -195,6 +195,7 @@ class Plan:
             usage = total_usage([earlier.usage, run.usage])
             tries = [*earlier.earlier_tries, earlier.cause]
             kept = {"usage": usage, "cost_source": source, "earlier_tries": tries}
+            kept["usage_is_partial"] = is_partial_sum(earlier, run)
             run = run.model_copy(update=kept)
         self.folder.write_run(run, files)
         self.runs[run.instance, run.repeat] = run
