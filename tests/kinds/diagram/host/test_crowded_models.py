@@ -1,5 +1,10 @@
 """Default places give a drawing that passes, even where a model leaves little room."""
 
+from practonaut.kinds.diagram.board.rects import Rect
+from practonaut.kinds.diagram.traits import traits_of
+from practonaut.services.host.kinds.diagram.layout.obstacles import Obstacles
+from practonaut.services.host.kinds.diagram.layout.routes import best_line, unblocked
+from practonaut.v1.board_pb2 import Arrow
 from tests.boards import client_on, world
 from tests.kinds.diagram.host.test_default_places import add, connect, flaws
 
@@ -62,3 +67,17 @@ def test_a_flow_takes_more_bends_where_every_simple_way_is_blocked(owner):
     client.act(*connect("From", "To"))
     assert flaws(client) == []
     assert not client.finish().errors
+
+
+def test_a_flow_goes_straight_to_an_event_that_is_hemmed_in_on_its_other_sides():
+    steps = {
+        "from": Rect.at(150, 125, 100, 80),
+        "to": Rect.at(175, 222, 36, 36),
+        "left": Rect.at(60, 215, 100, 80),
+        "right": Rect.at(226, 215, 100, 80),
+        "below": Rect.at(165, 270, 56, 80),
+    }
+    obstacles = Obstacles(traits_of("bpmn"), steps)
+    flow = Arrow(source="from", target="to")
+    _, usual = best_line(flow, obstacles)
+    assert unblocked(usual, flow, obstacles).points == [(193, 205), (193, 222)]

@@ -15,6 +15,9 @@ _BEND = 40
 _BEND_OF_A_STRAIGHT_ARROW = 200
 # The least length of an arrow's first and last stretch.
 _STUB = 20
+_TIGHT_STUB = 10
+# How far from a corner of its step an arrow may end.
+_FROM_A_CORNER = 12
 # How far from both steps a way round may run.
 _DETOURS = (30, 60, 100, 160, 240)
 _LEVEL_TOLERANCE = 1
@@ -37,10 +40,16 @@ def best_line(arrow: Arrow, obstacles: Obstacles, limit: float = math.inf) -> tu
 
 
 def unblocked(line: Line, arrow: Arrow, obstacles: Obstacles) -> Line:
-    """The line or, if it is blocked, a better one with more bends. That is slow to find."""
+    """The line or, if it is blocked, a better one of a less usual form. That is slow to find."""
     if not (obstacles.traits.layout.right_angled and obstacles.blocks(line)):
         return line
-    ways = _winding_ways(obstacles.steps[arrow.source], obstacles.steps[arrow.target])
+    source, target = obstacles.steps[arrow.source], obstacles.steps[arrow.target]
+    ways = [
+        *_winding_ways(source, target, _STUB),
+        *_winding_ways(source, target, _TIGHT_STUB),
+        *_ways_off_the_middle(source, target),
+        *map(_mirrored, _ways_off_the_middle(*_flipped(source, target))),
+    ]
     cost = _base_cost(line.points, _BEND) + obstacles.cost_of_line(line)
     return _cheapest(ways, _BEND, arrow, obstacles, (cost, line))[1]
 
@@ -130,17 +139,29 @@ def _ways_round(source: Rect, target: Rect) -> Iterator[list[Point]]:
             yield [(start, source_y), (x, source_y), (x, target_y), (end, target_y)]
 
 
-def _winding_ways(source: Rect, target: Rect) -> Iterator[list[Point]]:
+def _ways_off_the_middle(source: Rect, target: Rect) -> Iterator[list[Point]]:
+    """Straight across, from the middle of the smaller step to where that meets the larger."""
+    small, large = sorted((source, target), key=lambda step: step.height)
+    y = small.centre[1]
+    if not large.top + _FROM_A_CORNER <= y <= large.bottom - _FROM_A_CORNER:
+        return
+    if source.right < target.left:
+        yield [(source.right, y), (target.left, y)]
+    elif target.right < source.left:
+        yield [(source.left, y), (target.right, y)]
+
+
+def _winding_ways(source: Rect, target: Rect, stub: float) -> Iterator[list[Point]]:
     """From any side to any side, along one row or column that passes either step."""
     columns = [x for step in (source, target) for x in _passing(step.left, step.right)]
     rows = [y for step in (source, target) for y in _passing(step.top, step.bottom)]
-    for (start, out), (end, before) in product(_stubs(source), _stubs(target)):
+    for (start, out), (end, before) in product(_stubs(source, stub), _stubs(target, stub)):
         middles = [[(x, out[1]), (x, before[1])] for x in columns]
         middles += [[(out[0], y), (before[0], y)] for y in rows]
         for middle in middles:
             way = [start, out, *middle, before, end]
             stretches = product(pairwise(way[1:-1]), (source, target))
-            if not any(is_crossed(step.grown(_STUB / 2), *ends) for ends, step in stretches):
+            if not any(is_crossed(step.grown(stub / 2), *ends) for ends, step in stretches):
                 yield _corners(way)
 
 
@@ -148,14 +169,14 @@ def _passing(low: float, high: float) -> list[float]:
     return [at for gap in (_STUB, *_DETOURS) for at in (low - gap, high + gap)]
 
 
-def _stubs(rect: Rect) -> list[tuple[Point, Point]]:
+def _stubs(rect: Rect, length: float) -> list[tuple[Point, Point]]:
     """The middle of each side, and the point just outside of it."""
     x, y = rect.centre
 
     def middles(box: Rect) -> list[Point]:
         return [(box.right, y), (x, box.bottom), (x, box.top), (box.left, y)]
 
-    return list(zip(middles(rect), middles(rect.grown(_STUB)), strict=True))
+    return list(zip(middles(rect), middles(rect.grown(length)), strict=True))
 
 
 def _corners(way: list[Point]) -> list[Point]:
