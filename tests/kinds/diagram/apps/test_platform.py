@@ -1,4 +1,4 @@
-"""The editor takes the same keys on a Mac, which is simulated here, and on a busy machine."""
+"""The editor takes the same input on a Mac, which is simulated here, and on a busy machine."""
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
@@ -8,14 +8,15 @@ from playwright.async_api import async_playwright
 
 from practonaut.history.parts import patch_of
 from practonaut.kinds.diagram.apps import app_named
-from practonaut.kinds.diagram.board.items import index, of_kind
+from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.runtime.browser import find_browser
 from practonaut.services.engine.kinds.diagram.editors import Editors
 from practonaut.services.engine.kinds.diagram.pages import Pages
-from practonaut.v1.board_pb2 import Step
+from practonaut.v1.board_pb2 import Arrow
 from practonaut.v1.engine_pb2 import Job
 from practonaut.v1.input_pb2 import Click, Input
 from practonaut.worlds.instances import instance_of
+from tests.boards import client_on, drawing, world
 
 # Playwright goes by this too, and then sends a Mac's editing commands along with the keys.
 MAC = "Mozilla/5.0 (Macintosh; Intel Mac OS X 10_15_7) AppleWebKit/537.36 Chrome/140.0.0.0"
@@ -25,13 +26,24 @@ LATE_TIMERS = """{
   const start = setTimeout;
   window.setTimeout = (run, delay = 0, ...rest) => start(run, delay + 300, ...rest);
 }"""
+# It also takes a press before React has drawn what the move before it changed.
+LATE_RENDERING = """{
+  const post = MessagePort.prototype.postMessage;
+  MessagePort.prototype.postMessage = function (...message) {
+    AbortSignal.timeout(100).onabort = () => post.apply(this, message);
+  };
+}"""
 
 
-async def labels_on_a_mac(world, label, inputs):
-    """The labels after a double click on a step, and then the inputs."""
+def board_on_a_busy_mac(world, inputs_for):
+    """`inputs_for` gets the board, and a function from a point on it to one on the screen."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, play(world, inputs_for)).result()
+
+
+async def play(world, inputs_for):
     app = app_named(world.app)
     parts = app.split(world.document)
-    step = next(one for one in app.read(parts).steps if one.label == label)
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(
             executable_path=find_browser(), args=[f"--user-agent={MAC}"]
@@ -40,20 +52,21 @@ async def labels_on_a_mac(world, label, inputs):
 
         async def new_mac_page(**options):
             page = await new_page(**options)
-            await page.add_init_script(PLATFORM)
-            await page.add_init_script(LATE_TIMERS)
+            await page.add_init_script(";".join([PLATFORM, LATE_TIMERS, LATE_RENDERING]))
             return page
 
         browser.new_page = new_mac_page
         await (pages := Pages(browser, asyncio.Event())).serve()
         editors = Editors(pages)
         view = (await editors.run(Job(app=world.app, whole=True, sync=patch_of(parts))))["view"]
-        x = view["x"] + (step.x + step.width / 2) * view["width"]
-        y = view["y"] + (step.y + step.height / 2) * view["width"]
-        for number, input in enumerate([Input(click=Click(x=x, y=y, count=2)), *inputs]):
+
+        def spot(x, y):
+            return {"x": view["x"] + x * view["width"], "y": view["y"] + y * view["width"]}
+
+        for number, input in enumerate(inputs_for(app.read(parts), spot)):
             patch = (await editors.run(Job(app=world.app, input=input, seed=[number])))["patch"]
             parts = {k: v for k, v in (parts | patch["put"]).items() if k not in patch["removed"]}
-    return [one.label for one in of_kind(index(app.read(parts)), Step)]
+    return app.read(parts)
 
 
 @pytest.mark.parametrize(
@@ -61,15 +74,32 @@ async def labels_on_a_mac(world, label, inputs):
     [("excalidraw/connect", "Request", "Escape"), ("bpmn/rename-task", "Pay invoice", "Enter")],
 )
 def test_cmd_works_in_a_label_and_in_the_app(task, label, ending):
-    inputs = [
-        Input(key="End cmd+a"),
-        Input(type="one two"),
-        Input(key="ctrl+Backspace Home"),
-        Input(type="x"),
-        Input(key="End Backspace"),
-        Input(key=f"{ending} cmd+a Delete"),
-        Input(key="cmd+z"),
-    ]
-    with ThreadPoolExecutor(1) as thread:
-        running = labels_on_a_mac(instance_of(task).world, label, inputs)
-        assert "xone" in thread.submit(asyncio.run, running).result()
+    def inputs_for(board, spot):
+        step = next(one for one in board.steps if one.label == label)
+        return [
+            Input(click=Click(**spot(*Rect.of(step).centre), count=2)),
+            Input(key="End cmd+a"),
+            Input(type="one two"),
+            Input(key="ctrl+Backspace Home"),
+            Input(type="x"),
+            Input(key="End Backspace"),
+            Input(key=f"{ending} cmd+a Delete"),
+            Input(key="cmd+z"),
+        ]
+
+    board = board_on_a_busy_mac(instance_of(task).world, inputs_for)
+    assert "xone" in [one.label for one in board.steps]
+
+
+def test_a_drag_takes_the_end_of_an_arrow_and_not_the_handle_that_resizes_it(owner):
+    bent = Arrow(id="bent", heads="end", points=[0, 0, 200, 50, 300, 300])
+
+    def inputs_for(_, spot):
+        return [
+            Input(click=Click(**spot(40, 10))),
+            Input(drag={"path": [spot(303, 303), spot(403, 303)]}),
+        ]
+
+    loaded = owner.export(client_on(owner, drawing(bent)).id).data
+    [arrow] = board_on_a_busy_mac(world(loaded), inputs_for).arrows
+    assert arrow.points == pytest.approx([0, 0, 200, 50, 400, 300], abs=1)

@@ -79,6 +79,8 @@ class DrawingEditor implements Editor {
     this.listen(["input", ...FIELD_ENDS], ({ type, target }) => {
       this.field = type === "input" && target instanceof HTMLInputElement ? target : null;
     });
+    // What a press takes hold of depends on the move before it, which React may not have drawn yet.
+    this.listen(["pointerdown"], () => flushSync(() => this.api.refresh()));
     this.root = createRoot(container);
     this.configure({});
   }
