@@ -1,16 +1,17 @@
 """Where a click selects an element, and where an arrow's end binds to it, as the app decides."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Set
 from functools import partial
+from itertools import dropwhile
 
 import orjson
 import shapely
 from shapely import affinity
 from shapely.geometry.base import BaseGeometry
 
-from practonaut.kinds.diagram.apps.driver import area_of
+from practonaut.kinds.diagram.apps.driver import area_of, nearest_in
 from practonaut.kinds.diagram.apps.excalidraw.loading import Element
-from practonaut.kinds.diagram.board.geometry import route
+from practonaut.kinds.diagram.board.geometry import Point, route
 from practonaut.kinds.diagram.board.polylines import spline
 from practonaut.kinds.diagram.board.rects import Rect
 
@@ -27,6 +28,9 @@ _BINDING_SHARE_OF_SIZE = 0.25
 _HIGHLIGHT_WIDTH = 10
 _HIGHLIGHT_GAP = 4
 _SAFETY_MARGIN = 2
+# An arrow is aimed at this much of a shape, so that it does not just graze it.
+_CORE_SCALE = 0.8
+_CIRCLE_SEGMENTS = 64
 # Far enough from everything that nothing can be hit or bound there.
 _ROOM = 60
 _FAR = 1e6
@@ -65,12 +69,45 @@ class Drawing:
         own = _shape(self._elements[id])
         return self._uncovered(id, own, partial(self._hit_area, reach=_POSSIBLE_REACH))
 
-    def where_ends_bind(self, id: str) -> BaseGeometry:
-        """Just outside its outline if that is free, and otherwise just inside."""
+    def where_ends_bind(self, id: str, coming_from: Point) -> BaseGeometry:
+        """On the near side, heading at it: just outside its outline, or else just inside."""
         shape = _shape(self._elements[id])
         free = self._uncovered(id, shape.boundary.buffer(_END_REACH), self._binding_area)
+        if not shape.intersects(origin := shapely.Point(coming_from)):
+            core = _core_of(shape)
+            before_the_centre = origin.buffer(origin.distance(shape.centroid), _CIRCLE_SEGMENTS)
+            free &= ((core | origin).convex_hull - core) & before_the_centre
         outside = free - shape
         return free if outside.is_empty else outside
+
+    def head_on(self, id: str, coming_from: Point) -> Point:
+        """Where a line to its centre meets its outline. From within, the nearest point there."""
+        shape = _shape(self._elements[id])
+        line = route([coming_from, self.bounds_of(id).centre])
+        meeting = line & shape.buffer(_END_REACH / 2).boundary
+        return nearest_in(shape.boundary if meeting.is_empty else meeting, coming_from)
+
+    def is_run_through(self, id: str, start: Point, end: Point) -> bool:
+        return bool(route([start, end]).crosses(_core_of(_shape(self._elements[id]))))
+
+    def is_elbowed(self, id: str) -> bool:
+        return bool(self._elements[id].get("elbowed"))
+
+    def lying_on(self, id: str) -> set[str]:
+        """The elements in front of it that overlap it, but for its label."""
+        shape = _shape(self._elements[id])
+        return {
+            one["id"]
+            for one in self._in_front_of(id)
+            if one.get("containerId") != id and _shape(one).intersects(shape)
+        }
+
+    def layers_down_to(self, id: str, others: Set[str]) -> int:
+        """How often it must be sent backward to lie behind those. A group is one layer."""
+        in_front = {id, *(one["id"] for one in self._in_front_of(id))}
+        behind = (one for one in self._elements.values() if one["id"] not in in_front)
+        passed = dropwhile(lambda one: one["id"] not in others, behind)
+        return len({_layer_of(one) for one in passed})
 
     def held_by(self, selection: Iterable[str]) -> BaseGeometry:
         """Where a click goes to what is selected, or to its handles."""
@@ -95,11 +132,14 @@ class Drawing:
         everywhere = Rect.around([*boxes, Rect(0, 0, 0, 0)]).grown(_FAR)
         return area_of(everywhere) - shapely.union_all(taken)
 
+    def _in_front_of(self, id: str) -> list[Element]:
+        ids = list(self._elements)
+        return [self._elements[other] for other in ids[ids.index(id) + 1 :]]
+
     def _uncovered(
         self, id: str, own: BaseGeometry, area: Callable[[Element], BaseGeometry]
     ) -> BaseGeometry:
-        ids = list(self._elements)
-        above = [self._elements[other] for other in ids[ids.index(id) + 1 :]]
+        above = self._in_front_of(id)
         covers = [area(one) for one in above if not (one["locked"] or one.get("containerId"))]
         return own - shapely.union_all([cover for cover in covers if cover.intersects(own)])
 
@@ -129,6 +169,15 @@ class Drawing:
         area = shape.boundary.buffer(reach + _SAFETY_MARGIN)
         is_solid = element["fillStyle"] == "solid" and not _is_transparent(element)
         return area | shape.envelope if is_solid and element["type"] not in _FRAMES else area
+
+
+def _core_of(shape: BaseGeometry) -> BaseGeometry:
+    return affinity.scale(shape, _CORE_SCALE, _CORE_SCALE)
+
+
+def _layer_of(element: Element) -> str:
+    groups = element["groupIds"]
+    return str(groups[-1] if groups else element.get("containerId") or element["id"])
 
 
 def _is_transparent(element: Element) -> bool:

@@ -6,7 +6,7 @@
 import cmath
 import math
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from typing import Any
 
 import shapely
@@ -88,9 +88,12 @@ def delete(driver: InputDriver, item: Step | Arrow | Frame, like: None, **_: Any
 
 
 def connect(driver: InputDriver, item: None, like: Arrow, **_: Any) -> Arrow:
-    with _reachable(driver, like.source, like.target):
-        start = _end_on(driver, like.source, _tip(like, "start"))
-        end = _end_on(driver, like.target, _tip(like, "end"), away_from=start)
+    with (
+        _reachable(driver, like.source, _centre_of(driver, like.target)),
+        _reachable(driver, like.target, _centre_of(driver, like.source)),
+    ):
+        start = _end_on(driver, like.source, _centre_of(driver, like.target))
+        end = _end_on(driver, like.target, start)
         driver.press("a")
         if driver.fits(start, end, driver.zoom):
             driver.drag(start, end)
@@ -114,7 +117,8 @@ def reconnect_end(driver: InputDriver, item: Arrow, like: Arrow, end: str, **_: 
     if _bound_at(_now(driver, item.id), end) != _bound_at(like, end):
         _drop_end_again(driver, _now(driver, item.id), end)
     # The app also binds the other end afresh, to whatever lies on top there.
-    if kept and _bound_at(_now(driver, item.id), other_end) != kept:
+    now = _now(driver, item.id)
+    if kept and (_bound_at(now, other_end) != kept or _is_on_far_side(driver, now, other_end)):
         _drag_end(driver, item, like, other_end)
 
 
@@ -175,6 +179,10 @@ GESTURES: dict[str, Callable[..., Any]] = {
 }
 
 
+def _centre_of(driver: InputDriver, id: str) -> Point:
+    return Rect.of(_now(driver, id)).centre
+
+
 def _now(driver: InputDriver, id: str) -> Any:
     return driver.observer.board()[id]
 
@@ -209,7 +217,7 @@ def _write_text(driver: InputDriver, like: Step) -> Step:
 def _write_label(driver: InputDriver, text: str) -> None:
     [id] = driver.selected
     # The browser would shift the page to show a field that is off the screen.
-    driver.scroll_to(Rect.of(_now(driver, id)).centre)
+    driver.scroll_to(_centre_of(driver, id))
     driver.press("Enter")
     driver.type(text)
     driver.press("Escape")
@@ -240,12 +248,14 @@ def _move(driver: InputDriver, id: str, like: Step) -> None:
 def _redraw(driver: InputDriver, item: Step, like: Step) -> Step:
     """This version of the app cannot change a shape. A new one gets its style and its arrows."""
     arrows = of_kind(driver.observer.board(), Arrow)
+    lying_on_it = drawing_in(driver).lying_on(item.id) - {arrow.id for arrow in arrows}
     driver.press("Control+Alt+c Delete")
     step = _draw_shape(driver, like)
     if like.label:
         _write_label(driver, like.label)
     driver.press("Control+Alt+v")
     _paint(driver, _now(driver, step.id), like)
+    driver.press(*["Control+["] * drawing_in(driver).layers_down_to(step.id, lying_on_it))
     for arrow in arrows:
         for end, field in ("start", "source"), ("end", "target"):
             if _bound_at(arrow, end) == item.id:
@@ -255,9 +265,12 @@ def _redraw(driver: InputDriver, item: Step, like: Step) -> Step:
 
 def _drag_end(driver: InputDriver, item: Arrow, like: Arrow, end: str) -> None:
     target = _bound_at(like, end)
-    with _reachable(driver, target):
+    # An elbow arrow gets a new route. Any other keeps its bends.
+    is_elbowed = drawing_in(driver).is_elbowed(item.id)
+    coming_from = _point_before(like if is_elbowed else _now(driver, item.id), end)
+    with _reachable(driver, target, coming_from):
         select(driver, item.id)
-        drop = _end_on(driver, target, _tip(like, end))
+        drop = _end_on(driver, target, coming_from)
         tip = _tip(_now(driver, item.id), end)
         if not driver.fits(tip, drop, CLOSE_ZOOM):
             # From afar an end binds too widely, so it first comes near. Control keeps it loose.
@@ -266,44 +279,49 @@ def _drag_end(driver: InputDriver, item: Arrow, like: Arrow, end: str) -> None:
             driver.zoom_in()
             tip = _tip(_now(driver, item.id), end)
         driver.show(tip, drop)
-        driver.drag(tip, _end_on(driver, target, drop))
+        driver.drag(tip, _end_on(driver, target, coming_from))
+
+
+def _is_on_far_side(driver: InputDriver, arrow: Arrow, end: str) -> bool:
+    last_stretch = _point_before(arrow, end), _tip(arrow, end)
+    return drawing_in(driver).is_run_through(_bound_at(arrow, end), *last_stretch)
 
 
 def _drop_end_again(driver: InputDriver, arrow: Arrow, end: str) -> None:
     """Grabs the end just beyond its tip, clear of the handle in the middle of the last segment."""
     tip = complex(*_tip(arrow, end))
-    bend = complex(*(arrow.points[2:4] if end == "start" else arrow.points[-4:-2]))
+    bend = complex(*_point_before(arrow, end))
     grab = tip + cmath.rect(_HANDLE_OFFSET / driver.zoom, cmath.phase(tip - bend))
     # The driver takes so short a drag away and back.
     driver.drag((grab.real, grab.imag), (grab.real, grab.imag))
 
 
 @contextmanager
-def _reachable(driver: InputDriver, *ids: str) -> Iterator[None]:
-    """Meanwhile an arrow can be bound to each. One that is covered is moved out, and back."""
+def _reachable(driver: InputDriver, id: str, coming_from: Point) -> Iterator[None]:
+    """Meanwhile an arrow can be bound to it. If its near side is covered, it is moved and back."""
     driver.zoom_in()
-    with ExitStack() as afterwards:
-        for id in ids:
-            drawing = drawing_in(driver)
-            step = _now(driver, id)
-            if drawing.where_ends_bind(id).is_empty:
-                box = Rect.of(step)
-                room = drawing.empty_space(max(box.width, box.height) + _ROOM_FOR_ENDS)
-                x, y = nearest_in(room, box.centre)
-                _move(driver, id, altered(step, x=x - box.width / 2, y=y - box.height / 2))
-                driver.zoom_in()
-                afterwards.callback(_move, driver, id, step)
+    drawing = drawing_in(driver)
+    step = _now(driver, id)
+    if not drawing.where_ends_bind(id, coming_from).is_empty:
         yield
+        return
+    box = Rect.of(step)
+    room = drawing.empty_space(max(box.width, box.height) + _ROOM_FOR_ENDS)
+    x, y = nearest_in(room, box.centre)
+    _move(driver, id, altered(step, x=x - box.width / 2, y=y - box.height / 2))
+    driver.zoom_in()
+    yield
+    _move(driver, id, step)
 
 
-def _end_on(driver: InputDriver, id: str, wanted: Point, away_from: Point | None = None) -> Point:
-    """The nearest point to the wanted one at which an arrow binds to that step."""
-    region = drawing_in(driver).where_ends_bind(id)
-    if away_from:
-        region -= shapely.Point(away_from).buffer(_SHORTEST_ARROW / driver.zoom)
+def _end_on(driver: InputDriver, id: str, coming_from: Point) -> Point:
+    """Of the points at which an arrow binds to that step, the one that meets it most squarely."""
+    drawing = drawing_in(driver)
+    region = drawing.where_ends_bind(id, coming_from)
+    region -= shapely.Point(coming_from).buffer(_SHORTEST_ARROW / driver.zoom)
     if region.is_empty:
         raise cannot(f"bind an arrow to {id}")
-    return nearest_in(region, wanted)
+    return nearest_in(region, drawing.head_on(id, coming_from))
 
 
 def _corner(item: Step, size: Step, beside: float) -> Point:
@@ -320,4 +338,10 @@ def _bound_at(arrow: Arrow, end: str) -> str:
 
 def _tip(arrow: Arrow, end: str) -> Point:
     x, y = arrow.points[:2] if end == "start" else arrow.points[-2:]
+    return x, y
+
+
+def _point_before(arrow: Arrow, end: str) -> Point:
+    """The bend next to that end, or else the other end."""
+    x, y = arrow.points[2:4] if end == "start" else arrow.points[-4:-2]
     return x, y

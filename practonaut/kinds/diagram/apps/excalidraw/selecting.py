@@ -22,10 +22,7 @@ def select(driver: InputDriver, id: str) -> None:
         driver.zoom_in(least_zoom)
         if _click_on(driver, id, _DEEP) and driver.selected == {id}:
             return
-    _draw_box_around(driver, id)
-    for other in sorted(driver.selected - {id}):
-        if other in driver.selected:
-            _toggle(driver, other)
+    _select_by_box(driver, id)
     if driver.selected != {id}:
         raise cannot(f"select {id}")
 
@@ -38,7 +35,7 @@ def select_with_groups(driver: InputDriver, ids: Sequence[str]) -> None:
     first, *others = sorted(ids, key=lambda id: not drawing.where_clicks_hit(id).is_empty)
     deselect(driver)
     if not _click_on(driver, first, []):
-        _draw_box_around(driver, first)
+        _select_by_box(driver, first)
     for id in others:
         if id not in driver.selected:
             _toggle(driver, id)
@@ -70,10 +67,14 @@ def _click_on(driver: InputDriver, id: str, modifiers: list[str]) -> bool:
     return False
 
 
-def _draw_box_around(driver: InputDriver, id: str) -> None:
+def _select_by_box(driver: InputDriver, id: str) -> None:
+    """Then takes out whatever else the box has caught."""
     deselect(driver)
     box = drawing_in(driver).bounds_of(id).grown(_BOX_MARGIN)
     driver.drag((box.left, box.top), (box.right, box.bottom), modifiers=_DEEP)
+    for other in sorted(driver.selected - {id}):
+        if other in driver.selected:
+            _toggle(driver, other)
 
 
 def _toggle(driver: InputDriver, id: str) -> None:
