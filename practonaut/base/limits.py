@@ -7,6 +7,9 @@ DOCUMENT_ELEMENTS = 20_000
 LABEL_CHARACTERS = 4_096
 COORDINATE = 1_000_000
 BATCH_ACTIONS = 1_000
+BATCH_INPUTS = 50
+# A batch starts no input after this long, so that its client is still waiting for the reply.
+BATCH_SECONDS = 45
 KEY_PRESSES = 50
 SESSION_ENTRIES = 100_000
 # Of one page of `observe`. Inspect cuts a tool's result at 16 KiB, and the agent CLIs later.

@@ -86,9 +86,12 @@ class ObserveTask(Arguments):
     page: Count = 1
 
 
-class Act(Arguments):
+class Call(Arguments):
     name: Text
     params: JsonObject
+
+
+class Act(Call):
     expected_revision: Count | None = None
 
 
@@ -96,6 +99,11 @@ class ActBatch(Arguments):
     # `SessionClient.act_batch` reads each action, as it does for the Python API.
     actions: Annotated[list[Any], _FromJson]
     expected_revision: Count | None = None
+
+
+class InputBatch(Arguments):
+    # `input_tools.read_batch` reads each input.
+    inputs: Annotated[list[Any], _FromJson]
 
 
 class Finish(Arguments):

@@ -1,23 +1,26 @@
 """Turns an agent's tool calls into calls on its session. The gateway and every adapter use it."""
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, NoReturn
 
+from practonaut.base import limits
 from practonaut.base.errors import Outage, PractonautError, Refusal
 from practonaut.base.messages import plain
 from practonaut.base.sent_values import quotable
 from practonaut.base.suggestions import did_you_mean
 from practonaut.client import replies, tool_arguments
 from practonaut.client.connection import NoSession
+from practonaut.client.input_tools import INPUT_ARGUMENTS, input_of, read_batch
 from practonaut.client.replies import Json
 from practonaut.client.session_client import SessionClient, StoppedBatch, sent_call
 from practonaut.client.toolset import tools_for
 from practonaut.kinds import kind_of
 from practonaut.v1.host_pb2 import Change, File, Interface
-from practonaut.v1.input_pb2 import Click, Drag, Input, Point, Scroll
+from practonaut.v1.input_pb2 import Input
 
-_INPUT_TOOLS = ("click", "drag", "type", "key", "scroll")
+_INPUT_TOOLS = (*INPUT_ARGUMENTS, "input_batch")
 _ACTION_TOOLS = ("act", "act_batch")
 _MOST_IGNORED_NAMED = 5
 
@@ -66,7 +69,8 @@ class Tools:
             "explain_result": self._explain_result,
             "finish": self._finish,
             "screenshot": self._send,
-            **dict.fromkeys(_INPUT_TOOLS, self._send),
+            **dict.fromkeys(INPUT_ARGUMENTS, self._send),
+            "input_batch": self._input_batch,
         }
 
     def call(self, name: str, arguments: object = None) -> Reply:
@@ -99,10 +103,7 @@ class Tools:
             arguments, ignored = self.offered[name].arguments.read(name, sent)
         except Refusal as refusal:
             self._refuse(name, sent, refusal.message)
-        reply = self._handlers[name](arguments)
-        if ignored:
-            return replace(reply, data=reply.data | {"ignored": ignored[:_MOST_IGNORED_NAMED]})
-        return reply
+        return _naming_ignored(self._handlers[name](arguments), ignored)
 
     def _refuse(self, name: str, arguments: object, reason: str) -> NoReturn:
         """The host logs the call, and charges the budget if it was meant to change something."""
@@ -163,9 +164,30 @@ class Tools:
         return Reply(replies.check_json(verdict) | replies.errors_json(verdict))
 
     def _send(self, arguments: tool_arguments.Arguments) -> Reply:
-        screen = self.client.send(_input_of(arguments))
+        return self._send_input(input_of(arguments))
+
+    def _send_input(self, input: Input) -> Reply:
+        screen = self.client.send(input)
         data = {"revision": screen.revision, "budget": plain(screen.budget)}
         return Reply(data, screen.screenshot)
+
+    def _input_batch(self, arguments: tool_arguments.InputBatch) -> Reply:
+        """Each input is a call of its own to the host, which counts and logs it as any other."""
+        try:
+            inputs, ignored = read_batch(arguments.inputs)
+        except Refusal as refusal:
+            self._refuse("input_batch", dict(arguments), refusal.message)
+        deadline = time.monotonic() + limits.BATCH_SECONDS
+        reply = Reply({})
+        for done, input in enumerate(inputs):
+            if done and time.monotonic() > deadline:
+                message = f"A batch runs for at most {limits.BATCH_SECONDS} s. Send the rest again."
+                return _stopped(Refusal("limit_exceeded", message), done, reply)
+            try:
+                reply = self._send_input(input)
+            except PractonautError as error:
+                return _stopped(error, done, reply)
+        return _naming_ignored(reply, ignored)
 
 
 def failure(error: PractonautError) -> Reply:
@@ -176,17 +198,17 @@ def failure(error: PractonautError) -> Reply:
     return Reply({"error": {"code": code, "message": str(error)}})
 
 
-def _input_of(arguments: tool_arguments.Arguments) -> Input:
-    match arguments:
-        case tool_arguments.Click(x=x, y=y, button=button, count=count, modifiers=held):
-            return Input(click=Click(x=x, y=y, button=button, count=count), modifiers=held)
-        case tool_arguments.Drag(path=path, modifiers=held):
-            return Input(drag=Drag(path=[Point(x=at.x, y=at.y) for at in path]), modifiers=held)
-        case tool_arguments.Type(text=text):
-            return Input(type=text)
-        case tool_arguments.Key(keys=keys):
-            return Input(key=keys)
-        case tool_arguments.Scroll(x=x, y=y, dx=dx, dy=dy, modifiers=held):
-            return Input(scroll=Scroll(x=x, y=y, dx=dx, dy=dy), modifiers=held)
-    # An input of no kind takes a screenshot.
-    return Input()
+def _stopped(error: PractonautError, done: int, last: Reply) -> Reply:
+    """The reply to a batch of inputs that got only so far. `last` is that to its last input."""
+    failed = failure(error)
+    reason = failed.data["error"]
+    reason["message"] = f"The batch stopped at input {done + 1}. {reason['message']}"
+    # After an outage the screen may no longer be as that input left it.
+    return Reply(failed.data | {"done": done}, None if failed.is_outage else last.picture)
+
+
+def _naming_ignored(reply: Reply, ignored: list[str]) -> Reply:
+    if not ignored:
+        return reply
+    names = [*reply.data.get("ignored", ()), *ignored]
+    return replace(reply, data=reply.data | {"ignored": names[:_MOST_IGNORED_NAMED]})

@@ -5,6 +5,7 @@ from functools import cache, cached_property
 
 from practonaut.base.inputs import SCREEN_HEIGHT, SCREEN_WIDTH
 from practonaut.client import tool_arguments
+from practonaut.client.input_tools import batch_schema
 from practonaut.client.tool_schemas import Schema, schema_for
 from practonaut.kinds import kind_of
 from practonaut.kinds.contract.tools import KindTools
@@ -21,7 +22,7 @@ class Tool:
     read_only: bool = False
     # What it does cannot be taken back.
     destructive: bool = False
-    # The schemas of those arguments that depend on the app.
+    # The schemas of those arguments that their type does not describe, such as an app's actions.
     app_schemas: Schema = field(default_factory=dict)
 
     @cached_property
@@ -79,7 +80,13 @@ def tools_for(app: str, interface: Interface.ValueType) -> dict[str, Tool]:
     if interface == ACTIONS:
         tools = [*kind.action_tools(app), *_verdict_tools(kind)]
     elif interface == PIXELS:
-        tools = [_OBSERVE_TASK, _screenshot_tool(kind), *_INPUT_TOOLS, *_verdict_tools(kind)]
+        tools = [
+            _OBSERVE_TASK,
+            _screenshot_tool(kind),
+            *_INPUT_TOOLS,
+            _batch_tool(),
+            *_verdict_tools(kind),
+        ]
     elif interface == URL:
         tools = [_OBSERVE_TASK, *_verdict_tools(kind)]
     else:
@@ -91,6 +98,17 @@ def _screenshot_tool(kind: KindTools) -> Tool:
     size = f"{SCREEN_WIDTH} x {SCREEN_HEIGHT}"
     description = f"The {kind.screen_name}, {size}. Each input also returns one. {kind.screen_hint}"
     return Tool("screenshot", description.strip(), read_only=True)
+
+
+def _batch_tool() -> Tool:
+    return Tool(
+        "input_batch",
+        "Several inputs in order, with one screenshot at the end. Each has a tool's name and its "
+        "arguments as params, and each counts. It stops at the first refusal, and done says how "
+        "many came before.",
+        tool_arguments.InputBatch,
+        app_schemas={"inputs": batch_schema()},
+    )
 
 
 def _verdict_tools(kind: KindTools) -> list[Tool]:

@@ -130,4 +130,4 @@ def _result(reply: Reply) -> types.CallToolResult:
         )
     data = b64encode(reply.picture.data).decode()
     image = types.ImageContent(type="image", data=data, mime_type=reply.picture.media_type)
-    return types.CallToolResult(content=[text, image])
+    return types.CallToolResult(content=[text, image], is_error=reply.is_error)

@@ -141,6 +141,15 @@ def test_on_pixels_the_model_sees_the_latest_screenshots(bench):
     assert done.turns[0].calls[0].picture == "screenshots/0001.png"
 
 
+def test_a_batch_of_inputs_is_one_call_and_one_picture_but_each_input_is_an_action(bench):
+    inputs = [{"name": "click", "params": {"x": 700, "y": y}} for y in (600, 620, 640)]
+    done = bench(("input_batch", {"inputs": inputs}), DONE, interface="pixels")
+    assert [*map(pictures_in, done.requests)] == [0, 1]
+    assert [call.name for call in done.turns[0].calls] == ["input_batch"]
+    assert done.run.actions == 3
+    assert [call.tool for call in done.folder.calls(done.run)] == ["click"] * 3
+
+
 def test_a_model_that_cannot_see_pictures_carries_on_without_them_but_not_on_pixels(bench):
     blind = Rejection(500, {"message": "image input is not supported - hint: provide the mmproj"})
     done = bench(LOOK, blind, CONNECT, DONE)

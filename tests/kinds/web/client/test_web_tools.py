@@ -49,6 +49,19 @@ def test_an_agent_reads_the_page_acts_by_its_ids_and_passes(tasks):
         assert not session.call("finish").data["passed"]
 
 
+def test_a_batch_of_inputs_works_on_a_page_too(tasks):
+    inputs = [
+        move("key", keys="Control+l"),
+        move("type", text="/notes/new"),
+        move("key", keys="Enter"),
+    ]
+    with open_session(tasks / "add", interface="pixels", budget={"actions": 5}) as session:
+        before = session.call("screenshot").picture.data
+        reply = session.call("input_batch", {"inputs": inputs})
+        assert reply.data == {"revision": 3, "budget": {"actions": 2}}
+        assert reply.picture.data != before
+
+
 def test_a_batch_says_how_far_it_got_and_keeps_that(tasks):
     batch = [move("goto", path="/notes/1"), move("click", ref="Nothing"), {"name": "back"}]
     with open_session(tasks / "delete") as session:
