@@ -106,12 +106,6 @@ class RowReader:
             store.batches = {"resumed": own}
             store.version = None
 
-    def prime(self, parts: Parts) -> None:
-        """Takes it on trust that the stores hold these rows, so nothing is read until a write."""
-        self.resume(parts)
-        for store in self._stores:
-            store.version = _settled_version(store.source)
-
     def changes(self, browser: BrowserStorage | None = None) -> dict[str, str | None]:
         """Each row's new JSON, or None for one that is gone. If this fails, nothing is lost."""
         readings = []

@@ -107,7 +107,7 @@ def test_both_readers_agree_and_the_changes_lead_from_one_state_to_the_next(
         folder = Path(name)
         parts = agreed(reader_of(folder, *stores, **options), write(folder, first)).parts()
         reader = reader_of(folder, *stores, **options)
-        reader.prime(parts)
+        reader.resume(parts)
         browser = write(folder, second)
         apply_changes(parts, reader.changes(browser))
         assert parts == agreed(reader_of(folder, *stores, **options), browser).parts()

@@ -115,16 +115,15 @@ def test_half_a_transaction_of_a_killed_app_is_not_read(tmp_path):
     assert rows_of(killed)["ticket[1]"]["summary"] == "Leak"
 
 
-def test_a_primed_reader_reads_nothing_until_a_write(tmp_path, monkeypatch):
+def test_a_reader_reads_nothing_again_until_a_write(tmp_path, monkeypatch):
     run_sql(tmp_path, TICKETS)
     os.utime(tmp_path / "app.db", (0, 0))
     stores = [SQLITE, {"browser": True}]
     browser = {"localStorage": {"theme": "dark"}}
-    parts = reader_of(tmp_path, *stores).snapshot(browser).parts()
     reader = reader_of(tmp_path, *stores)
+    reader.snapshot(browser)
     with monkeypatch.context() as patched:
         patched.setattr(SqliteSource, "batches", None)
-        reader.prime(parts)
         assert reader.changes(browser) == {}
         assert reader.changes({}) == {"localStorage[theme]": None}
     run_sql(tmp_path, "DELETE FROM ticket WHERE id = 1;")
