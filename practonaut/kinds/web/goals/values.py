@@ -4,6 +4,7 @@ import re
 import unicodedata
 from decimal import Decimal
 
+from practonaut.base.mentions import mentions
 from practonaut.kinds.web.goals.language import Match
 from practonaut.kinds.web.rows.model import Scalar
 
@@ -36,13 +37,12 @@ def fits(match: Match, value: Scalar) -> bool:
         return any(_is(wanted, text, ignore_case=match.ignore_case) for wanted in match.one_of)
 
     def tidied(texts: list[str] | None) -> list[str]:
-        return [_one_line(_tidy(one, ignore_case=match.ignore_case)) for one in texts or ()]
+        return [_tidy(one, ignore_case=match.ignore_case) for one in texts or ()]
 
     if match.words:
         return _words(text) == _words(" ".join(tidied(match.words)))
-    text = _one_line(text)
-    has_all = all(part in text for part in tidied(match.contains))
-    return has_all and not any(part in text for part in tidied(match.lacks))
+    has_all = all(mentions(text, part) for part in tidied(match.contains))
+    return has_all and not any(mentions(text, part) for part in tidied(match.lacks))
 
 
 def lookup_key(value: Scalar) -> str | Decimal:
@@ -60,10 +60,6 @@ def _is(wanted: Scalar, text: str, *, ignore_case: bool) -> bool:
 def _tidy(text: str, *, ignore_case: bool) -> str:
     text = unicodedata.normalize("NFC", text).replace("\r\n", "\n").strip()
     return text.casefold() if ignore_case else text
-
-
-def _one_line(text: str) -> str:
-    return " ".join(text.split())
 
 
 def _words(text: str) -> set[str]:

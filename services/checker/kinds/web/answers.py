@@ -124,7 +124,23 @@ def _is_value(wanted: Scalar, given: Scalar, known_words: set[str]) -> bool:
     # A variant's values are all texts, also where they are counts.
     if isinstance(wanted, int | float) or _WHOLE_NUMBER.fullmatch(str(wanted)):
         return Decimal(str(wanted)) in _numbers_in(given, known_words)
-    return text == _plain(str(wanted))
+    return text == _plain(str(wanted)) or _is_code_among_words(str(wanted), text, known_words)
+
+
+def _is_code_among_words(wanted: str, text: str, known_words: set[str]) -> bool:
+    """A text with a digit is a code or a version, as in "Firmware 4.1". A name must stand alone."""
+    code = _plain(wanted)
+    before, found, after = f" {text} ".partition(f" {code} ")
+    beside = f"{before} {after}"
+    has_one_code = bool(found and _DIGITS.search(code)) and not _DIGITS.search(beside)
+    return has_one_code and _adds_nothing(beside, known_words)
+
+
+def _adds_nothing(beside: str, known_words: set[str]) -> bool:
+    words = (word.strip(_SIGNS_BESIDE_A_NUMBER + _WRAPPING) for word in beside.split())
+    return all(
+        word not in _WORDS["hedges"] and _stem(word) in known_words for word in filter(None, words)
+    )
 
 
 def _numbers_in(given: Scalar, known_words: set[str]) -> set[Decimal]:
@@ -137,10 +153,8 @@ def _numbers_in(given: Scalar, known_words: set[str]) -> set[Decimal]:
             return {Decimal(number)}
     if len(found := _DIGITS.findall(text)) != 1:
         return set()
-    beside = text.replace(found[0], " ").split()
-    for word in filter(None, (word.strip(_SIGNS_BESIDE_A_NUMBER + _WRAPPING) for word in beside)):
-        if word in _WORDS["hedges"] or _stem(word) not in known_words:
-            return set()
+    if not _adds_nothing(text.replace(found[0], " "), known_words):
+        return set()
     return set(_readings_as_number(found[0]))
 
 

@@ -98,6 +98,16 @@ def test_a_key_can_be_renamed():
     assert classes(world, renamed | {"milestone[1.1]": {"name": "1.1"}}) == ["changed_value"]
 
 
+@pytest.mark.parametrize(
+    ("test", "right", "wrong"),
+    [("contains", "See #41.", "See #411"), ("lacks", "See #411", "See #41.")],
+)
+def test_a_part_of_a_text_counts_only_as_whole_words(test, right, wrong):
+    world = world_of({"added": "ticket", "values": {"summary": {test: "#41"}}})
+    assert classes(world, new("ticket", 4, summary=right)) == []
+    assert classes(world, new("ticket", 4, summary=wrong)) == ["wrong_value"]
+
+
 def test_a_loose_condition_does_not_take_the_row_that_a_strict_one_needs():
     loose = {"added": "ticket", "values": {"summary": {"contains": "sound"}}}
     world = world_of(loose, BUG)
