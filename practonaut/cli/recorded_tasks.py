@@ -16,12 +16,18 @@ if TYPE_CHECKING:
     from practonaut.v1.host_pb2 import Record
 
 _MOST_CHANGES_SHOWN = 40
+_GREATEST_LIMIT = 2**31 - 1
+_BY_THE_REFERENCE = "Default: by the length of the first session."
 
 Repeated = list[str] | None
 
 
-def _leeway(metavar: str, help: str) -> Any:
+def _repeated(metavar: str, help: str) -> Any:
     return typer.Option(metavar=metavar, help=f"{help} Can be repeated.")
+
+
+def _limit(help: str) -> Any:
+    return typer.Option(min=1, max=_GREATEST_LIMIT, help=f"{help} {_BY_THE_REFERENCE}")
 
 
 def from_sessions(
@@ -37,18 +43,35 @@ def from_sessions(
     answer: Annotated[
         Repeated, typer.Option(help="What the prompt asks for. Repeat it for a set.")
     ] = None,
+    text_answer: Annotated[
+        bool, typer.Option("--text-answer", help="The answer is no number, as a version is not.")
+    ] = False,
     impossible: Annotated[
         bool, typer.Option("--impossible", help='The right answer is "cannot be done".')
     ] = False,
     hide_conditions: Annotated[
         bool, typer.Option("--hide-conditions", help="Agents get only the prompt, and no checks.")
     ] = False,
-    free: Annotated[Repeated, _leeway("COLUMN", "It may hold anything.")] = None,
-    filled: Annotated[Repeated, _leeway("COLUMN", "It may hold anything, but not nothing.")] = None,
-    ignore_case: Annotated[Repeated, _leeway("COLUMN", "Upper and lower case are alike.")] = None,
-    contains: Annotated[Repeated, _leeway("COLUMN=TEXT", "It need only contain this.")] = None,
-    also: Annotated[Repeated, _leeway("COLUMN=TEXT", "This is right, too.")] = None,
-    optional: Annotated[Repeated, _leeway("ID|TABLE", "Allowed, but not asked for.")] = None,
+    free: Annotated[Repeated, _repeated("COLUMN", "It may hold anything.")] = None,
+    filled: Annotated[
+        Repeated, _repeated("COLUMN", "It may hold anything, but not nothing.")
+    ] = None,
+    ignore_case: Annotated[Repeated, _repeated("COLUMN", "Upper and lower case are alike.")] = None,
+    contains: Annotated[Repeated, _repeated("COLUMN=TEXT", "It need only contain this.")] = None,
+    also: Annotated[Repeated, _repeated("COLUMN=TEXT", "This is right, too.")] = None,
+    optional: Annotated[Repeated, _repeated("ID|TABLE", "Allowed, but not asked for.")] = None,
+    each: Annotated[
+        Repeated, _repeated("COLUMN=VALUE", "The job is about every row with this value.")
+    ] = None,
+    unless: Annotated[
+        Repeated, _repeated("COLUMN=TEXT", "With --each: but not about rows that contain this.")
+    ] = None,
+    near_miss: Annotated[
+        Repeated, _repeated("NAME=ID", "A session with a wrong attempt, which must fail.")
+    ] = None,
+    level: Annotated[int | None, typer.Option(min=1, max=5, help=_BY_THE_REFERENCE)] = None,
+    max_actions: Annotated[int | None, _limit("An agent's actions.")] = None,
+    timeout: Annotated[int | None, _limit("An agent's seconds.")] = None,
     force: Force = False,
     as_json: AsJson = False,
 ) -> None:
@@ -67,6 +90,8 @@ def from_sessions(
         raise BadInput("Give --answer or --impossible, not both.")
     if (prompt_de and lang == "de") or (title_de and not prompt_de):
         raise BadInput("--prompt-de, with --title-de, adds German to a task that is in English.")
+    if unless and not each:
+        raise BadInput("--unless narrows --each. Give that too.")
     require_free(out, force=force)
     name = out.resolve().name
     leeway = Leeway(
@@ -78,18 +103,36 @@ def from_sessions(
         optional=tuple(optional or ()),
     )
     title = title or name
-    choices = Choices(name, title, prompt, lang or "en", leeway, tuple(answer or ()), impossible)
     with Owner() as owner:
         records = [owner.record(id) for id in dict.fromkeys(sessions)]
-        _require_one_start(records)
+        wrong = {what: owner.record(id) for what, id in _pairs("--near-miss", near_miss)}
+        _require_one_start([*records, *wrong.values()])
+        choices = Choices(
+            name,
+            title,
+            prompt,
+            lang or "en",
+            leeway,
+            answers=tuple(answer or ()),
+            impossible=impossible,
+            text_answer=text_answer,
+            each=_pairs("--each", each),
+            unless=_pairs("--unless", unless),
+            near_misses=wrong,
+        )
         kind = kind_of(records[0].world.app)
         task = kind.authoring.task_from(records, choices, owner)
         world = task.instance.world
         conditions = owner.check_world(world).conditions
+    actions = len(task.instance.required_oracle().reference)
+    if max_actions and max_actions < actions:
+        raise BadInput(f"--max-actions is less than the reference's {actions} actions.")
+    world.level = level or world.level
+    world.budget.actions = max_actions or world.budget.actions
+    world.budget.seconds = timeout or world.budget.seconds
     ungiven = kind.tasks.ungiven_values(world)
     german = {"de": Wording(title=title_de or title, prompt=prompt_de)} if prompt_de else None
     publish_recorded(task, out, hide_conditions=hide_conditions, force=force, translations=german)
-    actions = len(task.instance.required_oracle().reference)
     if as_json:
         found = {"changes": task.changes, "conditions": [*map(plain, conditions)]}
         advice = {"notes": task.notes, "profile": task.profile, **ungiven_json(ungiven)}
@@ -104,12 +147,10 @@ def from_sessions(
 def _pairs(option: str, given: Repeated) -> tuple[tuple[str, str], ...]:
     pairs = []
     for words in given or ():
-        column, _, text = words.partition("=")
-        if not column or not text.strip():
-            raise BadInput(
-                f'{option} takes a column and a text, such as "title=Plan", not "{words}".'
-            )
-        pairs.append((column, text))
+        name, _, text = words.partition("=")
+        if not name or not text.strip():
+            raise BadInput(f'{option} takes two parts with "=" between them, not "{words}".')
+        pairs.append((name, text))
     return tuple(pairs)
 
 

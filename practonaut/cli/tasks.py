@@ -10,6 +10,7 @@ from practonaut.cli.options import AsJson, Force, Language, Seed, Task
 from practonaut.cli.output import note_model_only, say, say_json, say_table
 from practonaut.cli.recorded_tasks import from_sessions
 from practonaut.cli.selection import runnable
+from practonaut.cli.variant_tasks import add_variants
 from practonaut.worlds.library import listings
 
 commands = typer.Typer(help="The library, and your own tasks.", no_args_is_help=True)
@@ -139,6 +140,7 @@ def from_scenes(
 
 
 commands.command("from-sessions")(from_sessions)
+commands.command("add-variants")(add_variants)
 
 
 @commands.command()

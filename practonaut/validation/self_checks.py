@@ -11,6 +11,7 @@ from practonaut.base.suggestions import did_you_mean
 from practonaut.client.owner import Owner
 from practonaut.kinds import kind_of
 from practonaut.kinds.contract.tasks import UngivenValue
+from practonaut.v1.world_pb2 import World
 from practonaut.validation.scratch import broken_by, scratch_session
 from practonaut.worlds.instances import Instance, variants_of
 
@@ -26,25 +27,48 @@ class TaskCheck(NamedTuple):
 
 
 def check_tasks(tasks: Sequence[str], owner: Owner) -> Iterator[TaskCheck]:
-    """A problem that only some variants have says which."""
-
     def of_task(task: str) -> TaskCheck:
         try:
             instances = variants_of(task)
         except StaleTask as error:
             return TaskCheck(task, [str(error)], [])
-        found = defaultdict(list)
-        for instance in instances:
-            for problem in problems_of(instance, owner):
-                found[problem].append(f"{instance.world.language} seed {instance.seed}")
-        problems = [
-            problem if len(where) >= len(instances) else f"{problem} ({', '.join(where)})"
-            for problem, where in found.items()
-        ]
-        return TaskCheck(task, problems, _ungiven_values(instances))
+        return check_instances(task, instances, owner)
 
     with ThreadPoolExecutor(_TASKS_AT_A_TIME) as threads:
         yield from threads.map(of_task, tasks)
+
+
+def check_instances(task: str, instances: Sequence[Instance], owner: Owner) -> TaskCheck:
+    """A problem that only some variants have says which."""
+    found = defaultdict(list)
+    valid: list[Instance] = []
+    for instance in instances:
+        if any(_is_played_alike(instance, other) for other in valid):
+            continue
+        own = list(problems_of(instance, owner))
+        if not own:
+            valid.append(instance)
+        for problem in own:
+            found[problem].append(f"{instance.world.language} seed {instance.seed}")
+    problems = [
+        problem if len(where) >= len(instances) else f"{problem} ({', '.join(where)})"
+        for problem, where in found.items()
+    ]
+    return TaskCheck(task, problems, _ungiven_values(instances))
+
+
+def _is_played_alike(first: Instance, second: Instance) -> bool:
+    """A translation often changes only the prompt, which counts only in reading an answer."""
+    if first.oracle != second.oracle or first.required_oracle().answer is not None:
+        return False
+    return _without_wording(first.world) == _without_wording(second.world)
+
+
+def _without_wording(world: World) -> World:
+    bare = World()
+    bare.CopyFrom(world)
+    bare.title = bare.prompt = bare.language = ""
+    return bare
 
 
 def _ungiven_values(instances: Sequence[Instance]) -> list[UngivenValue]:

@@ -65,10 +65,15 @@ def instance_of(
         return Instance(*kind.tasks.generate(task, family, size, seed, language or "en"), seed)
     if own := own_family(task):
         return _own_instance(own, seed, language)
+    return _remembered_folder(task, oracle).instance(seed, language)
+
+
+def _remembered_folder(task: str, oracle: Path | None = None) -> "TaskFolder":
+    """A user's own folder is noted, so that the seal hides it from agents."""
     folder = TaskFolder(world_folder(task), oracle)
     if not folder.in_library:
         Home.default().remember(folder.root, *[oracle] if oracle else [])
-    return folder.instance(seed, language)
+    return folder
 
 
 def _own_instance(family: OwnFamily, seed: int, language: str | None) -> Instance:
@@ -127,6 +132,10 @@ class TaskFolder:
     def variants(self, language: str) -> int:
         return variant_count(self._file, language)
 
+    def instances(self) -> list[Instance]:
+        """Each variant in each language."""
+        return [self.instance(n, one) for one in self.languages for n in range(self.variants(one))]
+
     def instance(self, seed: int = 0, language: str | None = None) -> Instance:
         file: Any = self._file
         language = language or file.language
@@ -180,10 +189,7 @@ def variants_of(task: str) -> list[Instance]:
         ]
     if own := own_family(task):
         return _own_variants(own)
-    folder = TaskFolder(world_folder(task))
-    return [
-        instance_of(task, n, one) for one in folder.languages for n in range(folder.variants(one))
-    ]
+    return _remembered_folder(task).instances()
 
 
 def _own_variants(family: OwnFamily) -> list[Instance]:
@@ -232,6 +238,10 @@ def save(
         fields["budget"].setdefault("checks", None)
     tasks.write_start(world, folder / "world")
     if instance.oracle:
-        oracle = {"format": 1} | instance.oracle.model_dump(exclude_defaults=True)
-        write_file(folder / "oracle.json", readable(oracle) + "\n")
+        write_oracle(instance.oracle, folder)
     write_file(folder / "world" / "world.json", readable(fields) + "\n")
+
+
+def write_oracle(oracle: Oracle, folder: Path) -> None:
+    fields = {"format": 1} | oracle.model_dump(exclude_defaults=True)
+    write_file(folder / "oracle.json", readable(fields) + "\n")

@@ -5,10 +5,12 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from practonaut.base.errors import BadInput
+from practonaut.base.mentions import as_whole_words
 from practonaut.base.suggestions import did_you_mean
 from practonaut.worlds.formats import Language, WorldFile
 
 PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
+_WITHIN_A_NUMBER = "[.,:/-]"
 _QUOTE = "[\"'`“”„‘’‚«»]"
 
 
@@ -34,6 +36,30 @@ def every_label(file: WorldFile, labels: Mapping[str, str]) -> dict[str, str]:
 def filled_in(text: str, labels: Mapping[str, str]) -> str:
     """Replaces each {Label}. Braces around any other text stay as they are."""
     return PLACEHOLDER.sub(lambda found: labels.get(found[1], found[0]), text)
+
+
+def with_placeholders(
+    text: str, labels: Collection[str], spellings: Mapping[str, str] | None = None
+) -> str:
+    """Writes each label as {Label}, where it stands as whole words. The longest comes first.
+
+    `spellings` are other words for a label.
+    """
+    label_of = {**(spellings or {}), **{label: label for label in labels}}
+    spelt = sorted((one for one in label_of if not {*one} & {*"{}"}), key=len, reverse=True)
+    if not spelt:
+        return text
+    choices = (rf"(\{{{re.escape(one)}\}}|{_standing_alone(one)})" for one in spelt)
+    return re.sub(
+        "|".join(choices), lambda found: f"{{{label_of[spelt[(found.lastindex or 1) - 1]]}}}", text
+    )
+
+
+def _standing_alone(label: str) -> str:
+    """The label "9" is no part of "9.50", "2026-9-1" or "555-9"."""
+    before = rf"(?<!\d{_WITHIN_A_NUMBER})" if label[0].isdigit() else ""
+    after = rf"(?!{_WITHIN_A_NUMBER}\d)" if label[-1].isdigit() else ""
+    return before + as_whole_words(label.split()) + after
 
 
 def is_in_a_prompt(label: str, file: WorldFile) -> bool:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Protocol
 if TYPE_CHECKING:
     from practonaut.client.owner import Owner
     from practonaut.v1.host_pb2 import Record
+    from practonaut.worlds.formats import Oracle, WorldFile
     from practonaut.worlds.instances import Instance
 
 
@@ -40,6 +41,14 @@ class Choices:
     # A set, if there are several. By default, what the first session gave to `finish`.
     answers: tuple[str, ...] = ()
     impossible: bool = False
+    # The answers are texts, also where they look like numbers, as the version 3.10 does.
+    text_answer: bool = False
+    # Each is a column and a value. The job is about every row of the start that has all of `each`
+    # and none of `unless`, so that it can be about other rows in a variant.
+    each: tuple[tuple[str, str], ...] = ()
+    unless: tuple[tuple[str, str], ...] = ()
+    # Recordings of wrong attempts, by what is wrong with them.
+    near_misses: Mapping[str, "Record"] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -63,4 +72,12 @@ class KindAuthoring(Protocol):
         """The sessions have one app and one start. The reference is made from the first.
 
         Raises `BadInput` unless the reference passes in a fresh session and the probes fail.
+        """
+
+    def marked(
+        self, file: "WorldFile", task: "Instance", rewritten: Sequence[str]
+    ) -> tuple["WorldFile", "Oracle"]:
+        """The task's files, ready for the `labels` that `file` has just been given.
+
+        `rewritten` are the columns in which a variant changes the start.
         """

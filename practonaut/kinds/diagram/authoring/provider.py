@@ -16,6 +16,8 @@ from practonaut.kinds.diagram.authoring.drafts import (
 from practonaut.kinds.diagram.authoring.messages import messages_in
 from practonaut.kinds.diagram.authoring.takes import compare
 from practonaut.v1.host_pb2 import Record
+from practonaut.worlds.formats import Oracle, WorldFile
+from practonaut.worlds.instances import Instance
 
 
 class DiagramAuthoring:
@@ -23,10 +25,11 @@ class DiagramAuthoring:
 
     def task_from(self, records: Sequence[Record], choices: Choices, owner: Owner) -> RecordedTask:
         optional = choices.leeway.optional
-        if choices.answers or choices.impossible or choices.leeway != Leeway(optional=optional):
+        wording = (choices.name, choices.title, choices.prompt, choices.language)
+        if choices != Choices(*wording, Leeway(optional=optional)):
             raise BadInput(
-                "Answers and free values are for web apps. On a diagram, make a condition "
-                "optional, or edit world.json afterwards."
+                "Answers, free values, --each and --near-miss are for web apps. On a diagram, make "
+                "a condition optional, or edit world.json afterwards."
             )
         first, *others = (_draft_of(record, choices, owner) for record in records)
         ids = [condition.id for condition in first.proposal.conditions]
@@ -39,6 +42,13 @@ class DiagramAuthoring:
             if errors := owner.check_file(instance.world, draft.goal).errors:
                 raise NoTask(f"Session {record.info.id} would fail the task. {errors[0].text}")
         return recorded_task(instance, first)
+
+    def marked(
+        self, file: WorldFile, task: Instance, rewritten: Sequence[str]
+    ) -> tuple[WorldFile, Oracle]:
+        if rewritten:
+            raise BadInput("--rewrite is for web apps. A diagram's variants always relabel it.")
+        return file, task.required_oracle()
 
 
 def _draft_of(record: Record, choices: Choices, owner: Owner) -> Draft:

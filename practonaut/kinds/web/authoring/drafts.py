@@ -1,6 +1,5 @@
 """From takes to a task: a draft to review, and then a task that the real app has tried out."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -13,17 +12,18 @@ from practonaut.base.catalogue import Catalogue
 from practonaut.base.errors import Refusal
 from practonaut.client.owner import Owner
 from practonaut.kinds.contract.authoring import Choices, RecordedTask
+from practonaut.kinds.web.authoring.near_misses import near_miss_of
 from practonaut.kinds.web.authoring.proposal import NoTask, Proposal, propose
 from practonaut.kinds.web.authoring.takes import Take
-from practonaut.kinds.web.goals.language import RowGoal
+from practonaut.kinds.web.goals.language import RowGoal, number_in
 from practonaut.kinds.web.goals.wording import Wording
 from practonaut.kinds.web.tasks.files import world_with
 from practonaut.v1.host_pb2 import Record
 from practonaut.v1.world_pb2 import World
-from practonaut.validation.scratch import scratch_session
+from practonaut.validation.scratch import scratch_session, unmet, verdict_after
 from practonaut.validation.self_checks import problems_of
 from practonaut.worlds.budget import fit_to_reference
-from practonaut.worlds.formats import Oracle
+from practonaut.worlds.formats import NearMiss, Oracle
 from practonaut.worlds.instances import Instance
 
 IMPOSSIBLE = "cannot be done"
@@ -31,8 +31,6 @@ _ANSWER_ID = "answer"
 # The longest reference of a task of level 1, and of level 2.
 _LEVEL_LIMITS = (5, 12)
 _MOST_REASONS = 3
-# Not "007", whose zeros may matter.
-_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d{1,6})?")
 
 
 @cache
@@ -71,7 +69,9 @@ class Draft:
         if self.choices.impossible:
             return IMPOSSIBLE
         given = list(self.choices.answers) or self.takes[0].answer
-        values = [_as_number(one) for one in (given if isinstance(given, list) else [given])]
+        values: list[JsonValue] = [*given] if isinstance(given, list) else [given]
+        if not self.choices.text_answer:
+            values = [_as_number(one) for one in values]
         return values[0] if len(values) == 1 else values
 
     def world(self, proposal: Proposal) -> World:
@@ -117,10 +117,23 @@ class Draft:
             if reasons := [error.text for error in errors if error.condition != _ANSWER_ID]:
                 text = " ".join(reasons[:_MOST_REASONS])
                 raise NoTask(self._say("problem.take_fails", session=take.session, reasons=text))
-        instance = Instance(world, Oracle(format=2, reference=[*first.moves], answer=self.answer))
+        oracle = Oracle(format=2, reference=[*first.moves], answer=self.answer)
+        misses = [self._near_miss(name, world, oracle, owner) for name in self.choices.near_misses]
+        instance = Instance(world, oracle.model_copy(update={"near_misses": misses}))
         if problems := list(problems_of(instance, owner)):
             raise NoTask(self._say("problem.invalid", reasons=" ".join(problems[:_MOST_REASONS])))
         return RecordedTask(instance, self.changes(), proposal.notes, proposal.profile.lines())
+
+    def _near_miss(self, name: str, world: World, oracle: Oracle, owner: Owner) -> NearMiss:
+        wrong = Take.of(self.choices.near_misses[name])
+        try:
+            fails = unmet(verdict_after(owner, world, wrong.moves, wrong.answer))
+        except Refusal as refusal:
+            reason = refusal.message
+            raise NoTask(self._say("problem.miss_refused", name=name, reason=reason)) from None
+        if not fails:
+            raise NoTask(self._say("problem.miss_passes", name=name, session=wrong.session))
+        return near_miss_of(name, wrong, oracle, fails)
 
     def _require_one_answer(self) -> None:
         """Unless the author gives it."""
@@ -149,7 +162,6 @@ class Draft:
 
 
 def _as_number(value: JsonValue) -> JsonValue:
-    """So that "12" is judged as a number, for which "12 tickets" is right too."""
-    if isinstance(value, str) and _NUMBER.fullmatch(value):
-        return float(value) if "." in value else int(value)
-    return value
+    """So that "12.50" is judged as a number, for which 12.5 is right too."""
+    number = number_in(value) if isinstance(value, str) else None
+    return value if number is None else number

@@ -5,6 +5,7 @@ from typing import Any
 
 from practonaut.base.catalogue import Catalogue
 from practonaut.base.errors import BadInput
+from practonaut.base.mentions import mentions
 from practonaut.base.suggestions import did_you_mean
 from practonaut.kinds.contract.authoring import Leeway
 from practonaut.kinds.web.authoring.merging import Finding
@@ -41,13 +42,13 @@ class LeewayRules:
     def loosened(self, finding: Finding, column: str, seen: list[Scalar]) -> dict[str, Any] | None:
         """What a text must be, if the author has said anything. `seen` is what the takes had."""
         ignore_case = self._any(self._leeway.ignore_case, finding, column)
-        text = " ".join(text_of(seen[0]).casefold().split())
+        text = text_of(seen[0])
         parts = [
             (name, part)
             for name, part in self._leeway.contains
-            if _names(name, finding, column) and " ".join(part.casefold().split()) in text
+            if names(name, finding, column) and mentions(text, part, ignore_case=ignore_case)
         ]
-        others = [one for one in self._leeway.alternatives if _names(one[0], finding, column)]
+        others = [one for one in self._leeway.alternatives if names(one[0], finding, column)]
         self._used.update(parts or others)
         if parts:
             match: dict[str, Any] = {"contains": [part for _, part in parts]}
@@ -64,17 +65,18 @@ class LeewayRules:
                 hint = "" if name in self._known else did_you_mean(name, self._known)
                 raise BadInput(say("problem.not_contained", name=name, text=part) + hint)
         unused = [name for name, text in leeway.alternatives if (name, text) not in self._used]
-        names = (*leeway.free, *leeway.filled, *leeway.ignore_case, *leeway.optional)
-        for name in (*unused, *(name for name in names if name not in self._used)):
+        given = (*leeway.free, *leeway.filled, *leeway.ignore_case, *leeway.optional)
+        for name in (*unused, *(name for name in given if name not in self._used)):
             hint = did_you_mean(name, self._known - {name})
             raise BadInput(say("problem.no_such_value", name=name) + hint)
 
-    def _any(self, names: Iterable[str], finding: Finding, column: str) -> bool:
-        fitting = [name for name in names if _names(name, finding, column)]
+    def _any(self, given: Iterable[str], finding: Finding, column: str) -> bool:
+        fitting = [name for name in given if names(name, finding, column)]
         self._used.update(fitting)
         return bool(fitting)
 
 
-def _names(name: str, finding: Finding, column: str) -> bool:
+def names(name: str, finding: Finding, column: str) -> bool:
+    """Whether the author means this column, by "body", "notes.body" or "c2.body"."""
     in_full = (f"{finding.table}.{column}", f"{finding.id}.{column}")
     return fits((name,), column) or any(fits((name,), one) for one in in_full)

@@ -3,7 +3,7 @@
 Text that somebody entered is never freed unasked, because the job is most likely about it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +14,7 @@ from practonaut.kinds.web.authoring.edits import RowLink, Value
 from practonaut.kinds.web.authoring.leeway import FREE, LeewayRules
 from practonaut.kinds.web.authoring.merging import Finding, findings_of, is_same
 from practonaut.kinds.web.authoring.noise import ProfileEntries, is_bookkeeping, is_current_time
+from practonaut.kinds.web.authoring.picking import RowPicker
 from practonaut.kinds.web.authoring.subjects import Subjects, plain
 from practonaut.kinds.web.authoring.takes import Take, holds
 from practonaut.kinds.web.goals.language import WILDCARD
@@ -56,6 +57,7 @@ class _Proposer:
         self._words = Wording(self._start, choices.language)
         self._leeway = LeewayRules(choices.leeway)
         self._subjects = Subjects(self._start)
+        self._each = RowPicker(self._start, choices.each, choices.unless)
         self._findings = findings_of(takes)
         self._notes: list[str] = []
         self._profile = ProfileEntries()
@@ -66,9 +68,12 @@ class _Proposer:
         conditions = []
         allow = []
         removals = []
+        picked = []
         for finding in self._findings:
             if not self._is_asked(finding):
                 allow.append(self._allowance(finding))
+            elif self._each.where_for(finding):
+                picked.append(finding)
             elif finding.kind == "removed":
                 removals.append(finding)
             else:
@@ -78,6 +83,8 @@ class _Proposer:
                 else:
                     conditions.append({"id": finding.id, **fields})
         conditions += self._removals(removals)
+        if self._each.is_given:
+            conditions.insert(0, self._about_each(picked))
         self._leeway.require_all_used(self._say)
         distinct = [
             one for at, one in enumerate(allow) if "at_most" in one or one not in allow[:at]
@@ -138,6 +145,25 @@ class _Proposer:
         fields = {finding.kind: subject, "where": where, "values": values}
         return {key: value for key, value in fields.items() if value}
 
+    def _about_each(self, findings: Sequence[Finding]) -> Fields:
+        """One condition for all the rows that the author has picked by their values."""
+        if not findings:
+            raise NoTask(self._say("problem.each_fits_nothing"))
+        first = findings[0]
+        if missed := self._each.rows_like(first) - {one.row for one in findings}:
+            raise NoTask(self._say("problem.each_missed", row=min(missed)))
+        columns = dict.fromkeys(column for one in findings for column in one.columns)
+        outcomes = [(one.kind, one.table, self._values(one, columns)) for one in findings]
+        for one, outcome in zip(findings, outcomes, strict=True):
+            if outcome != outcomes[0]:
+                changes = {"first": self._change(first), "other": self._change(one)}
+                raise NoTask(self._say("problem.each_differs", **changes))
+        where = self._each.where_for(first)
+        fields = {"id": first.id, first.kind: first.table, "where": where, "each": True}
+        if first.kind == "changed":
+            fields["values"] = self._values(first, columns)
+        return fields
+
     def _removals(self, findings: Sequence[Finding]) -> list[Fields]:
         """Rows that go because their owner goes share one condition."""
         gone = {finding.row for finding in findings}
@@ -160,8 +186,9 @@ class _Proposer:
             conditions.append({"id": finding.id, **fields})
         return conditions
 
-    def _values(self, finding: Finding) -> Fields:
-        values = {column: self._match(finding, column) for column in finding.columns}
+    def _values(self, finding: Finding, columns: Iterable[str] = ()) -> Fields:
+        """`columns` are by default those that the finding changed."""
+        values = {column: self._match(finding, column) for column in columns or finding.columns}
         # The author may free a field that they left alone.
         for column in sorted(self._columns_of(finding.table) - values.keys()):
             if freed := self._leeway.freed(finding, column):

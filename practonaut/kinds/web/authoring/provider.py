@@ -5,7 +5,11 @@ from collections.abc import Sequence
 from practonaut.client.owner import Owner
 from practonaut.kinds.contract.authoring import Choices, RecordedTask
 from practonaut.kinds.web.authoring.drafts import Draft
+from practonaut.kinds.web.authoring.marking import marked_task
+from practonaut.kinds.web.goals.resolving import resolved_goal
 from practonaut.v1.host_pb2 import Record
+from practonaut.worlds.formats import Oracle, WorldFile
+from practonaut.worlds.instances import Instance
 
 
 class WebAuthoring:
@@ -13,3 +17,8 @@ class WebAuthoring:
 
     def task_from(self, records: Sequence[Record], choices: Choices, owner: Owner) -> RecordedTask:
         return Draft.of(records, choices).finished(owner)
+
+    def marked(
+        self, file: WorldFile, task: Instance, rewritten: Sequence[str]
+    ) -> tuple[WorldFile, Oracle]:
+        return marked_task(file, task.required_oracle(), resolved_goal(task.world), rewritten)

@@ -1,6 +1,5 @@
 """One recording of the job: what was done, what was typed, and which rows it changed."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,6 +7,7 @@ from functools import cached_property
 import orjson
 from pydantic import JsonValue
 
+from practonaut.base.mentions import mentions
 from practonaut.history.parts import changes_of
 from practonaut.kinds.web.authoring.reference import moves_of
 from practonaut.kinds.web.goals.resolving import start_in
@@ -70,6 +70,5 @@ class Take:
 
 
 def holds(text: str, part: str) -> bool:
-    """As whole words, in any case and with any spaces."""
-    words = r"\s+".join(map(re.escape, part.split()))
-    return bool(words) and re.search(rf"(?<!\w){words}(?!\w)", text, re.IGNORECASE) is not None
+    """As whole words, in any case. No text holds an empty part."""
+    return bool(part.strip()) and mentions(text, part, ignore_case=True)

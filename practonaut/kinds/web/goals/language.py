@@ -18,6 +18,8 @@ NAME = re.compile(r"@[A-Za-z][\w-]*")
 # At the end of a column's name, it stands for any further characters.
 WILDCARD = "*"
 _MOST_OPTIONAL_ROWS = 100
+# Not "007", whose zeros may matter.
+_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]{1,6})?")
 
 _Name = Annotated[str, Field(pattern=f"^{NAME.pattern}$")]
 _Texts = Annotated[list[Annotated[str, Field(pattern=r"\S")]], Field(min_length=1)]
@@ -27,8 +29,8 @@ class Match(Format):
     """What a value must be. A plain value is short for `one_of` it, and "@name" for `row`."""
 
     one_of: Annotated[list[Scalar], Field(min_length=1)] | None = None
-    contains: _Texts | None = Field(default=None, description="The text has each of these in it.")
-    lacks: _Texts | None = Field(default=None, description="The text has none of these in it.")
+    contains: _Texts | None = Field(default=None, description="The text has each, as whole words.")
+    lacks: _Texts | None = Field(default=None, description="The text has none, as whole words.")
     words: _Texts | None = Field(default=None, description="Just these, in any order.")
     ignore_case: bool = False
     any: bool = Field(default=False, description="The value is free. It may be empty.")
@@ -47,9 +49,11 @@ class Match(Format):
         fields = dict(given)
         if "is" in fields and "one_of" not in fields:
             fields["one_of"] = [fields.pop("is")]
+        if "number" in fields and "one_of" not in fields:
+            fields["one_of"] = [_required_number(fields.pop("number"))]
         for key, value in fields.items():
             if key not in cls.model_fields:
-                known = ["is", *cls.model_fields]
+                known = ["is", "number", *cls.model_fields]
                 hint = did_you_mean(key, known) or f" Use one of: {', '.join(known)}."
                 raise ValueError(f'a value cannot be tested by "{key}".{hint}')
             if key in ("contains", "lacks") and isinstance(value, str):
@@ -64,6 +68,7 @@ class Match(Format):
         if "is" not in fields["properties"]:
             fields["type"] = ["object", "string", "number", "boolean", "null"]
             fields["properties"]["is"] = {"type": ["string", "number", "boolean", "null"]}
+            fields["properties"]["number"] = {"type": ["string", "number"]}
             for name in "contains", "lacks":
                 fields["properties"][name]["anyOf"].append({"type": "string"})
         return reference
@@ -76,6 +81,20 @@ class Match(Format):
         if self.where and not self.row:
             raise ValueError('"where" needs "row", with the name of a table')
         return self
+
+
+def number_in(text: str) -> int | float | None:
+    """The number that a text spells, if it is nothing else."""
+    if not _NUMBER.fullmatch(text):
+        return None
+    return float(text) if "." in text else int(text)
+
+
+def _required_number(value: Any) -> int | float:
+    """A variant's values are texts, so {"number": "12.50"} says that 12.5 is the same."""
+    if (number := number_in(str(value))) is None:
+        raise ValueError(f'"number" takes a number such as 12.50, not {json.dumps(value)}')
+    return number
 
 
 class _Condition(Format):

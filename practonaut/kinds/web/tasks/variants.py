@@ -42,6 +42,14 @@ def require_consistent(file: WorldFile, oracle: Oracle | None) -> None:
     require_placeholders(file, asked, asked, asked)
 
 
+def require_used(file: WorldFile, oracle: Oracle) -> None:
+    """Raises `BadInput` if a label is nowhere in the task, as after a typo."""
+    used = _labels_in([file.conditions, file.guard, file.setup, oracle.model_dump()])
+    for label in file.labels:
+        if label not in used and not is_in_a_prompt(label, file):
+            raise BadInput(f'The task has no value "{label}".{did_you_mean(label, used)}')
+
+
 def _labels_in(value: Any) -> set[str]:
     found: set[str] = set()
 

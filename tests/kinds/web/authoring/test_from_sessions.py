@@ -90,6 +90,30 @@ def test_only_looking_makes_a_task_if_it_has_an_answer(app, tmp_path):
     assert "The answer is 204." in run(*command, "--answer", "204").stdout
 
 
+def test_a_wrong_attempt_and_a_table_become_a_near_miss_and_variants(app, tmp_path):
+    with practonaut.open_app(app) as right:
+        right.act_batch(new_note("Budget", "Budget is due."))
+    with practonaut.open_app(app) as wrong:
+        wrong.act_batch(new_note("Budget", "Later."))
+    folder = tmp_path / "task"
+    command = ("tasks", "from-sessions", right.id, "--out", folder, "--max-actions", 70)
+    command += ("--prompt", 'Add a note "Budget" to Work, with the text "Budget is due."')
+    assert "passes the task" in run(*command, "--near-miss", f"same={right.id}", code=2).stderr
+    run(*command, "--near-miss", f"another text={wrong.id}")
+    table = tmp_path / "values.csv"
+    before = (folder / "world/world.json").read_text()
+    table.write_text("Budget,Work\nRent,Atlantis\n")
+    assert "Atlantis" in run("tasks", "add-variants", folder, table, code=2).stderr
+    assert (folder / "world/world.json").read_text() == before
+    table.write_text("Budget,Work\nRent,Travel\n")
+    run("tasks", "add-variants", folder, table)
+    task = instance_of(str(folder))
+    assert task.world.prompt == 'Add a note "Rent" to Travel, with the text "Rent is due."'
+    assert task.world.budget.actions == 70
+    [miss] = task.oracle.near_misses
+    assert (miss.name, list(miss.instead), miss.fails) == ("another text", [3], ["c1"])
+
+
 def test_sessions_on_a_diagram_become_a_task_too(owner, tmp_path):
     with practonaut.open_app("excalidraw") as first:
         first.act("add_step", {"label": "Approve"})
@@ -102,3 +126,6 @@ def test_sessions_on_a_diagram_become_a_task_too(owner, tmp_path):
     assert len(asked) == 1
     assert "Approve" in asked[0]
     assert (tmp_path / "before-after.svg").exists()
+    (table := tmp_path / "values.csv").write_text("Approve\nApprove\nReject\n")
+    run("tasks", "add-variants", tmp_path, table)
+    assert instance_of(str(tmp_path), seed=1).world.prompt == "Add a step Reject."

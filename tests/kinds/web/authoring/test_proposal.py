@@ -178,7 +178,7 @@ def test_an_undeclared_link_to_a_new_row_is_followed_and_proposed():
         ({"free": ("note.body",)}, {"body": "Any"}, {"title": "Other"}),
         ({"filled": ("c1.title",)}, {"title": "Any"}, {"title": None}),
         ({"ignore_case": ("title",)}, {"title": "PLAN"}, {"title": "Plans"}),
-        ({"contains": (("title", "Pla"),)}, {"title": "A Place"}, {"title": "Pl"}),
+        ({"contains": (("title", "Plan"),)}, {"title": "A Plan B"}, {"title": "Planet"}),
         ({"alternatives": (("title", "Plot"),)}, {"title": "Plot"}, {"title": "plot"}),
     ],
 )
@@ -194,6 +194,7 @@ def test_the_author_may_ask_for_less(leeway, right, wrong):
         ({"free": ("titel",)}, 'Did you mean "title"'),
         ({"optional": ("c7",)}, "c7"),
         ({"contains": (("title", "Zebra"),)}, "Zebra"),
+        ({"contains": (("title", "Pla"),)}, '"Pla" as whole words'),
         ({"optional": ("note",)}, "nothing to ask for"),
     ],
 )
@@ -206,6 +207,8 @@ def test_a_choice_that_fits_nothing_or_leaves_nothing_is_refused(leeway, cause):
     ("given", "choices", "condition"),
     [
         (None, {"answers": ("12",)}, {"answer": 12}),
+        (None, {"answers": ("12.50",)}, {"answer": 12.5}),
+        (None, {"answers": ("3.10",), "text_answer": True}, {"answer": "3.10"}),
         (None, {"answers": ("007", "@ada")}, {"answer": ["007", {"is": "@ada"}]}),
         ("Room 204", {}, {"answer": "Room 204"}),
         (None, {"impossible": True}, {"impossible": True}),
@@ -216,6 +219,32 @@ def test_an_answer_comes_from_the_author_or_the_take_and_hides_the_goal(given, c
     goal = Proposed(take({}, answer=given), choices=choices)
     assert goal.conditions == [{"id": "answer", **condition}]
     assert goal.world.hide_conditions
+
+
+def test_rows_that_are_picked_by_their_values_share_one_condition():
+    hidden = edited("comment[1]", text="-") | edited("comment[3]", text="-")
+    goal = Proposed(take(hidden), choices={"each": (("comment.text", "Yes"),)})
+    where = {"text": "Yes"}
+    assert goal.conditions == [
+        {"id": "c1", "changed": "comment", "where": where, "each": True, "values": {"text": "-"}}
+    ]
+    assert not goal.passes(edited("comment[1]", text="-"))
+    choices = {"each": (("note", "1"),), "unless": (("text", "No"),)}
+    [removal] = Proposed(take({"comment[1]": None}), choices=choices).conditions
+    assert removal["where"] == {"note": "1", "text": {"lacks": ["No"]}}
+
+
+@pytest.mark.parametrize(
+    ("changes", "each", "cause"),
+    [
+        (edited("comment[1]", text="-"), ("txt", "Yes"), "Check their columns"),
+        (edited("comment[1]", text="-"), ("text", "Yes"), r"comment\[3\] has the values"),
+        (edited("comment[1]", text="-") | {"comment[3]": None}, ("text", "Yes"), "end alike"),
+    ],
+)
+def test_values_that_do_not_pick_just_the_rows_of_the_take_are_refused(changes, each, cause):
+    with pytest.raises(BadInput, match=cause):
+        Proposed(take(changes), choices={"each": (each,)})
 
 
 def test_a_task_that_cannot_be_done_changes_nothing():

@@ -38,7 +38,13 @@ PROMPT = "How many open tickets have more than one comment, or are not owned?"
             ["Ada", "not Ada Byron"],
         ),
         ({"one_of": ["2.0", "v2"]}, [2.0, "V2"], ["2.0.1"]),
-        ({"contains": "Safari"}, ["Only in safari 17"], ["Chrome"]),
+        ({"contains": "Safari"}, ["Only in safari 17"], ["Chrome", "Safaris"]),
+        ({"number": "12.50"}, [12.5, "12.5", "12,50 €"], ["12.05", 1250]),
+        (
+            "4.1",
+            [4.1, "4.1.", "Comment 4.1", "It is 4.1"],
+            ["4.10", "4.1.2", "14.1", "not 4.1", "4.1 or 3.9", "4.1 3.9", "4.1 beta", ">4.1"],
+        ),
         (
             [4, 17],
             [[17, 4], ["#4", "17"], "17, 4", "#4 and #17", "- 4\n- 17", "[4, 17]", "4 17"],
