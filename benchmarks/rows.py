@@ -8,6 +8,7 @@ import time
 from contextlib import ExitStack
 from functools import partial
 from itertools import count, cycle
+from statistics import fmean
 
 import grpc
 import psutil
@@ -26,6 +27,7 @@ from benchmarks.measuring import (
     our_mcp,
     supervisor,
 )
+from benchmarks.tokens import FAMILIES, all_characters
 from practonaut.client.connection import bearer
 from practonaut.client.links import player_link
 from practonaut.client.owner import Owner
@@ -287,6 +289,21 @@ async def reports(folder):
     for option in ("--verify",), ("--html", folder / "report.html"):
         both = (("report", bench, *option) for bench in benches)
         yield await _tenfold(f"`report {option[0]}`, 10,000 runs", *both)
+
+
+async def tokens(folder):
+    released = json.loads((HERE / "yardsticks/characters-0.1.0.json").read_text())
+    ours = all_characters()
+
+    def row(work, tasks, target):
+        now, then = (
+            [fmean(sum(side[task].values()) for task in tasks)] for side in (ours, released)
+        )
+        return Row(f"a reference episode of {work}", now, "version 0.1.0", then, target, "chars")
+
+    yield row("the library, mean", [task for task in released if task not in FAMILIES], 2 / 3)
+    for family in FAMILIES:
+        yield row(f"`{family}`", [family], 1 / 2)
 
 
 async def challenges(folder):

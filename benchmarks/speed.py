@@ -22,6 +22,7 @@ GROUPS = {
     "scaling": rows.scaling,
     "reports": rows.reports,
     "challenges": rows.challenges,
+    "tokens": rows.tokens,
     "web": web_rows.web,
 }
 HEADS = ("Work", "Median", "p95", "Yardstick, median", "Ratio", "Target", "")

@@ -1,21 +1,26 @@
 """The host's replies as the JSON objects that agents get. Defaults are left out, to save tokens."""
 
+import re
 from typing import Any
 
 from practonaut.base.messages import plain
 from practonaut.kinds.contract.tools import KindTools
 from practonaut.v1 import host_pb2 as pb
 from practonaut.v1.history_pb2 import MODEL_ONLY, REAL_ENGINE
-from practonaut.v1.verdict_pb2 import Verdict
+from practonaut.v1.verdict_pb2 import Finding, Verdict
 
 Json = dict[str, Any]
 
 MODES = {REAL_ENGINE: "real-engine", MODEL_ONLY: "model-only"}
+_NAME = r'"(?:[^"\\]|\\.)*"'
+# Of nine names or more.
+_LONG_LIST = re.compile(rf"\[{_NAME}(?:, {_NAME}){{8,}}\]")
 
 
 def observation_json(observation: pb.Observation, kind: KindTools) -> Json:
     conditions = [
-        {"id": one.id, "text": one.text, "formal": one.formal} for one in observation.conditions
+        {"id": one.id, "text": one.text, "formal": _short_formal(one)}
+        for one in observation.conditions
     ]
     reply: Json = {
         "task": {"id": observation.task, "prompt": observation.prompt, "conditions": conditions},
@@ -31,6 +36,16 @@ def observation_json(observation: pb.Observation, kind: KindTools) -> Json:
     return reply
 
 
+def _short_formal(condition: Finding) -> str:
+    """A long list of names is left out if the condition's sentence gives them all."""
+
+    def shortened(names: re.Match[str]) -> str:
+        is_in_sentence = all(name in condition.text for name in re.findall(_NAME, names[0]))
+        return "[as in text]" if is_in_sentence else names[0]
+
+    return _LONG_LIST.sub(shortened, condition.formal)
+
+
 def change_json(change: pb.Change, kind: KindTools) -> Json:
     reply: Json = {"revision": change.revision, **kind.change_json(change)}
     if budget := plain(change.budget):
@@ -41,7 +56,11 @@ def change_json(change: pb.Change, kind: KindTools) -> Json:
 
 
 def check_json(verdict: Verdict) -> Json:
-    conditions = [{"id": one.id, "text": one.text, "met": one.met} for one in verdict.conditions]
+    """Only a condition that is not met has its sentence again. `observe` gives them all."""
+    conditions = [
+        {"id": one.id, "met": True} if one.met else {"id": one.id, "text": one.text, "met": False}
+        for one in verdict.conditions
+    ]
     return {"passed": verdict.passed, "conditions": conditions}
 
 

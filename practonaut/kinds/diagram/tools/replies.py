@@ -32,7 +32,7 @@ def board_json(board: Board) -> dict[str, Any]:
 def state_json(observation: Observation) -> dict[str, Any]:
     if not observation.HasField("board"):
         return {}
-    return {"board": {name: [] for name in _ALWAYS_SHOWN} | board_json(observation.board)}
+    return {"board": {name: [] for name in _ALWAYS_SHOWN} | _for_agent(observation.board)}
 
 
 def shows_state(observation: Observation) -> bool:
@@ -46,8 +46,17 @@ def change_json(change: Change) -> dict[str, Any]:
     return reply
 
 
+def _for_agent(board: Board) -> dict[str, Any]:
+    """With routes in whole pixels."""
+    lists = board_json(board)
+    for arrow in lists.get("arrows", ()):
+        if "points" in arrow:
+            arrow["points"] = [[round(x), round(y)] for x, y in arrow["points"]]
+    return lists
+
+
 def _diff_json(diff: BoardDiff) -> dict[str, Any]:
-    lists = board_json(diff.put)
+    lists = _for_agent(diff.put)
     if diff.removed:
         lists["removed"] = [*diff.removed]
     return lists

@@ -12,9 +12,16 @@ from practonaut.v1.board_pb2 import Arrow, Board, BoardDiff, Frame
 from practonaut.v1.host_pb2 import Change
 
 
-def view_change(state: BoardState, before: Delta[Item], unseen: Collection[str]) -> Change:
+def view_change(
+    state: BoardState, before: Delta[Item], unseen: Collection[str], *, is_batch: bool
+) -> Change:
+    """An arrow that only followed its step is left out, but for one action on a task about routes.
+
+    A batch there moves nearly every arrow, and `observe` gives them all.
+    """
+    shows_rerouted = state.instance.routes_matter and not is_batch
     return Change(
-        changed=_diff_view(state, before.items, before.items),
+        changed=_diff_view(state, before.items, {} if shows_rerouted else before.items),
         others=_diff_view(state, unseen, {}) if unseen else None,
     )
 
@@ -45,14 +52,14 @@ def board_view(state: BoardState, items: Iterable[Item], *, points: bool) -> Boa
 
 
 def _diff_view(state: BoardState, ids: Iterable[str], before: ItemChanges) -> BoardDiff:
-    """How these items stand now. An arrow that only followed its step is left out."""
+    """How these items stand now. An arrow that differs from `before` only in route is left out."""
     short = state.aliases.short
     put = []
     removed = []
     for id in sorted(ids, key=lambda id: listing_order(short[id])):
         if (item := state.items.get(id)) is None:
             removed.append(short[id])
-        elif state.instance.routes_matter or not _only_rerouted(before.get(id), item):
+        elif not _only_rerouted(before.get(id), item):
             put.append(item)
     return BoardDiff(put=board_view(state, put, points=False), removed=removed)
 

@@ -71,7 +71,7 @@ class DiagramWorkspace(Workspace):
     async def view_change(self, session: Session, actor: Actor, committed: Committed) -> pb.Change:
         state = session.state
         unseen = session.unseen if actor.kind == Actor.AGENT else set()
-        reply = views.view_change(state, committed.before, unseen)
+        reply = views.view_change(state, committed.before, unseen, is_batch=committed.asked > 1)
         unseen.clear()
         reply.created.extend(state.public_id(e.created) for e in committed.entries if e.created)
         return reply
