@@ -51,7 +51,9 @@ class OwnFamily(NamedTuple):
     def function(self) -> FamilyFunction:
         """The file is run again only if it has changed."""
         members = vars(_module(self.file, read_file(self.file)))
-        functions = {name: member for name, member in members.items() if callable(member)}
+        functions: dict[str, FamilyFunction] = {
+            name: member for name, member in members.items() if callable(member)
+        }
         if self.function_name not in functions:
             hint = did_you_mean(self.function_name, functions)
             raise BadInput(f'{self.file} has no function "{self.function_name}".{hint}')

@@ -97,7 +97,7 @@ def best_plan(problem: Problem) -> list[Choice]:
         limits.append(Limit(1, {Choice(ticket.number, one): 1 for one in problem.factors}))
     result = milp(
         [-worth for worth in worths.values()],
-        integrality=1,
+        integrality=[1] * len(worths),
         bounds=Bounds(0, 1),
         constraints=LinearConstraint(
             [[limit.uses.get(choice, 0) for choice in worths] for limit in limits],

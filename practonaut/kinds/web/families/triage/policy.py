@@ -37,6 +37,7 @@ class Test(NamedTuple):
 
 
 Purpose = Literal["urgent", "can_wait", "dismiss", "hand_over", "otherwise"]
+Decision = Literal["adopted", "rejected", "repealed"]
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ class Amendment:
     rule: Rule
     # What takes the rule's place. None if nothing does.
     successor: Rule | None
-    decision: Literal["adopted", "rejected", "repealed"]
+    decision: Decision
 
 
 def deciding_rule(rules: Iterable[Rule], facts: Facts) -> Rule:
@@ -83,10 +84,11 @@ def draw_rules(draw: Draw, count: int) -> list[Rule]:
 
 def draw_amendments(draw: Draw, rules: Sequence[Rule], count: int) -> list[Amendment]:
     """At least one is in force."""
-    decisions: list[Any] = draw.choices(["adopted", "rejected", "repealed"], [2, 1, 1], k=count - 1)
+    further: list[Decision] = ["adopted", "adopted", "rejected", "repealed"]
+    decisions: list[Decision] = ["adopted", *draw.choices(further, k=count - 1)]
     amendments: list[Amendment] = []
     for rule, decision in zip(
-        draw.sample(rules[:-1], count), draw.shuffled(["adopted", *decisions]), strict=True
+        draw.sample(rules[:-1], count), draw.shuffled(decisions), strict=True
     ):
         # Two rules could not both come first, and two withdrawals would leave little to apply.
         used = {one.kind for one in amendments} & {"precedence", "withdrawal"}
