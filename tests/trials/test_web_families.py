@@ -4,15 +4,20 @@ import os
 
 import pytest
 
+import practonaut
 from practonaut.kinds import WEB
 from practonaut.report.folder import BenchFolder
 from practonaut.worlds.library import FIRST_TEST_SEED, SIZES
 from tests.commands import run
+from tests.kinds.web.families.agreement import require_agreement
+from tests.kinds.web.families.by_hand import edit_page, solve
+from tests.kinds.web.families.rebrand_reader import renamed, section_in
+from tests.kinds.web.families.shown import pages_in_browser
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(4 * 3600)]
 
-# At each size. Half of them are training seeds, and half test seeds.
-EPISODES = int(os.environ.get("PRACTONAUT_FAMILY_EPISODES", 50))
+# At each size. Half of them are training seeds, and half test seeds. 50 take an hour of CPU.
+EPISODES = int(os.environ.get("PRACTONAUT_FAMILY_EPISODES", 4))
 
 
 @pytest.mark.parametrize("agent", ["oracle", "nop", "random"])
@@ -31,3 +36,35 @@ def test_the_oracle_passes_every_seed_and_nop_and_random_none(family, agent, tmp
 @pytest.mark.parametrize("family", WEB.tasks.families)
 def test_a_family_is_valid_and_its_near_misses_fail(family):
     run("tasks", "validate", f"challenge/{family}-2")
+
+
+@pytest.mark.parametrize("size", SIZES)
+@pytest.mark.parametrize("family", WEB.tasks.families)
+def test_a_reader_of_the_texts_alone_agrees_with_the_goal_on_200_seeds(family, size):
+    for seed in range(FIRST_TEST_SEED - 100, FIRST_TEST_SEED + 100):
+        require_agreement(family, seed, size)
+
+
+@pytest.mark.parametrize(
+    ("size", "seed", "language"), [(2, 5, "de"), (3, FIRST_TEST_SEED, "en"), (5, 8, "en")]
+)
+@pytest.mark.parametrize("family", WEB.tasks.families)
+def test_reading_the_real_pages_and_taking_another_route_passes(family, size, seed, language):
+    task = f"challenge/{family}-{size}"
+    with practonaut.open_session(task, seed=seed, lang=language, budget="task") as session:
+        solve(family, session)
+        assert session.finish().passed
+
+
+def test_rebrand_scores_a_part_of_the_job_and_nothing_once_a_draft_is_published():
+    with practonaut.open_session("challenge/rebrand-2", seed=1) as session:
+        prompt = session.call("observe").data["task"]["prompt"]
+        pages = renamed(prompt, pages_in_browser(session, section_in(prompt)))
+        live, draft = sorted(pages, key=lambda page: page.status != "live")
+        edit_page(session, live, "Publish")
+        with session.fork() as half_done:
+            half_done.finish()
+            assert 0 < half_done.score() < 1
+        edit_page(session, draft, "Publish")
+        assert not session.finish().passed
+        assert session.score() == 0
