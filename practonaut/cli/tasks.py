@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from practonaut.cli.fairness import ungiven_json, warn_of_ungiven
+from practonaut.cli.generated_tasks import generate
 from practonaut.cli.options import AsJson, Force, Language, Seed, Task
 from practonaut.cli.output import note_model_only, say, say_json, say_table
 from practonaut.cli.recorded_tasks import from_sessions
@@ -141,6 +142,7 @@ def from_scenes(
 
 commands.command("from-sessions")(from_sessions)
 commands.command("add-variants")(add_variants)
+commands.command()(generate)
 
 
 @commands.command()

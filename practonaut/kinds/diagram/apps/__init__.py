@@ -37,6 +37,9 @@ class App(Protocol):
     def remarks(self, document: bytes) -> list[str]:
         """What the app drops on loading that the document's author should know of."""
 
+    def unclear_items(self, document: bytes) -> set[str]:
+        """The ids of items that a person may not see, or not read as the board has them."""
+
     def predates(self, document: bytes, other: bytes) -> bool:
         """Whether the other was evidently made by editing this one."""
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
+from practonaut.kinds.diagram.authoring.tips import AT_A_STEP, StepsAtTips
 from practonaut.kinds.diagram.board.geometry import Point, outline, route
 from practonaut.kinds.diagram.board.graph import Edge, Graph, Node, graph_of
 from practonaut.kinds.diagram.board.items import Items, of_kind
@@ -14,9 +15,8 @@ from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.v1.board_pb2 import Step
 from practonaut.v1.traits_pb2 import Traits
 
-# Distances in pixels.
-_AT_A_STEP = 20
-_BESIDE_AN_ARROW = 30
+# A text so many pixels from an arrow may be its label.
+BESIDE_AN_ARROW = 30
 
 
 @dataclass
@@ -179,7 +179,7 @@ def _is_akin(old: Edge, new: Edge) -> bool:
     return (
         (bool(old.label) and old.label == new.label)
         or bool(old.ends & new.ends - {""})
-        or min(math.dist(a, c), math.dist(b, d), math.dist(shifted, d)) <= _AT_A_STEP / 2
+        or min(math.dist(a, c), math.dist(b, d), math.dist(shifted, d)) <= AT_A_STEP / 2
     )
 
 
@@ -213,37 +213,24 @@ def _attach(changes: Changes) -> None:
     # The ends that had no step, or have none any more.
     tips = {point for edge in olds for end, point in edge.tips if end not in staying}
     remnants = {(_in_roles(edge, staying).ends, edge.label) for edge in changes.erased}
+    steps_at = StepsAtTips(changes.after)
     for at, edge in enumerate(changes.drawn):
         own = changes.after.edges[edge.id]
         loose = [point for end, point in edge.tips if not end]
         were_there = all(
-            any(math.dist(tip, point) <= _AT_A_STEP / 2 for tip in tips) for point in loose
+            any(math.dist(tip, point) <= AT_A_STEP / 2 for tip in tips) for point in loose
         )
         if were_there or (edge.ends, edge.label) in remnants:
             continue
-        source = own.source or _step_at(edge.points[0], changes.after)
-        target = own.target or _step_at(edge.points[-1], changes.after)
+        source, target = (
+            end or next((step.id for step in steps_at(point)), "") for end, point in own.tips
+        )
         if source and target and source != target:
             changes.attached[edge.id] = source, target
             changes.drawn[at] = _in_roles(
                 replace(own, source=source, target=target), changes.role_of
             )
     changes.kept += _take(changes, lambda edge: is_bound(edge) and (_way(edge), edge.label))
-
-
-def _step_at(point: Point, graph: Graph) -> str:
-    """Deep inside a large box is not at it."""
-    near = [
-        step
-        for step in graph.steps
-        if step.rect.distance_to(point) <= _AT_A_STEP
-        and step.rect.grown(-3 * _AT_A_STEP).distance_to(point) > 0
-    ]
-    return (
-        min(near, key=lambda s: (s.rect.distance_to(point), s.rect.width * s.rect.height)).id
-        if near
-        else ""
-    )
 
 
 def _find_captions(changes: Changes) -> None:
@@ -258,10 +245,10 @@ def _find_captions(changes: Changes) -> None:
         box = outline(text)
         near = [edge for edge in bare if edge.id not in changes.captions and _is_near(edge, text)]
         distances = {edge.id: route(edge.points).distance(box) for edge in near}
-        if distances and min(distances.values()) <= _BESIDE_AN_ARROW:
+        if distances and min(distances.values()) <= BESIDE_AN_ARROW:
             changes.captions[min(distances, key=distances.__getitem__)] = text
 
 
 def _is_near(edge: Edge, text: Node) -> bool:
     xs, ys = zip(*edge.points, strict=True)
-    return text.rect.touches(Rect(min(xs), min(ys), max(xs), max(ys)), _BESIDE_AN_ARROW)
+    return text.rect.touches(Rect(min(xs), min(ys), max(xs), max(ys)), BESIDE_AN_ARROW)

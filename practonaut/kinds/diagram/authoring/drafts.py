@@ -39,7 +39,7 @@ _MOST_NOTES = 40
 _MOST_DIFFERENCES = 5
 _MOST_REASONS = 3
 # The longest reference of a task of level 1, and of level 2. A longer one makes level 3.
-_LEVEL_LIMITS = (1, 4)
+LEVEL_LIMITS = (1, 4)
 
 
 class NoTask(BadInput):
@@ -127,7 +127,7 @@ def finished(draft: Draft, owner: Owner) -> Instance:
     sentences = describe(world.goal, board_of(draft.proposal.start.values()), world.language)
     lines = [say("phrase.prompt"), *(f"- {one.text}" for one in sentences)]
     world.prompt = draft.options.prompt or "\n".join(lines)
-    fit_to_reference(world, len(reference), _LEVEL_LIMITS)
+    fit_to_reference(world, len(reference), LEVEL_LIMITS)
     return Instance(
         world, Oracle(reference=reference, near_misses=near_misses_for(world, reference, owner))
     )

@@ -1,7 +1,8 @@
 """Finds what a diagram's goal demands, though neither the prompt nor the start drawing gives it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import Any
 
 from practonaut.base.catalogue import LANGUAGES
@@ -10,12 +11,13 @@ from practonaut.kinds.contract.tasks import UngivenValue
 from practonaut.kinds.diagram.apps import items_of
 from practonaut.kinds.diagram.board.colours import Palette
 from practonaut.kinds.diagram.board.graph import Node, graph_of
+from practonaut.kinds.diagram.board.labels import comparable
 from practonaut.kinds.diagram.goals.accepting import OTHER, TextRule, demand_in_words, text_asked_by
 from practonaut.kinds.diagram.goals.catalogue import catalogue_for
 from practonaut.kinds.diagram.goals.resolving import ResolvedGoal, kind_and_body
 from practonaut.kinds.diagram.goals.sentences import findings
 from practonaut.kinds.diagram.traits import traits_of
-from practonaut.v1.goal_pb2 import Condition, Connected
+from practonaut.v1.goal_pb2 import Condition, Connected, Labelled
 from practonaut.v1.world_pb2 import World
 
 _COLOURS = ("stroke", "fill")
@@ -50,6 +52,10 @@ class _Search:
             for field in ("label", "name", "condition")
         ]
         self._texts = "\0".join([world.prompt, *texts])
+        bodies = (kind_and_body(condition)[1] for condition in world.goal.conditions)
+        asked = [text_asked_by(body) for body in bodies if isinstance(body, TextRule)]
+        labels = dict.fromkeys(map(comparable, (*texts, *asked)))
+        self._own_words = _without_labels(comparable(world.prompt), labels)
 
     def in_condition(self, condition: Condition) -> Iterator[UngivenValue]:
         kind, body = kind_and_body(condition)
@@ -81,7 +87,18 @@ class _Search:
 
         if any(map(is_given, [text_asked_by(rule), *rule.accept.also])):
             return True
+        if (added := self._added_to_label(rule)) and mentions(self._prompt, added):
+            return True
         return bool(rule.accept.contains) and all(map(is_given, rule.accept.contains))
+
+    def _added_to_label(self, rule: TextRule) -> str:
+        """What a step's new label has before or after the whole of its old one, if anything."""
+        if not (isinstance(rule, Labelled) and (old := self.resolved.node(rule.step).label)):
+            return ""
+        rest = rule.label.removeprefix(f"{old} ")
+        if rest == rule.label:
+            rest = rule.label.removesuffix(f" {old}")
+        return "" if rest == rule.label else rest
 
     def _gives(self, field: str, value: Any, body: Any) -> bool:
         if field in _SIZES:
@@ -111,14 +128,34 @@ class _Search:
         return any(alike) and (all(alike) or self._has_word_for("alike"))
 
     def _has_word_for(self, value: str) -> bool:
-        """In any language, and with any ending: "diamonds", "blaue"."""
-        words = {value.replace("_", " ")}
-        for say in map(catalogue_for, LANGUAGES):
-            words |= {
-                say.word(value).partition(" (")[0],
-                *say.table("cue").get(value, "").split("|"),
-            }
-        # A compound is written with a hyphen, a space or neither.
-        prompt = f"{self._prompt.replace('-', ' ')} {self._prompt.replace('-', '')}"
-        starts = (re.escape(word.replace("-", " ")) for word in words if word)
-        return any(re.search(rf"(?<!\w){start}", prompt, re.IGNORECASE) for start in starts)
+        return _word_pattern(value).search(self._own_words) is not None
+
+
+def _without_labels(prompt: str, labels: Iterable[str]) -> str:
+    """The prompt's own words: the label "Red Hat" asks for no colour.
+
+    A label of one word may also be meant as that word, unless it stands in quotation marks.
+    """
+    for label in sorted(labels, key=len, reverse=True):
+        if label and label in prompt:
+            name = re.escape(label)
+            pattern = rf"(?<!\w){name}(?!\w)" if " " in label else rf"[^\w\s]{name}[^\w\s]"
+            prompt = re.sub(pattern, ";", prompt)
+    return prompt
+
+
+@cache
+def _word_pattern(value: str) -> re.Pattern[str]:
+    """Finds a word for the value in any language, with that language's endings: "blaue"."""
+    patterns = []
+    for say in map(catalogue_for, LANGUAGES):
+        cues = say.table("cue").get(value, "").split("|")
+        for word in filter(None, (say.word(value).partition(" (")[0], *cues)):
+            ending = r"\w*" if word.endswith("*") else f"(?:{say('cue.endings')})?"
+            patterns.append(_spelt_anyhow(word.removesuffix("*")) + ending)
+    return re.compile(rf"(?<!\w)(?:{'|'.join(patterns)})(?!\w)", re.IGNORECASE)
+
+
+def _spelt_anyhow(word: str) -> str:
+    """A compound is written with a hyphen, a space or neither."""
+    return "-?".join("[- ]?" if letter in "- " else re.escape(letter) for letter in word)

@@ -1,6 +1,7 @@
 """Reads and writes a diagram task's start drawing and goal."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path
 
 from practonaut.base.errors import BadInput
@@ -23,7 +24,7 @@ def read_start_and_goal(
         goal = _goal(file, labels)
     start = _start_file(folder, file.app)
     with blaming(start):
-        document = loadable_document(file.app, read_file(start))
+        document = _start_document(file.app, read_file(start))
     if file.labels:
         with blaming(folder / "world.json"):
             require_consistent(file, items_of(file.app, document), oracle)
@@ -34,6 +35,12 @@ def read_start_and_goal(
 
 def write_start(world: World, folder: Path) -> None:
     write_file(_start_file(folder, world.app), world.document)
+
+
+# Generated tasks come in long runs that start from one drawing, which is then read only once.
+@lru_cache(maxsize=1)
+def _start_document(app: str, file: bytes) -> bytes:
+    return loadable_document(app, file)
 
 
 def _start_file(folder: Path, app: str) -> Path:

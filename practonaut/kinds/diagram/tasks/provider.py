@@ -3,7 +3,7 @@
 Every command loads this module to list the families, so each method imports what it needs.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -13,6 +13,7 @@ from practonaut.kinds.diagram.tasks.recognition import is_drawing
 if TYPE_CHECKING:
     from practonaut.client.owner import Owner
     from practonaut.kinds.contract.tasks import UngivenValue
+    from practonaut.kinds.diagram.generating.generation import Outcome
     from practonaut.v1.verdict_pb2 import Finding
     from practonaut.v1.world_pb2 import World
     from practonaut.worlds.formats import Oracle, WorldFile
@@ -116,6 +117,15 @@ class DiagramTasks:
 
         app = app_of(path.name, read_file(path))
         return app, read_document(app, path)
+
+    def generate_edits(
+        self, file: Path, folder: Path, owner: "Owner", **options: Any
+    ) -> Iterator["Outcome"]:
+        """Fills a folder with edit tasks on a drawing. `options` are the fields of `Options`."""
+        from practonaut.kinds.diagram.generating.generation import Options, generate
+
+        app, document = self.open_file(file)
+        return generate(app, document, folder, Options(file_name=file.name, **options), owner)
 
     def from_scenes(
         self, start: Path, goal: Path, folder: Path, owner: "Owner", *, force: bool, **options: Any

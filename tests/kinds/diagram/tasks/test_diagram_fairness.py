@@ -47,6 +47,40 @@ def test_a_value_that_the_prompt_does_not_give_is_named_with_a_way_to_free_it(
     assert len(DIAGRAM.tasks.ungiven_values(task, "de")) == len(found)
 
 
+@pytest.mark.parametrize(
+    ("prompt", "style", "is_given"),
+    [
+        ("Mark Save as the Redis step.", {"fill": "red"}, False),
+        ("Rotate Save.", {"fill": "red"}, False),
+        ("Mark Save as the Bluetooth step.", {"fill": "blue"}, False),
+        ("Mark Save as a roundtrip.", {"shape": "ellipse"}, False),
+        ("Mark Save, which Red Hat runs.", {"fill": "red"}, False),
+        ('Mark Save, which comes before "Green".', {"fill": "green"}, False),
+        ("Make Save red, since Red Hat runs it.", {"fill": "red"}, True),
+        ('Make Save green, as "Green" says.', {"fill": "green"}, True),
+        ("Make Save greenish.", {"fill": "green"}, True),
+        ("Gib Save eine rote Füllung.", {"fill": "red"}, True),
+        ("Use diamonds for Save.", {"shape": "diamond"}, True),
+        ("Make Save diamond-shaped.", {"shape": "diamond"}, True),
+        ("Make Save a rhombus.", {"shape": "diamond"}, True),
+    ],
+)
+def test_a_style_is_given_by_its_word_but_not_by_a_longer_one_or_a_label(prompt, style, is_given):
+    start = drawing(*START, step("Red Hat", 0, 300), step("Green", 500, 300))
+    task = world(start, {"styled": {"step": "Save", **style}})
+    task.prompt = prompt
+    assert (DIAGRAM.tasks.ungiven_values(task) == []) == is_given
+
+
+@pytest.mark.parametrize(
+    ("label", "is_given"), [("Save (v2)", True), ("(v2) Save", True), ("Save (v3)", False)]
+)
+def test_a_label_is_given_by_what_the_prompt_adds_to_the_old_one(label, is_given):
+    task = world(drawing(*START), {"labelled": {"step": "Save", "label": label}})
+    task.prompt = 'Add "(v2)" to the label of the step on the right.'
+    assert (DIAGRAM.tasks.ungiven_values(task) == []) == is_given
+
+
 def test_the_library_is_fair_from_its_prompts():
     worlds = [instance.world for task in select("all") for instance in variants_of(task)]
     assert [one for task in worlds for one in DIAGRAM.tasks.ungiven_values(task)] == []

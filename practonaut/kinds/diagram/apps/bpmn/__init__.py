@@ -7,6 +7,7 @@ from practonaut.kinds.diagram.apps.bpmn.documents import (
     relabel,
     remarks,
     require_editable,
+    unclear_items,
     unpack,
 )
 from practonaut.kinds.diagram.apps.bpmn.reading import read, reread, split
@@ -21,5 +22,6 @@ __all__ = [
     "require_editable",
     "reread",
     "split",
+    "unclear_items",
     "unpack",
 ]

@@ -122,6 +122,11 @@ def remarks(document: bytes) -> list[str]:
     ]
 
 
+def unclear_items(document: bytes) -> set[str]:
+    """bpmn-js draws all that is on the board, and each kind of flow with its own head."""
+    return set()
+
+
 def predates(document: bytes, other: bytes) -> bool:
     """A model keeps no record of its edits."""
     return False

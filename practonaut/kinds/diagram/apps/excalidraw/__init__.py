@@ -5,6 +5,7 @@ from practonaut.kinds.diagram.apps.excalidraw.authoring import (
     predates,
     relabel,
     remarks,
+    unclear_items,
 )
 from practonaut.kinds.diagram.apps.excalidraw.loading import require_editable, split
 from practonaut.kinds.diagram.apps.excalidraw.reading import read, reread
@@ -20,5 +21,6 @@ __all__ = [
     "require_editable",
     "reread",
     "split",
+    "unclear_items",
     "unpack",
 ]

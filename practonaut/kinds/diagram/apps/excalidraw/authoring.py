@@ -10,6 +10,9 @@ from practonaut.kinds.diagram.board.labels import quoted
 
 _SHAPES = ("rectangle", "ellipse", "diamond", "arrow")
 _MOST_QUOTED = 60
+_POINTING_HEADS = ("arrow", "triangle", "triangle_outline")
+# In percent.
+_LEAST_OPACITY = 30
 _ENDS = ("startBinding", "endBinding")
 
 
@@ -55,6 +58,18 @@ def remarks(document: bytes) -> list[str]:
                 side = end.removesuffix("Binding")
                 found.append(f"Excalidraw unbinds the {side} of the arrow at {where}: {why}.")
     return found
+
+
+def unclear_items(document: bytes) -> set[str]:
+    """What is hardly drawn, and arrows whose heads do not point, such as a dot or a crow's foot."""
+    unclear = set()
+    for element in (orjson.loads(part) for key, part in split(document).items() if key[:2] == "e:"):
+        colours = {element.get("strokeColor"), element.get("backgroundColor") or "transparent"}
+        is_faint = element.get("opacity", _LEAST_OPACITY) < _LEAST_OPACITY
+        heads = {element.get("startArrowhead"), element.get("endArrowhead")}
+        if is_faint or colours == {"transparent"} or not heads <= {None, *_POINTING_HEADS}:
+            unclear.add(element.get("containerId") or element["id"])
+    return unclear
 
 
 def predates(document: bytes, other: bytes) -> bool:
