@@ -6,8 +6,7 @@ from typing import Annotated
 import typer
 
 from practonaut.base.errors import BadInput
-from practonaut.cli.options import AsJson
-from practonaut.cli.options import Language as LanguageOption
+from practonaut.cli.options import AsJson, Language
 from practonaut.cli.output import say, say_json, warn
 
 _MOST_EDITS = 50
@@ -22,7 +21,7 @@ def generate(
     max_edits: Annotated[
         int, typer.Option(min=1, max=_MOST_EDITS, help="The most edits in one task.")
     ] = 5,
-    lang: LanguageOption = None,
+    lang: Language = None,
     show_conditions: Annotated[
         bool, typer.Option("--show-conditions", help="Let agents see the goal, and check.")
     ] = False,
@@ -46,16 +45,18 @@ def generate(
             hide_conditions=not show_conditions,
         ):
             if outcome.status == "dropped":
-                dropped.append({"prompt": outcome.prompt, "problems": outcome.problems})
+                dropped.append(outcome)
                 continue
             names[outcome.status].append(outcome.name)
             if outcome.status == "saved" and len(names["saved"]) % _PROGRESS_EVERY == 0:
                 warn(f"Saved {len(names['saved'])} so far.")
     found = len(names["saved"]) + len(names["present"])
     if not found:
-        raise BadInput(f"{file} yields no task. {_why_none(dropped)}")
+        reason = _why_none([one.problems[0] for one in dropped])
+        raise BadInput(f"{file} yields no task. {reason}")
     if as_json:
-        say_json({"folder": str(out), **names, "dropped": dropped})
+        reasons = [{"prompt": one.prompt, "problems": one.problems} for one in dropped]
+        say_json({"folder": str(out), **names, "dropped": reasons})
     else:
         say(f"Saved {len(names['saved'])} task(s) to {out}.")
         if names["present"]:
@@ -73,10 +74,9 @@ def generate(
         raise typer.Exit(1)
 
 
-def _why_none(dropped: list[dict[str, str | list[str]]]) -> str:
-    if dropped:
-        problem = dropped[0]["problems"][0]
-        return f"All {len(dropped)} candidate(s) failed their test. The first: {problem}"
+def _why_none(problems: list[str]) -> str:
+    if problems:
+        return f"All {len(problems)} candidate(s) failed their test. The first: {problems[0]}"
     return (
         "A prompt must be able to name a step, so the drawing needs one that is not locked, and "
         "whose label is short and unlike all the others."

@@ -22,7 +22,9 @@ pytestmark = [pytest.mark.slow, pytest.mark.skipif(not SAMPLES, reason="needs PR
 
 def test_the_samples_yield_2000_distinct_valid_tasks(owner, tmp_path):
     """Generating tests each in English. Here it is read from its folder, and tested in German."""
-    files = [path for part in ("drawings", "bpmn") for path in sorted(Path(SAMPLES, part).iterdir())]
+    files = [
+        path for part in ("drawings", "bpmn") for path in sorted(Path(SAMPLES, part).iterdir())
+    ]
     out = tmp_path / "tasks"
     statuses = Counter()
     began = time.monotonic()
@@ -32,7 +34,9 @@ def test_the_samples_yield_2000_distinct_valid_tasks(owner, tmp_path):
                 statuses[outcome.status] += 1
                 if outcome.status == "dropped":
                     print(json.dumps(outcome._asdict()), file=dropped)
-    print(f"{len(files)} files: {dict(statuses)} in {time.monotonic() - began:.0f} s, in {tmp_path}")
+    print(
+        f"{len(files)} files: {dict(statuses)} in {time.monotonic() - began:.0f} s, in {tmp_path}"
+    )
 
     def faults(task):
         english, german = (instance_of(task, language=one) for one in ("en", "de"))
