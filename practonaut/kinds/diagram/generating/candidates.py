@@ -57,10 +57,12 @@ class Candidate:
 def candidates(survey: Survey, seed: int, most_edits: int) -> Iterator[Candidate]:
     """Distinct ones, until no more turn up. The order depends on nothing but the arguments."""
     choose = Chooser(survey)
+    # Without it, one seed would ask for the same kinds of edit on every drawing.
+    drawing = sha256("\n".join(sorted(survey.items)).encode()).hexdigest()
     seen = set()
     repeats = 0
     for number in count():
-        choose.chance.seed(f"{seed} {number}")
+        choose.chance.seed(f"{drawing} {seed} {number}")
         edits = _independent_edits(choose, choose.chance.randint(1, most_edits))
         signature = _signature(edits)
         if edits and signature not in seen:

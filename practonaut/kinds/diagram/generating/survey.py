@@ -62,6 +62,8 @@ class Survey:
 
     def has_plain_arrows(self, step: Node) -> bool:
         """Whether `exits` and `entries` are all the arrows that anyone would count as its own."""
+        if step.shape == "text" and self._may_name_a_picture(step):
+            return False
         return step.id in self.bare and step.id not in self._doubtful and not step.groups
 
     def seem_joined(self, one: Node, other: Node) -> bool:
@@ -105,6 +107,11 @@ class Survey:
 
     def _is_bare(self, step: Node) -> bool:
         return step.id not in self._holders and not self.lying_on(step)
+
+    def _may_name_a_picture(self, text: Node) -> bool:
+        """A text beside an icon or a blank shape stands for that, and so for its arrows too."""
+        near = self._nodes.touching(text.rect.grown(_REACH_OF_A_TIP))
+        return any(not other.label for other in near)
 
     def _plain_arrows(self) -> Iterator[Edge]:
         for edge in self.graph.edges.values():

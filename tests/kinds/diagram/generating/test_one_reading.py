@@ -110,6 +110,14 @@ def test_an_arrow_that_hardly_shows_or_does_not_point_leaves_doubt_too(fields):
     assert selected(Survey("excalidraw", document), "successors", anchor="Billing") is None
 
 
+def test_a_text_is_no_anchor_where_it_may_be_the_name_of_an_icon():
+    store = text("Store", 0, 300)
+    items = store, MAIL, arrow(store, MAIL)
+    assert selected(survey_of(*items), "successor", anchor="Store") == {"Mail"}
+    icon = step("icon", -40, 340, label="", shape="ellipse")
+    assert selected(survey_of(*items, icon), "successor", anchor="Store") is None
+
+
 def test_what_can_be_reached_is_not_asked_where_the_way_leads_back():
     survey = survey_of(*FORK, arrow(TAX, BILLING), arrow(LEDGER, TAX))
     assert selected(survey, "reachable", anchor="Tax") is None

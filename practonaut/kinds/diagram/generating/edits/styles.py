@@ -55,7 +55,9 @@ def _recolour(choose: Chooser, aspect: Literal["fill", "stroke"], colours: Seque
     def suits(step: Node) -> bool:
         now = getattr(step, aspect)
         is_similar = any(palette.matches(now, name, aspect) for name in _SIMILAR_COLOURS[colour])
-        return is_box(survey, step) and not (is_similar or step.groups)
+        # A text that names a box has a stroke of its own, which could be meant too.
+        has_two_strokes = aspect == "stroke" and step.caption is not None
+        return is_box(survey, step) and not (is_similar or has_two_strokes or step.groups)
 
     return _restyle(aspect, choose.steps(suits), aspect, colour)
 
