@@ -17,6 +17,7 @@ from practonaut.base.files import read_file, write_file
 from practonaut.base.jsonfiles import load
 from practonaut.kinds import kind_of
 from practonaut.report.format import FormatVersion, Report, Run
+from practonaut.report.proto_json import message_from
 from practonaut.report.transcript import Transcript
 from practonaut.runtime.home import Home
 from practonaut.v1.host_pb2 import Call, Record
@@ -43,6 +44,7 @@ class BenchFolder:
     def __init__(self, root: Path, report: str = "report.json") -> None:
         self.root = root
         self.report_file = root / report
+        self._real_root = os.path.realpath(root).removesuffix(os.sep) + os.sep
         self._instances: dict[str, Instance] = {}
 
     @classmethod
@@ -125,17 +127,18 @@ class BenchFolder:
         return read_file(self._inside(run.folder, name), _MOST_BYTES)
 
     def record(self, run: Run) -> Record:
-        return _parsed(self.file(run, HISTORY), Record(), HISTORY)
+        return _parsed(self.file(run, HISTORY), Record, HISTORY)
 
     def calls(self, run: Run) -> list[Call]:
-        return [_parsed(line, Call(), CALLS) for line in self.file(run, CALLS).splitlines()]
+        return [_parsed(line, Call, CALLS) for line in self.file(run, CALLS).splitlines()]
 
     def transcript(self, run: Run) -> Transcript:
         return load(self._inside(run.folder, TRANSCRIPT), Transcript, most_bytes=_MOST_BYTES)
 
     def _inside(self, folder: str, name: str) -> Path:
         path = self.root / folder / name
-        if not path.resolve().is_relative_to(self.root.resolve()):
+        # On texts, since `pathlib` is slow and every file of every run comes through here.
+        if not os.path.realpath(path).startswith(self._real_root):
             raise BadInput(f"{path} lies outside the bench's folder.")
         return path
 
@@ -189,11 +192,11 @@ def _as_json(message: Message) -> Any:
     return json_format.MessageToDict(message, preserving_proto_field_name=True)
 
 
-def _parsed(data: bytes, message: M, name: str) -> M:
+def _parsed(data: bytes, kind: type[M], name: str) -> M:
     try:
         fields = dict(orjson.loads(data))
         if fields.pop("format", 1) not in get_args(FormatVersion):
             raise ValueError("a newer Practonaut wrote it")
-        return json_format.ParseDict(fields, message)
-    except (ValueError, TypeError, json_format.ParseError) as error:
+        return message_from(fields, kind)
+    except (ValueError, TypeError) as error:
         raise BadInput(f"{name} cannot be read: {error}") from None
