@@ -7,7 +7,7 @@ import sys
 import time
 from contextlib import ExitStack
 from functools import partial
-from itertools import count, cycle
+from itertools import count, cycle, pairwise
 from statistics import fmean
 
 import grpc
@@ -276,6 +276,47 @@ async def scaling(folder):
         checking.append(("check", task, goal))
     yield await _tenfold("`from-scenes`, 500 steps", *making)
     yield await _tenfold("`check`, 500 steps", *checking)
+
+
+async def authoring(folder):
+    command("up")
+    first = step("First", 0, -200)
+    small, large = (_authoring(folder, [first], _winding(steps)) for steps in (30, 150))
+    few, many = await interleaved(3, small, large)
+    yield Row("`from-scenes`, a change of 150 steps", many, "a change of 30", few, 6)
+    items = chain(500)
+    added = step("New", -300, 0)
+    with browsergym() as peer:
+        one_change = _authoring(folder, items, [added, arrow(added, items[0])])
+        made, reset = await interleaved(3, one_change, peer.reset)
+    yield Row("`from-scenes`, one change on 500 steps", made, "BrowserGym reset", reset, 3)
+    generating = []
+    for steps, tasks in (50, 10), (500, 10), (50, 100):
+        file = folder / f"chain-{steps}.excalidraw"
+        file.write_bytes(drawing(*chain(steps)))
+        out = folder / f"generated-{steps}-{tasks}"
+        generating.append(("tasks", "generate", file, "--count", tasks, "--out", out))
+    works = (partial(command, *arguments) for arguments in generating)
+    usual, larger, more = await interleaved(1, *works, warm_up=0)
+    yield Row("`tasks generate`, 10 tasks on 500 steps", larger, "on 50 steps", usual, 15)
+    yield Row("`tasks generate`, 100 tasks on 50 steps", more, "10 tasks", usual, 15)
+
+
+def _winding(length):
+    """Steps in rows that run to and fro, each with an arrow to the next."""
+    columns = [*range(25), *reversed(range(25))]
+    steps = [step(f"S{n}", columns[n % 50] * 240, n // 25 * 160) for n in range(length)]
+    return [*steps, *(arrow(one, other) for one, other in pairwise(steps))]
+
+
+def _authoring(folder, items, added):
+    """Each call makes a task of another name, so that no process has seen its world before."""
+    name = f"{len(items)}-{len(added)}"
+    start, goal = (folder / f"{side}-{name}.excalidraw" for side in ("start", "goal"))
+    start.write_bytes(drawing(*items))
+    goal.write_bytes(drawing(*items, *added))
+    outs = (folder / f"made-{name}-{number}" for number in count())
+    return lambda: command("tasks", "from-scenes", start, goal, "--out", next(outs))
 
 
 async def reports(folder):

@@ -20,6 +20,7 @@ GROUPS = {
     "pixels": rows.pixels,
     "player": rows.player,
     "scaling": rows.scaling,
+    "authoring": rows.authoring,
     "reports": rows.reports,
     "challenges": rows.challenges,
     "tokens": rows.tokens,

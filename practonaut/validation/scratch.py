@@ -26,12 +26,19 @@ def scratch_session(
     needs_browser = kind_of(world.app).facts(world.app).needs_browser
     mode = MODEL_ONLY if quick and not needs_browser else owner.mode
     session = owner.open(world, Settings(purpose=SCRATCH, mode=mode))
+    with _played_in(session.id, moves, owner) as client:
+        yield client
+
+
+@contextmanager
+def _played_in(session: str, moves: Sequence[Move], owner: Owner) -> Iterator[SessionClient]:
+    """Deletes the session afterwards."""
     try:
-        client = owner.as_person(session.id)
+        client = owner.as_person(session)
         _play(client, moves)
         yield client
     finally:
-        owner.delete(session.id)
+        owner.delete(session)
 
 
 def _play(client: SessionClient, moves: Sequence[Move]) -> None:
@@ -57,6 +64,12 @@ def broken_by(miss: NearMiss, instance: Instance, solved: SessionClient, owner: 
     """The conditions that a near miss leaves unmet. In `solved`, the reference has been played."""
     world, oracle = instance.world, instance.required_oracle()
     can_undo = kind_of(world.app).facts(world.app).has_files
+    if can_undo and (shared := min(miss.instead, default=1) - 1):
+        # A fork takes over the actions that come before the first slip.
+        shared = min(shared, len(oracle.reference))
+        fork = owner.fork(solved.id, shared)
+        with _played_in(fork.id, miss.actions(oracle.reference)[shared:], owner) as client:
+            return unmet(client.check(untraced=True))
     if miss.instead or not miss.then or not can_undo:
         answer = oracle.answer if miss.answer is None else miss.answer
         return unmet(verdict_after(owner, world, miss.actions(oracle.reference), answer))

@@ -15,11 +15,12 @@ from practonaut.worlds.instances import instance_of
 from practonaut.worlds.library import select
 
 SAMPLES = os.environ.get("PRACTONAUT_SAMPLES")
-TASKS_A_FILE = 50
+TASKS_A_FILE = 52
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(not SAMPLES, reason="needs PRACTONAUT_SAMPLES")]
 
 
+@pytest.mark.timeout(7200)
 def test_the_samples_yield_2000_distinct_valid_tasks(owner, tmp_path):
     """Generating tests each in English. Here it is read from its folder, and tested in German."""
     files = [

@@ -1,6 +1,7 @@
 """From two drawings to a task: a draft that the author's own drawing meets, and then its oracle."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 from practonaut.base.catalogue import Catalogue
 from practonaut.base.errors import BadInput, Refusal
 from practonaut.client.owner import Owner
+from practonaut.client.session_client import SessionClient
 from practonaut.kinds.contract.authoring import RecordedTask
 from practonaut.kinds.diagram.apps import app_named, items_of
 from practonaut.kinds.diagram.authoring.before_after import before_after_svg
@@ -121,16 +123,15 @@ def draft_from(app: str, start: bytes, goal: bytes, options: Options, owner: Own
 
 def finished(draft: Draft, owner: Owner) -> Instance:
     """Raises `BadInput` unless the start fails, a reference passes and its near misses fail."""
-    reference = reference_for(draft, owner)
-    world = draft.world
+    with solved_session(draft, owner) as (reference, solved):
+        world = draft.world
+        near_misses = near_misses_for(world, reference, solved, owner)
     say = catalogue_for(world.language)
     sentences = describe(world.goal, board_of(draft.proposal.start.values()), world.language)
     lines = [say("phrase.prompt"), *(f"- {one.text}" for one in sentences)]
     world.prompt = draft.options.prompt or "\n".join(lines)
     fit_to_reference(world, len(reference), LEVEL_LIMITS)
-    return Instance(
-        world, Oracle(reference=reference, near_misses=near_misses_for(world, reference, owner))
-    )
+    return Instance(world, Oracle(reference=reference, near_misses=near_misses))
 
 
 def recorded_task(instance: Instance, draft: Draft) -> RecordedTask:
@@ -223,8 +224,9 @@ def _left_out(differences: list[str], say: Catalogue) -> list[str]:
     return [say("note.left_out", what=what) for what in differences]
 
 
-def reference_for(draft: Draft, owner: Owner) -> list[Move]:
-    """The shortest reference that passes.
+@contextmanager
+def solved_session(draft: Draft, owner: Owner) -> Iterator[tuple[list[Move], SessionClient]]:
+    """The shortest reference that passes, and a scratch session in which it has been played.
 
     It first leaves out the author's rearranging, then includes it, and then widens the guard.
     """
@@ -237,15 +239,17 @@ def reference_for(draft: Draft, owner: Owner) -> list[Move]:
         tries = [(everything - draft.optional, room) for room in (False, True)] + tries
     for wanted, make_room in tries:
         moves, created = proposal.reference(wanted, make_room=make_room)
-        try:
-            with scratch_session(owner, draft.world, moves) as client:
-                verdict = client.check(untraced=True)
-                diffs = [entry.diff for entry in owner.record(client.id).history.entries]
-        except Refusal as refusal:
-            failure = refusal.message
-            continue
-        if verdict.passed:
-            return moves
+        with ExitStack() as stack:
+            try:
+                client = stack.enter_context(scratch_session(owner, draft.world, moves))
+            except Refusal as refusal:
+                failure = refusal.message
+                continue
+            verdict = client.check(untraced=True)
+            if verdict.passed:
+                yield moves, client
+                return
+            diffs = [entry.diff for entry in owner.record(client.id).history.entries]
         failure = _reasons(verdict)
         if make_room:
             # No action moves a frame, say, so not every place of the author's can be reached.

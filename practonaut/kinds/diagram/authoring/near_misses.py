@@ -5,6 +5,7 @@ from typing import Any
 
 from practonaut.base.errors import BadInput, Refusal
 from practonaut.client.owner import Owner
+from practonaut.client.session_client import SessionClient
 from practonaut.kinds.diagram.actions import parameters_of
 from practonaut.kinds.diagram.apps import items_of
 from practonaut.kinds.diagram.authoring.propose import places
@@ -15,7 +16,7 @@ from practonaut.kinds.diagram.goals.resolving import REST, ResolvedGoal, kind_an
 from practonaut.kinds.diagram.goals.scope import freedoms
 from practonaut.v1.action_pb2 import Param
 from practonaut.v1.world_pb2 import World
-from practonaut.validation.scratch import broken_by, scratch_session
+from practonaut.validation.scratch import broken_by
 from practonaut.worlds.formats import Move, NearMiss, Oracle
 from practonaut.worlds.instances import Instance
 
@@ -31,13 +32,17 @@ _LONGEST_LABEL = 40
 _MOST_DELETIONS = 3
 
 
-def near_misses_for(world: World, reference: list[Move], owner: Owner) -> list[NearMiss]:
-    """One of each kind, and as many more as it takes to break every condition."""
-    with scratch_session(owner, world, reference) as solved:
-        instance = Instance(world, Oracle(reference=reference))
-        return _chosen(
-            world, _Mutator(world, reference), lambda miss: broken_by(miss, instance, solved, owner)
-        )
+def near_misses_for(
+    world: World, reference: list[Move], solved: SessionClient, owner: Owner
+) -> list[NearMiss]:
+    """One of each kind, and as many more as it takes to break every condition.
+
+    In `solved`, the reference has been played.
+    """
+    instance = Instance(world, Oracle(reference=reference))
+    return _chosen(
+        world, _Mutator(world, reference), lambda miss: broken_by(miss, instance, solved, owner)
+    )
 
 
 def _chosen(
@@ -85,7 +90,9 @@ class _Mutator:
     def candidates(self, unbroken: set[str]) -> Iterator[_Candidate]:
         """The caller takes ids out of `unbroken` as it goes, which ends the offers early."""
         numbered = list(enumerate(self._reference, 1))
-        for number, move in numbered:
+        is_long = len(numbered) > _SHORT_REFERENCE
+        # Only the actions from a slip onwards are played again, so a late slip is quicker to try.
+        for number, move in reversed(numbered) if is_long else numbered:
             for name, moves in self._slips(move):
                 yield name, {number: moves}, []
         for step in self._unrelated_steps[:_TRIES_OF_A_KIND]:
@@ -95,8 +102,8 @@ class _Mutator:
             yield "wrong place", {}, [move]
         yield "stray step", {}, [_move("add_step", label="Stray")]
         nothing_done: _Candidate = "omitted: all", {number: [] for number, _ in numbered}, []
-        if len(numbered) > _SHORT_REFERENCE:
-            # Each try plays the whole reference, so one for every action would take quadratic time.
+        if is_long:
+            # A try for every action would take quadratic time.
             number, last = numbered[-1]
             yield f"omitted: {last.name}", {number: []}, []
             yield nothing_done

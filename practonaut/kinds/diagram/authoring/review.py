@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from practonaut.client.owner import Owner
 from practonaut.kinds.contract.review import Choice, Loosening, Review, TakeReview, Value, keys_of
 from practonaut.kinds.diagram.authoring.before_after import before_after_svg
-from practonaut.kinds.diagram.authoring.drafts import Draft, NoTask, reference_for
+from practonaut.kinds.diagram.authoring.drafts import Draft, NoTask, solved_session
 from practonaut.kinds.diagram.authoring.loosening import loosen
 from practonaut.kinds.diagram.authoring.messages import messages_in
 from practonaut.kinds.diagram.authoring.takes import compare
@@ -81,7 +81,8 @@ def _try_out(takes: Sequence[Draft], result: Review, owner: Owner) -> str:
     base = takes[0]
     say = messages_in(base.options.language)
     try:
-        reference_for(base, owner)
+        with solved_session(base, owner):
+            pass
     except NoTask as error:
         return f"{error} {say('create.change_the_goal')}"
     for take, shown in zip(takes, result.takes, strict=True):

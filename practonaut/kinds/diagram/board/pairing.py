@@ -2,10 +2,11 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from practonaut.kinds.diagram.board.graph import Graph, Node, moved, resized, same_place
+from practonaut.kinds.diagram.board.box_index import BoxIndex
+from practonaut.kinds.diagram.board.graph import TOLERANCE, Graph, Node, moved, resized, same_place
 
 # What it costs to take a node for a role. The pairing with the least total wins, and each
 # difference adds its weight: a label counts for most, then a place, then arrows, then styles.
@@ -169,7 +170,10 @@ class _Neighbours:
 
 
 def _cheapest(roles: list[Role], nodes: list[Node], neighbours: _Neighbours) -> dict[str, Node]:
-    costs = [[_cost(role, node, neighbours) for node in nodes] for role in roles]
+    costs = [[float(_NO_PAIR)] * len(nodes) for _ in roles]
+    for role, line, columns in zip(roles, costs, _possible_nodes(roles, nodes), strict=True):
+        for column in columns:
+            line[column] = _cost(role, nodes[column], neighbours)
     best = {
         row: min(range(len(nodes)), key=line.__getitem__)
         for row, line in enumerate(costs)
@@ -180,6 +184,21 @@ def _cheapest(roles: list[Role], nodes: list[Node], neighbours: _Neighbours) -> 
 
         best = dict(zip(*(side.tolist() for side in linear_sum_assignment(costs)), strict=True))
     return {roles[i].like.id: nodes[j] for i, j in best.items() if costs[i][j] < _NO_PAIR}
+
+
+def _possible_nodes(roles: list[Role], nodes: list[Node]) -> Iterator[Iterable[int]]:
+    """For each role, the indices of the nodes that have one of its labels or are at its place."""
+    by_label = defaultdict(list)
+    for column, node in enumerate(nodes):
+        by_label[node.label].append(column)
+    by_place = BoxIndex((node.rect, column) for column, node in enumerate(nodes))
+    for role in roles:
+        place = role.like.rect.grown(TOLERANCE)
+        if not role.labels or by_place.may_miss_some_at(place):
+            yield range(len(nodes))
+        else:
+            labelled = (column for label in role.labels for column in by_label.get(label, ()))
+            yield {*labelled, *by_place.touching(place)}
 
 
 def _cost(role: Role, node: Node, neighbours: _Neighbours) -> float:
