@@ -194,8 +194,12 @@ class Plan:
             source = "priced" if "priced" in sources else run.cost_source or earlier.cost_source
             usage = total_usage([earlier.usage, run.usage])
             tries = [*earlier.earlier_tries, earlier.cause]
-            kept = {"usage": usage, "cost_source": source, "earlier_tries": tries}
-            kept["usage_is_partial"] = is_partial_sum(earlier, run)
+            kept = {
+                "usage": usage,
+                "cost_source": source,
+                "earlier_tries": tries,
+                "usage_is_partial": is_partial_sum(earlier, run),
+            }
             run = run.model_copy(update=kept)
         self.folder.write_run(run, files)
         self.runs[run.instance, run.repeat] = run
