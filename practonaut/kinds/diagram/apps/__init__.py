@@ -1,7 +1,7 @@
 """What the package of an app provides. `page.ts` says the same for its page script."""
 
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Protocol
 
@@ -118,8 +118,14 @@ def loadable_document(app: str, file: bytes) -> bytes:
 
 
 def items_of(app: str, document: bytes) -> dict[str, Item]:
+    return index(Board.FromString(_serialised_board(app, document)))
+
+
+# Making or testing a task asks for the same one or two documents again and again.
+@lru_cache(maxsize=2)
+def _serialised_board(app: str, document: bytes) -> bytes:
     reader = app_named(app)
-    return index(reader.read(reader.split(document)))
+    return reader.read(reader.split(document)).SerializeToString()
 
 
 def blank_document(app: str) -> bytes:

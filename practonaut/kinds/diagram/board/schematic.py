@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from practonaut.base import limits
 from practonaut.base.canvas import Canvas, Line, Text
+from practonaut.kinds.diagram.board.box_index import BoxIndex
 from practonaut.kinds.diagram.board.geometry import Point
 from practonaut.kinds.diagram.board.items import each
 from practonaut.kinds.diagram.board.rects import Rect
@@ -23,6 +24,8 @@ _MARGIN = 28
 _FONT_SIZE = 17
 _NOTE_SIZE = 11
 _NOTE_OFFSET = 9
+# A step holds another if it has so many pixels to spare on every side.
+_LEAST_MARGIN = 0.01
 _GROUP_GAP = 10
 _MOST_LINES = 12
 # Their outline says what they are. Any other shape is named.
@@ -85,14 +88,12 @@ def _drawn(board: Board, marked: Collection[str], largest: float, word: Wording)
 
 def _containers(rects: dict[str, Rect]) -> set[str]:
     """The steps that hold another, which would hide a label in their middle."""
-    import shapely
-
-    if not rects:
-        return set()
-    ids = list(rects)
-    boxes = [shapely.box(*rect) for rect in rects.values()]
-    holders, _ = shapely.STRtree(boxes).query(boxes, "contains_properly")
-    return {ids[at] for at in set(holders.tolist())}
+    index = BoxIndex((rect, rect) for rect in rects.values())
+    return {
+        id
+        for id, rect in rects.items()
+        if any(rect.grown(-_LEAST_MARGIN).holds(other) for other in index.touching(rect))
+    }
 
 
 def _groups(steps: list[Step], rects: dict[str, Rect]) -> list[Rect]:

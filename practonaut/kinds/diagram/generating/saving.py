@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Lock
 
 from practonaut.base.errors import BadInput, Unavailable
 from practonaut.kinds.diagram.traits import traits_of
@@ -25,6 +26,7 @@ class OutputFolder:
         self._start_file = Path("world", f"start{traits_of(app).extension}")
         # The copy of the drawing that later tasks link to.
         self._shared: Path | None = None
+        self._lock = Lock()
 
     def has_task(self, name: str) -> bool:
         return (self._root / name / "world/world.json").is_file()
@@ -37,15 +39,15 @@ class OutputFolder:
         folder = self._root / name
         try:
             self._root.mkdir(parents=True, exist_ok=True)
-            with TemporaryDirectory(prefix=".draft-", dir=self._root) as temporary:
+            with self._lock, TemporaryDirectory(prefix=".draft-", dir=self._root) as temporary:
                 draft = Path(temporary, name)
                 save(instance, draft, named=False, translations=translations)
                 is_linked = self._link(draft / self._start_file)
                 draft.rename(folder)
+                if not is_linked:
+                    self._shared = folder / self._start_file
         except OSError as error:
             raise Unavailable(f"Cannot write {folder}: {error.strerror}.") from None
-        if not is_linked:
-            self._shared = folder / self._start_file
         Home.default().remember(folder)
 
     def _link(self, start: Path) -> bool:

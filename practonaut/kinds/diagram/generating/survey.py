@@ -95,7 +95,8 @@ class Survey:
         nodes = self.graph.nodes
         if node.attached_to:
             holder = nodes[node.attached_to]
-            return self.scope(holder) if self.family(node) == "boundary" else holder.id
+            is_on_border = self.family(node) == "boundary" and self.family(holder) != "boundary"
+            return self.scope(holder) if is_on_border else holder.id
         if node.frame:
             return self.scope(nodes[node.frame])
         return node.id if node.kind == "frame" else ""

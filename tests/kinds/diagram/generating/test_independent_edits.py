@@ -77,7 +77,7 @@ def test_no_edit_changes_what_the_words_of_another_stand_for(owner):
                     if isinstance(phrase, Phrase) and (meant := meaning(phrase, start)):
                         assert meaning(phrase, board) == meant, world.prompt
                         compared.add(phrase.key)
-    assert compared >= {"label", "successors", "predecessor", "arrow_between", "exit", "with_word"}
+    assert len(compared) >= 8
 
 
 @pytest.mark.parametrize(

@@ -65,9 +65,11 @@ def unclear_items(document: bytes) -> set[str]:
     unclear = set()
     for element in (orjson.loads(part) for key, part in split(document).items() if key[:2] == "e:"):
         colours = {element.get("strokeColor"), element.get("backgroundColor") or "transparent"}
-        is_faint = element.get("opacity", _LEAST_OPACITY) < _LEAST_OPACITY
-        heads = {element.get("startArrowhead"), element.get("endArrowhead")}
-        if is_faint or colours == {"transparent"} or not heads <= {None, *_POINTING_HEADS}:
+        opacity = element.get("opacity")
+        is_faint = opacity is not None and opacity < _LEAST_OPACITY
+        heads = element.get("startArrowhead"), element.get("endArrowhead")
+        has_odd_head = any(head and head not in _POINTING_HEADS for head in heads)
+        if is_faint or has_odd_head or colours == {"transparent"}:
             unclear.add(element.get("containerId") or element["id"])
     return unclear
 

@@ -29,6 +29,13 @@ from practonaut.v1.verdict_pb2 import Finding
 from practonaut.v1.world_pb2 import World
 
 _VARIANTS_KEPT = 8
+_STARTS_KEPT = 2
+
+
+# Many worlds may have one start: the drafts of a task, and tasks generated from one drawing.
+@lru_cache(_STARTS_KEPT)
+def _start_of(app: str, document: bytes) -> Reading:
+    return read_file(app, document)
 
 
 def item_kind(one: Node | Edge) -> str:
@@ -42,7 +49,7 @@ class Rubric:
         self.world = world
         self.traits = traits_of(world.app)
         self.palette = Palette(self.traits)
-        self.start = start or read_file(world.app, world.document)
+        self.start = start or _start_of(world.app, world.document)
         # The start as the last replay read it from its history, for the next to reuse.
         self.start_as_parts: Reading | None = None
         self.painter = painter_of(world.app)
