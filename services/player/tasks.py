@@ -1,7 +1,10 @@
 """The page's calls that list tasks and open them."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache, partial
+from itertools import groupby, islice
+from pathlib import Path
 
 from practonaut.base.errors import BadInput
 from practonaut.client.owner import Owner
@@ -14,6 +17,8 @@ from practonaut.worlds.instances import Instance, TaskFolder, instance_of
 from practonaut.worlds.library import Listing, challenges, listings, world_folder
 from practonaut.worlds.without_goal import world_without_goal
 
+_MOST_LISTED_OF_A_FOLDER = 100
+
 
 class TaskCalls:
     """A call that opens a task answers with the new session's id."""
@@ -23,7 +28,7 @@ class TaskCalls:
 
     def tasks(self, language: str) -> list[Json]:
         cards = [_library_card(one, language) for one in listings(language)]
-        for folder in own_tasks(self._owner):
+        for folder in _first_of_each_folder(own_tasks(self._owner)):
             with suppress(BadInput):
                 cards.append(_card(folder, language) | {"own": True})
         return cards
@@ -63,6 +68,12 @@ class TaskCalls:
         if info.revision or info.language == language:
             return session
         return self.translate(session, language)
+
+
+def _first_of_each_folder(tasks: list[str]) -> Iterator[str]:
+    """A folder of generated tasks may hold thousands, and each card costs a picture."""
+    for _, siblings in groupby(tasks, key=lambda task: Path(task).parent):
+        yield from islice(siblings, _MOST_LISTED_OF_A_FOLDER)
 
 
 @lru_cache(maxsize=256)
