@@ -9,7 +9,7 @@ from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.kinds.diagram.board.relations import lies_between
 from practonaut.v1.history_pb2 import MODEL_ONLY, REAL_ENGINE
 from practonaut.worlds.instances import instance_of
-from tests.boards import arrow, client_on, drawing, frame, step, world
+from tests.boards import arrow, client_on, drawing, edited, frame, step, world
 
 A, B, C = step("A"), step("B", 500), step("C", 1000)
 ROW = drawing(A, B, C, arrow(A, B), arrow(B, C))
@@ -173,3 +173,17 @@ def test_a_free_place_in_a_frame_lies_beside_an_arrow_that_crosses_all_of_it(own
     client = client_on(owner, start, mode=MODEL_ONLY)
     client.act(*add("N", frame="F"))
     assert flaws(client) == []
+
+
+@pytest.mark.parametrize("shape", ["diamond", "ellipse"])
+def test_an_arrow_at_a_corner_follows_its_step_to_a_new_shape(owner, shape):
+    source, target = step("From", 1000, -400), step("To", width=600, height=400)
+    at_corner = arrow(source, target, points=[995, -330, 604, -4])
+
+    def aim_off_centre(elements):
+        elements[at_corner.id]["endBinding"] |= {"focus": -1.2, "gap": 5}
+
+    start = edited(drawing(source, target, at_corner), aim_off_centre)
+    client = client_on(owner, world(start, {"styled": {"step": "To", "shape": shape}}))
+    client.act("set_style", {"id": "To", "shape": shape})
+    assert not client.finish().errors

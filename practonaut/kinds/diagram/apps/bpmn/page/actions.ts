@@ -35,6 +35,7 @@ interface Params extends Box {
 
 // A pool that grew by itself would be a change that nobody asked for.
 const HINTS = { autoResize: false };
+const NO_POOL = "A step must lie inside an expanded pool. Give a frame.";
 const NO_FLOW =
   "No flow leaves an end event or enters a start or boundary event, none crosses the border of a " +
   "sub-process, and only messages pass between pools.";
@@ -104,10 +105,10 @@ class Actions {
     const target = attach ? this.get(params.attached_to ?? "") : this.containerAt(params);
     if (attach) {
       this.allowed("shape.attach", { shape, target, position }, NO_HOST);
+      if (is(target.parent as Shape, "bpmn:Collaboration")) throw new AppRefusal(NO_POOL);
     } else {
       this.requireHolder(target, params.attached_to);
-      const why = "A step must lie inside an expanded pool. Give a frame.";
-      this.allowed("shape.create", { shape, target, position }, why);
+      this.allowed("shape.create", { shape, target, position }, NO_POOL);
     }
     this.requireFitting(shape, target);
     nameEventDefinitions(shape);

@@ -96,18 +96,31 @@ function reshaping(drawing: Drawing, step: Step, change: () => void): void {
 
 /** The app leaves an end behind if its off-centre aim now misses the step. This centres the aim. */
 function recentreStrayEnds(drawing: Drawing, step: Step, arrows: Arrow[]): void {
-  const [middleX, middleY] = centreOf(step);
   for (const arrow of arrows.filter(({ elbowed }) => !elbowed)) {
     for (const end of ENDS) {
       const binding = arrow[`${end}Binding`];
       const [x = 0, y = 0] = arrow.points.at(end === "start" ? 0 : -1) ?? [];
-      const across = Math.abs(arrow.x + x - middleX) - step.width / 2;
-      const down = Math.abs(arrow.y + y - middleY) - step.height / 2;
-      if (binding?.elementId !== step.id || Math.max(across, down) <= binding.gap + 1) continue;
+      if (binding?.elementId !== step.id) continue;
+      if (gapTo(step, arrow.x + x, arrow.y + y) <= binding.gap + 1) continue;
       mutateElement(arrow, { [`${end}Binding`]: { ...binding, focus: 0 } });
       aim(drawing, arrow, [step]);
     }
   }
+}
+
+/** At least how far a point lies outside the step's outline, were the step not turned. */
+function gapTo(step: Step, x: number, y: number): number {
+  const [middleX, middleY] = centreOf(step);
+  const [across, down] = [Math.abs(x - middleX), Math.abs(y - middleY)];
+  const [a, b] = [step.width / 2, step.height / 2];
+  const toBox = Math.max(across - a, down - b);
+  if (step.type === "diamond") {
+    return Math.max(toBox, (across * b + down * a - a * b) / Math.hypot(a, b));
+  }
+  if (step.type === "ellipse") {
+    return Math.max(toBox, (Math.hypot(across / a, down / b) - 1) * Math.min(a, b));
+  }
+  return toBox;
 }
 
 function centreOf(element: Element): [number, number] {
