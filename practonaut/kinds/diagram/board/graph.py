@@ -10,6 +10,7 @@ from typing import Literal
 from practonaut.kinds.diagram.board.box_index import BoxIndex
 from practonaut.kinds.diagram.board.items import Item, Items
 from practonaut.kinds.diagram.board.labels import comparable
+from practonaut.kinds.diagram.board.lines import span
 from practonaut.kinds.diagram.board.polylines import Point
 from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.v1.board_pb2 import Arrow, Frame, Scenery, Step
@@ -94,6 +95,20 @@ class Graph:
         near = self._free_texts.touching(like.rect.grown(TOLERANCE))
         return any(text.label == like.label and same_place(text.rect, like.rect) for text in near)
 
+    def has_caption_like(self, text: Node, shape: Node) -> bool:
+        """Whether a shape at that place has a caption which, with other words, could lie there."""
+        near = islice(self._captioned.touching(text.rect), _MOST_HELD)
+        return any(
+            step.caption
+            and same_place(step.rect, shape.rect)
+            and shares_an_anchor(step.caption.rect, text.rect)
+            for step in near
+        )
+
+    @cached_property
+    def _captioned(self) -> BoxIndex[Node]:
+        return BoxIndex((step.rect, step) for step in self.steps if step.caption)
+
     @cached_property
     def _free_texts(self) -> BoxIndex[Node]:
         return BoxIndex((step.rect, step) for step in self.steps if step.shape == "text")
@@ -166,6 +181,14 @@ def moved(one: Rect, other: Rect) -> bool:
     return max(abs(one.left - other.left), abs(one.top - other.top)) > TOLERANCE
 
 
+def shares_an_anchor(one: Rect, other: Rect) -> bool:
+    """Whether an edge or the centre is the same on each axis, as after any resizing."""
+    return all(
+        min(abs(a - c), abs(b - d), abs(a + b - c - d) / 2) <= TOLERANCE
+        for (a, b), (c, d) in ((span(one, axis), span(other, axis)) for axis in ("row", "column"))
+    )
+
+
 def _node(item: Item, looks: Looks) -> Node:
     node = Node(item.id, "frame", "", "frame", Rect.of(item), locked=item.locked, looks=looks)
     if isinstance(item, Frame):
@@ -212,7 +235,7 @@ def _captions(
     found: dict[str, tuple[Node, Node]] = {}
     for shape in sorted(blank, key=lambda node: node.rect.area):
         near = islice(centres.touching(shape.rect), _MOST_HELD)
-        held = [step for step in near if step is not shape and _lies_on(step, shape)]
+        held = [step for step in near if step is not shape and _lies_on(step, shape, start)]
         for text in (one for one in held if one.shape == "text" and one.id not in found):
             is_lone = text.label in were_captions or len(held) == 1
             if is_lone and text.label not in plain and not (start and start.has_free_text(text)):
@@ -221,6 +244,11 @@ def _captions(
     return list(found.values())
 
 
-def _lies_on(step: Node, shape: Node) -> bool:
+def _lies_on(step: Node, shape: Node, start: Graph | None) -> bool:
+    """A caption that was given longer words may stick out."""
     box = shape.rect
-    return box.holds_centre_of(step.rect) and box.grown(_TEXT_OVERHANG).holds(step.rect)
+    if not box.holds_centre_of(step.rect):
+        return False
+    if box.grown(_TEXT_OVERHANG).holds(step.rect):
+        return True
+    return start is not None and step.shape == "text" and start.has_caption_like(step, shape)

@@ -342,3 +342,12 @@ def test_shaving_a_few_pixels_off_a_step_fails_where_room_is_scarce():
     assert judged(shaved, CONNECT).passed
     clear = {"stays": True, "no_overlap": {"clearance": 4}}
     assert unmet(judged(shaved, CONNECT, clear)) == ["rest"]
+
+
+@pytest.mark.parametrize(("x", "passes"), [(40, True), (-30, True), (55, False)])
+def test_a_text_on_a_box_may_outgrow_it_by_its_new_words_but_not_be_moved_out(x, passes):
+    box = step("box", 0, 500, label="")
+    renamed = text("words", x, 520, label="Cache of the prices", width=150)
+    goal = {"labelled": {"step": "Cache", "label": "Cache of the prices"}}
+    start = [A, box, text("words", 40, 520, label="Cache")]
+    assert judged([A, box, renamed], goal, start=start).passed == passes

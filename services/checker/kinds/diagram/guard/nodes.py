@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from practonaut.kinds.diagram.board.colours import Palette
-from practonaut.kinds.diagram.board.graph import TOLERANCE, Node, resized
-from practonaut.kinds.diagram.board.lines import span
+from practonaut.kinds.diagram.board.graph import TOLERANCE, Node, resized, shares_an_anchor
 from practonaut.kinds.diagram.board.polylines import angle_between
 from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.services.checker.kinds.diagram.guard import fields
@@ -77,11 +76,6 @@ def _differences(before: Node, after: Node, free: set[str], candidate: Candidate
     is_colour = candidate.rubric.palette.same
     old = before.rect
     new = after.rect
-    # Whichever handle resizes a step, an edge or the centre stays on each axis.
-    anchored = all(
-        min(abs(a - c), abs(b - d), abs(a + b - c - d) / 2) <= TOLERANCE
-        for (a, b), (c, d) in ((span(old, axis), span(new, axis)) for axis in ("row", "column"))
-    )
     # A free text's size is the app's measurement of its label, and no more.
     is_text = before.shape == after.shape == "text"
     is_reworded = "label" in free or before.label != after.label
@@ -93,7 +87,7 @@ def _differences(before: Node, after: Node, free: set[str], candidate: Candidate
         "stroke": not is_colour(after.stroke, before.stroke, "stroke"),
         "fill": not is_colour(after.fill, before.fill, "fill"),
         "size": resized(old, new, slack) and not (is_text and is_reworded),
-        "place": not (anchored or (is_text and is_reworded and old.touches(new))),
+        "place": not (shares_an_anchor(old, new) or (is_text and is_reworded and old.touches(new))),
         "frame": not _is_held_alike(before, after, candidate),
         "looks": before.locked != after.locked or _is_turned(before, after),
     }
