@@ -25,15 +25,15 @@ def junit(report: Report) -> str:
         terms["mean_score"] = str(score.value)
         terms["mean_score_low"] = str(score.low)
         terms["mean_score_high"] = str(score.high)
-    _add_properties(suite, terms)
+    properties = SubElement(suite, "properties")
+    for name, value in terms.items():
+        SubElement(properties, "property", name=name, value=value)
     made = {(run.instance, run.repeat): run for run in report.runs}
     for instance, seed, repeat in report.planned_runs():
         run = made.get((instance.hash, repeat))
         name = f"seed {seed} repeat {repeat}"
         seconds = str(run.seconds if run else 0)
         case = SubElement(suite, "testcase", classname=instance.task, name=name, time=seconds)
-        if run and run.score is not None:
-            _add_properties(case, {"score": str(run.score)})
         if run is None:
             SubElement(case, "error", type="not_run", message="The bench stopped before this run.")
         elif run.passed is None:
@@ -45,9 +45,3 @@ def junit(report: Report) -> str:
             failure.text = "\n".join(reasons)
     indent(suites)
     return xml_safe(f'<?xml version="1.0" encoding="utf-8"?>\n{tostring(suites, "unicode")}\n')
-
-
-def _add_properties(parent: Element, values: dict[str, str]) -> None:
-    properties = SubElement(parent, "properties")
-    for name, value in values.items():
-        SubElement(properties, "property", name=name, value=value)

@@ -130,5 +130,5 @@ def test_the_score_and_the_costs_show_with_their_intervals(tmp_path):
     assert summary["costs"]["tokens"]["per_pass"]["value"] == 60_000
     assert "mean score 0.625 (95%: 0.142 to" in cards.card(report, "re-verified", "dark").svg()
     assert "score 0.625 (0.142–0.944)" in cards.badge(report, "re-verified").svg()
-    for words in 'name="mean_score" value="0.625"', 'name="score" value="0.5"':
+    for words in 'name="mean_score" value="0.625"', 'name="mean_score_high" value="0.94':
         assert words in junit(report)
