@@ -1,6 +1,7 @@
 """The generated families on the web apps, over many seeds, in the real apps."""
 
 import os
+import re
 
 import pytest
 
@@ -9,10 +10,10 @@ from practonaut.kinds import WEB
 from practonaut.report.folder import BenchFolder
 from practonaut.worlds.library import FIRST_TEST_SEED, SIZES
 from tests.commands import run
-from tests.kinds.web.families.agreement import require_agreement
+from tests.kinds.web.families.agreement import generated, require_agreement, small_wagtail
 from tests.kinds.web.families.by_hand import edit_page, solve
 from tests.kinds.web.families.rebrand_reader import renamed, section_in
-from tests.kinds.web.families.shown import pages_in_browser
+from tests.kinds.web.families.shown import pages_in_browser, pages_in_setup
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(4 * 3600)]
 
@@ -68,3 +69,33 @@ def test_rebrand_scores_a_part_of_the_job_and_nothing_once_a_draft_is_published(
         edit_page(session, draft, "Publish")
         assert not session.finish().passed
         assert session.score() == 0
+
+
+@pytest.mark.parametrize("keeps_old_slug", [False, True])
+def test_a_retitled_draft_passes_with_its_old_slug_and_with_the_editors_new_one(keeps_old_slug):
+    seed, page = next(_retitled_drafts())
+    with practonaut.open_session("challenge/rebrand-1", seed=seed) as session:
+        old_slug = _slug_of(session, page)
+        edit_page(session, page, "Save draft")
+        assert _slug_of(session, page) != old_slug
+        if keeps_old_slug:
+            session.act("fill", {"ref": "Slug", "text": old_slug})
+            session.act("click", {"ref": "Save draft"})
+            assert _slug_of(session, page) == old_slug
+        assert session.finish().passed
+
+
+def _retitled_drafts():
+    """Seeds of size 1 whose one page to change is a draft with the name in its title."""
+    for seed in range(1000):
+        fields = generated("rebrand", seed, 1)
+        pages = pages_in_setup(fields, small_wagtail())
+        (page,) = renamed(fields["prompt"], pages)
+        if page.status == "draft" and all(page.title != old.title for old in pages):
+            yield seed, page
+
+
+def _slug_of(session, page):
+    session.act("goto", {"path": f"/admin/pages/{page.id}/edit/"})
+    session.act("click", {"ref": {"role": "tab", "name": "Promote"}})
+    return re.search(r'"Slug".* = "(.*)"', session.call("observe").data["page"])[1]

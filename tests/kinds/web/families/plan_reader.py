@@ -1,7 +1,9 @@
-"""Plans from the prompt and Trac's texts alone, by trying every plan. It uses no solver."""
+"""Plans from the prompt and Trac's texts alone, with SciPy's solver. The generator has its own."""
 
 import re
 from itertools import product
+
+from scipy.optimize import Bounds, LinearConstraint, milp
 
 
 def best_plan(prompt, trac):
@@ -17,27 +19,39 @@ def best_plan(prompt, trac):
 
     tickets = trac.tickets([backlog, *releases])
     facts = {ticket.number: _facts(ticket) for ticket in tickets}
-    # For two tickets: whether their places, as indices of releases or None, go together.
-    rules = []
-    for number, own in facts.items():
-        rules += [(number, one, _after(least_gap)) for one in own["blockers"]]
-        rules += [(number, one, lambda a, b: None in (a, b)) for one in own["rivals"]]
+    candidates = [ticket.number for ticket in tickets if ticket.milestone == backlog]
+    choices = list(product(candidates, releases))
 
-    shortlists = []
-    for _, components, *days in teams:
+    # Each is the weights of some choices, and the most that they may add up to.
+    rules = []
+    for number in candidates:
+        for other in number, *facts[number]["rivals"]:
+            rules.append((dict.fromkeys(product({number, other}, releases), 1), 1))
+        for blocker, (at, release) in product(facts[number]["blockers"], enumerate(releases)):
+            in_time = {(blocker, one): -1 for one in releases[: at + 1 - least_gap]}
+            rules.append(({(number, release): 1} | in_time, 0))
+    for _, components, *capacities in teams:
         own = [ticket for ticket in tickets if ticket.component in components.split(", ")]
-        free = [
-            int(most) - sum(facts[one.number]["days"] for one in own if one.milestone == release)
-            for most, release in zip(days, releases, strict=True)
-        ]
-        candidates = [ticket.number for ticket in own if ticket.milestone == backlog]
-        shortlists.append(_shortlist(candidates, free, facts, list(factors.values()), rules))
-    plans = (
-        (sum(value for value, _ in parts), {n: at for _, part in parts for n, at in part.items()})
-        for parts in product(*shortlists)
+        for release, capacity in zip(releases, capacities, strict=True):
+            days = {(one.number, release): facts[one.number]["days"] for one in own}
+            promised = sum(days[one.number, release] for one in own if one.milestone == release)
+            rules.append((days, int(capacity) - promised))
+
+    worths = [facts[number]["points"] * factors[release] for number, release in choices]
+    result = milp(
+        [-worth for worth in worths],
+        integrality=1,
+        bounds=Bounds(0, 1),
+        constraints=LinearConstraint(
+            [[weights.get(choice, 0) for choice in choices] for weights, _ in rules],
+            ub=[most for _, most in rules],
+        ),
+        options={"mip_rel_gap": 0},
     )
-    value, plan = max((one for one in plans if _keeps(one[1], rules)), key=lambda one: one[0])
-    return value, {number: releases[at] for number, at in plan.items() if at is not None}
+    assert result.success
+    return round(-result.fun), dict(
+        one for one, x in zip(choices, result.x, strict=True) if round(x)
+    )
 
 
 def _facts(ticket):
@@ -51,33 +65,3 @@ def _facts(ticket):
         for number in re.findall(r"#(\d+) no longer blocks", text):
             facts["blockers"].remove(int(number))
     return facts
-
-
-def _after(least_gap):
-    return lambda own, blocker: own is None or (blocker is not None and own - blocker >= least_gap)
-
-
-def _keeps(plan, rules):
-    return all(fit(plan[a], plan[b]) for a, b, fit in rules if a in plan and b in plan)
-
-
-def _shortlist(candidates, free, facts, factors, rules):
-    """A team's best plan for each way to place those of its tickets that other teams care about."""
-    crossing = [pair for *pair, _ in rules if (pair[0] in candidates) != (pair[1] in candidates)]
-    watched = [number for number in candidates if any(number in pair for pair in crossing)]
-    plans = [(0, {}, free)]
-    for number in candidates:
-        days = facts[number]["days"]
-        longer = []
-        for value, plan, left in plans:
-            longer.append((value, plan | {number: None}, left))
-            for at, factor in enumerate(factors):
-                if days <= left[at]:
-                    rest = [*left[:at], left[at] - days, *left[at + 1 :]]
-                    worth = factor * facts[number]["points"]
-                    longer.append((value + worth, plan | {number: at}, rest))
-        own_rules = [rule for rule in rules if number in rule[:2]]
-        plans = [one for one in longer if _keeps(one[1], own_rules)]
-    ascending = sorted(plans, key=lambda one: one[0])
-    best = {tuple(plan[one] for one in watched): (value, plan) for value, plan, _ in ascending}
-    return list(best.values())

@@ -1,10 +1,8 @@
-"""A planning problem, as limits on the choices of ticket and release, and its proven optimum."""
+"""A planning problem, as limits on the choices of ticket and release."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
-
-from practonaut.base.errors import Unavailable
 
 
 @dataclass
@@ -81,30 +79,3 @@ class Problem:
                     uses = {Choice(ticket.number, one): 1 for one in releases[: at + 1]}
                     uses |= {Choice(blocker, one): -1 for one in early_enough}
                     yield f"#{ticket.number} by {release} without #{blocker}", Limit(0, uses)
-
-
-def best_plan(problem: Problem) -> list[Choice]:
-    """All numbers are whole and no gap is allowed, so its worth is the same on every machine.
-
-    Which of several best plans it is may depend on the solver's version.
-    """
-    # SciPy takes half a second to load, which the other families need not wait for.
-    from scipy.optimize import Bounds, LinearConstraint, milp
-
-    worths = problem.worths()
-    limits = list(problem.limits().values())
-    for ticket in problem.candidates:
-        limits.append(Limit(1, {Choice(ticket.number, one): 1 for one in problem.factors}))
-    result = milp(
-        [-worth for worth in worths.values()],
-        integrality=[1] * len(worths),
-        bounds=Bounds(0, 1),
-        constraints=LinearConstraint(
-            [[limit.uses.get(choice, 0) for choice in worths] for limit in limits],
-            ub=[limit.most for limit in limits],
-        ),
-        options={"mip_rel_gap": 0},
-    )
-    if not result.success or result.x is None:
-        raise Unavailable(f"The solver found no best plan: {result.message}")
-    return [choice for choice, taken in zip(worths, result.x, strict=True) if round(taken)]

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from practonaut.kinds.web.families import trac
 from practonaut.kinds.web.families.draws import Draw, Json, prompts
 from practonaut.kinds.web.families.plan.drawing import draw_problem
-from practonaut.kinds.web.families.plan.problem import Choice, Problem, best_plan
+from practonaut.kinds.web.families.plan.problem import Choice, Problem
+from practonaut.kinds.web.families.plan.solving import best_plan
 from practonaut.kinds.web.families.plan.writing import rules_page, ticket_rows
 
 
 def plan(seed: int, size: int, language: str) -> Json:
-    """Only the reference depends on which best plan the solver finds, and no hash does."""
     draw = Draw("plan", seed, size)
     backlog = draw.choice(draw.names["backlogs"])
     problem, team_of, lifted = draw_problem(draw)
