@@ -68,6 +68,11 @@ def errors_json(verdict: Verdict) -> Json:
     return {"passed": verdict.passed, "errors": [plain(error) for error in verdict.errors]}
 
 
+def final_json(verdict: Verdict) -> Json:
+    score = {"score": verdict.score} if verdict.HasField("score") else {}
+    return {"passed": verdict.passed} | score | check_json(verdict) | errors_json(verdict)
+
+
 def verdict_json(verdict: Verdict) -> Json:
     """The whole verdict, which only the owner gets."""
     conditions = [plain(finding) | {"met": finding.met} for finding in verdict.conditions]

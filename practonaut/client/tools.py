@@ -161,7 +161,7 @@ class Tools:
 
     def _finish(self, arguments: tool_arguments.Finish) -> Reply:
         verdict = self.client.finish(**dict(arguments))
-        return Reply(replies.check_json(verdict) | replies.errors_json(verdict))
+        return Reply(replies.final_json(verdict))
 
     def _send(self, arguments: tool_arguments.Arguments) -> Reply:
         return self._send_input(input_of(arguments))

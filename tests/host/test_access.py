@@ -89,6 +89,13 @@ def test_hidden_conditions_are_hidden_everywhere(owner):
         assert "Never added" not in str(reply)
 
 
+def test_only_the_final_verdict_has_a_score_where_conditions_are_hidden(owner):
+    client = client_on(owner, START, hide_conditions=True)
+    client.act("add_step", {"label": "Never added"})
+    assert not client.check().HasField("score")
+    assert client.finish().score == 1
+
+
 def test_health_and_reflection_are_on(channel):
     answer = health_pb2_grpc.HealthStub(channel).Check(
         health_pb2.HealthCheckRequest(service="practonaut.v1.Host")

@@ -69,7 +69,10 @@ def _last_verdict(session: Session, actor: Actor) -> Verdict:
 def _for_agent(session: Session, verdict: Verdict) -> Verdict:
     """The verdict with the ids that the agent knows, and without what is hidden from it."""
     if session.info.settings.hide_conditions:
-        return Verdict(passed=verdict.passed, revision=verdict.revision)
+        # During the attempt, a score would tell which changes are right.
+        is_final = session.info.HasField("verdict") and verdict.HasField("score")
+        score = verdict.score if is_final else None
+        return Verdict(passed=verdict.passed, revision=verdict.revision, score=score)
     view = Verdict()
     view.CopyFrom(verdict)
     for error in view.errors:
