@@ -6,6 +6,7 @@ from practonaut.services.host.kinds.diagram.layout.obstacles import Obstacles
 from practonaut.services.host.kinds.diagram.layout.routes import best_line, unblocked
 from practonaut.v1.board_pb2 import Arrow
 from tests.boards import client_on, world
+from tests.kinds.diagram.apps.bpmn_models import rewritten
 from tests.kinds.diagram.host.test_default_places import add, connect, flaws
 
 MODEL = """<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL" id="model"
@@ -81,3 +82,19 @@ def test_a_flow_goes_straight_to_an_event_that_is_hemmed_in_on_its_other_sides()
     flow = Arrow(source="from", target="to")
     _, usual = best_line(flow, obstacles)
     assert unblocked(usual, flow, obstacles).points == [(193, 205), (193, 222)]
+
+
+def test_what_the_app_notes_of_a_group_around_a_new_step_is_no_harm(owner):
+    group = '<group id="group" categoryValueRef="value"/></process>'
+    category = '<category id="category"><categoryValue id="value" value="Sales"/></category>'
+    drawn = f'<bpmndi:BPMNShape id="group_di" bpmnElement="group">{bounds(-50, -50, 600, 200)}'
+    start = rewritten(
+        model(task("From", 0, 0)),
+        *("</process>", group + category),
+        *("</bpmndi:BPMNPlane>", f"{drawn}</bpmndi:BPMNShape></bpmndi:BPMNPlane>"),
+    )
+    goal = world(start, {"exists": {"label": "New"}}, joining("From", "New"), app="bpmn")
+    client = client_on(owner, goal)
+    client.act_batch([("add_step", {"label": "New", "x": 200, "y": 0}), connect("From", "New")])
+    assert b"<categoryValueRef>" in owner.export(client.id).data
+    assert not client.finish().errors

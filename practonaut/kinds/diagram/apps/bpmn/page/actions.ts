@@ -105,7 +105,7 @@ class Actions {
     const target = attach ? this.get(params.attached_to ?? "") : this.containerAt(params);
     if (attach) {
       this.allowed("shape.attach", { shape, target, position }, NO_HOST);
-      if (is(target.parent as Shape, "bpmn:Collaboration")) throw new AppRefusal(NO_POOL);
+      requirePool(target);
     } else {
       this.requireHolder(target, params.attached_to);
       this.allowed("shape.create", { shape, target, position }, NO_POOL);
@@ -182,6 +182,7 @@ class Actions {
       throw new AppRefusal(`The app cannot turn ${wordsFor(element)} into a ${shape}.`);
     }
     if (element.type === type && event === undefined) return;
+    requirePool(element);
     if (event)
       this.requireFitting(this.newShape(type, event), (element.host ?? element.parent) as Shape);
     const replacer = this.modeler.get<BpmnReplace>("bpmnReplace");
@@ -212,10 +213,9 @@ class Actions {
   connect({ from, to, label, arrangement }: Params): void {
     const source = this.get(from);
     const target = this.get(to);
-    const businessObject = this.newObject(
-      this.flowType("connection.create", source, target),
-      label,
-    );
+    const type = this.flowType("connection.create", source, target);
+    if (type === "bpmn:SequenceFlow") requirePool(source);
+    const businessObject = this.newObject(type, label);
     const attributes = { type: businessObject.$type, businessObject };
     keepingLabelsClear(this.modeler, () => {
       makeMoves(this.modeler, arrangement);
@@ -339,6 +339,11 @@ const METHODS: Record<string, keyof Actions> = {
   reconnect_end: "reconnectEnd",
   label_arrow: "renameStep",
 };
+
+/** Beside pools, the app shows a process that has none, but cannot put anything into it. */
+function requirePool(step: Shape): void {
+  if (is(step.parent as Shape, "bpmn:Collaboration")) throw new AppRefusal(NO_POOL);
+}
 
 function flowCount(element: Element): number {
   return element.incoming.length + element.outgoing.length;

@@ -11,7 +11,8 @@ from hashlib import blake2b
 from practonaut.services.checker.kinds.diagram.parsers.bpmn.loading import Node
 
 # The app keeps these lists up as a side effect of an edit. The flows and the board say the same.
-_BOOKKEEPING = ("incoming", "outgoing", "flowNodeRef")
+# The last is of the groups that are drawn around an element.
+_BOOKKEEPING = ("incoming", "outgoing", "flowNodeRef", "categoryValueRef")
 # The only references that the app copies to a step of another shape.
 _COPIED = ("errorRef", "escalationRef", "messageRef", "signalRef", "dataObjectRef")
 # Whitespace can matter in these. In an attribute, saving may change it.
@@ -45,7 +46,8 @@ def content_of(node: Node, on_board: Container[str], skip: Collection[str] = ())
         if name not in skip:
             content.core[name] = value if name in _TEXTS else " ".join(value.split())
     for name, targets in node.references.items():
-        if name in skip or name in _BOOKKEEPING:
+        # A group's own reference holds its label.
+        if name in skip or (name in _BOOKKEEPING and not node.is_a("bpmn:Group")):
             continue
         identities = sorted(identity_of(target, on_board) for target in targets)
         if name in _COPIED or not _is_part_of_a_step(node, on_board):
