@@ -288,3 +288,31 @@ def test_the_memory_for_a_pile_grows_as_its_depth_does():
         return most
 
     assert peak(1400) < 2.6 * peak(700)
+
+
+@pytest.mark.parametrize(
+    ("fill", "style", "passes"),
+    [("#fff5f5", "solid", True), ("#ffc9c9", "hachure", True), ("#fff5f5", "hachure", False)],
+)
+def test_a_fill_that_is_asked_for_must_show_as_hatching_too(fill, style, passes):
+    answer = with_fields(drawing(*but(altered(A, fill=fill))), "A", fillStyle=style)
+    verdict = judged(answer, {"styled": {"step": "A", "fill": "red"}})
+    assert verdict.passed == passes, said(verdict)
+
+
+@pytest.mark.parametrize(
+    ("label", "lines", "passes"),
+    [
+        ("Receive it", "Receive\nit", True),
+        ("Receive", "Rec\neive", False),
+        ("Internationalisation", "International\nisation", True),
+    ],
+)
+def test_a_label_breaks_within_a_word_only_if_that_has_no_room(label, lines, passes):
+    def break_lines(elements):
+        [text] = (one for one in elements.values() if one.get("containerId") == "A")
+        text.update(text=lines, height=50, y=10)
+
+    answer = edited(drawing(*but(altered(A, label=label))), break_lines)
+    verdict = judged(answer, {"labelled": {"step": "A", "label": label}})
+    assert verdict.passed == passes, said(verdict)

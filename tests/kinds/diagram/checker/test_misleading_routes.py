@@ -181,3 +181,37 @@ def test_a_flow_back_may_not_lie_on_the_flow_there_and_actions_lead_it_round(own
     routes = re.findall(r"(?:\s*<di:waypoint[^>]*>)+", document)
     there = "".join(reversed(re.findall(r"<di:waypoint[^>]*>", routes[1])))
     assert_told(verdict_on_file(task, document.replace(routes[-1], there).encode()), "lies along")
+
+
+@pytest.mark.parametrize(
+    ("bends", "others", "passes"),
+    [
+        ([230, 38], [], True),
+        ([230, 120], [], False),
+        ([180, 300, 230, 100, 280, 300], [], False),
+        ([230, 120], [step("Blocker", 210, 15, width=40, height=40, label="x")], True),
+    ],
+)
+def test_an_arrow_whose_steps_stay_is_bent_only_to_get_round_something(bends, others, passes):
+    tips = [165, 35, 295, 35] if len(bends) == 2 and bends[1] < 50 else [140, 75, 320, 75]
+    bent = altered(AB, points=[*tips[:2], *bends, *tips[2:]])
+    renamed = {"labelled": {"step": "Low", "label": "Lower"}}
+    far = altered(LOW, y=600)
+    verdict = judged(
+        [A, B, bent, altered(far, label="Lower"), *others], renamed, start=[A, B, AB, far, *others]
+    )
+    assert verdict.passed == passes, said(verdict)
+
+
+@pytest.mark.parametrize(("place", "passes"), [({}, True), ({"y": 82}, False), ({"y": 92}, False)])
+def test_a_boundary_event_must_not_seem_to_be_the_end_of_its_tasks_flow(owner, place, passes):
+    start = instance_of("bpmn/rename-task").world.document
+    late = {"attached": {"step": "Late", "holder": "Pay invoice"}}
+    exists = {"exists": {"label": "Late", "shape": "boundary_event"}}
+    client = client_on(owner, world(start, exists, late, app="bpmn"))
+    [task] = [one for one in client.observe().board.steps if one.label == "Pay invoice"]
+    place = place and {"x": task.x + task.width - 18, "y": task.y + place["y"] - 60}
+    event = {"label": "Late", "shape": "boundary_event", "attached_to": "Pay invoice"}
+    client.act("add_step", event | place)
+    verdict = client.finish()
+    assert verdict.passed == passes, said(verdict)

@@ -87,8 +87,10 @@ def mistakes(
     near = (now.rendering.everything if is_to_blame else placed).touching(around)
     for step in (now.graph.nodes[id] for id in near if id in now.graph.nodes):
         is_avoidable = is_chosen or exemptions.is_put_by_agent(step.id, candidate)
-        if (is_avoidable and _newly_runs_through(step, now, old, candidate)) or (
-            is_bent_anew and _is_led_to(step, now, old, candidate)
+        if (
+            (is_avoidable and _newly_runs_through(step, now, old, candidate))
+            or (is_bent_anew and _is_led_to(step, now, old, candidate))
+            or _is_put_on_its_end(step, now, candidate)
         ):
             yield guarded.mistake("crossing", "runs_through", "route", other=step)
     if not (old and now.has_route_of(old)):
@@ -169,6 +171,16 @@ def _newly_runs_through(
     if step.shape == "text":
         return not _passes_within(_BESIDE, old.graph.nodes[role], old.line)
     return not _depth_in(role, old)
+
+
+def _is_put_on_its_end(step: Node, arrow: DrawnArrow, candidate: Candidate) -> bool:
+    """Whether it is an event on the border of the arrow's step, which now seems to be its end."""
+    tips = [away[0] for id, away in arrow.bound_ends if id == step.attached_to]
+    if step.id in arrow.edge.ends or not any(encloses(arrow.outline(step.id), tip) for tip in tips):
+        return False
+    is_new = candidate.role(step.id) not in candidate.rubric.graph.nodes
+    has_only_followed = not (is_new or exemptions.is_unmoved(step.attached_to, candidate))
+    return exemptions.is_put_by_agent(step.id, candidate) and not has_only_followed
 
 
 def _is_led_to(step: Node, now: DrawnArrow, old: DrawnArrow | None, candidate: Candidate) -> bool:

@@ -20,7 +20,7 @@ _MOST_NEIGHBOURS = 64
 def dictated_parts(guarded: GuardedItem, candidate: Candidate) -> frozenset[str]:
     """Of "line" and "label", those whose contrast comes of the colours that the goal asks for."""
     now = guarded.now
-    asked = _as_asked(guarded.what, candidate)
+    asked = as_asked(guarded.what, candidate)
     if not asked:
         return frozenset()
     if "stroke" in asked:
@@ -44,9 +44,9 @@ def may_cover(id: str, guarded: GuardedItem, candidate: Candidate) -> bool:
         return False
     role = candidate.role(id)
     if _is_where_it_was(cover, candidate):
-        return "fill" in _as_asked(cover, candidate)
+        return "fill" in as_asked(cover, candidate)
     if _is_where_the_author_put_it(cover, candidate):
-        return not cover.fill or "fill" in _as_asked(cover, candidate)
+        return not cover.fill or "fill" in as_asked(cover, candidate)
     pair = {role, guarded.before.id}
     return any(pair == set(overlap.steps) for overlap in rubric.guard.overlaps)
 
@@ -146,7 +146,7 @@ def _is_where_the_author_put_it(node: Node, candidate: Candidate) -> bool:
     return not moved(model.rect, node.rect) and node.rect.area <= growth * model.rect.area
 
 
-def _as_asked(what: Node | Connection, candidate: Candidate) -> set[str]:
+def as_asked(what: Node | Connection, candidate: Candidate) -> set[str]:
     """Of "stroke" and "fill", those with the very shade that an action gives when asked so."""
     rules: list[Any]
     if isinstance(what, Connection):

@@ -54,6 +54,8 @@ def mistakes(guarded: GuardedItem, candidate: Candidate) -> Iterator[RawMistake]
         yield guarded.mistake("illegible", "too_small", "visibility")
     elif label.uncut < _least_uncut(label, old, has_same_words=has_same_words):
         yield guarded.mistake("illegible", "label_hidden", "visibility")
+    elif label.breaks_a_word and not (old and old.breaks_a_word):
+        yield guarded.mistake("illegible", "broken_word", "visibility")
     elif _is_upside_down(label) and not (old and _is_upside_down(old)):
         yield guarded.mistake("illegible", "upside_down", "visibility")
     elif _strays(label, guarded, candidate) or (

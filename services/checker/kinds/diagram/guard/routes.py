@@ -20,6 +20,7 @@ from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.services.checker.kinds.diagram.guard import crossings, exemptions, heads
 from practonaut.services.checker.kinds.diagram.guard.drawn_arrows import DrawnArrow
 from practonaut.services.checker.kinds.diagram.guard.guarded_items import GuardedItem
+from practonaut.services.checker.kinds.diagram.guard.rerouting import is_bent_for_nothing
 from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
 from practonaut.services.checker.kinds.diagram.matching.connections import Connection
 from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMistake
@@ -60,12 +61,8 @@ def _of_route(
         yield guarded.mistake("loose_arrow", "falls_short", "route")
         return
     is_reshaped = old is None or not now.has_bends_of(old)
-    if old and is_reshaped and _must_keep_bends(now, old) and "place" not in guarded.free:
-        yield guarded.mistake("bystander_changed", "rerouted", "route")
-        return
     has_moved_end = any(not exemptions.is_unmoved(id, candidate) for id, _ in now.bound_ends)
-    must_stay = candidate.rubric.guard.straight_arrows and not has_moved_end
-    if old and must_stay and not (now.has_route_of(old) or _joins_the_centres(now)):
+    if old and _is_rerouted(guarded, now, old, candidate, has_moved_end=has_moved_end):
         yield guarded.mistake("bystander_changed", "rerouted", "route")
         return
     tests = [("reversed_arrow", "drawn_backwards", _is_backwards), ("illegible", "stub", _is_stub)]
@@ -100,6 +97,25 @@ def _of_route(
 def is_bent(edge: Edge) -> bool:
     chord = edge.points[0], edge.points[-1]
     return any(distance_to_line(chord, point) > TOLERANCE for point in edge.points[1:-1])
+
+
+def _is_rerouted(
+    guarded: GuardedItem,
+    now: DrawnArrow,
+    old: DrawnArrow,
+    candidate: Candidate,
+    *,
+    has_moved_end: bool,
+) -> bool:
+    is_reshaped = not now.has_bends_of(old)
+    if is_reshaped and _must_keep_bends(now, old) and "place" not in guarded.free:
+        return True
+    if has_moved_end:
+        return False
+    must_stay = candidate.rubric.guard.straight_arrows
+    if must_stay and not (now.has_route_of(old) or _joins_the_centres(now)):
+        return True
+    return is_reshaped and is_bent_for_nothing(now, old, candidate)
 
 
 def _must_keep_bends(now: DrawnArrow, old: DrawnArrow) -> bool:

@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
+from practonaut.kinds.diagram.board.colours import contrast, laid_over
 from practonaut.kinds.diagram.board.graph import Edge, Node
 from practonaut.kinds.diagram.board.polylines import Point, closed, length_of, points_along, turned
 from practonaut.services.checker.kinds.diagram.guard import exemptions
 from practonaut.services.checker.kinds.diagram.guard.guarded_items import GuardedItem, label_holder
 from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
 from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMistake
-from practonaut.services.checker.kinds.diagram.rendering.board import Rendering
+from practonaut.services.checker.kinds.diagram.rendering.board import Rendering, paint
 from practonaut.services.checker.kinds.diagram.rendering.contrast import (
     Mark,
     contrasts,
@@ -22,6 +23,7 @@ from practonaut.services.checker.kinds.diagram.rendering.painter import Drawn, L
 _TEXT_CONTRAST = 1.5
 _LINE_CONTRAST = 1.35
 _FILL_CONTRAST = 1.1
+_HATCHING_CONTRAST = 1.15
 # What was fainter than this share of its least ratio never showed. It may lose a fifth more.
 _NEVER_SHOWED = 0.1
 _MAY_FADE_TO = 0.8
@@ -51,6 +53,9 @@ class _View(NamedTuple):
 def mistakes(guarded: GuardedItem, candidate: Candidate) -> Iterator[RawMistake]:
     if guarded.is_free("visibility"):
         return
+    if _has_hatching_too_pale(guarded, candidate):
+        yield guarded.mistake("illegible", "fill_too_faint", "visibility")
+        return
     now = _View(
         guarded.now,
         candidate.rendering,
@@ -75,6 +80,20 @@ def mistakes(guarded: GuardedItem, candidate: Candidate) -> Iterator[RawMistake]
                 "illegible", part.sentence, "ink" if is_new_step else "visibility"
             )
             return
+
+
+def _has_hatching_too_pale(guarded: GuardedItem, candidate: Candidate) -> bool:
+    """Whether a fill that the goal asks for is thin lines in a tint, which nobody would see."""
+    now = guarded.now
+    drawn = candidate.rendering.drawn(now.id)
+    if not isinstance(now, Node) or drawn.density == 1 or not now.fill:
+        return False
+    is_asked = any(rule.fill for rule in candidate.rubric.styles.get(candidate.role(now.id), []))
+    is_new = now.fill != getattr(guarded.before, "fill", "")
+    if not (is_asked and is_new) or "fill" in exemptions.as_asked(now, candidate):
+        return False
+    canvas = candidate.rendering.canvas
+    return contrast(laid_over(paint(now.fill), canvas), canvas) < _HATCHING_CONTRAST
 
 
 def _body(view: _View) -> _Strengths:

@@ -73,6 +73,8 @@ class Label:
     reach: float = 50
     # The share of its letters that the app does not cut off.
     uncut: float = 1
+    # Whether a line ends within a word that had room.
+    breaks_a_word: bool = False
     # The width of the box outside which the app cuts them off.
     room: float = math.inf
     # Whether it lies where the app puts a label that nobody has moved.

@@ -2,7 +2,7 @@
 
 from practonaut.kinds.diagram.board.items import Items, of_kind
 from practonaut.kinds.diagram.board.rects import Rect
-from practonaut.v1.board_pb2 import Step
+from practonaut.v1.board_pb2 import Arrow, Step
 from practonaut.v1.traits_pb2 import Traits
 
 # How far from a border the app still attaches what is dropped there.
@@ -42,10 +42,14 @@ def is_on_border(rect: Rect, owner: Step) -> bool:
 def place_on_border(
     items: Items, owner: Step, width: float, height: float
 ) -> tuple[float, float] | None:
-    """The first free place from the right, on the lower edge or else on the upper one."""
+    """The first place from the right with no event or arrow: on the lower edge, or the upper."""
     box = Rect.of(owner)
     steps = of_kind(items, Step)
     taken = [Rect.of(step) for step in steps if step.attached_to == owner.id]
+    for arrow in of_kind(items, Arrow):
+        if owner.id in (arrow.source, arrow.target):
+            tips = arrow.points[:2], arrow.points[-2:]
+            taken += [Rect(*tip, *tip) for tip in tips]
     for edge in box.bottom, box.top:
         for x in range(round(box.right - width - _GAP), round(box.left - width / 2), -_GAP):
             spot = Rect.at(x, edge - height / 2, width, height)

@@ -30,6 +30,9 @@ _USUAL_LETTER = 0.55
 _WIDEST_LATIN_LETTER = 0.75
 _WIDEST_LETTER = 1.3
 _SHARE_LEFT_OF_LETTERS = {"center": 0.5, "right": 1}
+# Of a container's width, less the padding.
+_SHARE_FOR_A_LABEL = {"rectangle": 1, "ellipse": 0.7, "diamond": 0.5}
+_PADDING = 10
 
 
 class Lettering(NamedTuple):
@@ -75,6 +78,17 @@ def lettering_of(text: Element) -> Lettering:
     letters = Rect.at(left, box.top + (depth - height) / 2, width, height)
     uncut = letters.within(box.grown(size / 2)).area / letters.area if letters.area else 0
     return Lettering(letters, size, uncut)
+
+
+def breaks_a_word(text: Element, container: Element) -> bool:
+    """Whether a label's lines cut a word that surely fits. The app cuts only those that do not."""
+    share = _SHARE_FOR_A_LABEL.get(container["type"])
+    if share is None or text is container:
+        return False
+    room = rect_of(container).width * share - _PADDING
+    words = re.findall("[A-Za-z]+", str(text.get("originalText") or ""))
+    whole = set(re.findall("[A-Za-z]+", text["text"]))
+    return any(word not in whole and len(word) * font_of(text)[0] <= room for word in words)
 
 
 def estimated_size(label: str, font_size: float, room: float) -> tuple[float, float]:

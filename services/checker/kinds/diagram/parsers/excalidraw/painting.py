@@ -74,6 +74,7 @@ class Painting(NamedTuple):
     label_ink: str = INK
     label_opacity: float = 1
     label_angle: float = 0
+    breaks_a_word: bool = False
     # Setting a stroke colours the label too, even if the colour is "transparent".
     is_recoloured: bool = False
 
@@ -104,6 +105,7 @@ def painting_of(
         label_ink=stroke_of(label),
         label_opacity=_alpha(label, frame),
         label_angle=angle_of(label),
+        breaks_a_word=lettering.breaks_a_word(label, element),
     )
 
 
@@ -215,12 +217,14 @@ def _label(
         centre = x + middle[0] - anchor[0], y + middle[1] - anchor[1]
         rect = _centred(centre, letters.rect.width, letters.rect.height)
         uncut = letters.uncut
+        breaks_a_word = painting.breaks_a_word
     else:
         width, height = lettering.estimated_size(item.label, size, room)
         rect = _centred(
             middle, width, min(height, item.height) if isinstance(item, Step) else height
         )
         uncut = 1
+        breaks_a_word = False
     return Label(
         rect,
         ink,
@@ -230,6 +234,7 @@ def _label(
         opacity=painting.label_opacity,
         reach=0 if isinstance(item, Step) else math.inf,
         uncut=uncut,
+        breaks_a_word=breaks_a_word,
         room=box.width if box else math.inf,
     )
 
