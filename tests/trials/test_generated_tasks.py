@@ -4,25 +4,25 @@ import json
 import os
 import time
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
+from practonaut.base.catalogue import LANGUAGES
 from practonaut.kinds import DIAGRAM
-from practonaut.validation.self_checks import problems_of
+from practonaut.validation.self_checks import check_tasks
 from practonaut.worlds.instances import instance_of
 from practonaut.worlds.library import select
 
 SAMPLES = os.environ.get("PRACTONAUT_SAMPLES")
 TASKS_A_FILE = 52
+VALIDATE_EVERY = 15
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(not SAMPLES, reason="needs PRACTONAUT_SAMPLES")]
 
 
 @pytest.mark.timeout(7200)
 def test_the_samples_yield_2000_distinct_valid_tasks(owner, tmp_path):
-    """Generating tests each in English. Here it is read from its folder, and tested in German."""
     files = [
         path for part in ("drawings", "bpmn") for path in sorted(Path(SAMPLES, part).iterdir())
     ]
@@ -39,15 +39,22 @@ def test_the_samples_yield_2000_distinct_valid_tasks(owner, tmp_path):
         f"{len(files)} files: {dict(statuses)} in {time.monotonic() - began:.0f} s, in {tmp_path}"
     )
 
-    def faults(task):
-        english, german = (instance_of(task, language=one) for one in ("en", "de"))
-        ungiven = [DIAGRAM.tasks.ungiven_values(one.world) for one in (english, german)]
-        return [f"{task}: {one}" for one in (*problems_of(german, owner), *ungiven) if one]
+    assert len(select(str(out))) == statuses["saved"] >= 2000
+    assert statuses["dropped"] < statuses["saved"] / 5
+    assert_distinct_and_fair(select(str(out)))
+    assert_some_validate(select(str(out)), owner)
 
-    tasks = select(str(out))
-    worlds = (instance_of(task).world for task in tasks)
-    goals = {(hash(world.document), world.goal.SerializeToString()) for world in worlds}
-    assert len(goals) == len(tasks) == statuses["saved"] >= 2000
-    assert statuses["dropped"] < len(tasks) / 5
-    with ThreadPoolExecutor(4) as threads:
-        assert [fault for found in threads.map(faults, tasks) for fault in found] == []
+
+def assert_distinct_and_fair(tasks):
+    goals = set()
+    for task in tasks:
+        for language in LANGUAGES:
+            world = instance_of(task, language=language).world
+            assert DIAGRAM.tasks.ungiven_values(world) == [], task
+        goals.add((hash(world.document), world.goal.SerializeToString()))
+    assert len(goals) == len(tasks)
+
+
+def assert_some_validate(tasks, owner):
+    """Generating has tested each in the real app. This tests some again, as they were saved."""
+    assert [one for one in check_tasks(tasks[::VALIDATE_EVERY], owner) if one.problems] == []

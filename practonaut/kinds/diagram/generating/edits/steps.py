@@ -1,6 +1,6 @@
 """Edits that add or delete steps."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from practonaut.kinds.diagram.board.graph import Edge, Node
@@ -22,10 +22,7 @@ from practonaut.kinds.diagram.generating.wording import Phrase
 
 
 def add_successor(choose: Chooser) -> Edit:
-    survey = choose.survey
-    selection = choose.steps(
-        lambda step: can_be_source(survey, step) and _has_room_nearby(survey, step), single=True
-    )
+    selection = _neighbour_of_new_step(choose, can_be_source)
     [source] = selection.members
     edit, new = _with_new_step(choose, "add_successor", source, step=selection)
     edit.shares(about("arrows", [source]))
@@ -34,10 +31,7 @@ def add_successor(choose: Chooser) -> Edit:
 
 
 def add_predecessor(choose: Chooser) -> Edit:
-    survey = choose.survey
-    selection = choose.steps(
-        lambda step: can_be_target(survey, step) and _has_room_nearby(survey, step), single=True
-    )
+    selection = _neighbour_of_new_step(choose, can_be_target)
     [target] = selection.members
     edit, new = _with_new_step(choose, "add_predecessor", target, step=selection)
     edit.shares(about("arrows", [target]))
@@ -95,6 +89,15 @@ def bypass_step(choose: Chooser) -> Edit:
     _delete(edit, survey, [step])
     edit.connect(*neighbours(step))
     return edit
+
+
+def _neighbour_of_new_step(
+    choose: Chooser, suits: Callable[[Survey, Node], bool]
+) -> Selection[Node]:
+    survey = choose.survey
+    return choose.steps(
+        lambda step: suits(survey, step) and _has_room_nearby(survey, step), single=True
+    )
 
 
 def _with_new_step(
