@@ -58,6 +58,7 @@ def from_sessions(
     ] = None,
     ignore_case: Annotated[Repeated, _repeated("COLUMN", "Upper and lower case are alike.")] = None,
     contains: Annotated[Repeated, _repeated("COLUMN=TEXT", "It need only contain this.")] = None,
+    lacks: Annotated[Repeated, _repeated("COLUMN=TEXT", "It may be anything without this.")] = None,
     also: Annotated[Repeated, _repeated("COLUMN=TEXT", "This is right, too.")] = None,
     optional: Annotated[Repeated, _repeated("ID|TABLE", "Allowed, but not asked for.")] = None,
     each: Annotated[
@@ -100,6 +101,7 @@ def from_sessions(
         ignore_case=tuple(ignore_case or ()),
         contains=_pairs("--contains", contains),
         alternatives=_pairs("--also", also),
+        lacks=_pairs("--lacks", lacks),
         optional=tuple(optional or ()),
     )
     title = title or name

@@ -25,6 +25,8 @@ class Leeway:
     # Each is a column and a text: the value need only contain it, or may be it instead.
     contains: tuple[tuple[str, str], ...] = ()
     alternatives: tuple[tuple[str, str], ...] = ()
+    # Likewise: it may be anything that does not contain the text.
+    lacks: tuple[tuple[str, str], ...] = ()
     # Conditions, by their id or their table, that are allowed but not asked for.
     optional: tuple[str, ...] = ()
 

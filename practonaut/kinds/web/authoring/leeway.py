@@ -49,9 +49,13 @@ class LeewayRules:
             if names(name, finding, column) and mentions(text, part, ignore_case=ignore_case)
         ]
         others = [one for one in self._leeway.alternatives if names(one[0], finding, column)]
-        self._used.update(parts or others)
-        if parts:
-            match: dict[str, Any] = {"contains": [part for _, part in parts]}
+        banned = [one for one in self._leeway.lacks if names(one[0], finding, column)]
+        self._used.update([*parts, *banned] or others)
+        if parts or banned:
+            tests = {"contains": parts, "lacks": banned}
+            match: dict[str, Any] = {
+                test: [part for _, part in pairs] for test, pairs in tests.items() if pairs
+            }
         elif others or ignore_case:
             match = {"one_of": [*seen, *(other for _, other in others)]}
         else:
@@ -64,7 +68,8 @@ class LeewayRules:
             if (name, part) not in self._used:
                 hint = "" if name in self._known else did_you_mean(name, self._known)
                 raise BadInput(say("problem.not_contained", name=name, text=part) + hint)
-        unused = [name for name, text in leeway.alternatives if (name, text) not in self._used]
+        pairs = (*leeway.alternatives, *leeway.lacks)
+        unused = [name for name, text in pairs if (name, text) not in self._used]
         given = (*leeway.free, *leeway.filled, *leeway.ignore_case, *leeway.optional)
         for name in (*unused, *(name for name in given if name not in self._used)):
             hint = did_you_mean(name, self._known - {name})

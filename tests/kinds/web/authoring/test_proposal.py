@@ -179,6 +179,7 @@ def test_an_undeclared_link_to_a_new_row_is_followed_and_proposed():
         ({"filled": ("c1.title",)}, {"title": "Any"}, {"title": None}),
         ({"ignore_case": ("title",)}, {"title": "PLAN"}, {"title": "Plans"}),
         ({"contains": (("title", "Plan"),)}, {"title": "A Plan B"}, {"title": "Planet"}),
+        ({"lacks": (("title", "old"),)}, {"title": "Bold"}, {"title": "The old plan"}),
         ({"alternatives": (("title", "Plot"),)}, {"title": "Plot"}, {"title": "plot"}),
     ],
 )
