@@ -60,7 +60,7 @@ def untag(position):
 
 
 def field(name, value):
-    return fill("field value", value, within=name)
+    return fill("field value", value, within=f"{name}:")
 
 
 def typed_field(name, value):

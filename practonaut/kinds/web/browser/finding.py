@@ -54,6 +54,9 @@ class Finder:
         others = [one for one in alike if one.id != control.id]
         shared = {text for one in others for text in one.context or ()}
         own = [text for text in control.context or () if text not in shared]
+        headings = {one.context[0] for one in others if one.context}
+        if control.context and control.context[0] not in headings:
+            own.insert(0, control.context[0])
         # Words outlast numbers, which may be ids or times.
         worded = [text for text in own if text[0].isalpha()]
         if own:
@@ -110,7 +113,12 @@ class Finder:
             is_within = await self.reading.tab.call("isWithin", only.id, text, frame=only.document)
             return controls if is_within else []
         exact = [one for one in controls if text in (one.context or ())]
-        return exact or [one for one in controls if text in " ".join(one.context or ())]
+        # An item that is headed by the text comes before one that only lists it.
+        headed = [one for one in exact if one.context and one.context[0] == text]
+        # The page's text joins "phone" and ":", which may be two nodes.
+        joined = "".join(text.split())
+        partly = [one for one in controls if joined in "".join(one.context or ()).replace(" ", "")]
+        return headed or exact or partly
 
     async def _texts(self, name: str) -> list[Control]:
         texts = []

@@ -99,6 +99,16 @@ def test_like_controls_are_told_apart_by_their_rows(visitor, monkeypatch):
         visitor.act("click", ref=bread)
 
 
+def test_an_item_is_known_by_its_heading_even_if_another_item_lists_that(visitor):
+    visitor.show(
+        "<div><h2>Index</h2><p>Milk</p><button>Edit</button></div>"
+        "<div><h2>Milk</h2><p><b>price</b>: 2</p><button>Edit</button></div>"
+    )
+    for within in "Milk", "price:":
+        edit = {"role": "button", "name": "Edit", "within": within}
+        assert visitor.step("click", ref=edit).target.within == "Milk"
+
+
 def test_frames_and_shadow_roots_are_part_of_the_page(visitor):
     form = "<input aria-label={0}><button onclick='this.textContent = `Sent`'>Send {0}</button>"
     visitor.show(
