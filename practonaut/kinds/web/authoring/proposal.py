@@ -196,8 +196,10 @@ class _Proposer:
         return values
 
     def _columns_of(self, table: str) -> set[str]:
+        """A row leaves out what is null, so a link that no row uses is known only by its table."""
+        facts = self._start.table(table)
         rows = (row for id, row in self._start.rows.items() if table_of(id) == table)
-        return set().union(*rows) - set(self._start.table(table).generated)
+        return set(facts.links).union(*rows) - set(facts.generated)
 
     def _match(self, finding: Finding, column: str) -> Any:
         if freed := self._leeway.freed(finding, column):

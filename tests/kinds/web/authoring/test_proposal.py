@@ -189,6 +189,13 @@ def test_the_author_may_ask_for_less(leeway, right, wrong):
     assert not goal.passes(note(**wrong))
 
 
+def test_a_link_that_no_row_uses_yet_can_be_freed():
+    start = Snapshot(tables={"note": NUMBERED, "tag": OF_A_NOTE}, rows=note(1) | note(2))
+    tag = {"id": 1, "name": "home"}
+    goal = Proposed(take({"tag[1]": tag}, start=start), free=("tag.note",))
+    assert goal.passes({"tag[1]": tag | {"note": 1}})
+
+
 @pytest.mark.parametrize(
     ("leeway", "cause"),
     [
