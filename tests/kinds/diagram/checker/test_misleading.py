@@ -130,7 +130,7 @@ def test_an_arrow_leads_plainly_to_its_target(points, words):
 def test_a_bystander_may_not_be_turned_sideways():
     near = altered(C, x=540)
     start = [A, B, near, arrow(B, near)]
-    answer = [A, B, near, AB, arrow(B, near, points=[500, 65, 500, 5])]
+    answer = [A, B, near, AB, arrow(B, near, points=[500, 70, 500, 0])]
     assert_told(judged(answer, CONNECT, start=start), "does not point")
 
 
@@ -263,3 +263,20 @@ def test_an_arrow_may_not_turn_at_the_outline_of_another_step(y, words):
     start = [A, B, step("C", 150, -156)]
     bent = altered(AB, points=[120, -5, 230, y, 340, -5])
     assert_told(judged([*start, bent], CONNECT, start=start), words)
+
+
+@pytest.mark.parametrize(("width", "words"), [(36, None), (60, "stretched")])
+def test_a_bpmn_event_may_not_be_stretched(width, words):
+    start = instance_of("bpmn/label-branches").world.document
+    task = world(start, {"labelled": {"step": "Request granted", "label": "Done"}}, app="bpmn")
+    answer = start.decode().replace('name="Request granted"', 'name="Done"')
+    answer = answer.replace('x="672" y="82" width="36"', f'x="672" y="82" width="{width}"')
+    assert_told(verdict_on_file(task, answer.encode()), words)
+
+
+@pytest.mark.parametrize(("left", "words"), [(200, None), (900, "stands among")])
+def test_a_row_that_is_put_in_order_may_not_take_in_another_step(left, words):
+    steps = {"steps": ["B", "A"]}
+    goal = {"ordered": steps}, {"aligned": steps, "stays": True}
+    answer = [altered(B, x=0), altered(A, x=left), C]
+    assert_told(judged(answer, *goal, start=[A, B, C]), words)

@@ -215,3 +215,46 @@ def test_a_boundary_event_must_not_seem_to_be_the_end_of_its_tasks_flow(owner, p
     client.act("add_step", event | place)
     verdict = client.finish()
     assert verdict.passed == passes, said(verdict)
+
+
+@pytest.mark.parametrize(("width", "words"), [(200, None), (288, "no room")])
+def test_a_step_may_not_be_widened_until_its_arrow_is_a_dot(width, words):
+    wide = altered(A, label="Wide", width=width)
+    answer = [wide, B, altered(AB, points=[width + 5, 35, 295, 35])]
+    renamed = {"labelled": {"step": "A", "label": "Wide"}}
+    assert_told(judged(answer, renamed, start=[A, B, AB]), words)
+
+
+@pytest.mark.parametrize(("start", "words"), [(405, None), (165, "its own step")])
+def test_a_step_may_not_grow_over_its_arrow(start, words):
+    long = altered(A, label="Some label")
+    far = altered(C, x=700)
+    old = arrow(long, far)
+    answer = [altered(long, width=400), far, altered(old, points=[start, 35, 695, 35])]
+    wider = {"sized": {"step": long.label, "min_width": 380}}
+    assert_told(judged(answer, wider, start=[long, far, old]), words)
+
+
+@pytest.mark.parametrize(("gap", "words"), [(5, None), (20, None), (38, "too short")])
+def test_an_arrow_may_not_float_as_a_stub_between_its_steps(gap, words):
+    near = altered(B, x=260)
+    answer = [A, near, arrow(A, near, points=[160 + gap, 35, 260 - gap, 35])]
+    assert_told(judged(answer, CONNECT, start=[A, near]), words)
+
+
+@pytest.mark.parametrize(("left", "words"), [(293, None), (315, "drawn away")])
+def test_a_bpmn_flow_touches_its_steps(left, words):
+    cut = '<di:waypoint x="290" y="100"/>', f'<di:waypoint x="{left}" y="100"/>'
+    assert_told(on_bpmn("label-branches", *branches(), cut), words)
+
+
+@pytest.mark.parametrize(
+    ("moved", "words"),
+    [
+        (('x="345" y="51"', 'x="345" y="45"'), None),
+        (('x="345" y="51"', 'x="345" y="93"'), "lies on a step"),
+        (label_at("grant", 492, 66, 18), "lies on a step"),
+    ],
+)
+def test_a_bpmn_label_may_not_be_dragged_onto_a_step(moved, words):
+    assert_told(on_bpmn("label-branches", *branches(), moved), words)

@@ -74,7 +74,8 @@ def mistakes(
     if now.edge.ends == {""} or exemptions.should_go(guarded, candidate):
         return
     has_moved_end = any(exemptions.is_put_by_agent(id, candidate) for id, _ in now.bound_ends)
-    if has_moved_end and _has_no_room(now) and not (old and _has_no_room(old)):
+    has_resized_end = any(exemptions.is_sized_by_agent(id, candidate) for id, _ in now.bound_ends)
+    if (has_moved_end or has_resized_end) and _has_no_room(now) and not (old and _has_no_room(old)):
         yield guarded.mistake("illegible", "no_room", "route")
     # Where routes matter, a condition judges what they cross.
     if candidate.rubric.routes_matter:

@@ -4,7 +4,7 @@ import math
 from itertools import islice
 from typing import Any
 
-from practonaut.kinds.diagram.board.graph import TOLERANCE, Node, moved, same_place
+from practonaut.kinds.diagram.board.graph import TOLERANCE, Node, moved, resized, same_place
 from practonaut.kinds.diagram.board.polylines import middle_of
 from practonaut.services.checker.kinds.diagram.guard.guarded_items import GuardedItem, label_holder
 from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
@@ -15,6 +15,8 @@ _MOST_GROWTH = 1.5
 # A text by more, since an action writes it at the default size, whatever the author chose.
 _MOST_GROWTH_OF_A_TEXT = 6
 _MOST_NEIGHBOURS = 64
+# A diamond needs most room: twice the height of its label and of this padding.
+_AROUND_A_LABEL = 20
 
 
 def dictated_parts(guarded: GuardedItem, candidate: Candidate) -> frozenset[str]:
@@ -78,6 +80,19 @@ def is_put_by_agent(id: str, candidate: Candidate) -> bool:
         is_by_app = has_same_centre or is_reworded_text(id, candidate)
         return moved(before.rect, node.rect) and not is_by_app
     return not _is_where_the_author_put_it(node, candidate)
+
+
+def is_sized_by_agent(id: str, candidate: Candidate) -> bool:
+    """Whether it has another size, and not just the height that the app gives a longer label."""
+    node = candidate.graph.nodes[id]
+    before = candidate.rubric.graph.nodes.get(candidate.role(id))
+    if before is None or node.shape == "text" or not resized(before.rect, node.rect):
+        return False
+    label = candidate.rendering.drawn(id).label
+    if label is None or node.label == before.label:
+        return True
+    is_as_wide = abs(node.rect.width - before.rect.width) <= TOLERANCE
+    return not (is_as_wide and node.rect.height <= 2 * (label.rect.height + _AROUND_A_LABEL))
 
 
 def is_reworded_text(id: str, candidate: Candidate) -> bool:

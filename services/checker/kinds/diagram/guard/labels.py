@@ -11,15 +11,17 @@ from practonaut.kinds.diagram.board.polylines import (
     box_around,
     distance_to_area,
     distance_to_line,
+    encloses,
 )
 from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.services.checker.kinds.diagram.guard.guarded_items import GuardedItem, label_holder
 from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
 from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMistake
 from practonaut.services.checker.kinds.diagram.rendering.board import Rendering, box_of
+from practonaut.services.checker.kinds.diagram.rendering.intersections import length_inside
 from practonaut.services.checker.kinds.diagram.rendering.painter import Drawn, Label
 from practonaut.services.checker.kinds.diagram.rendering.spacing import Spacing
-from practonaut.v1.board_pb2 import Frame, Scenery
+from practonaut.v1.board_pb2 import Frame, Scenery, Step
 
 _SMALLEST_FONT = 8
 # A text on its side can be read, and one that is turned further cannot.
@@ -34,6 +36,8 @@ _NEARER = 10
 _CLOSE = 25
 # Close to its own arrow, it is taken for another's if it is nearer to that by so much.
 _SLIGHTLY_NEARER = 5
+# So much of the width of a label may reach onto a step.
+_MOST_ON_A_STEP = 20
 
 
 def mistakes(guarded: GuardedItem, candidate: Candidate) -> Iterator[RawMistake]:
@@ -63,6 +67,10 @@ def mistakes(guarded: GuardedItem, candidate: Candidate) -> Iterator[RawMistake]
         and not (before and _lies_at_another(before, start))
     ):
         yield guarded.mistake("illegible", "label_astray", "visibility")
+    elif _lies_on_a_step(now, candidate.rendering) and not (
+        before and _lies_on_a_step(before, start)
+    ):
+        yield guarded.mistake("illegible", "label_on_step", "visibility")
 
 
 def _is_padded(guarded: GuardedItem, candidate: Candidate) -> bool:
@@ -132,6 +140,24 @@ def _lies_at_another(one: Node | Edge, rendering: Rendering) -> bool:
         and not _has_nearer_label(rival, drawn, centre)
         for rival in rivals
     )
+
+
+def _lies_on_a_step(one: Node | Edge, rendering: Rendering) -> bool:
+    """Whether a label that belongs beside its item was dragged onto a step, its own included."""
+    drawn = rendering.drawn(one.id)
+    label = drawn.label
+    if label is None or not 0 < label.reach < math.inf or label.is_at_default_place:
+        return False
+    x, y = label.rect.centre
+    middle_line = (label.rect.left, y), (label.rect.right, y)
+    for id in rendering.everything.touching(label.rect):
+        if isinstance(rendering.items[id], Step):
+            outline = rendering.drawn(id).line
+            holds_it = id != one.id and box_around(outline).holds(box_around(drawn.line))
+            covered = length_inside(outline, middle_line)
+            if not holds_it and (encloses(outline, (x, y)) or covered > _MOST_ON_A_STEP):
+                return True
+    return False
 
 
 def _has_nearer_label(rival: Drawn, own: Drawn, centre: Point) -> bool:

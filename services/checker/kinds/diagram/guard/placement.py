@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from practonaut.kinds.diagram.board.geometry import bounds, covered_share, touching
 from practonaut.kinds.diagram.board.graph import TOLERANCE, Node, moved, same_place
+from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
 from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMistake, mistake
 from practonaut.services.checker.kinds.diagram.matching.rubric import Rubric
@@ -51,6 +52,36 @@ def mistakes(candidate: Candidate) -> Iterator[RawMistake]:
                 continue
             if (share := covered_share(one, other)) and share > _allowed_cover(roles, rubric):
                 yield mistake("overlap", what=one, other=other)
+    yield from _interruptions(candidate)
+
+
+def _interruptions(candidate: Candidate) -> Iterator[RawMistake]:
+    """Steps that come to stand within a line whose order the goal asks for."""
+    rubric = candidate.rubric
+    lined_up = {frozenset(one.aligned.steps) for one in rubric.conditions}
+    for roles in (one.ordered.steps for one in rubric.conditions if not one.stays):
+        if roles and frozenset(roles) in lined_up and candidate.at.keys() >= set(roles):
+            olds = [rubric.graph.nodes[role] for role in roles if role in rubric.graph.nodes]
+            were_within = {step.id for step in _steps_within(olds, rubric.graph.steps)}
+            for step in _steps_within(candidate.nodes(roles), candidate.graph.steps):
+                role = candidate.role_of.get(step.id)
+                if role and role not in were_within and "visibility" not in rubric.free[role]:
+                    yield RawMistake("wrong_order", "in_the_line", {"what": step}, "visibility")
+
+
+def _steps_within(line: list[Node], steps: list[Node]) -> list[Node]:
+    if not line:
+        return []
+    around = Rect.around(step.rect for step in line)
+    members = {step.id for step in line}
+    return [
+        step
+        for step in steps
+        if step.label
+        and step.id not in members
+        and around.holds_centre_of(step.rect)
+        and not any(step.rect.touches(member.rect) for member in line)
+    ]
 
 
 def _illegible(node: Node, role: str, candidate: Candidate) -> str | None:

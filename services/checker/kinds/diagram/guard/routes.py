@@ -10,6 +10,7 @@ from practonaut.kinds.diagram.board.graph import TOLERANCE, Edge, resized
 from practonaut.kinds.diagram.board.polylines import (
     box_around,
     closed,
+    corners,
     distance_to_area,
     distance_to_line,
     encloses,
@@ -24,6 +25,7 @@ from practonaut.services.checker.kinds.diagram.guard.rerouting import is_bent_fo
 from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
 from practonaut.services.checker.kinds.diagram.matching.connections import Connection
 from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMistake
+from practonaut.services.checker.kinds.diagram.rendering.intersections import length_inside
 
 # How far from its step's outline a bound end may be drawn. The app binds within 32 px.
 _REACH = 40
@@ -83,6 +85,8 @@ def _of_route(
     reworded = {id for id, _ in now.bound_ends if exemptions.is_reworded_text(id, candidate)}
     if (old is None or not has_moved_end) and now.edge.source not in reworded:
         tests.append(("illegible", "overshoots", _strikes_out_its_source))
+    if old and any(exemptions.is_sized_by_agent(id, candidate) for id, _ in now.bound_ends):
+        tests.append(("illegible", "overshoots", _ends_in_a_label))
     for kind, sentence, has_flaw in tests:
         if has_flaw(now) and not (old and has_flaw(old)):
             yield guarded.mistake(kind, sentence, "route")
@@ -134,9 +138,11 @@ def _joins_the_centres(arrow: DrawnArrow) -> bool:
 
 def _falls_short(now: DrawnArrow, old: DrawnArrow | None, candidate: Candidate) -> bool:
     """A file can bind an arrow that is drawn elsewhere, or move a step and not its arrows."""
+    # An app with right-angled routes leaves no gap at all.
+    must_touch = candidate.rubric.routes_matter or candidate.rubric.traits.layout.right_angled
     for step, (tip, *_) in now.bound_ends:
         gap = now.gap(step, tip)
-        if gap <= (_TOUCHING if candidate.rubric.routes_matter else _REACH):
+        if gap <= (_TOUCHING if must_touch else _REACH):
             continue
         role = candidate.role(step)
         was = [away[0] for id, away in old.bound_ends if id == role] if old else []
@@ -165,12 +171,20 @@ def _is_backwards(arrow: DrawnArrow) -> bool:
 
 
 def _is_stub(arrow: DrawnArrow) -> bool:
-    """Whether it is too short to be seen, though its steps leave room for more."""
-    edge = arrow.edge
-    line = arrow.line
-    if length_of(line) >= _SHORTEST_ARROW or not (edge.source and edge.target):
-        return False
-    return arrow.gap(edge.source, line[0]) + arrow.gap(edge.target, line[-1]) > 2 * _TOUCHING
+    """Whether it floats between its steps, and covers well under half of the way."""
+    gaps = [arrow.gap(step, away[0]) for step, away in arrow.bound_ends]
+    is_floating = len(gaps) == 2 and sum(gaps) > 2 * _TOUCHING
+    return is_floating and length_of(arrow.line) < sum(gaps) - _TOUCHING
+
+
+def _ends_in_a_label(arrow: DrawnArrow) -> bool:
+    """As an arrow does whose step has grown over it."""
+    labels = (arrow.rendering.drawn(step).label for step, _ in arrow.bound_ends)
+    return any(
+        length_inside(corners("", label.rect, label.angle), arrow.line) > _TOUCHING
+        for label in labels
+        if label and not label.reach
+    )
 
 
 def _strikes_out_its_source(arrow: DrawnArrow) -> bool:

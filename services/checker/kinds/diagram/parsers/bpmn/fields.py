@@ -69,5 +69,6 @@ FIELDS = {
     "is_in_other_lanes": _flaw("in_other_lanes"),
     "label_has_no_size": _flaw("label_astray"),
     "padding": _flaw("padded"),
+    "is_distorted": _flaw("distorted"),
     "label_is_squeezed": _flaw("label_squeezed"),
 }

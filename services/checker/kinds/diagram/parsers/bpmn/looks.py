@@ -41,6 +41,8 @@ _EXPORTER = ("exporter", "exporterVersion")
 _WHITE = ("white", "#fff", DEFAULT_FILL)
 # How far from its activity's border the middle of a boundary event may be.
 _BORDER_REACH = 20
+# Events and gateways cannot be resized in the app, and are as wide as they are high.
+_MOST_OUT_OF_SQUARE = 6
 # In a narrower box the app breaks a label after every other letter.
 _NARROWEST_LABEL = 20
 _WIDTH_OF_A_NARROW_LETTER = 3
@@ -171,6 +173,8 @@ class LooksReader:
             around = {*lanes[-1:], *lanes[-1].ancestors()} if lanes else set()
             is_elsewhere = any(process_of(lane) is not process_of(node) for lane in lanes)
             looks["is_in_other_lanes"] = is_elsewhere or not around.issuperset(lanes)
+            if has_outside_label(item):
+                looks["is_distorted"] = abs(item.width - item.height) > _MOST_OUT_OF_SQUARE
             if holder := self._items.get(item.attached_to):
                 looks["is_misplaced"] = not self._sits_right(node, item, holder)
         return looks
