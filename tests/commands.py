@@ -6,6 +6,8 @@ import sys
 import time
 from pathlib import Path
 
+from practonaut.runtime.browser import find_browser
+
 ROOT = Path(__file__).parents[1]
 PRACTONAUT = str(Path(sys.executable).with_name("practonaut"))
 
@@ -35,3 +37,9 @@ def until(holds, seconds=90):
         assert time.monotonic() < deadline, "It did not come true in time."
         time.sleep(0.02)
     return found
+
+
+def move_user_home(monkeypatch, folder):
+    """The browser stays the same, also where Playwright has put it into the real home."""
+    monkeypatch.setenv("PRACTONAUT_BROWSER", str(find_browser()))
+    monkeypatch.setenv("HOME", str(folder))

@@ -21,7 +21,7 @@ from practonaut.report.junit import junit
 from practonaut.runtime.home import Home
 from practonaut.worlds.library import LIBRARY
 from tests.bench.test_templates import TASK, template, working_folder
-from tests.commands import ROOT, run, run_json
+from tests.commands import ROOT, move_user_home, run, run_json
 from tests.models import model_server
 
 RENAME = LIBRARY / "excalidraw/rename-step"
@@ -67,7 +67,7 @@ def write(folder, files):
 
 @pytest.fixture(autouse=True)
 def user(tmp_path, monkeypatch):
-    monkeypatch.setenv("HOME", str(tmp_path / "user"))
+    move_user_home(monkeypatch, tmp_path / "user")
     return write(tmp_path / "user", {"diary.txt": "private", ".cache/uv/wheel": "cached"})
 
 

@@ -170,7 +170,9 @@ def test_a_timed_out_agent_is_gone_with_its_children_and_can_act_no_more(isolati
 
 def test_ctrl_c_leaves_a_valid_report_and_no_process(isolation, tmp_path):
     bench = subprocess.Popen(
-        [PRACTONAUT, "bench", *template("stubborn", tmp_path), *TASK, "--out", tmp_path / "out"]
+        [PRACTONAUT, "bench", *template("stubborn", tmp_path), *TASK, "--out", tmp_path / "out"],
+        # A shell's background job ignores the signal, and so would its children.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     until(lambda: any("-c" in one.info["cmdline"] for one in lingering(tmp_path)))
     bench.send_signal(signal.SIGINT)

@@ -116,10 +116,11 @@ def test_calls_that_an_agent_did_not_tell_of_keep_their_place():
 
 def test_the_log_stops_at_its_limit_and_exists_only_while_it_is_kept(home, monkeypatch):
     monkeypatch.setattr(exchange_log, "MOST_BYTES", 15)
+    others = set(home.runtime.glob("exchanges-*"))
     log = exchange_log.ExchangeLog(home, "a token")
     log.append({"n": 0})
     with log.kept():
         for number in 1, 2, 3:
             log.append({"n": number})
         assert log.read() == ([{"n": 1}, {"n": 2}], True)
-    assert list(home.runtime.glob("exchanges-*")) == []
+    assert set(home.runtime.glob("exchanges-*")) <= others

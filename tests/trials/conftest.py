@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.commands import move_user_home
+
 TOOLS = Path(os.environ.get("PRACTONAUT_TRIAL_TOOLS", ""))
 
 
@@ -13,8 +15,8 @@ TOOLS = Path(os.environ.get("PRACTONAUT_TRIAL_TOOLS", ""))
 def offline(monkeypatch, tmp_path_factory):
     """An empty environment and a fresh HOME. `.ci/full` provides the network namespace."""
     assert [name for _, name in socket.if_nameindex() if name.startswith(("e", "w"))] == []
-    for name in os.environ.keys() - {"PRACTONAUT_HOME", "PATH"}:
+    move_user_home(monkeypatch, home := tmp_path_factory.mktemp("user"))
+    for name in os.environ.keys() - {"PRACTONAUT_HOME", "PRACTONAUT_BROWSER", "PATH", "HOME"}:
         monkeypatch.delenv(name)
-    monkeypatch.setenv("HOME", str(home := tmp_path_factory.mktemp("user")))
     monkeypatch.setenv("PATH", str(TOOLS / "node_modules/.bin"), prepend=":")
     return home

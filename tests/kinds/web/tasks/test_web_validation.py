@@ -59,5 +59,8 @@ def test_nothing_that_an_agent_is_told_gives_the_answer_away(owner, tmp_path):
     told = [observation_json(agent.observe(), WEB.tools), agent.check(), agent.explain()]
     told.append(agent.finish(answer="Room 100"))
     assert "Room 204" not in str(told)
-    assert [len(verdict.ListFields()) <= 1 for verdict in told[1:]] == [True] * 3
+    assert {field.name for verdict in told[1:] for field, _ in verdict.ListFields()} <= {
+        "revision",
+        "score",
+    }
     assert [error.kind for error in owner.info(agent.id).verdict.errors] == ["wrong_answer"]

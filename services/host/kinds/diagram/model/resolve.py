@@ -208,6 +208,11 @@ class _Resolver:
         name = self._names.of(holder)
         if not (shape.is_on_border or holder.shape in self._traits.holders):
             raise _cannot(f"{name} is no sub-process, so only a boundary_event can be attached.")
+        family = next((one.family for one in self._traits.shapes if one.name == holder.shape), "")
+        if family in ("event", "boundary", "gateway"):
+            raise _cannot(
+                f"A boundary event sits on a task or a sub-process, and {name} is neither."
+            )
         if not (action.HasField("x") and action.HasField("y")):
             size = action.width, action.height
             if shape.is_on_border:
