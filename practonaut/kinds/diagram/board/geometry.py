@@ -21,6 +21,8 @@ _FEW_PAIRS = 150
 # In a pile everything touches everything. So many pairs are given at most, or so many for each.
 _MOST_PAIRS = 40_000
 _PAIRS_FOR_EACH = 8
+# Building an index takes as long as looking through all the boxes so many times.
+_FEW_SEARCHES = 6
 
 
 class Placed(Protocol):
@@ -34,8 +36,10 @@ P = TypeVar("P", bound=Placed)
 
 def touching(some: Sequence[P], others: Sequence[P], gap: float = 0) -> Iterator[tuple[P, P]]:
     """The pairs whose boxes come within `gap` of each other."""
-    if len(some) * len(others) <= _FEW_PAIRS:
-        yield from ((a, b) for a in some for b in others if bounds(a).grown(gap).meets(bounds(b)))
+    if len(some) <= _FEW_SEARCHES or len(some) * len(others) <= _FEW_PAIRS:
+        for one in some:
+            reach = bounds(one).grown(gap)
+            yield from ((one, other) for other in others if reach.meets(bounds(other)))
         return
     index = BoxIndex((bounds(other), number) for number, other in enumerate(others))
     most = max(_PAIRS_FOR_EACH, _MOST_PAIRS // len(some))

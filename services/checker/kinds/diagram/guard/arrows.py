@@ -143,7 +143,8 @@ def _may_be_labelled(connection: Connection, candidate: Candidate) -> bool:
 
 
 def _is_same(before: Connection, after: Connection, candidate: Candidate) -> bool:
-    return before.edge == after.edge or not any(_changes(before, after, set(), candidate))
+    is_equal = before.edge is after.edge or before.edge == after.edge
+    return is_equal or not any(_changes(before, after, set(), candidate))
 
 
 def _changes(

@@ -61,11 +61,12 @@ def _arrows(candidate: Candidate) -> Iterator[GuardedItem]:
     rubric = candidate.rubric
     rendering = candidate.rendering
     answering = {candidate.claimed.get(one.id) for one in rubric.arrows.new}
-    origins = _origins(candidate)
+    affected = rendering.affected
     changed = set(rendering.changed)
+    origins = _origins(candidate)
     for connection in candidate.connections:
         edge = connection.edge
-        if edge.id in rendering.affected or edge.source in changed or edge.target in changed:
+        if edge.id in affected or edge.source in changed or edge.target in changed:
             before = origins.get(connection)
             free = rubric.free[before.id] if before else set()
             if before is None or connection in answering:
@@ -76,13 +77,21 @@ def _arrows(candidate: Candidate) -> Iterator[GuardedItem]:
 
 def _origins(candidate: Candidate) -> dict[Connection, Edge]:
     """Pairs the arrows of the board with those of the start, the surest pairs first."""
+    start = candidate.rubric.graph.edges
+    found = {
+        one: one.edge
+        for one in candidate.connections
+        if start.get(one.edge.id) is one.edge
+        and (one.source, one.target) == (one.edge.source, one.edge.target)
+    }
+    kept = {edge.id for edge in found.values()}
     olds = [
         connection
         for connections in candidate.rubric.arrows.at_start.values()
         for connection in connections
+        if connection.edge.id not in kept
     ]
-    news = candidate.connections
-    found: dict[Connection, Edge] = {}
+    news = [one for one in candidate.connections if one not in found]
     for key_of in _by_everything, _by_label, _by_ends, _by_route, _by_head, _by_tail:
         waiting = defaultdict(list)
         for old in reversed(olds):

@@ -52,7 +52,10 @@ class BoardReplay:
         # Each reading builds on the one before. Sessions on one world all start alike.
         self._last_reading = rubric.start_as_parts
         self._start = self._read(self._parts, "The start")
-        rubric.start_as_parts = self._last_reading
+        if self._last_reading is not rubric.start_as_parts:
+            _share_equal_values(self._start.items, rubric.start.items)
+            _share_equal_values(self._start.looks, rubric.start.looks)
+            rubric.start_as_parts = self._last_reading
         if not self._is_real:
             # No app has put these parts in their order, so the stacking is the world's.
             self._start = Reading(self._start.items, rubric.start.looks)
@@ -179,6 +182,11 @@ class BoardReplay:
 
 def _details(item: Item | None) -> tuple[object, ...]:
     return tuple(filter(None, (getattr(item, name, None) for name in _DETAILS)))
+
+
+def _share_equal_values(held: dict[str, Any], others: Mapping[str, Any]) -> None:
+    """Each check compares the two, which is quick where they are the same object."""
+    held.update({key: other for key, other in others.items() if held.get(key) == other})
 
 
 def _swap(held: dict[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,12 +1,19 @@
 """Finds the elements that may read differently after some have changed."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from practonaut.services.checker.kinds.diagram.parsers.excalidraw.elements import Element
 
 
-def affected_by(changed: Mapping[str, Element], elements: Mapping[str, Element]) -> set[str]:
-    """`changed` has each element that came, went or changed: as it was, or else as it is."""
+def affected_by(
+    changed: Mapping[str, Element],
+    elements: Mapping[str, Element],
+    references: Iterable[tuple[str, Iterable[object]]],
+) -> set[str]:
+    """`changed` has each element that came, went or changed: as it was, or else as it is.
+
+    `references` has each element's id with its `references_of`.
+    """
     ids = set(changed)
     containers = {
         id: element["containerId"] for id, element in elements.items() if element.get("containerId")
@@ -17,10 +24,10 @@ def affected_by(changed: Mapping[str, Element], elements: Mapping[str, Element])
     # A container is read together with its labels, the former ones too.
     ids |= {containers[id] for id in ids if id in containers}
     ids |= {one["containerId"] for one in changed.values() if one.get("containerId")}
-    return ids | {id for id, one in elements.items() if not ids.isdisjoint(_references(one))}
+    return ids | {id for id, others in references if not ids.isdisjoint(others)}
 
 
-def _references(element: Element) -> Iterator[object]:
+def references_of(element: Element) -> Iterator[object]:
     yield element.get("frameId") or None
     for entry in element.get("boundElements") or ():
         yield entry["id"]

@@ -14,7 +14,10 @@ from practonaut.kinds.diagram.board.colours import canonical
 from practonaut.kinds.diagram.board.graph import UNDRAWN, Looks
 from practonaut.kinds.diagram.board.items import Item, pixels
 from practonaut.services.checker.kinds.diagram.parsers.contract import Reading
-from practonaut.services.checker.kinds.diagram.parsers.excalidraw.dependencies import affected_by
+from practonaut.services.checker.kinds.diagram.parsers.excalidraw.dependencies import (
+    affected_by,
+    references_of,
+)
 from practonaut.services.checker.kinds.diagram.parsers.excalidraw.elements import (
     ENDS,
     INK,
@@ -102,12 +105,15 @@ def read_parts(parts: Mapping[str, str], earlier: Reading) -> Reading:
         return _picture_of_part(parts[f"f:{id}"])[0] if f"f:{id}" in parts else None
 
     settings = json.loads(parts.get("app", "{}"))
-    known = _still_valid(earlier, parts, elements)
+    known = _still_valid(earlier, parts, texts, elements)
     return _Drawing(elements, picture).reading(entry, settings, known)
 
 
 def _still_valid(
-    earlier: Reading, parts: Mapping[str, str], elements: Mapping[str, Element]
+    earlier: Reading,
+    parts: Mapping[str, str],
+    texts: Mapping[str, str],
+    elements: Mapping[str, Element],
 ) -> Reading:
     """The part of an earlier reading that no change since then has an effect on."""
     before = earlier.parts
@@ -118,8 +124,9 @@ def _still_valid(
     changed = {
         key[2:]: _parsed(before.get(key) or parts[key]) for key in keys if key.startswith("e:")
     }
+    references = ((id, _references_of_part(text)) for id, text in texts.items())
     items = dict(earlier.items)
-    for id in affected_by(changed, elements):
+    for id in affected_by(changed, elements, references):
         items.pop(id, None)
     return Reading(items, earlier.looks)
 
@@ -138,11 +145,7 @@ class _Drawing:
         self._owned = defaultdict(list)
         for text, owner in self._owner.items():
             self._owned[owner].append(text)
-        self._listed = {
-            (id, entry["id"])
-            for id, element in elements.items()
-            for entry in element.get("boundElements") or ()
-        }
+        self._listed: dict[str, set[str]] = {}
 
     def reading(self, entry: _EntryReader, settings: dict[str, Any], known: Reading) -> Reading:
         """The items of `known` are taken as they are."""
@@ -178,10 +181,16 @@ class _Drawing:
         if element["type"] == "arrow":
             bound = [str((element.get(f"{end}Binding") or {}).get("elementId")) for end in ENDS]
             source, target = map(self._item_at, bound)
-            is_listed = all((end, id) in self._listed for end in bound if self._item_at(end))
+            is_listed = all(id in self._listed_by(end) for end in bound if self._item_at(end))
             return _Relations(source, target, () if is_listed else ("binding",), None, others)
         file = element.get("fileId") if element["type"] == "image" else None
         return _Relations("", "", (), file and (self._picture(file) or file), others)
+
+    def _listed_by(self, id: str) -> set[str]:
+        if id not in self._listed:
+            entries = self._elements[id].get("boundElements") or ()
+            self._listed[id] = {entry["id"] for entry in entries}
+        return self._listed[id]
 
     def _first_listed_text(self, element: Element) -> str | None:
         for entry in element.get("boundElements") or ():
@@ -251,6 +260,11 @@ def _item(element: Element, label: str, frame: str, relations: _Relations) -> It
 def _parsed(text: str) -> Element:
     element: Element = json.loads(text, parse_constant=_refuse)
     return element
+
+
+@lru_cache(_PARTS_KEPT)
+def _references_of_part(text: str) -> tuple[object, ...]:
+    return tuple(references_of(_parsed(text)))
 
 
 @lru_cache(_PARTS_KEPT)
