@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import os
 import statistics
 import subprocess
 import sys
@@ -70,10 +71,16 @@ async def interleaved(rounds, *works, warm_up=1, between=None, block=1):
     return samples
 
 
-def command(*arguments, ok=(0,)):
-    done = subprocess.run([PRACTONAUT, *map(str, arguments)], capture_output=True, text=True)
-    assert done.returncode in ok, done.stdout + done.stderr
+def command(*arguments, program=PRACTONAUT, env=None):
+    done = subprocess.run([program, *map(str, arguments)], capture_output=True, text=True, env=env)
+    assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
+
+
+def released_command(home, *arguments):
+    """Of version 0.1.0, which `run` installs."""
+    program = Path(sys.prefix) / "released/bin/practonaut"
+    return command(*arguments, program=program, env=os.environ | {"PRACTONAUT_HOME": str(home)})
 
 
 def our_mcp(task):

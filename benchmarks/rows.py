@@ -5,6 +5,7 @@ import json
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
 from itertools import count, cycle, pairwise
@@ -25,12 +26,14 @@ from benchmarks.measuring import (
     mcp_client,
     mebibytes,
     our_mcp,
+    released_command,
     supervisor,
 )
 from benchmarks.tokens import FAMILIES, all_characters
 from practonaut.client.connection import bearer
 from practonaut.client.links import player_link
 from practonaut.client.owner import Owner
+from practonaut.kinds.diagram.board.items import altered
 from practonaut.runtime.browser import find_browser
 from practonaut.v1.action_pb2 import Action, MoveStep
 from practonaut.v1.host_pb2 import ActRequest
@@ -74,12 +77,12 @@ async def calls(folder):
         _, check_large = await interleaved(
             20, _mover(large, "S5"), lambda: _call(large, "check_result")
         )
-    yield Row("`act` over MCP stdio", act, "empty call", nothing, 5)
+    yield Row("`act` over MCP stdio", act, "empty call", nothing, 3.5)
     yield Row("`act` over MCP HTTP", over_http, "empty call", nothing, None)
     yield Row("`act` on 1,000 steps", on_1000, "on 10", on_10, 3)
     yield Row("`check_result`", check, "empty call", nothing, 5)
     yield Row("`check_result` after 1,000 actions", late, "at first", check, 3)
-    yield Row("`check_result` on 1,000 steps", check_large, "empty call", nothing, None)
+    yield Row("`check_result` on 1,000 steps", check_large, "empty call", nothing, 10)
     yield Row("BPMN `act`, sessions in turn", act_model, "empty call", nothing, 10)
     yield Row("BPMN `check_result`", check_model, "empty call", nothing, 10)
 
@@ -139,7 +142,7 @@ async def episodes(folder):
         reset,
         1 / 10,
     )
-    yield Row("`bench` of 16 tasks, group down", cold, "BrowserGym reset", reset, 8)
+    yield Row("`bench` of 16 tasks, group down", cold, "BrowserGym reset", reset, 3)
 
 
 async def throughput(folder):
@@ -177,10 +180,10 @@ async def throughput(folder):
     for session in sessions:
         await session.close()
     yield Row(
-        "actions, 16 sessions over gRPC", rates[1][1:], "empty RPCs", rates[0][1:], 1 / 10, "/s"
+        "actions, 16 sessions over gRPC", rates[1][1:], "empty RPCs", rates[0][1:], 1 / 5, "/s"
     )
     yield Row(
-        "actions, 16 sessions, Python API", rates[2][1:], "empty RPCs", rates[0][1:], 1 / 10, "/s"
+        "actions, 16 sessions, Python API", rates[2][1:], "empty RPCs", rates[0][1:], 1 / 5, "/s"
     )
 
 
@@ -206,7 +209,7 @@ async def memory(folder, actions=100_000):
             sizes.append(mebibytes(gateway, supervisor()))
     for session in sessions:
         await session.close()
-    yield Row("memory, one session", [one], "BrowserGym", [theirs], 1.5, "MiB")
+    yield Row("memory, one session", [one], "BrowserGym", [theirs], 1.1, "MiB")
     yield Row("memory, 256 sessions", sizes[:1], "one session", [one], 1.25, "MiB")
     yield Row(f"the same after {actions:,} actions", sizes[2:], "one session", [one], 1.25, "MiB")
     yield Row("the same, against half-way", sizes[2:], "half-way", sizes[1:2], 1.05, "MiB")
@@ -276,6 +279,19 @@ async def scaling(folder):
         checking.append(("check", task, goal))
     yield await _tenfold("`from-scenes`, 500 steps", *making)
     yield await _tenfold("`check`, 500 steps", *checking)
+    yield await _tenfold("`check`, a pile of 2,000 steps", *(_pile(folder, n) for n in (200, 2000)))
+
+
+def _pile(folder, size):
+    """The arguments of a check on steps that all lie on each other, and have all been moved."""
+    steps = [step(f"S{n}", n % 7, n % 11) for n in range(size)]
+    goal = {"exists": {"label": "New"}}
+    made = world(drawing(*steps), goal, free=[{"aspects": ["place", "visibility"]}])
+    made.level = 1
+    save(Instance(made, None), task := folder / f"pile-{size}")
+    answer = folder / f"pile-{size}.excalidraw"
+    answer.write_bytes(drawing(*(altered(one, x=one.x + 20) for one in steps), step("New", -300)))
+    return "check", task, answer
 
 
 async def authoring(folder):
@@ -320,16 +336,29 @@ def _authoring(folder, items, added):
 
 
 async def reports(folder):
+    """Each version reads a bench of its own making."""
+    released = partial(released_command, folder / "released-home")
     tasks = "excalidraw/connect,excalidraw/decision"
-    benches = []
-    for runs in 1_000, 10_000:
-        benches.append(out := folder / f"bench-{runs}")
-        command(
-            "bench", "--agent", "random", "--tasks", tasks, "--repeats", runs // 2, "--out", out
-        )
+    benches = (command, 1_000), (command, 10_000), (released, 10_000)
+    outs = [folder / f"bench-{number}" for number in range(len(benches))]
+    with ThreadPoolExecutor() as threads:
+        options = "bench", "--agent", "random", "--tasks", tasks, "--repeats"
+        making = [
+            threads.submit(run, *options, runs // 2, "--out", out)
+            for (run, runs), out in zip(benches, outs, strict=True)
+        ]
+    for one in making:
+        one.result()
     for option in ("--verify",), ("--html", folder / "report.html"):
-        both = (("report", bench, *option) for bench in benches)
-        yield await _tenfold(f"`report {option[0]}`, 10,000 runs", *both)
+        works = [
+            partial(run, "report", out, *option)
+            for (run, _), out in zip(benches, outs, strict=True)
+        ]
+        small, large, before = await interleaved(1, *works, warm_up=0)
+        work = f"`report {option[0]}`, 10,000 runs"
+        yield Row(work, large, "a tenth of it", small, 15)
+        yield Row(work, large, "version 0.1.0", before, 1 / 3)
+    released("down")
 
 
 async def tokens(folder):
