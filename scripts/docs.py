@@ -50,11 +50,12 @@ an item by its id or its label. `?` marks an optional parameter. A locked item c
 
 The step in the example has no `x` and `y`, so it is put in a free place for now. When `connect` or
 `reconnect_end` draws an arrow to it, it moves to where it and its arrows are clearest, within its
-frame. The reply shows that move. Once you move or group the step yourself, it stays. Other steps
+frame. It does so again if `label_arrow` needs more room. The reply shows that move.
+Once you move or group the step yourself, it stays. Other steps
 never move to make room. So in a full frame, a step that finds no place is refused, and one that
 finds a place only on an arrow is put there, since you may be about to remove that arrow.
 
-A new or reconnected arrow is routed round the steps in its way, and in BPMN clear of other flows.
+A new or reconnected arrow is routed round the steps in its way, and clear of other arrows.
 In a task that judges the arrows' routes, steps do not move by themselves, and arrows are not
 routed."""
 JSON_BLOCK = re.compile(r"(?<=^```json\n).*?(?=\n```$)", re.MULTILINE | re.DOTALL)

@@ -280,3 +280,20 @@ def test_a_row_that_is_put_in_order_may_not_take_in_another_step(left, words):
     goal = {"ordered": steps}, {"aligned": steps, "stays": True}
     answer = [altered(B, x=0), altered(A, x=left), C]
     assert_told(judged(answer, *goal, start=[A, B, C]), words)
+
+
+@pytest.mark.parametrize(("width", "words"), [(70, None), (38, "cannot be read")])
+def test_a_new_labels_box_may_not_cut_off_its_last_letters(width, words):
+    document = drawing(A, altered(NEW, label="Receive"))
+    answer = with_fields(document, "New_label", width=width, textAlign="left")
+    assert_told(judged(answer, {"exists": {"label": "Receive"}}, start=[A]), words)
+
+
+@pytest.mark.parametrize(("top", "height", "words"), [(65, 70, None), (89, 22, "too small")])
+def test_a_bpmn_task_may_not_be_shrunk_until_its_icon_lies_on_its_label(top, height, words):
+    start = instance_of("bpmn/label-branches").world.document
+    task = world(start, {"labelled": {"step": "Check request", "label": "Check"}}, app="bpmn")
+    answer = start.decode().replace('name="Check request"', 'name="Check"')
+    box = 'x="190" y="{}" width="100" height="{}"'
+    answer = answer.replace(box.format(60, 80), box.format(top, height))
+    assert_told(verdict_on_file(task, answer.encode()), words)

@@ -258,3 +258,29 @@ def test_a_bpmn_flow_touches_its_steps(left, words):
 )
 def test_a_bpmn_label_may_not_be_dragged_onto_a_step(moved, words):
     assert_told(on_bpmn("label-branches", *branches(), moved), words)
+
+
+@pytest.mark.parametrize(("left", "words"), [(260, None), (210, "no room")])
+def test_an_arrow_may_not_be_hidden_by_its_own_label(left, words):
+    near = altered(B, x=left)
+    verdict = judged(
+        [A, near, arrow(A, near, label="yes")], BRANCHES[0], start=[A, B], free=ANY_PLACE
+    )
+    assert_told(verdict, words)
+
+
+def test_a_new_arrow_may_not_lie_on_one_that_points_the_other_way():
+    loose = arrow(B, A, source="", target="", points=[280, 35, 180, 35])
+    assert_told(judged([A, B, loose, AB], CONNECT, start=[A, B, loose]), "lies along")
+
+
+@pytest.mark.parametrize(("left", "passes"), [(220, True), (305, False)])
+def test_a_caption_may_not_lie_in_a_step_of_its_arrow(left, passes):
+    verdict = judged([A, B, AB, text("yes", left, 2)], BRANCHES[0], start=[A, B])
+    assert verdict.passed == passes, said(verdict)
+
+
+def test_a_head_may_not_stop_nearer_to_another_step():
+    near = altered(C, x=520)
+    astray = arrow(A, B, points=[80, 75, 80, 150, 600, 150, 600, 95, 498, 75])
+    assert_told(judged(with_corners(A, B, near, astray), CONNECT, start=[A, B, near]), "drawn away")

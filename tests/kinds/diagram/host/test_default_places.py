@@ -187,3 +187,36 @@ def test_an_arrow_at_a_corner_follows_its_step_to_a_new_shape(owner, shape):
     client = client_on(owner, world(start, {"styled": {"step": "To", "shape": shape}}))
     client.act("set_style", {"id": "To", "shape": shape})
     assert not client.finish().errors
+
+
+@both_modes
+def test_a_step_with_no_place_makes_room_for_a_label_that_comes_later(owner, mode):
+    goal = (
+        {"exists": {"label": "New"}},
+        {"connected": {"from": "A", "to": "New", "label": "if late"}},
+    )
+    client = client_on(owner, world(drawing(A), *goal), mode=mode)
+    client.act_batch([add("New"), connect("A", "New")])
+    [drawn] = client.observe().board.arrows
+    client.act("label_arrow", {"id": drawn.id, "label": "if late"})
+    assert client.finish().passed
+
+
+@both_modes
+def test_an_arrow_goes_round_one_that_points_the_other_way(owner, mode):
+    loose = arrow(B, A, source="", target="", points=[450, 35, 200, 35])
+    goal = {"connected": {"from": "A", "to": "B"}}
+    client = client_on(owner, world(drawing(A, B, loose), goal), mode=mode)
+    client.act(*connect("A", "B"))
+    assert client.finish().passed
+
+
+def test_the_label_of_an_event_on_a_tasks_upper_edge_keeps_off_the_task(owner):
+    start = instance_of("bpmn/rename-task").world.document
+    late = {"attached": {"step": "Late", "holder": "Pay invoice"}}
+    exists = {"exists": {"label": "Late", "shape": "boundary_event"}}
+    client = client_on(owner, world(start, exists, late, app="bpmn"))
+    task = rect_of(client, "Pay invoice")
+    place = {"x": task.left + 32, "y": task.top - 18}
+    client.act(*add("Late", shape="boundary_event", attached_to="Pay invoice", **place))
+    assert client.finish().passed

@@ -33,6 +33,12 @@ def run_together(one: DrawnArrow, other: DrawnArrow) -> bool:
     return length_along(one.line, _line(other)) > _LONGEST_SHARED
 
 
+def run_against(one: DrawnArrow, other: DrawnArrow) -> bool:
+    """Whether the two look like one line with a head at each end."""
+    are_directed = one.edge.heads == other.edge.heads == "end"
+    return are_directed and length_against(_line(one), _line(other)) > _LONGEST_OPPOSED
+
+
 def coincide(one: DrawnArrow, other: DrawnArrow) -> bool:
     """Whether two arrows between the same two steps lie on each other for most of their way."""
     return length_along(one.line, _line(other)) > length_of(one.line) / 2
@@ -42,8 +48,7 @@ def merge(one: DrawnArrow, other: DrawnArrow) -> bool:
     """Whether two arrows at the same step share a stretch that is no common start or end."""
     line = _line(one)
     other_line = _line(other)
-    are_directed = one.edge.heads == other.edge.heads == "end"
-    if are_directed and length_against(line, other_line) > _LONGEST_OPPOSED:
+    if run_against(one, other):
         return True
     # Where they run the same way, only their labels can be mixed up.
     if one.edge.label == other.edge.label or not fork_or_join(one, other):

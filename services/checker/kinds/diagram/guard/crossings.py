@@ -4,6 +4,7 @@ An agent is blamed for a route that it bent, and for what comes of where it put 
 with right-angled routes it is also blamed for a new route, if there is a free way round.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -40,6 +41,7 @@ _LONGEST_ALONG_AN_OUTLINE = 40
 # The apps' own routes stay so close to the box around their two steps.
 _USUAL_DETOUR = 50
 _SHORTEST_SEEN = 10
+_AROUND_A_LABEL = 5
 # A text so close to an arrow may be meant as its label.
 _BESIDE = 60
 # These are often only parts of a picture, unless they have a label.
@@ -115,7 +117,9 @@ def _among_arrows(
             # Elsewhere the app itself sets such arrows side by side.
             is_misleading = is_right_angled and is_chosen and arrow_pairs.coincide(now, other)
         elif edge.ends.isdisjoint(now.edge.ends - {""}):
-            is_misleading = is_chosen and arrow_pairs.run_together(now, other)
+            is_misleading = (is_chosen and arrow_pairs.run_together(now, other)) or (
+                old is None and arrow_pairs.run_against(now, other) and has_free_way_round(now)
+            )
         elif is_new_detour and not arrow_pairs.fork_or_join(now, other):
             is_misleading = arrow_pairs.run_together(now, other) or arrow_pairs.merge(now, other)
         else:
@@ -127,11 +131,15 @@ def _among_arrows(
 
 
 def _has_no_room(arrow: DrawnArrow) -> bool:
-    """Whether next to nothing of it lies between its two steps, which stand side by side."""
+    """Whether next to nothing of it shows between its two steps, which stand side by side."""
     ends = [arrow.graph.nodes[id] for id in arrow.edge.ends if id]
     if len(ends) < 2 or ends[0].rect.touches(ends[1].rect, -_GRAZE):
         return False
     hidden = sum(length_inside(arrow.outline(end.id), arrow.line) for end in ends)
+    label = arrow.rendering.drawn(arrow.edge.id).label
+    # The app clears the line around a label that is bound to it.
+    if label and label.reach == math.inf:
+        hidden += length_inside(corners("", label.rect.grown(_AROUND_A_LABEL)), arrow.line)
     return length_of(arrow.line) - hidden < _SHORTEST_SEEN
 
 

@@ -9,11 +9,13 @@ from practonaut.kinds.diagram.board.polylines import (
     Point,
     angle_between,
     box_around,
+    closed,
     distance_to_area,
     distance_to_line,
     encloses,
 )
 from practonaut.kinds.diagram.board.rects import Rect
+from practonaut.services.checker.kinds.diagram.guard import exemptions
 from practonaut.services.checker.kinds.diagram.guard.guarded_items import GuardedItem, label_holder
 from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
 from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMistake
@@ -28,7 +30,7 @@ _SMALLEST_FONT = 8
 _MOST_TURN = math.radians(100)
 # A file that only changes a label's words keeps the old box, which cuts some of them off.
 _LEAST_UNCUT_IN_OLD_BOX = 0.2
-_LEAST_UNCUT = 0.8
+_LEAST_UNCUT = 0.95
 _MORE_DISTANCE = 10
 _MOST_OVERFLOW = 50
 # A label is taken for another item's if it is nearer to that by so much, and not close to its own.
@@ -38,6 +40,7 @@ _CLOSE = 25
 _SLIGHTLY_NEARER = 5
 # So much of the width of a label may reach onto a step.
 _MOST_ON_A_STEP = 20
+_ON_A_BORDER = 10
 
 
 def mistakes(guarded: GuardedItem, candidate: Candidate) -> Iterator[RawMistake]:
@@ -67,9 +70,7 @@ def mistakes(guarded: GuardedItem, candidate: Candidate) -> Iterator[RawMistake]
         and not (before and _lies_at_another(before, start))
     ):
         yield guarded.mistake("illegible", "label_astray", "visibility")
-    elif _lies_on_a_step(now, candidate.rendering) and not (
-        before and _lies_on_a_step(before, start)
-    ):
+    elif _is_put_on_a_step(label, guarded, candidate):
         yield guarded.mistake("illegible", "label_on_step", "visibility")
 
 
@@ -142,21 +143,41 @@ def _lies_at_another(one: Node | Edge, rendering: Rendering) -> bool:
     )
 
 
+def _is_put_on_a_step(label: Label, guarded: GuardedItem, candidate: Candidate) -> bool:
+    """The agent chose a label's place if it dragged it, or placed the step that it is below."""
+    now = guarded.now
+    is_placed = isinstance(now, Node) and exemptions.is_put_by_agent(now.id, candidate)
+    if label.is_at_default_place and not is_placed:
+        return False
+    was_on_one = guarded.before and _lies_on_a_step(guarded.before, candidate.rubric.rendering)
+    return not was_on_one and _lies_on_a_step(now, candidate.rendering)
+
+
 def _lies_on_a_step(one: Node | Edge, rendering: Rendering) -> bool:
-    """Whether a label that belongs beside its item was dragged onto a step, its own included."""
+    """Whether a label that belongs beside its item lies on a step, its own included."""
     drawn = rendering.drawn(one.id)
     label = drawn.label
-    if label is None or not 0 < label.reach < math.inf or label.is_at_default_place:
+    if label is None or not 0 < label.reach < math.inf:
         return False
-    x, y = label.rect.centre
-    middle_line = (label.rect.left, y), (label.rect.right, y)
+    _, y = centre = label.rect.centre
     for id in rendering.everything.touching(label.rect):
-        if isinstance(rendering.items[id], Step):
-            outline = rendering.drawn(id).line
-            holds_it = id != one.id and box_around(outline).holds(box_around(drawn.line))
-            covered = length_inside(outline, middle_line)
-            if not holds_it and (encloses(outline, (x, y)) or covered > _MOST_ON_A_STEP):
+        outline = rendering.drawn(id).line
+        holds_it = id != one.id and box_around(outline).holds(box_around(drawn.line))
+        if holds_it or not isinstance(rendering.items[id], Step):
+            continue
+        if label.is_at_default_place:
+            # The app writes the label of an event on a task's side half on that task.
+            if (
+                encloses(outline, centre)
+                and distance_to_line(closed(outline), centre) > _ON_A_BORDER
+            ):
                 return True
+        elif (
+            encloses(outline, centre)
+            or length_inside(outline, ((label.rect.left, y), (label.rect.right, y)))
+            > _MOST_ON_A_STEP
+        ):
+            return True
     return False
 
 

@@ -33,6 +33,7 @@ _REACH = 40
 _LEFT_BEHIND = 300
 # An end this close to an outline touches it.
 _TOUCHING = 15
+_NEARER = 10
 _SMALLEST_HEAD = 3
 _SHORTEST_ARROW = 12
 # Eight right angles.
@@ -207,14 +208,14 @@ def _has_tiny_head(arrow: DrawnArrow) -> bool:
 
 
 def _ends_at_another(arrow: DrawnArrow) -> bool:
-    """Whether an end touches another shape, and not the one that it is bound to."""
+    """Whether an end is nearer to another shape than to the one that it is bound to."""
     rendering = arrow.rendering
     for step, (tip, *_) in arrow.bound_ends:
         own = closed(rendering.drawn(step).line)
         if (distance := distance_to_line(own, tip)) <= _TOUCHING:
             continue
         centre = arrow.graph.nodes[step].rect.centre
-        for id in rendering.everything.touching(Rect(*tip, *tip).grown(_TOUCHING)):
+        for id in rendering.everything.touching(Rect(*tip, *tip).grown(min(distance, _REACH))):
             other = arrow.graph.nodes.get(id)
             if (
                 other
@@ -223,7 +224,7 @@ def _ends_at_another(arrow: DrawnArrow) -> bool:
                 and id not in arrow.edge.ends
             ):
                 outline = rendering.drawn(id).line
-                is_nearer = distance_to_area(outline, tip) < min(distance - _TOUCHING, _TOUCHING)
+                is_nearer = distance_to_area(outline, tip) < min(distance, _REACH) - _NEARER
                 if is_nearer and not encloses(outline, centre):
                     return True
     return False

@@ -9,6 +9,7 @@ from practonaut.kinds.diagram.board.geometry import bounds, outline, route, touc
 from practonaut.kinds.diagram.board.graph import Edge, Looks, Node, graph_of, same_place
 from practonaut.kinds.diagram.board.items import Items
 from practonaut.kinds.diagram.board.pairing import pair
+from practonaut.kinds.diagram.board.polylines import encloses
 from practonaut.kinds.diagram.goals.accepting import accepts
 from practonaut.kinds.diagram.goals.catalogue import catalogue_for
 from practonaut.kinds.diagram.goals.sentences import capitalised
@@ -164,6 +165,11 @@ class Candidate:
         branches = (one for one in changed if one.source == edge.source and not one.label)
         return any(distance_to(one) < distance_to(edge) - _NEARER for one in branches)
 
+    def _lies_in_an_end(self, text: Node, edge: Edge) -> bool:
+        """There it reads as part of that step's label."""
+        ends = (self.rendering.drawn(id).line for id in edge.ends - {""})
+        return any(encloses(end, text.rect.centre) for end in ends)
+
     def _claim_caption(self, rule: Connected, edge: Edge) -> bool:
         line = route(self.rendering.route(edge))
         distances = {
@@ -173,6 +179,7 @@ class Candidate:
             and accepts(rule, text.label)
             and text.id not in self.captions
             and not self._lies_at_another_branch(text, edge)
+            and not self._lies_in_an_end(text, edge)
         }
         nearest = min(distances, key=distances.__getitem__, default=None)
         if nearest is None or distances[nearest] > _CAPTION_REACH:

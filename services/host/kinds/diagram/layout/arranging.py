@@ -10,7 +10,12 @@ from itertools import islice
 from practonaut.base import limits
 from practonaut.kinds.diagram.board.items import Item, altered, pixels
 from practonaut.kinds.diagram.board.rects import Rect
-from practonaut.services.host.kinds.diagram.layout.obstacles import Line, Obstacles, points_of
+from practonaut.services.host.kinds.diagram.layout.obstacles import (
+    Line,
+    Obstacles,
+    line_of,
+    points_of,
+)
 from practonaut.services.host.kinds.diagram.layout.routes import best_line, unblocked, usual_lines
 from practonaut.services.host.kinds.diagram.layout.settling import settle
 from practonaut.services.host.kinds.diagram.model.indexed import Indexed
@@ -28,6 +33,7 @@ Place = tuple[str, float, float]
 _SURROUNDINGS = 800
 _CLEARANCE = 20
 _MARGIN_IN_FRAME = 10
+_SHOWN_BESIDE_A_LABEL = 12
 # These bound what one action costs.
 _MOST_MOVES = 8
 _MOST_ARROWS = 8
@@ -61,6 +67,10 @@ def arrange(
             [arrow] = predict(action, created, items, traits).changes.values()
             if isinstance(arrow, Arrow):
                 _Arranger(action, items, traits, is_provisional).connect(arrow)
+        case "label_arrow" if not traits.layout.label_offset:
+            for arrow in predict(action, created, items, traits).changes.values():
+                if isinstance(arrow, Arrow) and _is_short_for_its_label(arrow, traits):
+                    _Arranger(action, items, traits, is_provisional).settle_ends(arrow)
 
 
 class _Arranger:
@@ -84,15 +94,22 @@ class _Arranger:
         self._others: list[Item] = []
 
     def connect(self, arrow: Arrow) -> None:
+        steps = self._steps_of(arrow)
+        if not self.settle_ends(arrow) and steps and arrow.source != arrow.target:
+            self._route_around_obstacles(arrow, steps)
+
+    def settle_ends(self, arrow: Arrow) -> bool:
+        """Whether one of its steps had a provisional place."""
         self._drawn[arrow.id] = arrow
+        if movable := [step for step in self._steps_of(arrow) if self._may_move(step)]:
+            self._settle_all(self._with_followers(min(movable, key=self._neighbour_counts), arrow))
+        return bool(movable)
+
+    def _steps_of(self, arrow: Arrow) -> list[Step]:
+        """Both, or none."""
         ends = [self._items.get(id) for id in (arrow.target, arrow.source)]
         steps = [end for end in ends if isinstance(end, Step)]
-        if len(steps) < len(ends):
-            return
-        if movable := [step for step in steps if self._may_move(step)]:
-            self._settle_all(self._with_followers(min(movable, key=self._neighbour_counts), arrow))
-        elif arrow.source != arrow.target:
-            self._route_around_obstacles(arrow, steps)
+        return steps if len(steps) == len(ends) else []
 
     def set_frame(self) -> None:
         action = self._action.set_frame
@@ -111,7 +128,7 @@ class _Arranger:
         old = self._items.get(arrow.id)
         bends = points_of(old)[1:-1] if isinstance(old, Arrow) else []
         is_right_angled = self._traits.layout.right_angled
-        if not (is_right_angled or bends or self._has_steps_between(ends)):
+        if not (is_right_angled or bends or self._has_items_between(ends)):
             return
         self._gather_obstacles(ends, without=[])
         # There is no telling which of its old bends the app would keep in a right-angled route.
@@ -123,14 +140,20 @@ class _Arranger:
             if not self._obstacles.steps_crossed(line):
                 self._arrangement.routes.append(_route(arrow.id, line))
 
-    def _has_steps_between(self, ends: list[Step]) -> bool:
+    def _has_items_between(self, ends: list[Step]) -> bool:
         """A quick test that mostly says no. It visits every item, so it makes no `Rect`s."""
-        left, top, right, bottom = Rect.around(map(Rect.of, ends))
+        left, top, right, bottom = around = Rect.around(map(Rect.of, ends))
         ids = {end.id for end in ends}
-        return any(
+        has_steps = any(
             left < item.x + item.width and top < item.y + item.height and item.id not in ids
             for item in self._items.values()
             if type(item) is Step and item.x < right and item.y < bottom
+        )
+        return has_steps or any(
+            around.has((item.points[0], item.points[1]))
+            and around.has((item.points[-2], item.points[-1]))
+            for item in self._items.values()
+            if type(item) is Arrow and item.id not in self._drawn
         )
 
     def _settle_all(self, steps: list[Step]) -> None:
@@ -256,6 +279,12 @@ class _Arranger:
     @property
     def _arrangement(self) -> Arrangement:
         return self._action.arrangement
+
+
+def _is_short_for_its_label(arrow: Arrow, traits: Traits) -> bool:
+    points = points_of(arrow)
+    label = line_of(arrow, points, traits).label
+    return label is not None and label.grown(_SHOWN_BESIDE_A_LABEL).has(points[-1])
 
 
 def _place_of(item: Item) -> Place:

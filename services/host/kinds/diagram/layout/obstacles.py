@@ -92,11 +92,11 @@ class Obstacles:
         )
 
     def blocks(self, line: Line) -> bool:
-        """Whether it runs through a step or, where routes are right-angled, along an arrow."""
+        """Whether it runs through a step or along an arrow."""
         if self.steps_crossed(line):
             return True
         costs = (_cost_of_meeting(line, other, self.traits) for other in self.lines.values())
-        return self.traits.layout.right_angled and any(cost >= _ALONG_AN_ARROW for cost in costs)
+        return any(cost >= _ALONG_AN_ARROW for cost in costs)
 
     def steps_crossed(self, line: Line) -> int:
         """Not counting its own, nor those that surround one of its own."""

@@ -115,8 +115,7 @@ class Actions {
     const create = () =>
       this.modeling.createShape(shape, position, target, { ...HINTS, attach } as never);
     // A caller who gives a place answers for what the step covers there.
-    if (params.arrangement?.provisional) keepingLabelsClear(this.modeler, create);
-    else create();
+    keepingLabelsClear(this.modeler, create, { onlyNew: !params.arrangement?.provisional });
   }
 
   renameStep({ id, label = "" }: Params): void {

@@ -22,7 +22,11 @@ const HEADER = 30;
 const SIDES = [0, 1, -1];
 
 /** Makes the change, and then finds a clear place for each label that it has moved or covered. */
-export function keepingLabelsClear(modeler: BaseModeler, change: () => void): void {
+export function keepingLabelsClear(
+  modeler: BaseModeler,
+  change: () => void,
+  { onlyNew = false } = {},
+): void {
   const registry = modeler.get<ElementRegistry>("elementRegistry");
   const shown = () => registry.filter((one) => !!one.parent && !one.hidden) as Element[];
   const before = new Map(shown().map((one) => [one, { x: one.x, y: one.y }]));
@@ -32,6 +36,7 @@ export function keepingLabelsClear(modeler: BaseModeler, change: () => void): vo
   const moved = boxes.filter((one) => one.x !== before.get(one)?.x || one.y !== before.get(one)?.y);
   for (const label of boxes.filter(isLabel) as Label[]) {
     if (!moved.some((one) => overlap(one, label)) || is(label, "bpmn:Group")) continue;
+    if (onlyNew && before.has(label)) continue;
     const costAt = costsFor(label, elements);
     if (!costAt(label)) continue;
     let best: Point = label;

@@ -292,9 +292,9 @@ export const ACTIONS: Record<string, Action> = {
     drawing.setLabel(arrow, label);
   }),
 
-  label_arrow(drawing, { id, label = "" }) {
+  label_arrow: arranged((drawing, { id, label = "" }) => {
     drawing.setLabel(drawing.get(id), label);
-  },
+  }),
 
   reconnect_end: arranged((drawing, { id, end, target }) => {
     const arrow = drawing.get<Arrow>(id);

@@ -69,6 +69,8 @@ FIELDS = {
     "is_in_other_lanes": _flaw("in_other_lanes"),
     "label_has_no_size": _flaw("label_astray"),
     "padding": _flaw("padded"),
+    # Of an activity that is smaller than the app makes any: its icon comes to lie on its label.
+    "cramped_size": Field(keeps=_same_or_gone, sentence="too_small"),
     "is_distorted": _flaw("distorted"),
     "label_is_squeezed": _flaw("label_squeezed"),
 }

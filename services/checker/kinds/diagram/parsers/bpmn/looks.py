@@ -43,6 +43,8 @@ _WHITE = ("white", "#fff", DEFAULT_FILL)
 _BORDER_REACH = 20
 # Events and gateways cannot be resized in the app, and are as wide as they are high.
 _MOST_OUT_OF_SQUARE = 6
+_LEAST_WIDTH_OF_A_TASK = 80
+_LEAST_HEIGHT_OF_A_TASK = 60
 # In a narrower box the app breaks a label after every other letter.
 _NARROWEST_LABEL = 20
 _WIDTH_OF_A_NARROW_LETTER = 3
@@ -175,6 +177,8 @@ class LooksReader:
             looks["is_in_other_lanes"] = is_elsewhere or not around.issuperset(lanes)
             if has_outside_label(item):
                 looks["is_distorted"] = abs(item.width - item.height) > _MOST_OUT_OF_SQUARE
+            elif item.width < _LEAST_WIDTH_OF_A_TASK or item.height < _LEAST_HEIGHT_OF_A_TASK:
+                looks["cramped_size"] = round(item.width), round(item.height)
             if holder := self._items.get(item.attached_to):
                 looks["is_misplaced"] = not self._sits_right(node, item, holder)
         return looks

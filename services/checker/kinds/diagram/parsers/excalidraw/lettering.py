@@ -25,7 +25,11 @@ FONT_FAMILIES = {
 }
 
 # The width of a letter, as a share of the font's size.
-_NARROWEST_LETTER = 0.35
+_NARROWEST_LETTER = 0.25
+# That of the others in ASCII, in any of the app's fonts.
+_LEAST_OF_A_WIDE_LETTER = 0.48
+_NARROW_LETTERS = frozenset(" !\"'()*,-./:;I[\\]`fijlrt{|}1J")
+_LEAST_OF_AN_UNKNOWN_LETTER = 0.35
 _USUAL_LETTER = 0.55
 _WIDEST_LATIN_LETTER = 0.75
 _WIDEST_LETTER = 1.3
@@ -68,7 +72,7 @@ def lettering_of(text: Element) -> Lettering:
     size = max(font_of(text)[0], 0)
     longest = size * max(map(len, lines))
     widest = _WIDEST_LATIN_LETTER if text["text"].isascii() else _WIDEST_LETTER
-    width = min(max(box.width, longest * _NARROWEST_LETTER), longest * widest)
+    width = min(max(box.width, size * max(map(_least_width, lines))), longest * widest)
     # The lines run upwards from the box's top if their height is negative.
     depth = len(lines) * size * line_height_of(text)
     height = max(abs(depth), size)
@@ -78,6 +82,13 @@ def lettering_of(text: Element) -> Lettering:
     letters = Rect.at(left, box.top + (depth - height) / 2, width, height)
     uncut = letters.within(box.grown(size / 2)).area / letters.area if letters.area else 0
     return Lettering(letters, size, uncut)
+
+
+def _least_width(line: str) -> float:
+    if not line.isascii():
+        return len(line) * _LEAST_OF_AN_UNKNOWN_LETTER
+    narrow = sum(letter in _NARROW_LETTERS for letter in line)
+    return narrow * _NARROWEST_LETTER + (len(line) - narrow) * _LEAST_OF_A_WIDE_LETTER
 
 
 def breaks_a_word(text: Element, container: Element) -> bool:
