@@ -10,8 +10,7 @@ from pathlib import Path
 from practonaut.kinds.web.apps.manifest import Manifest
 from practonaut.kinds.web.apps.state import require_stores_inside
 from practonaut.kinds.web.live.folders import remove_tree
-
-_SQLITE_SUFFIXES = ("", "-wal", "-shm", "-journal")
+from practonaut.kinds.web.rows.stores import SQLITE_SUFFIXES
 
 
 def swap_state(manifest: Manifest, source: Path, state: Path) -> None:
@@ -19,7 +18,7 @@ def swap_state(manifest: Manifest, source: Path, state: Path) -> None:
     require_stores_inside(manifest, state)
     declared = (store.sqlite_file for store in manifest.stores if store.sqlite_file)
     databases = [file for file in declared if (source / file).exists() and (state / file).exists()]
-    in_use = {Path(f"{state / file}{suffix}") for file in databases for suffix in _SQLITE_SUFFIXES}
+    in_use = {Path(f"{state / file}{suffix}") for file in databases for suffix in SQLITE_SUFFIXES}
     _mirror(source, state, in_use)
     for file in databases:
         _restore_database(source / file, state / file)

@@ -9,8 +9,11 @@ from urllib.parse import parse_qsl
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 STATE = "{state}"
+BROWSER_TABLES = ("localStorage", "indexedDB")
 # The options by which database drivers are given a Unix socket, or its folder.
 SOCKET_OPTIONS = ("host", "unix_socket", "unix_sock")
+# The endings of a SQLite database and of the files beside it.
+SQLITE_SUFFIXES = ("", "-wal", "-shm", "-journal")
 
 StoreKind = Literal["sql", "files", "browser", "command"]
 

@@ -5,6 +5,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from practonaut.base.errors import BadInput
 from practonaut.kinds.web.rows import limits
+from practonaut.kinds.web.rows.model import SetupRow
 from practonaut.kinds.web.rows.stores import Stores, StoreSpec
 from tests.kinds.web.rows.state import SQLITE, reader_of, rows_of, run_sql
 
@@ -82,6 +83,55 @@ def test_a_file_is_read_as_fields_json_text_or_a_hash(tmp_path):
         {"path": "b.json", "json.on": True},
         {"path": "c.txt", "text": "title: C"},
     ]
+
+
+def test_a_field_may_have_a_space_in_its_name(tmp_path):
+    (tmp_path / "a.tid").write_text("due date: May\ntitle : A\n\nDear Ada: hello")
+    store = {"files": ".", "fields": ["*.tid"]}
+    assert rows_of(tmp_path, store, keys={"files": "title"}) == {
+        "files[A]": {"path": "a.tid", "due date": "May", "title": "A", "text": "Dear Ada: hello"}
+    }
+
+
+def test_fields_are_the_same_row_in_a_json_file(tmp_path):
+    (tmp_path / "a.tid").write_text("title: A\nphone: 555\n\nHello")
+    (tmp_path / "a.json").write_text('[{"title": "A", "phone": "555 ", "text": "Hello"}]')
+    options = {"keys": {"files": "title"}, "ignore_columns": ["files.path"]}
+    for file in "a.tid", "a.json":
+        rows = rows_of(tmp_path, {"files": file, "fields": ["*"]}, **options)
+        assert rows == {"files[A]": {"title": "A", "phone": "555", "text": "Hello"}}
+
+
+def test_a_setup_writes_replaces_and_deletes_files(tmp_path):
+    for name in "old", "gone":
+        (tmp_path / name).write_text("Before")
+    reader_of(tmp_path, {"files": "."}).write_setup(
+        [
+            SetupRow(table="files", values={"path": "new", "text": 0}),
+            SetupRow(table="files", where={"path": "old"}, values={"text": "After"}),
+            SetupRow(table="files", where={"path": "gone"}),
+        ]
+    )
+    texts = {file.name: file.read_text() for file in tmp_path.iterdir()}
+    assert texts == {"new": "0", "old": "After"}
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ({"where": {"path": "a.json"}, "values": {"json.title": "B"}}, "whole `text`"),
+        ({"where": {"path": "a.json"}, "values": {"path": "b.json"}}, "whole `text`"),
+        ({"where": {"path": "a.json", "text": "Other"}}, "whole `text`"),
+        ({"where": {"json.title": "A"}}, "by its `path`"),
+        ({"where": {"path": "b.json"}}, "finds no file"),
+        ({"values": {"path": "a.json/b", "text": "B"}}, "cannot write"),
+    ],
+)
+def test_a_setup_that_does_not_fit_a_file_is_refused_and_leaves_it_alone(tmp_path, row, cause):
+    (tmp_path / "a.json").write_text('{"title": "A"}')
+    with pytest.raises(BadInput, match=cause):
+        reader_of(tmp_path, {"files": "."}).write_setup([SetupRow(table="files", **row)])
+    assert [file.read_text() for file in tmp_path.iterdir()] == ['{"title": "A"}']
 
 
 def test_a_file_that_is_rewritten_at_once_with_the_same_size_shows(tmp_path):

@@ -9,10 +9,11 @@ import orjson
 from practonaut.kinds.web.rows.model import JSON_TABLE, STORED_KEY, BrowserStorage
 from practonaut.kinds.web.rows.shaping import Record, as_record
 from practonaut.kinds.web.rows.sources.source import Batch, Export, key_value_batches
+from practonaut.kinds.web.rows.stores import BROWSER_TABLES
 
 
 class BrowserSource:
-    names: tuple[str, ...] = ("localStorage", "indexedDB")
+    names: tuple[str, ...] = BROWSER_TABLES
 
     def version(self) -> None:
         return None

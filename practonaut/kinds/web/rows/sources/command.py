@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 
-from practonaut.kinds.web.rows import limits
 from practonaut.kinds.web.rows.model import JSON_TABLE, BrowserStorage, Table
 from practonaut.kinds.web.rows.shaping import as_record
 from practonaut.kinds.web.rows.sources.source import Batch, Export, key_value_batches
@@ -35,6 +34,4 @@ class CommandSource:
         return Export({"kind": "command", "name": self._name}, self._output().encode())
 
     def _output(self) -> str:
-        output = self._run(self._command)
-        limits.require_store_size(len(output), self._command)
-        return output.decode(errors="backslashreplace")
+        return self._run(self._command).decode(errors="backslashreplace")

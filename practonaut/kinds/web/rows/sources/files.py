@@ -4,7 +4,7 @@ import os
 import re
 import stat
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
@@ -16,11 +16,11 @@ from practonaut.kinds.web.rows import limits
 from practonaut.kinds.web.rows.model import BrowserStorage, SetupRow, Table
 from practonaut.kinds.web.rows.profile import fits
 from practonaut.kinds.web.rows.sources.source import CLOCK_TICK_NS, Batch, Export, Version, inside
-from practonaut.kinds.web.rows.stores import StoreSpec, in_state
-from practonaut.kinds.web.rows.values import opened, text_of
+from practonaut.kinds.web.rows.stores import SQLITE_SUFFIXES, StoreSpec, in_state
+from practonaut.kinds.web.rows.values import as_text, opened, text_of
 
 _TABLE = Table(key=("path",))
-_FIELD = re.compile(r"([^\s:]+):(.*)\n?")
+_FIELD = re.compile(r"([^\s:][^\n:]*):(.*)\n?")
 
 
 class _Stamp(NamedTuple):
@@ -38,8 +38,8 @@ class FileSource:
         self._state = state
         self._name = store.name or "files"
         self._fields = store.fields
-        journals = ("", "-wal", "-shm", "-journal")
-        self._excluded = (*store.exclude, *(f"{db}{end}" for db in databases for end in journals))
+        of_databases = (f"{file}{end}" for file in databases for end in SQLITE_SUFFIXES)
+        self._excluded = (*store.exclude, *of_databases)
         self._contents: dict[tuple[str, _Stamp], dict[str, Any]] = {}
         self.names: tuple[str, ...] = (self._name,)
 
@@ -64,27 +64,34 @@ class FileSource:
         return [row for row in rows if row.table != self._name]
 
     def _write(self, row: SetupRow) -> None:
-        try:
-            relative = in_state(str(row.values.get("path") or row.where["path"]))
-        except (KeyError, ValueError) as error:
-            raise BadInput("A file in the setup needs a `path` in the state folder.") from error
+        relative = _path_in(row)
         path = inside(self._state, relative)
         if not relative.is_relative_to(self._root) or self._is_excluded(str(relative)):
             raise BadInput(f'The setup names "{relative}", which is not in "{self._root}".')
-        if row.values:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(str(row.values.get("text") or "").encode())
-        else:
-            path.unlink(missing_ok=True)
+        if row.where and not path.is_file():
+            raise BadInput(f'The setup finds no file "{relative}".')
+        try:
+            if row.values:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(as_text(row.values.get("text")).encode())
+            else:
+                path.unlink()
+        except OSError as error:
+            raise BadInput(f'The setup cannot write "{relative}": {error.strerror}.') from error
 
     def _record(self, file: dict[str, Any]) -> dict[str, Any]:
         if "text" not in file:
             return file
         path = file["path"]
-        if fits(self._fields, path):
-            return _with_fields(path, file["text"])
-        value = opened(file["text"])
-        return file if isinstance(value, str) else {"path": path, "json": value}
+        has_fields = fits(self._fields, path)
+        match opened(file["text"]):
+            case str():
+                return _with_fields(path, file["text"]) if has_fields else file
+            # As TiddlyWiki saves a note that lines cannot hold, such as one with a trailing space.
+            case [dict(fields)] if has_fields:
+                return _with_columns({"path": path}, fields.items())
+            case value:
+                return {"path": path, "json": value}
 
     def _files(self) -> list[dict[str, Any]]:
         """Each file's path with its text, its hash or the target of its link."""
@@ -142,17 +149,36 @@ class FileSource:
         return fits(self._excluded, path) or fits(self._excluded, in_store)
 
 
+def _path_in(row: SetupRow) -> PurePosixPath:
+    """A file is written whole, so any other column would only empty it."""
+    path = (row.where or row.values).get("path")
+    given = {*row.where.items(), *(item for item in row.values.items() if item[0] != "text")}
+    if given != {("path", path)}:
+        raise BadInput(
+            f'A setup of "{row.table}" names a file by its `path`, and gives only its whole `text`.'
+        )
+    try:
+        return in_state(as_text(path))
+    except ValueError as error:
+        raise BadInput("A file in the setup needs a `path` in the state folder.") from error
+
+
 def _with_fields(path: str, text: str) -> dict[str, Any]:
     """The leading `field: value` lines become columns, and the rest is `text`."""
-    record = {"path": path, "text": ""}
+    fields = []
     position = 0
     while field := _FIELD.match(text, position):
-        column = field[1]
+        fields.append((field[1].rstrip(), field[2]))
+        position = field.end()
+    return _with_columns({"path": path, "text": text[position:]}, fields)
+
+
+def _with_columns(record: dict[str, Any], fields: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    for column, value in fields:
         while column in record:
             column += "'"
-        record[column] = field[2]
-        position = field.end()
-    return record | {"text": text[position:]}
+        record[column] = value
+    return record
 
 
 def _printable(path: str) -> str:

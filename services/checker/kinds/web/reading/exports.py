@@ -90,16 +90,25 @@ def _file_record(file: dict[str, Any], with_fields: tuple[str, ...]) -> dict[str
     text = file.get("text")
     if text is None:
         return file
-    if not fits(with_fields, file["path"]):
-        content = decoded(text)
+    content = decoded(text)
+    has_fields = fits(with_fields, file["path"])
+    if has_fields and isinstance(content, list) and [*map(type, content)] == [dict]:
+        record = {"path": file["path"]}
+        for field, value in content[0].items():
+            while field in record:
+                field = f"{field}'"
+            record[field] = value
+        return record
+    if not has_fields or not isinstance(content, str):
         return {"path": file["path"], "text" if isinstance(content, str) else "json": content}
     record = dict(file)
     lines = text.split("\n")
     count = 0
     for line in lines:
         field, colon, value = line.partition(":")
-        if not colon or field.split() != [field]:
+        if not colon or not field[:1].strip():
             break
+        field = field.rstrip()
         while field in record:
             field = f"{field}'"
         record[field] = value
