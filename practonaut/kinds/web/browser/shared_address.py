@@ -5,10 +5,11 @@ a cookie with the secret, and goes on without the prefix, so that the app's own 
 """
 
 import secrets
+import string
 from collections.abc import AsyncIterator
 from functools import partial
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 import h11
 import orjson
@@ -32,7 +33,7 @@ class SharedAddress:
 
     def __init__(self, site: Site, page: str, saved_state: dict[str, Any]) -> None:
         self._site = site
-        self._page = page.encode()
+        self._page = quote(page, safe=string.punctuation).encode()
         self._host = site.origin.removeprefix("http://")
         self._local_storage = saved_state.get("localStorage", {})
         self._cookies = {
@@ -73,7 +74,8 @@ class SharedAddress:
         if request.method == b"GET" and header(request, b"sec-fetch-dest") == b"document":
             await self._let_browser_in(client, request, path)
         else:
-            await self._pass_on(client, request, path, cookies, self._origin + prefix)
+            target = path.partition(b"#")[0]
+            await self._pass_on(client, request, target, cookies, self._origin + prefix)
 
     async def _let_browser_in(self, client: Peer, request: h11.Request, path: bytes) -> None:
         values = orjson.dumps([self._local_storage, path.decode()]).replace(b"<", b"\\u003c")

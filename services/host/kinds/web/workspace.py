@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 import orjson
 
-from practonaut.base.errors import BadInput, Outage, Refusal
+from practonaut.base.errors import Outage, Refusal
 from practonaut.kinds.web.apps.registry import app_named
+from practonaut.kinds.web.goals.language import RowGoal
+from practonaut.kinds.web.tasks.url_interface import require_fit_for_url
 from practonaut.services.host import budgets
 from practonaut.services.host.engines import Engines
 from practonaut.services.host.kinds.web import paging
@@ -58,7 +60,8 @@ class WebWorkspace(Workspace):
             return
         is_url = session.info.settings.interface == pb.URL
         if is_url:
-            _require_a_store_outside_the_browser(session.info.app)
+            goal = RowGoal.from_json(session.origin.world.row_goal)
+            require_fit_for_url(app_named(session.info.app).manifest, goal)
         await self._app.read(session, WebJob())
         if is_url:
             self._background.follow_url(session)
@@ -224,14 +227,6 @@ class WebWorkspace(Workspace):
         self._viewer = transaction.actor.kind
         self._last_change = transaction.request_id, change
         return change
-
-
-def _require_a_store_outside_the_browser(app: str) -> None:
-    if all(store.browser for store in app_named(app).manifest.stores):
-        raise BadInput(
-            f"{app} keeps its data in the browser, and on the url interface that is the agent's "
-            "own, where it cannot be judged. Use the actions or the pixels interface."
-        )
 
 
 def _require_json(answer: str) -> None:

@@ -9,6 +9,7 @@ from practonaut.base.errors import Refusal
 from practonaut.kinds.web.actions import read_action
 from practonaut.kinds.web.browser.app_page import AppPage, PageLost
 from practonaut.kinds.web.browser.chromium import web_browser
+from practonaut.kinds.web.browser.shared_address import SharedAddress
 from tests.kinds.web.browser.site import MANIFEST, Visitor, replying
 
 LEAVE_TRACES = """<input aria-label=Field value=copied><script>
@@ -193,3 +194,18 @@ def test_the_shared_address_is_logged_in_for_whoever_has_its_secret(visitor, bro
     visitor.wipe()
     with pytest.raises(aiohttp.ClientConnectionError):
         visitor.run(get(url))
+
+
+def test_an_api_client_gets_a_first_page_whose_path_has_an_umlaut_and_a_fragment(visitor):
+    async def first_page():
+        site = visitor.page.window.context.proxy.site
+        shared = SharedAddress(site, "/bücher#/new", {"cookies": []})
+        await shared.start()
+        try:
+            async with aiohttp.request("GET", shared.url) as reply:
+                return await reply.text()
+        finally:
+            await shared.close()
+
+    visitor.site.pages["/bücher"] = replying("Books")
+    assert visitor.run(first_page()) == "Books"
