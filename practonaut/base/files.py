@@ -15,7 +15,8 @@ def read_file(path: Path, most_bytes: int = limits.DOCUMENT_BYTES) -> bytes:
     except OSError as error:
         raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
     if len(data) > most_bytes:
-        raise BadInput(f"{path} is larger than {most_bytes >> 20} MiB, which is the limit.")
+        most = f"{most_bytes >> 20} MiB" if most_bytes >> 20 else f"{most_bytes:,} bytes"
+        raise BadInput(f"{path} is larger than {most}, which is the limit.")
     return data
 
 

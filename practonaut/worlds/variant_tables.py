@@ -20,17 +20,18 @@ def read_table(path: Path) -> Table:
     """A CSV file. Its first line has the task's own values, and each further line is a variant."""
     try:
         text = read_file(path, _MOST_BYTES).decode("utf-8-sig")
-        lines = [line for line in csv.reader(io.StringIO(text, newline=None)) if line]
+        lines = list(csv.reader(io.StringIO(text, newline=None), strict=True))
     except (UnicodeDecodeError, csv.Error) as error:
         raise BadInput(f"{path} is not a CSV file in UTF-8: {error}.") from None
-    rows = [[cell.strip() for cell in line] for line in lines]
+    rows = [[cell.strip() for cell in line] for line in lines if "".join(line).strip()]
     if len(rows) < 2:
         raise BadInput(f"{path} needs a line with the task's own values, and one for each variant.")
     labels = rows[0]
     for number, row in enumerate(rows, 1):
         if len(row) != len(labels) or not all(row):
             raise BadInput(
-                f"Row {number} of {path} needs {len(labels)} values, none of them empty."
+                f"Row {number} of {path} needs {len(labels)} values, none of them empty, "
+                "with commas between them."
             )
     if len(set(labels)) < len(labels):
         raise BadInput(f"The first row of {path} has a value twice. Keep one of the two columns.")

@@ -25,7 +25,7 @@ def test_the_longest_label_is_marked_where_it_stands_alone(text, marked):
 
 
 def test_a_table_may_come_from_a_spreadsheet(tmp_path):
-    (path := tmp_path / "t.csv").write_bytes('\ufeffa,"b, c"\r\nä,"x\r\ny"\r\n\r\n'.encode())
+    (path := tmp_path / "t.csv").write_bytes('\ufeffa,"b, c"\r\nä,"x\r\ny"\r\n,\r\n\r\n'.encode())
     assert read_table(path) == {"a": ["ä"], "b, c": ["x\ny"]}
 
 
@@ -35,6 +35,8 @@ def test_a_table_may_come_from_a_spreadsheet(tmp_path):
         (b"a,b\n", "one for each variant"),
         (b"a,b\nc\n", "Row 2"),
         (b"a,b\nc,\n", "none of them empty"),
+        (b"a;b\nc;1,5\n", "with commas between them"),
+        (b'a,b\nc,"d\ne,f\n', "unexpected end of data"),
         (b"a,a\nb,c\n", "a value twice"),
         (b"\xff\xfe", "UTF-8"),
     ],

@@ -113,11 +113,15 @@ def read_app(folder: Path, home: Home | None = None) -> App:
     file = folder / MANIFEST_FILE
     if not file.exists():
         raise BadInput(f"There is no {file}. Write one with: practonaut apps init {folder}")
+    try:
+        text = read_file(file, _MANIFEST_BYTES).decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise BadInput(f"{file} is not in UTF-8. Save it in that encoding.") from None
     entries = os.environ.get("PATH", os.defpath).split(os.pathsep)
     app = App(
         home=home or Home.default(),
         folder=folder,
-        manifest_text=read_file(file, _MANIFEST_BYTES).decode("utf-8-sig", errors="replace"),
+        manifest_text=text,
         seed_id=secrets.token_hex(_DIGEST_CHARACTERS // 2),
         search_path=os.pathsep.join(str(Path(entry).absolute()) for entry in entries if entry),
     )

@@ -5,7 +5,7 @@ import pytest
 from practonaut.base.errors import BadInput
 from practonaut.kinds.web.apps.installing import install
 from practonaut.kinds.web.apps.launching import AppFailure
-from practonaut.kinds.web.apps.registry import app_named, app_names, register, remove_app
+from practonaut.kinds.web.apps.registry import app_named, app_names, read_app, register, remove_app
 from tests.kinds.web.apps.folders import ECHO, app_in
 
 
@@ -18,6 +18,19 @@ def test_an_edit_to_a_manifest_has_no_effect_until_the_app_is_added_again(tmp_pa
     register(edited)
     assert app_named("sample").manifest.seed == ("touch other",)
     assert app_named("sample").frozen != first.frozen
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_a_manifest_in_another_encoding_is_refused(tmp_path, encoding):
+    file = app_in(tmp_path, ECHO + 'env = { CITY = "Köln" }').folder / "app.toml"
+    file.write_text(file.read_text(), encoding)
+    with pytest.raises(BadInput, match="not in UTF-8"):
+        read_app(tmp_path)
+
+
+def test_a_manifest_past_the_limit_is_refused(tmp_path):
+    with pytest.raises(BadInput, match="larger than 65,536 bytes"):
+        app_in(tmp_path, ECHO + "#" * 2**16)
 
 
 def test_removing_an_app_leaves_its_own_folder(tmp_path, own_home):
