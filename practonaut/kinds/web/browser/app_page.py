@@ -25,12 +25,12 @@ from practonaut.kinds.web.browser.shortcuts import use_devices
 from practonaut.kinds.web.browser.tab import Hung, Interrupted
 from practonaut.kinds.web.browser.window import Window
 from practonaut.kinds.web.browser.words import Notices, refusal, say
+from practonaut.kinds.web.rows.model import BrowserStorage
 from practonaut.v1.input_pb2 import Input
 from practonaut.v1.web_pb2 import Location, PageView, WebAction, WebStep
 
-__all__ = ["AppPage", "BrowserStorage", "PageLost", "SavedState"]
+__all__ = ["AppPage", "PageLost", "SavedState"]
 
-BrowserStorage = dict[str, Any]
 
 # What keeps a page from answering a command.
 _NO_ANSWER = (Interrupted, Hung, CommandFailed)

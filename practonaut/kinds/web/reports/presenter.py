@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-import orjson
-
 from practonaut.kinds.web.goals.wording import Wording
 from practonaut.kinds.web.reports.narrator import RowNarrator
 from practonaut.kinds.web.reports.rows import RowHistory
-from practonaut.kinds.web.rows.model import Row, Scalar, Snapshot
+from practonaut.kinds.web.rows.model import Row, Snapshot
+from practonaut.kinds.web.rows.values import as_text
 from practonaut.report.pages.differences import Cell, DifferingRow, RunDifferences
 from practonaut.report.pages.errors import Error
 from practonaut.report.pages.pictures import FinalState
@@ -47,16 +46,10 @@ def _differing(id: str, before: Row | None, after: Row | None, errors: list[int]
     old = before or {}
     new = after or {}
     cells = [
-        Cell(column, _text(old.get(column)), _text(new.get(column)))
+        Cell(column, as_text(old.get(column)), as_text(new.get(column)))
         for column in sorted(old | new)
         if old.get(column) != new.get(column)
     ]
     if before is None:
         return DifferingRow(id, "added", cells, errors)
     return DifferingRow(id, "removed" if after is None else "changed", cells, errors)
-
-
-def _text(value: Scalar) -> str:
-    if value is None:
-        return ""
-    return value if isinstance(value, str) else orjson.dumps(value).decode()

@@ -68,7 +68,7 @@ def _goal_and_setup(file: WorldFile, labels: Mapping[str, str]) -> tuple[RowGoal
 
 
 def _start_of(app: str, setup: Sequence[SetupRow]) -> bytes:
-    # These load Playwright and SQLAlchemy, which a stored bench is read without.
+    # These load SQLAlchemy and the browser's code, which a stored bench is read without.
     from practonaut.kinds.web.apps.registry import app_named
     from practonaut.kinds.web.live.preparing import start_of
 

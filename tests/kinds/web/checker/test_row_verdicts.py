@@ -40,12 +40,14 @@ FILED = new("ticket", 4, summary="No sound") | new("comment", 3, ticket=4, text=
         ([CLOSED | gone("comment[2]")], ["removed_row"]),
         ([CLOSED | {"uploads[a.txt]": {"path": "a.txt"}}], ["extra_row"]),
         ([gone("ticket[1]")], ["removed_row"]),
-        ([new("ticket", 4, summary="Crash on start", status="closed", owner="ada")], None),
+        (
+            [new("ticket", 4, summary="Crash on start", status="closed", owner="ada")],
+            ["unchanged_value", "extra_row"],
+        ),
     ],
 )
 def test_a_change_passes_with_its_audit_rows_and_nothing_else(steps, errors):
-    found = classes(world_of(CLOSE, allow=[AUDIT]), *steps)
-    assert found == (["unchanged_value", "extra_row"] if errors is None else errors)
+    assert classes(world_of(CLOSE, allow=[AUDIT]), *steps) == errors
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,8 @@ import asyncio
 import pytest
 
 from practonaut.base.errors import BadInput
+from practonaut.kinds import WEB
+from practonaut.kinds.web.goals.wording import catalogue_for
 from practonaut.services.checker.kinds import judge_of
 from practonaut.services.checker.servicer import CheckerServicer
 from practonaut.v1.checker_pb2 import HistoryCheck
@@ -70,6 +72,10 @@ def test_a_plan_is_scored_by_its_worth_against_the_best(steps, score, errors):
 def test_a_plan_that_is_good_enough_passes_and_is_still_graded():
     verdict = verdict_after(world_of(PLAN | {"enough": 6}), *planned(1))
     assert (verdict.passed, verdict.score) == (True, 0.75)
+
+
+def test_a_report_explains_every_class_of_error():
+    assert WEB.reports.error_meanings.keys() == catalogue_for("en").table("error").keys()
 
 
 def test_an_option_that_uses_an_unknown_limit_is_named():

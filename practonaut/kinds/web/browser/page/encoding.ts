@@ -13,7 +13,7 @@ function base64Of(bytes: Uint8Array): string {
   return btoa(letters);
 }
 
-function bytesOf(base64: unknown): Uint8Array<ArrayBuffer> {
+export function bytesOf(base64: unknown): Uint8Array<ArrayBuffer> {
   const letters = atob(base64 as string);
   return new Uint8Array(letters.length).map((_, index) => letters.charCodeAt(index));
 }

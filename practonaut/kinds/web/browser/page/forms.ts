@@ -2,6 +2,7 @@
 import { aim } from "./aiming";
 import { FORMATTED_INPUTS, optionText } from "./controls";
 import { isInput } from "./dom";
+import { bytesOf } from "./encoding";
 import { elementOf, refuse } from "./ids";
 import { textsRead } from "./reading";
 import { CODE_EDITORS, isEditor } from "./roles";
@@ -71,9 +72,8 @@ export function choose(id: string, texts: string[]): void {
 
 function transferOf({ name, type, base64 }: Upload, earlier: File[] = []): DataTransfer {
   const transfer = new DataTransfer();
-  const letters = atob(base64);
-  const bytes = new Uint8Array(letters.length).map((_, index) => letters.charCodeAt(index));
-  for (const file of [...earlier, new File([bytes], name, { type })]) transfer.items.add(file);
+  const added = new File([bytesOf(base64)], name, { type });
+  for (const file of [...earlier, added]) transfer.items.add(file);
   return transfer;
 }
 
