@@ -19,7 +19,8 @@ def hand_in(context: RunContext, result: AgentResult) -> list[str]:
     try:
         if context.document_file:
             return _submit(context, context.document_file)
-        if context.session.settings.interface == URL:
+        # Finishing for an agent whose provider failed would get its draft scored.
+        if context.session.settings.interface == URL and result.status != "infra_error":
             _finish_with_answer(context)
     except (BadInput, Refusal) as error:
         if result.status == "completed":

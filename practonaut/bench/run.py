@@ -23,7 +23,7 @@ from practonaut.report.folder import LAST_SCREEN, digest, record_files
 from practonaut.report.format import Run, Setup
 from practonaut.report.terms import settings_for
 from practonaut.runtime.exchange_log import ExchangeLog
-from practonaut.v1.host_pb2 import URL, Record, SessionInfo
+from practonaut.v1.host_pb2 import FILE, URL, Record, SessionInfo
 from practonaut.worlds.instances import Instance
 
 # A run's entry in the report, and its files by name.
@@ -166,8 +166,10 @@ def _attribute_failure(
 def _is_over(record: Record) -> bool:
     """Whether the agent had finished, or had no action left, so that its answer was final."""
     info = record.info
-    budget = record.info.settings.budget
-    if budget.HasField("actions") and info.attempts >= budget.actions:
+    budget = info.settings.budget
+    # On a file, the only attempt is the bench's own handing in.
+    can_run_out = budget.HasField("actions") and info.settings.interface != FILE
+    if can_run_out and info.attempts >= budget.actions:
         return True
     return any(call.tool == "finish" and not call.code for call in record.calls)
 

@@ -20,6 +20,12 @@ def test_a_run_whose_attempt_was_over_keeps_its_verdict_though_it_exits_with_75(
     assert (only["status"], only["passed"]) == ("completed", False)
 
 
+def test_handing_in_a_file_does_not_get_a_failed_provider_scored():
+    agent = "--agent", "sh -c 'exit 75' {board}", "--interface", "file"
+    [only] = run_json("bench", *agent, *TASK, "--max-actions", 1, code=3)["runs"]
+    assert (only["status"], only["passed"]) == ("infra_error", None)
+
+
 def test_a_group_of_exceptions_is_summed_up_by_what_was_raised():
     [only] = run_json("bench", *template("grouped"), *TASK)["runs"]
     assert only["cause"] == "The agent exited with 1. KeyError: 'choices'"

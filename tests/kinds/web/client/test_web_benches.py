@@ -7,6 +7,7 @@ import shutil
 import sys
 from pathlib import Path
 
+import jsonschema
 import pytest
 
 from practonaut.base.errors import BadInput
@@ -19,7 +20,7 @@ from practonaut.report.folder import BenchFolder
 from practonaut.report.pages import report_page
 from practonaut.report.rejudging import verify
 from practonaut.worlds.library import select
-from tests.commands import run, run_json
+from tests.commands import ROOT, run, run_json
 from tests.kinds.web.client.notes_tasks import write_tasks
 from tests.kinds.web.notes_app import add_app, copy_of_notes, quick_notes_app
 
@@ -118,6 +119,20 @@ def test_a_sealed_agent_works_at_the_url_and_answers_in_a_file(bench, tasks, own
     assert results(folder) == {"ask": True, "delete": True}
     assert folder.report().isolation_name == "sealed"
     assert verify(folder, folder.report(), owner).holds
+
+
+def test_a_draft_answer_is_not_scored_if_the_provider_then_fails(bench, tasks):
+    agent = "sh -c 'echo 1 > $0; exit 75' {answer_file} {app_url}"
+    folder = bench(agent, tasks / "ask", interface="url")
+    [run] = folder.report().runs
+    assert (run.status, run.passed) == ("infra_error", None)
+
+
+def test_a_web_runs_history_fits_the_published_schema(bench, tasks):
+    folder = bench("oracle", tasks / "delete")
+    [run] = folder.report().runs
+    schema = json.loads((ROOT / "docs/schemas/history.json").read_text())
+    jsonschema.validate(json.loads(folder.file(run, "history.json")), schema)
 
 
 def test_an_answer_file_that_is_a_link_is_not_followed(bench, tasks, tmp_path):
