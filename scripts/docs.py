@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import get_args
 
 from playwright.sync_api import Page, sync_playwright
 from pydantic import TypeAdapter
@@ -20,7 +21,7 @@ from practonaut.kinds.diagram.actions import doc_of, signature
 from practonaut.kinds.diagram.tasks.schema import DiagramWorldFile
 from practonaut.kinds.diagram.traits import traits_of
 from practonaut.kinds.web.tasks.schema import WebWorldFile
-from practonaut.report.format import Report
+from practonaut.report.format import FormatVersion, Report
 from practonaut.report.transcript import Transcript
 from practonaut.runtime.browser import find_browser
 from practonaut.v1.host_pb2 import Record
@@ -66,7 +67,7 @@ def derived() -> dict[str, str]:
     """The text of each generated file, by its path in `docs`."""
     history = schema_of(Record.DESCRIPTOR, own_names=True)
     kept = {name: history["properties"][name] for name in ("info", "history")}
-    history["properties"] = {"format": {"const": 1}} | kept
+    history["properties"] = {"format": {"enum": get_args(FormatVersion)}} | kept
     schemas = {
         "world": TypeAdapter(DiagramWorldFile | WebWorldFile).json_schema(),
         "transcript": Transcript.model_json_schema(),
