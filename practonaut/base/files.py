@@ -1,11 +1,20 @@
 """Reads and writes users' files, with errors that name the file."""
 
+import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from practonaut.base import limits
 from practonaut.base.errors import BadInput, Unavailable
+
+# The links in these stand for open files, as /dev/stdout does.
+_DESCRIPTOR_FOLDERS = (Path("/dev"), Path("/dev/fd"), Path("/proc/self/fd"))
+
+
+def expanded(path: str | Path) -> Path:
+    """With "~" as the user's home. The name of an unknown user stays as it is, as in a shell."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def read_file(path: Path, most_bytes: int = limits.DOCUMENT_BYTES) -> bytes:
@@ -22,15 +31,26 @@ def read_file(path: Path, most_bytes: int = limits.DOCUMENT_BYTES) -> bytes:
 
 def write_file(path: Path, data: bytes | str) -> None:
     """Whole or not at all, so that a kill or a full disk leaves the old file as it was."""
-    is_special = path.exists() and not path.is_file()
-    draft = path if is_special else path.with_name(f".{path.name}.draft")
+    content = data.encode(errors="replace") if isinstance(data, str) else data
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(data.encode(errors="replace") if isinstance(data, str) else data)
-        if not is_special:
-            draft.replace(path)
+        if path.parent in _DESCRIPTOR_FOLDERS or (path.exists() and not path.is_file()):
+            path.write_bytes(content)
+        else:
+            _replace(path, content)
     except OSError as error:
         raise Unavailable(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def _replace(path: Path, content: bytes) -> None:
+    draft = path.with_name(f".{path.name}.draft")
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    except OSError:
+        with suppress(OSError):
+            draft.unlink()
+        raise
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
@@ -66,6 +67,11 @@ def readable(value: Any, indent: str = "") -> str:
     return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
 
 
+def field_path(keys: Iterable[int | str]) -> str:
+    """Such as ".path[0].x"."""
+    return "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in keys)
+
+
 def _refuse_repeated_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     if len(found := dict(pairs)) < len(pairs):
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
@@ -79,8 +85,7 @@ def _faults(error: ValidationError, format: type[BaseModel], within: str = "") -
 
 
 def _error_message(fault: Any, format: type[BaseModel], within: str) -> str:
-    path = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in fault["loc"])
-    where = (within + path).lstrip(".")
+    where = (within + field_path(fault["loc"])).lstrip(".")
     if fault["type"] == "extra_forbidden":
         fields = [field.alias or name for name, field in format.model_fields.items()]
         return f"There is no field {where}.{did_you_mean(fault['loc'][-1], fields)}"

@@ -13,6 +13,7 @@ _NAME = r"\w*(?:KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL|CUSTOM_HEADERS)\w*"
 _SHORTEST = 8
 _WELL_KNOWN = re.compile(rb"\b(sk-[\w-]{16,}|AIza[\w-]{30,}|gh[pousr]_\w{30,})")
 _ARGUMENT = re.compile(rf"((?:--[\w-]*?{_NAME}[ =]|\b{_NAME}=|Bearer )['\"]?)([^\s'\"]+)", re.I)
+_URL_PASSWORD = re.compile(r"://[^\s:/@]*:([^\s/@]+)@")
 _HIDDEN = b"[hidden]"
 
 # Those that were typed into the agent's command.
@@ -39,7 +40,8 @@ def scrub_record(record: Record, token: str) -> None:
 
 def without_secrets(command: str) -> str:
     """The command as a report may show it. Its secrets are scrubbed from all output from now on."""
-    _typed.update(found[2] for found in _ARGUMENT.finditer(command) if "{" not in found[2])
+    found = [secret for _, secret in _ARGUMENT.findall(command)] + _URL_PASSWORD.findall(command)
+    _typed.update(secret for secret in found if "{" not in secret)
     return scrubbed(os.fsencode(command)).decode(errors="replace")
 
 

@@ -7,7 +7,7 @@ import sys
 import typer
 
 from practonaut import __version__
-from practonaut.base.errors import PractonautError
+from practonaut.base.errors import PractonautError, Unavailable
 from practonaut.cli import apps, bench, group, machine, practice, reports, sessions, tasks
 from practonaut.cli.output import warn
 
@@ -48,3 +48,9 @@ def main() -> None:
     except PractonautError as error:
         warn(f"Error: {error}")
         sys.exit(error.exit_code)
+    except OSError as error:
+        # Even asking whether a path exists fails if it is too long, or in a closed folder.
+        if error.filename is None:
+            raise
+        warn(f"Error: Cannot use {error.filename}: {error.strerror}.")
+        sys.exit(Unavailable.exit_code)

@@ -1,5 +1,6 @@
 """`bench`."""
 
+import math
 import shlex
 from functools import cache
 from pathlib import Path
@@ -9,7 +10,7 @@ import typer
 from typer import Option
 
 from practonaut.base.errors import BadInput
-from practonaut.cli.options import AsJson, Language
+from practonaut.cli.options import LARGEST_COUNT, AsJson, Language
 from practonaut.cli.output import note_model_only, say, warn
 from practonaut.cli.selection import runnable
 from practonaut.cli.summary import say_summary
@@ -24,7 +25,6 @@ _CAP_DOES_NOT_HOLD = (
     "--max-cost does not hold: the cost of a run is unknown. To {usage_file}, an agent can write "
     "its `cost`, or its tokens and a `model` that genai-prices knows."
 )
-_INT32_MAX = 2**31 - 1
 
 
 @commands.command()
@@ -46,13 +46,14 @@ def bench(
         bool, Option("--hide-conditions", help="Give the agent the prompt, but not the conditions.")
     ] = False,
     max_actions: Annotated[
-        int | None, Option(min=1, max=_INT32_MAX, help="Default: the task's.")
+        int | None, Option(min=1, max=LARGEST_COUNT, help="Default: the task's.")
     ] = None,
     max_checks: Annotated[
-        int | None, Option(min=0, max=_INT32_MAX, help="Default: the task's.")
+        int | None, Option(min=0, max=LARGEST_COUNT, help="Default: the task's.")
     ] = None,
     timeout: Annotated[
-        int | None, Option(min=1, max=_INT32_MAX, help="Seconds for each run. Default: the task's.")
+        int | None,
+        Option(min=1, max=LARGEST_COUNT, help="Seconds for each run. Default: the task's."),
     ] = None,
     max_cost: Annotated[
         float | None, Option(min=0, help="Start no more runs once this many dollars are spent.")
@@ -108,7 +109,12 @@ def bench(
         raise BadInput(
             "--world replaces --tasks, --oracle needs --world, and --resume replaces --out."
         )
-    names = runnable(str(world or tasks or "all")) if world or tasks or not resume else []
+    if max_cost is not None and not math.isfinite(max_cost):
+        raise BadInput("--max-cost is a number of dollars. For no cap, leave it out.")
+    wanted = str(world) if world else tasks
+    if wanted is None and not resume:
+        wanted = "all"
+    names = [] if wanted is None else runnable(wanted)
     with Owner() as owner:
         if resume:
             plan = Plan.resumed(resume, agent, names, given, owner, max_cost)

@@ -18,8 +18,15 @@ def model_options(
     if base_url is not None:
         given["base_url"] = base_url
     if system_prompt:
-        given["system_prompt"] = read_file(system_prompt).decode(errors="replace")
+        given["system_prompt"] = _text_of(system_prompt)
     return parse(given, ModelOptions, "model_options") if given else None
+
+
+def _text_of(file: Path) -> str:
+    try:
+        return read_file(file).decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise BadInput(f"{file} is not a text in UTF-8. Save it in that encoding.") from None
 
 
 def _name_and_value(assignment: str) -> tuple[str, Any]:

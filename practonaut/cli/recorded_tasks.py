@@ -8,7 +8,7 @@ import typer
 
 from practonaut.base.errors import BadInput
 from practonaut.cli.fairness import ungiven_json, warn_of_ungiven
-from practonaut.cli.options import AsJson, Force, Language
+from practonaut.cli.options import LARGEST_COUNT, AsJson, Force, Language
 from practonaut.cli.output import say, say_json
 
 if TYPE_CHECKING:
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from practonaut.v1.host_pb2 import Record
 
 _MOST_CHANGES_SHOWN = 40
-_GREATEST_LIMIT = 2**31 - 1
 _BY_THE_REFERENCE = "Default: by the length of the first session."
 
 Repeated = list[str] | None
@@ -27,7 +26,7 @@ def _repeated(metavar: str, help: str) -> Any:
 
 
 def _limit(help: str) -> Any:
-    return typer.Option(min=1, max=_GREATEST_LIMIT, help=f"{help} {_BY_THE_REFERENCE}")
+    return typer.Option(min=1, max=LARGEST_COUNT, help=f"{help} {_BY_THE_REFERENCE}")
 
 
 def from_sessions(

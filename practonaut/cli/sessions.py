@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from practonaut.base.errors import BadInput
-from practonaut.cli.options import AsJson
+from practonaut.cli.options import LARGEST_COUNT, AsJson
 from practonaut.cli.output import say, say_json, say_table
 
 commands = typer.Typer(help="Stored sessions.", no_args_is_help=True)
@@ -15,7 +15,9 @@ commands = typer.Typer(help="Stored sessions.", no_args_is_help=True)
 
 @commands.command("list")
 def list_sessions(
-    limit: Annotated[int, typer.Option(min=0, help="List only this many. 0 lists all.")] = 0,
+    limit: Annotated[
+        int, typer.Option(min=0, max=LARGEST_COUNT, help="List only this many. 0 lists all.")
+    ] = 0,
     as_json: AsJson = False,
 ) -> None:
     """List sessions, newest first."""

@@ -9,7 +9,7 @@ from typing import Any, cast
 import orjson
 from google.protobuf.message import Message
 
-from practonaut.base.errors import Code, Refusal
+from practonaut.base.errors import BadInput, Code, Refusal
 from practonaut.base.sent_values import FORM, native
 from practonaut.client.arguments import message
 from practonaut.client.connection import Connection
@@ -80,6 +80,9 @@ class SessionClient:
         points: bool = False,
     ) -> pb.Observation:
         """The task and the app's state. The arguments are those of the `observe` tool."""
+        if isinstance(ids, str):
+            # Protobuf would take each of its letters for an id.
+            raise BadInput(f"ids is a list, such as [{ids!r}].")
         request = message(
             pb.ObserveRequest,
             session=self.id,

@@ -7,6 +7,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from practonaut.base.errors import Refusal
 from practonaut.base.inputs import SCREEN_HEIGHT, SCREEN_WIDTH
+from practonaut.base.jsonfiles import field_path
 from practonaut.base.sent_values import native, quotable, unstringed
 from practonaut.base.suggestions import closest
 
@@ -149,7 +150,7 @@ class Scroll(Arguments):
 
 def _error_message(tool: str, error: ValidationError) -> str:
     first = error.errors()[0]
-    path = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in first["loc"])
+    path = field_path(first["loc"])
     if first["type"] == "missing":
         return f"{tool} needs {path.removeprefix('.')}."
     return f"{tool}{path} {first['msg'].removeprefix('Input ')}."

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from io import BytesIO
-from typing import Any, Literal
+from typing import Any
 
 import gymnasium
 import numpy as np
@@ -12,7 +12,7 @@ from PIL import Image
 
 from practonaut.base.inputs import SCREEN_HEIGHT, SCREEN_WIDTH
 from practonaut.client.arguments import one_of
-from practonaut.gym.episodes import Episode, EpisodeSettings, Reward, Tasks
+from practonaut.gym.episodes import Episode, EpisodeSettings, LiveInterface, Reward, Tasks
 from practonaut.gym.text_space import AnyText
 from practonaut.v1.host_pb2 import File
 from practonaut.worlds.library import FIRST_TEST_SEED
@@ -36,7 +36,7 @@ class PractonautEnv(gymnasium.Env[Any, Any]):
         task: Tasks,
         *,
         lang: str | None = None,
-        interface: Literal["actions", "pixels"] = "actions",
+        interface: LiveInterface = "actions",
         dense: bool = False,
         max_actions: int | None = None,
         hide_conditions: bool = False,

@@ -1,7 +1,7 @@
 """Inspect AI tasks: `inspect eval practonaut/excalidraw --model ...`."""
 
 from base64 import b64encode
-from typing import Any, Literal
+from typing import Any
 
 import orjson
 from inspect_ai import Task, task
@@ -18,11 +18,9 @@ from practonaut.client.briefs import brief
 from practonaut.client.replies import verdict_json
 from practonaut.client.tool_schemas import strict
 from practonaut.client.toolset import Tool
-from practonaut.gym.episodes import episode_budget, require_interactive
+from practonaut.gym.episodes import LiveInterface, episode_budget, require_interactive
 from practonaut.gym.rollouts import distinct_instances
 from practonaut.worlds.library import library_names
-
-Interface = Literal["actions", "pixels"]
 
 _MOST_MESSAGES = 500
 _LONGEST_REPLY = 2**20
@@ -34,7 +32,7 @@ def bench(
     seeds: int = 1,
     first_seed: int = 0,
     lang: str | None = None,
-    interface: Interface = "actions",
+    interface: LiveInterface = "actions",
     hide_conditions: bool = False,
 ) -> Task:
     """Any tasks, chosen as `practonaut bench` chooses them."""
@@ -50,7 +48,9 @@ def bench(
 
 
 def _task_for(app: str) -> None:
-    def of_app(seeds: int = 1, lang: str | None = None, interface: Interface = "actions") -> Task:
+    def of_app(
+        seeds: int = 1, lang: str | None = None, interface: LiveInterface = "actions"
+    ) -> Task:
         return bench(app, seeds, lang=lang, interface=interface)
 
     task(name=app)(of_app)

@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 from practonaut.base.errors import Unavailable
+from practonaut.base.files import expanded
 
 HOW_TO_GET_ONE = "Run `practonaut setup` to get one."
 
@@ -35,9 +36,7 @@ def find_browser() -> Path | None:
 
 def _downloaded() -> list[str]:
     chosen = os.environ.get("PLAYWRIGHT_BROWSERS_PATH")
-    folders = [
-        Path(folder).expanduser() for folder in ([chosen] if chosen else _PLAYWRIGHT_FOLDERS)
-    ]
+    folders = [expanded(folder) for folder in ([chosen] if chosen else _PLAYWRIGHT_FOLDERS)]
     shells = (
         str(shell)
         for folder in folders

@@ -13,6 +13,7 @@ from tempfile import NamedTemporaryFile
 from typing import Self
 
 from practonaut.base.errors import Unavailable
+from practonaut.base.files import expanded
 
 # A socket's path holds about 100 bytes, so sockets cannot live in the home. This is not $TMPDIR,
 # which MCP clients strip from the environment: every caller must find the same group.
@@ -27,9 +28,7 @@ class Home:
 
     @classmethod
     def default(cls) -> Self:
-        return cls(
-            Path(os.environ.get("PRACTONAUT_HOME") or "~/.practonaut").expanduser().resolve()
-        )
+        return cls(expanded(os.environ.get("PRACTONAUT_HOME") or "~/.practonaut").resolve())
 
     def folder(self, name: str = "") -> Path:
         """A folder in the home, made on first use. The home is the user's alone."""

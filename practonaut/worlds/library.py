@@ -1,11 +1,13 @@
 """Where tasks are, and which ones a name stands for. It imports little, to list them quickly."""
 
 import json
+import os
 import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from practonaut.base.errors import BadInput
+from practonaut.base.files import expanded
 from practonaut.base.suggestions import did_you_mean
 from practonaut.kinds import APPS, KINDS
 from practonaut.kinds.contract import Kind
@@ -83,7 +85,7 @@ def world_folder(name: str) -> Path:
     """`name` is a library task, or the path of a task's folder, `world` or `world.json`."""
     if name in library_names():
         return LIBRARY / name / "world"
-    path = Path(name).expanduser()
+    path = expanded(name)
     candidates = [path / "world", path]
     if path.name == "world.json":
         candidates.append(path.parent)
@@ -98,14 +100,15 @@ def world_folder(name: str) -> Path:
 
 def select(wanted: str) -> list[str]:
     """The tasks of "all", an app's or a family's name, a folder of tasks, or a comma list."""
-    words = [wanted] if Path(wanted).exists() else [word.strip() for word in wanted.split(",")]
-    names = [name for word in words if word for name in _expanded(word)]
+    # `Path.exists` raises on a list that is too long for a file's name.
+    words = [wanted] if os.path.lexists(wanted) else [word.strip() for word in wanted.split(",")]
+    names = [name for word in words if word for name in _tasks_of(word)]
     if not names:
         raise BadInput("Name at least one task.")
     return list(dict.fromkeys(names))
 
 
-def _expanded(word: str) -> list[str]:
+def _tasks_of(word: str) -> list[str]:
     library = library_names()
     # A web app installs itself on first use, so its tasks are asked for by name.
     if word == "all":
@@ -117,7 +120,7 @@ def _expanded(word: str) -> list[str]:
     known = [*library, *challenge_names()]
     if names := [n for n in known if word in (n, n.partition("/")[0], re.sub(r"-\d$", "", n))]:
         return names
-    path = Path(word).expanduser()
+    path = expanded(word)
     if path.is_dir() and not (path / "world.json").exists():
         if worlds := sorted(path.rglob("world/world.json")):
             return [str(world.parent) for world in worlds]

@@ -18,7 +18,7 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from practonaut.base.errors import BadInput, Unavailable
-from practonaut.base.files import read_file
+from practonaut.base.files import expanded, read_file
 from practonaut.base.suggestions import did_you_mean
 
 FamilyFunction = Callable[..., Mapping[str, Any]]
@@ -74,10 +74,10 @@ class OwnFamily(NamedTuple):
 def own_family(name: str) -> OwnFamily | None:
     """None for any other name. A folder that is called like a function is still a folder."""
     found = _NAME.fullmatch(name)
-    if not found or os.path.lexists(os.path.expanduser(name)):  # noqa: PTH111
+    if not found or os.path.lexists(expanded(name)):
         return None
     size = int(found["size"]) if found["size"] else None
-    return OwnFamily(Path(found["file"]).expanduser().resolve(), found["function"], size)
+    return OwnFamily(expanded(found["file"]).resolve(), found["function"], size)
 
 
 def takes(function: FamilyFunction, parameter: str) -> bool:
@@ -91,7 +91,7 @@ def blaming_code(file: Path) -> Iterator[None]:
         yield
     except Unavailable:
         raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
         lines = [frame.lineno for frame in frames if frame.filename == str(file)]
         where = f"{file}, line {lines[-1]}" if lines else file

@@ -13,6 +13,7 @@ from typing import Any
 from pydantic import ConfigDict
 
 from practonaut.base.errors import BadInput
+from practonaut.base.files import expanded
 from practonaut.base.jsonfiles import load
 from practonaut.base.suggestions import did_you_mean
 from practonaut.bench.agents import AgentResult
@@ -62,8 +63,8 @@ class Template(Command):
             program, *rest = shlex.split(template)
         except ValueError as error:
             raise BadInput(f"--agent cannot be split into a command: {error}.") from None
-        if not (found := shutil.which(Path(program).expanduser())):
-            if Path(program).is_file():
+        if not (found := shutil.which(expanded(program))):
+            if isfile(program):
                 raise BadInput(f"{program} cannot be run. Put its interpreter before it.")
             known = ("oracle", "random", "nop", "model", "claude-code", "codex", "gemini")
             raise BadInput(

@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from practonaut.base.errors import BadInput
+from practonaut.base.files import expanded
 from practonaut.bench.seal.answers import holds_only_answers
 from practonaut.bench.seal.needs import Needs, is_too_wide
 from practonaut.bench.seal.view import View
@@ -37,7 +38,7 @@ def can_seal() -> bool:
 
 def shareable(path: Path, home: Home) -> Path:
     """The absolute path. Raises `BadInput` unless `--share` can show it."""
-    real = path.expanduser().resolve()
+    real = expanded(path).resolve()
     if not os.path.exists(real):
         raise BadInput(f"--share {path}: there is no such file or folder.")
     if is_too_wide(real):
@@ -46,7 +47,7 @@ def shareable(path: Path, home: Home) -> Path:
     is_oracle = real.name == "oracle.json"
     if is_private or is_oracle or any(map(holds_only_answers, (real, *real.parents))):
         raise BadInput(f"--share {path} could give answers away, and stays hidden.")
-    return Path(os.path.abspath(path.expanduser()))
+    return Path(os.path.abspath(expanded(path)))
 
 
 class Seal:
