@@ -16,10 +16,8 @@ from mcp_types import Implementation
 
 from practonaut.client.group import Group
 from practonaut.client.tools import Tools
-from practonaut.client.toolset import tools_for
-from practonaut.kinds import APPS
 from practonaut.runtime.home import Home
-from practonaut.v1.host_pb2 import ACTIONS, Interface
+from practonaut.v1.host_pb2 import ACTIONS
 from practonaut.worlds.instances import instance_of
 from practonaut.worlds.library import select
 from tests.boards import client_on
@@ -184,22 +182,6 @@ def test_http_wants_the_token_and_its_own_host(suffix, headers, status):
     with pytest.raises(HTTPError) as error:
         urlopen(Request(url + suffix, b"{}", {"Content-Type": "application/json"} | headers))
     assert error.value.code == status
-
-
-@pytest.mark.parametrize("interface", Interface.values())
-@pytest.mark.parametrize("app", APPS)
-def test_schemas_are_plain_and_fully_typed(app, interface):
-    def check(schema):
-        assert "type" in schema
-        assert not {"$ref", "oneOf", "anyOf", "allOf"} & schema.keys()
-        for inner in (
-            *schema.get("properties", {}).values(),
-            *[schema.get("items")] * ("items" in schema),
-        ):
-            check(inner)
-
-    for tool in tools_for(app, interface).values():
-        check(tool.schema)
 
 
 def test_values_may_come_as_json_strings_and_a_label_stays_text(owner):

@@ -74,8 +74,9 @@ export interface Update<E extends Entry> {
 }
 
 /**
- * Reports each entry once and in order, and a `Failure` while the server cannot be reached. Gives a way to
- * stop. With no session, it only keeps the processes running, and reports whether they are.
+ * Reports each entry once and in order, and a `Failure` while the server cannot be reached.
+ * With no session, it only keeps the processes running, and reports whether they are.
+ * Gives a way to stop.
  */
 export function watch<E extends Entry>(
   session: string,

@@ -17,6 +17,11 @@ export interface SessionInfo {
   purpose: "practice" | "bench" | "demonstration" | "recording";
 }
 
+/** Whether a person may still change the session. */
+export function takesChanges({ ended, purpose }: SessionInfo): boolean {
+  return !ended && purpose !== "bench" && purpose !== "demonstration";
+}
+
 export interface Entry {
   revision: number;
   /** The id of the request that made it. */

@@ -87,6 +87,10 @@ const en = {
   older: "Older",
   undo: "Undo",
   reset: "Reset",
+  forms: "Act by form",
+  action: "Action",
+  apply: "Apply",
+  choose: "Choose…",
 };
 
 const de: typeof en = {
@@ -178,6 +182,10 @@ const de: typeof en = {
   older: "Ältere",
   undo: "Rückgängig",
   reset: "Zurücksetzen",
+  forms: "Per Formular handeln",
+  action: "Aktion",
+  apply: "Ausführen",
+  choose: "Bitte wählen …",
 };
 
 export type Language = "en" | "de";

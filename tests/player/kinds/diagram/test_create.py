@@ -214,7 +214,6 @@ def test_notes_on_how_a_file_was_read_are_in_the_pages_language(page):
 
 
 def test_unticking_the_removal_of_a_step_unticks_that_of_its_arrows(page, owner):
-    open_create(page, owner)
     upload_both(page, drawing(A, B, arrow(A, B)), drawing(A, N))
     page.get_by_role("checkbox", name='"B" is gone').first.uncheck()
     wait_for_goal(page)
@@ -224,8 +223,7 @@ def test_unticking_the_removal_of_a_step_unticks_that_of_its_arrows(page, owner)
         assert owner.check_file(task, answer).passed
 
 
-def test_the_picture_of_a_take_is_in_the_pages_language(page, owner):
-    open_create(page, owner)
+def test_the_picture_of_a_take_is_in_the_pages_language(page):
     upload_both(page)
     page.get_by_label("Language").select_option("de")
     picture = page.locator(".take img")

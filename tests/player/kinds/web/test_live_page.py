@@ -2,7 +2,6 @@
 
 from base64 import b64decode
 from io import BytesIO
-from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -20,10 +19,9 @@ from tests.kinds.web.notes_app import (
     recorded_rows,
     world_on,
 )
+from tests.pages import violations
 from tests.player.driving import PASSED, entries, press, visit
 from tests.player.kinds.web.pointing import click_on, picture
-
-AXE = Path(__file__).parents[4] / "node_modules/axe-core/axe.min.js"
 
 
 @pytest.fixture
@@ -86,8 +84,7 @@ def test_a_person_and_an_agent_share_the_page_and_pass_together(page, owner, joi
     assert new_comments(owner.record(agent.id)) == ["Oats too."]
     press(page, "Check")
     expect(page.locator(".verdict")).to_have_text(PASSED)
-    page.evaluate(AXE.read_text())
-    assert [one["id"] for one in page.evaluate("axe.run()")["violations"]] == []
+    assert violations(page) == []
 
     page.get_by_role("slider").fill("1")
     expect(page.get_by_role("button", name="Reload")).to_be_disabled()

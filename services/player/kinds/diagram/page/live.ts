@@ -2,7 +2,7 @@
 import { type AppPage, between, type Editor, isEmpty, type Parts, patched } from "#diagram/page";
 import { Failure } from "../../../page/api";
 import { Observable } from "../../../page/observable";
-import type { SessionInfo, SessionStart } from "../../../page/types";
+import { type SessionInfo, type SessionStart, takesChanges } from "../../../page/types";
 import type { Say } from "../../../page/words";
 import type { Live, StageOptions } from "../../page/contract";
 import { Session } from "./session";
@@ -100,10 +100,8 @@ export class LiveEditor extends Observable implements Live {
   }
 
   get isReadOnly(): boolean {
-    const isOver = this.info.ended || this.session.connection === "deleted";
-    return (
-      isOver || this.viewing !== null || ["bench", "demonstration"].includes(this.info.purpose)
-    );
+    const isDeleted = this.session.connection === "deleted";
+    return isDeleted || this.viewing !== null || !takesChanges(this.info);
   }
 
   view(revision: number): void {

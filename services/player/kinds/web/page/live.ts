@@ -1,7 +1,7 @@
 /** A web session on screen: its history, the latest picture of its page, and the person's inputs. */
 import { call, Failure, pause, type Update, watch } from "../../../page/api";
 import { Observable } from "../../../page/observable";
-import type { SessionInfo, SessionStart } from "../../../page/types";
+import { type SessionInfo, type SessionStart, takesChanges } from "../../../page/types";
 import type { Language, Say } from "../../../page/words";
 import type { Live, StageOptions } from "../../page/contract";
 import { InputQueue } from "./inputs";
@@ -112,8 +112,7 @@ export class LivePage extends Observable implements Live {
   }
 
   private get takesInput(): boolean {
-    const isOver = this.info.ended || this.failure?.code === "no_session";
-    return !isOver && !["bench", "demonstration"].includes(this.info.purpose);
+    return takesChanges(this.info) && this.failure?.code !== "no_session";
   }
 
   private receive(update: Update<WebEntry> | Failure): void {

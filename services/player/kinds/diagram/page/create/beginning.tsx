@@ -2,6 +2,7 @@
 import { useState } from "react";
 import { call, Failure } from "../../../../page/api";
 import { Tick } from "../../../../page/controls";
+import { inBase64 } from "../../../../page/files";
 import { useShell } from "../../../../page/shell";
 import type { BeginningsProps } from "../../../page/contract";
 import { blankOf, useSay } from "./words";
@@ -12,15 +13,6 @@ interface Pair {
   before?: File;
   after?: File;
   backwards: boolean;
-}
-
-function inBase64(file: File): Promise<string> {
-  const reader = new FileReader();
-  reader.readAsDataURL(file);
-  return new Promise((resolve, reject) => {
-    reader.onerror = () => reject(reader.error);
-    reader.onload = () => resolve(String(reader.result).split(",")[1] ?? "");
-  });
 }
 
 export function Beginnings({ apps, mostBytes, busy, begin, beginIn }: BeginningsProps) {
