@@ -47,7 +47,11 @@ async def logged(
 
 def _call_of(session: Session, tool: str, request: Any) -> pb.Call:
     tool, arguments = _tool_and_arguments(session, tool, request)
-    text = orjson.dumps(arguments).decode()
+    try:
+        text = orjson.dumps(arguments).decode()
+    except orjson.JSONEncodeError:
+        # They nest too deeply.
+        text = orjson.dumps({"sent": str(request)}).decode()
     if len(text) > _LONGEST_ARGUMENTS:
         text = orjson.dumps({"cut": text[:_LONGEST_ARGUMENTS]}).decode()
     return pb.Call(tool=tool[:_LONGEST_TOOL], arguments=text, time=now())

@@ -8,6 +8,7 @@ from practonaut import __version__
 from practonaut.base import limits
 from practonaut.history.chain import first_link, world_hash
 from practonaut.history.parts import patch_of
+from practonaut.runtime.caches import sized_cache
 from practonaut.services.host.checker_client import CheckerClient
 from practonaut.services.host.engines import Engines
 from practonaut.services.host.kinds import host_kind_of
@@ -45,7 +46,7 @@ class Origins:
         self._store = store
         self._engines = engines
         self._checker = checker
-        self._recent: LRUCache[str, Origin] = LRUCache(
+        self._recent: LRUCache[str, Origin] = sized_cache(
             _CACHE_BYTES, lambda origin: _OVERHEAD_BYTES + len(origin.world.document)
         )
 

@@ -12,6 +12,7 @@ from practonaut.base import limits
 from practonaut.base.errors import BadInput, Outage, PractonautError, Refusal
 from practonaut.kinds import kind_of
 from practonaut.runtime.browser import HOW_TO_GET_ONE
+from practonaut.runtime.caches import sized_cache
 from practonaut.services.host import budgets
 from practonaut.services.host.engines import Engines
 from practonaut.services.host.kinds import host_kind_of
@@ -45,7 +46,7 @@ class Sessions:
         self._engines = engines
         # A session that is in use stays here after `_recent` drops it, so it never exists twice.
         self._live: WeakValueDictionary[str, Session] = WeakValueDictionary()
-        self._recent: LRUCache[str, Session] = LRUCache(
+        self._recent: LRUCache[str, Session] = sized_cache(
             _CACHE_ITEMS, lambda session: _OVERHEAD_ITEMS + session.state.size
         )
 

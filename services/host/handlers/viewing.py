@@ -26,9 +26,8 @@ async def observe(
 ) -> pb.Observation:
     info = session.info
     is_agent = actor.kind == Actor.AGENT
-    has_goal = info.settings.purpose != pb.RECORDING
     is_hidden = is_agent and info.settings.hide_conditions
-    conditions = session.origin.conditions if has_goal and not is_hidden else []
+    conditions = session.origin.conditions if session.has_goal and not is_hidden else []
     with_content = not (is_agent and info.settings.interface in _WITHOUT_CONTENT)
     observation = await session.workspace.observe(
         session, actor, request, conditions, with_content=with_content

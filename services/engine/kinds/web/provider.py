@@ -14,6 +14,7 @@ from practonaut.kinds.web.browser.app_page import PageLost
 from practonaut.kinds.web.browser.chromium import Browser, web_browser
 from practonaut.kinds.web.live.folders import Folders
 from practonaut.kinds.web.live.pool import Pool
+from practonaut.runtime.caches import sized_cache
 from practonaut.services.engine.kinds.contract import Engine
 from practonaut.services.engine.kinds.web.jobs import perform
 from practonaut.services.engine.kinds.web.mirroring import mirror
@@ -36,7 +37,7 @@ class WebEngine:
         self._folders = Folders(engine.home)
         self._pool = Pool(self._running_browser, self._folders, engine.name)
         self._sessions: dict[str, EngineSession] = {}
-        self._starts: LRUCache[str, KnownStart] = LRUCache(_STARTS_BYTES, lambda one: one.size)
+        self._starts: LRUCache[str, KnownStart] = sized_cache(_STARTS_BYTES, lambda one: one.size)
         self._browser: Browser | None = None
         self._browser_stack = AsyncExitStack()
         self._launching = asyncio.Lock()
