@@ -3,8 +3,7 @@
 from contextlib import suppress
 from functools import lru_cache
 
-from practonaut.base.errors import NoVerdict
-from practonaut.client.connection import NoSession
+from practonaut.base.errors import BadInput, NoVerdict, Outage, Refusal
 from practonaut.client.owner import Owner
 from practonaut.client.replies import Json, session_json
 from practonaut.v1.host_pb2 import BENCH, PRACTICE, RECORDING, SessionInfo
@@ -15,7 +14,7 @@ _PURPOSES = {
     "practice": [PRACTICE],
     "bench": [BENCH],
     "recording": [RECORDING],
-    "all": [PRACTICE, BENCH],
+    "all": [PRACTICE, BENCH, RECORDING],
 }
 
 
@@ -48,6 +47,7 @@ class SessionList:
 
     def _passes(self, session: str, revision: int) -> bool | None:
         """The revision is there for the cache."""
-        with suppress(NoSession, NoVerdict):
+        # The session or its app may be gone, and the others must still be listed.
+        with suppress(BadInput, NoVerdict, Outage, Refusal):
             return self._owner.as_person(session).check().passed
         return None

@@ -89,7 +89,9 @@ class Drafts:
             self.store.sweep()
             held = self.store.held_sessions()
             for info in sessions:
-                if info.task == _TASK_OF_A_TAKE and not info.parent and info.id not in held:
+                # A session on an app or a file of the same name has a title.
+                is_take = info.task == _TASK_OF_A_TAKE and not (info.title or info.parent)
+                if is_take and info.id not in held:
                     self.delete_recording(Recording(session=info.id))
 
     def work(self, stored: StoredDraft, language: str) -> Work:

@@ -129,7 +129,7 @@ class WebWorkspace(Workspace):
         change = pb.Change(view=await self._whole_view(session, actor))
         paging.shorten(change.view)
         done = sum(entry.web.HasField("action") for entry in committed.entries)
-        if done < committed.asked and not committed.entries[-1].reset:
+        if done < committed.asked and not any(entry.reset for entry in committed.entries):
             change.MergeFrom(pb.Change(done=done, refusal_code=Outage.code, refusal=_INTERRUPTED))
         return change
 
@@ -181,6 +181,8 @@ class WebWorkspace(Workspace):
 
     async def finish(self, session: Session, actor: Actor, answer: str) -> None:
         _require_json(answer)
+        if answer and actor.kind == Actor.PERSON:
+            budgets.admit_change(session.info, actor, pb.ACTIONS, 1)
         final = await self._last_reading(session)
         # Once it has heard, the agent may type again what was lost. A closed URL stays closed.
         if session.info.settings.interface != pb.URL:

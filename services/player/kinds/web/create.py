@@ -29,8 +29,9 @@ class WebCreate:
         self._replays: dict[str, Take | None] = {}
 
     def take_from(self, work: Work, session: str, shown: Json) -> FinishedTake:
-        # The history then catches up with what the app has saved by itself.
+        # Suspending a running app waits for what it has yet to save, and adds that to the history.
         work.owner.mirror(session, MirrorQuery(wake=True))
+        work.owner.suspend(session)
         record = work.owner.record(session)
         file = Record(history=record.history).SerializeToString()
         return FinishedTake(file, record.info.revision)
