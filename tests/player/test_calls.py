@@ -9,6 +9,7 @@ from practonaut.v1.host_pb2 import BENCH, PRACTICE, RECORDING, Record, Settings
 from practonaut.worlds.stored_drafts import DraftStore
 from practonaut.worlds.without_goal import world_without_goal
 from tests.boards import drawing, step
+from tests.commands import until
 from tests.kinds.web.notes_app import (
     COMMENT_ON_GROCERIES,
     add_app,
@@ -29,10 +30,22 @@ def calls(owner):
     return calls_for(owner)
 
 
-def test_a_take_has_what_the_app_saves_just_after_done(owner, calls, tmp_path):
+@pytest.fixture
+def slow_to_save(tmp_path):
     for name, text in SLOW_TO_SAVE.items():
         (tmp_path / name).write_text(text)
-    draft = calls["begin_in"](add_app(tmp_path).name)
+    return add_app(tmp_path).name
+
+
+def test_a_late_save_reaches_a_recording_whose_tab_was_closed(owner, calls, slow_to_save):
+    session = calls["open_app"](slow_to_save)
+    calls["act"](session, "fill", {"ref": "Letter", "text": "Dear Ada"})
+    until(lambda: "Dear Ada" in str(owner.record(session).history.entries[-1].patch), seconds=15)
+    owner.delete(session)
+
+
+def test_a_take_has_what_the_app_saves_just_after_done(owner, calls, slow_to_save):
+    draft = calls["begin_in"](slow_to_save)
     session = calls["draft"](draft)["recording"]["session"]
 
     calls["act"](session, "fill", {"ref": "Letter", "text": "Dear Ada"})

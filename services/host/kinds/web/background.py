@@ -5,12 +5,13 @@ import logging
 from contextlib import suppress
 
 from practonaut.base.errors import PractonautError
+from practonaut.kinds.web.apps.registry import app_named
 from practonaut.services.host import budgets
 from practonaut.services.host.kinds.web.remote import RemoteApp
 from practonaut.services.host.session import Session
 from practonaut.services.host.store.queries import Store
 from practonaut.v1.engine_pb2 import WebJob, WebResult
-from practonaut.v1.host_pb2 import File
+from practonaut.v1.host_pb2 import RECORDING, File
 
 _POLL_SECONDS = 0.5
 # A model takes far longer over its next call than this, and a script far less.
@@ -41,6 +42,12 @@ class Background:
         if self._pictured_revision != session.info.revision:
             self._task = asyncio.create_task(self._take_screenshot(session))
 
+    def expect_late_save(self, session: Session) -> None:
+        """After an input. A task is made from a recording's history, which no verdict completes."""
+        if session.info.settings.purpose == RECORDING and not self._app.url:
+            self.stop()
+            self._task = asyncio.create_task(self._read_after_saving(session))
+
     def stop(self) -> None:
         if self._task:
             self._task.cancel()
@@ -55,6 +62,13 @@ class Background:
                     await self._app.read(session, WebJob())
                 except PractonautError as error:
                     logging.warning("Session %s: %s", session.info.id, error)
+
+    async def _read_after_saving(self, session: Session) -> None:
+        with suppress(PractonautError):
+            if seconds := app_named(session.info.app).manifest.save_wait:
+                await asyncio.sleep(seconds)
+                async with session.lock:
+                    await self._app.read(session, WebJob())
 
     async def _take_screenshot(self, session: Session) -> None:
         await asyncio.sleep(_PAUSE_SECONDS)

@@ -144,7 +144,7 @@ class WebWorkspace(Workspace):
         budgets.require_batch_size(len(request.web_actions))
         view = WebJob.CHANGE if self._viewer == transaction.actor.kind else WebJob.WHOLE
         job = WebJob(batch=WebBatch(actions=request.web_actions), view=view)
-        result = await self._app.perform(transaction, job)
+        result = await self._perform(transaction, job)
         change = self._reply(transaction, result)
         done = inputs_in(result)
         if done == len(request.web_actions):
@@ -160,9 +160,7 @@ class WebWorkspace(Workspace):
             change.refusal = result.refusal
 
     async def send(self, transaction: Transaction, input: Input) -> pb.Screen:
-        result = await self._app.perform(
-            transaction, WebJob(input=input, screenshot=not input.live)
-        )
+        result = await self._perform(transaction, WebJob(input=input, screenshot=not input.live))
         self._viewer = None
         return pb.Screen(screenshot=screenshot_in(result))
 
@@ -202,6 +200,11 @@ class WebWorkspace(Workspace):
 
     async def final_export(self, session: Session) -> bytes:
         return (self._final or await self._last_reading(session)).export
+
+    async def _perform(self, transaction: Transaction, job: WebJob) -> WebResult:
+        result = await self._app.perform(transaction, job)
+        self._background.expect_late_save(transaction.session)
+        return result
 
     async def _last_reading(self, session: Session) -> WebResult:
         self._background.stop()
