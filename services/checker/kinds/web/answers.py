@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 
@@ -17,6 +17,7 @@ from practonaut.kinds.web.rows.model import Scalar
 from practonaut.services.checker.kinds.web.assignment import best_assignment
 from practonaut.services.checker.kinds.web.raw_mistake import RawMistake
 from practonaut.services.checker.kinds.web.rubric import Rubric
+from practonaut.v1.world_pb2 import World
 
 _WORDS = tomllib.loads(Path(__file__).with_name("answer_words.toml").read_text("utf-8"))
 
@@ -36,12 +37,18 @@ _BULLET = re.compile(r"^\s*(?:[-*•]|\d+[.)])\s+")
 _CONJUNCTION = rf"\s{_any_of('conjunctions')}\s"
 # An item may hold a separator itself, so each way to split a list is tried.
 _SEPARATORS = (r"\n", r"[\n;]", r"[\n;,]", rf"[\n;,]|{_CONJUNCTION}", rf"{_CONJUNCTION}|[\s;,]")
-_DIGITS = re.compile(r"-?\d(?:[\d.,' ]*\d)?")
+_DIGITS = re.compile(r"-?(?:(?<![\w.,])[.,])?\d(?:[\d.,' ]*\d)?")
 # Not "007", whose zeros may matter.
 _WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,14}")
 # The separator of thousands, and the decimal mark.
 _NOTATIONS = ((",", "."), (".", ","), (" ", "."), (" ", ","), ("'", "."))
 _SIGNS_BESIDE_A_NUMBER = "#$€£%.,:"
+
+
+class _Question(NamedTuple):
+    # The stems of the words that may stand beside a number.
+    known_words: set[str]
+    decimal_mark: str
 
 
 def answer_mistakes(rubric: Rubric, answer: str | None, wording: Wording) -> Iterator[RawMistake]:
@@ -54,10 +61,15 @@ def answer_mistakes(rubric: Rubric, answer: str | None, wording: Wording) -> Ite
             continue
         if given in (None, ""):
             yield RawMistake("no_answer", condition.id)
-        elif not _is_right(condition.answer, given, rubric.world.prompt):
+        elif not _is_right(condition.answer, given, _question_of(rubric.world)):
             shown = answer if isinstance(given, list | dict) else given
             kind = "gave_up" if _says_impossible(given) else "wrong_answer"
             yield RawMistake(kind, condition.id, values={"found": wording.value(shown)})
+
+
+def _question_of(world: World) -> _Question:
+    words = [*re.findall(r"\w+", _plain(world.prompt)), *_WORDS["fillers"]]
+    return _Question(set(map(_stem, words)), _WORDS["decimal_marks"].get(world.language, "."))
 
 
 def _parsed(text: str) -> Any:
@@ -69,17 +81,20 @@ def _parsed(text: str) -> Any:
 
 
 def _says_impossible(given: Any) -> bool:
-    return isinstance(given, str) and bool(_REFUSAL.match(_plain(given).replace("’", "'")))
+    if not isinstance(given, str):
+        return False
+    first_line = next(filter(_plain, given.splitlines()), "")
+    return any(_REFUSAL.match(_plain(text).replace("’", "'")) for text in (given, first_line))
 
 
-def _is_right(wanted: Match | Sequence[Match], given: Any, prompt: str) -> bool:
-    """`given` is any JSON value. The prompt's own words may stand beside a number."""
-    known_words = {_stem(word) for word in re.findall(r"\w+", _plain(prompt))}
-    known_words |= set(map(_stem, _WORDS["fillers"]))
+def _is_right(wanted: Match | Sequence[Match], given: Any, question: _Question) -> bool:
+    """`given` is any JSON value."""
     if isinstance(wanted, Match):
+        if wanted.words and isinstance(given, list) and all(isinstance(w, str) for w in given):
+            given = " ".join(given)
         is_wrapped = isinstance(given, list) and len(given) == 1
-        return _is_item(wanted, given[0] if is_wrapped else given, known_words)
-    return any(_is_set(wanted, items, known_words) for items in _readings_as_list(given))
+        return _is_item(wanted, given[0] if is_wrapped else given, question)
+    return any(_is_set(wanted, items, question) for items in _readings_as_list(given))
 
 
 def _readings_as_list(given: Any) -> Iterator[list[Any]]:
@@ -94,56 +109,57 @@ def _readings_as_list(given: Any) -> Iterator[list[Any]]:
         yield [item for item in re.split(separator, _plain(given)) if _plain(item)]
 
 
-def _is_set(wanted: Sequence[Match], items: Sequence[Any], known_words: set[str]) -> bool:
+def _is_set(wanted: Sequence[Match], items: Sequence[Any], question: _Question) -> bool:
     if any(isinstance(item, list | dict) for item in items):
         return False
     distinct = list({_plain(str(item)): item for item in items}.values())
     if len(distinct) != len(wanted):
         return False
     options = {
-        number: {at: 1 for at, item in enumerate(distinct) if _is_item(one, item, known_words)}
+        number: {at: 1 for at, item in enumerate(distinct) if _is_item(one, item, question)}
         for number, one in enumerate(wanted)
     }
     return len(best_assignment(options)) == len(wanted)
 
 
-def _is_item(wanted: Match, given: Any, known_words: set[str]) -> bool:
+def _is_item(wanted: Match, given: Any, question: _Question) -> bool:
     if given is None or isinstance(given, list | dict):
         return False
     if wanted.one_of:
-        return any(_is_value(value, given, known_words) for value in wanted.one_of)
-    return not _says_impossible(given) and fits(
-        wanted.model_copy(update={"ignore_case": True}), given
-    )
+        return any(_is_value(value, given, question) for value in wanted.one_of)
+    in_any_case = wanted.model_copy(update={"ignore_case": True})
+    texts = [given, _plain(str(given))] if wanted.words else [given]
+    return not _says_impossible(given) and any(fits(in_any_case, text) for text in texts)
 
 
-def _is_value(wanted: Scalar, given: Scalar, known_words: set[str]) -> bool:
+def _is_value(wanted: Scalar, given: Scalar, question: _Question) -> bool:
     text = _plain(str(given))
     if isinstance(wanted, bool):
         return text in _WORDS["yes" if wanted else "no"]
     # A variant's values are all texts, also where they are counts.
     if isinstance(wanted, int | float) or _WHOLE_NUMBER.fullmatch(str(wanted)):
-        return Decimal(str(wanted)) in _numbers_in(given, known_words)
-    return text == _plain(str(wanted)) or _is_code_among_words(str(wanted), text, known_words)
+        return Decimal(str(wanted)) in _numbers_in(given, question)
+    return text == _plain(str(wanted)) or _is_code_among_words(str(wanted), text, question)
 
 
-def _is_code_among_words(wanted: str, text: str, known_words: set[str]) -> bool:
+def _is_code_among_words(wanted: str, text: str, question: _Question) -> bool:
     """A text with a digit is a code or a version, as in "Firmware 4.1". A name must stand alone."""
     code = _plain(wanted)
     before, found, after = f" {text} ".partition(f" {code} ")
     beside = f"{before} {after}"
     has_one_code = bool(found and _DIGITS.search(code)) and not _DIGITS.search(beside)
-    return has_one_code and _adds_nothing(beside, known_words)
+    return has_one_code and _adds_nothing(beside, question)
 
 
-def _adds_nothing(beside: str, known_words: set[str]) -> bool:
+def _adds_nothing(beside: str, question: _Question) -> bool:
     words = (word.strip(_SIGNS_BESIDE_A_NUMBER + _WRAPPING) for word in beside.split())
     return all(
-        word not in _WORDS["hedges"] and _stem(word) in known_words for word in filter(None, words)
+        word not in _WORDS["hedges"] and _stem(word) in question.known_words
+        for word in filter(None, words)
     )
 
 
-def _numbers_in(given: Scalar, known_words: set[str]) -> set[Decimal]:
+def _numbers_in(given: Scalar, question: _Question) -> set[Decimal]:
     """What the answer may mean, if it gives one number. "1,200" has two readings."""
     if not isinstance(given, str):
         return set() if isinstance(given, bool) else {Decimal(str(given))}
@@ -153,15 +169,18 @@ def _numbers_in(given: Scalar, known_words: set[str]) -> set[Decimal]:
             return {Decimal(number)}
     if len(found := _DIGITS.findall(text)) != 1:
         return set()
-    if not _adds_nothing(text.replace(found[0], " "), known_words):
+    if not _adds_nothing(text.replace(found[0], " "), question):
         return set()
-    return set(_readings_as_number(found[0]))
+    return set(_readings_as_number(found[0], question.decimal_mark))
 
 
-def _readings_as_number(digits: str) -> Iterator[Decimal]:
+def _readings_as_number(digits: str, usual_mark: str) -> Iterator[Decimal]:
     for separator, mark in _NOTATIONS:
+        # In English, "12,000" is thousands, and not 12 with zeros after a German decimal mark.
+        if mark != usual_mark and re.fullmatch(rf"-?[1-9]\d{{0,2}}[{mark}]\d\d0", digits):
+            continue
         whole = rf"\d+|[1-9]\d{{0,2}}(?:{re.escape(separator)}\d{{3}})+"
-        if re.fullmatch(rf"-?(?:{whole})(?:{re.escape(mark)}\d+)?", digits):
+        if re.fullmatch(rf"-?(?:{whole})?(?:{re.escape(mark)}\d+)?", digits):
             yield Decimal(digits.replace(separator, "").replace(mark, "."))
 
 

@@ -73,8 +73,7 @@ class Difference:
                 is_right = self._is_unfilled(expected.table, column, row[column])
             else:
                 is_right = self._is_kept(expected, id, column, candidates) or any(
-                    self._allows(one, column, row.get(column), candidates)
-                    for one in expected.allowed
+                    self._allows(one, column, row, candidates) for one in expected.allowed
                 )
             if not is_right:
                 yield column
@@ -115,9 +114,10 @@ class Difference:
             now = self.rows[str(now)].get(AFTER)
         return before == now
 
-    def _allows(self, allowed: Pattern, column: str, value: Scalar, candidates: Candidates) -> bool:
+    def _allows(self, allowed: Pattern, column: str, row: Row, candidates: Candidates) -> bool:
         if column in allowed.tests:
-            return self._passes(allowed.tests[column], value, candidates)
+            columns = allowed.tests if allowed.is_whole else [column]
+            return all(self._passes(allowed.tests[c], row.get(c), candidates) for c in columns)
         return column.startswith(allowed.free)
 
     def _passes(self, test: Test, value: Scalar, candidates: Candidates) -> bool:

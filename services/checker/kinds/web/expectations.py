@@ -28,6 +28,8 @@ class Pattern:
     tests: Mapping[str, Test] = field(default_factory=dict)
     # The columns whose names start with one of these are free, unless they have a test.
     free: tuple[str, ...] = ()
+    # Of an option: it allows a change only if the row has all of its values.
+    is_whole: bool = False
 
     @classmethod
     def of(cls, tests: Mapping[str, Test]) -> "Pattern":

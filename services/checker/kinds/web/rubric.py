@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property
 
 from practonaut.kinds.web.goals.language import (
@@ -11,6 +12,7 @@ from practonaut.kinds.web.goals.language import (
     Condition,
     Match,
     MayAdd,
+    Option,
     Removed,
 )
 from practonaut.kinds.web.goals.resolving import ResolvedGoal, resolved_goal, subject_of
@@ -131,7 +133,9 @@ class Rubric:
             conditions={column: one.id for one in changes for column in one.values},
             kept_links={c: link for c, link in self.links_of(id).items() if c not in values},
             allowed=tuple(
-                self._pattern(one, optional=True) for one in allowances if isinstance(one, Changed)
+                replace(self._pattern(one, optional=True), is_whole=isinstance(one, Option))
+                for one in allowances
+                if isinstance(one, Changed)
             ),
             is_required=bool(changes) or not any(isinstance(one, Removed) for one in allowances),
         )
