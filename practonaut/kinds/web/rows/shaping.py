@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from orjson import Fragment
+
 from practonaut.kinds.web.rows.model import AFTER, JSON_TABLE, PARENT, POSITION, Row, Scalar, Table
 from practonaut.kinds.web.rows.profile import Profile, TextRule, Value, columns_of, covers, fits
 from practonaut.kinds.web.rows.values import (
@@ -26,9 +28,10 @@ class Tree:
     # What `latest` compares.
     version: Scalar = None
 
-    def content(self) -> list[Any]:
+    def content(self) -> Fragment:
+        """Written level by level, since the whole may be too deep to write at once."""
         lists = {name: [t.content() for t in each.trees] for name, each in self.children.items()}
-        return [self.row, lists]
+        return Fragment(canonical([self.row, lists]))
 
 
 @dataclass(frozen=True)

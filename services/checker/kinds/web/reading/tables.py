@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from hashlib import blake2b
 from typing import Any
 
+from orjson import Fragment
+
 from practonaut.kinds.web.rows.model import AFTER, PARENT, POSITION, STORED_KEY, Row, Scalar
 from practonaut.kinds.web.rows.profile import Profile, RowFilter, Value, columns_of, fits
 from practonaut.services.checker.kinds.web.reading.cells import decoded, flat_cells, json_text
@@ -130,10 +132,12 @@ def _repeated_keys_by_content(items: list[_Item]) -> list[_Item]:
 
 
 def _content_text(item: _Item) -> str:
-    def content(item: _Item) -> list[Any]:
-        return [item.row, {name: list(map(content, its)) for name, (_, its) in item.below.items()}]
-
-    return json_text(content(item))
+    """Written level by level, since the whole may be too deep to write at once."""
+    below = {
+        name: [Fragment(_content_text(one)) for one in items]
+        for name, (_, items) in item.below.items()
+    }
+    return json_text([item.row, below])
 
 
 def _key_text(row: Row, columns: tuple[str, ...]) -> str | None:
