@@ -8,9 +8,13 @@ import practonaut
 from practonaut.base.errors import BadInput, Unavailable
 from practonaut.base.files import read_file, write_file
 from practonaut.cli.model_options import model_options
+from practonaut.report.metrics import inconsistencies
+from practonaut.runtime.home import Home
 from practonaut.worlds.instances import instance_of
 from practonaut.worlds.library import LIBRARY, select
+from practonaut.worlds.stored_drafts import DraftStore, new_id
 from tests.commands import run
+from tests.report.made_up import made_up
 
 TASK = "excalidraw/connect"
 BENCH = "bench", "--agent", "nop"
@@ -71,6 +75,20 @@ def test_a_family_that_exits_is_at_fault(tmp_path):
     (tmp_path / "mine.py").write_text("import sys\nsys.exit()")
     with pytest.raises(BadInput, match="line 2: SystemExit"):
         instance_of(f"{tmp_path}/mine.py:task")
+
+
+@pytest.mark.parametrize("damage", [{"errors": [{}]}, {"errors": None}, {"notes": "none"}])
+def test_a_damaged_verdict_is_named(damage):
+    report = made_up("-")
+    report.runs[0].verdict.update(damage)
+    [problem] = inconsistencies(report)
+    assert "damaged" in problem
+
+
+def test_a_damaged_draft_is_named(tmp_path):
+    write_file(tmp_path / "drafts" / new_id() / "draft.json", "")
+    with pytest.raises(BadInput, match=r"draft\.json is damaged"):
+        DraftStore(Home(tmp_path)).unfinished()
 
 
 def test_one_id_is_not_read_as_a_list_of_letters():

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from json import dumps
 from statistics import fmean
+from typing import Any
 
 from practonaut.report.costs import costs_of
 from practonaut.report.format import PlannedInstance, Rate, Report, Run, Setup, Summary, Usage
@@ -98,6 +99,8 @@ def inconsistencies(report: Report) -> Iterator[str]:
         seen.add((run.instance, run.repeat))
         if run.passed != _outcome(run):
             yield f"{run.name}: passed does not follow from its status and verdict."
+        if run.verdict and not _is_readable(run.verdict):
+            yield f"{run.name}: its verdict's errors or notes are damaged."
         if run.verdict and str(run.verdict.get("checker_version")) != checker:
             yield f"{run.name}: its verdict's checker version is not the one in the report."
     yield from _inconsistent_summary(report)
@@ -109,6 +112,17 @@ def _inconsistent_summary(report: Report) -> Iterator[str]:
         is_left_out = name in _LATER_FIELDS and claimed is None
         if claimed != derived[name] and not is_left_out:
             yield f"summary.{name} is {dumps(claimed)}, and the runs give {dumps(derived[name])}."
+
+
+def _is_readable(verdict: dict[str, Any]) -> bool:
+    errors = verdict.get("errors", [])
+    if not (isinstance(errors, list) and isinstance(verdict.get("notes", []), list)):
+        return False
+    return all(
+        isinstance(error, dict) and isinstance(error.get(key), str)
+        for error in errors
+        for key in ("class", "text")
+    )
 
 
 def _outcome(run: Run) -> bool | str | None:

@@ -6,8 +6,9 @@ import shutil
 import time
 from pathlib import Path
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, ValidationError
 
+from practonaut.base.errors import BadInput
 from practonaut.base.files import write_file
 from practonaut.kinds.contract.review import Loosening
 from practonaut.runtime.home import Home
@@ -109,10 +110,13 @@ class DraftStore:
     def find(self, id: str) -> StoredDraft | None:
         if not _ID.fullmatch(id):
             return None
+        file = self._folder(id) / _RECORD
         try:
-            return StoredDraft.model_validate_json((self._folder(id) / _RECORD).read_bytes())
+            return StoredDraft.model_validate_json(file.read_bytes())
         except FileNotFoundError:
             return None
+        except ValidationError:
+            raise BadInput(f"{file} is damaged. Delete it to discard that draft.") from None
 
     def unfinished(self) -> list[StoredDraft]:
         """The last changed comes first."""
