@@ -125,7 +125,7 @@ async def episodes(folder):
             warm_up=5,
         )
         [reset] = await interleaved(5, peer.reset)
-        warm = [_bench_seconds(folder, repeats) for repeats in (1, 1, 6)]
+        warm = [_bench_seconds(repeats) for repeats in (1, 1, 6)]
         opened.close()
         bench = ("bench", "--agent", "oracle", "--tasks", "excalidraw")
         cold, later = await interleaved(
@@ -429,7 +429,7 @@ def _chain_task(folder, size):
     return folder / f"chain-{size}"
 
 
-def _bench_seconds(folder, repeats):
+def _bench_seconds(repeats):
     started = time.perf_counter()
     command(
         "bench", "--agent", "oracle", "--tasks", "excalidraw", "--repeats", repeats, "--jobs", 1

@@ -297,3 +297,16 @@ def test_a_bpmn_task_may_not_be_shrunk_until_its_icon_lies_on_its_label(top, hei
     box = 'x="190" y="{}" width="100" height="{}"'
     answer = answer.replace(box.format(60, 80), box.format(top, height))
     assert_told(verdict_on_file(task, answer.encode()), words)
+
+
+def test_an_event_on_a_tasks_border_does_not_overlap_it(owner):
+    start = instance_of("bpmn/rename-task").world.document
+    exists = {"exists": {"label": "Late", "shape": "boundary_event"}}
+    late = {"attached": {"step": "Late", "holder": "Pay invoice"}}
+    client = client_on(
+        owner, world(start, exists, late, {"no_overlap": {}, "stays": True}, app="bpmn")
+    )
+    client.act(
+        "add_step", {"label": "Late", "shape": "boundary_event", "attached_to": "Pay invoice"}
+    )
+    assert_told(client.finish(), None)

@@ -18,7 +18,6 @@ _MOST_AREA_OF_A_LETTER = 1000
 # How many times as wide or as high as any known size a step may be.
 _MOST_GROWTH = 5
 _OVERHANG = 12
-_DEEPEST_ATTACHMENT = 8
 _NEAR = 1000
 _ROOM_FOR_A_NEW_STEP = 250
 # How much more of each other two steps may cover than they do for the author.
@@ -48,7 +47,7 @@ def mistakes(candidate: Candidate) -> Iterator[RawMistake]:
         roles = frozenset((candidate.role(one.id), candidate.role(other.id)))
         if len(roles) == 2 and other.id in candidate.role_of and roles not in seen:
             seen.add(roles)
-            if _carries(one, other, candidate) or _carries(other, one, candidate):
+            if candidate.are_attached(one, other):
                 continue
             if (share := covered_share(one, other)) and share > _allowed_cover(roles, rubric):
                 yield mistake("overlap", what=one, other=other)
@@ -137,17 +136,6 @@ def _is_too_large(step: Node, role: str, candidate: Candidate) -> bool:
     sizes += [(one.min_width, one.min_height) for one in asked]
     holds_steps = any(one is not step and rect.holds(one.rect) for one in candidate.graph.steps)
     return len(sizes) > 1 and dwarfs(sizes) and not holds_steps
-
-
-def _carries(holder: Node, step: Node, candidate: Candidate) -> bool:
-    """Whether the step is attached to the holder, directly or not."""
-    for _ in range(_DEEPEST_ATTACHMENT):
-        if step.attached_to == holder.id:
-            return True
-        if step.attached_to not in candidate.graph.nodes:
-            break
-        step = candidate.graph.nodes[step.attached_to]
-    return False
 
 
 def _sticks_out(node: Node, frame: Node, role: str, rubric: Rubric) -> bool:

@@ -27,6 +27,7 @@ from practonaut.v1.goal_pb2 import Condition, Connected
 from practonaut.v1.verdict_pb2 import Mistake
 
 _CAPTION_REACH = 60
+_DEEPEST_ATTACHMENT = 8
 # A text is taken for another branch's caption if it is nearer to that by so much.
 _NEARER = 10
 
@@ -64,6 +65,10 @@ class Candidate:
     def nodes(self, roles: Iterable[str]) -> list[Node]:
         """With no roles, every step."""
         return [self.at[role] for role in roles] or self.graph.steps
+
+    def are_attached(self, one: Node, other: Node) -> bool:
+        """Whether either sits on or in the other, directly or not."""
+        return self._carries(one, other) or self._carries(other, one)
 
     @cached_property
     def unmatched(self) -> list[Node]:
@@ -110,6 +115,15 @@ class Candidate:
             condition=condition,
             aspect=mistake.aspect,
         )
+
+    def _carries(self, holder: Node, step: Node) -> bool:
+        for _ in range(_DEEPEST_ATTACHMENT):
+            if step.attached_to == holder.id:
+                return True
+            if step.attached_to not in self.graph.nodes:
+                break
+            step = self.graph.nodes[step.attached_to]
+        return False
 
     def _put_into_enclosing_frames(self) -> None:
         """A step that may join a frame does so by being put inside it, or having it put around."""

@@ -48,7 +48,7 @@ def no_overlap(rule: pb.NoOverlap, candidate: Candidate) -> Iterator[RawMistake]
     steps = candidate.nodes(rule.steps)
     order = {step.id: number for number, step in enumerate(steps)}
     for one, other in touching(steps, steps, rule.clearance):
-        if order[one.id] >= order[other.id]:
+        if order[one.id] >= order[other.id] or candidate.are_attached(one, other):
             continue
         if covered_share(one, other):
             yield mistake("overlap", what=one, other=other)
