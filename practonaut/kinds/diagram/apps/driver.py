@@ -13,6 +13,7 @@ from practonaut.base import limits
 from practonaut.base.errors import Refusal
 from practonaut.kinds.diagram.board.geometry import Point
 from practonaut.kinds.diagram.board.items import Items
+from practonaut.kinds.diagram.board.polylines import between
 from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.v1.host_pb2 import Screen
 
@@ -166,7 +167,3 @@ def spots_in(region: BaseGeometry) -> Iterator[Point]:
 def nearest_in(region: BaseGeometry, point: Point) -> Point:
     nearest = nearest_points(region, shapely.Point(point))[0]
     return nearest.x, nearest.y
-
-
-def between(start: Point, end: Point, share: float) -> Point:
-    return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share

@@ -11,7 +11,7 @@ from practonaut.kinds.diagram.board.graph import Edge, Graph, Node, graph_of
 from practonaut.kinds.diagram.board.items import Items, of_kind
 from practonaut.kinds.diagram.board.labels import comparable
 from practonaut.kinds.diagram.board.pairing import Role, pair
-from practonaut.kinds.diagram.board.rects import Rect
+from practonaut.kinds.diagram.board.polylines import box_around
 from practonaut.v1.board_pb2 import Step
 from practonaut.v1.traits_pb2 import Traits
 
@@ -243,12 +243,8 @@ def _find_captions(changes: Changes) -> None:
     ]
     for text in texts if bare else ():
         box = outline(text)
-        near = [edge for edge in bare if edge.id not in changes.captions and _is_near(edge, text)]
+        free = (edge for edge in bare if edge.id not in changes.captions)
+        near = [one for one in free if text.rect.touches(box_around(one.points), BESIDE_AN_ARROW)]
         distances = {edge.id: route(edge.points).distance(box) for edge in near}
         if distances and min(distances.values()) <= BESIDE_AN_ARROW:
             changes.captions[min(distances, key=distances.__getitem__)] = text
-
-
-def _is_near(edge: Edge, text: Node) -> bool:
-    xs, ys = zip(*edge.points, strict=True)
-    return text.rect.touches(Rect(min(xs), min(ys), max(xs), max(ys)), BESIDE_AN_ARROW)

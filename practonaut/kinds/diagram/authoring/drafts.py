@@ -25,6 +25,7 @@ from practonaut.kinds.diagram.goals import describe
 from practonaut.kinds.diagram.goals.catalogue import catalogue_for
 from practonaut.kinds.diagram.goals.optional import with_dependents
 from practonaut.kinds.diagram.goals.resolving import ResolvedGoal
+from practonaut.kinds.diagram.goals.scope import PLACING
 from practonaut.kinds.diagram.traits import traits_of
 from practonaut.v1.goal_pb2 import Condition, Exists, Goal, Guard
 from practonaut.v1.verdict_pb2 import Verdict
@@ -253,7 +254,7 @@ def solved_session(draft: Draft, owner: Owner) -> Iterator[tuple[list[Move], Ses
         failure = _reasons(verdict)
         if make_room:
             # No action moves a frame, say, so not every place of the author's can be reached.
-            proposal.withdraw(unmet(verdict), places.KINDS)
+            proposal.withdraw(unmet(verdict), PLACING)
         # Black does not show on a dark ground, and the author's colour of a label is no condition.
         faint = [created.get(error.ids[0], "") for error in verdict.errors if error.aspect == "ink"]
         lightened = [role for role in faint if proposal.lighten(role)]

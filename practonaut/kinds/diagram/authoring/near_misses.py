@@ -8,12 +8,11 @@ from practonaut.client.owner import Owner
 from practonaut.client.session_client import SessionClient
 from practonaut.kinds.diagram.actions import parameters_of
 from practonaut.kinds.diagram.apps import items_of
-from practonaut.kinds.diagram.authoring.propose import places
 from practonaut.kinds.diagram.authoring.propose.steps import DELETE_ACTIONS
-from practonaut.kinds.diagram.board.graph import Node, graph_of
+from practonaut.kinds.diagram.board.graph import Node
 from practonaut.kinds.diagram.board.rects import Rect
-from practonaut.kinds.diagram.goals.resolving import REST, ResolvedGoal, kind_and_body, names_in
-from practonaut.kinds.diagram.goals.scope import freedoms
+from practonaut.kinds.diagram.goals.resolving import REST, ResolvedGoal, all_names, kind_and_body
+from practonaut.kinds.diagram.goals.scope import PLACING, freedoms
 from practonaut.v1.action_pb2 import Param
 from practonaut.v1.world_pb2 import World
 from practonaut.validation.scratch import broken_by
@@ -74,10 +73,7 @@ class _Mutator:
     """Offers changed copies of a reference, which may or may not fail the goal."""
 
     def __init__(self, world: World, reference: list[Move]) -> None:
-        items = items_of(world.app, world.document)
-        self._resolved = ResolvedGoal(
-            world.goal, items, graph_of(items, plain=world.goal.guard.plain_texts)
-        )
+        self._resolved = ResolvedGoal.on(world.goal, items_of(world.app, world.document))
         self._reference = reference
         self._steps = [step for step in self._resolved.start.steps if not step.locked]
         free = freedoms(self._resolved)
@@ -134,7 +130,7 @@ class _Mutator:
         """Moves a step that has a place to the far side of the drawing."""
         for condition in self._resolved.goal.conditions:
             kind, body = kind_and_body(condition)
-            if kind in places.KINDS:
+            if kind in PLACING:
                 whole = Rect.around(step.rect for step in self._resolved.start.steps)
                 step = self._resolved.node(body.step)
                 x, y = whole.left - step.rect.width - _OFF_THE_DRAWING, whole.bottom
@@ -189,7 +185,7 @@ class _Mutator:
 
 def _roles(condition: Any) -> list[str]:
     named = [condition.exists.name] if condition.HasField("exists") else []
-    return named + [role for _, roles in names_in(kind_and_body(condition)[1]) for role in roles]
+    return named + all_names(condition)
 
 
 def _move(name: str, /, **params: Any) -> Move:

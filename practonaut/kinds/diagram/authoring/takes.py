@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from practonaut.client.owner import Owner
 from practonaut.kinds.diagram.authoring.drafts import Draft
 from practonaut.kinds.diagram.goals.optional import with_dependents
-from practonaut.kinds.diagram.goals.resolving import kind_and_body, names_in
+from practonaut.kinds.diagram.goals.resolving import all_names, kind_and_body
 from practonaut.v1.goal_pb2 import Condition
 from practonaut.validation.scratch import unmet
 
@@ -36,6 +36,6 @@ def _missed(draft: Draft, other: Draft, owner: Owner) -> list[Condition]:
 
 def _subject(condition: Condition) -> tuple[str, frozenset[str]]:
     kind, body = kind_and_body(condition)
-    names = frozenset(name for _, names in names_in(body) for name in names)
+    names = frozenset(all_names(condition))
     # Two stray steps are two accidents, and no disagreement.
     return kind, names or frozenset([getattr(body, "label", "") or getattr(body, "name", "")])

@@ -11,7 +11,7 @@ from practonaut.kinds.diagram.board.box_index import BoxIndex
 from practonaut.kinds.diagram.board.items import Item, Items
 from practonaut.kinds.diagram.board.labels import comparable
 from practonaut.kinds.diagram.board.lines import span
-from practonaut.kinds.diagram.board.polylines import Point
+from practonaut.kinds.diagram.board.polylines import Point, points_of
 from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.v1.board_pb2 import Arrow, Frame, Scenery, Step
 
@@ -214,9 +214,8 @@ def _node(item: Item, looks: Looks) -> Node:
 
 def _edge(arrow: Arrow, named: Mapping[str, str], looks: Looks) -> Edge:
     source, target = (named.get(end, end) for end in (arrow.source, arrow.target))
-    numbers = arrow.points[:]
     heads = arrow.heads
-    points = list(zip(numbers[0::2], numbers[1::2], strict=True))
+    points = points_of(arrow)
     if heads == "start":
         source, target, points, heads = target, source, points[::-1], "end"
     label = comparable(arrow.label)

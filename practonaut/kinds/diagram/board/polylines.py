@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
 
 from practonaut.kinds.diagram.board.rects import Rect
+from practonaut.v1.board_pb2 import Arrow
 
 Point = tuple[float, float]
 
@@ -15,6 +16,11 @@ _CIRCLE = [
     (math.cos(angle), math.sin(angle))
     for angle in (math.tau * side / _SIDES_OF_AN_ELLIPSE for side in range(_SIDES_OF_AN_ELLIPSE))
 ]
+
+
+def points_of(arrow: Arrow) -> list[Point]:
+    numbers = arrow.points[:]
+    return list(zip(numbers[0::2], numbers[1::2], strict=True))
 
 
 def corners(shape: str, rect: Rect, angle: float = 0) -> list[Point]:
@@ -77,7 +83,7 @@ def points_along(line: Sequence[Point], distances: Iterable[float]) -> list[Poin
         at = bisect_left(reached, distance)
         if 0 < at < len(line):
             share = (distance - reached[at - 1]) / (reached[at] - reached[at - 1])
-            points.append(_between(line[at - 1], line[at], share))
+            points.append(between(line[at - 1], line[at], share))
         else:
             points.append(line[-1] if at else line[0])
     return points
@@ -121,8 +127,8 @@ def _nearest(start: Point, end: Point, point: Point) -> Point:
     across, down = end[0] - start[0], end[1] - start[1]
     square = across * across + down * down
     ahead = (point[0] - start[0]) * across + (point[1] - start[1]) * down
-    return _between(start, end, min(max(ahead / square, 0), 1)) if square else start
+    return between(start, end, min(max(ahead / square, 0), 1)) if square else start
 
 
-def _between(start: Point, end: Point, share: float) -> Point:
+def between(start: Point, end: Point, share: float) -> Point:
     return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share

@@ -12,6 +12,7 @@ from practonaut.base.canvas import Canvas, Line, Text
 from practonaut.kinds.diagram.board.box_index import BoxIndex
 from practonaut.kinds.diagram.board.geometry import Point
 from practonaut.kinds.diagram.board.items import each
+from practonaut.kinds.diagram.board.polylines import corners, points_of
 from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.v1.board_pb2 import Arrow, Board, Step
 
@@ -63,23 +64,23 @@ def _drawn(board: Board, marked: Collection[str], largest: float, word: Wording)
     rects = {item.id: rect for item in each(board) if reach.holds(rect := Rect.of(item))}
     pen = _Pen(Rect.around(rects.values() or [Rect(0, 0, 200, 80)]), largest, word)
     for frame in (frame for frame in board.frames if frame.id in rects):
-        pen.outline(_corners(rects[frame.id]), _FAINT)
+        pen.outline(corners("rectangle", rects[frame.id]), _FAINT)
         # Lanes touch each other and their pool, so the name of an inner frame goes inside it.
         height = frame.y + _NOTE_OFFSET if frame.parent else frame.y - _NOTE_OFFSET
         pen.write(frame.name[:60], (frame.x + 4, height), _FAINT, start=True)
     for scenery in (scenery for scenery in board.scenery if scenery.id in rects):
-        pen.outline(_corners(rects[scenery.id]), "#dee2e6")
+        pen.outline(corners("rectangle", rects[scenery.id]), "#dee2e6")
     steps = [step for step in board.steps if step.id in rects]
     containers = _containers({step.id: rects[step.id] for step in steps})
     for step in sorted(steps, key=lambda step: -step.width * step.height):
         pen.step(step, rects[step.id], is_container=step.id in containers)
     for around in _groups(steps, rects):
-        pen.outline(_corners(around), _GROUP, width=1)
+        pen.outline(corners("rectangle", around), _GROUP, width=1)
         pen.note(word("group"), (around.centre[0], around.bottom + _NOTE_OFFSET), _GROUP)
     for arrow in (arrow for arrow in board.arrows if arrow.id in rects and len(arrow.points) > 3):
         pen.arrow(arrow, _MARK if arrow.id in marked else _colour(arrow.stroke) or _INK)
-    for id in rects.keys() & set(marked) - {arrow.id for arrow in board.arrows}:
-        pen.outline(_corners(rects[id].grown(7)), _MARK, width=3)
+    for id in sorted(rects.keys() & set(marked) - {arrow.id for arrow in board.arrows}):
+        pen.outline(corners("rectangle", rects[id].grown(7)), _MARK, width=3)
     canvas = pen.canvas
     caption = word("schematic")
     canvas.marks.append(Text(caption, canvas.width - 6, canvas.height - 10, 11, _FAINT, "end"))
@@ -166,7 +167,7 @@ class _Pen:
             self.write(line, (x, top + number * _FONT_SIZE * 1.2), ink)
 
     def arrow(self, arrow: Arrow, ink: str) -> None:
-        points = list(zip(arrow.points[0::2], arrow.points[1::2], strict=True))
+        points = points_of(arrow)
         self.canvas.marks.append(Line([*map(self._at, points)], ink, "", self._weight(2), False))
         for end, ((x, y), (from_x, from_y)) in ("start", points[:2]), ("end", points[:-3:-1]):
             if arrow.heads in (end, "both"):
@@ -190,14 +191,9 @@ def _outline(shape: str, rect: Rect) -> list[Point]:
     """Shapes of any app are told apart by the last word of their name."""
     sides = {"diamond": 4, "gateway": 4, "ellipse": 36, "event": 36}.get(shape.rpartition("_")[2])
     if not sides:
-        return _corners(rect)
+        return corners("rectangle", rect)
     (x, y), angles = rect.centre, (math.tau * number / sides for number in range(sides))
     return [(x + rect.width / 2 * math.cos(a), y + rect.height / 2 * math.sin(a)) for a in angles]
-
-
-def _corners(rect: Rect) -> list[Point]:
-    left, top, right, bottom = rect
-    return [(left, top), (right, top), (right, bottom), (left, bottom)]
 
 
 def _colour(value: str) -> str:

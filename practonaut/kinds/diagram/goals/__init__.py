@@ -1,6 +1,5 @@
 """What a goal names, what it leaves free and how it reads. Only the checker evaluates one."""
 
-from practonaut.kinds.diagram.board.graph import graph_of
 from practonaut.kinds.diagram.board.items import index
 from practonaut.kinds.diagram.goals.resolving import ResolvedGoal
 from practonaut.kinds.diagram.goals.sentences import findings
@@ -11,7 +10,4 @@ from practonaut.v1.verdict_pb2 import Finding
 
 def describe(goal: Goal, start: Board, language: str) -> list[Finding]:
     """Each condition, and then the guard, as a sentence and in formal form."""
-    items = index(start)
-    return findings(
-        ResolvedGoal(goal, items, graph_of(items, plain=goal.guard.plain_texts)), language
-    )
+    return findings(ResolvedGoal.on(goal, index(start)), language)

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from practonaut.kinds.diagram.board.graph import Graph
-from practonaut.kinds.diagram.goals.resolving import ResolvedGoal, kind_and_body, names_in
+from practonaut.kinds.diagram.goals.resolving import ResolvedGoal, all_names
 from practonaut.v1.goal_pb2 import Absent, Goal
 
 
@@ -16,7 +16,7 @@ def prerequisites(resolved: ResolvedGoal) -> dict[str, set[str]]:
     removed_by = {one.absent.step: one.id for one in conditions if one.absent.step}
     found = {}
     for condition in conditions:
-        roles = [role for _, roles in names_in(kind_and_body(condition)[1]) for role in roles]
+        roles = all_names(condition)
         asking = {resolved.introduced_by[role] for role in roles if role in resolved.new}
         holders = _holders(resolved.start, condition.absent)
         removing = {removed_by[step] for step in holders if step in removed_by}

@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Self
 
 from practonaut.base.errors import BadInput
 from practonaut.base.suggestions import did_you_mean
-from practonaut.kinds.diagram.board.graph import Graph, Node
+from practonaut.kinds.diagram.board.graph import Graph, Node, graph_of
 from practonaut.kinds.diagram.board.items import Items
 from practonaut.kinds.diagram.board.labels import comparable, quoted
 from practonaut.kinds.diagram.board.rects import Rect
@@ -63,6 +63,10 @@ def names_in(body: Any) -> Iterator[tuple[str, list[str]]]:
             yield field.name, list(value) if field.is_repeated else [value]
 
 
+def all_names(condition: Condition) -> list[str]:
+    return [name for _, names in names_in(kind_and_body(condition)[1]) for name in names]
+
+
 class ResolvedGoal:
     """A goal whose names have been looked up on the start board.
 
@@ -97,6 +101,11 @@ class ResolvedGoal:
         for body in (*self.goal.guard.free, *self.goal.guard.overlaps):
             self._resolve(body, "The guard")
 
+    @classmethod
+    def on(cls, goal: Goal, items: Items) -> Self:
+        """For a caller that has no graph of the start yet."""
+        return cls(goal, items, graph_of(items, plain=goal.guard.plain_texts))
+
     def node(self, role: str) -> Node:
         return self.new.get(role) or self.start.nodes[role]
 
@@ -130,7 +139,7 @@ class ResolvedGoal:
             body.label = comparable(label)
 
     def _role(self, name: str, kind: str, where: str) -> str:
-        if name in self.new:
+        if name in self.new and kind in ("", "step", self.new[name].kind):
             return name
         if name.startswith("#") and name[1:] in self.items:
             role = self.start.captions.get(name[1:], name[1:])

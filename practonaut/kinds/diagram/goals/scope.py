@@ -7,6 +7,8 @@ from typing import Any
 from practonaut.kinds.diagram.goals.resolving import FOR_NEW, ResolvedGoal, kind_and_body, names_in
 from practonaut.v1.goal_pb2 import Freedom, Goal
 
+# The kinds of condition that put one step somewhere, in relation to others.
+PLACING = ("between", "after", "beside")
 _STYLES = ("shape", "stroke", "fill", "event")
 # Steps that are attached to attached steps are followed so far.
 _DEEPEST = 8
@@ -70,7 +72,7 @@ def _freed(resolved: ResolvedGoal, kind: str, body: Any) -> Iterator[tuple[str, 
         yield body.step, ("place", "frame")
     elif kind == "frame_named":
         yield body.frame, ("label",)
-    elif kind in ("between", "after", "beside"):
+    elif kind in PLACING:
         yield body.step, ("place",)
     elif kind in _FREED_BY:
         named = dict(names_in(body))

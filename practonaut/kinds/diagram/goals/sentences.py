@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
+from practonaut.base.errors import BadInput
 from practonaut.base.messages import plain
 from practonaut.kinds.diagram.board.labels import quoted
 from practonaut.kinds.diagram.board.relations import FURTHEST_AFTER
@@ -91,6 +92,16 @@ class _Writer:
         )
 
     def sentence(self, condition: Condition) -> str:
+        try:
+            return self._sentence(condition)
+        except KeyError:
+            # Only the checker tests a goal's fields, and it may not have seen this goal yet.
+            raise BadInput(
+                f'The condition "{condition.id}" lacks a field, or has a value that it cannot '
+                "have. `practonaut tasks validate` says which."
+            ) from None
+
+    def _sentence(self, condition: Condition) -> str:
         kind, body = kind_and_body(condition)
         values: dict[str, Any] = {"steps": self._say("phrase.all_steps")}
         values |= {field: self._names(roles) for field, roles in names_in(body)}

@@ -1,11 +1,11 @@
 """What a page draws over the pictures of a board, in the board's own coordinates."""
 
-import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from practonaut.kinds.diagram.board.items import Item, Items
+from practonaut.kinds.diagram.board.items import Item, Items, altered
 from practonaut.kinds.diagram.board.labels import comparable
+from practonaut.kinds.diagram.board.polylines import box_around, corners, points_of
 from practonaut.kinds.diagram.board.rects import Rect, on_outline
 from practonaut.kinds.diagram.reports.names import label_of
 from practonaut.report.pages.errors import Error
@@ -107,33 +107,20 @@ def _asked_for(error: Error, goal: Goal, candidates: list[Item]) -> Item | None:
     return None
 
 
-def _without_route(item: Item | None) -> object:
+def _without_route(item: Item | None) -> Item | None:
     if isinstance(item, Arrow):
-        return [value for field, value in item.ListFields() if field.name != "points"]
+        return altered(item, points=())
     return item
 
 
 def _mark(style: MarkStyle, item: Item, number: int | None = None) -> Mark:
     if isinstance(item, Arrow) and len(item.points) >= 4:
-        points = tuple(zip(item.points[0::2], item.points[1::2], strict=True))
+        points = tuple(points_of(item))
         return Mark(
             style,
             points[::-1] if item.heads == "start" else points,
             is_line=True,
             error_number=number,
         )
-    box = Rect.of(item).grown(_GAP)
-    if angle := getattr(item, "angle", 0):
-        box = _around_turned(box, angle)
-    left, top, right, bottom = box
-    corners = (left, top), (right, top), (right, bottom), (left, bottom)
-    return Mark(style, corners, is_line=False, error_number=number)
-
-
-def _around_turned(box: Rect, angle: float) -> Rect:
-    cos = abs(math.cos(angle))
-    sin = abs(math.sin(angle))
-    width = box.width * cos + box.height * sin
-    height = box.width * sin + box.height * cos
-    x, y = box.centre
-    return Rect.at(x - width / 2, y - height / 2, width, height)
+    box = box_around(corners("rectangle", Rect.of(item).grown(_GAP), getattr(item, "angle", 0)))
+    return Mark(style, tuple(corners("rectangle", box)), is_line=False, error_number=number)

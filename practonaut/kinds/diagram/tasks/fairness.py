@@ -10,11 +10,12 @@ from practonaut.base.mentions import mentions
 from practonaut.kinds.contract.tasks import UngivenValue
 from practonaut.kinds.diagram.apps import items_of
 from practonaut.kinds.diagram.board.colours import Palette
-from practonaut.kinds.diagram.board.graph import Node, graph_of
+from practonaut.kinds.diagram.board.graph import Node
 from practonaut.kinds.diagram.board.labels import comparable
 from practonaut.kinds.diagram.goals.accepting import OTHER, TextRule, demand_in_words, text_asked_by
 from practonaut.kinds.diagram.goals.catalogue import catalogue_for
 from practonaut.kinds.diagram.goals.resolving import ResolvedGoal, kind_and_body
+from practonaut.kinds.diagram.goals.scope import PLACING
 from practonaut.kinds.diagram.goals.sentences import findings
 from practonaut.kinds.diagram.traits import traits_of
 from practonaut.v1.goal_pb2 import Condition, Connected, Labelled
@@ -22,8 +23,6 @@ from practonaut.v1.world_pb2 import World
 
 _COLOURS = ("stroke", "fill")
 _SIZES = ("min_width", "min_height", "max_width", "max_height")
-# The conditions that demand a place, and need words for it in the prompt.
-_PLACES = ("between", "after", "beside")
 
 
 def ungiven_values(world: World, language: str) -> list[UngivenValue]:
@@ -41,8 +40,8 @@ def ungiven_values(world: World, language: str) -> list[UngivenValue]:
 class _Search:
     def __init__(self, world: World, language: str) -> None:
         items = items_of(world.app, world.document)
-        self._start = graph_of(items, plain=world.goal.guard.plain_texts)
-        self.resolved = ResolvedGoal(world.goal, items, self._start)
+        self.resolved = ResolvedGoal.on(world.goal, items)
+        self._start = self.resolved.start
         self._prompt = world.prompt
         self._palette = Palette(traits_of(world.app))
         self._say = catalogue_for(language)
@@ -71,7 +70,7 @@ class _Search:
         if isinstance(body, TextRule) and not self._gives_text(body, body.accept.ignore_case):
             advice = "case" if self._gives_text(body, ignore_case=True) else "text"
             yield "name" if kind == "frame_named" else "label", text_asked_by(body), advice
-        if kind in _PLACES and not self._has_word_for(getattr(body, "side", kind)):
+        if kind in PLACING and not self._has_word_for(getattr(body, "side", kind)):
             yield "place", getattr(body, "side", kind), "place"
         if kind in ("exists", "styled", "sized", "connected"):
             is_kept = kind == "styled" and body.step not in self.resolved.new

@@ -112,11 +112,13 @@ class DiagramTasks:
 
     def open_file(self, path: Path) -> tuple[str, bytes]:
         """The app that a user's file is for, and the document in it."""
-        from practonaut.base.files import read_file
-        from practonaut.kinds.diagram.apps import app_of, read_document
+        from practonaut.base.files import blaming, read_file
+        from practonaut.kinds.diagram.apps import app_of, usable_document
 
-        app = app_of(path.name, read_file(path))
-        return app, read_document(app, path)
+        file = read_file(path)
+        app = app_of(path.name, file)
+        with blaming(path):
+            return app, usable_document(app, file)
 
     def generate_edits(
         self, file: Path, folder: Path, owner: "Owner", **options: Any

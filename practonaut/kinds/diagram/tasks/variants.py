@@ -6,7 +6,7 @@ from typing import Any
 from practonaut.base.errors import BadInput
 from practonaut.base.suggestions import did_you_mean
 from practonaut.kinds.diagram.board.items import Items
-from practonaut.kinds.diagram.board.labels import comparable, quoted
+from practonaut.kinds.diagram.board.labels import comparable, in_variant, quoted
 from practonaut.worlds.formats import Oracle, WorldFile
 from practonaut.worlds.variants import is_in_a_prompt, require_placeholders
 
@@ -15,6 +15,8 @@ _LABELLED = {
     *("step", "steps", "from", "to", "anchor", "holder", "frame", "of"),
     *("label", "name", "exit_labels", "plain_texts", "also", "contains"),
     *("id", "ids", "target", "attached_to", "flow"),
+    # Protobuf's other names for them, which `world.json` may use too.
+    *("source", "exitLabels", "plainTexts"),
 }
 
 
@@ -24,7 +26,7 @@ def relabelled(value: Any, labels: Mapping[str, str], key: str = "") -> Any:
     if isinstance(value, list):
         return [relabelled(one, labels, key) for one in value]
     is_label = key in _LABELLED and isinstance(value, str)
-    return labels.get(value, labels.get(comparable(value), value)) if is_label else value
+    return in_variant(value, labels) if is_label else value
 
 
 def relabelled_oracle(oracle: Oracle, labels: Mapping[str, str]) -> Oracle:

@@ -1,12 +1,16 @@
 """The files that people bring: what is read from them, and what is refused with its cause."""
 
 import json
+import os
+from pathlib import Path
 
 import pytest
 
-from practonaut.kinds.diagram.apps import items_of, usable_document
+from practonaut.base.errors import BadInput
+from practonaut.kinds import DIAGRAM
+from practonaut.kinds.diagram.apps import app_named, items_of, usable_document
 from practonaut.worlds.instances import instance_of
-from tests.boards import client_on, drawing, edited, step, world
+from tests.boards import arrow, client_on, drawing, edited, step, world
 from tests.commands import run, run_json
 
 START = drawing(step("Intake"), step("Check", 300))
@@ -105,3 +109,33 @@ def test_an_arrow_drawn_in_a_file_of_2021_is_still_bound_in_its_export(owner):
     client.act("connect", {"from": "Intake", "to": "Check"})
     assert client.finish().passed
     assert owner.check_file(task, owner.export(client.id).data).passed
+
+
+def test_a_drawing_may_come_through_a_pipe():
+    reading, writing = os.pipe()
+    with os.fdopen(reading, "rb"):
+        with os.fdopen(writing, "wb") as pipe:
+            pipe.write(START)
+        assert DIAGRAM.tasks.open_file(Path(f"/dev/fd/{reading}")) == ("excalidraw", START)
+
+
+def test_what_the_app_does_not_load_may_hold_anything():
+    def add_oddities(elements):
+        elements["old"] = {"type": "selection", "id": [], "name": {}, "version": 1}
+        elements["twin"] = elements["Intake-Check"] | {"id": "Intake"}
+        elements["Check"]["text"] = ["ignored"]
+
+    ends = step("Intake"), step("Check", 300)
+    start = drawing(*ends, arrow(*ends))
+    odd = usable_document("excalidraw", edited(start, add_oddities))
+    app = app_named("excalidraw")
+    assert (app.remarks(odd), app.predates(odd, start)) == ([], False)
+    assert items_of("excalidraw", app.relabel(odd, {"Check": "Test"}))["Check"].label == "Test"
+    turned = app.attach(odd, {"Intake-Check": ("Check", "Intake")})
+    assert items_of("excalidraw", turned)["Intake-Check"].source == "Check"
+
+
+def test_a_boundary_event_that_is_attached_to_itself_is_refused():
+    model = (Path(__file__).parents[1] / "apps/model.bpmn").read_bytes()
+    with pytest.raises(BadInput, match='"late" is attached to itself'):
+        usable_document("bpmn", model.replace(b'attachedToRef="task"', b'attachedToRef="late"'))

@@ -30,6 +30,7 @@ def test_a_place_that_the_author_did_not_show_is_not_asked_for(owner):
         ('Add "N" to the right of the box "B".', "en", ['"N" lies to the right of "B"']),
         ("Füge nach „B“ einen Schritt N hinzu.", "de", ['"N" liegt direkt nach "B"']),
         ("Add N above B.", "en", []),
+        ("Let B lead to N, which runs after billing.", "en", []),
         ("Let B lead to a new step N.", "en", []),
     ],
 )

@@ -1,3 +1,5 @@
+"""The values that a goal demands, though neither its prompt nor its start gives them."""
+
 import pytest
 
 from practonaut.kinds import DIAGRAM

@@ -6,16 +6,22 @@ from itertools import pairwise
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from practonaut.kinds.diagram.apps.bpmn.documents import DI, parsed, plane_of
+from practonaut.kinds.diagram.apps.bpmn.documents import (
+    BOUNDS,
+    DI,
+    LABEL_WIDTH,
+    NESTING,
+    parsed,
+    plane_of,
+)
 from practonaut.kinds.diagram.apps.driver import area_of
-from practonaut.kinds.diagram.board.geometry import Point, route
+from practonaut.kinds.diagram.board.geometry import route
 from practonaut.kinds.diagram.board.items import Item, Items, of_kind
+from practonaut.kinds.diagram.board.polylines import points_of
 from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.v1.board_pb2 import Arrow, Frame, Scenery, Step
 
-_BOUNDS = "{http://www.omg.org/spec/DD/20100524/DC}Bounds"
 _SIDES = ("x", "y", "width", "height")
-_LABEL_WIDTH = 90
 _LABEL_HEIGHT = 28
 _LABEL_OFFSET = 15
 _LETTER_WIDTH = 7
@@ -30,7 +36,6 @@ _OUTLINE = 2
 _MENU = 220
 # Pools, lanes and open sub-processes are dragged by this strip along their name.
 _HEADER = 30
-_NESTING = ("sub_process", "transaction")
 
 
 class Diagram:
@@ -60,7 +65,7 @@ class Diagram:
 
     def where_to_grab(self, step: Step) -> BaseGeometry:
         region = self.where_pointer_is_on(step)
-        if step.shape.endswith(_NESTING):
+        if step.shape.endswith(NESTING):
             return region & area_of(Rect.at(step.x, step.y, step.width, _HEADER - _SURE_REACH))
         return region
 
@@ -129,7 +134,7 @@ def _placed_labels(document: bytes) -> dict[str, Rect]:
     return {
         drawn.get("bpmnElement", ""): Rect.at(*(float(box.get(side, 0)) for side in _SIDES))
         for drawn in plane_of(parsed(document))
-        for box in drawn.iterfind(f"{DI}BPMNLabel/{_BOUNDS}")
+        for box in drawn.iterfind(f"{DI}BPMNLabel/{BOUNDS}")
     }
 
 
@@ -137,11 +142,11 @@ def _default_label(item: Item) -> Rect:
     """About where the app puts a label that has no place in the file."""
     box = Rect.of(item)
     if not isinstance(item, Arrow):
-        return Rect.at(box.centre[0] - _LABEL_WIDTH / 2, box.bottom, _LABEL_WIDTH, _LABEL_HEIGHT)
+        return Rect.at(box.centre[0] - LABEL_WIDTH / 2, box.bottom, LABEL_WIDTH, _LABEL_HEIGHT)
     legs = list(pairwise(_line(item).coords))
     (x0, y0), (x1, y1) = legs[(len(legs) - 1) // 2]
     x, y = (x0 + x1) / 2, (y0 + y1) / 2
-    half_width = min(_LABEL_WIDTH, _LETTER_WIDTH * len(item.label)) / 2
+    half_width = min(LABEL_WIDTH, _LETTER_WIDTH * len(item.label)) / 2
     if abs(x1 - x0) > abs(y1 - y0):
         return Rect(x - half_width, y - _LABEL_HEIGHT, x + half_width, y - _POSSIBLE_REACH)
     return Rect(x, y - _LABEL_HEIGHT / 2, x + _LABEL_OFFSET + half_width, y + _LABEL_HEIGHT / 2)
@@ -172,8 +177,4 @@ def _area(item: Item) -> BaseGeometry:
 
 
 def _line(arrow: Arrow) -> BaseGeometry:
-    return route(waypoints(arrow))
-
-
-def waypoints(arrow: Arrow) -> list[Point]:
-    return list(zip(arrow.points[::2], arrow.points[1::2], strict=True))
+    return route(points_of(arrow))

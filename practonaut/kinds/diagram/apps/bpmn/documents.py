@@ -2,19 +2,26 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
+from graphlib import CycleError, TopologicalSorter
 from io import BytesIO
 
 from lxml import etree
 
 from practonaut.base import limits
 from practonaut.base.errors import BadInput
+from practonaut.kinds.diagram.board.labels import in_variant, quoted
 
 Element = etree._Element
 
 MODEL = "{http://www.omg.org/spec/BPMN/20100524/MODEL}"
 DI = "{http://www.omg.org/spec/BPMN/20100524/DI}"
 
-_LABEL_WIDTH = 90
+BOUNDS = "{http://www.omg.org/spec/DD/20100524/DC}Bounds"
+# The endings of the shapes that hold other steps.
+NESTING = ("sub_process", "transaction")
+# The app wraps a label outside a shape at this width.
+LABEL_WIDTH = 90
 _ID = re.compile(r"([a-z][\w.-]*:)?[a-z_][\w.-]*", re.ASCII | re.IGNORECASE)
 
 
@@ -39,6 +46,11 @@ def plane_of(root: Element) -> Element:
         raise BadInput("The model has no diagram (BPMNDiagram), so the app has nothing to show.")
     limits.require_element_count(len(plane))
     return plane
+
+
+def local_id(reference: str | None) -> str:
+    """A reference may have a namespace's prefix."""
+    return (reference or "").strip().rpartition(":")[2]
 
 
 def require_usable_ids(root: Element) -> None:
@@ -77,6 +89,17 @@ def require_editable(document: bytes) -> None:
                 f'"{process}". bpmn-js then draws no pool, and can neither move nor connect its '
                 f'steps. Set the bpmnElement of that BPMNShape to "{pool.get("id")}".'
             )
+    hosts = {
+        event.get("id"): local_id(event.get("attachedToRef"))
+        for event in root.iter(f"{MODEL}boundaryEvent")
+    }
+    try:
+        TopologicalSorter({event: [host] for event, host in hosts.items()}).prepare()
+    except CycleError as cycle:
+        raise BadInput(
+            f'The boundary event "{cycle.args[1][0]}" is attached to itself, directly or not. '
+            "Set its attachedToRef to an activity."
+        ) from None
 
 
 def recognises(file: bytes) -> bool:
@@ -97,13 +120,20 @@ def unpack(file: bytes) -> bytes:
 def relabel(document: bytes, labels: Mapping[str, str]) -> bytes:
     root = parsed(document)
     for element in root.iter(f"{MODEL}*"):
-        if (name := element.get("name", "")) in labels:
-            element.set("name", labels[name])
+        if name := element.get("name"):
+            new = in_variant(name, labels)
+            try:
+                element.set("name", new)
+            except ValueError:
+                raise BadInput(f"A BPMN model cannot hold the label {quoted(new)}.") from None
     # The app wraps a label at the width that the old text had.
     for box in root.iterfind(f".//{DI}BPMNLabel/{{*}}Bounds"):
-        spare = max(0, _LABEL_WIDTH - float(box.get("width", 0)))
-        box.set("x", f"{float(box.get('x', 0)) - spare / 2:g}")
-        box.set("width", f"{float(box.get('width', 0)) + spare:g}")
+        # A box whose numbers cannot be read stays as it is.
+        with suppress(ValueError):
+            x, width = float(box.get("x", 0)), float(box.get("width", 0))
+            spare = max(0, LABEL_WIDTH - width)
+            box.set("x", f"{x - spare / 2:g}")
+            box.set("width", f"{width + spare:g}")
     return _serialised(root)
 
 

@@ -9,18 +9,18 @@ from typing import Any
 
 from shapely.geometry.base import BaseGeometry
 
-from practonaut.kinds.diagram.apps.bpmn.aiming import Diagram, waypoints
+from practonaut.kinds.diagram.apps.bpmn.aiming import Diagram
 from practonaut.kinds.diagram.apps.driver import (
     InputDriver,
     Viewport,
     area_of,
-    between,
     cannot,
     nearest_in,
     spots_in,
 )
 from practonaut.kinds.diagram.board.geometry import Point
 from practonaut.kinds.diagram.board.items import Item, of_kind
+from practonaut.kinds.diagram.board.polylines import between, points_of
 from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.v1.board_pb2 import Arrow, Frame, Step
 
@@ -246,13 +246,13 @@ def _nearest(region: BaseGeometry, item: Item, purpose: str) -> Point:
 def _bend(driver: InputDriver, id: str, like: Arrow) -> Arrow:
     """Gives a flow the bends of `like`, if the app has led it through a step or along a flow."""
     flow = _flow(driver, id)
-    bends = waypoints(like)[1:-1]
+    bends = points_of(like)[1:-1]
     diagram = _diagram(driver)
     gain = diagram.length_hidden(flow, id) - diagram.length_hidden(like, id)
     if not bends or gain < _WORTH_BENDING:
         return flow
     _select(driver, flow)
-    start, *old_bends, end = waypoints(flow)
+    start, *old_bends, end = points_of(flow)
     is_level_or_upright = start[0] == end[0] or start[1] == end[1]
     if is_level_or_upright and not old_bends and len(bends) == 2:
         middles = between(start, end, 1 / 2), between(bends[0], bends[1], 1 / 2)
@@ -264,13 +264,13 @@ def _bend(driver: InputDriver, id: str, like: Arrow) -> Arrow:
 
 def _drag_each_bend(driver: InputDriver, id: str, bends: list[Point]) -> None:
     for index, bend in enumerate(bends, start=1):
-        points = waypoints(_flow(driver, id))
+        points = points_of(_flow(driver, id))
         if index >= len(points) - 1:
             driver.drag(between(points[-2], points[-1], _NEAR_THE_END), bend)
         elif math.dist(points[index], bend) > _BEND_SNAP:
             driver.drag(points[index], bend)
     # The app removes a bend that is dropped on its neighbour.
-    for spare in waypoints(_flow(driver, id))[len(bends) + 1 : -1]:
+    for spare in points_of(_flow(driver, id))[len(bends) + 1 : -1]:
         driver.drag(spare, bends[-1])
 
 

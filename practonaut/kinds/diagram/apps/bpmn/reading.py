@@ -8,9 +8,12 @@ from typing import Any
 
 from practonaut.base.errors import BadInput
 from practonaut.kinds.diagram.apps.bpmn.documents import (
+    BOUNDS,
     DI,
     MODEL,
+    NESTING,
     Element,
+    local_id,
     parsed,
     plane_of,
     require_usable_ids,
@@ -21,10 +24,8 @@ from practonaut.kinds.diagram.traits import NO_EVENT
 from practonaut.v1.board_pb2 import Arrow, Board, BoardDiff, Frame, Scenery, Step
 
 _STEP = re.compile(r"(.*_)?(task|event|gateway|sub_process)|call_activity|transaction")
-_NESTING = ("sub_process", "transaction")
 _DATA_ASSOCIATIONS = ("data_input_association", "data_output_association")
 _INTERRUPTING = {"boundary_event": "cancelActivity", "start_event": "isInterrupting"}
-_BOUNDS = "{http://www.omg.org/spec/DD/20100524/DC}Bounds"
 _WAYPOINT = "{http://www.omg.org/spec/DD/20100524/DI}waypoint"
 
 
@@ -59,16 +60,16 @@ class _Model:
         self._by_id = {element.get("id"): element for element in root.iter(f"{MODEL}*")}
         self._drawn: dict[str, Element] = {}
         for drawn in plane_of(root).iterchildren(f"{DI}BPMNShape", f"{DI}BPMNEdge"):
-            if (id := _local(drawn.get("bpmnElement"))) and id in self._by_id:
+            if (id := local_id(drawn.get("bpmnElement"))) and id in self._by_id:
                 self._drawn.setdefault(id, drawn)
         for hidden in [*self._unshown(root)]:
             for element in hidden.iter():
                 self._drawn.pop(element.get("id", ""), None)
         self._boxes = {
-            id: box for id, one in self._drawn.items() if (box := one.find(_BOUNDS)) is not None
+            id: box for id, one in self._drawn.items() if (box := one.find(BOUNDS)) is not None
         }
         pools = (pool for pool in root.iter(f"{MODEL}participant") if pool.get("id") in self._boxes)
-        self._pool_of = {_local(pool.get("processRef")): pool.get("id", "") for pool in pools}
+        self._pool_of = {local_id(pool.get("processRef")): pool.get("id", "") for pool in pools}
         # Inner lanes come later in the document, and so win.
         self._lane_of = {
             (ref.text or "").strip(): lane.get("id", "")
@@ -84,11 +85,11 @@ class _Model:
     def _unshown(self, root: Element) -> Iterator[Element]:
         """What a collapsed sub-process holds, and a process that has neither a pool nor lanes."""
         for id, drawn in self._drawn.items():
-            if drawn.get("isExpanded") != "true" and _kind(self._by_id[id]).endswith(_NESTING):
+            if drawn.get("isExpanded") != "true" and _kind(self._by_id[id]).endswith(NESTING):
                 inner = self._by_id[id].iterchildren(f"{MODEL}*")
                 yield from (one for one in inner if _kind(one) not in _DATA_ASSOCIATIONS)
-        shown = {_local(pool.get("processRef")) for pool in root.iter(f"{MODEL}participant")}
-        shown.add(_local(plane_of(root).get("bpmnElement")))
+        shown = {local_id(pool.get("processRef")) for pool in root.iter(f"{MODEL}participant")}
+        shown.add(local_id(plane_of(root).get("bpmnElement")))
         for process in root.iterchildren(f"{MODEL}process"):
             if process.get("id") not in shown and process.find(f"{MODEL}laneSet") is None:
                 yield process
@@ -108,7 +109,7 @@ class _Model:
             return Frame(id=id, name=name, parent=inner or pool, **box)
         if not _STEP.fullmatch(kind):
             return Scenery(id=id, kind=kind, **box)
-        host = _local(element.get("attachedToRef"))
+        host = local_id(element.get("attachedToRef"))
         holder = host if host in self._boxes else inner
         frame = "" if holder else self._lane_of.get(id, pool)
         return Step(
@@ -127,7 +128,7 @@ class _Model:
         kind = _kind(element)
         owner = "" if parent is None else parent.get("id", "")
         source, target = (
-            _local(element.get(end) or element.findtext(f"{MODEL}{end}"))
+            local_id(element.get(end) or element.findtext(f"{MODEL}{end}"))
             for end in ("sourceRef", "targetRef")
         )
         source = owner if kind == "data_output_association" else source
@@ -177,10 +178,6 @@ def _kind(element: Element) -> str:
 @lru_cache
 def _snake_case(name: str) -> str:
     return re.sub(r"[A-Z]", lambda capital: f"_{capital[0].lower()}", name)
-
-
-def _local(reference: str | None) -> str:
-    return (reference or "").strip().rpartition(":")[2]
 
 
 def _rounded(number: str) -> int:

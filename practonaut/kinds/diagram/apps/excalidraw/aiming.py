@@ -10,7 +10,7 @@ from shapely import affinity
 from shapely.geometry.base import BaseGeometry
 
 from practonaut.kinds.diagram.apps.driver import area_of, nearest_in
-from practonaut.kinds.diagram.apps.excalidraw.loading import Element
+from practonaut.kinds.diagram.apps.excalidraw.loading import FRAMES, WITH_POINTS, Element
 from practonaut.kinds.diagram.board.geometry import Point, route
 from practonaut.kinds.diagram.board.polylines import spline
 from practonaut.kinds.diagram.board.rects import Rect
@@ -34,8 +34,6 @@ _CIRCLE_SEGMENTS = 64
 # Far enough from everything that nothing can be hit or bound there.
 _ROOM = 60
 _FAR = 1e6
-_LINES = ("arrow", "line", "freedraw")
-_FRAMES = ("frame", "magicframe")
 _ALWAYS_SOLID = ("text", "image", "embeddable", "iframe")
 
 
@@ -127,7 +125,7 @@ class Drawing:
         taken = [
             area_of(box.grown(clearance))
             for box, element in zip(boxes, self._elements.values(), strict=True)
-            if element["type"] not in _FRAMES
+            if element["type"] not in FRAMES
         ]
         everywhere = Rect.around([*boxes, Rect(0, 0, 0, 0)]).grown(_FAR)
         return area_of(everywhere) - shapely.union_all(taken)
@@ -146,7 +144,7 @@ class Drawing:
     def _hit_area(self, element: Element, reach: float) -> BaseGeometry:
         shape = _shape(element)
         label = self.label_of(element["id"])
-        if element["type"] in _LINES:
+        if element["type"] in WITH_POINTS:
             is_filled_loop = element["type"] != "arrow" and not _is_transparent(element)
             area = shape.convex_hull if is_filled_loop else shape
         elif element["type"] in _ALWAYS_SOLID or label or not _is_transparent(element):
@@ -160,7 +158,7 @@ class Drawing:
         return area & _shape(frame) if frame else area
 
     def _binding_area(self, element: Element) -> BaseGeometry:
-        if element["type"] in _LINES:
+        if element["type"] in WITH_POINTS:
             return shapely.Polygon()
         shape = _shape(element)
         by_size = min(element["width"], element["height"]) * _BINDING_SHARE_OF_SIZE
@@ -168,7 +166,7 @@ class Drawing:
         reach = max(_LEAST_BINDING_REACH, min(by_size, _MOST_BINDING_REACH), by_zoom)
         area = shape.boundary.buffer(reach + _SAFETY_MARGIN)
         is_solid = element["fillStyle"] == "solid" and not _is_transparent(element)
-        return area | shape.envelope if is_solid and element["type"] not in _FRAMES else area
+        return area | shape.envelope if is_solid and element["type"] not in FRAMES else area
 
 
 def _core_of(shape: BaseGeometry) -> BaseGeometry:
@@ -190,7 +188,7 @@ def _shape(element: Element) -> BaseGeometry:
     rect = Rect.at(x, y, element["width"], element["height"])
     shape = area_of(rect)
     middle_x, middle_y = rect.centre
-    if element["type"] in _LINES:
+    if element["type"] in WITH_POINTS:
         points = [(x + point[0], y + point[1]) for point in element["points"]]
         if element.get("roundness") and not element.get("elbowed"):
             points = spline(points)

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 import orjson
 
-from practonaut.kinds.diagram.apps.excalidraw.loading import Element, parsed, split
-from practonaut.kinds.diagram.apps.excalidraw.texts import retype
-from practonaut.kinds.diagram.board.labels import quoted
+from practonaut.kinds.diagram.apps.excalidraw.loading import Element, known_elements, parsed, split
+from practonaut.kinds.diagram.apps.excalidraw.texts import retype, typed_text
+from practonaut.kinds.diagram.board.labels import in_variant, quoted
 
 _SHAPES = ("rectangle", "ellipse", "diamond", "arrow")
 _MOST_QUOTED = 60
@@ -18,19 +18,21 @@ _ENDS = ("startBinding", "endBinding")
 
 def relabel(document: bytes, labels: Mapping[str, str]) -> bytes:
     drawing = parsed(document)
-    for element in drawing["elements"]:
-        if (old := element.get("originalText") or element.get("text")) in labels:
-            retype(element, labels[old])
-        elif element.get("name") in labels:
-            element["name"] = labels[element["name"]]
+    for element in known_elements(drawing):
+        if element["type"] == "text" and isinstance(element.get("text"), str):
+            old = typed_text(element)
+            if (new := in_variant(old, labels)) != old or old in labels:
+                retype(element, new)
+        elif name := element.get("name"):
+            element["name"] = in_variant(name, labels)
     return orjson.dumps(drawing, option=orjson.OPT_INDENT_2)
 
 
 def attach(document: bytes, ends: Mapping[str, tuple[str, str]]) -> bytes:
     drawing = parsed(document)
-    by_id = {element.get("id"): element for element in drawing["elements"]}
-    for element in drawing["elements"]:
-        for end, step in zip(_ENDS, ends.get(element.get("id"), ()), strict=False):
+    by_id = {element.get("id"): element for element in known_elements(drawing)}
+    for element in known_elements(drawing):
+        for end, step in zip(_ENDS, ends.get(element.get("id", ""), ()), strict=False):
             element[end] = {"elementId": step, "focus": 0, "gap": 1, "fixedPoint": [0.5, 0.5]}
             if (bound := by_id.get(step)) and (ids := bound.get("boundElementIds")) is not None:
                 ids.append(element["id"])
@@ -42,15 +44,15 @@ def attach(document: bytes, ends: Mapping[str, tuple[str, str]]) -> bytes:
 
 def remarks(document: bytes) -> list[str]:
     parts = split(document)
-    elements = parsed(document)["elements"]
+    elements = known_elements(parsed(document))
     found = _on_ignored_labels([one for one in elements if not one.get("isDeleted")])
     for element in elements:
-        if element.get("type") == "arrow" and (part := parts.get(f"e:{element.get('id')}")):
+        if element.get("type") == "arrow" and f"e:{element.get('id')}" in parts:
             for end in (end for end in _ENDS if element.get(end)):
                 target = element[end].get("elementId")
                 if f"e:{target}" not in parts:
                     why = "what it was bound to is not in the drawing"
-                elif not orjson.loads(part)[end]:
+                elif element.get("elbowed") and not element[end].get("fixedPoint"):
                     why = 'an elbow arrow\'s binding needs a "fixedPoint"'
                 else:
                     continue
@@ -77,7 +79,7 @@ def unclear_items(document: bytes) -> set[str]:
 def predates(document: bytes, other: bytes) -> bool:
     """Each edit raises an element's version, and stamps it with the time."""
     mine, theirs = (
-        {e.get("id"): e for e in parsed(one)["elements"] if type(e.get("version")) is int}
+        {e.get("id"): e for e in known_elements(parsed(one)) if type(e.get("version")) is int}
         for one in (document, other)
     )
     shared = mine.keys() & theirs.keys()

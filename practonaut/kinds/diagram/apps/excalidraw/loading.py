@@ -13,11 +13,12 @@ from practonaut.kinds.diagram.traits import traits_of
 
 Element = dict[str, Any]
 
-_WITH_POINTS = ("arrow", "line", "freedraw")
+WITH_POINTS = ("arrow", "line", "freedraw")
+FRAMES = ("frame", "magicframe")
 _TYPES = (
-    *_WITH_POINTS,
+    *WITH_POINTS,
     *("rectangle", "ellipse", "diamond", "text", "image", "draw"),
-    *("frame", "magicframe", "embeddable", "iframe"),
+    *(*FRAMES, "embeddable", "iframe"),
 )
 # Nothing is lost with an element that has no type, or with a selection that an old version saved.
 _NEVER_DRAWN = (None, "selection")
@@ -36,7 +37,7 @@ _NOUNS = {int: "a number", str: "a text", list: "a list", dict: "an object"}
 
 def split(document: bytes) -> dict[str, str]:
     drawing = parsed(document)
-    elements = {element["id"]: element for element in _restored(drawing["elements"])}
+    elements = {element["id"]: element for element in _restored(known_elements(drawing))}
     for element in elements.values():
         _mend_bindings(element, elements)
     files = drawing.get("files")
@@ -85,6 +86,11 @@ def parsed(document: bytes) -> dict[str, Any]:
     return drawing
 
 
+def known_elements(drawing: Mapping[str, Any]) -> list[Element]:
+    """Those of a type that the app has. `parsed` does not check the fields of any other."""
+    return [element for element in drawing["elements"] if element.get("type") in _TYPES]
+
+
 def _damage_in(element: Any) -> str | None:
     if not isinstance(element, dict):
         return "it is not an object"
@@ -93,7 +99,7 @@ def _damage_in(element: Any) -> str | None:
     for field, types in _FIELD_TYPES.items():
         if (value := element.get(field)) is not None and type(value) not in types:
             return f'"{field}" must be {_NOUNS[types[0]]}'
-    if element["type"] in _WITH_POINTS and not _are_points(element.get("points")):
+    if element["type"] in WITH_POINTS and not _are_points(element.get("points")):
         return '"points" must be a list of [x, y]'
     if not all(isinstance(group, str) for group in element.get("groupIds") or ()):
         return '"groupIds" must be texts'
@@ -117,7 +123,7 @@ def _restored(elements: list[Element]) -> Iterator[Element]:
     new_ids = (f"loaded_{number}" for number in count(1))
     seen = set()
     for element in elements:
-        if element.get("type") not in _TYPES or _is_invisible(element):
+        if _is_invisible(element):
             continue
         if not element.get("id") or element["id"] in seen:
             element["id"] = next(new_ids)
@@ -128,7 +134,7 @@ def _restored(elements: list[Element]) -> Iterator[Element]:
 
 
 def _is_invisible(element: Element) -> bool:
-    if element["type"] in _WITH_POINTS:
+    if element["type"] in WITH_POINTS:
         return len(element["points"]) < 2
     return bool(element.get("width") == 0 == element.get("height"))
 

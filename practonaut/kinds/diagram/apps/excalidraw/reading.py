@@ -5,13 +5,13 @@ from typing import Any
 
 import orjson
 
-from practonaut.kinds.diagram.apps.excalidraw.loading import Element
+from practonaut.kinds.diagram.apps.excalidraw.loading import FRAMES, Element
+from practonaut.kinds.diagram.apps.excalidraw.texts import typed_text
 from practonaut.kinds.diagram.board.items import Item, board_of, diff_of, pixels
 from practonaut.v1.board_pb2 import Arrow, Board, BoardDiff, Frame, Scenery, Step
 
 _STEPS = ("rectangle", "ellipse", "diamond", "image", "text")
-_FRAMES = ("frame", "magicframe")
-_BINDABLE = (*_STEPS, *_FRAMES, "embeddable", "iframe")
+_BINDABLE = (*_STEPS, *FRAMES, "embeddable", "iframe")
 _HEADS = {
     (False, True): "end",
     (True, False): "start",
@@ -53,7 +53,7 @@ class _Drawing(dict[str, Element]):
         if not kind or self._container(element):
             return None
         locked = bool(element.get("locked"))
-        if kind in _FRAMES:
+        if kind in FRAMES:
             return Frame(id=id, name=element.get("name") or "", locked=locked, **_box(element))
         common: dict[str, Any] = {"id": id, "groups": element.get("groupIds"), "locked": locked}
         stroke = _colour(element.get("strokeColor"), default="#1e1e1e")
@@ -67,13 +67,13 @@ class _Drawing(dict[str, Element]):
                 stroke=stroke,
                 **common,
             )
-        if self[element.get("frameId") or ""].get("type") in _FRAMES:
+        if self[element.get("frameId") or ""].get("type") in FRAMES:
             common["frame"] = element["frameId"]
         if kind not in _STEPS:
             return Scenery(kind=kind, **common, **_box(element))
         fill = _colour(element.get("backgroundColor"), default="transparent")
         return Step(
-            label=_typed(element) if kind == "text" else self._label(element),
+            label=typed_text(element) if kind == "text" else self._label(element),
             shape=kind,
             stroke="" if kind == "image" else stroke,
             fill="" if kind in ("image", "text") else fill,
@@ -90,7 +90,7 @@ class _Drawing(dict[str, Element]):
     def _label(self, container: Element) -> str:
         for entry in container.get("boundElements") or ():
             if entry.get("type") == "text" and (text := self[entry["id"]]):
-                return _typed(text) if self._container(text) is container else ""
+                return typed_text(text) if self._container(text) is container else ""
         return ""
 
     def _bound(self, binding: Element | None) -> str:
@@ -98,13 +98,6 @@ class _Drawing(dict[str, Element]):
         element = self._container(element) or element
         bindable = element.get("type") in _BINDABLE and not self._container(element)
         return str(element["id"]) if bindable else ""
-
-
-def _typed(text: Element) -> str:
-    """The text before wrapping, unless a script has changed only the one that the app shows."""
-    shown: str = text["text"]
-    typed: str = text.get("originalText") or shown
-    return typed if typed == shown or "".join(typed.split()) == "".join(shown.split()) else shown
 
 
 def _colour(value: str | None, *, default: str) -> str:

@@ -1,10 +1,17 @@
-"""Changes a text element with no app at hand to measure it."""
+"""Reads and changes a text element, with no app at hand to measure it."""
 
 from practonaut.kinds.diagram.apps.excalidraw.loading import Element
 
 # Of the font size, for a text that no app has measured yet.
 LETTER_WIDTH = 0.55
 _FONT_SIZE = 20
+
+
+def typed_text(text: Element) -> str:
+    """The text before wrapping, unless a script has changed only the one that the app shows."""
+    shown: str = text["text"]
+    typed: str = text.get("originalText") or shown
+    return typed if typed == shown or "".join(typed.split()) == "".join(shown.split()) else shown
 
 
 def retype(element: Element, text: str) -> None:

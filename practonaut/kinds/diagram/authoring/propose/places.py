@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
+from practonaut.base.mentions import as_whole_words
 from practonaut.kinds.diagram.authoring.changes import is_bound
 from practonaut.kinds.diagram.authoring.proposal import Proposal
 from practonaut.kinds.diagram.board.graph import Node
@@ -15,9 +16,6 @@ from practonaut.kinds.diagram.board.relations import (
     lies_beside,
     lies_between,
 )
-
-# The kinds of condition that are proposed here.
-KINDS = ("between", "after", "beside")
 
 
 def propose(proposal: Proposal, prompt: str) -> None:
@@ -85,10 +83,16 @@ def _places_named(
         pattern = rf"\b(?:{proposal.say(f'place.{word}')}) {proposal.say('place.filler')}\W?"
         for match in re.finditer(pattern, prompt):
             rest = prompt[match.end() :]
-            named = [r for r, s in old.items() if s.label and rest.startswith(s.label.casefold())]
+            named = [r for r, s in old.items() if _starts_with(rest, s.label)]
             if named:
                 found.add((word, max(named, key=lambda role: len(old[role].label))))
     yield from sorted(found)
+
+
+def _starts_with(text: str, label: str) -> bool:
+    """As whole words: "billing" does not start with the label "Bill"."""
+    words = label.casefold().split()
+    return bool(words and text.startswith(words[0]) and re.match(as_whole_words(words), text))
 
 
 def _meant(proposal: Proposal, new: Mapping[str, Node], anchor: str) -> list[str]:
