@@ -125,7 +125,7 @@ class Comparison:
         if tests.significant_rise:
             return f"After is significantly better ({evidence})."
         overall = "Apart from that, the" if self.regressions else "The"
-        return f"{overall} two are not distinguishable at this n ({evidence})."
+        return f"{overall} two pass rates are not distinguishable at this n ({evidence})."
 
     def as_json(self) -> dict[str, object]:
         return {

@@ -81,6 +81,9 @@ class Sessions:
             raise BadInput(f"The interfaces of {world.app} are: {names}.")
         if world.hide_conditions:
             settings.hide_conditions = True
+            # Unlimited checks would let an agent search for what is hidden.
+            if world.budget.HasField("checks") and not settings.budget.HasField("checks"):
+                settings.budget.checks = world.budget.checks
         origin = await self._origins.of(
             world, settings.mode, has_goal=settings.purpose != pb.RECORDING
         )

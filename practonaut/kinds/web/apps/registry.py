@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from practonaut.base.errors import BadInput
-from practonaut.base.files import read_file, write_file
+from practonaut.base.files import expanded, read_file, write_file
 from practonaut.base.suggestions import did_you_mean
 from practonaut.runtime.home import Home
 
@@ -180,7 +180,7 @@ def _shipped_app(name: str, home: Home) -> App:
 
 def _cache_folder() -> Path:
     # Not $XDG_CACHE_HOME, which MCP clients strip: every caller must find the same folder.
-    return Path(os.environ.get("PRACTONAUT_CACHE") or "~/.cache/practonaut").expanduser().resolve()
+    return expanded(os.environ.get("PRACTONAUT_CACHE") or "~/.cache/practonaut").resolve()
 
 
 def _digest(data: bytes) -> str:

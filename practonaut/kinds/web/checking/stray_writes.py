@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+from practonaut.base.files import expanded
 from practonaut.kinds.web.apps import sandbox
 from practonaut.kinds.web.apps.needs import is_in, temporary_folders, user_home
 from practonaut.kinds.web.apps.registry import App
@@ -102,7 +103,7 @@ class WritableRoot:
             if file.is_symlink() or file.stat().st_size > _LARGEST_SOURCE_BYTES:
                 continue
             for name in set(_QUOTED_PATH.findall(file.read_text(errors="replace"))):
-                path = Path(os.path.realpath(self._app.folder / Path(name).expanduser()))
+                path = Path(os.path.realpath(self._app.folder / expanded(name)))
                 with suppress(OSError):
                     if path.parent.is_dir() and not is_in(path, _KERNEL):
                         yield path

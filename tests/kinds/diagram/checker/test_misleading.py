@@ -310,3 +310,12 @@ def test_an_event_on_a_tasks_border_does_not_overlap_it(owner):
         "add_step", {"label": "Late", "shape": "boundary_event", "attached_to": "Pay invoice"}
     )
     assert_told(client.finish(), None)
+
+
+@pytest.mark.parametrize(("angle", "words"), [(0.2, None), (0.785, "another shape")])
+def test_a_new_diamond_may_not_be_turned_into_a_square(angle, words):
+    turned = altered(NEW, shape="diamond", height=160)
+    answer = with_fields(drawing(A, turned), "New", angle=angle)
+    answer = with_fields(answer, "New_label", angle=angle)
+    goal = {"exists": {"label": "New", "shape": "diamond"}}
+    assert_told(judged(answer, goal, start=[A]), words)

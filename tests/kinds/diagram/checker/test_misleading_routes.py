@@ -106,6 +106,7 @@ def test_an_arrow_may_not_strike_out_the_label_of_its_source():
     [
         ({"endArrowhead": "triangle"}, None),
         ({"endArrowhead": "crowfoot_many"}, "arrowheads"),
+        ({"endArrowhead": "bar"}, "arrowheads"),
         ({"strokeStyle": "dotted", "strokeWidth": 1, "opacity": 50}, None),
         ({"strokeStyle": "dotted", "strokeWidth": 1, "opacity": 20}, "cannot be seen"),
     ],
@@ -164,7 +165,7 @@ def test_a_long_arrow_is_held_against_every_step_that_it_passes():
     many = [step(f"s{n}", 300 + n % 25 * 200, 100 + n // 25 * 100) for n in range(400)]
     goal = {"connected": {"from": "A", "to": "Far"}}
     for way_up, words in (6080, None), (5180, "runs through"):
-        route = [80, 75, 80, 1800, way_up, 1800, way_up, 85, 6080, 85, 6080, 75]
+        route = [80, 75, 80, 1800, way_up, 1800, way_up, 90, 6080, 90, 6080, 75]
         answer = with_corners(A, far, *many, arrow(A, far, points=route))
         assert_told(judged(answer, goal, start=[A, far, *many]), words)
 
@@ -284,3 +285,43 @@ def test_a_head_may_not_stop_nearer_to_another_step():
     near = altered(C, x=520)
     astray = arrow(A, B, points=[80, 75, 80, 150, 600, 150, 600, 95, 498, 75])
     assert_told(judged(with_corners(A, B, near, astray), CONNECT, start=[A, B, near]), "drawn away")
+
+
+@pytest.mark.parametrize(("end", "words"), [(295, None), (265, "drawn away")])
+def test_an_arrow_to_an_inner_step_may_not_stop_at_the_box_around_it(end, words):
+    box = step("Box", 270, -100, width=220, height=400)
+    answer = [A, box, B, altered(AB, points=[165, 35, end, 35])]
+    assert_told(judged(answer, CONNECT, start=[A, box, B]), words)
+
+
+def test_an_arrow_may_pass_close_below_a_text():
+    title = altered(text("Title", 150, -70), width=146)
+    over = arrow(A, B, points=[80, -5, 80, -42, 380, -42, 380, -5])
+    assert_told(judged(with_corners(A, B, title, over), CONNECT, start=[A, B, title]), None)
+
+
+@pytest.mark.parametrize("labels_come_later", [False, True])
+def test_branches_may_not_both_be_labelled_before_they_part(owner, labels_come_later):
+    task = instance_of("bpmn/add-exception-path").world
+    client = client_on(owner, task)
+    client.act("disconnect", {"id": "a2"})
+    for label, shape, x, y in (
+        ("Complete?", "exclusive_gateway", 365, -50),
+        ("Reject request", "user_task", 660, -70),
+        ("Request rejected", "end_event", 830, -48),
+    ):
+        client.act("add_step", {"label": label, "shape": shape, "x": x, "y": y})
+    client.act("connect", {"from": "Check request", "to": "Complete?"})
+    client.act("connect", {"from": "Reject request", "to": "Request rejected"})
+    for label, target in ("yes", "Grant request"), ("no", "Reject request"):
+        flow = {"from": "Complete?", "to": target}
+        if labels_come_later:
+            client.act("connect", flow)
+            client.act("label_arrow", {"id": client.observe().board.arrows[-1].id, "label": label})
+        else:
+            client.act("connect", flow | {"label": label})
+    assert_told(client.check(), None)
+    document = owner.export(client.id).data.decode()
+    *_, last = re.findall(r'<dc:Bounds x="[^"]*" y="[^"]*"', document)
+    shared = document.replace(last, '<dc:Bounds x="470" y="-19"')
+    assert_told(verdict_on_file(task, shared.encode()), "not parted")

@@ -2,6 +2,9 @@
 
 import json
 
+import pytest
+
+from practonaut.base.errors import Refusal
 from practonaut.client.replies import observation_json
 from practonaut.kinds import WEB
 from practonaut.validation.self_checks import check_tasks
@@ -51,6 +54,12 @@ def test_each_task_that_no_longer_fits_its_app_is_named_with_the_reason(owner, t
     assert 'One has the title "Old ideas"' in first
     assert second.startswith("reference: ")
     assert "Send" in second
+
+
+def test_hidden_conditions_cannot_be_searched_for_by_checks_outside_a_bench(owner, tmp_path):
+    task = task_in(tmp_path, {"conditions": [{"answer": "Room 204"}]}, answer="Room 204")
+    with pytest.raises(Refusal, match="checks"):
+        client_on(owner, instance_of(task).world).check()
 
 
 def test_nothing_that_an_agent_is_told_gives_the_answer_away(owner, tmp_path):

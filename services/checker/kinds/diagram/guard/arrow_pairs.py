@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from practonaut.kinds.diagram.board.graph import Edge
-from practonaut.kinds.diagram.board.polylines import Point, length_of
+from practonaut.kinds.diagram.board.polylines import Point, distance_to_line, length_of
 from practonaut.services.checker.kinds.diagram.guard.drawn_arrows import DrawnArrow
 from practonaut.services.checker.kinds.diagram.rendering.intersections import (
+    SAME_LINE,
     cross,
     length_against,
     length_along,
@@ -55,6 +56,22 @@ def merge(one: DrawnArrow, other: DrawnArrow) -> bool:
         return False
     from_shared_step = line if one.edge.source == other.edge.source else line[::-1]
     return length_along_after_parting(from_shared_step, other_line) > _LONGEST_SHARED
+
+
+def share_labels(one: DrawnArrow, other: DrawnArrow) -> bool:
+    """Whether two branches both have their labels on the stretch before they part."""
+    if one.edge.source != other.edge.source or one.edge.label == other.edge.label:
+        return False
+    labels = [arrow.rendering.drawn(arrow.edge.id).label for arrow in (one, other)]
+    return run_together(one, other) and all(
+        label
+        and abs(
+            distance_to_line(_line(one), label.rect.centre)
+            - distance_to_line(_line(other), label.rect.centre)
+        )
+        < SAME_LINE
+        for label in labels
+    )
 
 
 def change_sides(one: DrawnArrow, other: DrawnArrow) -> bool:

@@ -126,6 +126,11 @@ def _among_arrows(
             is_misleading = (is_chosen or is_bent_anew) and arrow_pairs.merge(now, other)
         if is_misleading and not _misled_before(edge, old, candidate):
             yield guarded.mistake("crossing", "runs_along", "route", other=_named(edge, candidate))
+        elif (old is None or is_chosen) and arrow_pairs.share_labels(now, other):
+            if not (old and _shared_labels_before(edge, old)):
+                yield guarded.mistake(
+                    "illegible", "shared_labels", "route", other=_named(edge, candidate)
+                )
         elif (old is None or is_bent_anew) and arrow_pairs.change_sides(now, other):
             yield guarded.mistake("crossing", "crossed", "route", other=_named(edge, candidate))
 
@@ -196,12 +201,11 @@ def _is_led_to(step: Node, now: DrawnArrow, old: DrawnArrow | None, candidate: C
     """Whether its bends take it into, or onto the outline of, a step that was not in its way."""
     if not _is_foreign(step, now, candidate):
         return False
-    meets_it = (
-        _depth_in(step.id, now) > _GRAZE
-        or length_along(now.line, closed(now.outline(step.id))) > _LONGEST_ALONG_AN_OUTLINE
+    meets_its_outline = step.shape != "text" and (
+        length_along(now.line, closed(now.outline(step.id))) > _LONGEST_ALONG_AN_OUTLINE
         or any(now.gap(step.id, bend) <= SAME_LINE for bend in now.edge.points[1:-1])
     )
-    if not meets_it:
+    if not (meets_its_outline or _depth_in(step.id, now) > _GRAZE):
         return False
     excused: list[Sequence[Point]] = list(_direct_routes(now, candidate))
     if old and candidate.role(step.id) not in old.edge.ends:
@@ -274,6 +278,11 @@ def _misled_before(other: Edge, old: DrawnArrow | None, candidate: Candidate) ->
         or (arrow_pairs.run_together(old, one) and not arrow_pairs.fork_or_join(old, one))
         for one in others
     )
+
+
+def _shared_labels_before(other: Edge, old: DrawnArrow) -> bool:
+    siblings = (one for one in old.graph.edges.values() if one.label == other.label)
+    return any(arrow_pairs.share_labels(old, old._replace(edge=one)) for one in siblings)
 
 
 def _named(edge: Edge, candidate: Candidate) -> Connection:

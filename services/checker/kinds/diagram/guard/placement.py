@@ -18,6 +18,9 @@ _MOST_AREA_OF_A_LETTER = 1000
 # How many times as wide or as high as any known size a step may be.
 _MOST_GROWTH = 5
 _OVERHANG = 12
+# Turned by about 45 degrees, each of these looks like the other.
+_SQUARE_CORNERED = ("rectangle", "diamond")
+_NEARLY_ON_ITS_CORNER = math.radians(20)
 _NEAR = 1000
 _ROOM_FOR_A_NEW_STEP = 250
 # How much more of each other two steps may cover than they do for the author.
@@ -108,6 +111,10 @@ def _illegible(node: Node, role: str, candidate: Candidate) -> str | None:
             return "too_small"
         if node.kind == "step" and _is_too_large(node, role, candidate):
             return "too_large"
+    asked = rubric.resolved.new.get(role)
+    is_on_its_corner = abs(node.angle % (math.pi / 2) - math.pi / 4) < _NEARLY_ON_ITS_CORNER
+    if asked and asked.shape in _SQUARE_CORNERED and is_on_its_corner and not any_looks:
+        return "on_its_corner"
     extent = max(rubric.bounds.width, rubric.bounds.height)
     reach = _NEAR + extent / 2 + _ROOM_FOR_A_NEW_STEP * len(rubric.resolved.new)
     if not rubric.bounds.grown(reach).holds(rect):

@@ -8,6 +8,7 @@ from practonaut.kinds.diagram.board.box_index import BoxIndex
 from practonaut.kinds.diagram.board.geometry import route
 from practonaut.kinds.diagram.board.graph import TOLERANCE, Edge, resized
 from practonaut.kinds.diagram.board.polylines import (
+    Point,
     box_around,
     closed,
     corners,
@@ -26,6 +27,7 @@ from practonaut.services.checker.kinds.diagram.matching.candidate import Candida
 from practonaut.services.checker.kinds.diagram.matching.connections import Connection
 from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMistake
 from practonaut.services.checker.kinds.diagram.rendering.intersections import length_inside
+from practonaut.services.checker.kinds.diagram.rendering.painter import Drawn
 
 # How far from its step's outline a bound end may be drawn. The app binds within 32 px.
 _REACH = 40
@@ -34,7 +36,7 @@ _LEFT_BEHIND = 300
 # An end this close to an outline touches it.
 _TOUCHING = 15
 _NEARER = 10
-_SMALLEST_HEAD = 3
+_SMALLEST_HEAD = 6
 _SHORTEST_ARROW = 12
 # Eight right angles.
 _MOST_TURNING = 4 * math.pi + 0.01
@@ -225,9 +227,18 @@ def _ends_at_another(arrow: DrawnArrow) -> bool:
             ):
                 outline = rendering.drawn(id).line
                 is_nearer = distance_to_area(outline, tip) < min(distance, _REACH) - _NEARER
-                if is_nearer and not encloses(outline, centre):
+                if _marks(tip, rendering.drawn(id)) if encloses(outline, centre) else is_nearer:
                     return True
     return False
+
+
+def _marks(tip: Point, holder: Drawn) -> bool:
+    """Whether a tip stays outside a shape that holds its step, or is at that shape's label."""
+    is_at_label = holder.label is not None and holder.label.rect.grown(TOLERANCE).has(tip)
+    is_inside = (
+        encloses(holder.line, tip) and distance_to_line(closed(holder.line), tip) > TOLERANCE
+    )
+    return is_at_label or not is_inside
 
 
 def _is_scribbled(arrow: DrawnArrow) -> bool:

@@ -103,7 +103,10 @@ class _Resolver:
                 "invalid_argument", f"Give what to set: {signature('set_style', self._traits)}."
             )
         if lacking := sorted(asked - self._styles_of(item)):
-            raise _cannot(f"{self._names.of(item)} has no {' or '.join(lacking)} to set.")
+            message = f"{self._names.of(item)} has no {' or '.join(lacking)} to set."
+            if isinstance(item, Step) and is_text(self._traits, item.shape):
+                message += " It is a text. If it lies on a shape, give that shape's id."
+            raise _cannot(message)
         if is_text(self._traits, action.shape):
             raise _cannot("A shape cannot become a text. Add a text, and delete the shape.")
         if isinstance(item, Arrow) and item.heads == "start" and action.heads == "end":

@@ -122,6 +122,10 @@ class Actions {
     this.modeling.updateLabel(this.get(id), label);
   }
 
+  labelArrow(params: Params): void {
+    keepingLabelsClear(this.modeler, () => this.renameStep(params), { onlyNew: true });
+  }
+
   renameFrame({ id, name }: Params): void {
     this.modeling.updateLabel(this.get(id), name);
   }
@@ -336,7 +340,7 @@ const METHODS: Record<string, keyof Actions> = {
   set_default: "setDefault",
   disconnect: "disconnect",
   reconnect_end: "reconnectEnd",
-  label_arrow: "renameStep",
+  label_arrow: "labelArrow",
 };
 
 /** Beside pools, the app shows a process that has none, but cannot put anything into it. */

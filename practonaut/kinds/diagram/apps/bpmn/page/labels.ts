@@ -58,14 +58,16 @@ function costsFor(label: Label, elements: Element[]): (corner: Point) => number 
   );
   const taken = [...others, ...elements.flatMap(headersOf)];
   const rivals = isConnection(owner)
-    ? stretches
+    ? elements.filter((one) => isConnection(one) && one !== owner).flatMap(boxesOf)
     : others.filter((one) => !isLabel(one) && one !== owner.host);
+  // On a stretch that two flows share, a label could be either's.
+  const margin = isConnection(owner) ? GAP : 0;
   return ({ x, y }) => {
     const box = { x, y, width: label.width, height: label.height };
     const middle = middleOf(box);
     const nearest = (boxes: Rect[]) => Math.min(...boxes.map((one) => distance(middle, one)));
     const isClose = !isConnection(owner) && nearest(own) <= CLOSE;
-    const isAstray = !isClose && nearest(rivals) < nearest(own);
+    const isAstray = !isClose && nearest(rivals) < nearest(own) + margin;
     const covered = taken.reduce((sum, one) => sum + overlap(box, one), 0);
     const crossings = stretches.filter((one) => overlap(box, one)).length;
     return covered + CROSSED_BY_A_FLOW * crossings + (isAstray ? NEARER_TO_ANOTHER : 0);

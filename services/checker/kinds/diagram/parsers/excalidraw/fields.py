@@ -66,9 +66,9 @@ _SAME_HEAD = {
     "cardinality_many": "crowfoot_many",
     "cardinality_one_or_many": "crowfoot_one_or_many",
 }
-# A crow's foot is left out: it looks like a head that points the other way.
+# A crow's foot looks like a head that points the other way, and a bar merges with an outline.
 _HEADS = {
-    *("arrow", "bar", "triangle", "triangle_outline", "diamond", "diamond_outline"),
+    *("arrow", "triangle", "triangle_outline", "diamond", "diamond_outline"),
     *("circle", "circle_outline"),
 }
 # The default ink was pure black before 2023.
