@@ -30,6 +30,19 @@ class Finding:
     def columns(self) -> list[str]:
         return list(dict.fromkeys(column for values in self.values.values() for column in values))
 
+    def entered(self, takes: Sequence[Take], column: str) -> list[str]:
+        """What was typed or chosen in any take, and is now in this column."""
+        texts = [
+            text
+            for number, values in self.values.items()
+            if not isinstance(value := values.get(column), RowLink)
+            for text in takes[number].entered_in(value)
+        ]
+        return list(dict.fromkeys(texts))
+
+    def has_entered_text(self, takes: Sequence[Take]) -> bool:
+        return any(self.entered(takes, column) for column in self.columns)
+
     def in_words(self, takes: Sequence[Take], words: Wording) -> str:
         """As the first take that has it made it."""
         take = takes[next(iter(self.values))]

@@ -17,6 +17,7 @@ from practonaut.kinds.web.authoring.noise import ProfileEntries, is_bookkeeping,
 from practonaut.kinds.web.authoring.picking import RowPicker
 from practonaut.kinds.web.authoring.subjects import Subjects, plain
 from practonaut.kinds.web.authoring.takes import Take, holds
+from practonaut.kinds.web.authoring.versions import version_tables
 from practonaut.kinds.web.goals.language import WILDCARD
 from practonaut.kinds.web.goals.values import text_of
 from practonaut.kinds.web.goals.wording import Wording
@@ -59,9 +60,11 @@ class _Proposer:
         self._subjects = Subjects(self._start)
         self._each = RowPicker(self._start, choices.each, choices.unless)
         self._findings = findings_of(takes)
+        self._version_tables = version_tables(self._findings, takes)
         self._notes: list[str] = []
         self._profile = ProfileEntries()
-        values = (v for f in self._findings for take in f.values.values() for v in take.values())
+        content = (one for one in self._findings if one.table not in self._version_tables)
+        values = (v for f in content for take in f.values.values() for v in take.values())
         self._linked = {v.id for v in values if isinstance(v, RowLink) and v.is_new}
 
     def proposal(self) -> Proposal:
@@ -104,7 +107,7 @@ class _Proposer:
         if lacking == [self._replay]:
             raise NoTask(self._say("problem.not_replayed", change=self._change(finding)))
         session = self._takes[next(iter(finding.values))].session
-        if self._has_entered_text(finding):
+        if finding.has_entered_text(self._takes):
             key = "problem.entered_once"
             raise NoTask(
                 self._say(key, session=session, change=self._change(finding), id=finding.id)
@@ -114,25 +117,15 @@ class _Proposer:
 
     def _is_bookkeeping(self, finding: Finding) -> bool:
         is_logged = finding.kind == "added" and is_bookkeeping(finding.table)
-        return is_logged and not self._has_entered_text(finding)
-
-    def _has_entered_text(self, finding: Finding) -> bool:
-        return any(self._entered(finding, column) for column in finding.columns)
-
-    def _entered(self, finding: Finding, column: str) -> list[str]:
-        """What was typed or chosen in any take, and is now in this column."""
-        texts = [
-            text
-            for number, values in finding.values.items()
-            if not isinstance(value := values.get(column), RowLink)
-            for text in self._takes[number].entered_in(value)
-        ]
-        return list(dict.fromkeys(texts))
+        is_version = finding.table in self._version_tables
+        return is_version or (is_logged and not finding.has_entered_text(self._takes))
 
     def _allowance(self, finding: Finding) -> Fields:
         if finding.kind == "removed":
             return self._fields(finding, {})
         if self._is_bookkeeping(finding):
+            if finding.kind == "changed":
+                return {"changed": finding.table, "values": dict.fromkeys(finding.columns, FREE)}
             return self._fields(finding, {WILDCARD: FREE})
         fields = self._fields(finding, self._values(finding))
         return fields | {"at_most": 1} if finding.kind == "added" else fields
@@ -235,7 +228,7 @@ class _Proposer:
     ) -> Any:
         name = f"{finding.table}.{column}"
         first = seen[0]
-        entered = self._entered(finding, column)
+        entered = finding.entered(self._takes, column)
         now = self._takes[0].time
         # A typed number, such as 1, may happen to be part of a date.
         is_a_time = all(is_current_time(value, now) for value in seen if value is not None)

@@ -162,6 +162,28 @@ def test_a_log_may_grow_unless_it_holds_typed_text():
     assert not Proposed(take(note() | logged, "/new")).passes(note())
 
 
+def test_a_table_that_copies_each_version_does_not_tie_the_task_to_one_route():
+    def saved(*titles):
+        rows = note(title=titles[-1])
+        for number, title in enumerate(titles, 1):
+            rows[f"note_version[{number}]"] = {"id": 3, "title": title, "commit_id": number}
+            rows[f"commit[{number}]"] = {"id": number}
+        return rows
+
+    versions = Table(key=("commit_id",), links={"commit_id": Link(table="commit", column="id")})
+    tables = {**START.tables, "note_version": versions, "commit": NUMBERED}
+    start = Snapshot(START.profile, tables, START.rows)
+    goal = Proposed(take(saved("Plan"), "Plan", start=start))
+    assert goal.passes(saved("Pnal", "Plan"))
+    assert not goal.passes(saved("Plan", "Pnal"))
+    assert goal.proposal.profile.ignore_tables == {"note_version", "commit"}
+
+
+def test_versions_that_are_records_of_their_own_are_asked_for():
+    released = {"note_version[1]": {"id": 1, "number": "2.0"}}
+    assert not Proposed(take(note() | released, "Plan", "2.0")).passes(note())
+
+
 def test_an_undeclared_link_to_a_new_row_is_followed_and_proposed():
     def voted(id):
         return note(id) | {"vote[1]": {"id": 1, "note_id": id}}
