@@ -319,3 +319,21 @@ def test_a_new_diamond_may_not_be_turned_into_a_square(angle, words):
     answer = with_fields(answer, "New_label", angle=angle)
     goal = {"exists": {"label": "New", "shape": "diamond"}}
     assert_told(judged(answer, goal, start=[A]), words)
+
+
+@pytest.mark.parametrize(("fill", "words"), [("#a5d8ff", None), ("#1e1e1e", "cannot be read")])
+def test_a_label_may_not_be_lost_in_hatching(fill, words):
+    answer = with_fields(drawing(A, altered(NEW, fill=fill)), "New", fillStyle="cross-hatch")
+    assert_told(judged(answer, ADD, start=[A]), words)
+
+
+@pytest.mark.parametrize(
+    ("size", "words"),
+    [({"height": 100}, None), ({"height": 330}, "grown out of"), ({"width": 70}, "too small")],
+)
+def test_a_step_with_a_new_shape_stays_in_its_box_and_keeps_room_for_its_words(size, words):
+    box = step("Box", -20, -200, width=300, height=320, label="")
+    named = altered(A, label="Gateway")
+    answer = [box, altered(named, shape="diamond", **size)]
+    goal = {"styled": {"step": "Gateway", "shape": "diamond"}}
+    assert_told(judged(answer, goal, start=[box, named]), words)

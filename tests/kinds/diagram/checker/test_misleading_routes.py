@@ -6,7 +6,7 @@ import pytest
 
 from practonaut.kinds.diagram.board.items import altered
 from practonaut.worlds.instances import instance_of
-from tests.boards import arrow, client_on, drawing, step, world
+from tests.boards import arrow, client_on, drawing, frame, step, world
 from tests.kinds.diagram.checker.judged import verdict_on_file
 from tests.kinds.diagram.checker.test_drawn import said, with_fields
 from tests.kinds.diagram.checker.test_judging import CONNECT, A, B, classes, judged
@@ -325,3 +325,30 @@ def test_branches_may_not_both_be_labelled_before_they_part(owner, labels_come_l
     *_, last = re.findall(r'<dc:Bounds x="[^"]*" y="[^"]*"', document)
     shared = document.replace(last, '<dc:Bounds x="470" y="-19"')
     assert_told(verdict_on_file(task, shared.encode()), "not parted")
+
+
+@pytest.mark.parametrize(("label", "words"), [("yes", None), ("once it is paid", "no room")])
+def test_a_new_label_may_not_erase_its_arrow(label, words):
+    goal = {"connected": {"from": "A", "to": "B", "label": label}}
+    assert_told(judged([A, B, altered(AB, label=label)], goal, start=[A, B, AB]), words)
+
+
+@pytest.mark.parametrize(("level", "words"), [(170, None), (200, "lies along")])
+def test_an_arrow_may_not_be_led_along_a_frames_border(level, words):
+    room = frame("Room", -100, -100, 700, 300)
+    steps = [altered(one, frame="Room") for one in (A, B)]
+    below = arrow(A, B, points=[80, 75, 80, level, 380, level, 380, 75])
+    assert_told(judged(with_corners(room, *steps, below), CONNECT, start=[room, *steps]), words)
+
+
+def test_a_default_flow_may_not_be_bent_to_set_out_with_another():
+    start = instance_of("bpmn/label-branches").world.document
+    flow = {"from": "Complete?", "to": "Reject request", "is_default": True}
+    task = world(start, {"connected": flow}, app="bpmn")
+    gateway = 'id="complete" '
+    answer = start.decode().replace(gateway, f'{gateway}default="flow_complete_reject_request" ')
+    assert_told(verdict_on_file(task, answer.encode()), None)
+    point = '<di:waypoint x="{}" y="{}"/>'.format
+    answer = answer.replace(point(390, 125), point(415, 100) + point(450, 100))
+    answer = answer.replace(point(390, 240), point(450, 240))
+    assert_told(verdict_on_file(task, answer.encode()), "lies along")

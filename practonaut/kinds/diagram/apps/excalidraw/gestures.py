@@ -38,6 +38,7 @@ _SHORTEST_ARROW = 12
 # In pixels of the board.
 _CLOSE_ENOUGH = 0.5
 _ROOM_FOR_ENDS = 60
+_DEEP_INSIDE = 20
 
 
 def add_step(driver: InputDriver, item: None, like: Step, **_: Any) -> Step:
@@ -59,7 +60,24 @@ def rename_step(driver: InputDriver, item: Step | Arrow, like: Step | Arrow, **_
 
 
 def move_step(driver: InputDriver, item: Step, like: Step, **_: Any) -> None:
+    sunk_before = _sunken_ends(driver, item.id)
     _move(driver, item.id, like)
+    # Dragged across the step at its arrow's other end, it leaves that end in the middle of it.
+    for id, end in sorted(_sunken_ends(driver, item.id) - sunk_before):
+        reconnect_end(driver, _now(driver, id), _now(driver, id), end)
+
+
+def _sunken_ends(driver: InputDriver, step: str) -> set[tuple[str, str]]:
+    """The ends of its arrows that lie deep inside their steps, each with its arrow's id."""
+    board = driver.observer.board()
+    arrows = (one for one in of_kind(board, Arrow) if step in (one.source, one.target))
+    return {
+        (arrow.id, end)
+        for arrow in arrows
+        for end in ("start", "end")
+        if (bound := board.get(_bound_at(arrow, end)))
+        and Rect.of(bound).grown(-_DEEP_INSIDE).has(_tip(arrow, end))
+    }
 
 
 def resize_step(driver: InputDriver, item: Step, like: Step, **_: Any) -> None:

@@ -21,6 +21,7 @@ _MOST_POINTS = 100
 _LONGEST_SHARED = 40
 _LONGEST_OPPOSED = 20
 _LEAST_SLANT = 8
+_UP_TO_A_DEFAULT_MARK = 10
 # How far the eye carries a line on past a bend.
 _FOLLOWED_ON = 100
 
@@ -56,6 +57,16 @@ def merge(one: DrawnArrow, other: DrawnArrow) -> bool:
         return False
     from_shared_step = line if one.edge.source == other.edge.source else line[::-1]
     return length_along_after_parting(from_shared_step, other_line) > _LONGEST_SHARED
+
+
+def set_out_together(one: DrawnArrow, other: DrawnArrow) -> bool:
+    is_fork = one.edge.source == other.edge.source
+    return is_fork and length_along(one.line[:2], other.line[:2]) > _UP_TO_A_DEFAULT_MARK
+
+
+def share_default_mark(one: DrawnArrow, other: DrawnArrow) -> bool:
+    """Whether the slash that marks one as the default flow lies on the other too."""
+    return "default" in {*one.edge.looks, *other.edge.looks} and set_out_together(one, other)
 
 
 def share_labels(one: DrawnArrow, other: DrawnArrow) -> bool:

@@ -38,6 +38,7 @@ from practonaut.services.checker.kinds.diagram.rendering.intersections import (
 # An arrow that cuts no deeper into a step only grazes it.
 _GRAZE = 8
 _LONGEST_ALONG_AN_OUTLINE = 40
+_LONGEST_ALONG_A_FRAME = 100
 # The apps' own routes stay so close to the box around their two steps.
 _USUAL_DETOUR = 50
 _SHORTEST_SEEN = 10
@@ -77,7 +78,9 @@ def mistakes(
         return
     has_moved_end = any(exemptions.is_put_by_agent(id, candidate) for id, _ in now.bound_ends)
     has_resized_end = any(exemptions.is_sized_by_agent(id, candidate) for id, _ in now.bound_ends)
-    if (has_moved_end or has_resized_end) and _has_no_room(now) and not (old and _has_no_room(old)):
+    has_new_label = now.edge.label != (old.edge.label if old else "")
+    has_less_room = has_moved_end or has_resized_end or has_new_label
+    if has_less_room and _has_no_room(now) and not (old and _has_no_room(old)):
         yield guarded.mistake("illegible", "no_room", "route")
     # Where routes matter, a condition judges what they cross.
     if candidate.rubric.routes_matter:
@@ -96,6 +99,8 @@ def mistakes(
             or _is_put_on_its_end(step, now, candidate)
         ):
             yield guarded.mistake("crossing", "runs_through", "route", other=step)
+    if is_new_detour and (frame := _frame_along(now)):
+        yield guarded.mistake("crossing", "runs_along", "route", other=frame)
     if not (old and now.has_route_of(old)):
         choice = _Choice(is_chosen, is_new_detour, is_bent_anew)
         yield from _among_arrows(guarded, now, old, choice, candidate)
@@ -120,6 +125,8 @@ def _among_arrows(
             is_misleading = (is_chosen and arrow_pairs.run_together(now, other)) or (
                 old is None and arrow_pairs.run_against(now, other) and has_free_way_round(now)
             )
+        elif old and is_bent_anew and arrow_pairs.share_default_mark(now, other):
+            is_misleading = not _shared_its_start(old)
         elif is_new_detour and not arrow_pairs.fork_or_join(now, other):
             is_misleading = arrow_pairs.run_together(now, other) or arrow_pairs.merge(now, other)
         else:
@@ -146,6 +153,16 @@ def _has_no_room(arrow: DrawnArrow) -> bool:
     if label and label.reach == math.inf:
         hidden += length_inside(corners("", label.rect.grown(_AROUND_A_LABEL)), arrow.line)
     return length_of(arrow.line) - hidden < _SHORTEST_SEEN
+
+
+def _frame_along(arrow: DrawnArrow) -> Node | None:
+    """One in whose border it vanishes for a long way."""
+    near = arrow.rendering.everything.touching(box_around(arrow.line).grown(SAME_LINE))
+    for node in (arrow.graph.nodes[id] for id in near if id in arrow.graph.nodes):
+        along = node.kind == "frame" and length_along(arrow.line, closed(arrow.outline(node.id)))
+        if along > _LONGEST_ALONG_A_FRAME:
+            return node
+    return None
 
 
 def _takes_a_detour(arrow: DrawnArrow) -> bool:
@@ -278,6 +295,11 @@ def _misled_before(other: Edge, old: DrawnArrow | None, candidate: Candidate) ->
         or (arrow_pairs.run_together(old, one) and not arrow_pairs.fork_or_join(old, one))
         for one in others
     )
+
+
+def _shared_its_start(old: DrawnArrow) -> bool:
+    siblings = (one for one in old.graph.edges.values() if one.id != old.edge.id)
+    return any(arrow_pairs.set_out_together(old, old._replace(edge=one)) for one in siblings)
 
 
 def _shared_labels_before(other: Edge, old: DrawnArrow) -> bool:

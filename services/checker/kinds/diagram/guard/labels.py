@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 
+from practonaut.kinds.diagram.board.colours import contrast, laid_over
 from practonaut.kinds.diagram.board.graph import Edge, Node
 from practonaut.kinds.diagram.board.labels import comparable
 from practonaut.kinds.diagram.board.polylines import (
@@ -19,7 +20,7 @@ from practonaut.services.checker.kinds.diagram.guard import exemptions
 from practonaut.services.checker.kinds.diagram.guard.guarded_items import GuardedItem, label_holder
 from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
 from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMistake
-from practonaut.services.checker.kinds.diagram.rendering.board import Rendering, box_of
+from practonaut.services.checker.kinds.diagram.rendering.board import Rendering, box_of, paint
 from practonaut.services.checker.kinds.diagram.rendering.intersections import length_inside
 from practonaut.services.checker.kinds.diagram.rendering.painter import Drawn, Label
 from practonaut.services.checker.kinds.diagram.rendering.spacing import Spacing
@@ -31,6 +32,10 @@ _MOST_TURN = math.radians(100)
 # A file that only changes a label's words keeps the old box, which cuts some of them off.
 _LEAST_UNCUT_IN_OLD_BOX = 0.2
 _LEAST_UNCUT = 0.95
+# A label stays legible on hatching of up to this contrast ratio. Or the ratio, times the share of
+# the area that is hatched, is up to this share of the label's.
+_QUIET_HATCHING = 2
+_SHARE_OF_THE_LETTERS = 0.2
 _MORE_DISTANCE = 10
 _MOST_OVERFLOW = 50
 # A label is taken for another item's if it is nearer to that by so much, and not close to its own.
@@ -57,9 +62,10 @@ def mistakes(guarded: GuardedItem, candidate: Candidate) -> Iterator[RawMistake]
         return
     old = start.drawn(label_holder(before)).label if before else None
     has_same_words = before is not None and before.label == now.label
+    is_cut_off = label.uncut < _least_uncut(label, old, has_same_words=has_same_words)
     if label.font_size < min(_SMALLEST_FONT, old.font_size if old else math.inf):
         yield guarded.mistake("illegible", "too_small", "visibility")
-    elif label.uncut < _least_uncut(label, old, has_same_words=has_same_words):
+    elif is_cut_off or _is_newly_lost_in_hatching(guarded, candidate):
         yield guarded.mistake("illegible", "label_hidden", "visibility")
     elif label.breaks_a_word and not (old and old.breaks_a_word):
         yield guarded.mistake("illegible", "broken_word", "visibility")
@@ -99,6 +105,26 @@ def _least_uncut(label: Label, old: Label | None, *, has_same_words: bool) -> fl
     if old and has_same_words:
         return _LEAST_UNCUT * old.uncut
     return _LEAST_UNCUT_IN_OLD_BOX if old and label.room >= old.room else _LEAST_UNCUT
+
+
+def _is_newly_lost_in_hatching(guarded: GuardedItem, candidate: Candidate) -> bool:
+    if not _is_lost_in_hatching(guarded.now, candidate.rendering):
+        return False
+    was_lost = guarded.before and _is_lost_in_hatching(guarded.before, candidate.rubric.rendering)
+    return not (was_lost or exemptions.as_asked(guarded.what, candidate))
+
+
+def _is_lost_in_hatching(one: Node | Edge, rendering: Rendering) -> bool:
+    """Whether the lines of its fill are so strong and dense that they drown the letters."""
+    drawn = rendering.drawn(one.id)
+    label = rendering.drawn(label_holder(one)).label
+    if label is None or drawn.density == 1 or not isinstance(rendering.items[one.id], Step):
+        return False
+    lines, letters = (
+        contrast(laid_over(colour, rendering.canvas), rendering.canvas)
+        for colour in (paint(drawn.fill, drawn.opacity), paint(label.ink, label.opacity))
+    )
+    return lines > _QUIET_HATCHING and lines * drawn.density > _SHARE_OF_THE_LETTERS * letters
 
 
 def _is_upside_down(label: Label) -> bool:

@@ -14,6 +14,7 @@ _SMALLEST_SIDE = 20
 _AREA_OF_A_LETTER = 40
 _WIDTH_OF_A_LETTER = 8
 _WIDTH_OF_A_WORD = 48
+_SHARE_FOR_A_LABEL = {"diamond": 0.5, "ellipse": 0.7}
 _MOST_AREA_OF_A_LETTER = 1000
 # How many times as wide or as high as any known size a step may be.
 _MOST_GROWTH = 5
@@ -43,6 +44,10 @@ def mistakes(candidate: Candidate) -> Iterator[RawMistake]:
         if frame and "overhang" not in rubric.free[role] and _sticks_out(node, frame, role, rubric):
             yield RawMistake(
                 "wrong_frame", "sticks_out", {"what": node, "frame": frame}, "overhang"
+            )
+        elif box := _box_left_by(node, role, candidate):
+            yield RawMistake(
+                "wrong_frame", "left_its_box", {"what": node, "other": box}, "overhang"
             )
     steps = [node for node in placed.values() if node.kind == "step"]
     seen = set()
@@ -106,7 +111,8 @@ def _illegible(node: Node, role: str, candidate: Candidate) -> str | None:
         word = min(
             _WIDTH_OF_A_LETTER * max(map(len, node.label.split()), default=0), _WIDTH_OF_A_WORD
         )
-        narrow |= rect.width < min(word, (model.width or word) - TOLERANCE)
+        needed = word / _SHARE_FOR_A_LABEL.get(node.shape, 1)
+        narrow |= rect.width < min(needed, (model.width or needed) - TOLERANCE)
         if narrow or rect.width * rect.height < room:
             return "too_small"
         if node.kind == "step" and _is_too_large(node, role, candidate):
@@ -137,12 +143,27 @@ def _is_too_large(step: Node, role: str, candidate: Candidate) -> bool:
     sizes += [(one.width, one.height) for one in rubric.traits.shapes if one.name == step.shape]
     if not dwarfs(sizes) or rect.area <= _MOST_AREA_OF_A_LETTER * len(step.label):
         return False
-    alike = (one.rect for one in rubric.graph.steps if one.shape == step.shape)
+    alike = (one.rect for one in rubric.graph.steps if one.shape == step.shape and one.label)
     asked = (one.sized for one in rubric.conditions if one.sized.step == role)
     sizes += [(one.width, one.height) for one in alike]
     sizes += [(one.min_width, one.min_height) for one in asked]
     holds_steps = any(one is not step and rect.holds(one.rect) for one in candidate.graph.steps)
     return len(sizes) > 1 and dwarfs(sizes) and not holds_steps
+
+
+def _box_left_by(node: Node, role: str, candidate: Candidate) -> Node | None:
+    """A shape that held it, and that it has grown out of, though neither was to be moved."""
+    rubric = candidate.rubric
+    before = rubric.graph.nodes.get(role)
+    if before is None or not rubric.free[role].isdisjoint(("place", "overhang")):
+        return None
+    for id in rubric.rendering.everything.touching(before.rect):
+        old, now = rubric.graph.nodes.get(id), candidate.at.get(id)
+        if old and now and id != role and old.kind == "step" and old.shape != "text":
+            has_stayed = same_place(old.rect, now.rect) and old.rect.holds(before.rect)
+            if has_stayed and not now.rect.holds_centre_of(node.rect):
+                return now
+    return None
 
 
 def _sticks_out(node: Node, frame: Node, role: str, rubric: Rubric) -> bool:

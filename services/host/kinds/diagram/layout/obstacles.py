@@ -3,19 +3,21 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, product
 
 from practonaut.kinds.diagram.board.geometry import Point
 from practonaut.kinds.diagram.board.items import Item
+from practonaut.kinds.diagram.board.polylines import closed, corners
 from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.kinds.diagram.board.relations import is_crossed
-from practonaut.v1.board_pb2 import Arrow, Step
+from practonaut.v1.board_pb2 import Arrow, Frame, Step
 from practonaut.v1.traits_pb2 import Traits
 
 # Costs are in pixels: the longest detour that is worth taking to avoid each flaw.
 _THROUGH_A_STEP = 10_000
 _ALONG_AN_ARROW = 10_000
 _OVER_A_LABEL = 4000
+_ALONG_A_BORDER = 2000
 _ACROSS_AN_ARROW = 600
 # Arrows that fork or join may share a stretch.
 _SHARED_STRETCH = 150
@@ -40,11 +42,15 @@ class Obstacles:
     steps: dict[str, Rect] = field(default_factory=dict)
     labels: dict[str, Rect] = field(default_factory=dict)
     lines: dict[str, Line] = field(default_factory=dict)
+    # Of frames.
+    borders: list[tuple[Point, Point]] = field(default_factory=list)
 
     def add(self, items: Iterable[Item]) -> None:
         for item in items:
             if isinstance(item, Step):
                 self.put_step(item, Rect.of(item))
+            elif isinstance(item, Frame):
+                self.borders += pairwise(closed(corners("", Rect.of(item))))
             elif isinstance(item, Arrow):
                 self.lines[item.id] = line_of(item, points_of(item), self.traits)
 
@@ -73,6 +79,9 @@ class Obstacles:
     def cost_of_line(self, line: Line) -> float:
         ends = line.source, line.target
         cost: float = _THROUGH_A_STEP * self.steps_crossed(line)
+        for stretch, border in product(pairwise(line.points), self.borders):
+            if _run_together(*stretch, *border):
+                cost += _ALONG_A_BORDER
         # The app moves the label of an arrow's own step out of its way.
         for id, label in self.labels.items():
             if id not in ends and _runs_through(line.points, label):
