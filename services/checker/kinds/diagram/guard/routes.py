@@ -78,7 +78,7 @@ def _of_route(
             ("illegible", "head_hidden", _has_tiny_head),
             ("illegible", "scribbled", _is_scribbled),
         ]
-    elif len(now.edge.points) == 2:
+    elif len(now.edge.points) == 2 and (has_moved_end or not (old and now.has_route_of(old))):
         tests.append(("loose_arrow", "falls_short", _ends_at_another))
     # A drag leaves an arrow's far end where it was, on whichever side that now is.
     if is_reshaped or not (
