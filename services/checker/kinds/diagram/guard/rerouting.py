@@ -7,7 +7,10 @@ from practonaut.kinds.diagram.board.graph import TOLERANCE, Edge
 from practonaut.kinds.diagram.board.polylines import box_around, corners, length_of, turning_of
 from practonaut.services.checker.kinds.diagram.guard.drawn_arrows import DrawnArrow
 from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
-from practonaut.services.checker.kinds.diagram.rendering.intersections import length_inside
+from practonaut.services.checker.kinds.diagram.rendering.intersections import (
+    length_inside,
+    runs_beside,
+)
 
 # What an arrow that is drawn again may add to its route, with nothing in its way.
 _SLIGHT_TURN = math.radians(20)
@@ -24,7 +27,12 @@ def is_bent_for_nothing(now: DrawnArrow, old: DrawnArrow, candidate: Candidate) 
     roles = {candidate.role(id) for id in now.edge.ends}
     if candidate.rubric.routes_matter or roles != old.edge.ends or len(roles - {""}) < 2:
         return False
-    is_in_the_way = _has_a_step_in_its_way(now, old)
+    # What was in its way when it was drawn may have been removed since.
+    is_in_the_way = (
+        _has_a_step_in_its_way(now, old)
+        or _has_a_step_in_its_way(old, old)
+        or any(map(_has_an_arrow_in_its_way, (now, old)))
+    )
     is_right_angled = (
         candidate.rubric.traits.layout.right_angled
         or now.rendering.drawn(now.edge.id).is_routed_by_app
@@ -54,6 +62,20 @@ def _has_a_step_in_its_way(now: DrawnArrow, old: DrawnArrow) -> bool:
             if step.kind == "step" and not is_own and length_inside(around, line):
                 return True
     return False
+
+
+def _has_an_arrow_in_its_way(arrow: DrawnArrow) -> bool:
+    """One that the straight line between its steps would run along."""
+    line = [arrow.graph.nodes[id].rect.centre for id, _ in arrow.bound_ends]
+    near = arrow.rendering.everything.touching(box_around(line).grown(_CLEARANCE))
+    others = (
+        arrow.graph.edges[id] for id in near if id in arrow.graph.edges and id != arrow.edge.id
+    )
+    return any(
+        runs_beside(stretch, (line[0], line[1]), _CLEARANCE)
+        for other in others
+        for stretch in pairwise(arrow.rendering.route(other))
+    )
 
 
 def _has_slant(edge: Edge) -> bool:

@@ -54,6 +54,11 @@ def length_along_after_parting(line: Sequence[Point], other: Sequence[Point]) ->
     return 0
 
 
+def runs_beside(segment: Segment, other: Segment, distance: float) -> bool:
+    """Whether both its ends are so close to the line through the other."""
+    return all(abs(_offset(point, other)) <= distance for point in segment)
+
+
 def cross(line: Sequence[Point], other: Sequence[Point]) -> bool:
     """Whether one passes to the other side of the other. Touching is not enough."""
     return any(
