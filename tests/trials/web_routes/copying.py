@@ -38,7 +38,9 @@ def on_trac(condition):
 
 
 def open_ticket(where):
-    return [goto(f"/query?{urlencode({'summary': where['summary']})}"), link(where["summary"])]
+    # Asked for an exact summary, Trac leaves that column out.
+    query = urlencode({"summary": f"~{where['summary']}"})
+    return [goto(f"/query?{query}"), link(where["summary"])]
 
 
 def ticket_field(column, value):
