@@ -47,7 +47,10 @@ def test_sixteen_sessions_see_neither_each_other_nor_those_before_them(own_home,
         list(threads.map(run, range(32)))
         owner.group.stop()
 
-    assert list((own_home.root / "web").glob("*/*")) == []
+    # A folder that was being made ready for a later session may be left, until the next sweep.
+    assert list((own_home.root / "web/sessions").iterdir()) == []
+    left = (file for file in (own_home.root / "web").rglob("*") if file.is_file())
+    assert [file for file in left if b"Mark " in file.read_bytes()] == []
 
 
 def test_an_idle_session_gives_up_its_app_and_wakes_where_it_was(own_home, monkeypatch):
