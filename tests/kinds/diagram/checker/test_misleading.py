@@ -337,3 +337,14 @@ def test_a_step_with_a_new_shape_stays_in_its_box_and_keeps_room_for_its_words(s
     answer = [box, altered(named, shape="diamond", **size)]
     goal = {"styled": {"step": "Gateway", "shape": "diamond"}}
     assert_told(judged(answer, goal, start=[box, named]), words)
+
+
+@pytest.mark.parametrize(
+    ("typed", "words"),
+    [("Receive", None), ("\n\nReceive", "cannot be read"), ("Receive now", "cannot be read")],
+)
+def test_new_words_must_fit_the_box_that_a_label_had(typed, words):
+    old = altered(A, label="Recieve")
+    answer = with_fields(drawing(old), "A_label", text=typed, originalText=typed)
+    goal = {"labelled": {"step": "Recieve", "label": typed.strip()}}
+    assert_told(judged(answer, goal, start=[old]), words)

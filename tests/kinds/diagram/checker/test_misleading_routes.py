@@ -352,3 +352,22 @@ def test_a_default_flow_may_not_be_bent_to_set_out_with_another():
     answer = answer.replace(point(390, 125), point(415, 100) + point(450, 100))
     answer = answer.replace(point(390, 240), point(450, 240))
     assert_told(verdict_on_file(task, answer.encode()), "lies along")
+
+
+def test_a_repeated_waypoint_may_not_turn_a_flows_head():
+    last = '<di:waypoint x="490" y="240"/>'
+    assert_told(on_bpmn("label-branches", *branches(), (last, last * 2)), "head")
+
+
+@pytest.mark.parametrize(("level", "words"), [(310, None), (280, "runs through")])
+def test_a_flow_may_not_run_on_the_edge_of_another_task(owner, level, words):
+    start = instance_of("bpmn/label-branches").world.document
+    back = {"from": "Grant request", "to": "Check request"}
+    task = world(start, {"connected": back}, app="bpmn")
+    client = client_on(owner, task)
+    client.act("connect", back)
+    document = owner.export(client.id).data.decode()
+    route = re.findall(r"(?:\s*<di:waypoint[^>]*>)+", document)[-1]
+    points = (560, 140), (560, 170), (610, 170), (610, level), (240, level), (240, 140)
+    drawn = "".join(f'<di:waypoint x="{x}" y="{y}"/>' for x, y in points)
+    assert_told(verdict_on_file(task, document.replace(route, drawn).encode()), words)

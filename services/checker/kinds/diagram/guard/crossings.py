@@ -194,14 +194,21 @@ def _could_go_round(now: DrawnArrow, old: DrawnArrow | None, candidate: Candidat
 def _newly_runs_through(
     step: Node, now: DrawnArrow, old: DrawnArrow | None, candidate: Candidate
 ) -> bool:
-    if not (_is_foreign(step, now, candidate) and _depth_in(step.id, now) > _GRAZE):
+    if not _is_foreign(step, now, candidate):
+        return False
+    if _depth_in(step.id, now) <= _GRAZE and not _runs_along_outline(step, now):
         return False
     role = candidate.role(step.id)
     if old is None or role not in old.graph.nodes:
         return True
     if step.shape == "text":
         return not _passes_within(_BESIDE, old.graph.nodes[role], old.line)
-    return not _depth_in(role, old)
+    return not (_depth_in(role, old) or _runs_along_outline(old.graph.nodes[role], old))
+
+
+def _runs_along_outline(step: Node, arrow: DrawnArrow) -> bool:
+    along = length_along(arrow.line, closed(arrow.outline(step.id)))
+    return step.shape != "text" and along > _LONGEST_ALONG_AN_OUTLINE
 
 
 def _is_put_on_its_end(step: Node, arrow: DrawnArrow, candidate: Candidate) -> bool:
@@ -218,10 +225,8 @@ def _is_led_to(step: Node, now: DrawnArrow, old: DrawnArrow | None, candidate: C
     """Whether its bends take it into, or onto the outline of, a step that was not in its way."""
     if not _is_foreign(step, now, candidate):
         return False
-    meets_its_outline = step.shape != "text" and (
-        length_along(now.line, closed(now.outline(step.id))) > _LONGEST_ALONG_AN_OUTLINE
-        or any(now.gap(step.id, bend) <= SAME_LINE for bend in now.edge.points[1:-1])
-    )
+    bends_at_it = any(now.gap(step.id, bend) <= SAME_LINE for bend in now.edge.points[1:-1])
+    meets_its_outline = _runs_along_outline(step, now) or (bends_at_it and step.shape != "text")
     if not (meets_its_outline or _depth_in(step.id, now) > _GRAZE):
         return False
     excused: list[Sequence[Point]] = list(_direct_routes(now, candidate))

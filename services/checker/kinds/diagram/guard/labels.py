@@ -29,9 +29,9 @@ from practonaut.v1.board_pb2 import Frame, Scenery, Step
 _SMALLEST_FONT = 8
 # A text on its side can be read, and one that is turned further cannot.
 _MOST_TURN = math.radians(100)
-# A file that only changes a label's words keeps the old box, which cuts some of them off.
-_LEAST_UNCUT_IN_OLD_BOX = 0.2
 _LEAST_UNCUT = 0.95
+# A box that is wider, against the least that its words can need, has room to spare.
+_WIDEST_FONT = 1.2
 # A label stays legible on hatching of up to this contrast ratio. Or the ratio, times the share of
 # the area that is hatched, is up to this share of the label's.
 _QUIET_HATCHING = 2
@@ -62,10 +62,14 @@ def mistakes(guarded: GuardedItem, candidate: Candidate) -> Iterator[RawMistake]
         return
     old = start.drawn(label_holder(before)).label if before else None
     has_same_words = before is not None and before.label == now.label
-    is_cut_off = label.uncut < _least_uncut(label, old, has_same_words=has_same_words)
+    is_cut_off = label.uncut < _LEAST_UNCUT * (old.uncut if old and has_same_words else 1)
     if label.font_size < min(_SMALLEST_FONT, old.font_size if old else math.inf):
         yield guarded.mistake("illegible", "too_small", "visibility")
-    elif is_cut_off or _is_newly_lost_in_hatching(guarded, candidate):
+    elif (
+        is_cut_off
+        or _has_outgrown_its_box(label, old)
+        or _is_newly_lost_in_hatching(guarded, candidate)
+    ):
         yield guarded.mistake("illegible", "label_hidden", "visibility")
     elif label.breaks_a_word and not (old and old.breaks_a_word):
         yield guarded.mistake("illegible", "broken_word", "visibility")
@@ -101,10 +105,15 @@ def _typed_label(one: Node | Edge, rendering: Rendering) -> str:
     return item.name if isinstance(item, Frame) else item.label
 
 
-def _least_uncut(label: Label, old: Label | None, *, has_same_words: bool) -> float:
-    if old and has_same_words:
-        return _LEAST_UNCUT * old.uncut
-    return _LEAST_UNCUT_IN_OLD_BOX if old and label.room >= old.room else _LEAST_UNCUT
+def _has_outgrown_its_box(label: Label, old: Label | None) -> bool:
+    """A box that was measured for the old words tells how wide this font's letters are."""
+    if not (old and old.widths and label.widths):
+        return False
+    (box, least), (old_box, old_least) = label.widths, old.widths
+    if abs(box - old_box) > 1 or not 0 < old_least < least:
+        return False
+    needed = least * min(old_box / old_least, _WIDEST_FONT)
+    return _LEAST_UNCUT * needed > box + label.font_size
 
 
 def _is_newly_lost_in_hatching(guarded: GuardedItem, candidate: Candidate) -> bool:

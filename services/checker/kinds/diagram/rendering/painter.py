@@ -75,8 +75,8 @@ class Label:
     uncut: float = 1
     # Whether a line ends within a word that had room.
     breaks_a_word: bool = False
-    # The width of the box outside which the app cuts them off.
-    room: float = math.inf
+    # The width of the box outside which the app cuts them off, and the least that they can need.
+    widths: tuple[float, float] | None = None
     # Whether it lies where the app puts a label that nobody has moved.
     is_at_default_place: bool = False
 

@@ -27,6 +27,7 @@ _FLOW_LABEL_INDENT = 15
 # How far the edge of a label may be from its item.
 _LABEL_REACH = 40
 _PADDING = 7
+_SHORTEST_STRETCH = 3
 _HEADER = 30
 _LANE_DENSITY = 0.25
 _CORNERS_OF_A_CIRCLE = 24
@@ -59,7 +60,9 @@ def draw(item: Item, looks: Looks) -> Drawn:
             is_at_default_place=is_at_default,
         )
     if isinstance(item, Arrow):
-        return Drawn(_points(item), False, layer, ink, opacity=opacity, label=label)
+        points = _points(item)
+        heads = _head_size(*points[:2]), _head_size(*points[-2:])
+        return Drawn(points, False, layer, ink, opacity=opacity, label=label, head_sizes=heads)
     is_hollow = isinstance(item, Scenery) and item.kind in _HOLLOW
     fill = "transparent" if is_hollow else str(looks.get("fill", DEFAULT_FILL))
     density = _LANE_DENSITY if isinstance(item, Frame) and item.parent else 1
@@ -83,6 +86,11 @@ def label_anchor(item: Item) -> Point:
     (ax, ay), (bx, by) = points[first], points[first + 1]
     x, y = (ax + bx) / 2, (ay + by) / 2
     return (x + _FLOW_LABEL_INDENT, y) if ax == bx else (x, y - _FLOW_LABEL_INDENT)
+
+
+def _head_size(one: Point, other: Point) -> float:
+    """A head takes the direction of the last stretch, even of one that is too short to see."""
+    return math.inf if math.dist(one, other) >= _SHORTEST_STRETCH else 0
 
 
 def _text_of(item: Item, looks: Looks) -> str:

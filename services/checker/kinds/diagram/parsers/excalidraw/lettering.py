@@ -44,6 +44,8 @@ class Lettering(NamedTuple):
     font_size: float
     # The share of the letters that the editor paints: it cuts them off just outside the text's box.
     uncut: float
+    # The width of the text's box, and the least that its longest line can need.
+    widths: tuple[float, float]
 
 
 def font_of(text: Element) -> tuple[float, object]:
@@ -72,7 +74,8 @@ def lettering_of(text: Element) -> Lettering:
     size = max(font_of(text)[0], 0)
     longest = size * max(map(len, lines))
     widest = _WIDEST_LATIN_LETTER if text["text"].isascii() else _WIDEST_LETTER
-    width = min(max(box.width, size * max(map(_least_width, lines))), longest * widest)
+    least = size * max(map(_least_width, lines))
+    width = min(max(box.width, least), longest * widest)
     # The lines run upwards from the box's top if their height is negative.
     depth = len(lines) * size * line_height_of(text)
     height = max(abs(depth), size)
@@ -81,7 +84,7 @@ def lettering_of(text: Element) -> Lettering:
     )
     letters = Rect.at(left, box.top + (depth - height) / 2, width, height)
     uncut = letters.within(box.grown(size / 2)).area / letters.area if letters.area else 0
-    return Lettering(letters, size, uncut)
+    return Lettering(letters, size, uncut, (box.width, least))
 
 
 def _least_width(line: str) -> float:

@@ -218,6 +218,7 @@ def _label(
         rect = _centred(centre, letters.rect.width, letters.rect.height)
         uncut = letters.uncut
         breaks_a_word = painting.breaks_a_word
+        widths = letters.widths
     else:
         width, height = lettering.estimated_size(item.label, size, room)
         rect = _centred(
@@ -225,6 +226,7 @@ def _label(
         )
         uncut = 1
         breaks_a_word = False
+        widths = None
     return Label(
         rect,
         ink,
@@ -235,7 +237,7 @@ def _label(
         reach=0 if isinstance(item, Step) else math.inf,
         uncut=uncut,
         breaks_a_word=breaks_a_word,
-        room=box.width if box else math.inf,
+        widths=widths,
     )
 
 
