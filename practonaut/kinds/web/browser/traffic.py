@@ -121,7 +121,13 @@ class Traffic:
         awaited = self._awaited.get(id)
         if awaited and awaited.bytes_left is not None:
             awaited.bytes_left -= size
-            if awaited.bytes_left <= 0:
+            if awaited.bytes_left > 0:
+                return
+            if size:
+                # A page that reads the body gets it only with the request's end.
+                self.expect(id)
+                self._changed.set()
+            else:
                 self.arrived(id)
 
     def _on_request(self, event: Json) -> None:

@@ -14,7 +14,7 @@ OLD_TICKET = 47
 
 
 def score_after(task, *edits):
-    with practonaut.open_session(task, seed=SEED) as session:
+    with practonaut.open_session(task, seed=SEED, budget={"checks": 1}) as session:
         for number, change in edits:
             edit_ticket(session, number, change)
         assert not session.check().HasField("score")
