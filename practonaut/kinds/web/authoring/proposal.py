@@ -3,6 +3,7 @@
 Text that somebody entered is never freed unasked, because the job is most likely about it.
 """
 
+import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -15,6 +16,7 @@ from practonaut.kinds.web.authoring.leeway import FREE, LeewayRules
 from practonaut.kinds.web.authoring.merging import Finding, findings_of, is_same
 from practonaut.kinds.web.authoring.noise import ProfileEntries, is_bookkeeping, is_current_time
 from practonaut.kinds.web.authoring.picking import RowPicker
+from practonaut.kinds.web.authoring.renumbering import steady_keys
 from practonaut.kinds.web.authoring.subjects import Subjects, plain
 from practonaut.kinds.web.authoring.takes import Take, holds
 from practonaut.kinds.web.authoring.versions import version_tables
@@ -68,6 +70,10 @@ class _Proposer:
         self._linked = {v.id for v in values if isinstance(v, RowLink) and v.is_new}
 
     def proposal(self) -> Proposal:
+        if keys := steady_keys(self._takes[0]):
+            table, column = min(keys.items())
+            entry = f"keys = {{ {json.dumps(table)} = [{json.dumps(column)}] }}"
+            raise NoTask(self._say("problem.renumbered", table=table, entry=entry))
         conditions = []
         allow = []
         removals = []

@@ -179,6 +179,12 @@ def test_a_table_that_copies_each_version_does_not_tie_the_task_to_one_route():
     assert goal.proposal.profile.ignore_tables == {"note_version", "commit"}
 
 
+def test_an_app_that_renumbers_its_rows_is_asked_for_a_steady_key():
+    closed_up = {"note[1]": START.rows["note[2]"] | {"id": 1}, "note[2]": None}
+    with pytest.raises(BadInput, match=r'keys = { "note" = \["title"\] }'):
+        Proposed(take(closed_up))
+
+
 def test_versions_that_are_records_of_their_own_are_asked_for():
     released = {"note_version[1]": {"id": 1, "number": "2.0"}}
     assert not Proposed(take(note() | released, "Plan", "2.0")).passes(note())
