@@ -348,3 +348,17 @@ def test_new_words_must_fit_the_box_that_a_label_had(typed, words):
     answer = with_fields(drawing(old), "A_label", text=typed, originalText=typed)
     goal = {"labelled": {"step": "Recieve", "label": typed.strip()}}
     assert_told(judged(answer, goal, start=[old]), words)
+
+
+@pytest.mark.parametrize(("ink", "words"), [("#adb5bd", None), ("#434343", "cannot be read")])
+def test_a_label_on_a_dark_fill_needs_more_contrast(ink, words):
+    answer = with_fields(drawing(A, altered(NEW, fill="#1e1e1e")), "New_label", strokeColor=ink)
+    assert_told(judged(answer, ADD, start=[A]), words)
+
+
+@pytest.mark.parametrize(("top", "words"), [(150, None), (130, "cannot be read")])
+def test_a_new_event_may_not_cover_some_letters_of_a_label(owner, top, words):
+    client = client_on(owner, instance_of("bpmn/repair-dead-end").world)
+    client.act("add_step", {"label": "Request rejected", "shape": "end_event", "x": 672, "y": top})
+    client.act("connect", {"from": "Reject request", "to": "Request rejected"})
+    assert_told(client.finish(), words)

@@ -147,7 +147,7 @@ class _Part(NamedTuple):
 
 
 _BODY = _Part(_body, 0.6, "too_faint")
-_LABEL = _Part(_label, 0.8, "label_hidden")
+_LABEL = _Part(_label, 0.9, "label_hidden")
 _HEADS = _Part(_head, 0.3, "head_hidden"), _Part(_second_head, 0.3, "head_hidden")
 
 

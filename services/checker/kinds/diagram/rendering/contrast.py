@@ -13,6 +13,8 @@ from practonaut.services.checker.kinds.diagram.rendering.painter import Drawn, L
 # Where more than so many things lie near a mark, each point is looked up by itself.
 _CROWD = 16
 _OPAQUE = 0.98
+# The contrast of a dark ground with black.
+_DARK = 2.5
 # The share of the font's size that a line leaves blank above and below most of its letters.
 _BLANK_MARGIN = 0.25
 
@@ -104,7 +106,10 @@ def _contrast(mark: Mark, top_first: list[Drawn], canvas: Rgba) -> float:
     for drawn in reversed(top_first[: len(top_first) - len(under)]):
         marked = laid_over(_fill(drawn), marked)
         ground = laid_over(_fill(drawn), ground)
-    return contrast(marked, ground)
+    ratio = contrast(marked, ground)
+    # The ratio flatters two dark colours: letters need twice as much there.
+    is_dark = mark.is_text and contrast(ground, BLACK) < _DARK
+    return 1 + (ratio - 1) / 2 if is_dark else ratio
 
 
 def _fill(drawn: Drawn) -> Rgba:

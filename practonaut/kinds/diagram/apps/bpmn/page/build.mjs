@@ -1,7 +1,11 @@
 // Bundles the pinned bpmn-js, and writes down its schema for the checker.
 import { writeFile } from "node:fs/promises";
+import { fileURLToPath } from "node:url";
 import { BpmnModdle } from "bpmn-moddle";
 import { build } from "esbuild";
+
+const excalidraw = import.meta.resolve("@excalidraw/excalidraw");
+const font = fileURLToPath(new URL("fonts/Liberation/LiberationSans-Regular.woff2", excalidraw));
 
 await build({
   entryPoints: ["page.ts"],
@@ -11,6 +15,8 @@ await build({
   format: "esm",
   // The stylesheet embeds its font, and names these older formats besides.
   external: ["../font/*"],
+  alias: { "liberation-sans.woff2": font },
+  loader: { ".woff2": "binary" },
   logLevel: "error",
 });
 

@@ -7,6 +7,7 @@ import type Dragging from "diagram-js/lib/features/dragging/Dragging";
 import type Selection from "diagram-js/lib/features/selection/Selection";
 import type { Box, Editor, EditorOptions, Parts, Patch } from "../../page";
 import { ConditionField } from "./conditions";
+import { loadFont } from "./font";
 import { keepUnshown, xmlOf } from "./xml";
 
 interface Typing {
@@ -38,6 +39,7 @@ const NARROW = 600;
 const HIGHEST_PRIORITY = 10_000;
 
 export async function mountEditor(container: HTMLElement, options: EditorOptions): Promise<Editor> {
+  await loadFont();
   return new ModelEditor(container, { ...options });
 }
 

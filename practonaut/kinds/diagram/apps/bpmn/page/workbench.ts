@@ -16,6 +16,7 @@ import {
   type Workbench,
 } from "../../page";
 import { perform } from "./actions";
+import { loadFont } from "./font";
 import { keepUnshown, xmlOf } from "./xml";
 
 const MOST_MODELERS = 40;
@@ -44,6 +45,7 @@ export function newModeler(): BaseModeler {
 }
 
 export async function createWorkbench(): Promise<Workbench> {
+  await loadFont();
   return {
     async load(document) {
       const model = new Model(document);
