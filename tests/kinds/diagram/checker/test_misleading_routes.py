@@ -371,3 +371,45 @@ def test_a_flow_may_not_run_on_the_edge_of_another_task(owner, level, words):
     points = (560, 140), (560, 170), (610, 170), (610, level), (240, level), (240, 140)
     drawn = "".join(f'<di:waypoint x="{x}" y="{y}"/>' for x, y in points)
     assert_told(verdict_on_file(task, document.replace(route, drawn).encode()), words)
+
+
+@pytest.mark.parametrize(("top", "words"), [(218, None), (233, "line or head")])
+def test_a_bpmn_label_may_not_be_dragged_onto_a_head(top, words):
+    assert_told(on_bpmn("label-branches", *branches(), label_at("reject", 477, top, 13)), words)
+
+
+@pytest.mark.parametrize(("level", "words"), [(170, None), (132, "runs through")])
+def test_a_flow_may_not_be_led_through_the_length_of_a_label(owner, level, words):
+    task = instance_of("bpmn/repair-dead-end").world
+    client = client_on(owner, task)
+    client.act("add_step", {"label": "Request rejected", "shape": "end_event", "x": 780, "y": 300})
+    client.act("connect", {"from": "Reject request", "to": "Request rejected"})
+    document = owner.export(client.id).data.decode()
+    route = re.findall(r"(?:\s*<di:waypoint[^>]*>)+", document)[-1]
+    points = (590, 240), (620, 240), (620, level), (798, level), (798, 300)
+    drawn = "".join(f'<di:waypoint x="{x}" y="{y}"/>' for x, y in points)
+    assert_told(verdict_on_file(task, document.replace(route, drawn).encode()), words)
+
+
+@pytest.mark.parametrize(("left", "words"), [(60, None), (-1, "covers the icon")])
+def test_a_boundary_event_may_not_cover_its_tasks_icon(owner, left, words):
+    start = instance_of("bpmn/label-branches").world.document
+    exists = {"exists": {"label": "Late", "shape": "boundary_event"}}
+    client = client_on(owner, world(start, exists, app="bpmn"))
+    event = {"label": "Late", "shape": "boundary_event", "attached_to": "Check request"}
+    client.act("add_step", event | {"x": 190 + left, "y": 48})
+    assert_told(client.finish(), words)
+
+
+@pytest.mark.parametrize(("left", "words"), [(610, None), (678, "drawn away")])
+def test_a_flows_label_may_not_pass_for_the_name_of_an_event(left, words):
+    start = instance_of("bpmn/label-branches").world.document.decode()
+    start = start.replace(' name="Request granted"', "")
+    flow = "flow_grant_request_request_granted"
+    goal = {"connected": {"from": "Grant request", "to": "#request_granted", "label": "done"}}
+    edge = f'bpmnElement="{flow}">'
+    top = 80 if words is None else 64
+    label = f'<bpmndi:BPMNLabel><dc:Bounds x="{left}" y="{top}" width="26" height="14"/>'
+    answer = start.replace(f'id="{flow}" ', f'id="{flow}" name="done" ')
+    answer = answer.replace(edge, f"{edge}{label}</bpmndi:BPMNLabel>")
+    assert_told(verdict_on_file(world(start.encode(), goal, app="bpmn"), answer.encode()), words)

@@ -24,6 +24,7 @@ from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.services.checker.kinds.diagram.guard import arrow_pairs, exemptions
 from practonaut.services.checker.kinds.diagram.guard.drawn_arrows import DrawnArrow
 from practonaut.services.checker.kinds.diagram.guard.guarded_items import GuardedItem
+from practonaut.services.checker.kinds.diagram.guard.strikes import strikes_out
 from practonaut.services.checker.kinds.diagram.guard.ways_round import has_free_way_round
 from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
 from practonaut.services.checker.kinds.diagram.matching.connections import Connection
@@ -97,6 +98,7 @@ def mistakes(
             (is_avoidable and _newly_runs_through(step, now, old, candidate))
             or (is_bent_anew and _is_led_to(step, now, old, candidate))
             or _is_put_on_its_end(step, now, candidate)
+            or (is_new_detour and _strikes_out_its_label(step, now))
         ):
             yield guarded.mistake("crossing", "runs_through", "route", other=step)
     if is_new_detour and (frame := _frame_along(now)):
@@ -209,6 +211,10 @@ def _newly_runs_through(
 def _runs_along_outline(step: Node, arrow: DrawnArrow) -> bool:
     along = length_along(arrow.line, closed(arrow.outline(step.id)))
     return step.shape != "text" and along > _LONGEST_ALONG_AN_OUTLINE
+
+
+def _strikes_out_its_label(step: Node, arrow: DrawnArrow) -> bool:
+    return strikes_out(arrow.rendering.drawn(arrow.edge.id), arrow.rendering.drawn(step.id).label)
 
 
 def _is_put_on_its_end(step: Node, arrow: DrawnArrow, candidate: Candidate) -> bool:

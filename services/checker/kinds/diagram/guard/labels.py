@@ -4,7 +4,8 @@ import math
 from collections.abc import Iterator
 
 from practonaut.kinds.diagram.board.colours import contrast, laid_over
-from practonaut.kinds.diagram.board.graph import Edge, Node
+from practonaut.kinds.diagram.board.graph import TOLERANCE, Edge, Node
+from practonaut.kinds.diagram.board.items import Item
 from practonaut.kinds.diagram.board.labels import comparable
 from practonaut.kinds.diagram.board.polylines import (
     Point,
@@ -18,13 +19,14 @@ from practonaut.kinds.diagram.board.polylines import (
 from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.services.checker.kinds.diagram.guard import exemptions
 from practonaut.services.checker.kinds.diagram.guard.guarded_items import GuardedItem, label_holder
+from practonaut.services.checker.kinds.diagram.guard.strikes import is_struck_out
 from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
 from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMistake
 from practonaut.services.checker.kinds.diagram.rendering.board import Rendering, box_of, paint
 from practonaut.services.checker.kinds.diagram.rendering.intersections import length_inside
 from practonaut.services.checker.kinds.diagram.rendering.painter import Drawn, Label
 from practonaut.services.checker.kinds.diagram.rendering.spacing import Spacing
-from practonaut.v1.board_pb2 import Frame, Scenery, Step
+from practonaut.v1.board_pb2 import Arrow, Frame, Scenery, Step
 
 _SMALLEST_FONT = 8
 # A text on its side can be read, and one that is turned further cannot.
@@ -82,6 +84,8 @@ def mistakes(guarded: GuardedItem, candidate: Candidate) -> Iterator[RawMistake]
         yield guarded.mistake("illegible", "label_astray", "visibility")
     elif _is_put_on_a_step(label, guarded, candidate):
         yield guarded.mistake("illegible", "label_on_step", "visibility")
+    elif _is_put_on_an_arrow(label, old, guarded, candidate):
+        yield guarded.mistake("illegible", "label_struck_out", "visibility")
 
 
 def _is_padded(guarded: GuardedItem, candidate: Candidate) -> bool:
@@ -166,7 +170,10 @@ def _lies_at_another(one: Node | Edge, rendering: Rendering) -> bool:
         return False
     margin = _SLIGHTLY_NEARER if own <= _CLOSE else _NEARER
     kind = type(rendering.items[one.id])
-    near = rendering.everything.touching(Rect(*centre, *centre).grown(own))
+    near = list(rendering.everything.touching(Rect(*centre, *centre).grown(own)))
+    events = (rendering.drawn(id) for id in near if _is_unnamed_event(rendering.items[id]))
+    if kind is Arrow and any(_distance(event, centre) < own - _NEARER for event in events):
+        return True
     rivals = (rendering.drawn(id) for id in near if type(rendering.items[id]) is kind)
     # What a step sits on or in is no rival for its label.
     middle = box_around(drawn.line).centre
@@ -186,6 +193,16 @@ def _is_put_on_a_step(label: Label, guarded: GuardedItem, candidate: Candidate) 
         return False
     was_on_one = guarded.before and _lies_on_a_step(guarded.before, candidate.rubric.rendering)
     return not was_on_one and _lies_on_a_step(now, candidate.rendering)
+
+
+def _is_put_on_an_arrow(
+    label: Label, old: Label | None, guarded: GuardedItem, candidate: Candidate
+) -> bool:
+    is_new_there = old is None or math.dist(old.rect.centre, label.rect.centre) > TOLERANCE
+    if label.is_at_default_place or not is_new_there:
+        return False
+    was_struck = guarded.before and is_struck_out(guarded.before.id, candidate.rubric.rendering)
+    return not was_struck and is_struck_out(guarded.now.id, candidate.rendering)
 
 
 def _lies_on_a_step(one: Node | Edge, rendering: Rendering) -> bool:
@@ -214,6 +231,11 @@ def _lies_on_a_step(one: Node | Edge, rendering: Rendering) -> bool:
         ):
             return True
     return False
+
+
+def _is_unnamed_event(item: Item) -> bool:
+    """A label beside one is taken for its name."""
+    return isinstance(item, Step) and item.shape.endswith("event") and not item.label
 
 
 def _has_nearer_label(rival: Drawn, own: Drawn, centre: Point) -> bool:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from practonaut.kinds.diagram.board.geometry import bounds, covered_share, touching
-from practonaut.kinds.diagram.board.graph import TOLERANCE, Node, moved, same_place
+from practonaut.kinds.diagram.board.graph import TOLERANCE, Graph, Node, moved, same_place
 from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
 from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMistake, mistake
@@ -19,6 +19,7 @@ _MOST_AREA_OF_A_LETTER = 1000
 # How many times as wide or as high as any known size a step may be.
 _MOST_GROWTH = 5
 _OVERHANG = 12
+_MIDDLE_OF_AN_ICON = 15
 # Turned by about 45 degrees, each of these looks like the other.
 _SQUARE_CORNERED = ("rectangle", "diamond")
 _NEARLY_ON_ITS_CORNER = math.radians(20)
@@ -117,6 +118,8 @@ def _illegible(node: Node, role: str, candidate: Candidate) -> str | None:
             return "too_small"
         if node.kind == "step" and _is_too_large(node, role, candidate):
             return "too_large"
+    if _covers_an_icon(node, role, candidate) and not any_looks:
+        return "on_an_icon"
     asked = rubric.resolved.new.get(role)
     is_on_its_corner = abs(node.angle % (math.pi / 2) - math.pi / 4) < _NEARLY_ON_ITS_CORNER
     if asked and asked.shape in _SQUARE_CORNERED and is_on_its_corner and not any_looks:
@@ -126,6 +129,20 @@ def _illegible(node: Node, role: str, candidate: Candidate) -> str | None:
     if not rubric.bounds.grown(reach).holds(rect):
         return "too_far"
     return None
+
+
+def _covers_an_icon(node: Node, role: str, candidate: Candidate) -> bool:
+    """Whether it is newly put on the corner of its task that shows the task's type."""
+
+    def covers(event: Node | None, graph: Graph) -> bool:
+        task = graph.nodes.get(event.attached_to) if event else None
+        if event is None or task is None or not task.shape.endswith("_task"):
+            return False
+        icon = task.rect.left + _MIDDLE_OF_AN_ICON, task.rect.top + _MIDDLE_OF_AN_ICON
+        return math.dist(event.rect.centre, icon) < event.rect.width / 2
+
+    start = candidate.rubric.graph
+    return covers(node, candidate.graph) and not covers(start.nodes.get(role), start)
 
 
 def _is_too_large(step: Node, role: str, candidate: Candidate) -> bool:
