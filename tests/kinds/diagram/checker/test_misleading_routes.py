@@ -413,3 +413,22 @@ def test_a_flows_label_may_not_pass_for_the_name_of_an_event(left, words):
     answer = start.replace(f'id="{flow}" ', f'id="{flow}" name="done" ')
     answer = answer.replace(edge, f"{edge}{label}</bpmndi:BPMNLabel>")
     assert_told(verdict_on_file(world(start.encode(), goal, app="bpmn"), answer.encode()), words)
+
+
+def test_a_tail_may_not_start_at_a_text_beside_its_step():
+    title = altered(text("Title", 0, -70), width=146)
+    astray = altered(AB, points=[120, -39, 295, 5])
+    assert_told(judged([A, B, title, astray], CONNECT, start=[A, B, title]), "drawn away")
+
+
+@pytest.mark.parametrize(("level", "words"), [(100, None), (75, 'runs through "B"')])
+def test_an_arrow_may_not_be_bent_just_short_of_another_step(level, words):
+    bent = arrow(A, LOW, points=[165, 65, 380, level, 380, 195])
+    goal = {"connected": {"from": "A", "to": "Low"}}
+    assert_told(judged(with_corners(A, B, LOW, bent), goal, start=[A, B, LOW]), words)
+
+
+@pytest.mark.parametrize(("top", "words"), [(200, None), (162, "drawn away")])
+def test_an_events_label_may_not_be_put_under_that_of_another(top, words):
+    moved = 'x="645" y="265"', f'x="645" y="{top}"'
+    assert_told(on_bpmn("label-branches", *branches(), moved), words)

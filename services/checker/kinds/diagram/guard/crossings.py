@@ -231,14 +231,21 @@ def _is_led_to(step: Node, now: DrawnArrow, old: DrawnArrow | None, candidate: C
     """Whether its bends take it into, or onto the outline of, a step that was not in its way."""
     if not _is_foreign(step, now, candidate):
         return False
-    bends_at_it = any(now.gap(step.id, bend) <= SAME_LINE for bend in now.edge.points[1:-1])
+    bends_at_it = any(now.gap(step.id, bend) < _GRAZE for bend in now.edge.points[1:-1])
     meets_its_outline = _runs_along_outline(step, now) or (bends_at_it and step.shape != "text")
     if not (meets_its_outline or _depth_in(step.id, now) > _GRAZE):
         return False
-    excused: list[Sequence[Point]] = list(_direct_routes(now, candidate))
+    # An app that draws straight arrows never bends one at a step that is in its way.
+    is_own_bend = bends_at_it and not _is_routed_by_app(now, candidate)
+    excused: list[Sequence[Point]] = [] if is_own_bend else list(_direct_routes(now, candidate))
     if old and candidate.role(step.id) not in old.edge.ends:
         excused.append(old.line)
     return not any(_passes_within(_GRAZE, step, line) for line in excused)
+
+
+def _is_routed_by_app(arrow: DrawnArrow, candidate: Candidate) -> bool:
+    is_elbowed = arrow.rendering.drawn(arrow.edge.id).is_routed_by_app
+    return is_elbowed or candidate.rubric.traits.layout.right_angled
 
 
 def _direct_routes(arrow: DrawnArrow, candidate: Candidate) -> Iterator[list[Point]]:
@@ -246,8 +253,7 @@ def _direct_routes(arrow: DrawnArrow, candidate: Candidate) -> Iterator[list[Poi
     source, target = (arrow.graph.nodes[id].rect for id, _ in arrow.bound_ends)
     start, end = source.centre, target.centre
     yield [start, end]
-    is_elbowed = arrow.rendering.drawn(arrow.edge.id).is_routed_by_app
-    if is_elbowed or candidate.rubric.traits.layout.right_angled:
+    if _is_routed_by_app(arrow, candidate):
         middle_x = (max(source.left, target.left) + min(source.right, target.right)) / 2
         middle_y = (max(source.top, target.top) + min(source.bottom, target.bottom)) / 2
         for x in start[0], middle_x, end[0]:

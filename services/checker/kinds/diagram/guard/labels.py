@@ -178,7 +178,7 @@ def _lies_at_another(one: Node | Edge, rendering: Rendering) -> bool:
     # What a step sits on or in is no rival for its label.
     middle = box_around(drawn.line).centre
     return any(
-        _distance(rival, centre) < own - margin
+        _distance_with_label(rival, centre) < own - margin
         and not (rival.is_closed and _distance(rival, middle) <= _NEARER)
         and not _has_nearer_label(rival, drawn, centre)
         for rival in rivals
@@ -245,6 +245,12 @@ def _has_nearer_label(rival: Drawn, own: Drawn, centre: Point) -> bool:
     its_centre = rival.label.rect.centre
     distance = _distance(rival, its_centre)
     return distance < min(_distance(own, its_centre), _distance(rival, centre) - _NEARER)
+
+
+def _distance_with_label(drawn: Drawn, point: Point) -> float:
+    """A label that is put under a step's label reads as more of that label."""
+    to_label = drawn.label.rect.distance_to(point) if drawn.is_closed and drawn.label else math.inf
+    return min(_distance(drawn, point), to_label)
 
 
 def _distance(drawn: Drawn, point: Point) -> float:

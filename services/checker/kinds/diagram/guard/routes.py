@@ -210,35 +210,34 @@ def _has_tiny_head(arrow: DrawnArrow) -> bool:
 
 
 def _ends_at_another(arrow: DrawnArrow) -> bool:
-    """Whether an end is nearer to another shape than to the one that it is bound to."""
+    """Whether an end is nearer to another step than to the one that it is bound to."""
     rendering = arrow.rendering
     for step, (tip, *_) in arrow.bound_ends:
-        own = closed(rendering.drawn(step).line)
-        if (distance := distance_to_line(own, tip)) <= _TOUCHING:
+        distance = distance_to_line(closed(arrow.outline(step)), tip)
+        if distance <= _TOUCHING:
             continue
-        centre = arrow.graph.nodes[step].rect.centre
-        for id in rendering.everything.touching(Rect(*tip, *tip).grown(min(distance, _REACH))):
+        own = arrow.graph.nodes[step].rect
+        reach = min(distance, _REACH) - _NEARER
+        for id in rendering.everything.touching(Rect(*tip, *tip).grown(_REACH)):
             other = arrow.graph.nodes.get(id)
-            if (
-                other
-                and other.kind == "step"
-                and other.shape != "text"
-                and id not in arrow.edge.ends
-            ):
-                outline = rendering.drawn(id).line
-                is_nearer = distance_to_area(outline, tip) < min(distance, _REACH) - _NEARER
-                if _marks(tip, rendering.drawn(id)) if encloses(outline, centre) else is_nearer:
-                    return True
+            if other is None or other.kind != "step" or id in arrow.edge.ends:
+                continue
+            drawn = rendering.drawn(id)
+            if encloses(drawn.line, own.centre):
+                is_at_other = other.shape != "text" and _marks(tip, drawn, reach)
+            else:
+                is_own_text = other.shape == "text" and own.holds_centre_of(other.rect)
+                is_at_other = not is_own_text and distance_to_area(drawn.line, tip) < reach
+            if is_at_other:
+                return True
     return False
 
 
-def _marks(tip: Point, holder: Drawn) -> bool:
+def _marks(tip: Point, holder: Drawn, reach: float) -> bool:
     """Whether a tip stays outside a shape that holds its step, or is at that shape's label."""
-    is_at_label = holder.label is not None and holder.label.rect.grown(TOLERANCE).has(tip)
-    is_inside = (
-        encloses(holder.line, tip) and distance_to_line(closed(holder.line), tip) > TOLERANCE
-    )
-    return is_at_label or not is_inside
+    is_at_label = holder.label is not None and holder.label.rect.distance_to(tip) < reach
+    depth = distance_to_line(closed(holder.line), tip)
+    return is_at_label or not (encloses(holder.line, tip) and depth > TOLERANCE)
 
 
 def _is_scribbled(arrow: DrawnArrow) -> bool:
