@@ -89,7 +89,7 @@ def mistakes(
     is_new_detour = _takes_a_detour(now) and not (old and now.has_bends_of(old))
     is_chosen = has_moved_end or is_new_detour or _could_go_round(now, old, candidate)
     is_bent_anew = _is_bent_anew(now, old, candidate)
-    around = box_around(now.line).grown(SAME_LINE)
+    around = box_around(now.line).grown(_GRAZE)
     is_to_blame = is_chosen or is_bent_anew
     near = (now.rendering.everything if is_to_blame else placed).touching(around)
     for step in (now.graph.nodes[id] for id in near if id in now.graph.nodes):
