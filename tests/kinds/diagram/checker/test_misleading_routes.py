@@ -432,3 +432,29 @@ def test_an_arrow_may_not_be_bent_just_short_of_another_step(level, words):
 def test_an_events_label_may_not_be_put_under_that_of_another(top, words):
     moved = 'x="645" y="265"', f'x="645" y="{top}"'
     assert_told(on_bpmn("label-branches", *branches(), moved), words)
+
+
+@pytest.mark.parametrize(
+    ("points", "words"),
+    [
+        ([380, -5, 380, -50, 680, -50, 680, -5], None),
+        ([270, 35, 270, -50, 680, -50, 680, -5], "along"),
+    ],
+)
+def test_an_arrow_may_not_start_on_the_arrow_into_its_step(points, words):
+    answer = with_corners(A, B, C, AB, arrow(B, C, points=points))
+    assert_told(judged(answer, {"connected": {"from": "B", "to": "C"}}, start=[A, B, C, AB]), words)
+
+
+def test_a_head_may_not_lie_on_the_tail_of_another_arrow():
+    onward = arrow(B, C)
+    back = altered(AB, points=[80, 75, 80, 130, 490, 130, 490, 41, 465, 41])
+    assert_told(
+        judged(with_corners(A, B, C, onward, back), CONNECT, start=[A, B, C, onward]), "along"
+    )
+
+
+def test_a_branch_may_not_follow_another_all_the_way():
+    behind = arrow(A, LOW, points=[165, 35, 288, 35, 288, 150, 380, 150, 380, 195])
+    goal = {"connected": {"from": "A", "to": "Low"}}
+    assert_told(judged(with_corners(A, B, LOW, AB, behind), goal, start=[A, B, LOW, AB]), "along")

@@ -5,7 +5,12 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from practonaut.kinds.diagram.board.graph import Edge
-from practonaut.kinds.diagram.board.polylines import Point, distance_to_line, length_of
+from practonaut.kinds.diagram.board.polylines import (
+    Point,
+    distance_to_line,
+    length_of,
+    points_along,
+)
 from practonaut.services.checker.kinds.diagram.guard.drawn_arrows import DrawnArrow
 from practonaut.services.checker.kinds.diagram.rendering.intersections import (
     SAME_LINE,
@@ -19,8 +24,12 @@ from practonaut.services.checker.kinds.diagram.rendering.intersections import (
 # This bounds the work on a long route.
 _MOST_POINTS = 100
 _LONGEST_SHARED = 40
-_LONGEST_OPPOSED = 20
+_LONGEST_OPPOSED = 10
 _LEAST_SLANT = 8
+# An end so close to its step's outline plainly belongs to the step.
+_AT_ITS_STEP = 8
+# So much of a branch must be its own.
+_LEAST_APART = 15
 _UP_TO_A_DEFAULT_MARK = 10
 # How far the eye carries a line on past a bend.
 _FOLLOWED_ON = 100
@@ -39,6 +48,40 @@ def run_against(one: DrawnArrow, other: DrawnArrow) -> bool:
     """Whether the two look like one line with a head at each end."""
     are_directed = one.edge.heads == other.edge.heads == "end"
     return are_directed and length_against(_line(one), _line(other)) > _LONGEST_OPPOSED
+
+
+def branches_off(one: DrawnArrow, other: DrawnArrow) -> bool:
+    """Whether it stops short of a step, on an arrow that leads the other way at that step."""
+    ends = (
+        (one.edge.source, one.line[0], other.edge.target),
+        (one.edge.target, one.line[-1], other.edge.source),
+    )
+    return any(
+        step
+        and step == others
+        and one.gap(step, tip) > _AT_ITS_STEP
+        and distance_to_line(_line(other), tip) <= SAME_LINE
+        for step, tip, others in ends
+    )
+
+
+def ends_on_tail(one: DrawnArrow, other: DrawnArrow) -> bool:
+    """Whether its head lies on the other's tail, and so seems to be a second head of that one."""
+    is_onward = one.edge.target and one.edge.target == other.edge.source != other.edge.target
+    if not (is_onward and one.edge.heads == other.edge.heads == "end"):
+        return False
+    [behind_head] = points_along(one.line[::-1], [_AT_ITS_STEP])
+    return all(
+        distance_to_line(_line(other), point) < _AT_ITS_STEP
+        for point in (one.line[-1], behind_head)
+    )
+
+
+def swallows(one: DrawnArrow, other: DrawnArrow) -> bool:
+    """Whether it follows another branch all the way to that one's step, and goes on from there."""
+    is_fork = one.edge.source == other.edge.source and one.edge.target != other.edge.target
+    shared = length_along(_line(other), _line(one))
+    return is_fork and shared > max(_LONGEST_SHARED, length_of(_line(other)) - _LEAST_APART)
 
 
 def coincide(one: DrawnArrow, other: DrawnArrow) -> bool:

@@ -48,6 +48,7 @@ _AROUND_A_LABEL = 5
 _BESIDE = 60
 # These are often only parts of a picture, unless they have a label.
 _PLAIN_SHAPES = ("rectangle", "ellipse", "diamond", "image")
+_OF_A_BENT_ARROW = arrow_pairs.branches_off, arrow_pairs.ends_on_tail, arrow_pairs.swallows
 
 
 class _Choice(NamedTuple):
@@ -133,6 +134,8 @@ def _among_arrows(
             is_misleading = arrow_pairs.run_together(now, other) or arrow_pairs.merge(now, other)
         else:
             is_misleading = (is_chosen or is_bent_anew) and arrow_pairs.merge(now, other)
+        if is_bent_anew and not is_misleading:
+            is_misleading = any(is_so(now, other) for is_so in _OF_A_BENT_ARROW)
         if is_misleading and not _misled_before(edge, old, candidate):
             yield guarded.mistake("crossing", "runs_along", "route", other=_named(edge, candidate))
         elif (old is None or is_chosen) and arrow_pairs.share_labels(now, other):
