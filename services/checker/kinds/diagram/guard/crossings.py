@@ -118,7 +118,7 @@ def _among_arrows(
 ) -> Iterator[RawMistake]:
     is_chosen, is_new_detour, is_bent_anew = choice
     is_right_angled = candidate.rubric.traits.layout.right_angled
-    near = now.rendering.everything.touching(box_around(now.line).grown(SAME_LINE))
+    near = now.rendering.everything.touching(box_around(now.line).grown(_GRAZE))
     for edge in (now.graph.edges[id] for id in near if id in now.graph.edges and id != now.edge.id):
         other = now._replace(edge=edge)
         if edge.ends == now.edge.ends:
