@@ -458,3 +458,8 @@ def test_a_branch_may_not_follow_another_all_the_way():
     behind = arrow(A, LOW, points=[165, 35, 288, 35, 288, 150, 380, 150, 380, 195])
     goal = {"connected": {"from": "A", "to": "Low"}}
     assert_told(judged(with_corners(A, B, LOW, AB, behind), goal, start=[A, B, LOW, AB]), "along")
+
+
+def test_a_caption_is_where_its_letters_are_and_not_wherever_its_box_reaches():
+    answer = with_fields(drawing(A, B, AB, text("yes", 220, -300)), "yes", height=330)
+    assert not judged(answer, BRANCHES[0], start=[A, B]).passed

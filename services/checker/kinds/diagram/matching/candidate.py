@@ -168,11 +168,18 @@ class Candidate:
             return True
         return rule.caption and not edge.label and self._claim_caption(rule, edge)
 
+    def _letters_of(self, text: Node) -> Node:
+        """The text where it is painted, which may be one corner of a far larger box."""
+        label = self.rendering.drawn(text.id).label
+        return replace(text, rect=label.rect) if label else text
+
     def _lies_at_another_branch(self, text: Node, edge: Edge) -> bool:
         """Only a branch that was drawn or changed, and has no label, may want a caption too."""
 
         def distance_to(branch: Edge) -> float:
-            return float(route(self.rendering.route(branch)).distance(outline(text)))
+            return float(
+                route(self.rendering.route(branch)).distance(outline(self._letters_of(text)))
+            )
 
         edges = self.graph.edges
         changed = (edges[id] for id in self.rendering.changed if id in edges)
@@ -182,12 +189,12 @@ class Candidate:
     def _lies_in_an_end(self, text: Node, edge: Edge) -> bool:
         """There it reads as part of that step's label."""
         ends = (self.rendering.drawn(id).line for id in edge.ends - {""})
-        return any(encloses(end, text.rect.centre) for end in ends)
+        return any(encloses(end, self._letters_of(text).rect.centre) for end in ends)
 
     def _claim_caption(self, rule: Connected, edge: Edge) -> bool:
         line = route(self.rendering.route(edge))
         distances = {
-            text.id: line.distance(outline(text))
+            text.id: line.distance(outline(self._letters_of(text)))
             for text in self.unmatched
             if text.shape == "text"
             and accepts(rule, text.label)
