@@ -97,6 +97,11 @@ def distance_to_line(line: Sequence[Point], point: Point) -> float:
     return min(math.dist(point, _nearest(*piece, point)) for piece in pairwise(line))
 
 
+def nearest_on(line: Sequence[Point], point: Point) -> Point:
+    nearests = (_nearest(*piece, point) for piece in pairwise(line))
+    return min(nearests, key=lambda one: math.dist(one, point))
+
+
 def distance_to_area(outline: Sequence[Point], point: Point) -> float:
     """It is 0 inside the outline."""
     return 0 if encloses(outline, point) else distance_to_line(closed(outline), point)

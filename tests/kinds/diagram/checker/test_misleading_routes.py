@@ -147,9 +147,9 @@ def test_a_flows_label_may_lie_beside_it_in_a_box_of_the_default_width(yes, no, 
     assert_told(on_bpmn("label-branches", *branches(), *labels), words)
 
 
-@pytest.mark.parametrize(("top", "words"), [(158, None), (151, "cannot be read")])
+@pytest.mark.parametrize(("top", "words"), [(138, None), (131, "cannot be read")])
 def test_two_labels_may_be_close_if_their_letters_do_not_meet(top, words):
-    gateway = 'y="51"', 'y="150"'
+    gateway = 'y="51"', 'y="130"'
     label = label_at("reject", 398, top, 14)
     assert_told(on_bpmn("label-branches", *branches(), gateway, label), words)
 

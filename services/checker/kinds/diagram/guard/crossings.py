@@ -22,7 +22,9 @@ from practonaut.kinds.diagram.board.polylines import (
 )
 from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.services.checker.kinds.diagram.guard import arrow_pairs, exemptions
+from practonaut.services.checker.kinds.diagram.guard.clearance import touched_by_hand
 from practonaut.services.checker.kinds.diagram.guard.drawn_arrows import DrawnArrow
+from practonaut.services.checker.kinds.diagram.guard.foreign_steps import is_foreign
 from practonaut.services.checker.kinds.diagram.guard.guarded_items import GuardedItem
 from practonaut.services.checker.kinds.diagram.guard.strikes import strikes_out
 from practonaut.services.checker.kinds.diagram.guard.ways_round import has_free_way_round
@@ -46,8 +48,6 @@ _SHORTEST_SEEN = 10
 _AROUND_A_LABEL = 5
 # A text so close to an arrow may be meant as its label.
 _BESIDE = 60
-# These are often only parts of a picture, unless they have a label.
-_PLAIN_SHAPES = ("rectangle", "ellipse", "diamond", "image")
 _OF_A_BENT_ARROW = arrow_pairs.branches_off, arrow_pairs.ends_on_tail, arrow_pairs.swallows
 
 
@@ -91,13 +91,14 @@ def mistakes(
     is_chosen = has_moved_end or is_new_detour or _could_go_round(now, old, candidate)
     is_bent_anew = _is_bent_anew(now, old, candidate)
     around = box_around(now.line).grown(_GRAZE)
-    is_to_blame = is_chosen or is_bent_anew
+    is_drawn_anew = is_bent_anew or (old is None and len(now.edge.ends - {""}) == 2)
+    is_to_blame = is_chosen or is_drawn_anew
     near = (now.rendering.everything if is_to_blame else placed).touching(around)
     for step in (now.graph.nodes[id] for id in near if id in now.graph.nodes):
         is_avoidable = is_chosen or exemptions.is_put_by_agent(step.id, candidate)
         if (
             (is_avoidable and _newly_runs_through(step, now, old, candidate))
-            or (is_bent_anew and _is_led_to(step, now, old, candidate))
+            or (is_drawn_anew and _is_led_to(step, now, old, candidate))
             or _is_put_on_its_end(step, now, candidate)
             or (is_new_detour and _strikes_out_its_label(step, now))
         ):
@@ -107,6 +108,9 @@ def mistakes(
     if not (old and now.has_route_of(old)):
         choice = _Choice(is_chosen, is_new_detour, is_bent_anew)
         yield from _among_arrows(guarded, now, old, choice, candidate)
+    if is_bent_anew and (touched := touched_by_hand(now, candidate)):
+        other = _named(touched, candidate) if isinstance(touched, Edge) else touched
+        yield guarded.mistake("crossing", "bent_too_close", "route", other=other)
 
 
 def _among_arrows(
@@ -199,7 +203,7 @@ def _could_go_round(now: DrawnArrow, old: DrawnArrow | None, candidate: Candidat
 def _newly_runs_through(
     step: Node, now: DrawnArrow, old: DrawnArrow | None, candidate: Candidate
 ) -> bool:
-    if not _is_foreign(step, now, candidate):
+    if not is_foreign(step, now, candidate):
         return False
     if _depth_in(step.id, now) <= _GRAZE and not _runs_along_outline(step, now):
         return False
@@ -231,8 +235,8 @@ def _is_put_on_its_end(step: Node, arrow: DrawnArrow, candidate: Candidate) -> b
 
 
 def _is_led_to(step: Node, now: DrawnArrow, old: DrawnArrow | None, candidate: Candidate) -> bool:
-    """Whether its bends take it into, or onto the outline of, a step that was not in its way."""
-    if not _is_foreign(step, now, candidate):
+    """Whether it is led into, or onto the outline of, a step that was not in its way."""
+    if not is_foreign(step, now, candidate):
         return False
     bends_at_it = any(now.gap(step.id, bend) < _GRAZE for bend in now.edge.points[1:-1])
     meets_its_outline = _runs_along_outline(step, now) or (bends_at_it and step.shape != "text")
@@ -266,36 +270,6 @@ def _direct_routes(arrow: DrawnArrow, candidate: Candidate) -> Iterator[list[Poi
 
 def _passes_within(distance: float, step: Node, line: Sequence[Point]) -> bool:
     return length_inside(corners("", step.rect.grown(distance), step.angle), line) > 0
-
-
-def _is_foreign(step: Node, arrow: DrawnArrow, candidate: Candidate) -> bool:
-    """Whether it reads as a thing of its own, and not as what holds or adorns one of the ends."""
-    if step.kind != "step" or step.id in arrow.edge.ends:
-        return False
-    if step.shape in _PLAIN_SHAPES and not step.label:
-        return False
-    # A new text on an arrow is meant as its label.
-    if step.shape == "text" and candidate.role(step.id) not in candidate.rubric.graph.nodes:
-        return False
-    for id, tip in (arrow.edge.source, arrow.line[0]), (arrow.edge.target, arrow.line[-1]):
-        end = arrow.graph.nodes.get(id)
-        is_at_end = encloses(arrow.outline(step.id), tip) or (end and step.rect.touches(end.rect))
-        if is_at_end and (end is None or _belong_together(step, end, candidate)):
-            return False
-    return True
-
-
-def _belong_together(step: Node, end: Node, candidate: Candidate) -> bool:
-    """Of two steps that meet: whether that is more than where the agent happened to put them."""
-    is_attached = not {step.id, step.attached_to}.isdisjoint({end.id, end.attached_to} - {""})
-    if is_attached or step.rect.holds_centre_of(end.rect) or end.rect.holds_centre_of(step.rect):
-        return True
-    was_step, was_end = (
-        candidate.rubric.graph.nodes.get(candidate.role(one.id)) for one in (step, end)
-    )
-    if was_step and was_end and was_step.rect.touches(was_end.rect, _GRAZE):
-        return True
-    return not any(exemptions.is_put_by_agent(one.id, candidate) for one in (step, end))
 
 
 def _depth_in(step: str, arrow: DrawnArrow) -> float:

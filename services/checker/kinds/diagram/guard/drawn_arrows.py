@@ -40,16 +40,16 @@ class DrawnArrow(NamedTuple):
         return distance_to_area(self.outline(step), point)
 
     def has_bends_of(self, other: "DrawnArrow") -> bool:
-        return _are_alike(self.edge.points[1:-1], other.edge.points[1:-1])
+        return are_alike(self.edge.points[1:-1], other.edge.points[1:-1])
 
     def has_route_of(self, other: "DrawnArrow") -> bool:
-        return _are_alike(self.line, other.line)
+        return are_alike(self.line, other.line)
 
     def has_tip_at(self, point: Point) -> bool:
         return min(math.dist(point, self.line[0]), math.dist(point, self.line[-1])) <= TOLERANCE
 
 
-def _are_alike(points: Sequence[Point], others: Sequence[Point]) -> bool:
+def are_alike(points: Sequence[Point], others: Sequence[Point]) -> bool:
     return len(points) == len(others) and any(
         all(math.dist(a, b) <= TOLERANCE for a, b in zip(points, way, strict=True))
         for way in (others, others[::-1])

@@ -2,23 +2,25 @@
 
 import math
 from collections.abc import Iterator
+from typing import cast
 
 from practonaut.kinds.diagram.board.colours import contrast, laid_over
 from practonaut.kinds.diagram.board.graph import TOLERANCE, Edge, Node
-from practonaut.kinds.diagram.board.items import Item
 from practonaut.kinds.diagram.board.labels import comparable
 from practonaut.kinds.diagram.board.polylines import (
-    Point,
     angle_between,
     box_around,
     closed,
-    distance_to_area,
     distance_to_line,
     encloses,
 )
-from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.services.checker.kinds.diagram.guard import exemptions
 from practonaut.services.checker.kinds.diagram.guard.guarded_items import GuardedItem, label_holder
+from practonaut.services.checker.kinds.diagram.guard.label_owners import (
+    distance_from,
+    is_plainly_its_own,
+    lies_at_another,
+)
 from practonaut.services.checker.kinds.diagram.guard.strikes import is_struck_out
 from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
 from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMistake
@@ -26,7 +28,7 @@ from practonaut.services.checker.kinds.diagram.rendering.board import Rendering,
 from practonaut.services.checker.kinds.diagram.rendering.intersections import length_inside
 from practonaut.services.checker.kinds.diagram.rendering.painter import Drawn, Label
 from practonaut.services.checker.kinds.diagram.rendering.spacing import Spacing
-from practonaut.v1.board_pb2 import Arrow, Frame, Scenery, Step
+from practonaut.v1.board_pb2 import Frame, Scenery, Step
 
 _SMALLEST_FONT = 8
 # A text on its side can be read, and one that is turned further cannot.
@@ -40,11 +42,6 @@ _QUIET_HATCHING = 2
 _SHARE_OF_THE_LETTERS = 0.2
 _MORE_DISTANCE = 10
 _MOST_OVERFLOW = 50
-# A label is taken for another item's if it is nearer to that by so much, and not close to its own.
-_NEARER = 10
-_CLOSE = 25
-# Close to its own arrow, it is taken for another's if it is nearer to that by so much.
-_SLIGHTLY_NEARER = 5
 # So much of the width of a label may reach onto a step.
 _MOST_ON_A_STEP = 20
 _ON_A_BORDER = 10
@@ -78,14 +75,18 @@ def mistakes(guarded: GuardedItem, candidate: Candidate) -> Iterator[RawMistake]
     elif _is_upside_down(label) and not (old and _is_upside_down(old)):
         yield guarded.mistake("illegible", "upside_down", "visibility")
     elif _strays(label, guarded, candidate) or (
-        _lies_at_another(now, candidate.rendering)
-        and not (before and _lies_at_another(before, start))
+        lies_at_another(now, candidate.rendering)
+        and not (before and lies_at_another(before, start))
     ):
         yield guarded.mistake("illegible", "label_astray", "visibility")
     elif _is_put_on_a_step(label, guarded, candidate):
         yield guarded.mistake("illegible", "label_on_step", "visibility")
     elif _is_put_on_an_arrow(label, old, guarded, candidate):
         yield guarded.mistake("illegible", "label_struck_out", "visibility")
+    elif _is_dragged(label, old, guarded, candidate) and not is_plainly_its_own(
+        now.id, candidate.rendering
+    ):
+        yield guarded.mistake("illegible", "label_unclear", "visibility")
 
 
 def _is_padded(guarded: GuardedItem, candidate: Candidate) -> bool:
@@ -153,36 +154,10 @@ def _strays(label: Label, guarded: GuardedItem, candidate: Candidate) -> bool:
     start = candidate.rubric.rendering
     if guarded.before and (old := start.drawn(label_holder(guarded.before)).label):
         was = start.drawn(guarded.before.id)
-        most_distance = max(most_distance, _distance(was, old.rect.centre) + _MORE_DISTANCE)
+        most_distance = max(most_distance, distance_from(was, old.rect.centre) + _MORE_DISTANCE)
         most_overflow = _overflow(old, was)
     overflows = not label.reach and _overflow(label, drawn) > most_overflow + _MOST_OVERFLOW
-    return overflows or _distance(drawn, label.rect.centre) > most_distance
-
-
-def _lies_at_another(one: Node | Edge, rendering: Rendering) -> bool:
-    """Whether an arrow's label is nearer to another arrow, or a step's to another step."""
-    drawn = rendering.drawn(one.id)
-    if drawn.label is None or not 0 < drawn.label.reach < math.inf:
-        return False
-    centre = drawn.label.rect.centre
-    own = _distance(drawn, centre)
-    if own <= _CLOSE and (isinstance(one, Node) or drawn.label.is_at_default_place):
-        return False
-    margin = _SLIGHTLY_NEARER if own <= _CLOSE else _NEARER
-    kind = type(rendering.items[one.id])
-    near = list(rendering.everything.touching(Rect(*centre, *centre).grown(own)))
-    events = (rendering.drawn(id) for id in near if _is_unnamed_event(rendering.items[id]))
-    if kind is Arrow and any(_distance(event, centre) < own - _NEARER for event in events):
-        return True
-    rivals = (rendering.drawn(id) for id in near if type(rendering.items[id]) is kind)
-    # What a step sits on or in is no rival for its label.
-    middle = box_around(drawn.line).centre
-    return any(
-        _distance_with_label(rival, centre) < own - margin
-        and not (rival.is_closed and _distance(rival, middle) <= _NEARER)
-        and not _has_nearer_label(rival, drawn, centre)
-        for rival in rivals
-    )
+    return overflows or distance_from(drawn, label.rect.centre) > most_distance
 
 
 def _is_put_on_a_step(label: Label, guarded: GuardedItem, candidate: Candidate) -> bool:
@@ -203,6 +178,26 @@ def _is_put_on_an_arrow(
         return False
     was_struck = guarded.before and is_struck_out(guarded.before.id, candidate.rubric.rendering)
     return not was_struck and is_struck_out(guarded.now.id, candidate.rendering)
+
+
+def _is_dragged(
+    label: Label, old: Label | None, guarded: GuardedItem, candidate: Candidate
+) -> bool:
+    """Whether it has a new place that is not the default, and has not just followed its item."""
+    now = guarded.now
+    if label.is_at_default_place or not 0 < label.reach < math.inf:
+        return False
+    if old is None or guarded.before is None:
+        return True
+    (x, y), (old_x, old_y) = label.rect.centre, old.rect.centre
+    if isinstance(now, Node) and isinstance(guarded.before, Node):
+        x += guarded.before.rect.centre[0] - now.rect.centre[0]
+        y += guarded.before.rect.centre[1] - now.rect.centre[1]
+    elif not all(exemptions.is_unmoved(id, candidate) for id in cast(Edge, now).ends if id):
+        return False
+    # Other words may need more lines, or fewer.
+    growth = abs(label.rect.height - old.rect.height)
+    return math.dist((x, y), (old_x, old_y)) > TOLERANCE + growth
 
 
 def _lies_on_a_step(one: Node | Edge, rendering: Rendering) -> bool:
@@ -231,30 +226,6 @@ def _lies_on_a_step(one: Node | Edge, rendering: Rendering) -> bool:
         ):
             return True
     return False
-
-
-def _is_unnamed_event(item: Item) -> bool:
-    """A label beside one is taken for its name."""
-    return isinstance(item, Step) and item.shape.endswith("event") and not item.label
-
-
-def _has_nearer_label(rival: Drawn, own: Drawn, centre: Point) -> bool:
-    """Whether it is an arrow whose own label is plainly its own, and nearer than that point."""
-    if rival.is_closed or rival.label is None:
-        return False
-    its_centre = rival.label.rect.centre
-    distance = _distance(rival, its_centre)
-    return distance < min(_distance(own, its_centre), _distance(rival, centre) - _NEARER)
-
-
-def _distance_with_label(drawn: Drawn, point: Point) -> float:
-    """A label that is put under a step's label reads as more of that label."""
-    to_label = drawn.label.rect.distance_to(point) if drawn.is_closed and drawn.label else math.inf
-    return min(_distance(drawn, point), to_label)
-
-
-def _distance(drawn: Drawn, point: Point) -> float:
-    return (distance_to_area if drawn.is_closed else distance_to_line)(drawn.line, point)
 
 
 def _overflow(label: Label, drawn: Drawn) -> float:

@@ -9,12 +9,12 @@ from itertools import islice
 
 from practonaut.base import limits
 from practonaut.kinds.diagram.board.items import Item, altered, pixels
+from practonaut.kinds.diagram.board.polylines import points_of
 from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.services.host.kinds.diagram.layout.obstacles import (
     Line,
     Obstacles,
     line_of,
-    points_of,
 )
 from practonaut.services.host.kinds.diagram.layout.routes import best_line, unblocked, usual_lines
 from practonaut.services.host.kinds.diagram.layout.settling import settle

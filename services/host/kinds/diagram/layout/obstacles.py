@@ -7,7 +7,7 @@ from itertools import pairwise, product
 
 from practonaut.kinds.diagram.board.geometry import Point
 from practonaut.kinds.diagram.board.items import Item
-from practonaut.kinds.diagram.board.polylines import closed, corners
+from practonaut.kinds.diagram.board.polylines import closed, corners, points_of
 from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.kinds.diagram.board.relations import is_crossed
 from practonaut.v1.board_pb2 import Arrow, Frame, Step
@@ -115,10 +115,6 @@ class Obstacles:
             for step in self.steps.values()
             if not (step.holds(source) or step.holds(target))
         )
-
-
-def points_of(arrow: Arrow) -> list[Point]:
-    return list(zip(arrow.points[0::2], arrow.points[1::2], strict=True))
 
 
 def line_of(arrow: Arrow, points: Sequence[Point], traits: Traits) -> Line:

@@ -5,6 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise, product
 
 from practonaut.kinds.diagram.board.geometry import Point
+from practonaut.kinds.diagram.board.plain_ways import (
+    DETOURS,
+    STUB,
+    along_both_axes,
+    direct_ways,
+    plain_ways,
+)
 from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.kinds.diagram.board.relations import is_crossed
 from practonaut.services.host.kinds.diagram.layout.obstacles import Line, Obstacles, line_of
@@ -13,14 +20,9 @@ from practonaut.v1.board_pb2 import Arrow
 # In pixels of length. Where arrows are straight by default, a bend stands out more.
 _BEND = 40
 _BEND_OF_A_STRAIGHT_ARROW = 200
-# The least length of an arrow's first and last stretch.
-_STUB = 20
 _TIGHT_STUB = 10
 # How far from a corner of its step an arrow may end.
 _FROM_A_CORNER = 12
-# How far from both steps a way round may run.
-_DETOURS = (30, 60, 100, 160, 240)
-_LEVEL_TOLERANCE = 1
 # A shorter arrow is little more than its head.
 _SHORTEST = 45
 _PER_PIXEL_TOO_SHORT = 20
@@ -31,7 +33,7 @@ def best_line(arrow: Arrow, obstacles: Obstacles, limit: float = math.inf) -> tu
     source, target = obstacles.steps[arrow.source], obstacles.steps[arrow.target]
     is_right_angled = obstacles.traits.layout.right_angled
     bend = _BEND if is_right_angled else _BEND_OF_A_STRAIGHT_ARROW
-    ways = list(_right_angled_ways(source, target))
+    ways = plain_ways(source, target)
     if not (is_right_angled and ways):
         ways.insert(0, _straight(source, target))
     return _cheapest(
@@ -45,10 +47,9 @@ def unblocked(line: Line, arrow: Arrow, obstacles: Obstacles) -> Line:
         return line
     source, target = obstacles.steps[arrow.source], obstacles.steps[arrow.target]
     ways = [
-        *_winding_ways(source, target, _STUB),
+        *_winding_ways(source, target, STUB),
         *_winding_ways(source, target, _TIGHT_STUB),
-        *_ways_off_the_middle(source, target),
-        *map(_mirrored, _ways_off_the_middle(*_flipped(source, target))),
+        *along_both_axes(_ways_off_the_middle, source, target),
     ]
     cost = _base_cost(line.points, _BEND) + obstacles.cost_of_line(line)
     return _cheapest(ways, _BEND, arrow, obstacles, (cost, line))[1]
@@ -77,10 +78,7 @@ def usual_lines(arrow: Arrow, bends: Sequence[Point], obstacles: Obstacles) -> l
     source, target = obstacles.steps[arrow.source], obstacles.steps[arrow.target]
     ways = [_straight(source, target)]
     if obstacles.traits.layout.right_angled:
-        ways = [
-            *_direct_ways(source, target),
-            *map(_mirrored, _direct_ways(*_flipped(source, target))),
-        ]
+        ways = list(direct_ways(source, target))
     elif bends:
         ways = [[_exit(source, bends[0]), *bends, _exit(target, bends[-1])]]
     return [line_of(arrow, way, obstacles.traits) for way in ways]
@@ -95,48 +93,6 @@ def _exit(rect: Rect, towards: Point) -> Point:
     dx, dy = towards[0] - x, towards[1] - y
     reach = max(2 * abs(dx) / (rect.width or 1), 2 * abs(dy) / (rect.height or 1), 1)
     return x + dx / reach, y + dy / reach
-
-
-def _right_angled_ways(source: Rect, target: Rect) -> Iterator[list[Point]]:
-    """Each leaves and enters at the middle of a side, where every shape has its outline."""
-    for ways in _direct_ways, _ways_round:
-        yield from ways(source, target)
-        yield from map(_mirrored, ways(*_flipped(source, target)))
-
-
-def _direct_ways(source: Rect, target: Rect) -> Iterator[list[Point]]:
-    """Those that set out sideways, towards the target."""
-    (source_x, source_y), (target_x, target_y) = source.centre, target.centre
-    if target_x > source_x:
-        start, end = source.right, target.left
-        direction = 1
-    else:
-        start, end = source.left, target.right
-        direction = -1
-    gap = (end - start) * direction
-    middle = (start + end) / 2
-    if abs(source_y - target_y) <= _LEVEL_TOLERANCE:
-        if gap > 0:
-            yield [(start, source_y), (end, source_y)]
-        return
-    if gap >= 2 * _STUB:
-        yield [(start, source_y), (middle, source_y), (middle, target_y), (end, target_y)]
-    is_clear_of_target = not target.top - _STUB < source_y < target.bottom + _STUB
-    if is_clear_of_target and (target_x - start) * direction >= _STUB:
-        entry = target.top if source_y < target_y else target.bottom
-        yield [(start, source_y), (target_x, source_y), (target_x, entry)]
-
-
-def _ways_round(source: Rect, target: Rect) -> Iterator[list[Point]]:
-    """Those that leave and enter both steps on the right, or both on the left."""
-    source_y, target_y = source.centre[1], target.centre[1]
-    if abs(source_y - target_y) < max(source.height, target.height) / 2 + _STUB:
-        return
-    for detour in _DETOURS:
-        right = max(source.right, target.right) + detour
-        left = min(source.left, target.left) - detour
-        for start, x, end in (source.right, right, target.right), (source.left, left, target.left):
-            yield [(start, source_y), (x, source_y), (x, target_y), (end, target_y)]
 
 
 def _ways_off_the_middle(source: Rect, target: Rect) -> Iterator[list[Point]]:
@@ -166,7 +122,7 @@ def _winding_ways(source: Rect, target: Rect, stub: float) -> Iterator[list[Poin
 
 
 def _passing(low: float, high: float) -> list[float]:
-    return [at for gap in (_STUB, *_DETOURS) for at in (low - gap, high + gap)]
+    return [at for gap in (STUB, *DETOURS) for at in (low - gap, high + gap)]
 
 
 def _stubs(rect: Rect, length: float) -> list[tuple[Point, Point]]:
@@ -189,15 +145,6 @@ def _corners(way: list[Point]) -> list[Point]:
             kept.pop()
         kept.append((x, y))
     return kept
-
-
-def _flipped(*rects: Rect) -> list[Rect]:
-    """With x and y swapped, so that what is said of sideways holds for up and down."""
-    return [Rect(rect.top, rect.left, rect.bottom, rect.right) for rect in rects]
-
-
-def _mirrored(way: list[Point]) -> list[Point]:
-    return [(y, x) for x, y in way]
 
 
 def _base_cost(way: Sequence[Point], bend: float) -> float:

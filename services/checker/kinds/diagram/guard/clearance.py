@@ -1,0 +1,147 @@
+"""A route that is shaped by hand may be anything, as long as it keeps clear of all else."""
+
+from collections.abc import Iterator, Sequence
+from itertools import dropwhile, pairwise
+from typing import NamedTuple, Self
+
+from practonaut.kinds.diagram.board.graph import TOLERANCE, Edge, Node
+from practonaut.kinds.diagram.board.plain_ways import STUB, plain_ways, ways_round
+from practonaut.kinds.diagram.board.polylines import (
+    Point,
+    box_around,
+    corners,
+    distance_to_line,
+    length_of,
+    middle_of,
+    points_along,
+)
+from practonaut.kinds.diagram.board.rects import Rect
+from practonaut.services.checker.kinds.diagram.guard import arrow_pairs
+from practonaut.services.checker.kinds.diagram.guard.drawn_arrows import DrawnArrow, are_alike
+from practonaut.services.checker.kinds.diagram.guard.foreign_steps import is_foreign
+from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
+from practonaut.services.checker.kinds.diagram.rendering.intersections import length_inside
+
+# Actions keep 8 px.
+_CLEARANCE = 7
+# A way counts as open to any agent if it keeps so much.
+_AMPLE_CLEARANCE = 10
+# Arrows may meet at a step, if they have parted this far from it.
+_LENGTH_OF_A_HEAD = 15
+# A line so close to the edge of a text only underlines it.
+_EDGE_OF_A_TEXT = 3
+# The apps move bends onto a grid.
+_OFF_THE_GRID = 10
+# This bounds the work on a long route.
+_MOST_POINTS = 500
+
+
+class _Route(NamedTuple):
+    """A way that an arrow takes, or could take: its points, and the line that is drawn for them."""
+
+    arrow: DrawnArrow
+    points: Sequence[Point]
+    line: Sequence[Point]
+
+    @classmethod
+    def of(cls, arrow: DrawnArrow) -> Self:
+        return cls(arrow, arrow.edge.points[:_MOST_POINTS], arrow.line[:_MOST_POINTS])
+
+
+def touched_by_hand(now: DrawnArrow, candidate: Candidate) -> Node | Edge | None:
+    """Something that it touches, though neither the app nor an action would have led it there."""
+    source, target = (now.graph.nodes[id].rect for id, _ in now.bound_ends)
+    ways = plain_ways(source, target)
+    is_right_angled = candidate.rubric.traits.layout.right_angled
+    is_routed_by_app = is_right_angled or now.rendering.drawn(now.edge.id).is_routed_by_app
+    if is_routed_by_app and _is_the_apps_own(now.edge.points, source, target):
+        return None
+    if any(_is_near(now.edge.points, way) for way in ways):
+        return None
+    first = next(_touched(_Route.of(now), _CLEARANCE, candidate), None)
+    # Where no plain way is open, actions take the least bad of many winding ones.
+    if first and is_right_angled and not any(_is_open(way, now, candidate) for way in ways):
+        return None
+    return first
+
+
+def _is_the_apps_own(points: Sequence[Point], source: Rect, target: Rect) -> bool:
+    """With one bend, with two halfway between its steps, or closely round them."""
+    stretches = list(pairwise(points))
+    if len(points) > 4 or any(min(abs(a[0] - b[0]), abs(a[1] - b[1])) > 1 for a, b in stretches):
+        return False
+    if len(points) < 4:
+        return True
+    span = box_around((points[0], points[-1]))
+    if length_of(points) <= span.width + span.height + TOLERANCE:
+        return distance_to_line(stretches[1], span.centre) <= _OFF_THE_GRID
+    return any(
+        distance_to_line(way[1:3], middle_of(stretches[1])) <= _OFF_THE_GRID / 2
+        for way in ways_round(source, target, [STUB])
+    )
+
+
+def _is_near(points: Sequence[Point], way: Sequence[Point]) -> bool:
+    """Its tips are not compared, since an app may leave a gap there."""
+    return len(points) == len(way) and are_alike(points[1:-1], way[1:-1])
+
+
+def _is_open(way: Sequence[Point], arrow: DrawnArrow, candidate: Candidate) -> bool:
+    return not any(_touched(_Route(arrow, way, way), _AMPLE_CLEARANCE, candidate))
+
+
+def _touched(route: _Route, clearance: float, candidate: Candidate) -> Iterator[Node | Edge]:
+    """The steps and arrows that it comes so close to, or whose labels it crosses."""
+    arrow = route.arrow
+    for id in arrow.rendering.everything.touching(box_around(route.line).grown(clearance)):
+        step, edge = arrow.graph.nodes.get(id), arrow.graph.edges.get(id)
+        if step and is_foreign(step, arrow, candidate):
+            margin = -_EDGE_OF_A_TEXT if step.shape == "text" else clearance
+            outline = corners(step.shape, step.rect.grown(margin), step.angle)
+            if length_inside(outline, route.line) or _crosses_label(route, id):
+                yield step
+        elif edge and id != arrow.edge.id:
+            other = _Route.of(arrow._replace(edge=edge))
+            if (
+                _has_corner_on(route, other, clearance)
+                or _has_corner_on(other, route, clearance)
+                or (_crosses_label(route, id) and not _share_a_stem(arrow, other.arrow))
+            ):
+                yield edge
+
+
+def _share_a_stem(one: DrawnArrow, other: DrawnArrow) -> bool:
+    return arrow_pairs.fork_or_join(one, other) and arrow_pairs.run_together(one, other)
+
+
+def _crosses_label(route: _Route, id: str) -> bool:
+    label = route.arrow.rendering.drawn(id).label
+    if label is None or not label.reach:
+        return False
+    letters = corners("", label.rect.grown(-_EDGE_OF_A_TEXT), label.angle)
+    return length_inside(letters, route.line) > 0
+
+
+def _has_corner_on(one: _Route, other: _Route, clearance: float) -> bool:
+    """Two routes touch, other than by crossing, only where one has a bend or an end.
+
+    Those of a common start or a common end do not count.
+    """
+
+    def is_on_other(point: Point) -> bool:
+        return distance_to_line(other.line, point) < clearance
+
+    edge, others = one.arrow.edge, other.arrow.edge
+    bends = list(one.points[1:-1])
+    for step, others_step, away in (
+        (edge.source, others.source, one.line),
+        (edge.target, others.target, one.line[::-1]),
+    ):
+        may_meet = step and step in others.ends and one.arrow.gap(step, away[0]) <= _CLEARANCE
+        [end] = points_along(away, [_LENGTH_OF_A_HEAD if may_meet else 0])
+        if is_on_other(end):
+            if not step or step != others_step:
+                return True
+            bends = list(dropwhile(is_on_other, bends))
+        bends.reverse()
+    return any(map(is_on_other, bends))

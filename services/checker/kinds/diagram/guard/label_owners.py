@@ -1,0 +1,128 @@
+"""Whose label a reader takes a text for, where labels lie beside their items."""
+
+import math
+
+from practonaut.kinds.diagram.board.graph import Edge, Node
+from practonaut.kinds.diagram.board.items import Item
+from practonaut.kinds.diagram.board.polylines import (
+    Point,
+    box_around,
+    closed,
+    corners,
+    distance_to_area,
+    distance_to_line,
+    nearest_on,
+)
+from practonaut.kinds.diagram.board.rects import Rect
+from practonaut.services.checker.kinds.diagram.rendering.board import Rendering
+from practonaut.services.checker.kinds.diagram.rendering.intersections import SAME_LINE
+from practonaut.services.checker.kinds.diagram.rendering.painter import Drawn
+from practonaut.v1.board_pb2 import Arrow, Step
+
+# A label is taken for another item's if it is nearer to that by so much, and not close to its own.
+_NEARER = 10
+_CLOSE = 25
+# Close to its own arrow, it is taken for another's if it is nearer to that by so much.
+_SLIGHTLY_NEARER = 5
+# A label whose edge is so close to its item is right beside it.
+_BESIDE = 15
+# Other arrows must be further from it than its own: by so many pixels then, and else so many times.
+_LEAST_LEAD = 3
+_LEAD = 1.5
+# Two labels so close together read as one text.
+_OF_ONE_TEXT = 20
+
+
+def lies_at_another(one: Node | Edge, rendering: Rendering) -> bool:
+    """Whether an arrow's label is nearer to another arrow, or a step's to another step."""
+    drawn = rendering.drawn(one.id)
+    if drawn.label is None or not 0 < drawn.label.reach < math.inf:
+        return False
+    centre = drawn.label.rect.centre
+    own = distance_from(drawn, centre)
+    if own <= _CLOSE and (isinstance(one, Node) or drawn.label.is_at_default_place):
+        return False
+    margin = _SLIGHTLY_NEARER if own <= _CLOSE else _NEARER
+    kind = type(rendering.items[one.id])
+    near = list(rendering.everything.touching(Rect(*centre, *centre).grown(own)))
+    events = (rendering.drawn(id) for id in near if _is_unnamed_event(rendering.items[id]))
+    if kind is Arrow and any(distance_from(event, centre) < own - _NEARER for event in events):
+        return True
+    rivals = (rendering.drawn(id) for id in near if type(rendering.items[id]) is kind)
+    # What a step sits on or in is no rival for its label.
+    middle = box_around(drawn.line).centre
+    return any(
+        _distance_with_label(rival, centre) < own - margin
+        and not (rival.is_closed and distance_from(rival, middle) <= _NEARER)
+        and not _has_nearer_label(rival, drawn, centre)
+        for rival in rivals
+    )
+
+
+def is_plainly_its_own(id: str, rendering: Rendering) -> bool:
+    """Whether a label is right beside its item, as actions put it, or else far from its rivals."""
+    drawn = rendering.drawn(id)
+    assert drawn.label
+    rect = drawn.label.rect
+    reach = max(_LEAD * distance_from(drawn, rect.centre), _OF_ONE_TEXT)
+    near = (one for one in rendering.everything.touching(rect.grown(reach)) if one != id)
+    could_take = _could_take_name if drawn.is_closed else _could_take_arrows_label
+    return not any(
+        could_take(rival, drawn, rect) or _continues_label(rival, drawn, rect)
+        for rival in map(rendering.drawn, near)
+    )
+
+
+def _could_take_name(rival: Drawn, own: Drawn, rect: Rect) -> bool:
+    gap = _gap(rect, own)
+    holds_it = rival.is_closed and distance_from(rival, box_around(own.line).centre) <= _NEARER
+    return gap > _BESIDE and not holds_it and _gap(rect, rival) < gap
+
+
+def _could_take_arrows_label(rival: Drawn, own: Drawn, rect: Rect) -> bool:
+    if rival.is_closed or _has_nearer_label(rival, own, rect.centre):
+        return False
+    distance, rivals_distance = (distance_from(one, rect.centre) for one in (own, rival))
+    if _gap(rect, own) > _BESIDE:
+        return rivals_distance < _LEAD * distance
+    is_shared = distance_from(rival, nearest_on(own.line, rect.centre)) < SAME_LINE
+    return not is_shared and rivals_distance < distance + _LEAST_LEAD
+
+
+def _continues_label(rival: Drawn, own: Drawn, rect: Rect) -> bool:
+    """Whether it has left its item, and so reads as more of another label."""
+    gap = _gap(rect, own)
+    if gap <= _BESIDE or rival.label is None or not rival.label.reach:
+        return False
+    return rival.label.rect.touches(rect, min(gap, _OF_ONE_TEXT))
+
+
+def _gap(rect: Rect, drawn: Drawn) -> float:
+    """Between a label and an arrow, or the box around a step."""
+    line = corners("", box_around(drawn.line)) if drawn.is_closed else drawn.line
+    nearest = nearest_on(closed(line) if drawn.is_closed else line, rect.centre)
+    return rect.distance_to(nearest)
+
+
+def _is_unnamed_event(item: Item) -> bool:
+    """A label beside one is taken for its name."""
+    return isinstance(item, Step) and item.shape.endswith("event") and not item.label
+
+
+def _has_nearer_label(rival: Drawn, own: Drawn, centre: Point) -> bool:
+    """Whether it is an arrow whose own label is plainly its own, and nearer than that point."""
+    if rival.is_closed or rival.label is None:
+        return False
+    its_centre = rival.label.rect.centre
+    distance = distance_from(rival, its_centre)
+    return distance < min(distance_from(own, its_centre), distance_from(rival, centre) - _NEARER)
+
+
+def _distance_with_label(drawn: Drawn, point: Point) -> float:
+    """A label that is put under a step's label reads as more of that label."""
+    to_label = drawn.label.rect.distance_to(point) if drawn.is_closed and drawn.label else math.inf
+    return min(distance_from(drawn, point), to_label)
+
+
+def distance_from(drawn: Drawn, point: Point) -> float:
+    return (distance_to_area if drawn.is_closed else distance_to_line)(drawn.line, point)

@@ -1,0 +1,76 @@
+"""A route or a label that is placed by hand passes only where it is clear of everything else."""
+
+import re
+
+import pytest
+
+from practonaut.kinds.diagram.board.items import altered
+from practonaut.worlds.instances import instance_of
+from tests.boards import arrow, client_on, step, world
+from tests.kinds.diagram.checker.judged import verdict_on_file
+from tests.kinds.diagram.checker.test_judging import A, B, judged
+from tests.kinds.diagram.checker.test_misleading import AB, C, assert_told, branches, on_bpmn
+from tests.kinds.diagram.checker.test_misleading_routes import LOW, label_at, with_corners
+
+TO_C = {"connected": {"from": "A", "to": "C"}}
+
+
+@pytest.mark.parametrize(("level", "words"), [(85, None), (71, "nearly touches")])
+def test_a_way_round_a_step_keeps_clear_of_it(level, words):
+    around = arrow(A, C, points=[165, 50, 250, level, 510, level, 595, 50])
+    assert_told(judged(with_corners(A, B, C, around), TO_C, start=[A, B, C]), words)
+
+
+@pytest.mark.parametrize(("bend", "words"), [(-60, None), (-97, "nearly touches"), (-130, None)])
+def test_a_route_may_cross_an_arrow_but_not_bend_on_it(bend, words):
+    left, right = step("Left", 0, -135), step("Right", 600, -135)
+    start = [A, C, left, right, arrow(left, right)]
+    bent = arrow(A, C, points=[165, 10, 380, bend, 595, 10])
+    assert_told(judged(with_corners(*start, bent), TO_C, start=start), words)
+
+
+@pytest.mark.parametrize(("column", "words"), [(190, None), (230, "nearly touches")])
+def test_a_route_may_not_cross_the_label_of_an_arrow(column, words):
+    high = step("High", 0, -200)
+    start = [A, B, high, LOW, altered(AB, label="yes")]
+    down = arrow(high, LOW, points=[165, -150, column, -120, column, 200, 295, 220])
+    goal = {"connected": {"from": "High", "to": "Low"}}
+    assert_told(judged(with_corners(*start, down), goal, start=start), words)
+
+
+@pytest.mark.parametrize(("level", "words"), [(35, None), (-5, "runs through")])
+def test_a_straight_arrow_may_not_be_aimed_through_a_step_beside_its_way(level, words):
+    beside = altered(B, y=-60)
+    straight = arrow(A, C, points=[160, level, 600, level])
+    assert_told(judged([A, beside, C, straight], TO_C, start=[A, beside, C]), words)
+
+
+@pytest.mark.parametrize(("level", "words"), [(170, None), (145, "nearly touches")])
+def test_a_flow_keeps_clear_of_the_task_that_it_goes_round(owner, level, words):
+    start = instance_of("bpmn/rename-task").world.document
+    client = client_on(owner, world(start, app="bpmn"))
+    first, _, last = sorted(client.observe().board.steps, key=lambda one: one.x)[:3]
+    flow = {"from": first.label, "to": last.label}
+    client.act("connect", flow)
+    document = owner.export(client.id).data.decode()
+    route = re.findall(r"(?:\s*<di:waypoint[^>]*>)+", document)[-1]
+    tail, head = ((one.x + one.width / 2, one.y + one.height) for one in (first, last))
+    dip = head[0] - 70
+    points = tail, (tail[0], level), (dip, level), (dip, 190), (head[0], 190), head
+    drawn = "".join(f'<di:waypoint x="{x}" y="{y}"/>' for x, y in points)
+    task = world(start, {"connected": flow}, app="bpmn")
+    assert_told(verdict_on_file(task, document.replace(route, drawn).encode()), words)
+
+
+@pytest.mark.parametrize(
+    ("yes", "no", "words"),
+    [
+        ((440, 104), (398, 170), None),
+        ((440, 82), (420, 125), None),
+        ((450, 128), (415, 135), "could as well belong"),
+        ((425, 48), (398, 170), "could as well belong"),
+    ],
+)
+def test_a_dragged_label_lies_plainly_at_its_own_flow(yes, no, words):
+    labels = label_at("grant", *yes, 18), label_at("reject", *no, 14)
+    assert_told(on_bpmn("label-branches", *branches(), *labels), words)
