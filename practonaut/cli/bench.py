@@ -1,5 +1,6 @@
 """`bench`."""
 
+import gc
 import math
 import shlex
 from functools import cache
@@ -89,6 +90,8 @@ def bench(
     from practonaut.client.owner import Owner
     from practonaut.runtime.home import Home
 
+    # What is loaded by now need not be searched for garbage, during the runs or at the exit.
+    gc.freeze()
     choices: dict[str, Any] = {
         "seeds": seeds,
         "first_seed": first_seed,
