@@ -8,6 +8,7 @@ from practonaut.base.inputs import SCREEN_HEIGHT
 from practonaut.client.owner import Owner
 from practonaut.kinds.web import actions
 from practonaut.kinds.web.actions import Ref, Target
+from practonaut.kinds.web.date_fields import strokes_for
 from practonaut.v1.web_pb2 import Location
 from practonaut.v1.world_pb2 import World
 from practonaut.worlds.formats import Move
@@ -43,10 +44,16 @@ class _User:
         self._call("click", **_point(self._reach(ref, "click")), **options)
 
     def fill(self, ref: Ref, text: str) -> None:
-        self._call("click", **_point(self._reach(ref, "fill")))
-        self._call("key", keys="Control+a" if text else "Control+a Backspace")
-        if text:
-            self._call("type", text=text)
+        place = self._reach(ref, "fill")
+        self._call("click", **_point(place))
+        if place.date_type:
+            strokes = strokes_for(place.date_type, text)
+        else:
+            strokes = [(["Control+a"] if text else ["Control+a", "Backspace"], text)]
+        for keys, typed in strokes:
+            self._call("key", keys=" ".join(keys))
+            if typed:
+                self._call("type", text=typed)
 
     def select(self, ref: Ref, option: str | list[str]) -> None:
         self._call("click", **_point(self._reach(ref, "select")))

@@ -7,6 +7,7 @@ from practonaut.kinds.web.browser.devtools import Json
 from practonaut.kinds.web.browser.reading import Control, Frame, Reading
 from practonaut.kinds.web.browser.tab import PageRefusal, Tab
 from practonaut.kinds.web.browser.words import refusal
+from practonaut.kinds.web.date_fields import DATE_TYPES
 from practonaut.v1.input_pb2 import Scroll
 from practonaut.v1.web_pb2 import Location
 
@@ -48,6 +49,7 @@ async def locate(reading: Reading, control: Control) -> Location:
         checked="checked" in control.states or "selected" in control.states,
         focused=focused is not None and focused.id == control.id,
         value=control.value,
+        date_type=next((one for one in control.states if one in DATE_TYPES), ""),
     )
 
 
