@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
 from practonaut.base.errors import BadInput
+from practonaut.history.parts import PartChanges
 from practonaut.kinds.web.apps.installing import is_installed
 from practonaut.kinds.web.apps.launching import AppFailure
 from practonaut.kinds.web.apps.registry import App
@@ -24,6 +25,7 @@ from practonaut.kinds.web.checking.outcome import Outcome
 from practonaut.kinds.web.checking.stray_writes import WritableRoot
 from practonaut.kinds.web.live.folders import Folder, Folders
 from practonaut.kinds.web.live.login import log_in
+from practonaut.kinds.web.live.login_trial import login_trial
 from practonaut.kinds.web.live.preparing import is_prepared, start_of
 from practonaut.kinds.web.live.session import LiveSession
 from practonaut.kinds.web.live.starts import start_rows
@@ -36,7 +38,7 @@ def check_app(app: App) -> Outcome:
     """It also records which shortcuts a reset may take."""
     outcome = Outcome()
     try:
-        asyncio.run(_check_sessions(app, start_of(app), outcome))
+        asyncio.run(_check_sessions(app, start_of(app), login_trial(app).changes, outcome))
     except (AppFailure, BadInput) as error:
         outcome.add("problem", "failure", error=error)
     _check_writes(app, outcome)
@@ -75,7 +77,9 @@ def _check_writes(app: App, outcome: Outcome) -> None:
         outcome.add("ok", "stray_writes")
 
 
-async def _check_sessions(app: App, document: bytes, outcome: Outcome) -> None:
+async def _check_sessions(
+    app: App, document: bytes, by_login: PartChanges, outcome: Outcome
+) -> None:
     start = Snapshot.from_bytes(document)
     async with web_browser() as browser, AsyncExitStack() as stack:
 
@@ -91,21 +95,24 @@ async def _check_sessions(app: App, document: bytes, outcome: Outcome) -> None:
         outcome.add("ok", "start", seconds=time.monotonic() - began, rows=len(start.rows))
         if not start.rows and not all(store.browser for store in app.manifest.stores):
             outcome.add("note", "empty")
-        if app.manifest.login.actions:
+        if by_login:
+            outcome.add("note", "login", tables=_tables_of(by_login))
+        elif app.manifest.login.actions:
             outcome.add("ok", "login")
-        paths = await _check_browsing(live, start, outcome)
+        paths = await _check_browsing(live, outcome)
+        noise = {**by_login, **live.rows.difference}
+        outcome.proposed_profile = "\n".join(profile_for_idle_changes(start, noise))
         await LeakTrial(live, start, paths, outcome).run(open_session)
 
 
-async def _check_browsing(live: LiveSession, start: Snapshot, outcome: Outcome) -> list[str]:
+async def _check_browsing(live: LiveSession, outcome: Outcome) -> list[str]:
     paths = await browsing.explore(live.page, live.app.manifest.page)
     live.expect_save()
     await live.hold_still()
     if not live.alive:
         raise live.server.failure(f"{live.app.name} ended while it was browsed.")
     if noise := live.rows.difference:
-        outcome.add("note", "browsing", tables=_named(sorted({*map(table_of, noise)})))
-        outcome.proposed_profile = "\n".join(profile_for_idle_changes(start, noise))
+        outcome.add("note", "browsing", tables=_tables_of(noise))
     else:
         outcome.add("ok", "browsing", pages=len(paths))
     if hosts := sorted({urlsplit(address).netloc or address for address in live.page.blocked}):
@@ -147,6 +154,10 @@ async def _use(browser: Browser, app: App, server: AppServer) -> None:
             await asyncio.sleep(app.manifest.save_wait)
     finally:
         await page.close()
+
+
+def _tables_of(changes: PartChanges) -> str:
+    return _named(sorted({*map(table_of, changes)}))
 
 
 def _named(things: Iterable[object]) -> str:

@@ -52,11 +52,11 @@ def prepare(app: App) -> None:
     app.data.mkdir(parents=True, exist_ok=True)
     with (app.data / "preparing.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        _run(install(app))
+        run_to_end(install(app))
         if is_prepared(app):
             return
         try:
-            _run(_freeze(app))
+            run_to_end(_freeze(app))
         except PageLost:
             raise Unavailable(f"The browser ended while {app.name} was prepared.") from None
         finally:
@@ -70,10 +70,10 @@ def start_of(app: App, setup: Sequence[SetupRow] = ()) -> bytes:
     if not setup:
         return seed_start_file(app).read_bytes()
     with TemporaryDirectory(dir=app.data) as scratch:
-        return _run(_read_with_setup(app, Path(scratch), tuple(setup))).to_bytes()
+        return run_to_end(_read_with_setup(app, Path(scratch), tuple(setup))).to_bytes()
 
 
-def _run(work: Coroutine[Any, Any, Value]) -> Value:
+def run_to_end(work: Coroutine[Any, Any, Value]) -> Value:
     """A caller that is in an event loop, as in a notebook, needs another thread for this."""
     try:
         asyncio.get_running_loop()
