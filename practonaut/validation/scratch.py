@@ -35,13 +35,13 @@ def _played_in(session: str, moves: Sequence[Move], owner: Owner) -> Iterator[Se
     """Deletes the session afterwards."""
     try:
         client = owner.as_person(session)
-        _play(client, moves)
+        play(client, moves)
         yield client
     finally:
         owner.delete(session)
 
 
-def _play(client: SessionClient, moves: Sequence[Move]) -> None:
+def play(client: SessionClient, moves: Sequence[Move]) -> None:
     while batch := moves[: limits.BATCH_ACTIONS]:
         try:
             client.act_batch((move.name, move.params) for move in batch)

@@ -158,6 +158,8 @@ class Manifest(_Startable):
     live_swap: bool = False
 
     stores: Stores = Field(min_length=1)
+    # Patterns of paths in the state folder that no store reads, and that are not content.
+    ignore_files: tuple[InnerPath, ...] = ()
     profile: Profile = Field(default_factory=Profile)
 
     @cached_property

@@ -41,7 +41,7 @@ def require_state_size(app: str, state: Path) -> None:
 
 def require_stores_inside(manifest: Manifest, state: Path) -> None:
     """We read and write the stores from outside the sandbox, where a link could be followed."""
-    for place in _places_of_stores(manifest):
+    for place in places_of_stores(manifest):
         real = Path(os.path.realpath(state / place))
         if not real.is_relative_to(state.resolve()):
             raise BadInput(
@@ -68,7 +68,7 @@ def files_in(folder: Path) -> Iterator[Path]:
         yield from (Path(parent, name) for name in names)
 
 
-def _places_of_stores(manifest: Manifest) -> Iterator[PurePosixPath]:
+def places_of_stores(manifest: Manifest) -> Iterator[PurePosixPath]:
     for store in manifest.stores:
         if store.files is not None:
             yield in_state(store.files)

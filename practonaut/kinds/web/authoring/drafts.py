@@ -1,7 +1,7 @@
 """From takes to a task: a draft to review, and then a task that the real app has tried out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,15 +12,18 @@ from practonaut.base.catalogue import Catalogue
 from practonaut.base.errors import Refusal
 from practonaut.client.owner import Owner
 from practonaut.kinds.contract.authoring import Choices, RecordedTask
+from practonaut.kinds.web.apps.registry import app_named
+from practonaut.kinds.web.authoring.app_facts import AppFacts
 from practonaut.kinds.web.authoring.near_misses import near_miss_of
 from practonaut.kinds.web.authoring.proposal import NoTask, Proposal, propose
+from practonaut.kinds.web.authoring.replaying import replay_of
 from practonaut.kinds.web.authoring.takes import Take
 from practonaut.kinds.web.goals.language import RowGoal, number_in
 from practonaut.kinds.web.goals.wording import Wording
 from practonaut.kinds.web.tasks.files import world_with
 from practonaut.v1.host_pb2 import Record
 from practonaut.v1.world_pb2 import World
-from practonaut.validation.scratch import scratch_session, unmet, verdict_after
+from practonaut.validation.scratch import unmet, verdict_after
 from practonaut.validation.self_checks import problems_of
 from practonaut.worlds.budget import fit_to_reference
 from practonaut.worlds.formats import NearMiss, Oracle
@@ -48,6 +51,8 @@ class Draft:
     choices: Choices
     # The first take's actions, played again by `replayed`.
     replay: Take | None = None
+    # `replayed` finds these out too.
+    facts: AppFacts = field(default_factory=AppFacts)
 
     @classmethod
     def of(cls, records: Sequence[Record], choices: Choices) -> "Draft":
@@ -62,7 +67,7 @@ class Draft:
         return [words.change(id, start.rows.get(id), row) for id, row in changes]
 
     def proposal(self) -> Proposal:
-        return propose(self.takes, self.choices, self._say, self.replay)
+        return propose(self.takes, self.choices, self._say, self.replay, self.facts)
 
     @property
     def answer(self) -> JsonValue:
@@ -97,12 +102,10 @@ class Draft:
         first = self.takes[0]
         world = self.world(self.proposal())
         try:
-            with scratch_session(owner, world, first.moves) as client:
-                client.finish()
-                replay = Take.of(owner.record(client.id))
+            replay = replay_of(first, world, owner, self._say)
         except Refusal as refusal:
             raise NoTask(self._say("problem.refused", reason=refusal.message)) from None
-        return replace(self, replay=replay)
+        return replace(self, replay=replay, facts=AppFacts.of(app_named(self.app, owner.home)))
 
     def finished(self, owner: Owner) -> RecordedTask:
         """Raises `BadInput` unless the takes and a fresh reference pass, and the probes fail."""

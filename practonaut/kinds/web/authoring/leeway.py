@@ -14,6 +14,7 @@ from practonaut.kinds.web.rows.model import Scalar
 from practonaut.kinds.web.rows.profile import covers, fits
 
 FREE = {"any": True}
+FILLED = {"filled": True}
 
 
 class LeewayRules:
@@ -37,7 +38,7 @@ class LeewayRules:
         self._known |= {column, f"{finding.table}.{column}"}
         if self._any(self._leeway.free, finding, column):
             return FREE
-        return {"filled": True} if self._any(self._leeway.filled, finding, column) else None
+        return FILLED if self._any(self._leeway.filled, finding, column) else None
 
     def loosened(self, finding: Finding, column: str, seen: list[Scalar]) -> dict[str, Any] | None:
         """What a text must be, if the author has said anything. `seen` is what the takes had."""

@@ -1,13 +1,17 @@
 """Lays several takes of one job side by side, to show what they have in common."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from practonaut.kinds.web.authoring.edits import Edit, Kind, RowLink, Value, edits_of
-from practonaut.kinds.web.authoring.takes import Take
+from practonaut.kinds.web.authoring.takes import Take, holds
 from practonaut.kinds.web.goals.values import text_of
 from practonaut.kinds.web.goals.wording import Wording
 from practonaut.kinds.web.rows.model import table_of
+
+_SHORT_OR_A_TIME = re.compile(r".{1,2}|[\d.,]{1,6}|\d{1,4}([-/.: T]\d{1,4})+")
+_ID_COLUMN = re.compile(r"(^|[._])(id|pk)$|[a-z]I[dD]$")
 
 
 @dataclass
@@ -40,8 +44,28 @@ class Finding:
         ]
         return list(dict.fromkeys(texts))
 
+    def surely_entered(self, takes: Sequence[Take]) -> list[str]:
+        """A text is listed once for each column that holds it."""
+        return [text for column in self.columns for text in self.surely_entered_in(takes, column)]
+
+    def surely_entered_in(self, takes: Sequence[Take], column: str) -> list[str]:
+        """Without chance matches, and without a text that is only part of a longer one."""
+        texts = [one for one in self.entered(takes, column) if not self._may_be_chance(one, column)]
+        return [
+            text
+            for text in texts
+            if not any(len(other) > len(text) and holds(other, text) for other in texts)
+        ]
+
     def has_entered_text(self, takes: Sequence[Take]) -> bool:
-        return any(self.entered(takes, column) for column in self.columns)
+        return bool(self.surely_entered(takes))
+
+    def _may_be_chance(self, text: str, column: str) -> bool:
+        """A typed 1 is also in "line 1" and in an id, and today's date in each of today's times."""
+        if not _SHORT_OR_A_TIME.fullmatch(text):
+            return False
+        is_whole = any(is_same(values.get(column), text) for values in self.values.values())
+        return not is_whole or _ID_COLUMN.search(column) is not None
 
     def in_words(self, takes: Sequence[Take], words: Wording) -> str:
         """As the first take that has it made it."""

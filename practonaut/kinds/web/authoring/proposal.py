@@ -11,19 +11,28 @@ from typing import Any
 from practonaut.base.catalogue import Catalogue
 from practonaut.base.errors import BadInput
 from practonaut.kinds.contract.authoring import Choices
+from practonaut.kinds.web.authoring.app_facts import AppFacts
 from practonaut.kinds.web.authoring.edits import RowLink, Value
 from practonaut.kinds.web.authoring.leeway import FREE, LeewayRules
+from practonaut.kinds.web.authoring.logins import LoginTraces
+from practonaut.kinds.web.authoring.logs import log_rows
 from practonaut.kinds.web.authoring.merging import Finding, findings_of, is_same
-from practonaut.kinds.web.authoring.noise import ProfileEntries, is_bookkeeping, is_current_time
+from practonaut.kinds.web.authoring.noise import ProfileEntries, is_current_time
 from practonaut.kinds.web.authoring.picking import RowPicker
 from practonaut.kinds.web.authoring.renumbering import steady_keys
+from practonaut.kinds.web.authoring.stamps import (
+    asks_for_nothing,
+    is_stamp,
+    is_stamp_of_saving,
+    set_match,
+)
 from practonaut.kinds.web.authoring.subjects import Subjects, plain
 from practonaut.kinds.web.authoring.takes import Take, holds
 from practonaut.kinds.web.authoring.versions import version_tables
 from practonaut.kinds.web.goals.language import WILDCARD
-from practonaut.kinds.web.goals.values import text_of
+from practonaut.kinds.web.goals.values import is_blank, text_of
 from practonaut.kinds.web.goals.wording import Wording
-from practonaut.kinds.web.rows.model import Scalar, table_of
+from practonaut.kinds.web.rows.model import Row, Scalar, table_of
 
 Fields = dict[str, Any]
 
@@ -42,15 +51,24 @@ class Proposal:
 
 
 def propose(
-    takes: Sequence[Take], choices: Choices, say: Catalogue, replay: Take | None = None
+    takes: Sequence[Take],
+    choices: Choices,
+    say: Catalogue,
+    replay: Take | None,
+    facts: AppFacts,
 ) -> Proposal:
     """`replay` is the first take's actions, played again. What differs there is the app's own."""
-    return _Proposer([*takes, replay] if replay else takes, choices, say, replay).proposal()
+    return _Proposer([*takes, replay] if replay else takes, choices, say, replay, facts).proposal()
 
 
 class _Proposer:
     def __init__(
-        self, takes: Sequence[Take], choices: Choices, say: Catalogue, replay: Take | None
+        self,
+        takes: Sequence[Take],
+        choices: Choices,
+        say: Catalogue,
+        replay: Take | None,
+        facts: AppFacts,
     ) -> None:
         self._takes = takes
         self._replay = len(takes) - 1 if replay else None
@@ -63,6 +81,9 @@ class _Proposer:
         self._each = RowPicker(self._start, choices.each, choices.unless)
         self._findings = findings_of(takes)
         self._version_tables = version_tables(self._findings, takes)
+        self._log_rows = log_rows(self._findings, takes)
+        self._login = LoginTraces(facts.login)
+        self._declared_columns = facts.columns
         self._notes: list[str] = []
         self._profile = ProfileEntries()
         content = (one for one in self._findings if one.table not in self._version_tables)
@@ -79,6 +100,8 @@ class _Proposer:
         removals = []
         picked = []
         for finding in self._findings:
+            if self._login.explains(finding):
+                continue
             if not self._is_asked(finding):
                 allow.append(self._allowance(finding))
             elif self._each.where_for(finding):
@@ -87,18 +110,23 @@ class _Proposer:
                 removals.append(finding)
             else:
                 fields = self._fields(finding, self._values(finding))
-                if finding.kind == "changed" and all(v == FREE for v in fields["values"].values()):
+                if finding.kind == "changed" and self._is_met_at_start(finding, fields["values"]):
                     allow.append(fields)
                 else:
                     conditions.append({"id": finding.id, **fields})
         conditions += self._removals(removals)
         if self._each.is_given:
             conditions.insert(0, self._about_each(picked))
+        allow += self._login.allowances(self._start, conditions)
         self._leeway.require_all_used(self._say)
         distinct = [
             one for at, one in enumerate(allow) if "at_most" in one or one not in allow[:at]
         ]
         return Proposal(conditions, distinct, list(dict.fromkeys(self._notes)), self._profile)
+
+    def _is_met_at_start(self, finding: Finding, values: Fields) -> bool:
+        row = self._start.rows[finding.row]
+        return all(asks_for_nothing(match, row.get(column)) for column, match in values.items())
 
     def _is_asked(self, finding: Finding) -> bool:
         if self._leeway.is_optional(finding):
@@ -122,9 +150,7 @@ class _Proposer:
         return False
 
     def _is_bookkeeping(self, finding: Finding) -> bool:
-        is_logged = finding.kind == "added" and is_bookkeeping(finding.table)
-        is_version = finding.table in self._version_tables
-        return is_version or (is_logged and not finding.has_entered_text(self._takes))
+        return finding.table in self._version_tables or finding.id in self._log_rows
 
     def _allowance(self, finding: Finding) -> Fields:
         if finding.kind == "removed":
@@ -188,21 +214,31 @@ class _Proposer:
     def _values(self, finding: Finding, columns: Iterable[str] = ()) -> Fields:
         """`columns` are by default those that the finding changed."""
         values = {column: self._match(finding, column) for column in columns or finding.columns}
-        # The author may free a field that they left alone.
+        # The author may free a field that they left alone, and another route may save once more.
         for column in sorted(self._columns_of(finding.table) - values.keys()):
             if freed := self._leeway.freed(finding, column):
                 values[column] = freed
+            elif is_stamp_of_saving(column):
+                values[column] = FREE
         return values
 
     def _columns_of(self, table: str) -> set[str]:
-        """A row leaves out what is null, so a link that no row uses is known only by its table."""
+        """A row leaves out what is null, so a column that no row uses is known by its table."""
+        declared = self._declared_columns.get(table, ())
+        read = {one for one in declared if not self._start.profile.ignores_column(table, one)}
         facts = self._start.table(table)
-        rows = (row for id, row in self._start.rows.items() if table_of(id) == table)
-        return set(facts.links).union(*rows) - set(facts.generated)
+        return read.union(facts.links, *self._rows_of(table)) - set(facts.generated)
+
+    def _rows_of(self, table: str) -> list[Row]:
+        return [row for id, row in self._start.rows.items() if table_of(id) == table]
 
     def _match(self, finding: Finding, column: str) -> Any:
         if freed := self._leeway.freed(finding, column):
             return freed
+        if self._login.changes(finding, column) and not finding.surely_entered_in(
+            self._takes, column
+        ):
+            return FREE
         untouched = self._start.rows[finding.row].get(column) if finding.kind == "changed" else None
         by_take = {n: values.get(column, untouched) for n, values in finding.values.items()}
         seen: list[Value] = []
@@ -241,9 +277,7 @@ class _Proposer:
         is_a_time = is_a_time and any(seen) and not any(text_of(v) in entered for v in seen)
         is_in_prompt = holds(self._prompt, text_of(first))
         if (is_a_time and not is_in_prompt) or (is_the_apps and not entered):
-            self._profile.ignore_columns.add(name)
-            self._note("made_by_the_app", column=name)
-            return FREE
+            return self._made_up(finding, column, seen)
         if len(seen) == 1 or (is_in_prompt and not entered):
             return plain(first)
         if not entered:
@@ -258,6 +292,18 @@ class _Proposer:
         values = self._say.listed([self._words.value(value) for value in seen])
         self._note("alternatives", column=name, values=values)
         return {"one_of": seen}
+
+    def _made_up(self, finding: Finding, column: str, seen: list[Scalar]) -> Fields:
+        name = f"{finding.table}.{column}"
+        if is_stamp(column):
+            self._profile.ignore_columns.add(name)
+            self._note("stamp", column=name)
+            return FREE
+        if any(is_blank(value) for value in seen):
+            self._note("takes_differ", column=name)
+            return FREE
+        self._note("made_by_the_app", column=name)
+        return set_match(row.get(column) for row in self._rows_of(finding.table))
 
     def _change(self, finding: Finding) -> str:
         return finding.in_words(self._takes, self._words)

@@ -8,10 +8,13 @@ import orjson
 from pydantic import JsonValue
 
 from practonaut.base.mentions import mentions
-from practonaut.history.parts import changes_of
+from practonaut.history.parts import PartChanges, changes_of
+from practonaut.kinds.web.apps.registry import App
 from practonaut.kinds.web.authoring.reference import moves_of
 from practonaut.kinds.web.goals.resolving import start_in
 from practonaut.kinds.web.goals.values import text_of
+from practonaut.kinds.web.live.login_trial import login_trial
+from practonaut.kinds.web.live.preparing import start_of
 from practonaut.kinds.web.rows.model import Row, Scalar, Snapshot, row_from_json
 from practonaut.v1.host_pb2 import Record
 from practonaut.worlds.formats import Move
@@ -38,18 +41,24 @@ class Take:
         start = start_in(record.world.document)
         entries = record.history.entries
         texts = {id: text for entry in entries for id, text in changes_of(entry.patch).items()}
-        rows = {id: None if text is None else row_from_json(text) for id, text in texts.items()}
         since = max((entry.revision for entry in entries if entry.reset), default=0)
         steps = [entry.web for entry in entries if entry.revision > since]
         answers = [step.answer for step in steps if step.answer]
         return cls(
             session=record.info.id,
             start=start,
-            changes={id: row for id, row in rows.items() if row != start.rows.get(id)},
+            changes=_changed_rows(start, texts),
             moves=moves_of(steps),
             answer=orjson.loads(answers[-1]) if answers else None,
             time=entries[-1].time / _MILLISECONDS if entries else 0,
         )
+
+    @classmethod
+    def of_login(cls, app: App) -> "Take":
+        """One that only logs in again."""
+        start = start_in(start_of(app))
+        trial = login_trial(app)
+        return cls("", start, _changed_rows(start, trial.changes), time=trial.time)
 
     @cached_property
     def end(self) -> Snapshot:
@@ -59,14 +68,29 @@ class Take:
     @cached_property
     def entered(self) -> list[str]:
         """Each line that was typed, and each option that was chosen."""
-        given = (move.params.get(name) for move in self.moves for name in _ENTERED)
-        texts = (text for one in given for text in (one if isinstance(one, list) else [one]))
-        lines = (line.strip() for text in texts if text for line in text.splitlines())
-        return list(dict.fromkeys(filter(None, lines)))
+        return list(dict.fromkeys(line for move in self.moves for line in _entered_by(move)))
+
+    def fields_given(self, line: str) -> int:
+        """Into how many different fields a line was entered."""
+        return len(
+            {str(move.params.get("ref")) for move in self.moves if line in _entered_by(move)}
+        )
 
     def entered_in(self, value: Scalar) -> list[str]:
         """Those that a value holds."""
         return [text for text in self.entered if holds(text_of(value), text)]
+
+
+def _changed_rows(start: Snapshot, texts: PartChanges) -> dict[str, Row | None]:
+    rows = {id: None if text is None else row_from_json(text) for id, text in texts.items()}
+    return {id: row for id, row in rows.items() if row != start.rows.get(id)}
+
+
+def _entered_by(move: Move) -> list[str]:
+    given = (move.params.get(name) for name in _ENTERED)
+    texts = (text for one in given for text in (one if isinstance(one, list) else [one]))
+    lines = (line.strip() for text in texts if text for line in text.splitlines())
+    return list(filter(None, lines))
 
 
 def holds(text: str, part: str) -> bool:

@@ -9,7 +9,6 @@ from practonaut.kinds.contract.review import lines_of
 from practonaut.kinds.web.authoring.drafts import Draft
 from practonaut.kinds.web.authoring.proposal import NoTask
 from practonaut.kinds.web.authoring.review import Reviewed, review
-from practonaut.kinds.web.authoring.takes import Take
 from practonaut.kinds.web.goals.sentences import findings
 from practonaut.services.player.create.contract import (
     FinishedTake,
@@ -26,7 +25,7 @@ _REPLAYS_KEPT = 8
 class WebCreate:
     def __init__(self) -> None:
         # By the take's id. A replay takes seconds, and a review is made at every click.
-        self._replays: dict[str, Take | None] = {}
+        self._replays: dict[str, Draft] = {}
 
     def take_from(self, work: Work, session: str, shown: Json) -> FinishedTake:
         # Suspending a running app waits for what it has yet to save, and adds that to the history.
@@ -53,9 +52,9 @@ class WebCreate:
         first = next(iter(work.takes))
 
         def replayed(draft: Draft) -> Draft:
-            replay = self._replays.get(first) or draft.replayed(work.owner).replay
-            self._replays = dict([*self._replays.items(), (first, replay)][-_REPLAYS_KEPT:])
-            return replace(draft, replay=replay)
+            tried = self._replays.get(first) or draft.replayed(work.owner)
+            self._replays = dict([*self._replays.items(), (first, tried)][-_REPLAYS_KEPT:])
+            return replace(draft, replay=tried.replay, facts=tried.facts)
 
         return review(_draft_of(work), work.stored.ticks, work.stored.loosenings, replayed)
 

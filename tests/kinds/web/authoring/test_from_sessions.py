@@ -8,11 +8,12 @@ import practonaut
 from practonaut.kinds.contract.authoring import Choices
 from practonaut.kinds.web.authoring.drafts import Draft
 from practonaut.kinds.web.authoring.takes import Take
+from practonaut.kinds.web.checking.check import check_app
 from practonaut.validation.scratch import verdict_after
 from practonaut.worlds.formats import Move
 from practonaut.worlds.instances import instance_of
 from tests.commands import run, run_json
-from tests.kinds.web.notes_app import quick_notes_app
+from tests.kinds.web.notes_app import add_app, commenting, copy_of_notes, quick_notes_app
 
 
 @pytest.fixture(scope="module")
@@ -112,6 +113,29 @@ def test_a_wrong_attempt_and_a_table_become_a_near_miss_and_variants(app, tmp_pa
     assert task.world.budget.actions == 70
     [miss] = task.oracle.near_misses
     assert (miss.name, list(miss.instead), miss.fails) == ("another text", [3], ["c1"])
+
+
+def test_a_take_that_saves_a_file_which_no_store_reads_is_refused(owner, tmp_path):
+    store = '[[stores]]\nfiles = "uploads"'
+    app = add_app(copy_of_notes(tmp_path / "app", {'"notes"': '"blind-notes"', store: ""}))
+    upload = ("upload", {"ref": "Attachment", "name": "a.txt", "text": "Paid"})
+    with practonaut.open_app(app.name) as session:
+        session.act_batch([("goto", {"path": "/notes/1"}), upload, ("click", {"ref": "Save"})])
+    command = ("tasks", "from-sessions", session.id, "--out", tmp_path / "task", "--prompt", "Do.")
+    error = run(*command, code=2).stderr
+    assert store in error
+    assert 'ignore_files = ["uploads"]' in error
+
+
+def test_what_a_login_writes_is_allowed_in_a_task_and_proposed_by_the_check(owner, tmp_path):
+    app = add_app(copy_of_notes(tmp_path, {'"notes"': '"login-notes"', '"sessions", ': ""}))
+    with practonaut.open_app(app.name) as session:
+        session.act_batch(commenting("Oats too."))
+    task = Draft.of([owner.record(session.id)], Choices("job", "Job", "Do it.")).finished(owner)
+    login = [Move(name=one.name, params=one.params) for one in app.manifest.login.actions]
+    moves = [*login, *task.instance.oracle.reference]
+    assert verdict_after(owner, task.instance.world, moves).passed
+    assert check_app(app).proposed_profile == 'ignore_tables = ["sessions"]'
 
 
 def test_sessions_on_a_diagram_become_a_task_too(owner, tmp_path):

@@ -7,6 +7,7 @@ import pytest
 
 from practonaut.base.errors import BadInput
 from practonaut.kinds.contract.authoring import Choices, Leeway
+from practonaut.kinds.web.authoring.app_facts import AppFacts
 from practonaut.kinds.web.authoring.drafts import Draft, messages_in
 from practonaut.kinds.web.authoring.noise import profile_for_idle_changes
 from practonaut.kinds.web.authoring.takes import Take
@@ -53,10 +54,12 @@ def changes_between(start, end):
 
 
 class Proposed:
-    def __init__(self, *takes, replay=None, prompt="Do it.", choices=(), **leeway):
+    def __init__(self, *takes, replay=None, prompt="Do it.", choices=(), facts=None, **leeway):
         self.start = takes[0].start
         chosen = Choices("job", "Job", prompt, leeway=Leeway(**leeway), **dict(choices))
-        self.draft = Draft("notes", self.start.to_bytes(), takes, chosen, replay)
+        self.draft = Draft(
+            "notes", self.start.to_bytes(), takes, chosen, replay, facts or AppFacts()
+        )
         self.proposal = self.draft.proposal()
         self.world = self.draft.world(self.proposal)
         self.conditions = json.loads(self.world.row_goal)["conditions"]
@@ -108,10 +111,10 @@ def test_a_row_that_the_app_only_wrote_anew_is_not_asked_for():
     "now", [NOW * 10**6, "2027-01-15", "2027-01-15 08:00:01", "20270115080001123"]
 )
 def test_the_time_of_the_take_is_free_and_proposed_for_the_profile(now):
-    goal = Proposed(take(note(saved=now, due="2031-05-06"), "Plan"))
-    assert goal.passes(note(saved="later", due="2031-05-06"))
-    assert not goal.passes(note(saved=now, due="2031-05-07"))
-    assert goal.proposal.profile.lines() == ['ignore_columns = ["note.saved"]']
+    goal = Proposed(take(note(created_at=now, due="2031-05-06"), "Plan"))
+    assert goal.passes(note(created_at="later", due="2031-05-06"))
+    assert not goal.passes(note(created_at=now, due="2031-05-07"))
+    assert goal.proposal.profile.lines() == ['ignore_columns = ["note.created_at"]']
 
 
 def test_a_date_that_was_typed_is_asked_for_even_if_it_is_today():
@@ -126,7 +129,8 @@ def test_a_replay_frees_a_random_key_but_not_the_typed_text_beside_it():
     goal = Proposed(take(saved("a1"), "Buy tea"), replay=take(saved("b2"), "Buy tea"))
     assert goal.passes(saved("c3"))
     assert not goal.passes(saved("c3", "Buy milk"))
-    assert goal.proposal.profile.ignore_columns == {"note.token"}
+    assert not goal.passes(saved("c3") | note(body="<p>Buy tea</p>"))
+    assert not goal.proposal.profile.lines()
 
 
 def test_a_second_take_shows_what_is_incidental():

@@ -1,0 +1,40 @@
+"""Plays a take's actions again in a fresh session, and refuses one that no goal could judge."""
+
+import time
+
+from practonaut.base.catalogue import Catalogue
+from practonaut.base.errors import Outage
+from practonaut.client.owner import Owner
+from practonaut.kinds.web.apps.registry import app_named
+from practonaut.kinds.web.apps.unread_files import (
+    changed_content,
+    place_of,
+    store_for,
+    unread_files,
+)
+from practonaut.kinds.web.authoring.proposal import NoTask
+from practonaut.kinds.web.authoring.takes import Take
+from practonaut.kinds.web.live.folders import Folders
+from practonaut.v1.world_pb2 import World
+from practonaut.validation.scratch import play, scratch_session
+
+
+def replay_of(take: Take, world: World, owner: Owner, say: Catalogue) -> Take:
+    """Raises `NoTask` if the actions change a file that no store reads."""
+    manifest = app_named(world.app, owner.home).manifest
+    uploads = [move.params["name"] for move in take.moves if move.name == "upload"]
+    with scratch_session(owner, world) as client:
+        folder = Folders(owner.home).of(client.id)
+        if folder is None:
+            raise Outage("The session in which the take is played again has lost its folder.")
+        # Not the seed's files, since an app may write some whenever it starts.
+        before = unread_files(manifest, folder.state)
+        play(client, take.moves)
+        time.sleep(manifest.save_wait)
+        if changed := changed_content(before, unread_files(manifest, folder.state), uploads):
+            file = changed[0]
+            store = store_for(manifest, folder.state, file)
+            place = place_of(manifest, file)
+            raise NoTask(say("problem.unread_file", file=file, store=store, place=place))
+        client.finish()
+        return Take.of(owner.record(client.id))

@@ -1,0 +1,45 @@
+"""What a goal asks of a time, a token or an id that the app makes up.
+
+Its value cannot be asked for. But whether there is one may be the whole job, as with `paid_at`.
+Only a stamp, which says no more than when a row was saved or used, is left free.
+"""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from practonaut.kinds.web.authoring.leeway import FILLED, FREE
+from practonaut.kinds.web.goals.values import is_blank
+from practonaut.kinds.web.rows.model import Scalar
+
+_NOT_ZERO = {"lacks": ["0"]}
+_OF_SAVING = "updated|modified|changed|edited|(update|modification|change|edit|m)(?=_?(time|date))"
+_OF_CREATING = "created|inserted|(create|creation|c)(?=_?(time|date))"
+_OF_USING = (
+    "(last|current)_?(log(ged)?_?in|sign(ed)?_?in|seen|active|activity|access(ed)?|visit(ed)?)"
+)
+
+
+def is_stamp(column: str) -> bool:
+    """Going by its name."""
+    return any(_names_a_time(column, event) for event in (_OF_SAVING, _OF_CREATING, _OF_USING))
+
+
+def is_stamp_of_saving(column: str) -> bool:
+    """Such as `updated_at`, which a route with one more save sets too."""
+    return _names_a_time(column, _OF_SAVING)
+
+
+def set_match(others: Iterable[Scalar]) -> dict[str, Any]:
+    """Any value but "not set". The column's `others` show whether the app writes that as 0."""
+    return _NOT_ZERO if any(value == 0 for value in others) else FILLED
+
+
+def asks_for_nothing(match: Any, before: Scalar) -> bool:
+    """Whether a match that names no value holds at the start already."""
+    return bool(match == FREE or (match in (FILLED, _NOT_ZERO) and not is_blank(before)))
+
+
+def _names_a_time(column: str, event: str) -> bool:
+    pattern = f"_?((date|time|last)_?)?({event})(_?(at|on|date|time|datetime|timestamp|ts|utc))?"
+    return re.fullmatch(pattern, column.rpartition(".")[2], re.IGNORECASE) is not None
