@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from typing import cast
 
 from practonaut.kinds.diagram.board.colours import contrast, laid_over
 from practonaut.kinds.diagram.board.graph import TOLERANCE, Edge, Node
@@ -184,17 +183,21 @@ def _is_dragged(
     label: Label, old: Label | None, guarded: GuardedItem, candidate: Candidate
 ) -> bool:
     """Whether it has a new place that is not the default, and has not just followed its item."""
-    now = guarded.now
+    now, before = guarded.now, guarded.before
     if label.is_at_default_place or not 0 < label.reach < math.inf:
         return False
-    if old is None or guarded.before is None:
+    if old is None or before is None:
         return True
     (x, y), (old_x, old_y) = label.rect.centre, old.rect.centre
-    if isinstance(now, Node) and isinstance(guarded.before, Node):
-        x += guarded.before.rect.centre[0] - now.rect.centre[0]
-        y += guarded.before.rect.centre[1] - now.rect.centre[1]
-    elif not all(exemptions.is_unmoved(id, candidate) for id in cast(Edge, now).ends if id):
-        return False
+    if isinstance(now, Edge):
+        if not all(exemptions.is_unmoved(id, candidate) for id in now.ends if id):
+            return False
+    elif isinstance(before, Node):
+        # The app lays out anew the label of a step that gets another shape or kind of event.
+        if (now.shape, now.looks.get("event")) != (before.shape, before.looks.get("event")):
+            return False
+        x += before.rect.centre[0] - now.rect.centre[0]
+        y += before.rect.centre[1] - now.rect.centre[1]
     # Other words may need more lines, or fewer.
     growth = abs(label.rect.height - old.rect.height)
     return math.dist((x, y), (old_x, old_y)) > TOLERANCE + growth
