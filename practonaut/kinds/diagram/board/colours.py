@@ -34,6 +34,8 @@ _WHITE_FROM = 0.96
 _TINTED_WHITE_FROM = 0.93
 # Between two colours that pass for each other, with each channel from 0 to 1.
 _MOST_DISTANCE = 0.3
+# In degrees. The palette's darkest yellows shift further, and look orange.
+_MOST_SHIFT_OF_HUE = 8
 # The least CIEDE2000 difference that is plain to see. A thin line needs more than an area.
 _LEAST_VISIBLE_DIFFERENCE = {"fill": 3, "stroke": 8}
 # Chroma is the difference between the highest and the lowest channel.
@@ -71,9 +73,11 @@ class Palette:
         if not self.matches(found, name, aspect):
             return False
         one, other = (parsed(self._spelt_out(colour, aspect)) for colour in (found, sample))
-        if one is None or other is None or self.name_of(found, aspect) == name:
+        if one is None or other is None:
             return True
-        return math.dist(laid_over(one, WHITE), laid_over(other, WHITE)) <= _MOST_DISTANCE
+        one, other = laid_over(one, WHITE), laid_over(other, WHITE)
+        is_shade = self.name_of(found, aspect) == name and _have_one_hue(one, other)
+        return is_shade or math.dist(one, other) <= _MOST_DISTANCE
 
     def visibly_differ(self, one: str, other: str, aspect: str, ground: Rgba) -> bool:
         """Whether a person sees the change from one to the other, when they lie on that ground."""
@@ -184,3 +188,8 @@ def _luminance(colour: Rgba) -> float:
         for channel in colour[:3]
     )
     return 0.2126 * red + 0.7152 * green + 0.0722 * blue
+
+
+def _have_one_hue(one: Rgba, other: Rgba) -> bool:
+    hue, others_hue = (360 * colorsys.rgb_to_hsv(*colour[:3])[0] for colour in (one, other))
+    return abs(math.remainder(hue - others_hue, 360)) <= _MOST_SHIFT_OF_HUE

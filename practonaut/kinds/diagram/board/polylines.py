@@ -120,8 +120,12 @@ def encloses(outline: Sequence[Point], point: Point) -> bool:
 
 def turning_of(line: Sequence[Point]) -> float:
     """The sum of its bends, in radians, whichever way each goes."""
-    headings = [math.atan2(b[1] - a[1], b[0] - a[0]) for a, b in pairwise(line) if a != b]
+    headings = [heading_of(a, b) for a, b in pairwise(line) if a != b]
     return sum(angle_between(*pair) for pair in pairwise(headings))
+
+
+def heading_of(start: Point, end: Point) -> float:
+    return math.atan2(end[1] - start[1], end[0] - start[0])
 
 
 def angle_between(one: float, other: float) -> float:

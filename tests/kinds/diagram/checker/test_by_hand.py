@@ -6,10 +6,19 @@ import pytest
 
 from practonaut.kinds.diagram.board.items import altered
 from practonaut.worlds.instances import instance_of
-from tests.boards import arrow, client_on, step, world
+from tests.boards import arrow, client_on, drawing, step, world
 from tests.kinds.diagram.checker.judged import verdict_on_file
-from tests.kinds.diagram.checker.test_judging import A, B, judged
-from tests.kinds.diagram.checker.test_misleading import AB, C, assert_told, branches, on_bpmn
+from tests.kinds.diagram.checker.test_drawn import with_fields
+from tests.kinds.diagram.checker.test_judging import CONNECT, A, B, judged
+from tests.kinds.diagram.checker.test_misleading import (
+    AB,
+    ADD,
+    NEW,
+    C,
+    assert_told,
+    branches,
+    on_bpmn,
+)
 from tests.kinds.diagram.checker.test_misleading_routes import LOW, label_at, with_corners
 
 TO_C = {"connected": {"from": "A", "to": "C"}}
@@ -74,3 +83,56 @@ def test_a_flow_keeps_clear_of_the_task_that_it_goes_round(owner, level, words):
 def test_a_dragged_label_lies_plainly_at_its_own_flow(yes, no, words):
     labels = label_at("grant", *yes, 18), label_at("reject", *no, 14)
     assert_told(on_bpmn("label-branches", *branches(), *labels), words)
+
+
+@pytest.mark.parametrize(
+    ("bend", "label", "words"),
+    [
+        ((380, 100), "", None),
+        ((380, 82), "", "nearly touches"),
+        ((380, 100), "yes", "nearly touches"),
+    ],
+)
+def test_a_route_may_not_turn_in_front_of_another_step(bend, label, words):
+    side = step("Side", 0, 80)
+    bent = arrow(side, LOW, label=label, points=[165, bend[1], *bend, 380, 195])
+    goal = {"connected": {"from": "Side", "to": "Low", "label": label}}
+    assert_told(judged(with_corners(side, B, LOW, bent), goal, start=[side, B, LOW]), words)
+
+
+@pytest.mark.parametrize(("head", "tail", "passes"), [(295, 465, True), (370, 380, False)])
+def test_two_arrows_may_not_meet_head_to_tail_beside_their_step(head, tail, passes):
+    level = 35 if passes else 75
+    way_in = arrow(A, B, points=[165, 65, head, level])
+    way_out = arrow(B, C, points=[tail, level, 595, 65])
+    goal = [{"connected": {"from": "A", "to": "B"}}, {"connected": {"from": "B", "to": "C"}}]
+    assert judged([A, B, C, way_in, way_out], *goal, start=[A, B, C]).passed == passes
+
+
+@pytest.mark.parametrize(
+    ("fields", "words"),
+    [
+        ({"fontSize": 10}, None),
+        ({"opacity": 30}, None),
+        ({"fontSize": 10, "opacity": 30}, "cannot be read"),
+    ],
+)
+def test_a_label_may_be_small_or_faint_but_not_both(fields, words):
+    answer = with_fields(drawing(A, NEW), "New_label", **fields)
+    assert_told(judged(answer, ADD, start=[A]), words)
+
+
+@pytest.mark.parametrize(("left", "words"), [(110, None), (139, "drawn away")])
+def test_a_label_may_not_hang_half_out_of_its_box(left, words):
+    answer = with_fields(drawing(A, NEW), "New_label", x=left, width=40)
+    assert_told(judged(answer, ADD, start=[A]), words)
+
+
+@pytest.mark.parametrize(
+    ("fields", "words"),
+    [({}, None), ({"endArrowhead": "diamond"}, "head"), ({"strokeWidth": 4}, "head")],
+)
+def test_a_head_on_a_short_stretch_must_still_show(fields, words):
+    short = altered(AB, points=[165, 35, 279, 35, 295, 35])
+    answer = with_fields(with_corners(A, B, short), AB.id, **fields)
+    assert_told(judged(answer, CONNECT, start=[A, B]), words)

@@ -44,7 +44,7 @@ def test_a_colours_name_accepts_what_a_person_would_call_so(name, shades, others
 
 def test_a_legends_colour_needs_a_shade_of_the_palette_or_a_near_match():
     resembles = Palette(traits_of("excalidraw")).resembles
-    fills = ["#ffec99", "#fff9db", "#f08c00", "#fff0a0", "#fffff0", "#c0c000", "#a5d8ff"]
+    fills = ["#ffec99", "#fff9db", "#fcc419", "#fff0a0", "#f08c00", "#fffff0", "#c0c000", "#a5d8ff"]
     assert [one for one in fills if resembles(one, "#ffec99", "fill")] == fills[:4]
 
 

@@ -7,7 +7,9 @@ from itertools import pairwise
 from practonaut.kinds.diagram.board.graph import Edge
 from practonaut.kinds.diagram.board.polylines import (
     Point,
+    angle_between,
     distance_to_line,
+    heading_of,
     length_of,
     points_along,
 )
@@ -33,6 +35,9 @@ _LEAST_APART = 15
 _UP_TO_A_DEFAULT_MARK = 10
 # How far the eye carries a line on past a bend.
 _FOLLOWED_ON = 100
+# The eye bridges such a gap between a head and a tail, if the line turns no more than this.
+LONGEST_JOINT = 30
+_SLIGHT_TURN = math.radians(45)
 
 
 def fork_or_join(one: DrawnArrow, other: DrawnArrow) -> bool:
@@ -75,6 +80,20 @@ def ends_on_tail(one: DrawnArrow, other: DrawnArrow) -> bool:
         distance_to_line(_line(other), point) < _AT_ITS_STEP
         for point in (one.line[-1], behind_head)
     )
+
+
+def pass_by(one: DrawnArrow, other: DrawnArrow) -> bool:
+    """Whether the arrows into and out of a step meet beside it, and look like one that skips it."""
+    for way_in, way_out in (one, other), (other, one):
+        step = way_in.edge.target
+        if not step or step != way_out.edge.source:
+            continue
+        joint = way_in.line[-1], way_out.line[0]
+        turn = angle_between(heading_of(*way_in.line[-2:]), heading_of(*way_out.line[:2]))
+        is_onward = math.dist(*joint) < LONGEST_JOINT and turn < _SLIGHT_TURN
+        if is_onward and not length_inside(way_in.outline(step), joint):
+            return True
+    return False
 
 
 def swallows(one: DrawnArrow, other: DrawnArrow) -> bool:

@@ -1,5 +1,6 @@
 """A route that is shaped by hand may be anything, as long as it keeps clear of all else."""
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import dropwhile, pairwise
 from typing import NamedTuple, Self
@@ -8,12 +9,14 @@ from practonaut.kinds.diagram.board.graph import TOLERANCE, Edge, Node
 from practonaut.kinds.diagram.board.plain_ways import STUB, plain_ways, ways_round
 from practonaut.kinds.diagram.board.polylines import (
     Point,
+    between,
     box_around,
     corners,
     distance_to_line,
     length_of,
     middle_of,
     points_along,
+    turning_of,
 )
 from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.services.checker.kinds.diagram.guard import arrow_pairs
@@ -30,6 +33,11 @@ _AMPLE_CLEARANCE = 10
 _LENGTH_OF_A_HEAD = 15
 # A line so close to the edge of a text only underlines it.
 _EDGE_OF_A_TEXT = 3
+# A stretch that heads for a step and turns so close to it seems to end there.
+_REACH_OF_A_BEND = 18
+# A sharp turn, or one under the arrow's own label, looks like a break in it from further away.
+_REACH_OF_A_BREAK = 35
+_SHARP_TURN = math.radians(95)
 # The apps move bends onto a grid.
 _OFF_THE_GRID = 10
 # This bounds the work on a long route.
@@ -93,12 +101,16 @@ def _is_open(way: Sequence[Point], arrow: DrawnArrow, candidate: Candidate) -> b
 def _touched(route: _Route, clearance: float, candidate: Candidate) -> Iterator[Node | Edge]:
     """The steps and arrows that it comes so close to, or whose labels it crosses."""
     arrow = route.arrow
-    for id in arrow.rendering.everything.touching(box_around(route.line).grown(clearance)):
+    for id in arrow.rendering.everything.touching(box_around(route.line).grown(_REACH_OF_A_BREAK)):
         step, edge = arrow.graph.nodes.get(id), arrow.graph.edges.get(id)
         if step and is_foreign(step, arrow, candidate):
             margin = -_EDGE_OF_A_TEXT if step.shape == "text" else clearance
             outline = corners(step.shape, step.rect.grown(margin), step.angle)
-            if length_inside(outline, route.line) or _crosses_label(route, id):
+            if (
+                length_inside(outline, route.line)
+                or _crosses_label(route, id)
+                or _seems_to_end_at(step, route)
+            ):
                 yield step
         elif edge and id != arrow.edge.id:
             other = _Route.of(arrow._replace(edge=edge))
@@ -108,6 +120,25 @@ def _touched(route: _Route, clearance: float, candidate: Candidate) -> Iterator[
                 or (_crosses_label(route, id) and not _share_a_stem(arrow, other.arrow))
             ):
                 yield edge
+
+
+def _seems_to_end_at(step: Node, route: _Route) -> bool:
+    """Whether a bend is so close to the step that it reads as one arrow in, and another out."""
+    arrow = route.arrow
+    label = arrow.rendering.drawn(arrow.edge.id).label
+    points = route.points
+    for before, bend, after in zip(points, points[1:], points[2:], strict=False):
+        gap = arrow.gap(step.id, bend)
+        if gap >= _REACH_OF_A_BREAK:
+            continue
+        is_hidden = label is not None and label.rect.has(bend)
+        if is_hidden or turning_of((before, bend, after)) > _SHARP_TURN:
+            return True
+        for origin in before, after:
+            ahead = between(origin, bend, 1 + _REACH_OF_A_BEND / (math.dist(origin, bend) or 1))
+            if length_inside(arrow.outline(step.id), (bend, ahead)):
+                return True
+    return False
 
 
 def _share_a_stem(one: DrawnArrow, other: DrawnArrow) -> bool:

@@ -122,7 +122,7 @@ def _among_arrows(
 ) -> Iterator[RawMistake]:
     is_chosen, is_new_detour, is_bent_anew = choice
     is_right_angled = candidate.rubric.traits.layout.right_angled
-    near = now.rendering.everything.touching(box_around(now.line).grown(_GRAZE))
+    near = now.rendering.everything.touching(box_around(now.line).grown(arrow_pairs.LONGEST_JOINT))
     for edge in (now.graph.edges[id] for id in near if id in now.graph.edges and id != now.edge.id):
         other = now._replace(edge=edge)
         if edge.ends == now.edge.ends:
@@ -140,6 +140,8 @@ def _among_arrows(
             is_misleading = (is_chosen or is_bent_anew) and arrow_pairs.merge(now, other)
         if is_bent_anew and not is_misleading:
             is_misleading = any(is_so(now, other) for is_so in _OF_A_BENT_ARROW)
+        if old is None and not is_misleading:
+            is_misleading = arrow_pairs.pass_by(now, other)
         if is_misleading and not _misled_before(edge, old, candidate):
             yield guarded.mistake("crossing", "runs_along", "route", other=_named(edge, candidate))
         elif (old is None or is_chosen) and arrow_pairs.share_labels(now, other):

@@ -41,6 +41,7 @@ _QUIET_HATCHING = 2
 _SHARE_OF_THE_LETTERS = 0.2
 _MORE_DISTANCE = 10
 _MOST_OVERFLOW = 50
+_LEAST_INSIDE = 0.75
 # So much of the width of a label may reach onto a step.
 _MOST_ON_A_STEP = 20
 _ON_A_BORDER = 10
@@ -150,12 +151,17 @@ def _strays(label: Label, guarded: GuardedItem, candidate: Candidate) -> bool:
     drawn = candidate.rendering.drawn(guarded.now.id)
     most_distance = label.reach
     most_overflow = 0.0
+    least_inside = _LEAST_INSIDE
     start = candidate.rubric.rendering
     if guarded.before and (old := start.drawn(label_holder(guarded.before)).label):
         was = start.drawn(guarded.before.id)
         most_distance = max(most_distance, distance_from(was, old.rect.centre) + _MORE_DISTANCE)
         most_overflow = _overflow(old, was)
-    overflows = not label.reach and _overflow(label, drawn) > most_overflow + _MOST_OVERFLOW
+        least_inside *= _share_inside(old, was)
+    overflows = not label.reach and (
+        _overflow(label, drawn) > most_overflow + _MOST_OVERFLOW
+        or _share_inside(label, drawn) < least_inside
+    )
     return overflows or distance_from(drawn, label.rect.centre) > most_distance
 
 
@@ -236,3 +242,11 @@ def _overflow(label: Label, drawn: Drawn) -> float:
     outer = box_around(drawn.line)
     across = max(outer.left - inner.left, inner.right - outer.right)
     return max(0, across, outer.top - inner.top, inner.bottom - outer.bottom)
+
+
+def _share_inside(label: Label, drawn: Drawn) -> float:
+    """Of as much of the label as could lie inside its step."""
+    inner = box_of(label)
+    outer = box_around(drawn.line)
+    most = min(inner.width, outer.width) * min(inner.height, outer.height)
+    return inner.within(outer).area / most if most else 1

@@ -24,6 +24,9 @@ _TEXT_CONTRAST = 1.5
 _LINE_CONTRAST = 1.35
 _FILL_CONTRAST = 1.1
 _HATCHING_CONTRAST = 1.15
+# Thinner letters need more contrast: so much for each pixel by which their font is smaller.
+_SMALLEST_USUAL_FONT = 16
+_CONTRAST_PER_PIXEL = 0.25
 # What was fainter than this share of its least ratio never showed. It may lose a fifth more.
 _NEVER_SHOWED = 0.1
 _MAY_FADE_TO = 0.8
@@ -132,11 +135,16 @@ def _label(view: _View) -> _Strengths:
         return []
     ink = None if "label" in view.dictated else label.ink
     mark = Mark(id, _points_of(label), label.layer, ink, label.opacity, is_text=True)
-    strengths = _strengths(mark, view, _TEXT_CONTRAST)
+    strengths = _strengths(mark, view, _least_contrast_of(label))
     for at, others in enumerate(labels_over(mark, view.rendering)):
         if not all(view.may_cover(one) or view.labels_may_meet(one, id) for one in others):
             strengths[at] = 0
     return strengths
+
+
+def _least_contrast_of(label: Label) -> float:
+    too_small_by = max(0, _SMALLEST_USUAL_FONT - label.font_size)
+    return _TEXT_CONTRAST + _CONTRAST_PER_PIXEL * too_small_by
 
 
 class _Part(NamedTuple):

@@ -4,7 +4,13 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, product
 
-from practonaut.kinds.diagram.board.polylines import Point, angle_between, box_around, closed
+from practonaut.kinds.diagram.board.polylines import (
+    Point,
+    angle_between,
+    box_around,
+    closed,
+    heading_of,
+)
 
 Segment = tuple[Point, Point]
 
@@ -42,7 +48,7 @@ def length_against(line: Sequence[Point], other: Sequence[Point]) -> float:
     return sum(
         length_along(one, another)
         for one, another in product(pairwise(line), pairwise(other))
-        if angle_between(_heading(one), _heading(another)) > _NEARLY_OPPOSITE
+        if angle_between(heading_of(*one), heading_of(*another)) > _NEARLY_OPPOSITE
     )
 
 
@@ -65,11 +71,6 @@ def cross(line: Sequence[Point], other: Sequence[Point]) -> bool:
         _straddles(one, another) and _straddles(another, one)
         for one, another in product(pairwise(line), pairwise(other))
     )
-
-
-def _heading(segment: Segment) -> float:
-    (x0, y0), (x1, y1) = segment
-    return math.atan2(y1 - y0, x1 - x0)
 
 
 def _offset(point: Point, segment: Segment) -> float:

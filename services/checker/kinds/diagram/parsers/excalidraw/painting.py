@@ -50,6 +50,8 @@ _LABEL_LAYER = 0.5
 _WIDEST_ARROW_LABEL = 220
 # A label's box clears its arrow's line. Up to this margin around the letters, that is meant.
 _LABEL_MARGIN = 40
+_HEAD_SHARE = 0.5
+_USUAL_WIDTH = 2
 
 
 class Painting(NamedTuple):
@@ -61,6 +63,8 @@ class Painting(NamedTuple):
     line_density: float = 1
     is_curved: bool = False
     is_elbowed: bool = False
+    # The most that a head shows of the length of the stretch that it sits on.
+    head_share: float = _HEAD_SHARE
     # Of an arrow or scenery.
     angle: float = 0
     clip: Rect | None = None
@@ -90,6 +94,7 @@ def painting_of(
         line_density=_LINE_DENSITY.get(str(element.get("strokeStyle")), 1),
         is_curved=kind in ("arrow", "line") and is_rounded(element) and not element.get("elbowed"),
         is_elbowed=bool(element.get("elbowed")),
+        head_share=_head_share(element),
         angle=angle_of(element),
         clip=_clip(element, rect_of(frame)) if frame else None,
     )
@@ -107,6 +112,16 @@ def painting_of(
         label_angle=angle_of(label),
         breaks_a_word=lettering.breaks_a_word(label, element),
     )
+
+
+def _head_share(element: Element) -> float:
+    """The app draws a diamond half as long as other heads, and a wide line swallows a head."""
+    heads = str(element.get("startArrowhead")), str(element.get("endArrowhead"))
+    share = _HEAD_SHARE / 2 if any(head.startswith("diamond") for head in heads) else _HEAD_SHARE
+    width = element.get("strokeWidth")
+    if isinstance(width, int | float) and width > _USUAL_WIDTH:
+        return share * _USUAL_WIDTH / bounded(width)
+    return share
 
 
 def draw(item: Item, looks: Looks) -> Drawn:
@@ -168,7 +183,10 @@ def _arrow(arrow: Arrow, painting: Painting, layer: float) -> Drawn:
         clip=painting.clip if arrow == painting.item else None,
         hole=hole,
         is_routed_by_app=painting.is_elbowed,
-        head_sizes=(math.dist(*points[:2]) / 2, math.dist(*points[-2:]) / 2),
+        head_sizes=(
+            math.dist(*points[:2]) * painting.head_share,
+            math.dist(*points[-2:]) * painting.head_share,
+        ),
     )
 
 
