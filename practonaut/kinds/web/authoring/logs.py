@@ -9,21 +9,21 @@ from practonaut.kinds.web.authoring.takes import Take
 
 
 def log_rows(findings: Sequence[Finding], takes: Sequence[Take]) -> set[str]:
-    """The ids of those findings. A log may quote typed text, if that went into a record too."""
-    in_records = Counter(
-        text
-        for one in findings
-        if not is_bookkeeping(one.table)
-        for text in one.surely_entered(takes)
-    )
-
-    def is_meant_for_the_log(text: str) -> bool:
-        return any(take.fields_given(text) > in_records[text] for take in takes)
-
+    """The ids of those findings."""
+    records = [one for one in findings if not is_bookkeeping(one.table)]
     return {
         one.id
         for one in findings
         if one.kind == "added"
         and is_bookkeeping(one.table)
-        and not any(map(is_meant_for_the_log, one.surely_entered(takes)))
+        and not typed_only_for(one, one.columns, records, takes)
     }
+
+
+def typed_only_for(
+    row: Finding, columns: Sequence[str], records: Sequence[Finding], takes: Sequence[Take]
+) -> bool:
+    """Whether text was typed for these columns. A log may quote what went into a record too."""
+    in_records = Counter(text for one in records for text in one.surely_entered(takes))
+    texts = (text for column in columns for text in row.surely_entered_in(takes, column))
+    return any(take.fields_given(text) > in_records[text] for text in texts for take in takes)

@@ -1,7 +1,7 @@
 """Lays several takes of one job side by side, to show what they have in common."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from practonaut.kinds.web.authoring.edits import Edit, Kind, RowLink, Value, edits_of
@@ -89,6 +89,12 @@ def findings_of(takes: Sequence[Take]) -> list[Finding]:
                 column: _by_finding(value, paired) for column, value in edit.values.items()
             }
     return findings
+
+
+def linked_by(findings: Iterable[Finding]) -> set[str]:
+    """The ids of the findings whose new rows these link to."""
+    values = (value for one in findings for row in one.values.values() for value in row.values())
+    return {value.id for value in values if isinstance(value, RowLink) and value.is_new}
 
 
 def _paired(edits: Sequence[Edit], findings: Sequence[Finding]) -> dict[str, Finding]:

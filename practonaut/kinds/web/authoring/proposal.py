@@ -12,11 +12,13 @@ from practonaut.base.catalogue import Catalogue
 from practonaut.base.errors import BadInput
 from practonaut.kinds.contract.authoring import Choices
 from practonaut.kinds.web.authoring.app_facts import AppFacts
+from practonaut.kinds.web.authoring.counters import save_counters
 from practonaut.kinds.web.authoring.edits import RowLink, Value
-from practonaut.kinds.web.authoring.leeway import FREE, LeewayRules
+from practonaut.kinds.web.authoring.histories import Histories
+from practonaut.kinds.web.authoring.leeway import FILLED, FREE, LeewayRules
 from practonaut.kinds.web.authoring.logins import LoginTraces
 from practonaut.kinds.web.authoring.logs import log_rows
-from practonaut.kinds.web.authoring.merging import Finding, findings_of, is_same
+from practonaut.kinds.web.authoring.merging import Finding, findings_of, is_same, linked_by
 from practonaut.kinds.web.authoring.noise import ProfileEntries, is_current_time
 from practonaut.kinds.web.authoring.picking import RowPicker
 from practonaut.kinds.web.authoring.renumbering import steady_keys
@@ -28,6 +30,7 @@ from practonaut.kinds.web.authoring.stamps import (
 )
 from practonaut.kinds.web.authoring.subjects import Subjects, plain
 from practonaut.kinds.web.authoring.takes import Take, holds
+from practonaut.kinds.web.authoring.uploads import is_size_of_the_upload
 from practonaut.kinds.web.authoring.versions import version_tables
 from practonaut.kinds.web.goals.language import WILDCARD
 from practonaut.kinds.web.goals.values import is_blank, text_of
@@ -86,9 +89,10 @@ class _Proposer:
         self._declared_columns = facts.columns
         self._notes: list[str] = []
         self._profile = ProfileEntries()
-        content = (one for one in self._findings if one.table not in self._version_tables)
-        values = (v for f in content for take in f.values.values() for v in take.values())
-        self._linked = {v.id for v in values if isinstance(v, RowLink) and v.is_new}
+        content = [one for one in self._findings if one.table not in self._version_tables]
+        self._counters = save_counters(content, takes, choices.prompt)
+        self._histories = Histories(content, takes, self._columns_of)
+        self._linked = linked_by(content)
 
     def proposal(self) -> Proposal:
         if keys := steady_keys(self._takes[0]):
@@ -102,7 +106,9 @@ class _Proposer:
         for finding in self._findings:
             if self._login.explains(finding):
                 continue
-            if not self._is_asked(finding):
+            if self._histories.explains(finding) and not self._leeway.is_optional(finding):
+                self._note("history", table=finding.table)
+            elif not self._is_asked(finding):
                 allow.append(self._allowance(finding))
             elif self._each.where_for(finding):
                 picked.append(finding)
@@ -117,12 +123,24 @@ class _Proposer:
         conditions += self._removals(removals)
         if self._each.is_given:
             conditions.insert(0, self._about_each(picked))
+        allow += self._histories.allowances() + self._idle_saves()
         allow += self._login.allowances(self._start, conditions)
         self._leeway.require_all_used(self._say)
         distinct = [
             one for at, one in enumerate(allow) if "at_most" in one or one not in allow[:at]
         ]
         return Proposal(conditions, distinct, list(dict.fromkeys(self._notes)), self._profile)
+
+    def _idle_saves(self) -> list[Fields]:
+        """A counter that was seen to rise does so in each row that is saved, with its stamps."""
+        changed = (one for one in self._findings if one.kind == "changed")
+        seen = {(one.table, column) for one in changed for column in one.columns}
+        allow = []
+        for table, counter in sorted(self._counters & seen):
+            self._profile.ignore_columns.add(f"{table}.{counter}")
+            stamps = sorted(filter(is_stamp_of_saving, self._columns_of(table)))
+            allow.append({"changed": table, "values": dict.fromkeys([counter, *stamps], FREE)})
+        return allow
 
     def _is_met_at_start(self, finding: Finding, values: Fields) -> bool:
         row = self._start.rows[finding.row]
@@ -218,7 +236,7 @@ class _Proposer:
         for column in sorted(self._columns_of(finding.table) - values.keys()):
             if freed := self._leeway.freed(finding, column):
                 values[column] = freed
-            elif is_stamp_of_saving(column):
+            elif is_stamp_of_saving(column) or (finding.table, column) in self._counters:
                 values[column] = FREE
         return values
 
@@ -227,7 +245,8 @@ class _Proposer:
         declared = self._declared_columns.get(table, ())
         read = {one for one in declared if not self._start.profile.ignores_column(table, one)}
         facts = self._start.table(table)
-        return read.union(facts.links, *self._rows_of(table)) - set(facts.generated)
+        counters = (column for other, column in self._counters if other == table)
+        return read.union(facts.links, counters, *self._rows_of(table)) - set(facts.generated)
 
     def _rows_of(self, table: str) -> list[Row]:
         return [row for id, row in self._start.rows.items() if table_of(id) == table]
@@ -235,6 +254,11 @@ class _Proposer:
     def _match(self, finding: Finding, column: str) -> Any:
         if freed := self._leeway.freed(finding, column):
             return freed
+        if (finding.table, column) in self._counters:
+            self._note("counter", column=f"{finding.table}.{column}")
+            return FREE
+        if is_size_of_the_upload(column, finding, self._takes[0]):
+            return FILLED
         if self._login.changes(finding, column) and not finding.surely_entered_in(
             self._takes, column
         ):

@@ -1,0 +1,70 @@
+"""Finds the columns in which an app counts the saves of a row, such as `lock_version`.
+
+A product's version has such a name too. So one that the author entered or spoke of is content.
+"""
+
+import re
+from collections.abc import Sequence
+
+from practonaut.kinds.web.authoring.edits import RowLink
+from practonaut.kinds.web.authoring.merging import Finding
+from practonaut.kinds.web.authoring.takes import Take, holds
+
+_COUNTER = re.compile(
+    r"_*((lock|row|record|entity|object)_?)?(version|revision|rev)(_?(no|num|number|count))?"
+    r"|(edit|save|update|change|mod|modification)_?count(er)?|__v",
+    re.IGNORECASE,
+)
+
+
+def save_counters(
+    findings: Sequence[Finding], takes: Sequence[Take], prompt: str
+) -> set[tuple[str, str]]:
+    """Each is a table and a column."""
+    counters = set()
+    content = set()
+    for finding in findings:
+        number = next(iter(finding.values))
+        take = takes[number]
+        # A new row's 0 is not among the finding's columns.
+        columns = take.end.rows[finding.row] if finding.kind == "added" else finding.values[number]
+        for column in columns:
+            name = column.rpartition(".")[2]
+            if not _COUNTER.fullmatch(name):
+                continue
+            is_meant = _is_spoken_of(name, take, prompt) or _is_entered(finding, column, takes)
+            is_link = isinstance(finding.values[number].get(column), RowLink)
+            if _is_raised(finding, column, take) and not is_meant and not is_link:
+                counters.add((finding.table, column))
+            else:
+                content.add((finding.table, column))
+    return counters - content
+
+
+def _is_raised(finding: Finding, column: str, take: Take) -> bool:
+    after = take.end.rows[finding.row].get(column)
+    before = take.start.rows[finding.row].get(column, 0) if finding.kind == "changed" else 0
+    if column in take.start.table(finding.table).key:
+        return False
+    return isinstance(before, int) and isinstance(after, int) and after >= before
+
+
+def _is_spoken_of(name: str, take: Take, prompt: str) -> bool:
+    """By the prompt, apart from the texts to type, or by an element such as "Raise version"."""
+    for text in take.entered:
+        if text.casefold() != name.casefold():
+            prompt = prompt.replace(text, " ")
+    labels = [str(move.params.get("ref", "")) for move in take.moves]
+    return any(holds(text, name.replace("_", " ")) for text in (prompt, *labels))
+
+
+def _is_entered(finding: Finding, column: str, takes: Sequence[Take]) -> bool:
+    """A typed 2 that another column of the row has taken is here only by chance."""
+    take = takes[next(iter(finding.values))]
+    number = str(take.end.rows[finding.row].get(column))
+    options = " ".join(str(move.params.get("option", "")) for move in take.moves)
+    if number in re.findall(r"\d+", options):
+        return True
+    others = (one for one in finding.columns if one != column)
+    elsewhere = sum(number in finding.surely_entered_in(takes, one) for one in others)
+    return take.fields_given(number) > elsewhere

@@ -1,0 +1,129 @@
+"""What each save leaves behind ties a task to no route, and content that looks like it is kept."""
+
+from dataclasses import replace
+
+import pytest
+
+from practonaut.kinds.web.authoring.app_facts import AppFacts
+from practonaut.worlds.formats import Move
+from tests.kinds.web.authoring.test_proposal import (
+    NUMBERED,
+    OF_A_NOTE,
+    START,
+    Proposed,
+    edited,
+    note,
+    take,
+)
+
+TEA = edited("note[1]", body="Tea")
+
+
+def counted(column):
+    rows = edited("note[1]", **{column: 1}) | edited("note[2]", **{column: 1})
+    return replace(START, rows={**START.rows, **rows})
+
+
+def with_history(table):
+    return replace(START, tables={**START.tables, table: OF_A_NOTE})
+
+
+def history(table, *changes):
+    rows = (dict(zip(("field", "old", "new"), one, strict=False)) for one in changes)
+    return {f"{table}[{id}]": {"id": id, "note": 1, **row} for id, row in enumerate(rows, 1)}
+
+
+@pytest.mark.parametrize("column", ["version", "lock_version", "rev", "rowVersion", "edit_count"])
+def test_a_counter_of_saves_is_free_in_every_row_and_proposed_for_the_profile(column):
+    def saved(id, count, **values):
+        return edited(id, **values, **{column: count})
+
+    goal = Proposed(take(saved("note[1]", 2, body="Tea"), "Tea", start=counted(column)))
+    assert goal.passes(saved("note[1]", 3, body="Tea") | saved("note[2]", 2))
+    assert not goal.passes(saved("note[1]", 2))
+    assert not goal.passes(saved("note[1]", 2, body="Tea") | saved("note[2]", 2, body="Tea"))
+    assert goal.proposal.profile.ignore_columns == {f"note.{column}"}
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_a_new_row_may_be_saved_again(first):
+    assert Proposed(take(note(lock_version=first), "Plan")).passes(note(lock_version=2))
+
+
+def test_a_counter_is_free_though_its_number_was_typed_for_another_column():
+    first = take(edited("note[1]", body=2, version=2), "2", start=counted("version"))
+    assert Proposed(first).passes(edited("note[1]", body=2, version=3))
+
+
+@pytest.mark.parametrize(
+    ("name", "params", "prompt"),
+    [
+        ("fill", {"ref": "Release", "text": "2"}, "Do it."),
+        ("select", {"ref": "Release", "option": "v2"}, "Do it."),
+        ("click", {"ref": "Raise version"}, "Do it."),
+        ("click", {"ref": "Plus"}, "Raise the version."),
+    ],
+)
+def test_a_version_that_the_author_meant_is_asked_for_and_guarded(name, params, prompt):
+    right = edited("note[1]", body="Tea", version=2)
+    first = replace(take(right, start=counted("version")), moves=[Move(name=name, params=params)])
+    goal = Proposed(first, prompt=prompt)
+    assert not goal.passes(edited("note[1]", body="Tea", version=3))
+    assert not goal.passes(right | edited("note[2]", version=2))
+    assert not goal.proposal.profile.lines()
+
+
+@pytest.mark.parametrize("table", ["note_history", "note_changes", "note_events", "activities"])
+def test_a_history_allows_other_routes_but_no_stray_comment(table):
+    change = ("body", "Milk", "Tea")
+    first = take(TEA | history(table, change), "Tea", start=with_history(table))
+    goal = Proposed(first, facts=AppFacts(columns={"note": ["comment"]}))
+    assert goal.passes(TEA | history(table, ("body", "Milk", "Tae"), ("body", "Tae", "Tea")))
+    assert goal.passes(TEA | history(table, ("deleted",), ("restored",), change))
+    assert not goal.passes(history(table, change))
+    for stray in (("comment", None, "Hi"), ("update", None, "Hi"), ("liked",), ("closed",)):
+        assert not goal.passes(TEA | history(table, change, stray))
+    assert not goal.proposal.profile.ignore_tables
+
+
+def test_a_new_record_may_be_corrected_though_its_history_only_says_that_it_was_created():
+    first = take(note() | history("history", ("created",)), start=with_history("history"))
+    goal = Proposed(first, facts=AppFacts(columns={"history": ["field", "old", "new"]}))
+    assert goal.passes(note() | history("history", ("created",), ("title", "Pnal", "Plan")))
+
+
+@pytest.mark.parametrize("content", [("comment", None, "Done"), ("approved",), ("closed",)])
+def test_content_in_a_history_is_asked_for_once(content):
+    def saved(*changes):
+        return TEA | history("note_change", ("body", "Milk", "Tea"), *changes)
+
+    goal = Proposed(take(saved(content), "Tea", "Done", start=with_history("note_change")))
+    assert goal.passes(saved(("title", "Shop", "X"), ("title", "X", "Shop"), content))
+    assert not goal.passes(saved())
+    assert not goal.passes(saved(content, content))
+
+
+def test_a_row_that_groups_the_changes_of_a_save_is_allowed_without_a_remark():
+    def saved(count, **remark):
+        rows = dict(TEA)
+        for id in range(1, count + 1):
+            rows[f"journals[{id}]"] = {"id": id, "note": 1, **remark}
+            detail = {"id": id, "journal_id": id, "prop_key": "body", "value": "Tea"}
+            rows[f"journal_details[{id}]"] = detail
+        return rows
+
+    tables = {**START.tables, "journals": OF_A_NOTE, "journal_details": NUMBERED}
+    goal = Proposed(take(saved(1), "Tea", start=replace(START, tables=tables)))
+    assert goal.passes(saved(2))
+    assert not goal.passes(saved(1, notes="Hi"))
+
+
+def test_the_size_of_an_upload_is_asked_for_only_if_its_text_is_not():
+    def proposed(changes):
+        upload = Move(name="upload", params={"ref": "File", "name": "a.txt", "text": "Tea"})
+        return Proposed(replace(take(changes), moves=[upload]))
+
+    goal = proposed(note(size=3, body="Tea"))
+    assert goal.passes(note(size=4, body="Tea"))
+    assert not goal.passes(note(size=3, body="Tee"))
+    assert not proposed(note(size=3)).passes(note(size=4))
