@@ -8,7 +8,7 @@ from practonaut.kinds.diagram.board.items import altered
 from practonaut.worlds.instances import instance_of
 from tests.boards import arrow, client_on, drawing, step, world
 from tests.kinds.diagram.checker.judged import verdict_on_file
-from tests.kinds.diagram.checker.test_drawn import with_fields
+from tests.kinds.diagram.checker.test_drawn import said, with_fields
 from tests.kinds.diagram.checker.test_judging import CONNECT, A, B, judged
 from tests.kinds.diagram.checker.test_misleading import (
     AB,
@@ -136,3 +136,45 @@ def test_a_head_on_a_short_stretch_must_still_show(fields, words):
     short = altered(AB, points=[165, 35, 279, 35, 295, 35])
     answer = with_fields(with_corners(A, B, short), AB.id, **fields)
     assert_told(judged(answer, CONNECT, start=[A, B]), words)
+
+
+@pytest.mark.parametrize(("height", "passes"), [(70, True), (300, False)])
+def test_a_step_with_no_outline_may_be_little_larger_than_its_label(height, passes):
+    answer = drawing(A, altered(NEW, height=height, stroke="transparent"))
+    answer = with_fields(answer, "New_label", strokeColor="#1e1e1e")
+    assert judged(answer, ADD, start=[A]).passed == passes
+
+
+@pytest.mark.parametrize(("tip", "words"), [(290, None), (265, "drawn away")])
+def test_an_arrow_to_an_inner_step_may_not_stop_just_inside_the_box_around_it(tip, words):
+    box = step("Box", 257, -100, width=240, height=400)
+    answer = [A, box, B, altered(AB, points=[165, 35, tip, 35])]
+    assert_told(judged(answer, CONNECT, start=[A, box, B]), words)
+
+
+@pytest.mark.parametrize(
+    ("tail", "words"), [([80, 100, 80, 120], None), ([120, 105], "drawn away")]
+)
+def test_a_tail_that_lies_off_its_step_leads_away_from_it(tail, words):
+    below = altered(AB, points=[*tail, 380, tail[-1], 380, 75])
+    assert_told(judged(with_corners(A, B, below), CONNECT, start=[A, B]), words)
+
+
+@pytest.mark.parametrize(("way_in", "way_out", "passes"), [(390, 430, True), (425, 410, False)])
+def test_the_flows_at_a_step_may_not_join_up_past_it(owner, way_in, way_out, passes):
+    task = instance_of("bpmn/insert-approval").world
+    client = client_on(owner, task)
+    client.act("disconnect", {"id": "a2"})
+    client.act("add_step", {"label": "Approve trip", "shape": "user_task", "x": 360, "y": 200})
+    client.act("connect", {"from": "Plan trip", "to": "Approve trip"})
+    client.act("connect", {"from": "Approve trip", "to": "Book trip"})
+    *kept, first, second = re.split(r"(?=<bpmndi:BPMNEdge)", owner.export(client.id).data.decode())
+    routes = (
+        (first, [(290, 100), (way_in, 100), (way_in, 200)]),
+        (second, [(way_out, 200), (way_out, 100), (530, 100)]),
+    )
+    for edge, points in routes:
+        drawn = "".join(f'<di:waypoint x="{x}" y="{y}"/>' for x, y in points)
+        kept.append(re.sub(r"(?:\s*<di:waypoint[^>]*>)+", drawn, edge))
+    verdict = verdict_on_file(task, "".join(kept).encode())
+    assert verdict.passed == passes, said(verdict)

@@ -62,11 +62,16 @@ def touched_by_hand(now: DrawnArrow, candidate: Candidate) -> Node | Edge | None
     ways = plain_ways(source, target)
     is_right_angled = candidate.rubric.traits.layout.right_angled
     is_routed_by_app = is_right_angled or now.rendering.drawn(now.edge.id).is_routed_by_app
-    if is_routed_by_app and _is_the_apps_own(now.edge.points, source, target):
-        return None
     if any(_is_near(now.edge.points, way) for way in ways):
         return None
-    first = next(_touched(_Route.of(now), _CLEARANCE, candidate), None)
+    route = _Route.of(now)
+    touched = _touched(route, _CLEARANCE, candidate)
+    if is_routed_by_app and _is_the_apps_own(route.points, source, target):
+        if _leaves_a_middle(route.points, source) and _leaves_a_middle(route.points[::-1], target):
+            return None
+        # The agent chose where it ends, which may join it up with another arrow.
+        touched = (one for one in touched if _meets(route, one, _CLEARANCE))
+    first = next(touched, None)
     # Where no plain way is open, actions take the least bad of many winding ones.
     if first and is_right_angled and not any(_is_open(way, now, candidate) for way in ways):
         return None
@@ -86,6 +91,12 @@ def _is_the_apps_own(points: Sequence[Point], source: Rect, target: Rect) -> boo
     return any(
         distance_to_line(way[1:3], middle_of(stretches[1])) <= _OFF_THE_GRID / 2
         for way in ways_round(source, target, [STUB])
+    )
+
+
+def _leaves_a_middle(points: Sequence[Point], step: Rect) -> bool:
+    return any(
+        abs(at - middle) <= TOLERANCE for at, middle in zip(points[0], step.centre, strict=True)
     )
 
 
@@ -113,13 +124,18 @@ def _touched(route: _Route, clearance: float, candidate: Candidate) -> Iterator[
             ):
                 yield step
         elif edge and id != arrow.edge.id:
-            other = _Route.of(arrow._replace(edge=edge))
-            if (
-                _has_corner_on(route, other, clearance)
-                or _has_corner_on(other, route, clearance)
-                or (_crosses_label(route, id) and not _share_a_stem(arrow, other.arrow))
-            ):
+            other = arrow._replace(edge=edge)
+            strikes_label = _crosses_label(route, id) and not _share_a_stem(arrow, other)
+            if strikes_label or _meets(route, edge, clearance):
                 yield edge
+
+
+def _meets(route: _Route, item: Node | Edge, clearance: float) -> bool:
+    """Whether it is an arrow that the route touches, other than by crossing it."""
+    if isinstance(item, Node):
+        return False
+    other = _Route.of(route.arrow._replace(edge=item))
+    return _has_corner_on(route, other, clearance) or _has_corner_on(other, route, clearance)
 
 
 def _seems_to_end_at(step: Node, route: _Route) -> bool:

@@ -1,4 +1,4 @@
-"""An arrow's head points at its step, from the near side."""
+"""An arrow's head points at its step from the near side, and its tail comes from its step."""
 
 import math
 from collections.abc import Sequence
@@ -10,6 +10,7 @@ from practonaut.services.checker.kinds.diagram.rendering.intersections import le
 _HEAD_LENGTH = 8
 # The app leaves 5 px between a tip and its step. A tip so close may meet it at any slant.
 _AT_THE_OUTLINE = 8
+_OFF_THE_OUTLINE = 15
 # The distances ahead of a tip at which its step is looked for.
 _AHEAD = range(4, 124, 4)
 _FAR_AHEAD = 10_000
@@ -37,9 +38,21 @@ def points_past(arrow: DrawnArrow, old: DrawnArrow | None = None) -> bool:
         if gap <= _AT_THE_OUTLINE:
             if arrow.gap(step, _ahead(away, _HEAD_LENGTH)) > gap + _HEAD_LENGTH / 2:
                 return True
-        elif all(arrow.gap(step, _ahead(away, distance)) > gap / 2 for distance in _AHEAD):
+        elif _misses(step, away, arrow):
             return True
     return False
+
+
+def starts_astray(arrow: DrawnArrow) -> bool:
+    """Whether its tail lies off its step, and does not lead away from that step either."""
+    source = arrow.edge.source
+    is_off = bool(source) and arrow.gap(source, arrow.line[0]) > _OFF_THE_OUTLINE
+    return is_off and _misses(source, arrow.line, arrow)
+
+
+def _misses(step: str, away: Sequence[Point], arrow: DrawnArrow) -> bool:
+    gap = arrow.gap(step, away[0])
+    return all(arrow.gap(step, _ahead(away, distance)) > gap / 2 for distance in _AHEAD)
 
 
 def overshoots(arrow: DrawnArrow) -> bool:

@@ -97,6 +97,8 @@ def _of_route(
     may_point_past = old is not None and (heads.points_past(old) or (reworded and not is_reshaped))
     if heads.points_past(now, old) and not may_point_past:
         yield guarded.mistake("loose_arrow", "points_past", "route")
+    elif is_reshaped and heads.starts_astray(now) and not (old and heads.starts_astray(old)):
+        yield guarded.mistake("loose_arrow", "falls_short", "route")
     elif is_reshaped and _leaves_the_drawing(now, old, candidate):
         yield guarded.mistake("illegible", "too_far", "route")
 
@@ -224,7 +226,7 @@ def _ends_at_another(arrow: DrawnArrow) -> bool:
                 continue
             drawn = rendering.drawn(id)
             if encloses(drawn.line, own.centre):
-                is_at_other = other.shape != "text" and _marks(tip, drawn, reach)
+                is_at_other = other.shape != "text" and _marks(tip, drawn, distance)
             else:
                 is_own_text = other.shape == "text" and own.holds_centre_of(other.rect)
                 is_at_other = not is_own_text and distance_to_area(drawn.line, tip) < reach
@@ -233,11 +235,12 @@ def _ends_at_another(arrow: DrawnArrow) -> bool:
     return False
 
 
-def _marks(tip: Point, holder: Drawn, reach: float) -> bool:
-    """Whether a tip stays outside a shape that holds its step, or is at that shape's label."""
+def _marks(tip: Point, holder: Drawn, distance: float) -> bool:
+    """Whether a tip so far from its step is rather at the shape around that, or at its label."""
+    reach = min(distance, _REACH) - _NEARER
     is_at_label = holder.label is not None and holder.label.rect.distance_to(tip) < reach
     depth = distance_to_line(closed(holder.line), tip)
-    return is_at_label or not (encloses(holder.line, tip) and depth > TOLERANCE)
+    return is_at_label or not (encloses(holder.line, tip) and depth > reach)
 
 
 def _is_scribbled(arrow: DrawnArrow) -> bool:

@@ -33,6 +33,9 @@ _MAY_FADE_TO = 0.8
 _POINTS_OF_A_LINE = 16
 _COLUMNS_OF_A_LABEL = 8
 _ROWS_OF_A_LABEL = 2
+# A step of the default size leaves no more than this around a label of one letter.
+_MOST_SPARE_WIDTH = 160
+_MOST_SPARE_HEIGHT = 80
 # How far from its tip a head is looked at.
 _DEPTHS_OF_A_HEAD = (3, 9, 15)
 
@@ -169,7 +172,16 @@ def _parts(guarded: GuardedItem, candidate: Candidate) -> list[_Part]:
     role = candidate.role(now.id)
     model = candidate.rubric.resolved.new.get(role)
     is_plain = model and now.kind == "step" and not (model.shape or role in candidate.rubric.styles)
-    return [_LABEL] if is_plain and now.label else [_BODY, _LABEL]
+    return [_LABEL] if is_plain and _is_filled_by_label(now, candidate) else [_BODY, _LABEL]
+
+
+def _is_filled_by_label(step: Node, candidate: Candidate) -> bool:
+    """Whether the arrows at its outline would plainly lead to its label."""
+    label = candidate.rendering.drawn(label_holder(step)).label
+    return label is not None and (
+        step.rect.width - label.rect.width <= _MOST_SPARE_WIDTH
+        and step.rect.height - label.rect.height <= _MOST_SPARE_HEIGHT
+    )
 
 
 def _of_line(view: _View, drawn: Drawn, points: list[Point], density: float = 1) -> _Strengths:
