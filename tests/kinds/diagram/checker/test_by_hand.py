@@ -19,7 +19,13 @@ from tests.kinds.diagram.checker.test_misleading import (
     branches,
     on_bpmn,
 )
-from tests.kinds.diagram.checker.test_misleading_routes import LOW, label_at, with_corners
+from tests.kinds.diagram.checker.test_misleading_routes import (
+    BRANCHES,
+    LOW,
+    label_at,
+    text,
+    with_corners,
+)
 
 TO_C = {"connected": {"from": "A", "to": "C"}}
 
@@ -77,6 +83,7 @@ def test_a_flow_keeps_clear_of_the_task_that_it_goes_round(owner, level, words):
         ((440, 104), (398, 170), None),
         ((440, 82), (420, 125), None),
         ((450, 128), (415, 135), "could as well belong"),
+        ((440, 82), (440, 122), "could as well belong"),
         ((425, 48), (398, 170), "could as well belong"),
     ],
 )
@@ -178,3 +185,18 @@ def test_the_flows_at_a_step_may_not_join_up_past_it(owner, way_in, way_out, pas
         kept.append(re.sub(r"(?:\s*<di:waypoint[^>]*>)+", drawn, edge))
     verdict = verdict_on_file(task, "".join(kept).encode())
     assert verdict.passed == passes, said(verdict)
+
+
+@pytest.mark.parametrize(("left", "words"), [(660, None), (440, "runs through")])
+def test_a_new_flow_may_not_seem_to_own_the_label_of_another(owner, left, words):
+    client = client_on(owner, instance_of("bpmn/repair-dead-end").world)
+    end = {"label": "Request rejected", "shape": "end_event"}
+    client.act("add_step", end | {"x": left, "y": 35 if words else 222})
+    client.act("connect", {"from": "Reject request", "to": "Request rejected"})
+    assert_told(client.finish(), words)
+
+
+@pytest.mark.parametrize(("top", "passes"), [(0, True), (70, False)])
+def test_a_caption_may_not_stand_halfway_between_two_branches(top, passes):
+    answer = [A, B, LOW, AB, arrow(A, LOW), text("yes", 240, top), text("no", 150, 130)]
+    assert judged(answer, *BRANCHES, start=[A, B, LOW]).passed == passes

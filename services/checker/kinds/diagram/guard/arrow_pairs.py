@@ -147,6 +147,14 @@ def share_labels(one: DrawnArrow, other: DrawnArrow) -> bool:
     )
 
 
+def takes_label(one: DrawnArrow, other: DrawnArrow) -> bool:
+    """Whether it has no label, and runs through the middle of the one beside the other."""
+    label = other.rendering.drawn(other.edge.id).label
+    if one.edge.label or label is None or label.reach == math.inf or fork_or_join(one, other):
+        return False
+    return distance_to_line(_line(one), label.rect.centre) < label.font_size / 2
+
+
 def change_sides(one: DrawnArrow, other: DrawnArrow) -> bool:
     """Whether they are two bent branches that seem to have each other's labels."""
     if one.edge.source != other.edge.source or not (one.edge.label and other.edge.label):

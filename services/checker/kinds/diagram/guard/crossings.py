@@ -120,37 +120,55 @@ def _among_arrows(
     choice: _Choice,
     candidate: Candidate,
 ) -> Iterator[RawMistake]:
-    is_chosen, is_new_detour, is_bent_anew = choice
-    is_right_angled = candidate.rubric.traits.layout.right_angled
+    is_chosen, _, is_bent_anew = choice
     near = now.rendering.everything.touching(box_around(now.line).grown(arrow_pairs.LONGEST_JOINT))
     for edge in (now.graph.edges[id] for id in near if id in now.graph.edges and id != now.edge.id):
         other = now._replace(edge=edge)
-        if edge.ends == now.edge.ends:
-            # Elsewhere the app itself sets such arrows side by side.
-            is_misleading = is_right_angled and is_chosen and arrow_pairs.coincide(now, other)
-        elif edge.ends.isdisjoint(now.edge.ends - {""}):
-            is_misleading = (is_chosen and arrow_pairs.run_together(now, other)) or (
-                old is None and arrow_pairs.run_against(now, other) and has_free_way_round(now)
-            )
-        elif old and is_bent_anew and arrow_pairs.share_default_mark(now, other):
-            is_misleading = not _shared_its_start(old)
-        elif is_new_detour and not arrow_pairs.fork_or_join(now, other):
-            is_misleading = arrow_pairs.run_together(now, other) or arrow_pairs.merge(now, other)
-        else:
-            is_misleading = (is_chosen or is_bent_anew) and arrow_pairs.merge(now, other)
-        if is_bent_anew and not is_misleading:
-            is_misleading = any(is_so(now, other) for is_so in _OF_A_BENT_ARROW)
-        if old is None and not is_misleading:
-            is_misleading = arrow_pairs.pass_by(now, other)
-        if is_misleading and not _misled_before(edge, old, candidate):
+        if _look_like_one(now, other, old, choice, candidate) and not _misled_before(
+            edge, old, candidate
+        ):
             yield guarded.mistake("crossing", "runs_along", "route", other=_named(edge, candidate))
         elif (old is None or is_chosen) and arrow_pairs.share_labels(now, other):
             if not (old and _shared_labels_before(edge, old)):
                 yield guarded.mistake(
                     "illegible", "shared_labels", "route", other=_named(edge, candidate)
                 )
+        elif old is None and is_chosen and arrow_pairs.takes_label(now, other):
+            yield guarded.mistake(
+                "crossing", "runs_through", "route", other=_named(edge, candidate)
+            )
         elif (old is None or is_bent_anew) and arrow_pairs.change_sides(now, other):
             yield guarded.mistake("crossing", "crossed", "route", other=_named(edge, candidate))
+
+
+def _look_like_one(
+    now: DrawnArrow,
+    other: DrawnArrow,
+    old: DrawnArrow | None,
+    choice: _Choice,
+    candidate: Candidate,
+) -> bool:
+    is_chosen, is_new_detour, is_bent_anew = choice
+    is_right_angled = candidate.rubric.traits.layout.right_angled
+    edge = other.edge
+    if edge.ends == now.edge.ends:
+        # Elsewhere the app itself sets such arrows side by side.
+        is_misleading = is_right_angled and is_chosen and arrow_pairs.coincide(now, other)
+    elif edge.ends.isdisjoint(now.edge.ends - {""}):
+        is_misleading = (is_chosen and arrow_pairs.run_together(now, other)) or (
+            old is None and arrow_pairs.run_against(now, other) and has_free_way_round(now)
+        )
+    elif old and is_bent_anew and arrow_pairs.share_default_mark(now, other):
+        is_misleading = not _shared_its_start(old)
+    elif is_new_detour and not arrow_pairs.fork_or_join(now, other):
+        is_misleading = arrow_pairs.run_together(now, other) or arrow_pairs.merge(now, other)
+    else:
+        is_misleading = (is_chosen or is_bent_anew) and arrow_pairs.merge(now, other)
+    return (
+        is_misleading
+        or (is_bent_anew and any(is_so(now, other) for is_so in _OF_A_BENT_ARROW))
+        or (old is None and arrow_pairs.pass_by(now, other))
+    )
 
 
 def _has_no_room(arrow: DrawnArrow) -> bool:

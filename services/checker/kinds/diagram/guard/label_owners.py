@@ -80,10 +80,14 @@ def _could_take_name(rival: Drawn, own: Drawn, rect: Rect) -> bool:
 
 
 def _could_take_arrows_label(rival: Drawn, own: Drawn, rect: Rect) -> bool:
-    if rival.is_closed or _has_nearer_label(rival, own, rect.centre):
-        return False
     distance, rivals_distance = (distance_from(one, rect.centre) for one in (own, rival))
-    if _gap(rect, own) > _BESIDE:
+    gap = _gap(rect, own)
+    if rival.is_closed:
+        # A shape with no name seems to have this one.
+        return rival.label is None and rivals_distance > 0 and gap > max(_BESIDE, _gap(rect, rival))
+    if _has_nearer_label(rival, own, rect.centre):
+        return gap > _BESIDE and rivals_distance < distance - _NEARER
+    if gap > _BESIDE:
         return rivals_distance < _LEAD * distance
     is_shared = distance_from(rival, nearest_on(own.line, rect.centre)) < SAME_LINE
     return not is_shared and rivals_distance < distance + _LEAST_LEAD

@@ -94,7 +94,21 @@ def _of_route(
         if has_flaw(now) and not (old and has_flaw(old)):
             yield guarded.mistake(kind, sentence, "route")
             return
-    may_point_past = old is not None and (heads.points_past(old) or (reworded and not is_reshaped))
+    yield from _of_aim(guarded, now, old, candidate, has_reworded_end=bool(reworded))
+
+
+def _of_aim(
+    guarded: GuardedItem,
+    now: DrawnArrow,
+    old: DrawnArrow | None,
+    candidate: Candidate,
+    *,
+    has_reworded_end: bool,
+) -> Iterator[RawMistake]:
+    is_reshaped = old is None or not now.has_bends_of(old)
+    may_point_past = old is not None and (
+        heads.points_past(old) or (has_reworded_end and not is_reshaped)
+    )
     if heads.points_past(now, old) and not may_point_past:
         yield guarded.mistake("loose_arrow", "points_past", "route")
     elif is_reshaped and heads.starts_astray(now) and not (old and heads.starts_astray(old)):

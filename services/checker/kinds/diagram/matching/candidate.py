@@ -28,8 +28,8 @@ from practonaut.v1.verdict_pb2 import Mistake
 
 _CAPTION_REACH = 60
 _DEEPEST_ATTACHMENT = 8
-# A text is taken for another branch's caption if it is nearer to that by so much.
-_NEARER = 10
+# Another branch must be so many times further from a caption than its own is.
+_LEAD = 1.5
 
 
 class Candidate:
@@ -184,7 +184,8 @@ class Candidate:
         edges = self.graph.edges
         changed = (edges[id] for id in self.rendering.changed if id in edges)
         branches = (one for one in changed if one.source == edge.source and not one.label)
-        return any(distance_to(one) < distance_to(edge) - _NEARER for one in branches)
+        others = (one for one in branches if one.id != edge.id)
+        return any(distance_to(one) < _LEAD * distance_to(edge) for one in others)
 
     def _lies_in_an_end(self, text: Node, edge: Edge) -> bool:
         """There it reads as part of that step's label."""
