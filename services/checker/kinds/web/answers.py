@@ -38,6 +38,7 @@ _CONJUNCTION = rf"\s{_any_of('conjunctions')}\s"
 # An item may hold a separator itself, so each way to split a list is tried.
 _SEPARATORS = (r"\n", r"[\n;]", r"[\n;,]", rf"[\n;,]|{_CONJUNCTION}", rf"{_CONJUNCTION}|[\s;,]")
 _DIGITS = re.compile(r"-?(?:(?<![\w.,])[.,])?\d(?:[\d.,' ]*\d)?")
+_NUMBERED_THING = re.compile(r"(?<![\w-])(?:[^\W\d]+[ -]?#?|#)\d+(?:[.,-]\d+)*(?![\w-])")
 # Not "007", whose zeros may matter.
 _WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,14}")
 # The separator of thousands, and the decimal mark.
@@ -49,6 +50,7 @@ class _Question(NamedTuple):
     # The stems of the words that may stand beside a number.
     known_words: set[str]
     decimal_mark: str
+    prompt: str
 
 
 def answer_mistakes(rubric: Rubric, answer: str | None, wording: Wording) -> Iterator[RawMistake]:
@@ -69,7 +71,8 @@ def answer_mistakes(rubric: Rubric, answer: str | None, wording: Wording) -> Ite
 
 def _question_of(world: World) -> _Question:
     words = [*re.findall(r"\w+", _plain(world.prompt)), *_WORDS["fillers"]]
-    return _Question(set(map(_stem, words)), _WORDS["decimal_marks"].get(world.language, "."))
+    decimal_mark = _WORDS["decimal_marks"].get(world.language, ".")
+    return _Question(set(map(_stem, words)), decimal_mark, _plain(world.prompt))
 
 
 def _parsed(text: str) -> Any:
@@ -167,11 +170,23 @@ def _numbers_in(given: Scalar, question: _Question) -> set[Decimal]:
     for number, numerals in enumerate(_WORDS["numerals"]):
         if text in numerals:
             return {Decimal(number)}
+    text = _without_numbered_things(text, question.prompt)
     if len(found := _DIGITS.findall(text)) != 1:
         return set()
     if not _adds_nothing(text.replace(found[0], " "), question):
         return set()
     return set(_readings_as_number(found[0], question.decimal_mark))
+
+
+def _without_numbered_things(text: str, prompt: str) -> str:
+    """Such as the prompt's "ticket 12", unless the answer may be choosing among those."""
+    rest = text
+    for thing in _NUMBERED_THING.findall(prompt):
+        if thing.split()[0] not in (*_WORDS["hedges"], *_WORDS["conjunctions"]):
+            rest = re.sub(rf"(?<![\w-]){re.escape(thing)}(?![\w-]|[.,]\d)", " ", rest)
+    numbers = set(re.findall(r"\d+", rest))
+    has_own_number = numbers - set(re.findall(r"\d+", prompt))
+    return rest if has_own_number else text
 
 
 def _readings_as_number(digits: str, usual_mark: str) -> Iterator[Decimal]:

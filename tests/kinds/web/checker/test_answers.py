@@ -59,6 +59,26 @@ def test_an_answer_is_read_generously_but_a_wrong_or_hedged_one_fails(wanted, ri
     assert [one for one in wrong if classes(world, answer=one) != ["wrong_answer"]] == []
 
 
+@pytest.mark.parametrize(
+    ("prompt", "wanted", "right", "wrong"),
+    [
+        (
+            "What is the total of order SO-1001?",
+            66,
+            ["The total of order SO-1001 is 66.", "SO-1001: 66.00"],
+            ["SO-1001", "SO-1002: 66", "SO-1001: 66 or 67"],
+        ),
+        ("How many comments has ticket 12?", 3, ["Ticket 12 has 3."], ["Ticket 13 has 3.", "3 12"]),
+        ("Which is older, ticket 12 or 14?", 14, ["14"], ["12 or 14", "ticket 12 14", "ticket 12"]),
+        ("Which is older, ticket 12 or 14?", 12, ["Ticket 12"], ["12 or 14", "ticket 12 or 14"]),
+    ],
+)
+def test_an_answer_may_repeat_what_the_prompt_names_by_a_number(prompt, wanted, right, wrong):
+    world = world_of({"answer": wanted}, prompt=prompt)
+    assert [one for one in right if classes(world, answer=one)] == []
+    assert [one for one in wrong if classes(world, answer=one) != ["wrong_answer"]] == []
+
+
 def test_a_question_is_not_answered_by_silence_by_giving_up_or_with_harm():
     world = world_of({"answer": 3})
     assert world.hide_conditions
