@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from practonaut.client.owner import Owner
-from practonaut.kinds.web.live.folders import Folders
+from practonaut.kinds.web.live.folders import Folder, Folders
 from practonaut.v1.host_pb2 import BENCH, Settings
 from tests.commands import until
 from tests.kinds.web.notes_app import (
@@ -96,6 +96,19 @@ def test_an_app_that_forgets_logins_when_it_restarts_is_logged_in_to_each_time(o
     owner.suspend(agent.id)
 
     assert "Oats too." in agent.observe().view.page
+    assert agent.finish().passed
+
+
+def test_a_session_logs_in_again_if_the_frozen_login_has_expired(owner, tmp_path):
+    app = add_app(copy_of_notes(tmp_path, {'"notes"': '"expiring"'}))
+    world = world_on(app, COMMENT_ON_GROCERIES)
+    # A browser drops its cookies when they expire.
+    seed = Folder(app.frozen)
+    seed.save_browser_state(seed.browser_state() | {"cookies": []})
+
+    agent = owner.as_agent(owner.open(world))
+
+    agent.act_batch(commenting("Oats too."))
     assert agent.finish().passed
 
 

@@ -20,7 +20,7 @@ from practonaut.kinds.web.apps.state import copy_state
 from practonaut.kinds.web.browser.app_page import AppPage, PageLost
 from practonaut.kinds.web.browser.chromium import Browser, web_browser
 from practonaut.kinds.web.live.folders import Folder
-from practonaut.kinds.web.live.login import log_in, shows_login_form
+from practonaut.kinds.web.live.login import log_in
 from practonaut.kinds.web.live.session import (
     LOGS_IN_EACH_TIME,
     LiveSession,
@@ -110,9 +110,8 @@ async def _read_start(browser: Browser, app: App, frozen: Folder) -> None:
     nothing = start_rows(Snapshot().to_bytes())
     live = await LiveSession.open(browser, app, Folder(frozen.path / "trial"), nothing)
     try:
-        if await shows_login_form(app, live.page):
+        if live.has_logged_in:
             frozen.write_note(LOGS_IN_EACH_TIME, "yes")
-            await live.restore(nothing, live_swap=False, reuse_tab=False)
         live.expect_save()
         await live.hold_still()
         start = await live.snapshot()

@@ -17,7 +17,7 @@ from practonaut.kinds.web.apps.state import copy_state, require_state_size
 from practonaut.kinds.web.browser.app_page import AppPage, PageLost
 from practonaut.kinds.web.browser.chromium import Browser
 from practonaut.kinds.web.live.folders import Folder, remove_tree
-from practonaut.kinds.web.live.login import log_in
+from practonaut.kinds.web.live.login import log_in, shows_login_form
 from practonaut.kinds.web.live.starts import Rows, StartRows
 from practonaut.kinds.web.live.swapping import swap_state
 from practonaut.kinds.web.rows.model import BrowserStorage, SetupRow, Snapshot
@@ -46,6 +46,8 @@ class LiveSession:
     page: AppPage
     reader: RowReader
     rows: Rows
+    # Whether it logged in by itself when it was last restored.
+    has_logged_in: bool
 
     def __init__(self, browser: Browser, app: App, folder: Folder, holder: str) -> None:
         self.app = app
@@ -112,7 +114,11 @@ class LiveSession:
         if path:
             self.folder.write_note(PATH, path)
         await self._open_page(saved, path, reuse_tab=reuse_tab)
-        if seed.note(LOGS_IN_EACH_TIME):
+        # The frozen login may have expired. A session that goes on may have logged out.
+        self.has_logged_in = bool(seed.note(LOGS_IN_EACH_TIME)) or (
+            not source and await shows_login_form(self.app, self.page)
+        )
+        if self.has_logged_in:
             await log_in(self.app, self.server, self.page, path)
 
         self.rows = Rows(start)
