@@ -124,6 +124,11 @@ def turning_of(line: Sequence[Point]) -> float:
     return sum(angle_between(*pair) for pair in pairwise(headings))
 
 
+def slant_of(line: Sequence[Point]) -> float:
+    """How far, in pixels, its most slanted stretch is from running level or upright."""
+    return max((min(abs(a[0] - b[0]), abs(a[1] - b[1])) for a, b in pairwise(line)), default=0)
+
+
 def heading_of(start: Point, end: Point) -> float:
     return math.atan2(end[1] - start[1], end[0] - start[0])
 
@@ -141,3 +146,9 @@ def _nearest(start: Point, end: Point, point: Point) -> Point:
 
 def between(start: Point, end: Point, share: float) -> Point:
     return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share
+
+
+def beyond(start: Point, end: Point, distance: float) -> Point:
+    """The point so far past the end, going straight on."""
+    scale = distance / (math.dist(start, end) or math.inf)
+    return end[0] + (end[0] - start[0]) * scale, end[1] + (end[1] - start[1]) * scale

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from practonaut.kinds.web.authoring.edits import RowLink, edits_of
+from practonaut.kinds.web.authoring.edits import Edit, RowLink, edits_of
 from practonaut.kinds.web.authoring.leeway import FREE
 from practonaut.kinds.web.authoring.merging import Finding
 from practonaut.kinds.web.authoring.noise import is_current_time
@@ -20,7 +20,7 @@ class LoginTraces:
         self._changed = {one.id: list(one.values) for one in edits if one.kind == "changed"}
         self._removed = [one.id for one in edits if one.kind == "removed"]
         tables = sorted({one.table for one in edits if one.kind == "added"})
-        self._added = {table: _shared_values(login, table) for table in tables if login}
+        self._added = {table: _shared_values(edits, table, login.time) for table in tables if login}
 
     def changes(self, finding: Finding, column: str) -> bool:
         return finding.kind == "changed" and column in self._changed.get(finding.row, ())
@@ -63,9 +63,9 @@ class LoginTraces:
         return [*changed, *removed, *added]
 
 
-def _shared_values(login: Take, table: str) -> Row:
+def _shared_values(edits: Sequence[Edit], table: str, time: float) -> Row:
     """Such as `kind = "login"`, which tells a login's row from the table's other rows."""
-    added = (one for one in edits_of(login) if one.kind == "added" and one.table == table)
+    added = (one for one in edits if one.kind == "added" and one.table == table)
     first, *others = (one.values for one in added)
     return {
         column: value
@@ -73,5 +73,5 @@ def _shared_values(login: Take, table: str) -> Row:
         if others
         and not isinstance(value, RowLink)
         and all(other.get(column) == value for other in others)
-        and not is_current_time(value, login.time)
+        and not is_current_time(value, time)
     }

@@ -439,6 +439,7 @@ def test_an_events_label_may_not_be_put_under_that_of_another(top, words):
     [
         ([380, -5, 380, -50, 680, -50, 680, -5], None),
         ([270, 35, 270, -50, 680, -50, 680, -5], "drawn away"),
+        ([288, 35, 288, -50, 680, -50, 680, -5], "along"),
     ],
 )
 def test_an_arrow_may_not_start_on_the_arrow_into_its_step(points, words):

@@ -8,10 +8,12 @@ from practonaut.kinds.diagram.board.graph import Edge
 from practonaut.kinds.diagram.board.polylines import (
     Point,
     angle_between,
+    beyond,
     distance_to_line,
     heading_of,
     length_of,
     points_along,
+    slant_of,
 )
 from practonaut.services.checker.kinds.diagram.guard.drawn_arrows import DrawnArrow
 from practonaut.services.checker.kinds.diagram.rendering.intersections import (
@@ -172,18 +174,14 @@ def _heads_for(step: str, arrow: DrawnArrow) -> bool:
     if not step:
         return False
     for start, bend in pairwise(arrow.edge.points[:-1][:_MOST_POINTS]):
-        scale = _FOLLOWED_ON / (math.dist(start, bend) or math.inf)
-        ahead = bend[0] + (bend[0] - start[0]) * scale, bend[1] + (bend[1] - start[1]) * scale
-        if length_inside(arrow.outline(step), (bend, ahead)):
+        if length_inside(arrow.outline(step), (bend, beyond(start, bend, _FOLLOWED_ON))):
             return True
     return False
 
 
 def _has_slanted_bend(edge: Edge) -> bool:
     """The routes that actions bend run level or upright."""
-    points = edge.points
-    slants = (min(abs(a[0] - b[0]), abs(a[1] - b[1])) for a, b in pairwise(points))
-    return len(points) > 2 and any(slant > _LEAST_SLANT for slant in slants)
+    return len(edge.points) > 2 and slant_of(edge.points) > _LEAST_SLANT
 
 
 def _line(arrow: DrawnArrow) -> Sequence[Point]:

@@ -2,20 +2,21 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import dropwhile, pairwise
+from itertools import dropwhile
 from typing import NamedTuple, Self
 
 from practonaut.kinds.diagram.board.graph import TOLERANCE, Edge, Node
 from practonaut.kinds.diagram.board.plain_ways import STUB, plain_ways, ways_round
 from practonaut.kinds.diagram.board.polylines import (
     Point,
-    between,
+    beyond,
     box_around,
     corners,
     distance_to_line,
     length_of,
     middle_of,
     points_along,
+    slant_of,
     turning_of,
 )
 from practonaut.kinds.diagram.board.rects import Rect
@@ -62,7 +63,8 @@ def touched_by_hand(now: DrawnArrow, candidate: Candidate) -> Node | Edge | None
     ways = plain_ways(source, target)
     is_right_angled = candidate.rubric.traits.layout.right_angled
     is_routed_by_app = is_right_angled or now.rendering.drawn(now.edge.id).is_routed_by_app
-    if any(_is_near(now.edge.points, way) for way in ways):
+    # Tips are not compared, since an app may leave a gap there.
+    if any(are_alike(now.edge.points[1:-1], way[1:-1]) for way in ways):
         return None
     route = _Route.of(now)
     touched = _touched(route, _CLEARANCE, candidate)
@@ -80,16 +82,15 @@ def touched_by_hand(now: DrawnArrow, candidate: Candidate) -> Node | Edge | None
 
 def _is_the_apps_own(points: Sequence[Point], source: Rect, target: Rect) -> bool:
     """With one bend, with two halfway between its steps, or closely round them."""
-    stretches = list(pairwise(points))
-    if len(points) > 4 or any(min(abs(a[0] - b[0]), abs(a[1] - b[1])) > 1 for a, b in stretches):
+    if len(points) > 4 or slant_of(points) > 1:
         return False
     if len(points) < 4:
         return True
     span = box_around((points[0], points[-1]))
     if length_of(points) <= span.width + span.height + TOLERANCE:
-        return distance_to_line(stretches[1], span.centre) <= _OFF_THE_GRID
+        return distance_to_line(points[1:3], span.centre) <= _OFF_THE_GRID
     return any(
-        distance_to_line(way[1:3], middle_of(stretches[1])) <= _OFF_THE_GRID / 2
+        distance_to_line(way[1:3], middle_of(points[1:3])) <= _OFF_THE_GRID / 2
         for way in ways_round(source, target, [STUB])
     )
 
@@ -98,11 +99,6 @@ def _leaves_a_middle(points: Sequence[Point], step: Rect) -> bool:
     return any(
         abs(at - middle) <= TOLERANCE for at, middle in zip(points[0], step.centre, strict=True)
     )
-
-
-def _is_near(points: Sequence[Point], way: Sequence[Point]) -> bool:
-    """Its tips are not compared, since an app may leave a gap there."""
-    return len(points) == len(way) and are_alike(points[1:-1], way[1:-1])
 
 
 def _is_open(way: Sequence[Point], arrow: DrawnArrow, candidate: Candidate) -> bool:
@@ -151,7 +147,7 @@ def _seems_to_end_at(step: Node, route: _Route) -> bool:
         if is_hidden or turning_of((before, bend, after)) > _SHARP_TURN:
             return True
         for origin in before, after:
-            ahead = between(origin, bend, 1 + _REACH_OF_A_BEND / (math.dist(origin, bend) or 1))
+            ahead = beyond(origin, bend, _REACH_OF_A_BEND)
             if length_inside(arrow.outline(step.id), (bend, ahead)):
                 return True
     return False

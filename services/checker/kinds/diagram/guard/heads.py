@@ -1,9 +1,8 @@
 """An arrow's head points at its step from the near side, and its tail comes from its step."""
 
-import math
 from collections.abc import Sequence
 
-from practonaut.kinds.diagram.board.polylines import Point, encloses, points_along
+from practonaut.kinds.diagram.board.polylines import Point, beyond, encloses, points_along
 from practonaut.services.checker.kinds.diagram.guard.drawn_arrows import DrawnArrow
 from practonaut.services.checker.kinds.diagram.rendering.intersections import length_inside
 
@@ -68,7 +67,6 @@ def overshoots(arrow: DrawnArrow) -> bool:
 
 def _ahead(away: Sequence[Point], distance: float) -> Point:
     """The point so far beyond the tip, in the direction of the last segment."""
-    x, y = tip = away[0]
+    tip = away[0]
     behind = next((point for point in away if point != tip), tip)
-    scale = distance / (math.dist(tip, behind) or math.inf)
-    return x + (x - behind[0]) * scale, y + (y - behind[1]) * scale
+    return beyond(behind, tip, distance)

@@ -49,11 +49,9 @@ def lies_at_another(one: Node | Edge, rendering: Rendering) -> bool:
     if kind is Arrow and any(distance_from(event, centre) < own - _NEARER for event in events):
         return True
     rivals = (rendering.drawn(id) for id in near if type(rendering.items[id]) is kind)
-    # What a step sits on or in is no rival for its label.
-    middle = box_around(drawn.line).centre
     return any(
         _distance_with_label(rival, centre) < own - margin
-        and not (rival.is_closed and distance_from(rival, middle) <= _NEARER)
+        and not _holds(rival, drawn)
         and not _has_nearer_label(rival, drawn, centre)
         for rival in rivals
     )
@@ -75,8 +73,7 @@ def is_plainly_its_own(id: str, rendering: Rendering) -> bool:
 
 def _could_take_name(rival: Drawn, own: Drawn, rect: Rect) -> bool:
     gap = _gap(rect, own)
-    holds_it = rival.is_closed and distance_from(rival, box_around(own.line).centre) <= _NEARER
-    return gap > _BESIDE and not holds_it and _gap(rect, rival) < gap
+    return gap > _BESIDE and not _holds(rival, own) and _gap(rect, rival) < gap
 
 
 def _could_take_arrows_label(rival: Drawn, own: Drawn, rect: Rect) -> bool:
@@ -99,6 +96,11 @@ def _continues_label(rival: Drawn, own: Drawn, rect: Rect) -> bool:
     if gap <= _BESIDE or rival.label is None or not rival.label.reach:
         return False
     return rival.label.rect.touches(rect, min(gap, _OF_ONE_TEXT))
+
+
+def _holds(rival: Drawn, own: Drawn) -> bool:
+    """What a step sits on or in is no rival for its label."""
+    return rival.is_closed and distance_from(rival, box_around(own.line).centre) <= _NEARER
 
 
 def _gap(rect: Rect, drawn: Drawn) -> float:

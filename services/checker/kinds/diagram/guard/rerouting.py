@@ -4,7 +4,13 @@ import math
 from itertools import pairwise
 
 from practonaut.kinds.diagram.board.graph import TOLERANCE, Edge
-from practonaut.kinds.diagram.board.polylines import box_around, corners, length_of, turning_of
+from practonaut.kinds.diagram.board.polylines import (
+    box_around,
+    corners,
+    length_of,
+    slant_of,
+    turning_of,
+)
 from practonaut.services.checker.kinds.diagram.guard.drawn_arrows import DrawnArrow
 from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
 from practonaut.services.checker.kinds.diagram.rendering.intersections import (
@@ -79,5 +85,4 @@ def _has_an_arrow_in_its_way(arrow: DrawnArrow) -> bool:
 
 
 def _has_slant(edge: Edge) -> bool:
-    stretches = pairwise(edge.points)
-    return any(min(abs(a[0] - b[0]), abs(a[1] - b[1])) > TOLERANCE for a, b in stretches)
+    return slant_of(edge.points) > TOLERANCE

@@ -240,7 +240,7 @@ def _ends_at_another(arrow: DrawnArrow) -> bool:
                 continue
             drawn = rendering.drawn(id)
             if encloses(drawn.line, own.centre):
-                is_at_other = other.shape != "text" and _marks(tip, drawn, distance)
+                is_at_other = other.shape != "text" and _marks(tip, drawn, reach)
             else:
                 is_own_text = other.shape == "text" and own.holds_centre_of(other.rect)
                 is_at_other = not is_own_text and distance_to_area(drawn.line, tip) < reach
@@ -249,9 +249,8 @@ def _ends_at_another(arrow: DrawnArrow) -> bool:
     return False
 
 
-def _marks(tip: Point, holder: Drawn, distance: float) -> bool:
-    """Whether a tip so far from its step is rather at the shape around that, or at its label."""
-    reach = min(distance, _REACH) - _NEARER
+def _marks(tip: Point, holder: Drawn, reach: float) -> bool:
+    """Whether a tip is outside a shape that holds its step, or at that shape's outline or label."""
     is_at_label = holder.label is not None and holder.label.rect.distance_to(tip) < reach
     depth = distance_to_line(closed(holder.line), tip)
     return is_at_label or not (encloses(holder.line, tip) and depth > reach)
