@@ -28,7 +28,6 @@ _FAINTEST_ALPHA = 0.2
 # A colour is black up to the first brightness, and up to the second unless it is vivid.
 _BLACK_UP_TO = 0.25
 _DARK_UP_TO = 0.35
-_PALE_FROM = 0.75
 _WHITE_FROM = 0.96
 # A tint as light as this, such as ivory, is taken for white.
 _TINTED_WHITE_FROM = 0.93
@@ -39,12 +38,21 @@ _MOST_SHIFT_OF_HUE = 8
 # The least CIEDE2000 difference that is plain to see. A thin line needs more than an area.
 _LEAST_VISIBLE_DIFFERENCE = {"fill": 3, "stroke": 8}
 # Chroma is the difference between the highest and the lowest channel.
-_LEAST_PALE_CHROMA = 0.05
-_LEAST_CHROMA = 0.12
-_LEAST_DARK_CHROMA = 0.2
-_LEAST_SATURATION = 0.2
-# Anything darker has a name of its own: brown, olive, plum.
-_LEAST_BRIGHTNESS = {"orange": 0.7, "yellow": 0.7, "pink": 0.6}
+_LEAST_CHROMA = 0.05
+_LEAST_DARK_CHROMA = 0.12
+# Purity is the saturation of HSL. A slate colour is gray up to this purity and this chroma.
+_GRAY_UP_TO = 0.22
+_MOST_CHROMA_OF_GRAY = 0.13
+# Anything duller or darker has a name of its own: mauve, beige, brown, olive, plum.
+_USUAL_LEAST_PURITY = 0.25
+_LEAST_PURITY = {"red": 0.5, "orange": 0.65, "yellow": 0.6, "pink": 0.5, "bronze": 0}
+_LEAST_BRIGHTNESS = {"red": 0.45, "orange": 0.8, "yellow": 0.8, "pink": 0.7}
+# Further from pure red, a light colour is pink or peach, and a dark, warm one is brown.
+_RED_TINT_HUES = 350, 7
+_BROWN_UP_TO = 0.7
+# Beyond this hue, only a light colour is pink. A strong one is red.
+_STRONG_PINK_UP_TO = 343
+_LIGHT_FROM = 0.5
 
 
 @dataclass(frozen=True)
@@ -108,27 +116,24 @@ class Palette:
         if colour.alpha < _FAINTEST_ALPHA:
             return ["transparent"]
         channels = laid_over(colour, WHITE)[:3]
-        hue, saturation, brightness = colorsys.rgb_to_hsv(*channels)
-        lowest = min(channels)
+        hue, _, purity = colorsys.rgb_to_hls(*channels)
+        brightness, lowest = max(channels), min(channels)
         chroma = brightness - lowest
-        if brightness < _BLACK_UP_TO or (brightness < _DARK_UP_TO and chroma < _LEAST_DARK_CHROMA):
-            return ["black"] if brightness < _BLACK_UP_TO else ["black", "gray"]
-        if lowest > _TINTED_WHITE_FROM and chroma > _LEAST_PALE_CHROMA:
+        if brightness < _BLACK_UP_TO:
+            return ["black"]
+        if brightness < _DARK_UP_TO and chroma < _LEAST_DARK_CHROMA:
+            return ["black", "gray"]
+        if lowest > _WHITE_FROM or (lowest > _TINTED_WHITE_FROM and chroma > _LEAST_CHROMA):
             return ["white"]
-        is_vivid = chroma > _LEAST_CHROMA and saturation > _LEAST_SATURATION
-        if is_vivid or (lowest > _PALE_FROM and chroma > _LEAST_PALE_CHROMA):
-            names = self._names_of_hue(360 * hue, brightness)
-        if chroma <= _LEAST_CHROMA or not (names or is_vivid):
-            names.append("white" if lowest > _WHITE_FROM else "gray")
-        return names
-
-    def _names_of_hue(self, degrees: float, brightness: float) -> list[str]:
+        if chroma <= _LEAST_CHROMA or (purity < _GRAY_UP_TO and chroma < _MOST_CHROMA_OF_GRAY):
+            return ["gray"]
+        degrees = 360 * hue
         return [
             one.name
             for one in self.traits.palette
             if one.hues
-            and (degrees - one.hues[0]) % 360 <= (one.hues[1] - one.hues[0]) % 360
-            and brightness >= _LEAST_BRIGHTNESS.get(one.name, 0)
+            and _is_within(degrees, *one.hues)
+            and _keeps_its_name(one.name, degrees, purity, brightness, lowest)
         ]
 
     def _default_shades(self, aspect: str) -> list[str]:
@@ -180,6 +185,24 @@ def contrast(one: Rgba, other: Rgba) -> float:
     """The contrast ratio of WCAG 2: 1 for equal colours, and 21 for black on white."""
     darker, lighter = sorted((_luminance(one), _luminance(other)))
     return (lighter + 0.05) / (darker + 0.05)
+
+
+def _keeps_its_name(
+    name: str, degrees: float, purity: float, brightness: float, lowest: float
+) -> bool:
+    """Whether a colour with the hue of that name is pure and bright enough to be called so."""
+    if name == "red" and not _is_within(degrees, *_RED_TINT_HUES):
+        is_brown = degrees < 180 and brightness < _BROWN_UP_TO
+        if is_brown or lowest >= _LIGHT_FROM:
+            return False
+    if name == "pink" and degrees > _STRONG_PINK_UP_TO and lowest < _LIGHT_FROM:
+        return False
+    is_pure = purity >= _LEAST_PURITY.get(name, _USUAL_LEAST_PURITY)
+    return is_pure and brightness >= _LEAST_BRIGHTNESS.get(name, 0)
+
+
+def _is_within(degrees: float, first: float, last: float) -> bool:
+    return (degrees - first) % 360 <= (last - first) % 360
 
 
 def _luminance(colour: Rgba) -> float:

@@ -27,13 +27,20 @@ def on_canvas(document, colour):
             "#ffa500 #ff69b4 #ff000000 #fcc2d7 #200000 #341a1a #806f6f rot",
         ),
         (
+            "red",
+            "tomato firebrick maroon #f8cecc",
+            "#b08080 #c09090 #8b3a2a #a05a50 #ff9980 #e91e63",
+        ),
+        (
             "green",
             "#00ff00 #008000 #2ecc71 #10b981 #d4edda #84cc16 #dcfce7",
-            "#ffff00 #008080 #f8fff8",
+            "#ffff00 #008080 #f8fff8 #c8d8c8 #d0e020 olive",
         ),
-        ("blue", "#0000ff #000080 #3b82f6 #add8e6", "#800080 #00ffff #6b7280 #f0f8ff"),
-        ("orange", "orange #ff8c00 rgb(249,115,22)", "#8b4513 #ffff00"),
-        ("gray", "#808080 #ccc #6b7280", "#111 #fefefe #add8e6"),
+        ("blue", "#0000ff #000080 #3b82f6 #add8e6", "#800080 #00ffff #6b7280 #f0f8ff #708090"),
+        ("orange", "orange #ff8c00 rgb(249,115,22)", "#8b4513 #ffff00 tan peru"),
+        ("yellow", "yellow gold #ffeb3b #fff2cc", "beige darkkhaki #c0c000 #d4ff00"),
+        ("pink", "pink hotpink deeppink #e91e63", "#ff002b #b08090 purple"),
+        ("gray", "#808080 #ccc #6b7280 slategray", "#111 #fefefe #add8e6 #b3d9b3 #1f451f"),
     ],
 )
 def test_a_colours_name_accepts_what_a_person_would_call_so(name, shades, others):
