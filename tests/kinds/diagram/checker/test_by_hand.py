@@ -200,3 +200,27 @@ def test_a_new_flow_may_not_seem_to_own_the_label_of_another(owner, left, words)
 def test_a_caption_may_not_stand_halfway_between_two_branches(top, passes):
     answer = [A, B, LOW, AB, arrow(A, LOW), text("yes", 240, top), text("no", 150, 130)]
     assert judged(answer, *BRANCHES, start=[A, B, LOW]).passed == passes
+
+
+@pytest.mark.parametrize(("points", "words"), [(40, None), (41, "too many bends")])
+def test_a_route_with_too_many_points_to_examine_fails(points, words):
+    along = [at for n in range(points - 2) for at in (250 + 6 * n, 120)]
+    around = arrow(A, C, points=[165, 50, *along, 595, 50])
+    assert_told(judged(with_corners(A, C, around), TO_C, start=[A, C]), words)
+
+
+@pytest.mark.parametrize(
+    ("left", "size", "words"), [(220, 20, None), (165, 20, "a note"), (220, 10, "a note")]
+)
+def test_a_bare_text_is_a_new_step_only_if_it_stands_alone_at_a_usual_size(left, size, words):
+    bare = text("New", left, 20)
+    final = with_fields(drawing(A, bare), bare.id, fontSize=size)
+    assert_told(judged(final, ADD, start=[A]), words)
+
+
+@pytest.mark.parametrize(("top", "words"), [(90, None), (35, "cannot be seen")])
+def test_a_new_step_with_no_outline_keeps_clear_of_other_arrows(top, words):
+    start = [A, C, arrow(A, C)]
+    unseen = altered(NEW, x=300, y=top, height=40)
+    final = with_fields(drawing(*start, unseen), unseen.id, strokeColor="transparent")
+    assert_told(judged(final, ADD, start=start), words)

@@ -41,8 +41,6 @@ _REACH_OF_A_BREAK = 35
 _SHARP_TURN = math.radians(95)
 # The apps move bends onto a grid.
 _OFF_THE_GRID = 10
-# This bounds the work on a long route.
-_MOST_POINTS = 500
 
 
 class _Route(NamedTuple):
@@ -54,7 +52,7 @@ class _Route(NamedTuple):
 
     @classmethod
     def of(cls, arrow: DrawnArrow) -> Self:
-        return cls(arrow, arrow.edge.points[:_MOST_POINTS], arrow.line[:_MOST_POINTS])
+        return cls(arrow, arrow.edge.points, arrow.line)
 
 
 def touched_by_hand(now: DrawnArrow, candidate: Candidate) -> Node | Edge | None:

@@ -40,6 +40,8 @@ _SMALLEST_HEAD = 6
 _SHORTEST_ARROW = 12
 # Eight right angles.
 _MOST_TURNING = 4 * math.pi + 0.01
+# This also bounds the work on a route.
+_MOST_POINTS = 40
 # How far outside the drawing a route may go.
 _DETOUR = 400
 
@@ -260,6 +262,8 @@ def _is_scribbled(arrow: DrawnArrow) -> bool:
     points = arrow.edge.points
     if len(points) < 3:
         return False
+    if len(points) > _MOST_POINTS:
+        return True
     crosses_itself = len(points) > 3 and not route(points).is_simple
     return turning_of(points) > _MOST_TURNING or (crosses_itself and len(arrow.edge.ends) > 1)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from practonaut.kinds.diagram.board.colours import contrast, laid_over
 from practonaut.kinds.diagram.board.graph import Edge, Node
 from practonaut.kinds.diagram.board.polylines import Point, closed, length_of, points_along, turned
-from practonaut.services.checker.kinds.diagram.guard import exemptions
+from practonaut.services.checker.kinds.diagram.guard import bare_steps, exemptions
 from practonaut.services.checker.kinds.diagram.guard.guarded_items import GuardedItem, label_holder
 from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
 from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMistake
@@ -33,9 +33,6 @@ _MAY_FADE_TO = 0.8
 _POINTS_OF_A_LINE = 16
 _COLUMNS_OF_A_LABEL = 8
 _ROWS_OF_A_LABEL = 2
-# A step of the default size leaves no more than this around a label of one letter.
-_MOST_SPARE_WIDTH = 160
-_MOST_SPARE_HEIGHT = 80
 # How far from its tip a head is looked at.
 _DEPTHS_OF_A_HEAD = (3, 9, 15)
 
@@ -86,6 +83,16 @@ def mistakes(guarded: GuardedItem, candidate: Candidate) -> Iterator[RawMistake]
                 "illegible", part.sentence, "ink" if is_new_step else "visibility"
             )
             return
+    if _is_a_mere_note(guarded, candidate):
+        yield guarded.mistake("illegible", "mere_note", "visibility")
+
+
+def _is_a_mere_note(guarded: GuardedItem, candidate: Candidate) -> bool:
+    now = guarded.now
+    if not (isinstance(now, Node) and now.shape == "text"):
+        return False
+    is_plain = bare_steps.may_have_any_shape(guarded, candidate)
+    return is_plain and not bare_steps.reads_as_a_step(now, candidate)
 
 
 def _has_hatching_too_pale(guarded: GuardedItem, candidate: Candidate) -> bool:
@@ -168,20 +175,8 @@ def _parts(guarded: GuardedItem, candidate: Candidate) -> list[_Part]:
         return [_BODY, *_HEADS, _LABEL]
     if now.shape == "text":
         return [_LABEL]
-    # A new step may show by its label alone, unless the goal asks for a shape or a colour.
-    role = candidate.role(now.id)
-    model = candidate.rubric.resolved.new.get(role)
-    is_plain = model and now.kind == "step" and not (model.shape or role in candidate.rubric.styles)
-    return [_LABEL] if is_plain and _is_filled_by_label(now, candidate) else [_BODY, _LABEL]
-
-
-def _is_filled_by_label(step: Node, candidate: Candidate) -> bool:
-    """Whether the arrows at its outline would plainly lead to its label."""
-    label = candidate.rendering.drawn(label_holder(step)).label
-    return label is not None and (
-        step.rect.width - label.rect.width <= _MOST_SPARE_WIDTH
-        and step.rect.height - label.rect.height <= _MOST_SPARE_HEIGHT
-    )
+    is_plain = bare_steps.may_have_any_shape(guarded, candidate)
+    return [_LABEL] if is_plain and bare_steps.reads_as_a_step(now, candidate) else [_BODY, _LABEL]
 
 
 def _of_line(view: _View, drawn: Drawn, points: list[Point], density: float = 1) -> _Strengths:
