@@ -167,26 +167,6 @@ def test_a_tail_that_lies_off_its_step_leads_away_from_it(tail, words):
     assert_told(judged(with_corners(A, B, below), CONNECT, start=[A, B]), words)
 
 
-@pytest.mark.parametrize(("way_in", "way_out", "passes"), [(390, 430, True), (425, 410, False)])
-def test_the_flows_at_a_step_may_not_join_up_past_it(owner, way_in, way_out, passes):
-    task = instance_of("bpmn/insert-approval").world
-    client = client_on(owner, task)
-    client.act("disconnect", {"id": "a2"})
-    client.act("add_step", {"label": "Approve trip", "shape": "user_task", "x": 360, "y": 200})
-    client.act("connect", {"from": "Plan trip", "to": "Approve trip"})
-    client.act("connect", {"from": "Approve trip", "to": "Book trip"})
-    *kept, first, second = re.split(r"(?=<bpmndi:BPMNEdge)", owner.export(client.id).data.decode())
-    routes = (
-        (first, [(290, 100), (way_in, 100), (way_in, 200)]),
-        (second, [(way_out, 200), (way_out, 100), (530, 100)]),
-    )
-    for edge, points in routes:
-        drawn = "".join(f'<di:waypoint x="{x}" y="{y}"/>' for x, y in points)
-        kept.append(re.sub(r"(?:\s*<di:waypoint[^>]*>)+", drawn, edge))
-    verdict = verdict_on_file(task, "".join(kept).encode())
-    assert verdict.passed == passes, said(verdict)
-
-
 @pytest.mark.parametrize(("left", "words"), [(660, None), (440, "runs through")])
 def test_a_new_flow_may_not_seem_to_own_the_label_of_another(owner, left, words):
     client = client_on(owner, instance_of("bpmn/repair-dead-end").world)
@@ -224,3 +204,73 @@ def test_a_new_step_with_no_outline_keeps_clear_of_other_arrows(top, words):
     unseen = altered(NEW, x=300, y=top, height=40)
     final = with_fields(drawing(*start, unseen), unseen.id, strokeColor="transparent")
     assert_told(judged(final, ADD, start=start), words)
+
+
+def with_route(edge, points):
+    drawn = "".join(f'<di:waypoint x="{x}" y="{y}"/>' for x, y in points)
+    return re.sub(r"(?:\s*<di:waypoint[^>]*>)+", drawn, edge)
+
+
+@pytest.mark.parametrize(
+    ("way_in", "way_out", "top", "passes"),
+    [(390, 430, 200, True), (425, 410, 200, False), (405, 415, 110, False)],
+)
+def test_the_flows_at_a_step_may_not_join_up_past_it(owner, way_in, way_out, top, passes):
+    task = instance_of("bpmn/insert-approval").world
+    client = client_on(owner, task)
+    client.act("disconnect", {"id": "a2"})
+    client.act("add_step", {"label": "Approve trip", "shape": "user_task", "x": 360, "y": top})
+    client.act("connect", {"from": "Plan trip", "to": "Approve trip"})
+    client.act("connect", {"from": "Approve trip", "to": "Book trip"})
+    *kept, first, second = re.split(r"(?=<bpmndi:BPMNEdge)", owner.export(client.id).data.decode())
+    kept.append(with_route(first, [(290, 100), (way_in, 100), (way_in, top)]))
+    kept.append(with_route(second, [(way_out, top), (way_out, 100), (530, 100)]))
+    verdict = verdict_on_file(task, "".join(kept).encode())
+    assert verdict.passed == passes, said(verdict)
+
+
+@pytest.mark.parametrize(("level", "passes"), [(35, True), (-5, False)])
+def test_two_arrows_may_not_both_graze_their_step_in_one_line(level, passes):
+    way_in = arrow(A, B, points=[165, level, 295, level])
+    way_out = arrow(B, C, points=[400 if level < 0 else 465, level, 595, level])
+    goal = [{"connected": {"from": "A", "to": "B"}}, {"connected": {"from": "B", "to": "C"}}]
+    ends = [altered(one, y=-20) for one in (A, C)]
+    verdict = judged([*ends, B, way_in, way_out], *goal, start=[*ends, B])
+    assert verdict.passed == passes, said(verdict)
+
+
+@pytest.mark.parametrize(("fork", "passes"), [(595, True), (645, False)])
+def test_a_flow_leaves_another_branch_before_that_ones_label(owner, fork, passes):
+    task = instance_of("bpmn/add-rework-loop").world
+    client = client_on(owner, task)
+    client.act("delete_step", {"id": "Text dropped"})
+    client.act("connect", {"from": "Good enough?", "to": "Write text", "label": "no"})
+    *kept, loop = re.split(r"(?=<bpmndi:BPMNEdge)", owner.export(client.id).data.decode())
+    loop = with_route(loop, [(585, 100), (fork, 100), (fork, 190), (240, 190), (240, 140)])
+    loop = re.sub("<dc:Bounds[^>]*>", '<dc:Bounds x="400" y="195" width="14" height="14"/>', loop)
+    verdict = verdict_on_file(task, "".join([*kept, loop]).encode())
+    assert verdict.passed == passes, said(verdict)
+
+
+@pytest.mark.parametrize(("top", "words"), [(170, None), (135, "whose name is whose")])
+def test_a_new_event_may_not_take_the_name_of_another(owner, top, words):
+    client = client_on(owner, instance_of("bpmn/repair-dead-end").world)
+    client.act("add_step", {"label": "Request rejected", "shape": "end_event", "x": 672, "y": top})
+    client.act("connect", {"from": "Reject request", "to": "Request rejected"})
+    assert_told(client.finish(), words)
+
+
+@pytest.mark.parametrize(("height", "words"), [(25, None), (50, None), (280, "drawn away")])
+def test_the_box_of_an_arrows_label_may_not_carry_its_words_away(height, words):
+    labelled = arrow(A, C, label="yes")
+    answer = with_fields(drawing(A, C, labelled), f"{labelled.id}_label", height=height)
+    goal = {"connected": {"from": "A", "to": "C", "label": "yes"}}
+    assert_told(judged(answer, goal, start=[A, C]), words)
+
+
+@pytest.mark.parametrize(("label", "words"), [("yes\n", None), ("\n\nyes", "drawn away")])
+def test_blank_lines_may_not_push_a_label_towards_another_arrow(label, words):
+    start = [A, C, arrow(C, A, points=[595, 45, 165, 45])]
+    labelled = arrow(A, C, label=label, points=[165, 10, 595, 10])
+    goal = {"connected": {"from": "A", "to": "C", "label": "yes"}}
+    assert_told(judged([*start, labelled], goal, start=start), words)

@@ -9,6 +9,7 @@ from practonaut.kinds.diagram.board.polylines import (
     Point,
     angle_between,
     beyond,
+    corners,
     distance_to_line,
     heading_of,
     length_of,
@@ -39,6 +40,7 @@ _UP_TO_A_DEFAULT_MARK = 10
 _FOLLOWED_ON = 100
 # The eye bridges such a gap between a head and a tail, if the line turns no more than this.
 LONGEST_JOINT = 30
+_LONGEST_STUB = 15
 _SLIGHT_TURN = math.radians(45)
 
 
@@ -90,12 +92,45 @@ def pass_by(one: DrawnArrow, other: DrawnArrow) -> bool:
         step = way_in.edge.target
         if not step or step != way_out.edge.source:
             continue
-        joint = way_in.line[-1], way_out.line[0]
-        turn = angle_between(heading_of(*way_in.line[-2:]), heading_of(*way_out.line[:2]))
-        is_onward = math.dist(*joint) < LONGEST_JOINT and turn < _SLIGHT_TURN
-        if is_onward and not length_inside(way_in.outline(step), joint):
+        arriving, leaving = way_in.line[::-1], way_out.line
+        if _meet_beside(step, arriving, leaving, one):
+            return True
+        if _meet_beside(step, _without_stub(arriving), _without_stub(leaving), one):
+            return True
+        both_graze = not any(_aims_into(step, away, one) for away in (arriving, leaving))
+        if both_graze and _is_onward(arriving, leaving):
             return True
     return False
+
+
+def _meet_beside(
+    step: str, arriving: Sequence[Point], leaving: Sequence[Point], arrow: DrawnArrow
+) -> bool:
+    """Both routes are given as they lead away from the step."""
+    joint = arriving[0], leaving[0]
+    is_beside = math.dist(*joint) < LONGEST_JOINT and not length_inside(arrow.outline(step), joint)
+    return is_beside and _is_onward(arriving, leaving)
+
+
+def _is_onward(arriving: Sequence[Point], leaving: Sequence[Point]) -> bool:
+    before, after = heading_of(arriving[1], arriving[0]), heading_of(leaving[0], leaving[1])
+    return angle_between(before, after) < _SLIGHT_TURN
+
+
+def _without_stub(away: Sequence[Point]) -> Sequence[Point]:
+    """The eye skips a last stretch that is no longer than a head."""
+    return away[1:] if len(away) > 2 and math.dist(*away[:2]) <= _LONGEST_STUB else away
+
+
+def _aims_into(step: str, away: Sequence[Point], arrow: DrawnArrow) -> bool:
+    """Whether its last stretch, or the line that goes on from there, does more than graze it."""
+    node = arrow.graph.nodes[step]
+    rim = (
+        0 if node.shape == "text" else min(_AT_ITS_STEP, min(node.rect.width, node.rect.height) / 4)
+    )
+    core = corners(node.shape, node.rect.grown(-rim), node.angle)
+    across = math.hypot(node.rect.width, node.rect.height) + LONGEST_JOINT
+    return length_inside(core, (away[1], beyond(away[1], away[0], across))) > 0
 
 
 def swallows(one: DrawnArrow, other: DrawnArrow) -> bool:
@@ -137,16 +172,16 @@ def share_labels(one: DrawnArrow, other: DrawnArrow) -> bool:
     """Whether two branches both have their labels on the stretch before they part."""
     if one.edge.source != other.edge.source or one.edge.label == other.edge.label:
         return False
-    labels = [arrow.rendering.drawn(arrow.edge.id).label for arrow in (one, other)]
-    return run_together(one, other) and all(
-        label
-        and abs(
-            distance_to_line(_line(one), label.rect.centre)
-            - distance_to_line(_line(other), label.rect.centre)
-        )
-        < SAME_LINE
-        for label in labels
-    )
+    return has_label_on_stem(one, other) and has_label_on_stem(other, one)
+
+
+def has_label_on_stem(one: DrawnArrow, other: DrawnArrow) -> bool:
+    """Whether its label lies at a stretch that it shares with the other."""
+    label = one.rendering.drawn(one.edge.id).label
+    if label is None or not run_together(one, other):
+        return False
+    own, others = (distance_to_line(_line(arrow), label.rect.centre) for arrow in (one, other))
+    return abs(own - others) < SAME_LINE
 
 
 def takes_label(one: DrawnArrow, other: DrawnArrow) -> bool:

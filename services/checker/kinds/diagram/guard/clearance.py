@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import dropwhile
+from itertools import chain, dropwhile
 from typing import NamedTuple, Self
 
 from practonaut.kinds.diagram.board.graph import TOLERANCE, Edge, Node
@@ -71,6 +71,8 @@ def touched_by_hand(now: DrawnArrow, candidate: Candidate) -> Node | Edge | None
             return None
         # The agent chose where it ends, which may join it up with another arrow.
         touched = (one for one in touched if _meets(route, one, _CLEARANCE))
+    elif is_right_angled:
+        touched = chain(touched, _branches_left_late(now))
     first = next(touched, None)
     # Where no plain way is open, actions take the least bad of many winding ones.
     if first and is_right_angled and not any(_is_open(way, now, candidate) for way in ways):
@@ -97,6 +99,15 @@ def _leaves_a_middle(points: Sequence[Point], step: Rect) -> bool:
     return any(
         abs(at - middle) <= TOLERANCE for at, middle in zip(points[0], step.centre, strict=True)
     )
+
+
+def _branches_left_late(arrow: DrawnArrow) -> Iterator[Edge]:
+    """Those that it leaves only after their label, which then reads as its own too."""
+    near = arrow.rendering.everything.touching(box_around(arrow.line))
+    for edge in (arrow.graph.edges[id] for id in near if id in arrow.graph.edges):
+        is_other_branch = edge.source == arrow.edge.source and edge.label != arrow.edge.label
+        if is_other_branch and arrow_pairs.has_label_on_stem(arrow._replace(edge=edge), arrow):
+            yield edge
 
 
 def _is_open(way: Sequence[Point], arrow: DrawnArrow, candidate: Candidate) -> bool:

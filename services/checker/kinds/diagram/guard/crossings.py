@@ -121,7 +121,9 @@ def _among_arrows(
     candidate: Candidate,
 ) -> Iterator[RawMistake]:
     is_chosen, _, is_bent_anew = choice
-    near = now.rendering.everything.touching(box_around(now.line).grown(arrow_pairs.LONGEST_JOINT))
+    ends = (now.graph.nodes[id].rect for id, _ in now.bound_ends if old is None)
+    around = Rect.around([box_around(now.line), *ends]).grown(arrow_pairs.LONGEST_JOINT)
+    near = now.rendering.everything.touching(around)
     for edge in (now.graph.edges[id] for id in near if id in now.graph.edges and id != now.edge.id):
         other = now._replace(edge=edge)
         if _look_like_one(now, other, old, choice, candidate) and not _misled_before(

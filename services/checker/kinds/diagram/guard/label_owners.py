@@ -31,12 +31,14 @@ _LEAST_LEAD = 3
 _LEAD = 1.5
 # Two labels so close together read as one text.
 _OF_ONE_TEXT = 20
+# The name of an event or a gateway lies within this distance of it.
+_REACH_OF_A_NAME = 50
 
 
 def lies_at_another(one: Node | Edge, rendering: Rendering) -> bool:
     """Whether an arrow's label is nearer to another arrow, or a step's to another step."""
     drawn = rendering.drawn(one.id)
-    if drawn.label is None or not 0 < drawn.label.reach < math.inf:
+    if drawn.label is None or not drawn.label.reach:
         return False
     centre = drawn.label.rect.centre
     own = distance_from(drawn, centre)
@@ -69,6 +71,30 @@ def is_plainly_its_own(id: str, rendering: Rendering) -> bool:
         could_take(rival, drawn, rect) or _continues_label(rival, drawn, rect)
         for rival in map(rendering.drawn, near)
     )
+
+
+def muddles_a_name(id: str, rendering: Rendering) -> bool:
+    """Whether it lies so near another event or gateway that one's name is nearer to the other."""
+    drawn = rendering.drawn(id)
+    if not _is_named_outside(rendering.items[id]):
+        return False
+    near = rendering.everything.touching(box_around(drawn.line).grown(_REACH_OF_A_NAME))
+    others = (one for one in near if one != id and _is_named_outside(rendering.items[one]))
+    return any(
+        _is_nearer_to_name(drawn, other) or _is_nearer_to_name(other, drawn)
+        for other in map(rendering.drawn, others)
+    )
+
+
+def _is_nearer_to_name(rival: Drawn, own: Drawn) -> bool:
+    if own.label is None:
+        return False
+    centre = own.label.rect.centre
+    return distance_from(rival, centre) < distance_from(own, centre)
+
+
+def _is_named_outside(item: Item) -> bool:
+    return isinstance(item, Step) and item.shape.endswith(("event", "gateway"))
 
 
 def _could_take_name(rival: Drawn, own: Drawn, rect: Rect) -> bool:

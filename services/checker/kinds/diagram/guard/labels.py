@@ -19,6 +19,7 @@ from practonaut.services.checker.kinds.diagram.guard.label_owners import (
     distance_from,
     is_plainly_its_own,
     lies_at_another,
+    muddles_a_name,
 )
 from practonaut.services.checker.kinds.diagram.guard.strikes import is_struck_out
 from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
@@ -49,16 +50,22 @@ _ON_A_BORDER = 10
 
 def mistakes(guarded: GuardedItem, candidate: Candidate) -> Iterator[RawMistake]:
     now = guarded.now
-    before = guarded.before
-    start = candidate.rubric.rendering
     label = candidate.rendering.drawn(label_holder(now)).label
     is_unchanged = {now.id, label_holder(now)} <= candidate.rendering.unchanged
     if is_unchanged or guarded.is_free("visibility"):
         return
     if _is_padded(guarded, candidate):
         yield guarded.mistake("illegible", "padded", "visibility")
-    if label is None:
-        return
+    if _newly_muddles_a_name(guarded, candidate):
+        yield guarded.mistake("illegible", "name_unclear", "visibility")
+    if label:
+        yield from _of_label(label, guarded, candidate)
+
+
+def _of_label(label: Label, guarded: GuardedItem, candidate: Candidate) -> Iterator[RawMistake]:
+    now = guarded.now
+    before = guarded.before
+    start = candidate.rubric.rendering
     old = start.drawn(label_holder(before)).label if before else None
     has_same_words = before is not None and before.label == now.label
     is_cut_off = label.uncut < _LEAST_UNCUT * (old.uncut if old and has_same_words else 1)
@@ -101,6 +108,14 @@ def _is_padded(guarded: GuardedItem, candidate: Candidate) -> bool:
     return spacing.exceeds(
         *(Spacing.of(text) for text in known if comparable(text) == guarded.now.label)
     )
+
+
+def _newly_muddles_a_name(guarded: GuardedItem, candidate: Candidate) -> bool:
+    now, before = guarded.now, guarded.before
+    if not (isinstance(now, Node) and exemptions.is_put_by_agent(now.id, candidate)):
+        return False
+    did_before = before and muddles_a_name(before.id, candidate.rubric.rendering)
+    return not did_before and muddles_a_name(now.id, candidate.rendering)
 
 
 def _typed_label(one: Node | Edge, rendering: Rendering) -> str:
@@ -149,7 +164,9 @@ def _strays(label: Label, guarded: GuardedItem, candidate: Candidate) -> bool:
     if isinstance(guarded.now, Node) and guarded.now.shape == "text":
         return False
     drawn = candidate.rendering.drawn(guarded.now.id)
-    most_distance = label.reach
+    # A label that is bound to an arrow leaves it only if its box or its blank lines push it off.
+    is_bound = label.reach == math.inf
+    most_distance = label.rect.height / 2 + label.font_size if is_bound else label.reach
     most_overflow = 0.0
     least_inside = _LEAST_INSIDE
     start = candidate.rubric.rendering

@@ -261,7 +261,7 @@ def _label_placement(container: Element, label: Element) -> Fields:
     if container["type"] == "arrow":
         return {"label_angle": angle_of(label) or None}
     centre = rect_of(container).centre
-    [(x, y)] = turned([lettering.lettering_of(label).rect.centre], centre, -angle_of(container))
+    [(x, y)] = turned([lettering.lettering_of(label).block.centre], centre, -angle_of(container))
     return {
         "label_place": _unless(
             (round(bounded(x - centre[0])), round(bounded(y - centre[1]))), (0, 0)

@@ -1,6 +1,7 @@
 """Where a text's letters are. Nothing is measured: a text's own box is trusted within bounds."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from practonaut.kinds.diagram.board.rects import Rect
@@ -40,6 +41,8 @@ _PADDING = 10
 
 
 class Lettering(NamedTuple):
+    # The box around all of its lines, and that around its words.
+    block: Rect
     rect: Rect
     font_size: float
     # The share of the letters that the editor paints: it cuts them off just outside the text's box.
@@ -84,7 +87,18 @@ def lettering_of(text: Element) -> Lettering:
     )
     letters = Rect.at(left, box.top + (depth - height) / 2, width, height)
     uncut = letters.within(box.grown(size / 2)).area / letters.area if letters.area else 0
-    return Lettering(letters, size, uncut, (box.width, least))
+    return Lettering(letters, without_blank_lines(letters, lines), size, uncut, (box.width, least))
+
+
+def without_blank_lines(block: Rect, lines: Sequence[str]) -> Rect:
+    """Of the box around all of a text's lines, the part from its first word to its last."""
+    written = [at for at, line in enumerate(lines) if line.strip()]
+    if not written:
+        return block
+    pitch = block.height / len(lines)
+    return block._replace(
+        top=block.top + written[0] * pitch, bottom=block.top + (written[-1] + 1) * pitch
+    )
 
 
 def _least_width(line: str) -> float:

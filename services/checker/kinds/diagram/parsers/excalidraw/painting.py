@@ -239,9 +239,10 @@ def _label(
         widths = letters.widths
     else:
         width, height = lettering.estimated_size(item.label, size, room)
-        rect = _centred(
+        block = _centred(
             middle, width, min(height, item.height) if isinstance(item, Step) else height
         )
+        rect = lettering.without_blank_lines(block, item.label.split("\n"))
         uncut = 1
         breaks_a_word = False
         widths = None
