@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from practonaut.base.errors import PractonautError
+from practonaut.kinds.web.apps.edits import last_edit
 from practonaut.kinds.web.apps.registry import App
 from practonaut.kinds.web.browser.app_page import PageLost
 from practonaut.kinds.web.browser.chromium import Browser
@@ -49,10 +50,11 @@ class Pool:
     async def take(self, app: App, start: StartRows, source: Folder | None = None) -> LiveSession:
         """A session at the start, or on a copy of `source`."""
         ready_for = None if source else start
+        edited = 0 if app.is_shipped else await asyncio.to_thread(last_edit, app.folder)
         while spare := self._pop(app, ready_for):
             if not (live := await spare.opening):
                 continue
-            if not live.alive:
+            if not live.alive or live.server_started < edited:
                 await live.close()
             elif (ready_for and spare.start is ready_for) or await self._restored(
                 live, start, source

@@ -48,6 +48,8 @@ class LiveSession:
     rows: Rows
     # Whether it logged in by itself when it was last restored.
     has_logged_in: bool
+    # As `time.time` counts. The server has not loaded any code before then.
+    server_started: float
 
     def __init__(self, browser: Browser, app: App, folder: Folder, holder: str) -> None:
         self.app = app
@@ -224,6 +226,7 @@ class LiveSession:
             await self.server.kill()
             await asyncio.to_thread(remove_tree, self.folder.state)
         await asyncio.to_thread(copy_state, source.state, self.folder.state)
+        self.server_started = time.time()
         self.server = await start_with_setup(self.app, self.folder.state, setup)
         self.reader = reader_of(self.app, self.server)
 

@@ -114,3 +114,22 @@ def test_a_world_from_another_seed_is_an_outage_and_not_a_failed_run(owner):
 
     with pytest.raises(Outage, match=r"no longer starts with the rows.*notes\[4\]"):
         owner.open(world)
+
+
+@pytest.mark.parametrize("is_added_again", [True, False])
+def test_no_server_from_before_an_edit_gets_a_new_session(agent_on, tmp_path, is_added_again):
+    name = f"edited-{is_added_again}".lower()
+    folder = copy_of_notes(tmp_path, {'"notes"': f'"{name}"\nlive_swap = true'})
+    world = world_on(add_app(folder))
+    agent = agent_on(world)
+    # The first server now waits for another session.
+    assert "All notes" in agent.reset().view.page
+
+    server = folder / "server.py"
+    server.write_text(server.read_text().replace("All notes", "Every note"))
+    if is_added_again:
+        add_app(folder)
+
+    assert "Every note" in agent_on(world).observe().view.page
+    for _ in range(2):
+        assert "Every note" in agent.reset().view.page
