@@ -175,6 +175,14 @@ class AppPage:
         except _NO_ANSWER:
             raise refusal("unreadable") from None
 
+    async def has(self, ref: Ref, action: str) -> bool:
+        """Whether this action would find its element now. Not even a target is waited for."""
+        try:
+            await (await self.window.finder()).find(ref, action)
+        except (Refusal, *_NO_ANSWER):
+            return False
+        return True
+
     async def storage(self) -> BrowserStorage:
         """The localStorage and IndexedDB of the app's first origin."""
         return await self._from_origin("readStorage")

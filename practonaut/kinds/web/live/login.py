@@ -27,13 +27,8 @@ async def shows_login_form(app: App, page: AppPage) -> bool:
     """Whether the page has every field that the login fills in."""
     actions = (params_of(read_action(one.name, one.params)) for one in app.manifest.login.actions)
     fields = [action.ref for action in actions if isinstance(action, Fill)]
-    try:
-        for field in fields:
-            await page.locate(field, "fill")
-    except Refusal:
-        return False
     # One field alone, such as "Name", may as well belong to the app itself.
-    return len(fields) > 1
+    return len(fields) > 1 and all([await page.has(field, "fill") for field in fields])
 
 
 async def _failure(app: App, server: AppServer, page: AppPage, cause: str) -> AppFailure:
