@@ -4,9 +4,10 @@ It is `http://127.0.0.1:PORT/SECRET`. An API client adds paths to it. A browser 
 a cookie with the secret, and goes on without the prefix, so that the app's own links work.
 """
 
+import re
 import secrets
 import string
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from functools import partial
 from typing import Any
 from urllib.parse import quote, urlsplit
@@ -21,6 +22,8 @@ from practonaut.kinds.web.browser.relay import Headers, Peer, header, headers_of
 _NAMING_THE_ORIGIN = (b"origin", b"referer")
 # Bodies of these types may have the app's own address in them.
 _TEXTS = (b"text/html", b"text/css", b"javascript", b"json", b"xml")
+_SCHEMES = ("http", "https", "ws", "wss")
+_WITHIN_A_PAGE = "data: blob: 'unsafe-inline' 'unsafe-eval'"
 _ENTRY_PAGE = """<!doctype html><script>
 const [items, path] = %s;
 for (const [key, text] of Object.entries(items)) localStorage[key] ??= text;
@@ -35,6 +38,9 @@ class SharedAddress:
         self._site = site
         self._page = quote(page, safe=string.punctuation).encode()
         self._host = site.origin.removeprefix("http://")
+        # The page's server also answers at its fixed port, which pages may have built in.
+        own = [host for host, server in site.servers.items() if server == site.servers[self._host]]
+        self._app_origins = [f"http://{host}".encode() for host in own]
         self._local_storage = saved_state.get("localStorage", {})
         self._cookies = {
             cookie["name"].encode(): cookie["value"].encode() for cookie in saved_state["cookies"]
@@ -88,6 +94,13 @@ class SharedAddress:
         cookie = b"%s=%s; Path=/; HttpOnly; SameSite=Lax" % (self._key_cookie, self._secret)
         return b"Set-Cookie", cookie
 
+    def _policy_header(self) -> tuple[bytes, bytes]:
+        """The agent's browser has no proxy of ours, so it is told where its pages may call."""
+        hosts = (self._origin.decode().removeprefix("http://"), *self._site.allowed_hosts)
+        sources = " ".join(f"{scheme}://{host}" for host in hosts for scheme in _SCHEMES)
+        policy = f"default-src {sources} {_WITHIN_A_PAGE}; form-action {sources} javascript:"
+        return b"Content-Security-Policy", policy.encode()
+
     async def _pass_on(
         self,
         client: Peer,
@@ -118,19 +131,24 @@ class SharedAddress:
         body: AsyncIterator[bytes],
         client: Peer,
     ) -> None:
-        origin = self._site.origin.encode()
-        headers = [self._key_header()]
+        headers = [self._key_header(), self._policy_header()]
         for name, value in headers_of(response):
             if name.lower() == b"set-cookie":
                 self._cookies.update([_pair(value.partition(b";")[0])])
-            elif name.lower() == b"location" and value.startswith((b"/", origin + b"/")):
-                value = base + value.removeprefix(origin)
+            elif name.lower() == b"location":
+                value = self._relocated(value, base)
             headers.append((name, value))
         is_text = any(kind in header(response, b"content-type") for kind in _TEXTS)
         if is_text and request.method != b"HEAD" and not header(response, b"content-encoding"):
             headers = without(headers, b"content-length")
-            body = _replacing(body, origin, base)
+            body = _replacing(body, self._app_origins, base)
         await relay.pass_reply(response, headers, body, client)
+
+    def _relocated(self, location: bytes, base: bytes) -> bytes:
+        for origin in b"", *self._app_origins:
+            if location.startswith(origin + b"/"):
+                return base + location.removeprefix(origin)
+        return location
 
 
 def _pair(cookie: bytes) -> tuple[bytes, bytes]:
@@ -138,12 +156,17 @@ def _pair(cookie: bytes) -> tuple[bytes, bytes]:
     return name, value
 
 
-async def _replacing(body: AsyncIterator[bytes], old: bytes, new: bytes) -> AsyncIterator[bytes]:
+async def _replacing(
+    body: AsyncIterator[bytes], origins: Sequence[bytes], new: bytes
+) -> AsyncIterator[bytes]:
+    # No origin must be taken for the start of one with another port.
+    old = re.compile(b"(?:%s)(?!:?[0-9])" % b"|".join(map(re.escape, origins)))
+    starts = tuple(one[:size] for one in origins for size in range(1, len(one) + 1))
     held = b""
     async for chunk in body:
-        text = (held + chunk).replace(old, new)
-        # The end of a chunk may be the start of `old`.
-        size = next((size for size in range(len(old) - 1, 0, -1) if text.endswith(old[:size])), 0)
-        held = text[len(text) - size :]
-        yield text[: len(text) - size]
-    yield held
+        text = held + chunk
+        # The end of a chunk may be the start of an origin.
+        end = len(text) - max((len(start) for start in starts if text.endswith(start)), default=0)
+        held = text[end:]
+        yield old.sub(new, text[:end])
+    yield old.sub(new, held)

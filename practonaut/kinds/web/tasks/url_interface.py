@@ -25,6 +25,12 @@ def require_fit_for_url(manifest: Manifest, goal: RowGoal) -> None:
                 f"The pages of {manifest.name} call {{url.{process.name}}}, which the agent's own "
                 f"browser cannot reach on the url interface. {_ADVICE}"
             )
+        if process.port and f"port.{process.name}" not in placeholders:
+            raise BadInput(
+                f"The pages of {manifest.name} may call localhost:{process.port}, which the "
+                f"agent's own browser cannot reach on the url interface. {_ADVICE} If only its "
+                f"servers call that port, give it to them in `env`, as {{port.{process.name}}}."
+            )
 
 
 def _asks_for_browser_rows(goal: RowGoal) -> bool:

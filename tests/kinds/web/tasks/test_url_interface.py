@@ -11,7 +11,7 @@ def require_fit(table, api):
         name="shop",
         start="serve {port}",
         env={"API": api},
-        processes=[{"name": "api", "start": "api {port}"}],
+        processes=[{"name": "api", "start": "api", "port": 8000}],
         stores=[{"files": "orders"}, {"browser": True}],
     )
     require_fit_for_url(manifest, RowGoal.from_fields([{"added": table}]))
@@ -22,6 +22,7 @@ def require_fit(table, api):
     [
         ("localStorage.cart", "", "keeps its data in the browser"),
         ("files", "{url.api}", "call {url.api}"),
+        ("files", "", "may call localhost:8000"),
     ],
 )
 def test_a_task_that_an_agents_own_browser_cannot_do_is_refused(table, api, cause):
