@@ -49,7 +49,7 @@ def on_cluster(plan: Plan, address: str) -> Iterator[Start]:
         def deliver(done: Future[Any]) -> None:
             error = done.exception()
             outcome.set_result(
-                planned.unscored(f"The cluster lost the run: {error}"[:_LONGEST_CAUSE])
+                planned.lost(f"The cluster lost the run: {error}"[:_LONGEST_CAUSE])
                 if error
                 else done.result()
             )

@@ -54,7 +54,9 @@ def is_partial_sum(earlier: Run, later: Run) -> bool:
         for run in (earlier, later)
         if run.has_begun
     }
-    return earlier.usage_is_partial or len(told) > 1
+    # Otherwise nothing would show that the earlier try had begun.
+    hides_a_try = told == {(False, False)} and not later.has_begun
+    return earlier.usage_is_partial or later.usage_is_partial or len(told) > 1 or hides_a_try
 
 
 def _price(tokens: Tokens, requests: int) -> float | None:

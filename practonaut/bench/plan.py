@@ -1,8 +1,9 @@
 """Sets up a bench's folder, or resumes one that is there."""
 
 import secrets
+import threading
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from typing import Any, Self
@@ -43,6 +44,8 @@ class Plan:
     max_cost: float | None
     # By hash. An `Unprepared` one is nowhere in the folder.
     instances: dict[str, Instance]
+    # Ends the runs under way on this machine, and lets no more start.
+    stop: threading.Event = field(default_factory=threading.Event)
 
     @classmethod
     def new(

@@ -15,7 +15,6 @@ from typing import IO, NamedTuple
 import psutil
 
 from practonaut.base.errors import Unavailable
-from practonaut.bench.agents import Interrupted
 
 # A variable by which each process of a run can be found.
 _MARK = "PRACTONAUT_RUN"
@@ -24,7 +23,7 @@ _POLL_SECONDS = 0.05
 
 
 class Exit(NamedTuple):
-    # None if its time ran out.
+    # None if its time ran out, or it was stopped.
     code: int | None
     stdout: bytes
     stderr: bytes
@@ -61,9 +60,7 @@ def run_to_the_end(
             raise Unavailable(f"The agent could not be started: {error}") from error
         code = None
         try:
-            while code is None and time.monotonic() < deadline:
-                if stop.is_set():
-                    raise Interrupted
+            while code is None and time.monotonic() < deadline and not stop.is_set():
                 with suppress(psutil.TimeoutExpired):
                     code = process.wait(_POLL_SECONDS)
         finally:

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import Literal
 
 from practonaut.base.errors import Outage, PractonautError, Refusal
-from practonaut.bench.agents import Agent, AgentResult, RunContext
+from practonaut.bench.agents import Agent, AgentResult, Interrupted, RunContext
 from practonaut.bench.cost import price
 from practonaut.bench.handing_in import hand_in
 from practonaut.bench.instances import Unprepared
@@ -28,6 +28,8 @@ from practonaut.worlds.instances import Instance
 
 # A run's entry in the report, and its files by name.
 Outcome = tuple[Run, dict[str, bytes]]
+
+INTERRUPTED = "The bench was interrupted."
 
 _LONGEST_FOLDER_NAME = 60
 
@@ -58,11 +60,18 @@ class PlannedRun:
         """The outcome of a run whose agent never started."""
         return self.as_run(AgentResult("infra_error", cause), {}), {}
 
+    def lost(self, cause: str) -> Outcome:
+        """The outcome of a run of which nothing is known, not even what it spent."""
+        return self.as_run(AgentResult("infra_error", cause), {}, usage_is_partial=True), {}
+
 
 def execute_run(
     planned: PlannedRun, setup: Setup, agent: Agent, owner: Owner, stop: threading.Event
 ) -> Outcome:
-    """Raises `Interrupted` once `stop` is set. Any failure of ours is an unscored run."""
+    """Any failure of ours is an unscored run.
+
+    So is one that `stop` cuts short, or else `Interrupted` is raised, if it has spent nothing.
+    """
     if isinstance(planned.instance, Unprepared):
         return planned.unscored(planned.instance.cause)
     world = planned.instance.world
@@ -88,7 +97,7 @@ def execute_run(
             context = RunContext(
                 owner, planned.instance, session, planned.repeat, Path(name), document_file, stop
             )
-            result = agent.run(context)
+            result = _attempt(agent, context)
             exchanges = log.read()
             notes = hand_in(context, result)
         # This restarts a gateway that has died, which then shows as another incarnation.
@@ -124,6 +133,17 @@ def execute_run(
         seconds=round(time.monotonic() - started, 3),
     )
     return run, files
+
+
+def _attempt(agent: Agent, context: RunContext) -> AgentResult:
+    if context.stop.is_set():
+        raise Interrupted
+    result = agent.run(context)
+    # However it seems to have ended: Ctrl+C also reaches the programs that a script has started.
+    if context.stop.is_set() and not result.is_void:
+        result.status = "infra_error"
+        result.cause = INTERRUPTED
+    return result
 
 
 def _last_screen(session: SessionInfo, owner: Owner) -> dict[str, bytes]:

@@ -3,6 +3,7 @@
 import gc
 import math
 import shlex
+from contextlib import nullcontext
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -164,6 +165,7 @@ def _run(plan: Any, owner: Any, jobs: int, ray: str | None) -> None:
 
     from practonaut.bench.cost import is_uncounted
     from practonaut.bench.runner import locally, run_plan
+    from practonaut.bench.signals import stopping_on_signal
     from practonaut.report.format import Run
 
     is_paid = plan.report.setup.agent_kind != "built-in"
@@ -177,6 +179,8 @@ def _run(plan: Any, owner: Any, jobs: int, ray: str | None) -> None:
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with (
         workers as start,
+        # A cluster's runs cannot be told to stop, and are not waited for.
+        nullcontext() if ray else stopping_on_signal(plan.stop),
         Progress(
             *columns, console=console, transient=True, disable=not console.is_terminal
         ) as progress,

@@ -105,7 +105,8 @@ class Run(Format):
     def has_begun(self) -> bool:
         """Whether its agent did anything, and so may have spent something."""
         usage = self.usage
-        return self.passed is not None or self.calls > 0 or bool(usage.input_tokens or usage.cost)
+        has_spent = bool(usage.input_tokens or usage.cost) or self.usage_is_partial
+        return self.passed is not None or self.calls > 0 or has_spent
 
     @property
     def score(self) -> float | None:

@@ -54,6 +54,15 @@ elif behaviour == "waiting":
 elif behaviour == "costly":
     Path(rest[0]).write_text(json.dumps({"cost": 2, "turns": 2.5, "total_tokens": 7}))
     sys.exit(75)
+elif behaviour == "paying":
+    # Tells of a dollar, makes the calls that are named, and waits to be stopped.
+    solve()
+    Path(rest[0]).write_text(json.dumps({"cost": 1}))
+    for tool in rest[1:]:
+        call(tool)
+    if "MENDED" not in os.environ:
+        Path("url").write_text(url)
+        time.sleep(600)
 elif behaviour == "crash":
     solve()
     sys.exit(1)

@@ -14,7 +14,7 @@ from practonaut.worlds.instances import Instance
 
 
 class Interrupted(Exception):
-    """The bench was told to stop. The run counts as never made."""
+    """The bench was told to stop. Unless its agent catches this, the run was never made."""
 
 
 @dataclass(frozen=True)

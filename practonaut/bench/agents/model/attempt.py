@@ -1,6 +1,7 @@
 """One run of a model: ask it, make its calls, and show it the replies, until it is done."""
 
 from base64 import b64decode
+from contextlib import suppress
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -10,7 +11,7 @@ from pydantic_ai.models import Model
 from pydantic_ai.tools import ToolDefinition
 
 from practonaut.base.errors import Unavailable
-from practonaut.bench.agents import AgentResult, RunContext
+from practonaut.bench.agents import AgentResult, Interrupted, RunContext
 from practonaut.bench.agents.mcp_client import McpClient
 from practonaut.bench.agents.model.conversation import Conversation, Reply
 from practonaut.bench.agents.model.requests import Ended, Requests
@@ -66,7 +67,9 @@ class Attempt:
         result = self._result
         try:
             async with self._model:
-                await self._converse()
+                # What it has used until then is still counted.
+                with suppress(Interrupted):
+                    await self._converse()
         except Ended as ended:
             result.status = ended.status
             result.cause = str(ended)
