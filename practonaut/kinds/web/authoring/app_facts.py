@@ -21,10 +21,12 @@ class AppFacts:
     login: Take | None = None
     # Of each SQLite table. Rows do not show a column that is empty in all of them.
     columns: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    # The first take with its last save repeated, if a goal needs to know what that changes.
+    saved_again: Take | None = None
 
     @classmethod
-    def of(cls, app: App) -> "AppFacts":
-        return cls(Take.of_login(app), _declared_columns(app))
+    def of(cls, app: App, saved_again: Take | None) -> "AppFacts":
+        return cls(Take.of_login(app), _declared_columns(app), saved_again)
 
 
 def _declared_columns(app: App) -> dict[str, list[str]]:

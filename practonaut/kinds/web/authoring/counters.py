@@ -1,13 +1,14 @@
 """Finds the columns in which an app counts the saves of a row, such as `lock_version`.
 
 A product's version has such a name too. So one that the author entered or spoke of is content.
+In a new row it may be a default, so a plain `version` must be seen to rise with another save.
 """
 
 import re
 from collections.abc import Sequence
 
 from practonaut.kinds.web.authoring.edits import RowLink
-from practonaut.kinds.web.authoring.merging import Finding
+from practonaut.kinds.web.authoring.merging import Finding, findings_of
 from practonaut.kinds.web.authoring.takes import Take, holds
 
 _COUNTER = re.compile(
@@ -15,12 +16,36 @@ _COUNTER = re.compile(
     r"|(edit|save|update|change|mod|modification)_?count(er)?|__v",
     re.IGNORECASE,
 )
+_MAY_BE_CONTENT = re.compile(r"(version|revision|rev)(_?(no|num|number))?", re.IGNORECASE)
+
+Column = tuple[str, str]
 
 
-def save_counters(
-    findings: Sequence[Finding], takes: Sequence[Take], prompt: str
-) -> set[tuple[str, str]]:
-    """Each is a table and a column."""
+def unproven_counters(findings: Sequence[Finding], counters: set[Column]) -> set[Column]:
+    """Those that have a name which content has too, and that no take has raised."""
+    raised = {(one.table, c) for one in findings if one.kind == "changed" for c in one.columns}
+    return {
+        (table, column)
+        for table, column in counters - raised
+        if _MAY_BE_CONTENT.fullmatch(column.rpartition(".")[2])
+    }
+
+
+def raised_by(again: Take, first: Take) -> set[Column]:
+    """The columns of new rows that are higher in `again`, which saves once more than `first`."""
+    return {
+        (one.table, column)
+        for one in findings_of([first, again])
+        if one.kind == "added" and len(one.values) == 2
+        for column, after in one.values[1].items()
+        if isinstance(before := one.values[0].get(column, 0), int)
+        and isinstance(after, int)
+        and after > before
+    }
+
+
+def save_counters(findings: Sequence[Finding], takes: Sequence[Take], prompt: str) -> set[Column]:
+    """Each is a table and a column, going by its name and by what was entered."""
     counters = set()
     content = set()
     for finding in findings:

@@ -16,7 +16,7 @@ from practonaut.kinds.web.apps.registry import app_named
 from practonaut.kinds.web.authoring.app_facts import AppFacts
 from practonaut.kinds.web.authoring.near_misses import near_miss_of
 from practonaut.kinds.web.authoring.proposal import NoTask, Proposal, propose
-from practonaut.kinds.web.authoring.replaying import replay_of
+from practonaut.kinds.web.authoring.replaying import replay_of, saved_again
 from practonaut.kinds.web.authoring.takes import Take
 from practonaut.kinds.web.goals.language import RowGoal, number_in
 from practonaut.kinds.web.goals.wording import Wording
@@ -100,12 +100,15 @@ class Draft:
     def replayed(self, owner: Owner) -> "Draft":
         """After playing the first take's actions in a fresh session, which shows times and keys."""
         first = self.takes[0]
-        world = self.world(self.proposal())
+        proposal = self.proposal()
+        world = self.world(proposal)
         try:
             replay = replay_of(first, world, owner, self._say)
         except Refusal as refusal:
             raise NoTask(self._say("problem.refused", reason=refusal.message)) from None
-        return replace(self, replay=replay, facts=AppFacts.of(app_named(self.app, owner.home)))
+        again = saved_again(first, world, owner) if proposal.may_count_saves else None
+        facts = AppFacts.of(app_named(self.app, owner.home), again)
+        return replace(self, replay=replay, facts=facts)
 
     def finished(self, owner: Owner) -> RecordedTask:
         """Raises `BadInput` unless the takes and a fresh reference pass, and the probes fail."""

@@ -48,9 +48,9 @@ class Histories:
     ) -> None:
         self._takes = takes
         self._columns_of = columns_of
-        rows = [one for one in findings if one.kind == "added" and _is_history(one.table)]
+        rows = [one for one in findings if one.kind == "added" and is_history(one.table)]
         self._records = [
-            one for one in findings if not _is_history(one.table) and not is_bookkeeping(one.table)
+            one for one in findings if not is_history(one.table) and not is_bookkeeping(one.table)
         ]
         self._traces = [one for one in rows if self._tells_of_a_change(one)]
         # What is asked for must not also be allowed, and needs the rows that it links to.
@@ -129,7 +129,7 @@ class Histories:
         return isinstance(value, str) and not is_current_time(value, self._takes[number].time)
 
 
-def _is_history(table: str) -> bool:
+def is_history(table: str) -> bool:
     """Going by its name."""
     return _HISTORY.search(table) is not None and not is_bookkeeping(table)
 

@@ -34,6 +34,11 @@ class Finding:
     def columns(self) -> list[str]:
         return list(dict.fromkeys(column for values in self.values.values() for column in values))
 
+    def varies(self, column: str) -> bool:
+        """From one take to another."""
+        first, *others = (values.get(column) for values in self.values.values())
+        return not all(is_same(first, other) for other in others)
+
     def entered(self, takes: Sequence[Take], column: str) -> list[str]:
         """What was typed or chosen in any take, and is now in this column."""
         texts = [

@@ -10,9 +10,11 @@ from typing import Any
 
 from practonaut.base.catalogue import Catalogue
 from practonaut.base.errors import BadInput
+from practonaut.base.mentions import mentions
 from practonaut.kinds.contract.authoring import Choices
 from practonaut.kinds.web.authoring.app_facts import AppFacts
-from practonaut.kinds.web.authoring.counters import save_counters
+from practonaut.kinds.web.authoring.counters import raised_by, save_counters, unproven_counters
+from practonaut.kinds.web.authoring.derived import is_slug, moving_date
 from practonaut.kinds.web.authoring.edits import RowLink, Value
 from practonaut.kinds.web.authoring.histories import Histories
 from practonaut.kinds.web.authoring.leeway import FILLED, FREE, LeewayRules
@@ -20,17 +22,19 @@ from practonaut.kinds.web.authoring.logins import LoginTraces
 from practonaut.kinds.web.authoring.logs import log_rows
 from practonaut.kinds.web.authoring.merging import Finding, findings_of, is_same, linked_by
 from practonaut.kinds.web.authoring.noise import ProfileEntries, is_current_time
+from practonaut.kinds.web.authoring.old_and_new import OldAndNew
 from practonaut.kinds.web.authoring.picking import RowPicker
 from practonaut.kinds.web.authoring.renumbering import steady_keys
 from practonaut.kinds.web.authoring.stamps import (
     asks_for_nothing,
+    is_last_editor,
     is_stamp,
     is_stamp_of_saving,
     set_match,
 )
 from practonaut.kinds.web.authoring.subjects import Subjects, plain
 from practonaut.kinds.web.authoring.takes import Take, holds
-from practonaut.kinds.web.authoring.uploads import is_size_of_the_upload
+from practonaut.kinds.web.authoring.uploads import Uploads
 from practonaut.kinds.web.authoring.versions import version_tables
 from practonaut.kinds.web.goals.language import WILDCARD
 from practonaut.kinds.web.goals.values import is_blank, text_of
@@ -51,6 +55,8 @@ class Proposal:
     allow: list[Fields]
     notes: list[str]
     profile: ProfileEntries
+    # A column is asked for that one more save may show to be a counter.
+    may_count_saves: bool
 
 
 def propose(
@@ -90,15 +96,26 @@ class _Proposer:
         self._notes: list[str] = []
         self._profile = ProfileEntries()
         content = [one for one in self._findings if one.table not in self._version_tables]
-        self._counters = save_counters(content, takes, choices.prompt)
-        self._histories = Histories(content, takes, self._columns_of)
+        counters = save_counters(content, takes, choices.prompt)
+        raised = raised_by(facts.saved_again, takes[0]) if facts.saved_again else set()
+        self._unproven = unproven_counters(content, counters) - raised
+        self._counters = counters - self._unproven
         self._linked = linked_by(content)
+        self._histories = Histories(content, takes, self._columns_of)
+        content = [one for one in content if one.id not in self._log_rows]
+        self._content = [one for one in content if not self._histories.explains(one)]
+        self._old_and_new = OldAndNew(self._content, takes, self._columns_of)
+        self._uploads = Uploads(self._content, takes)
+        self._linked |= self._uploads.tied
 
     def proposal(self) -> Proposal:
         if keys := steady_keys(self._takes[0]):
             table, column = min(keys.items())
             entry = f"keys = {{ {json.dumps(table)} = [{json.dumps(column)}] }}"
             raise NoTask(self._say("problem.renumbered", table=table, entry=entry))
+        # Only the replay shows which names the app makes up.
+        if self._replay and (files := self._uploads.untold()):
+            raise NoTask(self._say("problem.untold_files", files=self._say.listed(files)))
         conditions = []
         allow = []
         removals = []
@@ -106,7 +123,8 @@ class _Proposer:
         for finding in self._findings:
             if self._login.explains(finding):
                 continue
-            if self._histories.explains(finding) and not self._leeway.is_optional(finding):
+            is_history = self._histories.explains(finding) or self._old_and_new.explains(finding)
+            if is_history and not self._leeway.is_optional(finding):
                 self._note("history", table=finding.table)
             elif not self._is_asked(finding):
                 allow.append(self._allowance(finding))
@@ -123,24 +141,51 @@ class _Proposer:
         conditions += self._removals(removals)
         if self._each.is_given:
             conditions.insert(0, self._about_each(picked))
-        allow += self._histories.allowances() + self._idle_saves()
+        allow += self._histories.allowances() + self._old_and_new.allowances()
+        allow += self._idle_saves()
         allow += self._login.allowances(self._start, conditions)
         self._leeway.require_all_used(self._say)
         distinct = [
             one for at, one in enumerate(allow) if "at_most" in one or one not in allow[:at]
         ]
-        return Proposal(conditions, distinct, list(dict.fromkeys(self._notes)), self._profile)
+        for table, column in sorted(self._unproven):
+            self._note("unproven_counter", column=f"{table}.{column}")
+        notes = list(dict.fromkeys(self._notes))
+        return Proposal(conditions, distinct, notes, self._profile, bool(self._unproven))
 
     def _idle_saves(self) -> list[Fields]:
-        """A counter that was seen to rise does so in each row that is saved, with its stamps."""
+        """Any row that is saved gets its stamps, its last editor and a counter that was raised."""
         changed = (one for one in self._findings if one.kind == "changed")
-        seen = {(one.table, column) for one in changed for column in one.columns}
+        counters = self._counters & {(one.table, c) for one in changed for c in one.columns}
+        self._profile.ignore_columns.update(f"{table}.{column}" for table, column in counters)
+        records = (one for one in self._content if not self._old_and_new.explains(one))
         allow = []
-        for table, counter in sorted(self._counters & seen):
-            self._profile.ignore_columns.add(f"{table}.{counter}")
-            stamps = sorted(filter(is_stamp_of_saving, self._columns_of(table)))
-            allow.append({"changed": table, "values": dict.fromkeys([counter, *stamps], FREE)})
+        for table in sorted({one.table for one in records}):
+            stamps = self._stamps_in(table)
+            own = sorted(column for other, column in counters if other == table)
+            if own or any(map(is_last_editor, stamps)):
+                allow.append({"changed": table, "values": dict.fromkeys([*own, *stamps], FREE)})
         return allow
+
+    def _stamps_in(self, table: str) -> list[str]:
+        """Of saving. An editor whom the author typed or chose is content."""
+        findings = [one for one in self._findings if one.table == table]
+        columns = self._columns_of(table).union(*(one.columns for one in findings))
+        return [
+            column
+            for column in sorted(filter(is_stamp_of_saving, columns))
+            if not any(self._is_chosen_editor(one, column) for one in findings)
+        ]
+
+    def _is_chosen_editor(self, finding: Finding, column: str) -> bool:
+        if not is_last_editor(column):
+            return False
+        value = finding.values.get(0, {}).get(column)
+        if not isinstance(value, RowLink):
+            return bool(finding.surely_entered_in(self._takes, column))
+        names = self._start.rows.get(value.id, {}).values()
+        moves = self._takes[0].moves
+        return any(move.params["option"] in names for move in moves if "option" in move.params)
 
     def _is_met_at_start(self, finding: Finding, values: Fields) -> bool:
         row = self._start.rows[finding.row]
@@ -257,8 +302,11 @@ class _Proposer:
         if (finding.table, column) in self._counters:
             self._note("counter", column=f"{finding.table}.{column}")
             return FREE
-        if is_size_of_the_upload(column, finding, self._takes[0]):
-            return FILLED
+        if of_a_file := self._uploads.match(finding, column):
+            return of_a_file
+        if is_last_editor(column) and not self._is_chosen_editor(finding, column):
+            self._note("editor", column=f"{finding.table}.{column}")
+            return FREE
         if self._login.changes(finding, column) and not finding.surely_entered_in(
             self._takes, column
         ):
@@ -302,6 +350,13 @@ class _Proposer:
         is_in_prompt = holds(self._prompt, text_of(first))
         if (is_a_time and not is_in_prompt) or (is_the_apps and not entered):
             return self._made_up(finding, column, seen)
+        is_spelt_out = mentions(self._prompt, text_of(first))
+        if not is_spelt_out and is_slug(finding, column, self._takes[0]):
+            self._note("slug", column=name)
+            return FILLED
+        if len(seen) == 1 and not is_in_prompt and (moving := moving_date(first, self._takes[0])):
+            self._note("moving_date", column=name)
+            return moving
         if len(seen) == 1 or (is_in_prompt and not entered):
             return plain(first)
         if not entered:

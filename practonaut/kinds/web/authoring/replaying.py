@@ -3,7 +3,7 @@
 import time
 
 from practonaut.base.catalogue import Catalogue
-from practonaut.base.errors import Outage
+from practonaut.base.errors import Outage, Refusal
 from practonaut.client.owner import Owner
 from practonaut.kinds.web.apps.registry import app_named
 from practonaut.kinds.web.apps.unread_files import (
@@ -38,3 +38,17 @@ def replay_of(take: Take, world: World, owner: Owner, say: Catalogue) -> Take:
             raise NoTask(say("problem.unread_file", file=file, store=store, place=place))
         client.finish()
         return Take.of(owner.record(client.id))
+
+
+def saved_again(take: Take, world: World, owner: Owner) -> Take | None:
+    """The take with its last click or key repeated. None if the page has no such element then."""
+    saves = [at for at, move in enumerate(take.moves) if move.name in ("click", "press")]
+    if not saves:
+        return None
+    moves = [*take.moves[: saves[-1] + 1], *take.moves[saves[-1] :]]
+    try:
+        with scratch_session(owner, world, moves) as client:
+            client.finish()
+            return Take.of(owner.record(client.id))
+    except Refusal:
+        return None

@@ -18,6 +18,11 @@ _OF_CREATING = "created|inserted|(create|creation|c)(?=_?(time|date))"
 _OF_USING = (
     "(last|current)_?(log(ged)?_?in|sign(ed)?_?in|seen|active|activity|access(ed)?|visit(ed)?)"
 )
+_LAST_EDITOR = re.compile(
+    r"(((last_?)?(updated|modified|changed)|last_?edited)_?by(_?user)?"
+    r"|last_?editor|updater|write_uid)(_?id)?",
+    re.IGNORECASE,
+)
 
 
 def is_stamp(column: str) -> bool:
@@ -26,8 +31,13 @@ def is_stamp(column: str) -> bool:
 
 
 def is_stamp_of_saving(column: str) -> bool:
-    """Such as `updated_at`, which a route with one more save sets too."""
-    return _names_a_time(column, _OF_SAVING)
+    """Such as `updated_at` or `updated_by`, which a route with one more save sets too."""
+    return _names_a_time(column, _OF_SAVING) or is_last_editor(column)
+
+
+def is_last_editor(column: str) -> bool:
+    """Only its name tells it from an owner that "Assign to me" sets."""
+    return _LAST_EDITOR.fullmatch(column.rpartition(".")[2]) is not None
 
 
 def set_match(others: Iterable[Scalar]) -> dict[str, Any]:

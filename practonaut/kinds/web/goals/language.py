@@ -10,6 +10,7 @@ from pydantic import Field, GetJsonSchemaHandler, model_validator
 from practonaut.base.errors import BadInput
 from practonaut.base.jsonfiles import F, Format, parse
 from practonaut.base.suggestions import did_you_mean
+from practonaut.kinds.web.goals.dates import date_in, moment_in
 from practonaut.kinds.web.rows.model import Scalar
 
 # The id of the guard among a verdict's conditions.
@@ -37,6 +38,8 @@ class Match(Format):
     filled: bool = Field(default=False, description="Any value but an empty one.")
     row: str | None = Field(default=None, description='A link to "@name", or to a start row.')
     where: dict[str, "Match"] = Field(default={}, description="Picks that row from its table.")
+    by_name: bool = Field(default=False, description="That row is a file, and the value names it.")
+    as_of: str | None = Field(default=None, description="The date also moves on from this time.")
 
     @model_validator(mode="before")
     @classmethod
@@ -80,6 +83,12 @@ class Match(Format):
             raise ValueError("give one of is, one_of, contains, lacks, words, any, filled and row")
         if self.where and not self.row:
             raise ValueError('"where" needs "row", with the name of a table')
+        if self.by_name and not self.row:
+            raise ValueError('"by_name" needs "row", with the file that is meant')
+        if self.as_of is not None:
+            moment_in(self.as_of)
+            if not self.one_of or not all(map(date_in, self.one_of)):
+                raise ValueError('"as_of" needs "is", with a date such as "2027-02-03"')
         return self
 
 
@@ -256,7 +265,7 @@ def spelling_of(part: Any) -> Any:
 
 def _in_short(fields: dict[str, Any]) -> Any:
     match fields:
-        case {"row": name} if NAME.fullmatch(name):
+        case {"row": name} if NAME.fullmatch(name) and len(fields) == 1:
             return name
         case {"one_of": [value], **others}:
             looks_like_a_name = isinstance(value, str) and NAME.fullmatch(value)

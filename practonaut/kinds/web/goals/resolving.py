@@ -28,7 +28,7 @@ from practonaut.kinds.web.goals.language import (
     spelling_of,
 )
 from practonaut.kinds.web.goals.row_index import RowIndex
-from practonaut.kinds.web.goals.values import fits, text_of
+from practonaut.kinds.web.goals.values import fits, names_file, text_of
 from practonaut.kinds.web.rows.model import ROW_ID, Link, Snapshot, table_of
 from practonaut.v1.world_pb2 import World
 
@@ -149,7 +149,8 @@ class ResolvedGoal:
             raise BadInput(f'"where" is about the start, which cannot link to {match.row}.')
         target = self.target_of(match)
         link = self.link_to(target, table_of(id), column)
-        return text_of(value) == text_of(self.index.value(target, link.column))
+        key = self.index.value(target, link.column)
+        return names_file(value, key) if match.by_name else text_of(value) == text_of(key)
 
     def _hint(self, table: str, where: Mapping[str, Match]) -> str:
         rows = [self.start.rows[id] for id in self.index.in_table(table)]

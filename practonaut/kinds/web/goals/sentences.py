@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from json import dumps
 
+from practonaut.kinds.web.goals.dates import moment_in
 from practonaut.kinds.web.goals.language import (
     REST,
     Added,
@@ -82,10 +83,13 @@ class GoalWording(Wording):
 
         if match.row:
             target = self._resolved.target_of(match)
-            return target if target in self._resolved.named else self.row(target)
+            row = target if target in self._resolved.named else self.row(target)
+            return self.say("match.by_name", row=row) if match.by_name else row
         if match.one_of:
             values = (self.value(value, whole=True) for value in match.one_of)
             text = self.say("match.or").join(values)
+            if match.as_of:
+                text = self.say("match.as_of", text=text, day=moment_in(match.as_of).date())
         elif match.words:
             text = self.say("match.words", texts=quoted(match.words))
         elif match.contains and match.lacks:

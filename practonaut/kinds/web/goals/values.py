@@ -9,6 +9,7 @@ from practonaut.kinds.web.goals.language import Match
 from practonaut.kinds.web.rows.model import Scalar
 
 _NUMBER = re.compile(r"-?\d{1,40}(\.\d{1,40})?")
+_FOLDER_SEPARATOR = re.compile(r"[/\\]")
 _WORD_SEPARATORS = re.compile(r"[\s,;]+")
 
 
@@ -43,6 +44,13 @@ def fits(match: Match, value: Scalar) -> bool:
         return _words(text) == _words(" ".join(tidied(match.words)))
     has_all = all(mentions(text, part) for part in tidied(match.contains))
     return has_all and not any(mentions(text, part) for part in tidied(match.lacks))
+
+
+def names_file(value: Scalar, path: Scalar) -> bool:
+    """Whether a name, a path or a URL ends in the file's name, its stem or one of its folders."""
+    name = _FOLDER_SEPARATOR.split(text_of(value).partition("?")[0])[-1]
+    parts = _FOLDER_SEPARATOR.split(text_of(path))
+    return bool(name) and name in (*parts, parts[-1].partition(".")[0])
 
 
 def lookup_key(value: Scalar) -> str | Decimal:

@@ -1,13 +1,14 @@
 """Finds what a goal on rows demands, though neither the prompt nor the start gives it."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from functools import cached_property
 
 from practonaut.base.mentions import mentions
 from practonaut.kinds.contract.tasks import UngivenValue
-from practonaut.kinds.web.goals.language import Added, Changed, Match
+from practonaut.kinds.web.goals.language import Added, Changed, Match, Removed
 from practonaut.kinds.web.goals.resolving import resolved_goal, subject_of
 from practonaut.kinds.web.goals.sentences import GoalWording
 from practonaut.kinds.web.goals.values import text_of
@@ -20,6 +21,7 @@ _TAG_OR_LINE_END = re.compile(r"<[^<>]*>|\n")
 # Separators and bullets, which an agent copies from the text around.
 _MARKS = " ,;*-"
 _PHRASE_AND_NUMBER = re.compile(r"(\D+#)(\d+)")
+_AMOUNT = re.compile(r"(?<![\d.,])(\d{1,15})[.,](\d\d?)(?![.,]?\d)")
 _WORD_OR_OTHER = re.compile(r"\w+|\W")
 # Comparing two texts word by word is quadratic.
 _MOST_WORDS_COMPARED = 5_000
@@ -51,7 +53,9 @@ class _Search:
                 )
                 ignore_case = match.ignore_case or any(rule.ignore_case for rule in rules)
                 old = text_of(row.get(column))
-                if column == POSITION or not (missing := self._missing(match, old, ignore_case)):
+                if column == POSITION or match.as_of or self._is_a_tally(match, row.get(column)):
+                    continue
+                if not (missing := self._missing(match, old, ignore_case)):
                     continue
                 is_case = not self._missing(match, old, ignore_case=True)
                 value = self._wording.value(missing)
@@ -62,6 +66,21 @@ class _Search:
                     say("unfair.demand", condition=condition.id, column=column, value=value),
                     say("unfair.case" if is_case else "unfair.free"),
                 )
+
+    def _is_a_tally(self, match: Match, old: Scalar) -> bool:
+        """Such as a stock, which changes by what a new row books, or a count of rows."""
+        new = match.one_of[0] if match.one_of else None
+        return isinstance(old, int) and isinstance(new, int) and abs(new - old) in self._bookings
+
+    @cached_property
+    def _bookings(self) -> set[int]:
+        conditions = self._resolved.goal.conditions
+        added = [one for one in conditions if isinstance(one, Added)]
+        removed = (one for one in conditions if isinstance(one, Removed))
+        gone = (id for one in removed for id in self._resolved.targets[one.id])
+        counts = Counter([*(one.added for one in added), *map(table_of, gone)])
+        values = (v for one in added for match in one.values.values() for v in match.one_of or ())
+        return {*counts.values(), *(abs(value) for value in values if isinstance(value, int))}
 
     def _missing(self, match: Match, old: str, ignore_case: bool) -> str:
         """A value that the match needs and that is not given, if there is one."""
@@ -76,9 +95,14 @@ class _Search:
         if value in (None, True, False) or self._is_mentioned(text_of(value), ignore_case):
             return True
         if not isinstance(value, str):
-            return self._is_mentioned(f"{value:,}", ignore_case)
+            return self._is_mentioned(f"{abs(value):,}", ignore_case) or self._is_in_cents(value)
         pieces = (piece for new in _insertions(old, value) for piece in _TAG_OR_LINE_END.split(new))
         return all(self._is_typable(piece.strip(_MARKS), ignore_case) for piece in pieces)
+
+    def _is_in_cents(self, value: float) -> bool:
+        """The prompt's 31.50 is stored as 3150."""
+        amounts = _AMOUNT.findall(self._prompt)
+        return any(int(whole + cents.ljust(2, "0")) == abs(value) for whole, cents in amounts)
 
     def _is_typable(self, text: str, ignore_case: bool) -> bool:
         """It may be a phrase of the prompt with a number to look up, as in "See #41"."""

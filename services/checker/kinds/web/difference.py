@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 
 from practonaut.kinds.web.goals.language import Match
 from practonaut.kinds.web.goals.row_index import RowIndex
-from practonaut.kinds.web.goals.values import fits, is_blank, text_of
+from practonaut.kinds.web.goals.values import fits, is_blank, names_file, text_of
 from practonaut.kinds.web.rows.model import AFTER, POSITION, Row, Scalar
 from practonaut.services.checker.kinds.web.expectations import Expected, Pattern, Reference, Test
 from practonaut.services.checker.kinds.web.rubric import Rubric
@@ -125,15 +125,24 @@ class Difference:
             return fits(test, value)
         if not test.to_any:
             keys = self._keys(test, candidates)
+            if keys and test.by_name:
+                return any(names_file(value, path) for path in keys)
             return keys is None or text_of(value) in keys
         model = self.rubric.named[test.target]
         plain = {c: one for c, one in model.pattern.tests.items() if isinstance(one, Match)}
         return any(
-            text_of(self.index.value(id, test.link.column)) == text_of(value)
-            and id not in self._untouched
+            id not in self._untouched
             and all(fits(match, self.rows[id].get(column)) for column, match in plain.items())
-            for id in self.index.alike(test.link.table, test.link.column, value)
+            for id in self._rows_meant_by(value, test)
         )
+
+    def _rows_meant_by(self, value: Scalar, reference: Reference) -> list[str]:
+        index, link = self.index, reference.link
+        if reference.by_name:
+            files = index.in_table(link.table)
+            return [id for id in files if names_file(value, index.value(id, link.column))]
+        alike = index.alike(link.table, link.column, value)
+        return [id for id in alike if text_of(index.value(id, link.column)) == text_of(value)]
 
     def _keys(self, reference: Reference, candidates: Candidates) -> set[str] | None:
         """The values by which a column may lead to the target. None if that is still open."""
@@ -163,7 +172,9 @@ class Difference:
             if isinstance(test, Match):
                 if test.one_of:
                     yield column, test.one_of
-            elif not test.to_any and (keys := self._keys(test, candidates)) is not None:
+            elif test.to_any or test.by_name:
+                continue
+            elif (keys := self._keys(test, candidates)) is not None:
                 yield column, keys
         patterns = (expected.pattern, *expected.allowed)
         unknown = {*self.rubric.table(expected.table).generated, AFTER, POSITION}

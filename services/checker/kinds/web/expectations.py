@@ -16,6 +16,8 @@ class Reference:
     link: Link
     # Any of the new rows that go by that name will do.
     to_any: bool = False
+    # The target is a file, and the value need not be all of its path.
+    by_name: bool = False
 
 
 Test = Match | Reference

@@ -1,8 +1,11 @@
 """What the checker's general part calls to judge a web app. See `kinds/contract.py`."""
 
+import time
+
 from practonaut.base import limits
 from practonaut.kinds.web.goals.resolving import start_in
 from practonaut.kinds.web.rows.model import rows_hash
+from practonaut.services.checker.kinds.web.dating import dated
 from practonaut.services.checker.kinds.web.replay import RowReplay, differences
 from practonaut.services.checker.kinds.web.tracing import add_trace
 from practonaut.services.checker.kinds.web.trust import trusted_rubric
@@ -16,13 +19,14 @@ class WebReplay(RowReplay):
     """Replayed rows that can be judged."""
 
     def verdict(self, language: str, *, trace: bool) -> Verdict:
+        rubric = dated(self.rubric, self.times)
         verdict, mistakes = verdict_on(
-            self.rubric, self.changes, self.answer, language, limits.ERRORS_NAMED
+            rubric, self.changes, self.answer, language, limits.ERRORS_NAMED
         )
         verdict.revision = self.revision
         verdict.hash = self.hash
         if trace:
-            add_trace(verdict, mistakes, self)
+            add_trace(verdict, mistakes, self, rubric)
         return verdict
 
 
@@ -33,7 +37,7 @@ class WebJudge:
         self._rubric = trusted_rubric(world)
 
     def verdict_on_file(self, document: bytes, *, every_error: bool = False) -> Verdict:
-        """The document is a snapshot, which holds no answer."""
+        """The document is a snapshot, which holds no answer, and is taken to be today's."""
         rubric = self._rubric
         most_errors = None if every_error else limits.ERRORS_NAMED
         if document == rubric.world.document:
@@ -41,6 +45,7 @@ class WebJudge:
             verdict.hash = rubric.start_hash
             return verdict
         end = start_in(document)
+        rubric = dated(rubric, [time.time()])
         verdict, _ = verdict_on(
             rubric, differences(rubric.start.rows, end.rows), None, "", most_errors
         )

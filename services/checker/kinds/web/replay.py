@@ -10,6 +10,8 @@ from practonaut.services.checker.kinds.web.reading import rows_of_export
 from practonaut.services.checker.kinds.web.rubric import Rubric
 from practonaut.v1.history_pb2 import Entry, Start
 
+_MILLISECONDS = 1000
+
 
 @dataclass(frozen=True)
 class RowEdit:
@@ -32,6 +34,8 @@ class RowReplay:
         self.revision = 0
         self.changes: dict[str, Row | None] = {}
         self.edits: list[RowEdit] = []
+        # Of the first and the latest entry that changed a row, in seconds since 1970.
+        self.times: list[float] = []
         # As JSON, with the revision that gave it.
         self.answer: str | None = None
         self.answered = 0
@@ -51,6 +55,8 @@ class RowReplay:
                 self._edit(RowEdit(entry.revision, id, before, _row_from(text)))
         except ValueError:
             raise NoVerdict(f"Entry {entry.revision} cannot be read.") from None
+        if come:
+            self.times[1:] = [entry.time / _MILLISECONDS]
         if entry.web.HasField("answer"):
             self.answer = entry.web.answer
             self.answered = entry.revision

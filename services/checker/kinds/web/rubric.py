@@ -153,7 +153,8 @@ class Rubric:
             target = self.resolved.target_of(match)
             added = self.resolved.named.get(target)
             to_any = isinstance(added, MayAdd) or bool(optional and added and added.or_more)
-            return Reference(target, self.resolved.link_to(target, table, column), to_any)
+            link = self.resolved.link_to(target, table, column)
+            return Reference(target, link, to_any, match.by_name)
         if match.one_of and len(match.one_of) == 1:
             return self._link_by(table, column, match.one_of[0]) or match
         return match

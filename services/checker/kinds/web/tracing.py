@@ -8,6 +8,7 @@ from practonaut.kinds.web.goals.language import REST
 from practonaut.services.checker.kinds.web.mistakes import mistakes_in
 from practonaut.services.checker.kinds.web.raw_mistake import RawMistake
 from practonaut.services.checker.kinds.web.replay import RowEdit, RowReplay
+from practonaut.services.checker.kinds.web.rubric import Rubric
 from practonaut.v1.verdict_pb2 import Verdict
 
 # Earlier states are judged until they have held so many changed rows and conditions in all.
@@ -15,13 +16,15 @@ _MOST_ROWS_JUDGED = 20_000
 _FEWEST_STATES_JUDGED = 8
 
 
-def add_trace(verdict: Verdict, mistakes: Sequence[RawMistake], replay: RowReplay) -> None:
+def add_trace(
+    verdict: Verdict, mistakes: Sequence[RawMistake], replay: RowReplay, rubric: Rubric
+) -> None:
     """`mistakes` are those behind the verdict's errors, in their order."""
     edits = defaultdict(list)
     for edit in replay.edits:
         edits[edit.id].append(edit)
     unmet = [finding for finding in verdict.conditions if not finding.met]
-    lost = _lost_after({finding.id for finding in unmet}, replay, verdict)
+    lost = _lost_after({finding.id for finding in unmet}, replay, rubric, verdict)
     for finding in unmet:
         if finding.id in lost:
             finding.lost_after = lost[finding.id]
@@ -47,10 +50,11 @@ def _last_cause(mistake: RawMistake, edits: Sequence[RowEdit]) -> int:
     return edits[-1].revision if edits and mistake.condition == REST else 0
 
 
-def _lost_after(unmet: set[str], replay: RowReplay, verdict: Verdict) -> dict[str, int]:
+def _lost_after(
+    unmet: set[str], replay: RowReplay, rubric: Rubric, verdict: Verdict
+) -> dict[str, int]:
     """Goes back through the states. In a long history it takes strides, and then halves them."""
     revisions = list(dict.fromkeys([0, *(edit.revision for edit in replay.edits)]))
-    rubric = replay.rubric
 
     @cache
     def unmet_at(position: int) -> set[str]:

@@ -5,6 +5,8 @@ from dataclasses import replace
 import pytest
 
 from practonaut.kinds.web.authoring.app_facts import AppFacts
+from practonaut.kinds.web.rows.model import Link
+from practonaut.kinds.web.tasks.fairness import ungiven_values
 from practonaut.worlds.formats import Move
 from tests.kinds.web.authoring.test_proposal import (
     NUMBERED,
@@ -48,6 +50,89 @@ def test_a_counter_of_saves_is_free_in_every_row_and_proposed_for_the_profile(co
 @pytest.mark.parametrize("first", [0, 1])
 def test_a_new_row_may_be_saved_again(first):
     assert Proposed(take(note(lock_version=first), "Plan")).passes(note(lock_version=2))
+
+
+@pytest.mark.parametrize("again", [None, note(version=1), note(version=1) | note(4, version=1)])
+def test_a_version_that_no_save_raises_must_keep_its_default_in_a_new_row(again):
+    facts = AppFacts(saved_again=again and take(again))
+    goal = Proposed(take(note(version=1), "Plan"), facts=facts)
+    assert not goal.passes(note(version=2))
+    assert goal.proposal.may_count_saves
+    assert "ignore_columns" in goal.proposal.notes[-1]
+
+
+def test_a_version_that_rises_with_another_save_is_free_in_a_new_row():
+    facts = AppFacts(saved_again=take(note(version=2)))
+    assert Proposed(take(note(version=1), "Plan"), facts=facts).passes(note(version=5))
+
+
+def test_who_saved_last_is_free_but_an_owner_is_not():
+    goal = Proposed(take(edited("note[1]", body="Tea", updated_by=7, owner=7), "Tea"))
+    right = edited("note[1]", body="Tea", updated_by=7, owner=7)
+    assert goal.passes(right | edited("note[2]", updated_by=7))
+    assert not goal.passes(right | edited("note[2]", updated_by=7, body="Tea"))
+    assert not goal.passes(right | edited("note[2]", owner=7))
+    assert not goal.passes(edited("note[1]", body="Tea", updated_by=7))
+
+
+def test_an_editor_who_was_chosen_is_asked_for_and_guarded():
+    by_a_tag = NUMBERED.model_copy(update={"links": {"changed_by": Link(table="tag", column="id")}})
+    start = replace(START, tables={**START.tables, "note": by_a_tag})
+    right = edited("note[1]", body="Tea", changed_by=1)
+    chosen = Move(name="select", params={"ref": "Who", "option": "home"})
+    goal = Proposed(replace(take(right, start=start), moves=[chosen]))
+    assert not goal.passes(TEA)
+    assert not goal.passes(right | edited("note[2]", changed_by=1))
+
+
+def rows_in(table, *rows):
+    return {f"{table}[{id}]": {"id": id, "note": 1, **row} for id, row in enumerate(rows, 1)}
+
+
+def test_rows_with_an_old_and_a_new_value_are_allowed_whatever_they_are_called():
+    def saved(*steps, **more):
+        return rows_in("verlauf", *({"alt": old, "neu": new, **more} for old, new in steps))
+
+    goal = Proposed(take(TEA | saved(("Milk", "Tea")), "Tea", start=with_history("verlauf")))
+    assert goal.passes(TEA | saved(("Milk", "Tae"), ("Tae", "Tea")))
+    assert not goal.passes(saved(("Milk", "Tea")))
+    assert not goal.passes(TEA | saved(("Milk", "Tea"), remark="Hi"))
+    assert not goal.passes(TEA | saved(("Milk", "Tea")) | edited("note[2]", body="Tea"))
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        {"text": "Tea"},
+        {"alt": "Milk", "neu": "Tea", "amount": 5000},
+        {"alt": "Milk", "neu": "Tea", "why": "Cheaper"},
+    ],
+)
+def test_a_row_that_says_more_or_less_than_old_and_new_is_content(row):
+    start = with_history("entry")
+    goal = Proposed(take(TEA | rows_in("entry", row), "Tea", "Cheaper", start=start))
+    assert not goal.passes(TEA)
+    assert not goal.passes(TEA | rows_in("entry", row, row))
+
+
+@pytest.mark.parametrize(("table", "passes"), [("price_history", True), ("price_requests", False)])
+def test_a_new_record_may_be_corrected_in_a_history_that_the_take_left_empty(table, passes):
+    facts = AppFacts(columns={table: ["note", "old_cents", "new_cents", "comment"]})
+    goal = Proposed(take(note(cents=3150), "31.50", start=with_history(table)), facts=facts)
+    fixed = {"note": 3, "old_cents": 315, "new_cents": 3150}
+    assert goal.passes(note(cents=3150) | rows_in(table, fixed)) == passes
+    assert not goal.passes(note(cents=3150) | rows_in(table, fixed | {"comment": "Hi"}))
+
+
+def test_a_slug_may_keep_a_typo_unless_it_was_meant():
+    def accepts_a_typo(*typed, prompt="Do it.", start=START):
+        first = take(note(title="Clay pot", handle="clay-pot"), "Clay pot", *typed, start=start)
+        return Proposed(first, prompt=prompt).passes(note(title="Clay pot", handle="clay-pto"))
+
+    assert accepts_a_typo()
+    assert not accepts_a_typo("clay-pot")
+    assert not accepts_a_typo(prompt="Put it at clay-pot.")
+    assert not accepts_a_typo(start=replace(START, rows=edited("note[1]", handle="clay-pot")))
 
 
 def test_a_counter_is_free_though_its_number_was_typed_for_another_column():
@@ -127,3 +212,14 @@ def test_the_size_of_an_upload_is_asked_for_only_if_its_text_is_not():
     assert goal.passes(note(size=4, body="Tea"))
     assert not goal.passes(note(size=3, body="Tee"))
     assert not proposed(note(size=3)).passes(note(size=4))
+
+
+@pytest.mark.parametrize(
+    ("stored", "warned"),
+    [({"cents": 3150, "stock": 37}, []), ({"cents": 3151, "stock": 30}, ["3151", "30"])],
+)
+def test_cents_and_a_booked_stock_count_as_given(stored, warned):
+    start = replace(START, rows={**START.rows, **edited("note[1]", stock=44)})
+    changes = note(cents=stored["cents"], sold=-7) | edited("note[1]", stock=stored["stock"])
+    goal = Proposed(take(changes, start=start), prompt="Plan to sell 7 at 31.50.")
+    assert [one.value for one in ungiven_values(goal.world, "en")] == warned

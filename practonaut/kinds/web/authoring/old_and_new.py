@@ -1,0 +1,117 @@
+"""Finds the tables that keep a value's old and new state, such as a history of prices.
+
+The record itself says what the value is now. So such rows tell only of the route that was taken.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from practonaut.kinds.web.authoring.edits import RowLink
+from practonaut.kinds.web.authoring.histories import is_history
+from practonaut.kinds.web.authoring.leeway import FREE
+from practonaut.kinds.web.authoring.logs import typed_only_for
+from practonaut.kinds.web.authoring.merging import Finding, is_same, linked_by
+from practonaut.kinds.web.authoring.noise import is_current_time
+from practonaut.kinds.web.authoring.stamps import is_stamp
+from practonaut.kinds.web.authoring.subjects import Subjects, plain
+from practonaut.kinds.web.authoring.takes import Take
+from practonaut.kinds.web.goals.values import text_of
+
+_OLD = re.compile(r"(?<![a-z])(old|previous|prev|before)")
+_NEW = ("new", "after")
+# A shorter value, such as 1, may be in a row by chance.
+_SHORTEST_EVIDENCE = 3
+
+
+class OldAndNew:
+    def __init__(
+        self,
+        findings: Sequence[Finding],
+        takes: Sequence[Take],
+        columns_of: Callable[[str], set[str]],
+    ) -> None:
+        self._findings = findings
+        self._takes = takes
+        self._start = takes[0].start
+        self._columns_of = columns_of
+        linked = linked_by(findings)
+        rows = (one for one in findings if one.kind == "added" and one.id not in linked)
+        found = {row.id: values for row in rows if (values := self._allowed_like(row))}
+        # What is asked for must not also be allowed.
+        asked = {one.table for one in findings if one.kind == "added" and one.id not in found}
+        self._allowed = {
+            one.id: {"added": one.table, "values": found[one.id]}
+            for one in findings
+            if one.id in found and one.table not in asked
+        }
+
+    def explains(self, finding: Finding) -> bool:
+        return finding.id in self._allowed
+
+    def allowances(self) -> list[dict[str, Any]]:
+        return [*self._allowed.values(), *self._in_unwritten_tables()]
+
+    def _allowed_like(self, row: Finding) -> dict[str, Any] | None:
+        """The values of any such row, if this one holds a change to a record and nothing more."""
+        number, values = next(iter(row.values.items()))
+        take = self._takes[number]
+        records = [one for one in self._findings if one.kind == "changed" and number in one.values]
+        free = {column for one in records for column in self._telling_of(one, row, number)}
+        if not free or typed_only_for(row, row.columns, records, self._takes):
+            return None
+        free |= _named_pairs(self._columns_of(row.table))
+        allowed: dict[str, Any] = dict.fromkeys(sorted(free), FREE)
+        for column, value in values.items():
+            if column in free:
+                continue
+            if isinstance(value, RowLink):
+                if value.is_new:
+                    return None
+                allowed[column] = Subjects(self._start).link_to(value.id)
+            elif is_current_time(value, take.time) or row.varies(column):
+                allowed[column] = FREE
+            elif isinstance(value, str):
+                allowed[column] = plain(value)
+            else:
+                # Such as the amount of a payment, beside the balance before and after.
+                return None
+        return allowed
+
+    def _telling_of(self, record: Finding, row: Finding, number: int) -> list[str]:
+        """The row's columns that link to the record, and hold a value's old and new state."""
+        values = row.values[number]
+        links = [c for c, value in values.items() if value == RowLink(record.row, is_new=False)]
+        named = _named_pairs(values)
+        for column, new in record.values[number].items():
+            old = self._start.rows[record.row].get(column)
+            if not links or isinstance(new, RowLink) or is_stamp(column):
+                continue
+            olds, news = ([c for c in values if is_same(values[c], one)] for one in (old, new))
+            is_long = min(len(text_of(old)), len(text_of(new))) >= _SHORTEST_EVIDENCE
+            if olds and news and (is_long or named >= {*olds, *news}):
+                return [*links, *olds, *news]
+        return []
+
+    def _in_unwritten_tables(self) -> list[dict[str, Any]]:
+        """A new record has no such row until it is corrected, so only names can show the table."""
+        written = {one.table for one in self._findings}
+        saved = {one.table for one in self._findings if one.kind != "removed"}
+        allowed = []
+        for table, facts in self._start.tables.items():
+            is_of_a_record = any(link.table in saved for link in facts.links.values())
+            if table in written or not is_of_a_record or not is_history(table):
+                continue
+            columns = self._columns_of(table)
+            is_read = not self._start.profile.ignores_table(table)
+            if is_read and (pairs := _named_pairs(columns)):
+                free = sorted({*pairs, *facts.links, *filter(is_stamp, columns)})
+                allowed.append({"added": table, "values": dict.fromkeys(free, FREE)})
+        return allowed
+
+
+def _named_pairs(columns: Iterable[str]) -> set[str]:
+    """Such as `old_cents` and `new_cents`."""
+    names = set(columns)
+    pairs = ({one, _OLD.sub(new, one)} for one in names for new in _NEW)
+    return {column for pair in pairs if len(pair & names) == 2 for column in pair}
