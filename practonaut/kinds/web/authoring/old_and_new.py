@@ -5,6 +5,7 @@ The record itself says what the value is now. So such rows tell only of the rout
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from practonaut.kinds.web.authoring.edits import RowLink
@@ -36,8 +37,13 @@ class OldAndNew:
         self._start = takes[0].start
         self._columns_of = columns_of
         linked = linked_by(findings)
-        rows = (one for one in findings if one.kind == "added" and one.id not in linked)
-        found = {row.id: values for row in rows if (values := self._allowed_like(row))}
+        rows = [one for one in findings if one.kind == "added" and one.id not in linked]
+        found: dict[str, dict[str, Any]] = {}
+        for row in rows:
+            if (free := self._telling_columns(row)) and (values := self._allowed_like(row, free)):
+                # A take that went wrong first has such rows with other values, too.
+                full = (one for one in rows if one.table == row.table and free <= {*one.columns})
+                found |= {one.id: values for one in full if self._allowed_like(one, free) == values}
         # What is asked for must not also be allowed.
         asked = {one.table for one in findings if one.kind == "added" and one.id not in found}
         self._allowed = {
@@ -52,15 +58,20 @@ class OldAndNew:
     def allowances(self) -> list[dict[str, Any]]:
         return [*self._allowed.values(), *self._in_unwritten_tables()]
 
-    def _allowed_like(self, row: Finding) -> dict[str, Any] | None:
-        """The values of any such row, if this one holds a change to a record and nothing more."""
+    def _telling_columns(self, row: Finding) -> set[str]:
+        """Those that hold a change to a record. None do if something was typed just for the row."""
+        number = next(iter(row.values))
+        records = [one for one in self._findings if one.kind == "changed" and number in one.values]
+        in_that_take = replace(row, values={number: row.values[number]})
+        if typed_only_for(in_that_take, row.columns, records, self._takes):
+            return set()
+        return {column for one in records for column in self._telling_of(one, row, number)}
+
+    def _allowed_like(self, row: Finding, telling: set[str]) -> dict[str, Any] | None:
+        """The values of any such row, if this one says no more than its `telling` columns do."""
         number, values = next(iter(row.values.items()))
         take = self._takes[number]
-        records = [one for one in self._findings if one.kind == "changed" and number in one.values]
-        free = {column for one in records for column in self._telling_of(one, row, number)}
-        if not free or typed_only_for(row, row.columns, records, self._takes):
-            return None
-        free |= _named_pairs(self._columns_of(row.table))
+        free = telling | _named_pairs(self._columns_of(row.table))
         allowed: dict[str, Any] = dict.fromkeys(sorted(free), FREE)
         for column, value in values.items():
             if column in free:

@@ -97,8 +97,8 @@ class _Proposer:
         self._profile = ProfileEntries()
         content = [one for one in self._findings if one.table not in self._version_tables]
         counters = save_counters(content, takes, choices.prompt)
-        raised = raised_by(facts.saved_again, takes[0]) if facts.saved_again else set()
-        self._unproven = unproven_counters(content, counters) - raised
+        self._raised = raised_by(facts.saved_again, takes[0]) if facts.saved_again else set()
+        self._unproven = unproven_counters(content, counters) - self._raised
         self._counters = counters - self._unproven
         self._linked = linked_by(content)
         self._histories = Histories(content, takes, self._columns_of)
@@ -156,7 +156,9 @@ class _Proposer:
     def _idle_saves(self) -> list[Fields]:
         """Any row that is saved gets its stamps, its last editor and a counter that was raised."""
         changed = (one for one in self._findings if one.kind == "changed")
-        counters = self._counters & {(one.table, c) for one in changed for c in one.columns}
+        counters = self._counters & (
+            self._raised | {(one.table, c) for one in changed for c in one.columns}
+        )
         self._profile.ignore_columns.update(f"{table}.{column}" for table, column in counters)
         records = (one for one in self._content if not self._old_and_new.explains(one))
         allow = []

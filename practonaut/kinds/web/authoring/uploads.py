@@ -55,9 +55,11 @@ class Uploads:
         if isinstance(value, RowLink) or text_of(value) in self._first.entered:
             return None
         size_of = [text for text in self._texts if _is_size(column, value, text)]
-        for text in self._texts_hashed_in(value) or size_of:
-            if self._is_compared(text, finding) and not finding.entered(self._takes, column):
-                return FILLED
+        texts = self._texts_hashed_in(value) or size_of
+        is_compared = any(self._is_compared(text, finding) for text in texts)
+        if is_compared and not finding.entered(self._takes, column):
+            return FILLED
+        for text in texts:
             endings = dict.fromkeys([text, *(text.rstrip() + end for end in _LINE_ENDS)])
             if text not in size_of:
                 return {"one_of": [_rehashed(str(value), text, other) for other in endings]}

@@ -22,6 +22,7 @@ _TAG_OR_LINE_END = re.compile(r"<[^<>]*>|\n")
 _MARKS = " ,;*-"
 _PHRASE_AND_NUMBER = re.compile(r"(\D+#)(\d+)")
 _AMOUNT = re.compile(r"(?<![\d.,])(\d{1,15})[.,](\d\d?)(?![.,]?\d)")
+_PARTICIPLE = re.compile(r"[a-z]{4,}ed")
 _WORD_OR_OTHER = re.compile(r"\w+|\W")
 # Comparing two texts word by word is quadratic.
 _MOST_WORDS_COMPARED = 5_000
@@ -96,6 +97,10 @@ class _Search:
             return True
         if not isinstance(value, str):
             return self._is_mentioned(f"{abs(value):,}", ignore_case) or self._is_in_cents(value)
+        # "Close it" gives the status "closed".
+        verbs = (value[:-1], value[:-2]) if _PARTICIPLE.fullmatch(value) else ()
+        if any(mentions(self._prompt, verb, ignore_case=True) for verb in verbs):
+            return True
         pieces = (piece for new in _insertions(old, value) for piece in _TAG_OR_LINE_END.split(new))
         return all(self._is_typable(piece.strip(_MARKS), ignore_case) for piece in pieces)
 

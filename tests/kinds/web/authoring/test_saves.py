@@ -63,7 +63,8 @@ def test_a_version_that_no_save_raises_must_keep_its_default_in_a_new_row(again)
 
 def test_a_version_that_rises_with_another_save_is_free_in_a_new_row():
     facts = AppFacts(saved_again=take(note(version=2)))
-    assert Proposed(take(note(version=1), "Plan"), facts=facts).passes(note(version=5))
+    goal = Proposed(take(note(version=1), "Plan"), facts=facts)
+    assert goal.passes(note(version=5) | edited("note[2]", version=1))
 
 
 def test_who_saved_last_is_free_but_an_owner_is_not():
@@ -98,6 +99,8 @@ def test_rows_with_an_old_and_a_new_value_are_allowed_whatever_they_are_called()
     assert not goal.passes(saved(("Milk", "Tea")))
     assert not goal.passes(TEA | saved(("Milk", "Tea"), remark="Hi"))
     assert not goal.passes(TEA | saved(("Milk", "Tea")) | edited("note[2]", body="Tea"))
+    detour = take(TEA | saved(("Milk", "Tee"), ("Tee", "Tea")), "Tee", "Tea", start=goal.start)
+    assert Proposed(*goal.draft.takes, detour).passes(TEA | saved(("Milk", "T"), ("T", "Tea")))
 
 
 @pytest.mark.parametrize(
@@ -223,3 +226,9 @@ def test_cents_and_a_booked_stock_count_as_given(stored, warned):
     changes = note(cents=stored["cents"], sold=-7) | edited("note[1]", stock=stored["stock"])
     goal = Proposed(take(changes, start=start), prompt="Plan to sell 7 at 31.50.")
     assert [one.value for one in ungiven_values(goal.world, "en")] == warned
+
+
+@pytest.mark.parametrize(("prompt", "count"), [("Close it.", 0), ("Finish it.", 1)])
+def test_a_verb_gives_the_status_that_is_named_after_it(prompt, count):
+    goal = Proposed(take(edited("note[1]", status="closed")), prompt=prompt)
+    assert len(ungiven_values(goal.world, "en")) == count
