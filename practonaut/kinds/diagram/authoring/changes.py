@@ -247,4 +247,18 @@ def _find_captions(changes: Changes) -> None:
         near = [one for one in free if text.rect.touches(box_around(one.points), BESIDE_AN_ARROW)]
         distances = {edge.id: route(edge.points).distance(box) for edge in near}
         if distances and min(distances.values()) <= BESIDE_AN_ARROW:
-            changes.captions[min(distances, key=distances.__getitem__)] = text
+            nearest = min(distances, key=distances.__getitem__)
+            if not _is_nearer_to_another(text, nearest, distances[nearest], changes.after):
+                changes.captions[nearest] = text
+
+
+def _is_nearer_to_another(text: Node, arrow: str, distance: float, goal: Graph) -> bool:
+    """Whether it lies at another arrow or in a step, where the checker takes it for no caption."""
+    box = outline(text)
+    others = (edge for edge in goal.edges.values() if edge.id != arrow)
+    near = (edge for edge in others if text.rect.touches(box_around(edge.points), distance))
+    around = (one.rect for one in goal.steps if one.id != text.id and one.shape == "rectangle")
+    own = goal.edges[arrow]
+    return any(route(edge.points).distance(box) < distance for edge in near) or any(
+        rect.holds_centre_of(text.rect) and not any(map(rect.has, own.points)) for rect in around
+    )

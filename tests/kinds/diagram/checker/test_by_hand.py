@@ -252,7 +252,7 @@ def test_a_flow_leaves_another_branch_before_that_ones_label(owner, fork, passes
     assert verdict.passed == passes, said(verdict)
 
 
-@pytest.mark.parametrize(("top", "words"), [(170, None), (135, "whose name is whose")])
+@pytest.mark.parametrize(("top", "words"), [(170, None), (141, "whose name is whose")])
 def test_a_new_event_may_not_take_the_name_of_another(owner, top, words):
     client = client_on(owner, instance_of("bpmn/repair-dead-end").world)
     client.act("add_step", {"label": "Request rejected", "shape": "end_event", "x": 672, "y": top})
@@ -274,3 +274,43 @@ def test_blank_lines_may_not_push_a_label_towards_another_arrow(label, words):
     labelled = arrow(A, C, label=label, points=[165, 10, 595, 10])
     goal = {"connected": {"from": "A", "to": "C", "label": "yes"}}
     assert_told(judged([*start, labelled], goal, start=start), words)
+
+
+@pytest.mark.parametrize(("left", "words"), [(430, None), (393, "lies on the label")])
+def test_a_new_step_may_not_be_put_on_the_label_of_a_flow(owner, left, words):
+    client = client_on(owner, instance_of("bpmn/repair-dead-end").world)
+    client.act("add_step", {"label": "Request rejected", "shape": "end_event", "x": left, "y": 160})
+    assert (words is not None) == ("lies on the label" in said(client.finish()))
+
+
+@pytest.mark.parametrize(("top", "passes"), [(120, True), (5, False)])
+def test_a_caption_may_not_lie_nearer_to_an_arrow_that_was_there(top, passes):
+    start = [A, B, LOW, AB]
+    goal = {"connected": {"from": "A", "to": "Low", "label": "no", "caption": True}}
+    answer = [*start, arrow(A, LOW), text("no", 180, top)]
+    assert judged(answer, goal, start=start).passed == passes
+
+
+@pytest.mark.parametrize(("level", "words"), [(60, None), (76, "does not point")])
+def test_a_head_may_not_slide_along_the_outline_of_its_step(level, words):
+    sliding = altered(AB, points=[150, level, 295 if words is None else 400, level])
+    assert_told(judged([A, B, sliding], CONNECT, start=[A, B]), words)
+
+
+@pytest.mark.parametrize(("top", "words"), [(104, None), (88, "could as well belong")])
+def test_no_border_may_part_a_dragged_name_from_its_event(top, words):
+    def model(top):
+        return f"""<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL"
+          xmlns:bpmndi="http://www.omg.org/spec/BPMN/20100524/DI"
+          xmlns:dc="http://www.omg.org/spec/DD/20100524/DC"><process id="p">
+          <subProcess id="s"><startEvent id="e" name="Go"/></subProcess></process>
+          <bpmndi:BPMNDiagram><bpmndi:BPMNPlane bpmnElement="p">
+          <bpmndi:BPMNShape bpmnElement="s" isExpanded="true">
+          <dc:Bounds x="0" y="100" width="300" height="200"/></bpmndi:BPMNShape>
+          <bpmndi:BPMNShape bpmnElement="e"><dc:Bounds x="100" y="134" width="36" height="36"/>
+          <bpmndi:BPMNLabel><dc:Bounds x="108" y="{top}" width="20" height="14"/>
+          </bpmndi:BPMNLabel></bpmndi:BPMNShape>
+          </bpmndi:BPMNPlane></bpmndi:BPMNDiagram></definitions>"""
+
+    task = world(model(177).encode(), {"labelled": {"step": "Go", "label": "On"}}, app="bpmn")
+    assert_told(verdict_on_file(task, model(top).replace('"Go"', '"On"').encode()), words)

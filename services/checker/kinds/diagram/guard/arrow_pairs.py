@@ -9,13 +9,13 @@ from practonaut.kinds.diagram.board.polylines import (
     Point,
     angle_between,
     beyond,
-    corners,
     distance_to_line,
     heading_of,
     length_of,
     points_along,
     slant_of,
 )
+from practonaut.services.checker.kinds.diagram.guard import heads
 from practonaut.services.checker.kinds.diagram.guard.drawn_arrows import DrawnArrow
 from practonaut.services.checker.kinds.diagram.rendering.intersections import (
     SAME_LINE,
@@ -97,7 +97,7 @@ def pass_by(one: DrawnArrow, other: DrawnArrow) -> bool:
             return True
         if _meet_beside(step, _without_stub(arriving), _without_stub(leaving), one):
             return True
-        both_graze = not any(_aims_into(step, away, one) for away in (arriving, leaving))
+        both_graze = not any(heads.aims_into(step, away, one) for away in (arriving, leaving))
         if both_graze and _is_onward(arriving, leaving):
             return True
     return False
@@ -120,17 +120,6 @@ def _is_onward(arriving: Sequence[Point], leaving: Sequence[Point]) -> bool:
 def _without_stub(away: Sequence[Point]) -> Sequence[Point]:
     """The eye skips a last stretch that is no longer than a head."""
     return away[1:] if len(away) > 2 and math.dist(*away[:2]) <= _LONGEST_STUB else away
-
-
-def _aims_into(step: str, away: Sequence[Point], arrow: DrawnArrow) -> bool:
-    """Whether its last stretch, or the line that goes on from there, does more than graze it."""
-    node = arrow.graph.nodes[step]
-    rim = (
-        0 if node.shape == "text" else min(_AT_ITS_STEP, min(node.rect.width, node.rect.height) / 4)
-    )
-    core = corners(node.shape, node.rect.grown(-rim), node.angle)
-    across = math.hypot(node.rect.width, node.rect.height) + LONGEST_JOINT
-    return length_inside(core, (away[1], beyond(away[1], away[0], across))) > 0
 
 
 def swallows(one: DrawnArrow, other: DrawnArrow) -> bool:

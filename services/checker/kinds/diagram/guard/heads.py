@@ -1,8 +1,16 @@
 """An arrow's head points at its step from the near side, and its tail comes from its step."""
 
+import math
 from collections.abc import Sequence
 
-from practonaut.kinds.diagram.board.polylines import Point, beyond, encloses, points_along
+from practonaut.kinds.diagram.board.polylines import (
+    Point,
+    beyond,
+    corners,
+    encloses,
+    length_of,
+    points_along,
+)
 from practonaut.services.checker.kinds.diagram.guard.drawn_arrows import DrawnArrow
 from practonaut.services.checker.kinds.diagram.rendering.intersections import length_inside
 
@@ -16,6 +24,7 @@ _FAR_AHEAD = 10_000
 # A head is on the far side if so many times more of its step lies behind it than ahead.
 _FAR_SIDE = 4
 _LEAST_CROSSED = 20
+_LONGEST_SLIDE = 60
 
 
 def points_away(arrow: DrawnArrow) -> bool:
@@ -38,6 +47,26 @@ def points_past(arrow: DrawnArrow, old: DrawnArrow | None = None) -> bool:
             if arrow.gap(step, _ahead(away, _HEAD_LENGTH)) > gap + _HEAD_LENGTH / 2:
                 return True
         elif _misses(step, away, arrow):
+            return True
+    return False
+
+
+def aims_into(step: str, away: Sequence[Point], arrow: DrawnArrow) -> bool:
+    """Whether its last stretch, or the line that goes on from there, does more than graze it."""
+    node = arrow.graph.nodes[step]
+    shorter_side = min(node.rect.width, node.rect.height)
+    rim = 0 if node.shape == "text" else min(_AT_THE_OUTLINE, shorter_side / 4)
+    core = corners(node.shape, node.rect.grown(-rim), node.angle)
+    across = math.hypot(node.rect.width, node.rect.height) + _OFF_THE_OUTLINE
+    return length_inside(core, (away[1], beyond(away[1], away[0], across))) > 0
+
+
+def slides_along(arrow: DrawnArrow) -> bool:
+    """Whether its head comes along the outline of its step, and so points at what lies beyond."""
+    for step, away in arrow.headed_ends:
+        gaps = (arrow.gap(step, point) for point in points_along(away, [0, _LONGEST_SLIDE]))
+        is_long = length_of(away) > _LONGEST_SLIDE
+        if is_long and max(gaps) <= _OFF_THE_OUTLINE and not aims_into(step, away, arrow):
             return True
     return False
 

@@ -1,6 +1,7 @@
 """Whose label a reader takes a text for, where labels lie beside their items."""
 
 import math
+from collections.abc import Sequence
 
 from practonaut.kinds.diagram.board.graph import Edge, Node
 from practonaut.kinds.diagram.board.items import Item
@@ -15,7 +16,7 @@ from practonaut.kinds.diagram.board.polylines import (
 )
 from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.services.checker.kinds.diagram.rendering.board import Rendering
-from practonaut.services.checker.kinds.diagram.rendering.intersections import SAME_LINE
+from practonaut.services.checker.kinds.diagram.rendering.intersections import SAME_LINE, cross
 from practonaut.services.checker.kinds.diagram.rendering.painter import Drawn
 from practonaut.v1.board_pb2 import Arrow, Step
 
@@ -68,7 +69,9 @@ def is_plainly_its_own(id: str, rendering: Rendering) -> bool:
     near = (one for one in rendering.everything.touching(rect.grown(reach)) if one != id)
     could_take = _could_take_name if drawn.is_closed else _could_take_arrows_label
     return not any(
-        could_take(rival, drawn, rect) or _continues_label(rival, drawn, rect)
+        could_take(rival, drawn, rect)
+        or _continues_label(rival, drawn, rect)
+        or _lies_between(rival, drawn, rect)
         for rival in map(rendering.drawn, near)
     )
 
@@ -122,6 +125,16 @@ def _continues_label(rival: Drawn, own: Drawn, rect: Rect) -> bool:
     if gap <= _BESIDE or rival.label is None or not rival.label.reach:
         return False
     return rival.label.rect.touches(rect, min(gap, _OF_ONE_TEXT))
+
+
+def _lies_between(rival: Drawn, own: Drawn, rect: Rect) -> bool:
+    """Whether it has left its item, and an outline or an arrow parts the two."""
+    sight = rect.centre, nearest_on(_line_of(own), rect.centre)
+    return _gap(rect, own) > _BESIDE and cross(sight, _line_of(rival))
+
+
+def _line_of(drawn: Drawn) -> Sequence[Point]:
+    return closed(drawn.line) if drawn.is_closed else drawn.line
 
 
 def _holds(rival: Drawn, own: Drawn) -> bool:

@@ -21,7 +21,7 @@ from practonaut.services.checker.kinds.diagram.guard.label_owners import (
     lies_at_another,
     muddles_a_name,
 )
-from practonaut.services.checker.kinds.diagram.guard.strikes import is_struck_out
+from practonaut.services.checker.kinds.diagram.guard.strikes import is_put_on_a_label, is_struck_out
 from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
 from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMistake
 from practonaut.services.checker.kinds.diagram.rendering.board import Rendering, box_of, paint
@@ -56,10 +56,24 @@ def mistakes(guarded: GuardedItem, candidate: Candidate) -> Iterator[RawMistake]
         return
     if _is_padded(guarded, candidate):
         yield guarded.mistake("illegible", "padded", "visibility")
-    if _newly_muddles_a_name(guarded, candidate):
-        yield guarded.mistake("illegible", "name_unclear", "visibility")
+    if isinstance(now, Node) and now.kind == "step":
+        yield from _of_others_labels(now, guarded, candidate)
     if label:
         yield from _of_label(label, guarded, candidate)
+
+
+def _of_others_labels(
+    step: Node, guarded: GuardedItem, candidate: Candidate
+) -> Iterator[RawMistake]:
+    """What a step's place or size does to the labels around it."""
+    is_put = exemptions.is_put_by_agent(step.id, candidate)
+    is_chosen = is_put or exemptions.is_sized_by_agent(step.id, candidate)
+    if is_chosen and is_put_on_a_label(step, candidate):
+        yield guarded.mistake("illegible", "on_a_label", "visibility")
+    elif is_put and muddles_a_name(step.id, candidate.rendering):
+        before = guarded.before
+        if not (before and muddles_a_name(before.id, candidate.rubric.rendering)):
+            yield guarded.mistake("illegible", "name_unclear", "visibility")
 
 
 def _of_label(label: Label, guarded: GuardedItem, candidate: Candidate) -> Iterator[RawMistake]:
@@ -108,14 +122,6 @@ def _is_padded(guarded: GuardedItem, candidate: Candidate) -> bool:
     return spacing.exceeds(
         *(Spacing.of(text) for text in known if comparable(text) == guarded.now.label)
     )
-
-
-def _newly_muddles_a_name(guarded: GuardedItem, candidate: Candidate) -> bool:
-    now, before = guarded.now, guarded.before
-    if not (isinstance(now, Node) and exemptions.is_put_by_agent(now.id, candidate)):
-        return False
-    did_before = before and muddles_a_name(before.id, candidate.rubric.rendering)
-    return not did_before and muddles_a_name(now.id, candidate.rendering)
 
 
 def _typed_label(one: Node | Edge, rendering: Rendering) -> str:

@@ -77,6 +77,7 @@ def _of_route(
         tests += [
             ("reversed_arrow", "drawn_backwards", heads.points_away),
             ("loose_arrow", "falls_short", _ends_at_another),
+            ("loose_arrow", "points_past", heads.slides_along),
             ("illegible", "head_hidden", _has_tiny_head),
             ("illegible", "scribbled", _is_scribbled),
         ]

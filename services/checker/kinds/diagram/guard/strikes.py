@@ -1,8 +1,11 @@
-"""A label that lies beside its item is not crossed out by an arrow, or lost in its head."""
+"""A label beside its item is not crossed out, lost in an arrow's head, or left on a step."""
 
 import math
+from collections.abc import Sequence
 
-from practonaut.kinds.diagram.board.polylines import corners, points_along
+from practonaut.kinds.diagram.board.graph import TOLERANCE, Node
+from practonaut.kinds.diagram.board.polylines import Point, box_around, corners, points_along
+from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
 from practonaut.services.checker.kinds.diagram.rendering.board import Rendering
 from practonaut.services.checker.kinds.diagram.rendering.intersections import length_inside
 from practonaut.services.checker.kinds.diagram.rendering.painter import Drawn, Label
@@ -28,3 +31,36 @@ def is_struck_out(id: str, rendering: Rendering) -> bool:
     near = rendering.everything.touching(label.rect) if label else ()
     arrows = (rendering.drawn(one) for one in near if isinstance(rendering.items[one], Arrow))
     return any(strikes_out(arrow, label) for arrow in arrows)
+
+
+def is_put_on_a_label(step: Node, candidate: Candidate) -> bool:
+    """Whether the label of another item has stayed where it was, and now lies on this step."""
+    rendering = candidate.rendering
+    outline = rendering.drawn(step.id).line
+    for id in rendering.everything.touching(box_around(outline)):
+        drawn = rendering.drawn(id)
+        if id == step.id or drawn.label is None or not drawn.label.reach:
+            continue
+        is_held = box_around(outline).holds(box_around(drawn.line))
+        if is_held or not _is_on(drawn.label, outline):
+            continue
+        if _was_clear(drawn.label, candidate.role(step.id), candidate.rubric.rendering):
+            return True
+    return False
+
+
+def _is_on(label: Label, outline: Sequence[Point]) -> bool:
+    letters = label.rect.grown(-_EDGE)
+    return any(
+        length_inside(outline, ((letters.left, y), (letters.right, y))) > _EDGE
+        for y in (letters.top, letters.centre[1], letters.bottom)
+    )
+
+
+def _was_clear(label: Label, role: str, start: Rendering) -> bool:
+    """Whether a label lay just there at the start, and not on the step with that role."""
+    olds = (start.drawn(id).label for id in start.everything.touching(label.rect))
+    was_there = any(
+        old and math.dist(old.rect.centre, label.rect.centre) <= TOLERANCE for old in olds
+    )
+    return was_there and not (role in start.items and _is_on(label, start.drawn(role).line))

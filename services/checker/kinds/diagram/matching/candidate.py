@@ -5,14 +5,14 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from practonaut.kinds.diagram.board.geometry import bounds, outline, route, touching
+from practonaut.kinds.diagram.board.geometry import bounds, touching
 from practonaut.kinds.diagram.board.graph import Edge, Looks, Node, graph_of, same_place
 from practonaut.kinds.diagram.board.items import Items
 from practonaut.kinds.diagram.board.pairing import pair
-from practonaut.kinds.diagram.board.polylines import encloses
 from practonaut.kinds.diagram.goals.accepting import accepts
 from practonaut.kinds.diagram.goals.catalogue import catalogue_for
 from practonaut.kinds.diagram.goals.sentences import capitalised
+from practonaut.services.checker.kinds.diagram.matching.captions import caption_of
 from practonaut.services.checker.kinds.diagram.matching.connections import (
     Connection,
     by_ends,
@@ -26,10 +26,7 @@ from practonaut.services.checker.kinds.diagram.rendering.board import Rendering
 from practonaut.v1.goal_pb2 import Condition, Connected
 from practonaut.v1.verdict_pb2 import Mistake
 
-_CAPTION_REACH = 60
 _DEEPEST_ATTACHMENT = 8
-# Another branch must be so many times further from a caption than its own is.
-_LEAD = 1.5
 
 
 class Candidate:
@@ -168,43 +165,12 @@ class Candidate:
             return True
         return rule.caption and not edge.label and self._claim_caption(rule, edge)
 
-    def _letters_of(self, text: Node) -> Node:
-        """The text where it is painted, which may be one corner of a far larger box."""
-        label = self.rendering.drawn(text.id).label
-        return replace(text, rect=label.rect) if label else text
-
-    def _lies_at_another_branch(self, text: Node, edge: Edge) -> bool:
-        """Only a branch that was drawn or changed, and has no label, may want a caption too."""
-
-        def distance_to(branch: Edge) -> float:
-            return float(
-                route(self.rendering.route(branch)).distance(outline(self._letters_of(text)))
-            )
-
-        edges = self.graph.edges
-        changed = (edges[id] for id in self.rendering.changed if id in edges)
-        branches = (one for one in changed if one.source == edge.source and not one.label)
-        others = (one for one in branches if one.id != edge.id)
-        return any(distance_to(one) < _LEAD * distance_to(edge) for one in others)
-
-    def _lies_in_an_end(self, text: Node, edge: Edge) -> bool:
-        """There it reads as part of that step's label."""
-        ends = (self.rendering.drawn(id).line for id in edge.ends - {""})
-        return any(encloses(end, self._letters_of(text).rect.centre) for end in ends)
-
     def _claim_caption(self, rule: Connected, edge: Edge) -> bool:
-        line = route(self.rendering.route(edge))
-        distances = {
-            text.id: line.distance(outline(self._letters_of(text)))
+        texts = (
+            text
             for text in self.unmatched
-            if text.shape == "text"
-            and accepts(rule, text.label)
-            and text.id not in self.captions
-            and not self._lies_at_another_branch(text, edge)
-            and not self._lies_in_an_end(text, edge)
-        }
-        nearest = min(distances, key=distances.__getitem__, default=None)
-        if nearest is None or distances[nearest] > _CAPTION_REACH:
-            return False
-        self.captions.add(nearest)
-        return True
+            if text.shape == "text" and accepts(rule, text.label) and text.id not in self.captions
+        )
+        if caption := caption_of(edge, texts, self.graph, self.rendering):
+            self.captions.add(caption.id)
+        return caption is not None
