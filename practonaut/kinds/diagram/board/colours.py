@@ -32,7 +32,7 @@ _WHITE_FROM = 0.96
 # A tint as light as this, such as ivory, is taken for white.
 _TINTED_WHITE_FROM = 0.93
 # Between two colours that pass for each other, with each channel from 0 to 1.
-_MOST_DISTANCE = 0.3
+_MOST_DISTANCE = 0.21
 # In degrees. The palette's darkest yellows shift further, and look orange.
 _MOST_SHIFT_OF_HUE = 8
 # The least CIEDE2000 difference that is plain to see. A thin line needs more than an area.
@@ -76,7 +76,7 @@ class Palette:
         return self.same(found, wanted, aspect)
 
     def resembles(self, found: str, sample: str, aspect: str) -> bool:
-        """Whether it is a palette shade of the sample's colour, or of that colour and near it."""
+        """Whether it has the sample's colour, and is near it or is the shade that actions give."""
         name = self.name_of(sample, aspect)
         if not self.matches(found, name, aspect):
             return False
@@ -84,7 +84,7 @@ class Palette:
         if one is None or other is None:
             return True
         one, other = laid_over(one, WHITE), laid_over(other, WHITE)
-        is_shade = self.name_of(found, aspect) == name and _have_one_hue(one, other)
+        is_shade = self.is_given_by(found, name, aspect) and _have_one_hue(one, other)
         return is_shade or math.dist(one, other) <= _MOST_DISTANCE
 
     def visibly_differ(self, one: str, other: str, aspect: str, ground: Rgba) -> bool:

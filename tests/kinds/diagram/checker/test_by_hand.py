@@ -314,3 +314,30 @@ def test_no_border_may_part_a_dragged_name_from_its_event(top, words):
 
     task = world(model(177).encode(), {"labelled": {"step": "Go", "label": "On"}}, app="bpmn")
     assert_told(verdict_on_file(task, model(top).replace('"Go"', '"On"').encode()), words)
+
+
+@pytest.mark.parametrize(
+    ("label", "tip", "fields", "words"),
+    [
+        ("Approve", 380, {}, None),
+        ("Approve", 410, {}, "blots out"),
+        ("Approve", 380, {"endArrowhead": "triangle"}, "blots out"),
+        ("Approve", 380, {"strokeWidth": 4}, "blots out"),
+        ("Fix", 380, {}, "blots out"),
+        ("Fix", 320, {"strokeWidth": 4}, None),
+    ],
+)
+def test_an_arrow_may_not_blot_out_the_label_of_its_step(label, tip, fields, words):
+    target = altered(B, label=label)
+    answer = drawing(A, target, altered(AB, points=[165, 35, tip, 35]))
+    goal = {"connected": {"from": "A", "to": label}}
+    assert_told(judged(with_fields(answer, AB.id, **fields), goal, start=[A, target]), words)
+
+
+@pytest.mark.parametrize(("bend", "words"), [(-30, None), (-78, "nearly touches")])
+def test_a_bend_may_not_put_a_label_on_another_arrow(bend, words):
+    left, right = step("Left", 0, -135), step("Right", 600, -135)
+    start = [A, C, left, right, arrow(left, right)]
+    bent = arrow(A, C, label="yes", points=[165, 10, 380, bend - 5, 595, 10])
+    goal = {"connected": {"from": "A", "to": "C", "label": "yes"}}
+    assert_told(judged(with_corners(*start, bent), goal, start=start), words)

@@ -49,9 +49,9 @@ def test_a_colours_name_accepts_what_a_person_would_call_so(name, shades, others
     assert accepted == shades.split()
 
 
-def test_a_legends_colour_needs_a_shade_of_the_palette_or_a_near_match():
+def test_a_legends_colour_needs_a_near_match():
     resembles = Palette(traits_of("excalidraw")).resembles
-    fills = ["#ffec99", "#fff9db", "#fcc419", "#fff0a0", "#f08c00", "#fffff0", "#c0c000", "#a5d8ff"]
+    fills = ["#ffec99", "#fff3bf", "#ffe066", "#fff0a0", "#fff9db", "#fab005", "#fffff0", "#a5d8ff"]
     assert [one for one in fills if resembles(one, "#ffec99", "fill")] == fills[:4]
 
 

@@ -116,7 +116,7 @@ def test_a_labels_box_may_not_be_narrowed_until_it_cuts_the_words_off():
     ("points", "words"),
     [
         ([165, 5, 295, 65], None),
-        ([80, 35, 380, 35], None),
+        ([80, 35, 340, 35], None),
         ([195, 5, 265, 205, 265, 60], "does not point"),
         ([165, 35, 460, 60], "its own step"),
         ([80, 75, 80, 130, 680, 130, 680, 20, 465, 20], 'runs through "C"'),

@@ -11,6 +11,7 @@ from practonaut.kinds.diagram.board.polylines import (
     Point,
     beyond,
     box_around,
+    closed,
     corners,
     distance_to_line,
     length_of,
@@ -71,8 +72,9 @@ def touched_by_hand(now: DrawnArrow, candidate: Candidate) -> Node | Edge | None
             return None
         # The agent chose where it ends, which may join it up with another arrow.
         touched = (one for one in touched if _meets(route, one, _CLEARANCE))
-    elif is_right_angled:
-        touched = chain(touched, _branches_left_late(now))
+    else:
+        at_labels = _branches_left_late(now) if is_right_angled else _at_its_label(now, candidate)
+        touched = chain(touched, at_labels)
     first = next(touched, None)
     # Where no plain way is open, actions take the least bad of many winding ones.
     if first and is_right_angled and not any(_is_open(way, now, candidate) for way in ways):
@@ -107,6 +109,25 @@ def _branches_left_late(arrow: DrawnArrow) -> Iterator[Edge]:
     for edge in (arrow.graph.edges[id] for id in near if id in arrow.graph.edges):
         is_other_branch = edge.source == arrow.edge.source and edge.label != arrow.edge.label
         if is_other_branch and arrow_pairs.has_label_on_stem(arrow._replace(edge=edge), arrow):
+            yield edge
+
+
+def _at_its_label(arrow: DrawnArrow, candidate: Candidate) -> Iterator[Node | Edge]:
+    """The steps and arrows that touch the label which the app writes on its middle."""
+    label = arrow.rendering.drawn(arrow.edge.id).label
+    if label is None:
+        return
+    room = label.rect.grown(_CLEARANCE)
+    for id in arrow.rendering.everything.touching(room):
+        step, edge = arrow.graph.nodes.get(id), arrow.graph.edges.get(id)
+        if step and is_foreign(step, arrow, candidate):
+            if length_inside(corners("", room), closed(arrow.outline(id))):
+                yield step
+        elif (
+            edge
+            and id != arrow.edge.id
+            and length_inside(corners("", room), arrow.rendering.route(edge))
+        ):
             yield edge
 
 

@@ -11,7 +11,6 @@ from practonaut.kinds.diagram.board.polylines import (
     Point,
     box_around,
     closed,
-    corners,
     distance_to_area,
     distance_to_line,
     encloses,
@@ -19,14 +18,18 @@ from practonaut.kinds.diagram.board.polylines import (
     turning_of,
 )
 from practonaut.kinds.diagram.board.rects import Rect
-from practonaut.services.checker.kinds.diagram.guard import crossings, exemptions, heads
+from practonaut.services.checker.kinds.diagram.guard import (
+    crossings,
+    exemptions,
+    heads,
+    struck_steps,
+)
 from practonaut.services.checker.kinds.diagram.guard.drawn_arrows import DrawnArrow
 from practonaut.services.checker.kinds.diagram.guard.guarded_items import GuardedItem
 from practonaut.services.checker.kinds.diagram.guard.rerouting import is_bent_for_nothing
 from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
 from practonaut.services.checker.kinds.diagram.matching.connections import Connection
 from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMistake
-from practonaut.services.checker.kinds.diagram.rendering.intersections import length_inside
 from practonaut.services.checker.kinds.diagram.rendering.painter import Drawn
 
 # How far from its step's outline a bound end may be drawn. The app binds within 32 px.
@@ -90,9 +93,12 @@ def _of_route(
         tests.append(("illegible", "overshoots", heads.overshoots))
     reworded = {id for id, _ in now.bound_ends if exemptions.is_reworded_text(id, candidate)}
     if (old is None or not has_moved_end) and now.edge.source not in reworded:
-        tests.append(("illegible", "overshoots", _strikes_out_its_source))
-    if old and any(exemptions.is_sized_by_agent(id, candidate) for id, _ in now.bound_ends):
-        tests.append(("illegible", "overshoots", _ends_in_a_label))
+        tests.append(("illegible", "overshoots", struck_steps.strikes_out_its_source))
+    if old is None or not (has_moved_end or reworded):
+        tests.append(("illegible", "on_its_label", struck_steps.blots_a_label))
+    is_resized = any(exemptions.is_sized_by_agent(id, candidate) for id, _ in now.bound_ends)
+    if old and (is_resized or not (has_moved_end or reworded or now.has_route_of(old))):
+        tests.append(("illegible", "overshoots", struck_steps.ends_in_a_label))
     for kind, sentence, has_flaw in tests:
         if has_flaw(now) and not (old and has_flaw(old)):
             yield guarded.mistake(kind, sentence, "route")
@@ -197,28 +203,6 @@ def _is_stub(arrow: DrawnArrow) -> bool:
     gaps = [arrow.gap(step, away[0]) for step, away in arrow.bound_ends]
     is_floating = len(gaps) == 2 and sum(gaps) > 2 * _TOUCHING
     return is_floating and length_of(arrow.line) < sum(gaps) - _TOUCHING
-
-
-def _ends_in_a_label(arrow: DrawnArrow) -> bool:
-    """As an arrow does whose step has grown over it."""
-    labels = (arrow.rendering.drawn(step).label for step, _ in arrow.bound_ends)
-    return any(
-        length_inside(corners("", label.rect, label.angle), arrow.line) > _TOUCHING
-        for label in labels
-        if label and not label.reach
-    )
-
-
-def _strikes_out_its_source(arrow: DrawnArrow) -> bool:
-    """Whether it starts beyond its source's label, and runs through the middle of it."""
-    source = arrow.edge.source
-    label = arrow.rendering.drawn(source).label if source else None
-    if label is None or label.reach or len(arrow.edge.ends) == 1:
-        return False
-    line = arrow.line
-    if label.rect.has(line[0]) or encloses(arrow.outline(source), line[-1]):
-        return False
-    return distance_to_line(line, label.rect.centre) < label.font_size / 2
 
 
 def _has_tiny_head(arrow: DrawnArrow) -> bool:

@@ -98,6 +98,8 @@ class Drawn:
     density: float = 1
     # How strong an arrow's line looks beside a solid one: less than 1 for dots and dashes.
     line_density: float = 1
+    # Whether an arrow has a solid line of the usual width at most, and open heads.
+    is_plain: bool = True
     # It shows an image, whose colours are not known, in place of a fill.
     is_image: bool = False
     label: Label | None = None

@@ -16,6 +16,7 @@ from practonaut.kinds.diagram.board.polylines import (
 from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.services.checker.kinds.diagram.parsers.excalidraw import lettering
 from practonaut.services.checker.kinds.diagram.parsers.excalidraw.elements import (
+    ENDS,
     INK,
     WITH_POINTS,
     Element,
@@ -63,6 +64,7 @@ class Painting(NamedTuple):
     line_density: float = 1
     is_curved: bool = False
     is_elbowed: bool = False
+    has_open_heads: bool = True
     # The most that a head shows of the length of the stretch that it sits on.
     head_share: float = _HEAD_SHARE
     # Of an arrow or scenery.
@@ -94,6 +96,7 @@ def painting_of(
         line_density=_LINE_DENSITY.get(str(element.get("strokeStyle")), 1),
         is_curved=kind in ("arrow", "line") and is_rounded(element) and not element.get("elbowed"),
         is_elbowed=bool(element.get("elbowed")),
+        has_open_heads=all(element.get(f"{end}Arrowhead") in (None, "arrow") for end in ENDS),
         head_share=_head_share(element),
         angle=angle_of(element),
         clip=_clip(element, rect_of(frame)) if frame else None,
@@ -179,6 +182,9 @@ def _arrow(arrow: Arrow, painting: Painting, layer: float) -> Drawn:
         ink=arrow.stroke or INK,
         opacity=painting.opacity,
         line_density=painting.line_density,
+        is_plain=painting.has_open_heads
+        and painting.line_density == 1
+        and painting.head_share == _HEAD_SHARE,
         label=label,
         clip=painting.clip if arrow == painting.item else None,
         hole=hole,

@@ -1,0 +1,62 @@
+"""An arrow does not blot out the labels of its own steps."""
+
+from collections.abc import Iterator, Sequence
+
+from practonaut.kinds.diagram.board.polylines import (
+    Point,
+    corners,
+    distance_to_line,
+    encloses,
+)
+from practonaut.services.checker.kinds.diagram.guard.drawn_arrows import DrawnArrow
+from practonaut.services.checker.kinds.diagram.rendering.intersections import length_inside
+from practonaut.services.checker.kinds.diagram.rendering.painter import Label
+
+# So much of a line within a label leaves it legible.
+_SLIGHT = 15
+# A drag from centre to centre misses each by up to this much.
+_OFF_CENTRE = 6
+# A head leaves too little of a narrower label.
+_NARROWEST_UNDER_A_HEAD = 50
+
+
+def ends_in_a_label(arrow: DrawnArrow) -> bool:
+    """As an arrow does whose step has grown over it."""
+    return any(_length_in(label, away) > _SLIGHT for label, away in _labels_at_ends(arrow))
+
+
+def blots_a_label(arrow: DrawnArrow) -> bool:
+    """Whether it does more to one than a plain arrow does that is dragged to a step's centre."""
+    is_plain = arrow.rendering.drawn(arrow.edge.id).is_plain
+    tips = [away[0] for _, away in arrow.headed_ends]
+    for label, away in _labels_at_ends(arrow):
+        length = _length_in(label, away)
+        has_head_on_it = away[0] in tips and length > _OFF_CENTRE
+        if has_head_on_it and not (is_plain and label.rect.width >= _NARROWEST_UNDER_A_HEAD):
+            return True
+        if length > max(label.rect.width / 2, label.rect.height) + _OFF_CENTRE:
+            return True
+    return False
+
+
+def _labels_at_ends(arrow: DrawnArrow) -> Iterator[tuple[Label, Sequence[Point]]]:
+    for step, away in arrow.bound_ends:
+        label = arrow.rendering.drawn(step).label
+        if label and not label.reach:
+            yield label, away
+
+
+def _length_in(label: Label, line: Sequence[Point]) -> float:
+    return length_inside(corners("", label.rect, label.angle), line)
+
+
+def strikes_out_its_source(arrow: DrawnArrow) -> bool:
+    """Whether it starts beyond its source's label, and runs through the middle of it."""
+    source = arrow.edge.source
+    label = arrow.rendering.drawn(source).label if source else None
+    if label is None or label.reach or len(arrow.edge.ends) == 1:
+        return False
+    line = arrow.line
+    if label.rect.has(line[0]) or encloses(arrow.outline(source), line[-1]):
+        return False
+    return distance_to_line(line, label.rect.centre) < label.font_size / 2
