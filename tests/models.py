@@ -32,8 +32,11 @@ class Says:
 
 
 @contextmanager
-def model_server(*script, counts_tokens=True):
-    """Gives its address and the requests that it gets. The script's last step repeats."""
+def model_server(*script, counts_tokens=True, usage_of=lambda _: {}):
+    """Gives its address and the requests that it gets. The script's last step repeats.
+
+    `usage_of` gives fields of an answer's usage, from the requests so far.
+    """
     requests, steps, closing = [], list(script or (CONNECT, DONE)), threading.Event()
 
     class Handler(BaseHTTPRequestHandler):
@@ -54,11 +57,10 @@ def model_server(*script, counts_tokens=True):
             if isinstance(step, int):
                 return self.answer(step, _error(step))
             answer = api(step, body)
-            if not counts_tokens and api is _messages:
-                # Anthropic's protocol requires the field, so a server that cannot count says 0.
-                answer["usage"] = {"input_tokens": 0, "output_tokens": 0}
-            elif not counts_tokens:
-                del answer["usage"]
+            if "usage" in answer:
+                answer["usage"] |= usage_of(requests)
+            if not counts_tokens:
+                _leave_out_usage(answer, api)
             return self.answer(400 if "error" in answer else 200, answer)
 
         def answer(self, status, answer):
@@ -83,6 +85,14 @@ def model_server(*script, counts_tokens=True):
         finally:
             closing.set()
             server.shutdown()
+
+
+def _leave_out_usage(answer, api):
+    if api is _messages:
+        # Anthropic's protocol requires the field, so a server that cannot count says 0.
+        answer["usage"] = {"input_tokens": 0, "output_tokens": 0}
+    else:
+        del answer["usage"]
 
 
 def _event(data):

@@ -62,8 +62,9 @@ def server():
 
 @pytest.fixture
 def bench(owner, server, monkeypatch):
-    def bench(*script, options=(), counts_tokens=True, **choices):
-        with model_server(*script, counts_tokens=counts_tokens) as (url, requests):
+    def bench(*script, options=(), counts_tokens=True, usage_of=lambda _: {}, **choices):
+        serving = model_server(*script, counts_tokens=counts_tokens, usage_of=usage_of)
+        with serving as (url, requests):
             if server == "compatible":
                 choices["model"] = "gpt-4o"
             else:
@@ -200,6 +201,53 @@ def test_an_overflow_leaves_out_older_replies_and_fails_the_model_if_that_is_not
 def test_what_a_local_server_rejects_through_the_models_fault_is_scored(bench, rejection):
     done = bench(rejection)
     assert (done.ending, len(done.requests)) == (("agent_failed", False), 1)
+
+
+def tokens_in(request, first_message=0):
+    return len(json.dumps([request["tools"], request["messages"][first_message:]])) // 4
+
+
+def cut_at_a_token(requests):
+    return {"prompt_tokens": min(tokens_in(requests[-1]), tokens_in(requests[0]) + 300)}
+
+
+def cut_at_a_message(requests):
+    sizes = (tokens_in(requests[-1], first) for first in range(99))
+    return {"prompt_tokens": next(size for size in sizes if size < tokens_in(requests[0]) + 600)}
+
+
+def cached_within(requests):
+    cached = tokens_in(requests[-2]) if requests[1:] else 0
+    details = {"cached_tokens": cached}
+    return {"prompt_tokens": tokens_in(requests[-1]), "prompt_tokens_details": details}
+
+
+def cached_apart(requests):
+    details = {"cached_tokens": 700 * (len(requests) % 2 == 0)}
+    uncached = tokens_in(requests[-1]) - details["cached_tokens"]
+    return {"prompt_tokens": uncached, "prompt_tokens_details": details}
+
+
+def cached_unreported(requests):
+    cached = tokens_in(requests[-2]) if len(requests) % 3 != 1 else 0
+    return {"prompt_tokens": tokens_in(requests[-1]) - cached}
+
+
+@pytest.mark.parametrize("usage_of", [cut_at_a_token, cut_at_a_message])
+def test_a_server_that_silently_cuts_the_conversation_leaves_the_run_unscored(bench, usage_of):
+    done = bench(*[OBSERVE] * 8, FINISH, usage_of=usage_of)
+    assert done.ending == ("infra_error", None)
+    assert "cut the conversation" in done.run.cause
+
+
+@pytest.mark.parametrize("usage_of", [cached_within, cached_apart, cached_unreported])
+def test_a_server_that_reads_it_all_is_scored_however_it_counts_its_cache(bench, usage_of):
+    assert bench(*[OBSERVE] * 8, FINISH, usage_of=usage_of).ending == ("completed", False)
+
+
+def test_replies_that_we_leave_out_are_not_taken_for_a_cut(bench):
+    done = bench(*[OBSERVE] * 8, OVERFLOW, CONNECT, DONE, usage_of=cached_within)
+    assert done.ending == ("completed", True)
 
 
 @both_protocols

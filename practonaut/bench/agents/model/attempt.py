@@ -14,6 +14,7 @@ from practonaut.base.errors import Unavailable
 from practonaut.bench.agents import AgentResult, Interrupted, RunContext
 from practonaut.bench.agents.mcp_client import McpClient
 from practonaut.bench.agents.model.conversation import Conversation, Reply
+from practonaut.bench.agents.model.cuts import CutWatch
 from practonaut.bench.agents.model.requests import Ended, Requests
 from practonaut.bench.cost import Tokens, usage_of
 from practonaut.client.briefs import brief
@@ -23,6 +24,10 @@ from practonaut.report.transcript import ToolCall, Turn
 from practonaut.worlds.budget import most_steps
 
 _NOT_AN_OBJECT = "The arguments must be one JSON object. Nothing was done."
+_CUT = (
+    "The model's server has cut the conversation without saying so: it read only {tokens} tokens. "
+    "Give it a larger context, as with OLLAMA_CONTEXT_LENGTH for Ollama."
+)
 _TOKENS_PER_PRICE = 1_000_000
 # Why a message without a call may have ended, other than that the model is done.
 _CUT_SHORT = {
@@ -81,11 +86,14 @@ class Attempt:
         return result
 
     async def _converse(self) -> None:
+        watch = CutWatch()
         for _ in range(self._most_turns):
             response = await self._requests.next_message(self._conversation)
             self._responses.append(response)
             turn = _turn_of(response, self._conversation.replies_left_out)
             self._result.turns.append(turn)
+            if watch.shows_cut(response, self._conversation.parts_left_out):
+                raise Ended("infra_error", _CUT.format(tokens=response.usage.input_tokens))
             if not response.tool_calls:
                 if cause := _CUT_SHORT.get(response.finish_reason or ""):
                     raise Ended("agent_failed", cause)
@@ -94,6 +102,7 @@ class Attempt:
             if self._has_finished:
                 return
             self._conversation.add(response, replies)
+            watch.add(response, replies)
         raise Ended("agent_failed", f"The model had not finished after {self._most_turns} turns.")
 
     def _answer(self, call: ToolCallPart, turn: Turn) -> Reply:

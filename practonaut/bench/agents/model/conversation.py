@@ -55,6 +55,12 @@ class Conversation:
     def replies_left_out(self) -> int:
         return sum(not reply.is_shown for reply in self._replies())
 
+    @property
+    def parts_left_out(self) -> int:
+        """Replies and pictures."""
+        pictures = sum(not reply.is_picture_shown for reply in self._replies())
+        return self.replies_left_out + pictures
+
     def messages(self) -> list[ModelMessage]:
         messages: list[ModelMessage] = [self._opening]
         for response, replies in self._turns:
