@@ -3,6 +3,7 @@
 import secrets
 import threading
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -163,13 +164,17 @@ class Plan:
     def _resume_under(self, environment: dict[str, Any]) -> None:
         """One report never mixes the verdicts of two versions."""
         now = environment["versions"]
-        # An app that has only now been prepared has no version in the report.
-        was = now | self.report.versions
+        planned_runs = self.planned_runs()
+        judged = {one.instance.world.app for one in planned_runs if self.is_scored(one)}
+        # An app with no scored run may have been mended, or only now been prepared.
+        unjudged = {one.instance.world.app for one in planned_runs} - judged
+        was = now | {
+            name: old for name, old in self.report.versions.items() if name not in unjudged
+        }
         exposed = sorted({*self.report.exposed_apps, *environment["exposed_apps"]})
         update = {"versions": was, "exposed_apps": exposed, "format": environment["format"]}
         self.report = self.report.model_copy(update=update)
         _require_same(self.report, {name: environment[name] for name in ("mode", "isolation")})
-        planned_runs = self.planned_runs()
         scored = sum(map(self.is_scored, planned_runs))
         if scored == 0:
             self.report = self.report.model_copy(update={"versions": now})
@@ -192,6 +197,11 @@ class Plan:
 
     def store(self, run: Run, files: Mapping[str, bytes]) -> None:
         """A retry replaces an unscored run, but its cause is kept and its cost is still spent."""
+        if run.passed is not None and (app := self._edited_app(run)):
+            cause = f"{app} was edited during the bench. Undo that and resume, or start a new one."
+            unscored = {"status": "infra_error", "cause": cause, "passed": None, "verdict": None}
+            run = run.model_copy(update=unscored)
+            self.stop.set()
         if earlier := self.runs.get((run.instance, run.repeat)):
             sources = earlier.cost_source, run.cost_source
             source = "priced" if "priced" in sources else run.cost_source or earlier.cost_source
@@ -206,6 +216,14 @@ class Plan:
             run = run.model_copy(update=kept)
         self.folder.write_run(run, files)
         self.runs[run.instance, run.repeat] = run
+
+    def _edited_app(self, run: Run) -> str | None:
+        app = self.instances[run.instance].world.app
+        # An app that has been removed gets no further scores anyway.
+        with suppress(BadInput):
+            if kind_of(app).version(app) != self.report.versions[app]:
+                return app
+        return None
 
     def is_scored(self, planned: PlannedRun) -> bool:
         return planned.key in self.runs and self.runs[planned.key].passed is not None

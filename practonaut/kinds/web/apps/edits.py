@@ -1,9 +1,11 @@
-"""When an app's code was last edited, so that no server from before then gets a new session."""
+"""Notices edits to an app, so that no old server gets a new session, and no bench mixes the two."""
 
 import os
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
+from functools import lru_cache
+from hashlib import file_digest
 from itertools import islice
 from pathlib import Path
 
@@ -11,6 +13,10 @@ from pathlib import Path
 _CODE_SUFFIXES = (
     *(".py", ".rb", ".php", ".go", ".jar", ".sh", ".js", ".mjs", ".cjs", ".jsx", ".ts", ".tsx"),
     *(".html", ".css", ".vue", ".svelte", ".jinja", ".j2", ".erb", ".ejs", ".hbs", ".twig"),
+)
+_DATA_SUFFIXES = (
+    *(".json", ".toml", ".yaml", ".yml", ".ini", ".cfg", ".conf", ".xml", ".lock", ".txt", ".md"),
+    *(".sql", ".csv", ".po", ".mo", ".svg", ".wasm"),
 )
 _NOT_OWN_CODE = frozenset({"node_modules", "__pycache__", "site-packages"})
 # Each new session waits for the search.
@@ -28,6 +34,39 @@ def last_edit(folder: Path) -> float:
     return latest
 
 
+def data_files(folder: Path) -> list[str]:
+    """Its settings, texts and the like, and its programs, by their paths in the folder."""
+    return sorted(
+        path
+        for path, entry in _own_files(folder)
+        if path.endswith(_DATA_SUFFIXES) or ("." not in entry.name and os.access(entry, os.X_OK))
+    )
+
+
+def digests_in(folder: Path, data: Collection[str] = ()) -> dict[str, str]:
+    """Of all its code, and of those other files."""
+    digests = {}
+    for path, entry in _own_files(folder):
+        if path.endswith(_CODE_SUFFIXES) or path in data:
+            with suppress(OSError):
+                stat = entry.stat()
+                digests[path] = _digest_of(entry.path, stat.st_ctime_ns, stat.st_size)
+    return digests
+
+
+@lru_cache(maxsize=2**16)
+def _digest_of(file: str, *_state: int) -> str:
+    """A bench asks after each run, so a file is read again only if its state has changed."""
+    with Path(file).open("rb") as content:
+        return file_digest(content, "sha256").hexdigest()
+
+
+def _own_files(folder: Path) -> Iterator[tuple[str, os.DirEntry[str]]]:
+    for entry in _nearest_first(folder):
+        if entry.is_file():
+            yield entry.path.removeprefix(f"{folder}/"), entry
+
+
 def _nearest_first(folder: Path) -> Iterator[os.DirEntry[str]]:
     folders = deque([str(folder)])
     while folders:
@@ -35,6 +74,10 @@ def _nearest_first(folder: Path) -> Iterator[os.DirEntry[str]]:
             for entry in entries:
                 if entry.name.startswith(".") or entry.name in _NOT_OWN_CODE:
                     continue
-                if entry.is_dir(follow_symlinks=False):
+                if entry.is_dir(follow_symlinks=False) and not _is_a_bench(entry):
                     folders.append(entry.path)
                 yield entry
+
+
+def _is_a_bench(folder: os.DirEntry[str]) -> bool:
+    return os.access(Path(folder, "report.json"), os.F_OK)

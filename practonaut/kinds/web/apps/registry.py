@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING
 from practonaut.base.errors import BadInput
 from practonaut.base.files import expanded, read_file, write_file
 from practonaut.base.suggestions import did_you_mean
+from practonaut.kinds.web.apps.edits import data_files, digests_in
 from practonaut.runtime.home import Home
 
 if TYPE_CHECKING:
@@ -27,6 +28,8 @@ _MANIFEST_BYTES = 2**16
 _SHIPPED = Path(__file__).parent.parent / "shipped"
 _SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin"
 _RECORD_FILE = "app.json"
+# Lists the data files that the app was added with. Any that appear later are someone's output.
+_DATA_LIST_FILE = "data-files.json"
 _DIGEST_CHARACTERS = 16
 # The files that pin what an install fetches.
 _PIN_FILES = ("requirements*.txt", "package.json", "package-lock.json", "install*")
@@ -57,8 +60,15 @@ class App:
 
     @property
     def version(self) -> str:
-        """A digest of its manifest, or of all its files if it is shipped."""
-        return self.seed_id if self.is_shipped else _digest(self.manifest_text.encode())
+        """A digest of its manifest and its files as they are now."""
+        if self.is_shipped:
+            return self.seed_id
+        listing = self.data / _DATA_LIST_FILE
+        data = set(json.loads(listing.read_bytes())) if listing.exists() else set()
+        # The manifest that counts is the copy that was kept.
+        own = digests_in(self.folder, data - {MANIFEST_FILE})
+        shared = [digests_in(self.folder / expanded(path)) for path in self.manifest.reads]
+        return _digest(json.dumps([self.manifest_text, own, shared], sort_keys=True).encode())
 
     @property
     def is_shipped(self) -> bool:
@@ -140,6 +150,7 @@ def register(app: App) -> None:
     }
     # Its seed could give a task's answer away.
     app.home.remember(app.folder)
+    write_file(app.data / _DATA_LIST_FILE, json.dumps(data_files(app.folder)))
     write_file(app.data / _RECORD_FILE, json.dumps(record, indent=2))
 
 

@@ -69,3 +69,30 @@ def test_a_failed_install_shows_its_log_and_is_tried_again_from_nothing(tmp_path
     (app.folder / "needed").touch()
     asyncio.run(install(app))
     assert (app.environment / "half").is_dir()
+
+
+@pytest.mark.parametrize("name", ["views.py", "texts/en.json", "new/page.html", "../shared/a.py"])
+def test_an_apps_version_follows_the_content_of_its_files(tmp_path, own_home, name):
+    folder = tmp_path / "app"
+    app = app_in(folder, ECHO + 'reads = ["../shared"]')
+    for path in "views.py", "texts/en.json", "../shared/a.py":
+        (folder / path).parent.mkdir(exist_ok=True)
+        (folder / path).write_text("1")
+    register(app)
+    first = app_named("sample").version
+    (folder / name).parent.mkdir(exist_ok=True)
+    (folder / name).write_text("2")
+    assert app_named("sample").version != first
+
+
+def test_an_apps_version_outlasts_logs_benches_and_being_added_again(tmp_path, own_home):
+    folder = tmp_path / "app"
+    app = app_in(folder, ECHO)
+    (folder / "server.log").touch()
+    register(app)
+    first = app_named("sample").version
+    register(read_app(folder))
+    (folder / "today").mkdir()
+    for name in "server.log", "summary.json", "today/report.json", "today/report.html":
+        (folder / name).write_text("Later")
+    assert app_named("sample").version == first

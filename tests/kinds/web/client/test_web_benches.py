@@ -193,3 +193,22 @@ def test_the_page_shows_the_rows_that_differ_as_text(bench, tasks, owner, page, 
     assert 'Call 4: Clicked the button "Save"' in page.locator(".errors").inner_text()
     assert 'Tried to click "No such button"' in page.locator(".calls").inner_text()
     assert page.locator("figure .screenshot").count() >= 1
+
+
+def test_a_bench_mixes_no_runs_from_before_and_after_an_edit_of_its_app(owner, tmp_path):
+    app = notes_named("edited-notes", tmp_path / "app", {})
+    add_app(app)
+    task = write_tasks(tmp_path / "tasks", "edited-notes") / "ask"
+    plan = Plan.new("oracle", [str(task)], {"repeats": 3}, owner, out=tmp_path / "bench")
+    code = (app / "server.py").read_text()
+
+    with locally(plan, owner, 1) as start:
+        run_plan(plan, start, 1, lambda _: (app / "server.py").write_text(f"{code}# Edited"))
+
+    assert [one.passed for one in plan.report.runs] == [True, None]
+    assert "edited during the bench" in plan.report.runs[1].cause
+    copy = shutil.copytree(tmp_path / "bench", tmp_path / "copy")
+    assert "cannot resume with edited-notes" in run("bench", "--resume", copy, code=2).stderr
+    (app / "server.py").write_text(code)
+    assert run_json("bench", "--resume", copy)["summary"]["passed"] == 3
+    remove_app("edited-notes")
