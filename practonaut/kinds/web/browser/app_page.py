@@ -16,6 +16,7 @@ from practonaut.kinds.web.browser.chromium import Browser
 from practonaut.kinds.web.browser.context import Context, SavedState
 from practonaut.kinds.web.browser.devtools import CommandFailed, PageLost
 from practonaut.kinds.web.browser.hovering import Hovering
+from practonaut.kinds.web.browser.late_timers import run_late_timers
 from practonaut.kinds.web.browser.meanings import Interpreter
 from practonaut.kinds.web.browser.performing import Performer
 from practonaut.kinds.web.browser.proxy import Site
@@ -183,12 +184,25 @@ class AppPage:
             return False
         return True
 
+    async def run_late_timers(self) -> bool:
+        """Waits for the timers that may yet save an input. Returns whether any has run."""
+        return await run_late_timers(self.window)
+
     async def storage(self) -> BrowserStorage:
-        """The localStorage and IndexedDB of the app's first origin."""
-        return await self._from_origin("readStorage")
+        """localStorage and IndexedDB. The names on a further origin start with its host."""
+        storage = await self._from_origin("readStorage", self.window.origin)
+        for origin, other in (await self._from_other_origins("readStorage")).items():
+            host = urlsplit(origin).netloc.removesuffix(f".{PAGE_HOST}")
+            for kind, named in other.items():
+                storage[kind] |= {f"{host}:{name}": value for name, value in named.items()}
+        return storage
 
     async def saved_state(self) -> SavedState:
-        return {"cookies": await self._context.cookies(), **await self._from_origin("saveStorage")}
+        return {
+            "cookies": await self._context.cookies(),
+            **await self._from_origin("saveStorage", self.window.origin),
+            "origins": await self._from_other_origins("saveStorage"),
+        }
 
     async def share(self, address: str | None = None) -> str:
         """A secret address on loopback at which any client is logged in: a new one, or this."""
@@ -304,14 +318,18 @@ class AppPage:
         await self.window.read("settled" if settle else "now")
         step.url = self.url
 
-    async def _from_origin(self, function: str) -> dict[str, Any]:
-        """Calls our script on the app's origin, in a tab of its own if the current one cannot."""
+    async def _from_other_origins(self, function: str) -> dict[str, dict[str, Any]]:
+        origins = sorted(self._context.proxy.other_origins)
+        return {origin: await self._from_origin(function, origin) for origin in origins}
+
+    async def _from_origin(self, function: str, origin: str) -> dict[str, Any]:
+        """Calls our script on an origin, in a tab of its own if the current one cannot."""
         tab = self._context.current
-        if tab.url.startswith(f"{self.window.origin}/") and not tab.has_failed_to_load:
+        if tab.url.startswith(f"{origin}/") and not tab.has_failed_to_load:
             with suppress(*_NO_ANSWER):
                 return dict(await tab.call(function))
         try:
-            async with self._context.blank_tab() as blank:
+            async with self._context.blank_tab(origin) as blank:
                 return dict(await blank.call(function))
         except _NO_ANSWER as error:
             raise Outage(say("page.no_storage", cause=repr(error))) from error

@@ -82,17 +82,17 @@ class Context:
         self.tabs.append(tab)
         self.current = tab
 
-    async def go_blank(self, tab: Tab) -> None:
+    async def go_blank(self, tab: Tab, origin: str = "") -> None:
         # Or a service worker would answer with the app.
         tab.post("Network.setBypassServiceWorker", bypass=True)
-        await tab.load(self.proxy.site.origin + BLANK_PATH)
+        await tab.load((origin or self.proxy.site.origin) + BLANK_PATH)
         tab.post("Network.setBypassServiceWorker", bypass=False)
 
     @asynccontextmanager
-    async def blank_tab(self) -> AsyncIterator[Tab]:
+    async def blank_tab(self, origin: str) -> AsyncIterator[Tab]:
         tab = await self.new_tab()
         try:
-            await self.go_blank(tab)
+            await self.go_blank(tab, origin)
             yield tab
         finally:
             tab.close()
@@ -110,6 +110,10 @@ class Context:
         cookies = saved.get("cookies", [])
         await self._browser.send("Storage.setCookies", cookies=cookies, browserContextId=self._id)
         await self.current.call("restoreStorage", saved)
+        for origin, stored in saved.get("origins", {}).items():
+            self.proxy.note_page_on(origin)
+            async with self.blank_tab(origin) as tab:
+                await tab.call("restoreStorage", stored)
 
     async def clear(self, site: Site) -> None:
         """Forgets a session, and leads to other servers. The one tab is on the blank page."""

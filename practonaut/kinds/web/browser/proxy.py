@@ -53,6 +53,8 @@ class Proxy:
         self.blocked: list[str] = []
         # Whether the browser may hold data of an origin other than the site's own.
         self.left_origin = False
+        # The app's further origins on which a page or a frame may have stored something.
+        self.other_origins: set[str] = set()
         self._assets = AssetCache()
         self._is_paused = False
         self._listener = relay.Listener(self._handle)
@@ -60,6 +62,11 @@ class Proxy:
 
     async def start(self) -> None:
         self.address = f"http://127.0.0.1:{await self._listener.start()}"
+
+    def note_page_on(self, origin: str) -> None:
+        if origin != self.site.origin:
+            self.left_origin = True
+            self.other_origins.add(origin)
 
     def pause(self) -> None:
         """Cuts the browser off from all but the blank page."""
@@ -115,9 +122,8 @@ class Proxy:
     async def _to_app(
         self, host: str, client: Peer, request: h11.Request, path: bytes | None = None
     ) -> None:
-        is_page = header(request, b"sec-fetch-mode") == b"navigate"
-        if is_page and f"http://{host}" != self.site.origin:
-            self.left_origin = True
+        if header(request, b"sec-fetch-mode") == b"navigate":
+            self.note_page_on(f"http://{host}")
         # Compressing costs time on both sides, and would make equal bodies differ.
         headers = without(self.site.logged_in(request.headers.raw_items()), b"accept-encoding")
         inner = h11.Request(method=request.method, target=path or request.target, headers=headers)

@@ -17,7 +17,7 @@ from practonaut.kinds.web.browser.finding import Finder
 from practonaut.kinds.web.browser.mirror import Mirror
 from practonaut.kinds.web.browser.patience import stretched
 from practonaut.kinds.web.browser.proxy import BLANK_PATH
-from practonaut.kinds.web.browser.reading import Control, Reading, When
+from practonaut.kinds.web.browser.reading import Control, Frame, Reading, When
 from practonaut.kinds.web.browser.refs import Refs
 from practonaut.kinds.web.browser.tab import HUNG_SECONDS, Hung, Interrupted, Tab
 from practonaut.kinds.web.browser.words import Notices, refusal
@@ -57,6 +57,11 @@ class Window:
     @property
     def origin(self) -> str:
         return self.context.proxy.site.origin
+
+    @property
+    def frames(self) -> list[Frame]:
+        """Those of other origins, as last read."""
+        return self._reading.frames
 
     def path_of(self, url: str) -> str:
         """Outside the app's first origin, it is the whole address."""

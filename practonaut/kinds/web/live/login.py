@@ -1,12 +1,17 @@
 """Logs in to an app, by the actions that its manifest gives."""
 
+import json
+
 from practonaut.base.errors import Refusal
-from practonaut.kinds.web.actions import Fill, params_of, read_action
+from practonaut.kinds.web.actions import Click, Fill, params_of, read_action
 from practonaut.kinds.web.apps.launching import AppFailure
 from practonaut.kinds.web.apps.registry import App
 from practonaut.kinds.web.apps.server import AppServer
 from practonaut.kinds.web.browser.app_page import AppPage
+from practonaut.kinds.web.live.folders import Folder
 
+# In a frozen seed's notes.
+_SIGNS = "signs_of_login"
 _PAGE_CHARACTERS_QUOTED = 1_000
 
 
@@ -25,10 +30,37 @@ async def log_in(app: App, server: AppServer, page: AppPage, path: str | None = 
 
 async def shows_login_form(app: App, page: AppPage) -> bool:
     """Whether the page has every field that the login fills in."""
-    actions = (params_of(read_action(one.name, one.params)) for one in app.manifest.login.actions)
+    actions = [params_of(read_action(one.name, one.params)) for one in app.manifest.login.actions]
     fields = [action.ref for action in actions if isinstance(action, Fill)]
+    if not fields or not all([await page.has(field, "fill") for field in fields]):
+        return False
+    if len(fields) > 1:
+        return True
     # One field alone, such as "Name", may as well belong to the app itself.
-    return len(fields) > 1 and all([await page.has(field, "fill") for field in fields])
+    has_password = any(one.editable and not one.is_plain_field for one in await page.controls())
+    last = actions[-1]
+    return has_password and (not isinstance(last, Click) or await page.has(last.ref, "click"))
+
+
+async def controls_on(page: AppPage) -> set[str]:
+    return {f"{control.role} {control.name}" for control in await page.controls()}
+
+
+def note_signs_of_login(seed: Folder, before: set[str], after: set[str]) -> None:
+    """Given the controls of the first page, keeps those that tell a stranger from a user."""
+    seed.write_note(_SIGNS, json.dumps([sorted(before - after), sorted(after - before)]))
+
+
+async def is_logged_out(app: App, page: AppPage) -> bool:
+    """For the first page of a session."""
+    if signs := Folder(app.frozen).note(_SIGNS):
+        of_stranger, of_user = map(set, json.loads(signs))
+        shown = await controls_on(page)
+        # A task's setup may have renamed all of a user's controls, so their absence is not enough.
+        looks_strange = shown & of_stranger if of_stranger else of_user
+        if looks_strange and not shown & of_user:
+            return True
+    return await shows_login_form(app, page)
 
 
 async def _failure(app: App, server: AppServer, page: AppPage, cause: str) -> AppFailure:

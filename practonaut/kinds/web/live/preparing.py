@@ -20,7 +20,7 @@ from practonaut.kinds.web.apps.state import copy_state
 from practonaut.kinds.web.browser.app_page import AppPage, PageLost
 from practonaut.kinds.web.browser.chromium import Browser, web_browser
 from practonaut.kinds.web.live.folders import Folder
-from practonaut.kinds.web.live.login import log_in
+from practonaut.kinds.web.live.login import controls_on, log_in, note_signs_of_login
 from practonaut.kinds.web.live.session import (
     LOGS_IN_EACH_TIME,
     LiveSession,
@@ -100,7 +100,10 @@ async def _first_visit(browser: Browser, app: App, frozen: Folder) -> None:
         page = await AppPage.open(browser, app.manifest, server.sockets)
         stack.push_async_callback(page.close)
         if app.manifest.login.actions:
+            before = await controls_on(page)
             await log_in(app, server, page)
+            note_signs_of_login(frozen, before, await controls_on(page))
+        await page.run_late_timers()
         await asyncio.sleep(app.manifest.save_wait)
         frozen.save_browser_state(await page.saved_state())
 

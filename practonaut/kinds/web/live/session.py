@@ -17,7 +17,7 @@ from practonaut.kinds.web.apps.state import copy_state, require_state_size
 from practonaut.kinds.web.browser.app_page import AppPage, PageLost
 from practonaut.kinds.web.browser.chromium import Browser
 from practonaut.kinds.web.live.folders import Folder, remove_tree
-from practonaut.kinds.web.live.login import log_in, shows_login_form
+from practonaut.kinds.web.live.login import is_logged_out, log_in
 from practonaut.kinds.web.live.starts import Rows, StartRows
 from practonaut.kinds.web.live.swapping import swap_state
 from practonaut.kinds.web.rows.model import BrowserStorage, SetupRow, Snapshot
@@ -118,7 +118,7 @@ class LiveSession:
         await self._open_page(saved, path, reuse_tab=reuse_tab)
         # The frozen login may have expired. A session that goes on may have logged out.
         self.has_logged_in = bool(seed.note(LOGS_IN_EACH_TIME)) or (
-            not source and await shows_login_form(self.app, self.page)
+            not source and await is_logged_out(self.app, self.page)
         )
         if self.has_logged_in:
             await log_in(self.app, self.server, self.page, path)
@@ -151,7 +151,9 @@ class LiveSession:
         self._saved_by = time.monotonic() + wait
 
     async def hold_still(self) -> None:
-        """Waits until no row has changed for the manifest's `save_wait`."""
+        """Lets the page's timers run, and waits until no row has changed for `save_wait`."""
+        if await self.page.run_late_timers():
+            self.expect_save()
         give_up = time.monotonic() + 2 * self.app.manifest.save_wait + _PATIENCE_SECONDS
         while True:
             if await self.read():

@@ -284,3 +284,15 @@ def test_the_shared_address_stands_in_for_the_fixed_port_of_the_pages_server(vis
     visitor.site.pages["/"] = replying(links, content_type="text/html", **moved)
     url, location, page = visitor.run(first_page())
     assert (location, page) == (f"{url}/new", f"{url}/new http://app.localhost:9 {url}")
+
+
+@pytest.mark.parametrize("is_restored", [False, True])
+def test_a_wiped_tab_keeps_nothing_that_a_second_origin_stored(visitor, is_restored):
+    frame = "<iframe src=http://other.app.localhost/count></iframe>"
+    count = "<script>document.write(localStorage.visits = +(localStorage.visits ?? 0) + 1)</script>"
+    first = visitor.show(frame, count=count)
+    assert visitor.show(frame) == first.replace(" 1", " 2") != first
+    if is_restored:
+        visitor.wipe(visitor.run(visitor.page.saved_state()))
+    visitor.wipe()
+    assert visitor.show(frame) == first

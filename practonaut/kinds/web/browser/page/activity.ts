@@ -3,6 +3,7 @@
  * and its changes to the DOM. Python watches the network.
  */
 import { keepListening } from "./dom";
+import { LateTimers, trackLateTimers } from "./timers";
 
 // A timer of up to this long is waited for, such as one that delays a search while one types.
 const SHORT_TIMER_MILLISECONDS = 500;
@@ -25,6 +26,7 @@ class Activity {
   timers = new Set<Timer>();
   // The delays of timers that have been seen to go on without end.
   endlessDelays = new Set<number>();
+  lateTimers = new LateTimers();
   movesEndlessly = false;
   transactions = new Set<IDBTransaction>();
   documents = new Set<WeakRef<Document>>();
@@ -136,6 +138,7 @@ function trackChanges(): void {
 export function trackActivity(): void {
   activity.documents.add(new WeakRef(document));
   trackTimers();
+  trackLateTimers(activity.lateTimers);
   trackTransactions();
   trackChanges();
 }

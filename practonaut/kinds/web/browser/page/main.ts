@@ -1,5 +1,5 @@
 /** Runs in every document before the app's own scripts. Python calls what `api` lists. */
-import { activity, nextFrame, trackActivity } from "./activity";
+import { activity, nextFrame, settle, trackActivity } from "./activity";
 import { aim, cornerOf, locate } from "./aiming";
 import { keepClipboardPrivate, paste } from "./clipboard";
 import { controlAt, cursorAt, focusedControl, isWithin, textsLike } from "./finding";
@@ -12,6 +12,7 @@ import { readStorage, restoreStorage, saveStorage } from "./storage";
 const api = {
   activity,
   aim,
+  catchUpOnTimers: () => activity.lateTimers.catchUp(),
   choose,
   controlAt,
   cornerOf,
@@ -32,6 +33,7 @@ const api = {
   restoreStorage,
   saveStorage,
   scrollToEnd,
+  settle,
   textsLike,
 };
 
