@@ -25,6 +25,8 @@ _DISABLED_FEATURES = (
     "BackForwardCache,PaintHolding,RenderDocument",
     # All frames of a tab then share a process, and no two tabs that are not related do.
     "IsolateSandboxedIframes,ProcessPerSiteUpToMainFrameThreshold",
+    # A frame of another site then stores where a tab on its origin can read and restore it.
+    "ThirdPartyStoragePartitioning",
     "SpareRendererForSitePerProcess,HttpsUpgrades,Translate,MediaRouter,OptimizationHints",
 )
 _ARGUMENTS = (
