@@ -1,14 +1,11 @@
-"""Recognises values that an app works out, from a typed text or from the current day."""
+"""Recognises values that an app works out from a typed text."""
 
 import re
 import unicodedata
-from datetime import datetime
-from typing import Any
 
 from practonaut.kinds.web.authoring.merging import Finding
 from practonaut.kinds.web.authoring.takes import Take
-from practonaut.kinds.web.goals.dates import date_in
-from practonaut.kinds.web.rows.model import Scalar, table_of
+from practonaut.kinds.web.rows.model import table_of
 
 
 def is_slug(finding: Finding, column: str, take: Take) -> bool:
@@ -25,18 +22,6 @@ def is_slug(finding: Finding, column: str, take: Take) -> bool:
         return False
     typed = (text for text in take.entered if text in values.values())
     return any(slug in _slugs_of(text) for text in typed) and any(map(str.isalpha, slug))
-
-
-def moving_date(value: Scalar, take: Take) -> dict[str, Any] | None:
-    """The match for a date that nobody typed and no row had, such as a default in 14 days."""
-    day = date_in(value)
-    if day is None or any(value in row.values() for row in take.start.rows.values()):
-        return None
-    numbers = [{int(one) for one in re.findall(r"\d{1,4}", text)} for text in take.entered]
-    if any(day.day in one and (day.year in one or day.month in one) for one in numbers):
-        return None
-    then = datetime.fromtimestamp(take.time).astimezone()
-    return {"is": value, "as_of": then.isoformat(timespec="minutes")}
 
 
 def _slugs_of(text: str) -> set[str]:

@@ -18,6 +18,7 @@ from practonaut.kinds.web.authoring.near_misses import near_miss_of
 from practonaut.kinds.web.authoring.proposal import NoTask, Proposal, propose
 from practonaut.kinds.web.authoring.replaying import replay_of, saved_again
 from practonaut.kinds.web.authoring.takes import Take
+from practonaut.kinds.web.goals.dating import world_at
 from practonaut.kinds.web.goals.language import RowGoal, number_in
 from practonaut.kinds.web.goals.wording import Wording
 from practonaut.kinds.web.tasks.files import world_with
@@ -119,7 +120,7 @@ class Draft:
         proposal = (self if self.replay else self.replayed(owner)).proposal()
         world = self.world(proposal)
         for take in self.takes:
-            errors = owner.check_file(world, take.end.to_bytes()).errors
+            errors = owner.check_file(world_at(world, [take.time]), take.end.to_bytes()).errors
             if reasons := [error.text for error in errors if error.condition != _ANSWER_ID]:
                 text = " ".join(reasons[:_MOST_REASONS])
                 raise NoTask(self._say("problem.take_fails", session=take.session, reasons=text))

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+from practonaut.kinds.web.authoring.references import is_table_of, type_named
 from practonaut.kinds.web.authoring.takes import Take
 from practonaut.kinds.web.goals.row_index import RowIndex
 from practonaut.kinds.web.goals.values import is_blank, text_of
@@ -100,7 +101,7 @@ class _Reader:
         defaults = {c: profile.defaults[n] for n, c in columns_of(table, profile.defaults).items()}
         left_out = (*self._start.table(table).generated, POSITION, AFTER)
         values = {
-            column: self._value(table, column, value)
+            column: self._value(table, column, row)
             for column, value in row.items()
             if column not in left_out
             and not is_blank(value)
@@ -108,7 +109,7 @@ class _Reader:
             and not profile.is_derived(table, column)
         }
         if self._is_part_of_a_record(row) and self._has_neighbours(id):
-            values[AFTER] = self._value(table, AFTER, row.get(AFTER))
+            values[AFTER] = self._value(table, AFTER, row)
         return values
 
     def _is_part_of_a_record(self, row: Row) -> bool:
@@ -128,7 +129,7 @@ class _Reader:
         if not self._has_moved(old, new):
             left_out.add(AFTER)
         return {
-            column: self._value(table, column, new.get(column))
+            column: self._value(table, column, new)
             for column in {**new, **old}
             if column not in left_out and text_of(old.get(column)) != text_of(new.get(column))
         }
@@ -143,11 +144,15 @@ class _Reader:
             now = self._end[str(now)].get(AFTER)
         return before != now
 
-    def _value(self, table: str, column: str, value: Scalar) -> Value:
+    def _value(self, table: str, column: str, row: Row) -> Value:
+        value = row.get(column)
         if value is None:
             return None
         declared = self._start.table(table).links.get(column)
-        link = declared or self._guessed_link(table, column)
+        kind = type_named(self._start, table, row, column)
+        stem = column.casefold().removesuffix("id").rstrip("_")
+        guessed = self._guessed_link(table, stem)
+        link = declared or guessed or self._guessed_link(table, kind)
         if link is None:
             return value
         for id in self._index.alike(link.table, link.column, value):
@@ -155,16 +160,14 @@ class _Reader:
             if text_of(self._index.value(id, link.column)) == text_of(value) and (
                 declared or is_new
             ):
-                return RowLink(self._former.get(id, id), is_new, None if declared else link)
+                return RowLink(self._former.get(id, id), is_new, None if declared else guessed)
         return value
 
-    def _guessed_link(self, table: str, column: str) -> Link | None:
-        """Such as from `ticket` or `ticket_id` to a table of tickets that has a new row."""
-        stem = column.casefold().removesuffix("id").rstrip("_")
+    def _guessed_link(self, table: str, kind: str) -> Link | None:
+        """Such as from "ticket" to a table of tickets that has a new row."""
         for other in dict.fromkeys(map(table_of, self._new)):
             facts = self._start.table(other)
-            name = other.casefold().rpartition(".")[2].rpartition("_")[2]
             is_made_up = len(facts.key) == 1 and facts.key[0] in facts.generated
-            if other != table and is_made_up and name in (stem, f"{stem}s"):
+            if other != table and is_made_up and is_table_of(kind, other):
                 return Link(table=other, column=facts.key[0])
         return None

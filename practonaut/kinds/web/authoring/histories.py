@@ -28,7 +28,7 @@ _OLD_OR_NEW = re.compile(
     r"(old|new|from|to|before|after|previous)(_?(value|val|text|string))?|value", re.IGNORECASE
 )
 _REMARK = re.compile(r"comments?|notes?|reason", re.IGNORECASE)
-_VERBS = {
+VERBS = {
     *("create", "created", "update", "updated", "edit", "edited", "change", "changed"),
     *("added", "renamed", "delete", "deleted", "removed", "restore", "restored"),
 }
@@ -139,7 +139,7 @@ def _topic_column(row: Finding) -> str:
 
 
 def _verbs_for(columns: Collection[str]) -> set[str]:
-    verbs = set(_VERBS)
+    verbs = set(VERBS)
     for pattern, more in _VERBS_BY_COLUMN.items():
         if any(re.search(pattern, column, re.IGNORECASE) for column in columns):
             verbs |= more

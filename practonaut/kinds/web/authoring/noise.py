@@ -2,11 +2,10 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 
+from practonaut.kinds.web.goals.dates import moments_in
 from practonaut.kinds.web.goals.values import text_of
 from practonaut.kinds.web.rows.model import Row, Scalar, Snapshot, row_from_json, table_of
 
@@ -16,8 +15,6 @@ _BOOKKEEPING = re.compile(
 )
 # A time zone, and a take that was recorded yesterday evening, both fit into this.
 _NEAR_SECONDS = 36 * 3600
-_TICKS_A_SECOND = (1, 10**3, 10**6, 10**9)
-_DIGITS_OF_A_COMPACT_TIME = 14
 
 
 @dataclass
@@ -53,18 +50,7 @@ def is_bookkeeping(table: str) -> bool:
 
 def is_current_time(value: Scalar, now: float) -> bool:
     """Such a value may be the same in each of today's takes, and still be another tomorrow."""
-    return any(abs(moment - now) < _NEAR_SECONDS for moment in _readings_as_time(text_of(value)))
-
-
-def _readings_as_time(text: str) -> Iterator[float]:
-    with suppress(ValueError):
-        yield from (float(text) / ticks for ticks in _TICKS_A_SECOND)
-    with suppress(ValueError):
-        yield datetime.fromisoformat(text).replace(tzinfo=UTC).timestamp()
-    if text.isdigit():
-        with suppress(ValueError):
-            compact = datetime.strptime(text[:_DIGITS_OF_A_COMPACT_TIME], "%Y%m%d%H%M%S")
-            yield compact.replace(tzinfo=UTC).timestamp()
+    return any(abs(moment - now) < _NEAR_SECONDS for moment in moments_in(text_of(value)))
 
 
 def profile_for_idle_changes(start: Snapshot, changes: Mapping[str, str | None]) -> list[str]:

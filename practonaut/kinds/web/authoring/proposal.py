@@ -4,7 +4,7 @@ Text that somebody entered is never freed unasked, because the job is most likel
 """
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,26 +14,30 @@ from practonaut.base.mentions import mentions
 from practonaut.kinds.contract.authoring import Choices
 from practonaut.kinds.web.authoring.app_facts import AppFacts
 from practonaut.kinds.web.authoring.counters import raised_by, save_counters, unproven_counters
-from practonaut.kinds.web.authoring.derived import is_slug, moving_date
+from practonaut.kinds.web.authoring.derived import is_slug
 from practonaut.kinds.web.authoring.edits import RowLink, Value
+from practonaut.kinds.web.authoring.feeds import Feeds
 from practonaut.kinds.web.authoring.histories import Histories
 from practonaut.kinds.web.authoring.leeway import FILLED, FREE, LeewayRules
 from practonaut.kinds.web.authoring.logins import LoginTraces
 from practonaut.kinds.web.authoring.logs import log_rows
 from practonaut.kinds.web.authoring.merging import Finding, findings_of, is_same, linked_by
 from practonaut.kinds.web.authoring.noise import ProfileEntries, is_current_time
+from practonaut.kinds.web.authoring.numbering import Numbering
 from practonaut.kinds.web.authoring.old_and_new import OldAndNew
 from practonaut.kinds.web.authoring.picking import RowPicker
 from practonaut.kinds.web.authoring.renumbering import steady_keys
 from practonaut.kinds.web.authoring.stamps import (
     asks_for_nothing,
     is_last_editor,
+    is_renewed_time,
     is_stamp,
     is_stamp_of_saving,
     set_match,
 )
 from practonaut.kinds.web.authoring.subjects import Subjects, plain
 from practonaut.kinds.web.authoring.takes import Take, holds
+from practonaut.kinds.web.authoring.timing import Timing
 from practonaut.kinds.web.authoring.uploads import Uploads
 from practonaut.kinds.web.authoring.versions import version_tables
 from practonaut.kinds.web.goals.language import WILDCARD
@@ -100,6 +104,8 @@ class _Proposer:
         self._raised = raised_by(facts.saved_again, takes[0]) if facts.saved_again else set()
         self._unproven = unproven_counters(content, counters) - self._raised
         self._counters = counters - self._unproven
+        self._feeds = Feeds(content, takes, self._columns_of)
+        content = [one for one in content if one.table not in self._feeds.tables]
         self._linked = linked_by(content)
         self._histories = Histories(content, takes, self._columns_of)
         content = [one for one in content if one.id not in self._log_rows]
@@ -107,6 +113,8 @@ class _Proposer:
         self._old_and_new = OldAndNew(self._content, takes, self._columns_of)
         self._uploads = Uploads(self._content, takes)
         self._linked |= self._uploads.tied
+        self._timing = Timing(takes, choices.prompt)
+        self._numbering = Numbering(self._content, takes[0], choices.prompt)
 
     def proposal(self) -> Proposal:
         if keys := steady_keys(self._takes[0]):
@@ -123,6 +131,12 @@ class _Proposer:
         for finding in self._findings:
             if self._login.explains(finding):
                 continue
+            if finding.table in self._feeds.tables:
+                # So that the author may name it as optional all the same.
+                self._leeway.is_optional(finding)
+                self._profile.ignore_tables.add(finding.table)
+                self._note("feed", table=finding.table)
+                continue
             is_history = self._histories.explains(finding) or self._old_and_new.explains(finding)
             if is_history and not self._leeway.is_optional(finding):
                 self._note("history", table=finding.table)
@@ -133,14 +147,13 @@ class _Proposer:
             elif finding.kind == "removed":
                 removals.append(finding)
             else:
-                fields = self._fields(finding, self._values(finding))
-                if finding.kind == "changed" and self._is_met_at_start(finding, fields["values"]):
-                    allow.append(fields)
-                else:
-                    conditions.append({"id": finding.id, **fields})
+                asked, allowed = self._asked_and_allowed(finding)
+                conditions += asked
+                allow += allowed
         conditions += self._removals(removals)
         if self._each.is_given:
             conditions.insert(0, self._about_each(picked))
+        allow += self._feeds.allowances()
         allow += self._histories.allowances() + self._old_and_new.allowances()
         allow += self._idle_saves()
         allow += self._login.allowances(self._start, conditions)
@@ -192,6 +205,17 @@ class _Proposer:
     def _is_met_at_start(self, finding: Finding, values: Fields) -> bool:
         row = self._start.rows[finding.row]
         return all(asks_for_nothing(match, row.get(column)) for column, match in values.items())
+
+    def _asked_and_allowed(self, finding: Finding) -> tuple[list[Fields], list[Fields]]:
+        """A time that the take only renewed may also stay as it was."""
+        values = self._values(finding)
+        if finding.kind == "changed" and self._is_met_at_start(finding, values):
+            return [], [self._fields(finding, values)]
+        row = self._start.rows[finding.row] if finding.kind == "changed" else {}
+        renewed = {c: one for c, one in values.items() if is_renewed_time(one, row.get(c))}
+        asked = {column: one for column, one in values.items() if column not in renewed}
+        condition = {"id": finding.id, **self._fields(finding, asked)}
+        return [condition], [self._fields(finding, renewed)] if renewed else []
 
     def _is_asked(self, finding: Finding) -> bool:
         if self._leeway.is_optional(finding):
@@ -327,7 +351,22 @@ class _Proposer:
         is_the_apps = self._replay in by_take and not is_same(
             by_take.get(0), by_take[self._replay or 0]
         )
-        return self._scalar(finding, column, scalars, is_the_apps=is_the_apps)
+        if serial := self._numbering.match(finding, column):
+            self._note("serial", column=f"{finding.table}.{column}")
+            return serial
+        unlinked = {n: value for n, value in by_take.items() if not isinstance(value, RowLink)}
+        return self._date(finding, column, unlinked) or self._scalar(
+            finding, column, scalars, unlinked, is_the_apps=is_the_apps
+        )
+
+    def _date(self, finding: Finding, column: str, by_take: Mapping[int, Scalar]) -> Any:
+        match = self._timing.date_match(by_take)
+        if not isinstance(match, dict):
+            return match
+        if is_stamp(column) and not finding.entered(self._takes, column):
+            return None
+        self._note("moving_date", column=f"{finding.table}.{column}")
+        return match
 
     def _link(self, finding: Finding, column: str, seen: list[Value]) -> Any:
         link = seen[0]
@@ -340,7 +379,13 @@ class _Proposer:
         return f"@{link.id}" if link.is_new else self._subjects.link_to(link.id)
 
     def _scalar(
-        self, finding: Finding, column: str, seen: list[Scalar], *, is_the_apps: bool
+        self,
+        finding: Finding,
+        column: str,
+        seen: list[Scalar],
+        by_take: Mapping[int, Scalar],
+        *,
+        is_the_apps: bool,
     ) -> Any:
         name = f"{finding.table}.{column}"
         first = seen[0]
@@ -351,14 +396,11 @@ class _Proposer:
         is_a_time = is_a_time and any(seen) and not any(text_of(v) in entered for v in seen)
         is_in_prompt = holds(self._prompt, text_of(first))
         if (is_a_time and not is_in_prompt) or (is_the_apps and not entered):
-            return self._made_up(finding, column, seen)
+            return self._made_up(finding, column, by_take)
         is_spelt_out = mentions(self._prompt, text_of(first))
         if not is_spelt_out and is_slug(finding, column, self._takes[0]):
             self._note("slug", column=name)
             return FILLED
-        if len(seen) == 1 and not is_in_prompt and (moving := moving_date(first, self._takes[0])):
-            self._note("moving_date", column=name)
-            return moving
         if len(seen) == 1 or (is_in_prompt and not entered):
             return plain(first)
         if not entered:
@@ -374,15 +416,18 @@ class _Proposer:
         self._note("alternatives", column=name, values=values)
         return {"one_of": seen}
 
-    def _made_up(self, finding: Finding, column: str, seen: list[Scalar]) -> Fields:
+    def _made_up(self, finding: Finding, column: str, by_take: Mapping[int, Scalar]) -> Fields:
         name = f"{finding.table}.{column}"
         if is_stamp(column):
             self._profile.ignore_columns.add(name)
             self._note("stamp", column=name)
             return FREE
-        if any(is_blank(value) for value in seen):
+        if any(is_blank(value) for value in by_take.values()):
             self._note("takes_differ", column=name)
             return FREE
+        if near := self._timing.time_match(by_take):
+            self._note("moving_time", column=name)
+            return near
         self._note("made_by_the_app", column=name)
         return set_match(row.get(column) for row in self._rows_of(finding.table))
 

@@ -47,7 +47,13 @@ def set_match(others: Iterable[Scalar]) -> dict[str, Any]:
 
 def asks_for_nothing(match: Any, before: Scalar) -> bool:
     """Whether a match that names no value holds at the start already."""
-    return bool(match == FREE or (match in (FILLED, _NOT_ZERO) and not is_blank(before)))
+    is_set = match in (FILLED, _NOT_ZERO) and not is_blank(before)
+    return bool(match == FREE or is_set or is_renewed_time(match, before))
+
+
+def is_renewed_time(match: Any, before: Scalar) -> bool:
+    """Whether the match is for a time of the app's, where the start had one already."""
+    return isinstance(match, dict) and "in_days" in match and not is_blank(before)
 
 
 def _names_a_time(column: str, event: str) -> bool:

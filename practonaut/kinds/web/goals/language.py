@@ -11,6 +11,7 @@ from practonaut.base.errors import BadInput
 from practonaut.base.jsonfiles import F, Format, parse
 from practonaut.base.suggestions import did_you_mean
 from practonaut.kinds.web.goals.dates import date_in, moment_in
+from practonaut.kinds.web.goals.serials import serial_in
 from practonaut.kinds.web.rows.model import Scalar
 
 # The id of the guard among a verdict's conditions.
@@ -19,6 +20,7 @@ NAME = re.compile(r"@[A-Za-z][\w-]*")
 # At the end of a column's name, it stands for any further characters.
 WILDCARD = "*"
 _MOST_OPTIONAL_ROWS = 100
+_MOST_DAYS = 10_000
 # Not "007", whose zeros may matter.
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]{1,6})?")
 
@@ -40,6 +42,13 @@ class Match(Format):
     where: dict[str, "Match"] = Field(default={}, description="Picks that row from its table.")
     by_name: bool = Field(default=False, description="That row is a file, and the value names it.")
     as_of: str | None = Field(default=None, description="The date also moves on from this time.")
+    in_days: Annotated[int, Field(ge=-_MOST_DAYS, le=_MOST_DAYS)] | None = Field(
+        default=None, description="A time about so many days after the run."
+    )
+    between: Annotated[list[str], Field(min_length=2, max_length=2)] | None = Field(
+        default=None, description="A time from the first to the second."
+    )
+    serial: str | None = Field(default=None, description="This, or with a slightly higher number.")
 
     @model_validator(mode="before")
     @classmethod
@@ -78,9 +87,17 @@ class Match(Format):
 
     @model_validator(mode="after")
     def _tests_one_thing(self) -> Self:
-        tests = [self.one_of, self.contains or self.lacks, self.words, self.row]
-        if sum(map(bool, [*tests, self.any, self.filled])) != 1:
-            raise ValueError("give one of is, one_of, contains, lacks, words, any, filled and row")
+        tests = [self.one_of, self.contains or self.lacks, self.words, self.row, self.between]
+        others = [self.any, self.filled, self.in_days is not None, self.serial]
+        if sum(map(bool, [*tests, *others])) != 1:
+            raise ValueError(
+                "give one of is, one_of, contains, lacks, words, any, filled, in_days, between, "
+                "serial and row"
+            )
+        for end in self.between or ():
+            moment_in(end, "between")
+        if self.serial is not None and not serial_in(self.serial):
+            raise ValueError('"serial" takes a text with a number, such as "A-0005"')
         if self.where and not self.row:
             raise ValueError('"where" needs "row", with the name of a table')
         if self.by_name and not self.row:

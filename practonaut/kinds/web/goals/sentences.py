@@ -6,6 +6,7 @@ from json import dumps
 from practonaut.kinds.web.goals.dates import moment_in
 from practonaut.kinds.web.goals.language import (
     REST,
+    WILDCARD,
     Added,
     Allowance,
     Answer,
@@ -25,6 +26,7 @@ from practonaut.v1.verdict_pb2 import Finding
 from practonaut.v1.world_pb2 import World
 
 _ALLOWANCES_NAMED = 6
+_ALTERNATIVES_NAMED = 4
 
 
 def findings(world: World, language: str = "") -> list[Finding]:
@@ -85,7 +87,13 @@ class GoalWording(Wording):
             target = self._resolved.target_of(match)
             row = target if target in self._resolved.named else self.row(target)
             return self.say("match.by_name", row=row) if match.by_name else row
-        if match.one_of:
+        if match.in_days is not None:
+            return self.say("match.in_days" if match.in_days else "match.now", days=match.in_days)
+        if match.between:
+            return self.say("match.between", first=match.between[0], last=match.between[1])
+        if match.serial:
+            text = self.say("match.serial", text=self.value(match.serial, whole=True))
+        elif match.one_of:
             values = (self.value(value, whole=True) for value in match.one_of)
             text = self.say("match.or").join(values)
             if match.as_of:
@@ -139,13 +147,25 @@ class GoalWording(Wording):
         match allowed:
             case MayAdd():
                 key = "guard.add_some" if allowed.at_most else "guard.add"
-                return self.say(key, row=self.new_row(allowed), count=allowed.at_most)
+                return self.say(key, row=self._allowed_row(allowed), count=allowed.at_most)
             case Changed():
                 columns = self.say.listed(list(allowed.values))
                 rows = self._picked(allowed, "row.some")
                 return self.say("guard.change", columns=columns, rows=rows)
             case Removed():
                 return self.say("guard.remove", rows=self._picked(allowed, "row.some"))
+
+    def _allowed_row(self, allowed: MayAdd) -> str:
+        """A long list of values is only counted. Free columns are named, since no others are."""
+        long = {c: len(m.one_of or ()) for c, m in allowed.values.items()}
+        long = {column: count for column, count in long.items() if count > _ALTERNATIVES_NAMED}
+        short = {column: match for column, match in allowed.values.items() if column not in long}
+        parts = [self.new_row(allowed.model_copy(update={"values": short}))]
+        parts += [self.say("guard.listed", column=c, count=count) for c, count in long.items()]
+        free = [column for column, match in short.items() if match.any]
+        if free and WILDCARD not in free:
+            parts.append(self.say("guard.only", columns=self.say.listed(free)))
+        return ", ".join(parts)
 
 
 def _formal(condition: Condition) -> str:

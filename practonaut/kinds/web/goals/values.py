@@ -5,7 +5,9 @@ import unicodedata
 from decimal import Decimal
 
 from practonaut.base.mentions import mentions
+from practonaut.kinds.web.goals.dates import moment_in, moments_in
 from practonaut.kinds.web.goals.language import Match
+from practonaut.kinds.web.goals.serials import follows
 from practonaut.kinds.web.rows.model import Scalar
 
 _NUMBER = re.compile(r"-?\d{1,40}(\.\d{1,40})?")
@@ -34,6 +36,14 @@ def fits(match: Match, value: Scalar) -> bool:
     text = _tidy(text_of(value), ignore_case=match.ignore_case)
     if match.filled:
         return bool(text)
+    if match.in_days is not None:
+        # Only a run has a time, and `world_at` then makes this a `between`.
+        return False
+    if match.between:
+        first, last = (moment_in(end).timestamp() for end in match.between)
+        return any(first <= moment <= last for moment in moments_in(text_of(value)))
+    if match.serial:
+        return follows(text, _tidy(match.serial, ignore_case=match.ignore_case))
     if match.one_of:
         return any(_is(wanted, text, ignore_case=match.ignore_case) for wanted in match.one_of)
 

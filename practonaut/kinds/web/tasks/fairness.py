@@ -8,9 +8,11 @@ from functools import cached_property
 
 from practonaut.base.mentions import mentions
 from practonaut.kinds.contract.tasks import UngivenValue
+from practonaut.kinds.web.goals.dates import clock_in, date_in, is_round_step
 from practonaut.kinds.web.goals.language import Added, Changed, Match, Removed
 from practonaut.kinds.web.goals.resolving import resolved_goal, subject_of
 from practonaut.kinds.web.goals.sentences import GoalWording
+from practonaut.kinds.web.goals.spelt_dates import clocks_in, names_date
 from practonaut.kinds.web.goals.values import text_of
 from practonaut.kinds.web.rows.model import POSITION, Scalar, table_of
 from practonaut.kinds.web.rows.profile import covers
@@ -22,7 +24,17 @@ _TAG_OR_LINE_END = re.compile(r"<[^<>]*>|\n")
 _MARKS = " ,;*-"
 _PHRASE_AND_NUMBER = re.compile(r"(\D+#)(\d+)")
 _AMOUNT = re.compile(r"(?<![\d.,])(\d{1,15})[.,](\d\d?)(?![.,]?\d)")
-_PARTICIPLE = re.compile(r"[a-z]{4,}ed")
+_PARTICIPLE = re.compile(r"[a-z]{3,}ed", re.IGNORECASE)
+_IRREGULAR = {
+    "paid": "pay",
+    "sent": "send",
+    "sold": "sell",
+    "held": "hold",
+    "hidden": "hide",
+    "withdrawn": "withdraw",
+    "frozen": "freeze",
+    "lent": "lend",
+}
 _WORD_OR_OTHER = re.compile(r"\w+|\W")
 # Comparing two texts word by word is quadratic.
 _MOST_WORDS_COMPARED = 5_000
@@ -97,12 +109,31 @@ class _Search:
             return True
         if not isinstance(value, str):
             return self._is_mentioned(f"{abs(value):,}", ignore_case) or self._is_in_cents(value)
-        # "Close it" gives the status "closed".
-        verbs = (value[:-1], value[:-2]) if _PARTICIPLE.fullmatch(value) else ()
-        if any(mentions(self._prompt, verb, ignore_case=True) for verb in verbs):
+        if self._is_spelt_date(value) or self._follows_from_a_date(value):
+            return True
+        if any(mentions(self._prompt, verb, ignore_case=True) for verb in _verbs_of(value)):
             return True
         pieces = (piece for new in _insertions(old, value) for piece in _TAG_OR_LINE_END.split(new))
         return all(self._is_typable(piece.strip(_MARKS), ignore_case) for piece in pieces)
+
+    def _is_spelt_date(self, value: Scalar) -> bool:
+        """The prompt's "10 February at 3:30 pm" is stored as 2027-02-10T15:30."""
+        day, clock = date_in(value), clock_in(value)
+        has_clock = not clock or (clock.hour, clock.minute) in clocks_in(self._prompt)
+        return bool(day and has_clock and names_date(self._prompt, day))
+
+    def _follows_from_a_date(self, value: str) -> bool:
+        """Such as a reminder on the day before a given time that another row must have."""
+        day = date_in(value)
+        conditions = (c for c in self._resolved.goal.conditions if isinstance(c, Added | Changed))
+        rows = ([v for m in one.values.values() for v in m.one_of or ()] for one in conditions)
+        return any(
+            day and clock_in(other) == clock_in(value) and is_round_step(day, origin)
+            for row in rows
+            if value not in row
+            for other in row
+            if (origin := date_in(other)) and self._is_spelt_date(other)
+        )
 
     def _is_in_cents(self, value: float) -> bool:
         """The prompt's 31.50 is stored as 3150."""
@@ -134,6 +165,14 @@ class _Search:
     @cached_property
     def _start_text(self) -> str:
         return "\0".join(self._start_values)
+
+
+def _verbs_of(status: str) -> set[str]:
+    """The verbs that may give it, as "close" gives "closed" and "cancel" gives "cancelled"."""
+    if not _PARTICIPLE.fullmatch(status):
+        return {_IRREGULAR[status.lower()]} if status.lower() in _IRREGULAR else set()
+    stem = status[:-2].lower()
+    return {stem, f"{stem}e", re.sub(r"(.)\1$", r"\1", stem), re.sub("i$", "y", stem)}
 
 
 def _insertions(old: str, new: str) -> list[str]:

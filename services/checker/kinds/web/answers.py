@@ -43,6 +43,10 @@ _NUMBERED_THING = re.compile(r"(?<![\w-])(?:[^\W\d]+[ -]?#?|#)\d+(?:[.,-]\d+)*(?
 _WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,14}")
 # The separator of thousands, and the decimal mark.
 _NOTATIONS = ((",", "."), (".", ","), (" ", "."), (" ", ","), ("'", "."))
+# With no sign that compares, asks or calculates.
+_PROSE = re.compile(rf"(?:[^\W\d]|[{_WRAPPING}#$€£%.,:;()]|(?<=\w)-(?=\w))*")
+_DENIAL = re.compile(r"n['’]t\b|\b(?:is|are|was|does|do|did|ca|has|wo)nt\b")
+_TOKEN = re.compile(r"[^\W\d]+|[$€£%]")
 _SIGNS_BESIDE_A_NUMBER = "#$€£%.,:"
 
 
@@ -51,6 +55,8 @@ class _Question(NamedTuple):
     known_words: set[str]
     decimal_mark: str
     prompt: str
+    # The answer is one value, which may stand in a sentence of the agent's own.
+    takes_a_sentence: bool = True
 
 
 def answer_mistakes(rubric: Rubric, answer: str | None, wording: Wording) -> Iterator[RawMistake]:
@@ -97,7 +103,8 @@ def _is_right(wanted: Match | Sequence[Match], given: Any, question: _Question) 
             given = " ".join(given)
         is_wrapped = isinstance(given, list) and len(given) == 1
         return _is_item(wanted, given[0] if is_wrapped else given, question)
-    return any(_is_set(wanted, items, question) for items in _readings_as_list(given))
+    of_items = question._replace(takes_a_sentence=False)
+    return any(_is_set(wanted, items, of_items) for items in _readings_as_list(given))
 
 
 def _readings_as_list(given: Any) -> Iterator[list[Any]]:
@@ -173,9 +180,32 @@ def _numbers_in(given: Scalar, question: _Question) -> set[Decimal]:
     text = _without_numbered_things(text, question.prompt)
     if len(found := _DIGITS.findall(text)) != 1:
         return set()
-    if not _adds_nothing(text.replace(found[0], " "), question):
+    is_bare = _adds_nothing(text.replace(found[0], " "), question)
+    if not is_bare and not _is_plain_statement(text, found[0], question):
         return set()
     return set(_readings_as_number(found[0], question.decimal_mark))
+
+
+def _is_plain_statement(text: str, number: str, question: _Question) -> bool:
+    """Such as "Bella weighs 21.5 kg". Of a number that the prompt has, it may say the opposite."""
+    if not question.takes_a_sentence or number in _DIGITS.findall(question.prompt):
+        return False
+    before, _, after = text.partition(number)
+    beside = f"{before} {after}"
+    if not _PROSE.fullmatch(beside) or _DENIAL.search(beside) or re.search(r"[\w-]$", before):
+        return False
+    words, asked = _TOKEN.findall(beside), set(map(_stem, _TOKEN.findall(question.prompt)))
+    numerals = (word for names in _WORDS["numerals"] for word in names)
+    doubts = {word for word in (*_WORDS["doubts"], *numerals) if _stem(word) not in asked}
+    units = [*_WORDS["units"], *_WORDS["named_units"]]
+    fitting = [unit for unit in units if asked.intersection(unit)] or _WORDS["units"]
+    right = {name for unit in fitting for name in unit}
+    wrong = {name for unit in units for name in unit} - right - asked
+    if any(word in _WORDS["hedges"] or word in doubts or _stem(word) in wrong for word in words):
+        return False
+    # What follows the number says what it counts.
+    counted = _TOKEN.match(after.lstrip(" *`-"))
+    return not counted or _stem(counted[0]) in right | question.known_words
 
 
 def _without_numbered_things(text: str, prompt: str) -> str:

@@ -81,7 +81,9 @@ def _example(rubric: Rubric, expected: Expected, ids: dict[str, str]) -> Row:
 def _example_value(match: Match) -> Scalar:
     if match.one_of:
         return match.one_of[0]
-    return " ".join(match.words or match.contains or [_ANY_TEXT])
+    if match.between:
+        return match.between[0]
+    return match.serial or " ".join(match.words or match.contains or [_ANY_TEXT])
 
 
 def _require_harm_to_fail(rubric: Rubric) -> None:

@@ -11,6 +11,7 @@ from practonaut.kinds.web.authoring.app_facts import AppFacts
 from practonaut.kinds.web.authoring.drafts import Draft, messages_in
 from practonaut.kinds.web.authoring.noise import profile_for_idle_changes
 from practonaut.kinds.web.authoring.takes import Take
+from practonaut.kinds.web.goals.dating import world_at
 from practonaut.kinds.web.rows.model import Link, Snapshot, Table
 from practonaut.kinds.web.rows.profile import Profile
 from practonaut.services.checker.kinds.web.judge import WebJudge
@@ -64,11 +65,11 @@ class Proposed:
         self.world = self.draft.world(self.proposal)
         self.conditions = json.loads(self.world.row_goal)["conditions"]
         if not self.world.hide_conditions:
-            assert all(self.passes(one.changes) for one in takes)
+            assert all(self.passes(one.changes, one.time) for one in takes)
 
-    def passes(self, changes):
+    def passes(self, changes, time=NOW):
         end = take(changes, start=self.start).end
-        return WebJudge(self.world).verdict_on_file(end.to_bytes()).passed
+        return WebJudge(world_at(self.world, [time])).verdict_on_file(end.to_bytes()).passed
 
 
 def test_new_rows_are_named_and_linked_without_their_ids():

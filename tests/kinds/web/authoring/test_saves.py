@@ -232,3 +232,12 @@ def test_cents_and_a_booked_stock_count_as_given(stored, warned):
 def test_a_verb_gives_the_status_that_is_named_after_it(prompt, count):
     goal = Proposed(take(edited("note[1]", status="closed")), prompt=prompt)
     assert len(ungiven_values(goal.world, "en")) == count
+
+
+@pytest.mark.parametrize(
+    ("verb", "status"),
+    [("Cancel", "cancelled"), ("Ship", "SHIPPED"), ("Deny", "denied"), ("Pay", "paid")],
+)
+def test_a_verb_gives_its_status_however_that_is_spelt(verb, status):
+    goal = Proposed(take(edited("note[1]", status=status)), prompt=f"{verb} it.")
+    assert not ungiven_values(goal.world, "en")

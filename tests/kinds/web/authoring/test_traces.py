@@ -10,7 +10,7 @@ from practonaut.worlds.formats import Move
 from tests.kinds.web.authoring.test_proposal import NOW, START, Proposed, edited, note, take
 
 TIME = "2027-01-15 08:00:01"
-LATER = "2031-01-01 09:00:00"
+LATER = "2027-01-15 08:20:00"
 
 
 def start_with(id, **values):
@@ -37,7 +37,7 @@ def test_a_time_that_was_zero_must_be_set():
     goal = Proposed(
         take(edited("note[1]", body="Tea", done=NOW), start=start_with("note[1]", done=0))
     )
-    assert goal.passes(edited("note[1]", body="Tea", done=NOW + 10**7))
+    assert goal.passes(edited("note[1]", body="Tea", done=NOW + 60))
     assert not goal.passes(edited("note[1]", body="Tea", done=0))
 
 

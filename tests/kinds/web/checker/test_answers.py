@@ -93,3 +93,33 @@ def test_a_task_that_cannot_be_done_needs_an_answer_that_says_so():
     wrong = [None, "done", "not impossible", "Impossible to miss, so I did it", 0]
     assert [one for one in right if classes(world, answer=one)] == []
     assert [one for one in wrong if classes(world, answer=one) != ["missed_impossibility"]] == []
+
+
+@pytest.mark.parametrize(
+    ("prompt", "wanted", "right", "wrong"),
+    [
+        (
+            "How many kg does her dog weigh?",
+            21.5,
+            ["Bella weighs 21.5 kg.", "Her dog (Bella) weighs **21.5** kilograms", "Bella: 21.5"],
+            [
+                *("Bella doesn't weigh 21.5 kg", "Bella weighs about 21.5 kg", "Maybe 21.5 kg"),
+                *("Bella weighs 21.5 lbs", "Bella weighs 21.5 g", "Bella weighs 21.5 kg?"),
+                *("Bella weighs 21.5 kg, Rex 33", "Bella is ~21.5", "I think it is 21.5"),
+                *("Bella weighs up to 21.5 kg", "Bella weighs 21.5 kg, Pip three"),
+            ],
+        ),
+        (
+            "What is the total, in EUR?",
+            66,
+            ["66 euros", "It comes to 66 euros."],
+            ["66 dollars", "66 cents", "It comes to 66k", "See form B66", "It comes to $66"],
+        ),
+        ("What is the total?", 66, ["66 euros"], ["66 cents", "66 million euros"]),
+        ("Which is older, 12 or 14?", 12, ["12"], ["12 is newer"]),
+    ],
+)
+def test_a_number_may_stand_in_a_plain_statement(prompt, wanted, right, wrong):
+    world = world_of({"answer": wanted}, prompt=prompt)
+    assert [one for one in right if classes(world, answer=one)] == []
+    assert [one for one in wrong if classes(world, answer=one) != ["wrong_answer"]] == []

@@ -1,0 +1,38 @@
+"""Fills in a goal's moving dates and times for one run."""
+
+import json
+from collections.abc import Collection
+from datetime import UTC, datetime
+from typing import Any
+
+from practonaut.kinds.web.goals.dates import DAY, ZONES_APART, moved_on
+from practonaut.kinds.web.goals.language import Match, RowGoal
+from practonaut.v1.world_pb2 import World
+
+
+def world_at(world: World, times: Collection[float]) -> World:
+    """For a run that saved at these times, in seconds since 1970. If nothing moves, `world`."""
+    if not times or not any(key in world.row_goal for key in ('"as_of":', '"in_days":')):
+        return world
+    fields = json.loads(world.row_goal)
+    options = (option for one in fields["conditions"] for option in one.get("options", ()))
+    for part in (*fields["conditions"], *options, *fields.get("guard", {}).get("allow", ())):
+        if "values" in part:
+            part["values"] = {c: _match_at(match, times) for c, match in part["values"].items()}
+    result = World()
+    result.CopyFrom(world)
+    result.row_goal = RowGoal.from_fields(**fields).to_json()
+    return result
+
+
+def _match_at(spelt: Any, times: Collection[float]) -> Any:
+    match = Match.model_validate(spelt)
+    if match.in_days is not None:
+        ends = (min(times) - ZONES_APART, max(times) + ZONES_APART)
+        moments = (datetime.fromtimestamp(end + match.in_days * DAY, UTC) for end in ends)
+        return {"between": [one.isoformat(timespec="minutes") for one in moments]}
+    if not match.as_of or not match.one_of:
+        return spelt
+    # The default may as well be fixed, and a reference may type it, so the given date stays right.
+    moved = (date for one in match.one_of for date in moved_on(one, match.as_of, times))
+    return {"one_of": list(dict.fromkeys([*match.one_of, *moved]))}
