@@ -220,3 +220,13 @@ def test_the_label_of_an_event_on_a_tasks_upper_edge_keeps_off_the_task(owner):
     place = {"x": task.left + 32, "y": task.top - 18}
     client.act(*add("Late", shape="boundary_event", attached_to="Pay invoice", **place))
     assert client.finish().passed
+
+
+@both_modes
+def test_an_arrow_winds_round_steps_where_no_plain_way_is_free(owner, mode):
+    walls = step("Above", 0, -100), step("Below", 0, 100), step("Wall", 300, -20, height=110)
+    goal = {"connected": {"from": "A", "to": "C"}}
+    client = client_on(owner, world(drawing(A, step("C", 600), *walls), goal), mode=mode)
+    client.act(*connect("A", "C"))
+    assert flaws(client) == []
+    assert client.finish().passed

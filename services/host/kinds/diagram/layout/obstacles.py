@@ -7,7 +7,13 @@ from itertools import pairwise, product
 
 from practonaut.kinds.diagram.board.geometry import Point
 from practonaut.kinds.diagram.board.items import Item
-from practonaut.kinds.diagram.board.polylines import closed, corners, points_of
+from practonaut.kinds.diagram.board.polylines import (
+    box_around,
+    closed,
+    corners,
+    distance_to_line,
+    points_of,
+)
 from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.kinds.diagram.board.relations import is_crossed
 from practonaut.v1.board_pb2 import Arrow, Frame, Step
@@ -18,6 +24,7 @@ _THROUGH_A_STEP = 10_000
 _ALONG_AN_ARROW = 10_000
 _OVER_A_LABEL = 4000
 _ALONG_A_BORDER = 2000
+_ON_A_CORNER = 2000
 _ACROSS_AN_ARROW = 600
 # Arrows that fork or join may share a stretch.
 _SHARED_STRETCH = 150
@@ -107,14 +114,22 @@ class Obstacles:
         costs = (_cost_of_meeting(line, other, self.traits) for other in self.lines.values())
         return any(cost >= _ALONG_AN_ARROW for cost in costs)
 
+    def is_clear(self, line: Line) -> bool:
+        """Whether it at most crosses a few arrows."""
+        return self.cost_of_line(line) < _ALONG_A_BORDER
+
     def steps_crossed(self, line: Line) -> int:
-        """Not counting its own, nor those that surround one of its own."""
-        source, target = self.steps[line.source], self.steps[line.target]
-        return sum(
-            _runs_through(line.points, step.grown(_CLEARANCE))
+        others = self.room_of_others(line.source, line.target)
+        return sum(_runs_through(line.points, step) for step in others)
+
+    def room_of_others(self, source: str, target: str) -> list[Rect]:
+        """The room of every step but these two, and those that surround one of them."""
+        one, other = self.steps[source], self.steps[target]
+        return [
+            step.grown(_CLEARANCE)
             for step in self.steps.values()
-            if not (step.holds(source) or step.holds(target))
-        )
+            if not (step.holds(one) or step.holds(other))
+        ]
 
 
 def line_of(arrow: Arrow, points: Sequence[Point], traits: Traits) -> Line:
@@ -163,7 +178,9 @@ def _cost_of_meeting(line: Line, other: Line, traits: Traits) -> float:
         # The app fans these out.
         return 0
     forks_or_joins = not are_twins and (line.source == other.source or line.target == other.target)
-    cost = 0
+    is_apart = _ends(line).isdisjoint(_ends(other) - {""})
+    touches = is_apart and (_has_corner_on(line, other) or _has_corner_on(other, line))
+    cost = _ON_A_CORNER if touches else 0
     for a, b in pairwise(line.points):
         for c, d in pairwise(other.points):
             if _run_together(a, b, c, d):
@@ -172,6 +189,15 @@ def _cost_of_meeting(line: Line, other: Line, traits: Traits) -> float:
             elif _side(a, b, c) * _side(a, b, d) < 0 and _side(c, d, a) * _side(c, d, b) < 0:
                 cost += _ACROSS_AN_ARROW
     return cost
+
+
+def _has_corner_on(line: Line, other: Line) -> bool:
+    """An end or a bend there seems to join the two."""
+    near = box_around(other.points).grown(_CLEARANCE)
+    return any(
+        near.has(point) and distance_to_line(other.points, point) < _CLEARANCE
+        for point in line.points
+    )
 
 
 def _ends(line: Line) -> set[str]:

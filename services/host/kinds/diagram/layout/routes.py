@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import pairwise, product
 
 from practonaut.kinds.diagram.board.geometry import Point
@@ -12,6 +13,7 @@ from practonaut.kinds.diagram.board.plain_ways import (
     direct_ways,
     plain_ways,
 )
+from practonaut.kinds.diagram.board.polylines import box_around
 from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.kinds.diagram.board.relations import is_crossed
 from practonaut.services.host.kinds.diagram.layout.obstacles import Line, Obstacles, line_of
@@ -21,6 +23,9 @@ from practonaut.v1.board_pb2 import Arrow
 _BEND = 40
 _BEND_OF_A_STRAIGHT_ARROW = 200
 _TIGHT_STUB = 10
+# Excalidraw draws a head at most half as long as the stretch that it sits on.
+_STUB_FOR_A_HEAD = 35
+_MOST_WINDING_TRIES = 8
 # How far from a corner of its step an arrow may end.
 _FROM_A_CORNER = 12
 # A shorter arrow is little more than its head.
@@ -43,7 +48,12 @@ def best_line(arrow: Arrow, obstacles: Obstacles, limit: float = math.inf) -> tu
 
 def unblocked(line: Line, arrow: Arrow, obstacles: Obstacles) -> Line:
     """The line or, if it is blocked, a better one of a less usual form. That is slow to find."""
-    if not (obstacles.traits.layout.right_angled and obstacles.blocks(line)):
+    if not obstacles.traits.layout.right_angled:
+        is_fine = (
+            obstacles.is_clear(line) if len(line.points) > 2 else not obstacles.steps_crossed(line)
+        )
+        return line if is_fine else next(_clear_winding_lines(arrow, obstacles), line)
+    if not obstacles.blocks(line):
         return line
     source, target = obstacles.steps[arrow.source], obstacles.steps[arrow.target]
     ways = [
@@ -53,6 +63,22 @@ def unblocked(line: Line, arrow: Arrow, obstacles: Obstacles) -> Line:
     ]
     cost = _base_cost(line.points, _BEND) + obstacles.cost_of_line(line)
     return _cheapest(ways, _BEND, arrow, obstacles, (cost, line))[1]
+
+
+def _clear_winding_lines(arrow: Arrow, obstacles: Obstacles) -> Iterator[Line]:
+    """The shortest first. Among straight arrows, one that touches anything is no better."""
+    source, target = obstacles.steps[arrow.source], obstacles.steps[arrow.target]
+    others = obstacles.room_of_others(arrow.source, arrow.target)
+
+    @cache
+    def is_open(stretch: tuple[Point, Point]) -> bool:
+        return not any(map(box_around(stretch).touches, others))
+
+    ways = _winding_ways(source, target, _STUB_FOR_A_HEAD)
+    open_ways = [way for way in ways if all(map(is_open, pairwise(way)))]
+    open_ways.sort(key=lambda way: _base_cost(way, _BEND))
+    lines = (line_of(arrow, way, obstacles.traits) for way in open_ways[:_MOST_WINDING_TRIES])
+    return filter(obstacles.is_clear, lines)
 
 
 def _cheapest(
