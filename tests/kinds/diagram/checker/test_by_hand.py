@@ -341,3 +341,44 @@ def test_a_bend_may_not_put_a_label_on_another_arrow(bend, words):
     bent = arrow(A, C, label="yes", points=[165, 10, 380, bend - 5, 595, 10])
     goal = {"connected": {"from": "A", "to": "C", "label": "yes"}}
     assert_told(judged(with_corners(*start, bent), goal, start=start), words)
+
+
+@pytest.mark.parametrize(
+    ("points", "passes"),
+    [
+        ([(590, 240), (672, 240)], True),
+        ([(590, 240), (690, 240)], False),
+        ([(590, 240), (700, 240), (690, 240)], False),
+    ],
+)
+def test_a_flow_stays_out_of_its_event(owner, points, passes):
+    task = instance_of("bpmn/repair-dead-end").world
+    client = client_on(owner, task)
+    client.act("add_step", {"label": "Request rejected", "shape": "end_event", "x": 672, "y": 222})
+    client.act("connect", {"from": "Reject request", "to": "Request rejected"})
+    *kept, flow = re.split(r"(?=<bpmndi:BPMNEdge)", owner.export(client.id).data.decode())
+    verdict = verdict_on_file(task, "".join([*kept, with_route(flow, points)]).encode())
+    assert verdict.passed == passes, said(verdict)
+
+
+def test_an_arrow_may_not_turn_round_inside_its_step():
+    hooked = altered(AB, points=[165, 10, 350, 10, 350, 22, 325, 22])
+    assert_told(judged(with_corners(A, B, hooked), CONNECT, start=[A, B]), "its own step")
+
+
+@pytest.mark.parametrize(("top", "words"), [(0, None), (143, "stands among")])
+def test_no_step_may_reach_into_a_row_that_is_put_in_order(owner, top, words):
+    client = client_on(owner, instance_of("excalidraw/reorder").world)
+    for label, left in ("Mix", -180), ("Knead", 180), ("Rest", 360), ("Bake", 540):
+        client.act("move_step", {"id": label, "x": left, "y": top})
+    assert_told(client.finish(), words)
+
+
+@pytest.mark.parametrize(("left", "words"), [(305, None), (200, "a note")])
+def test_a_bare_text_after_a_stub_reads_as_the_label_of_one_arrow(owner, left, words):
+    client = client_on(owner, instance_of("excalidraw/insert-between").world)
+    client.act("disconnect", {"id": "a2"})
+    client.act("add_step", {"label": "Review", "shape": "text", "x": left, "y": 183})
+    client.act("connect", {"from": "Draft", "to": "Review"})
+    client.act("connect", {"from": "Review", "to": "Publish"})
+    assert_told(client.finish(), words)

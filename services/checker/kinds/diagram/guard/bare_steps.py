@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from practonaut.kinds.diagram.board.graph import Node
-from practonaut.kinds.diagram.board.polylines import closed, corners
+from practonaut.kinds.diagram.board.polylines import closed, corners, length_of
 from practonaut.services.checker.kinds.diagram.guard import exemptions
 from practonaut.services.checker.kinds.diagram.guard.guarded_items import GuardedItem, label_holder
 from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
@@ -14,6 +14,8 @@ _MOST_SPARE_WIDTH = 160
 _MOST_SPARE_HEIGHT = 80
 # A text that is closer to a step or an arrow is taken for its caption.
 _CLEARANCE = 20
+# After a shorter arrow, it is taken for the label of a longer one.
+_SHORTEST_ARROW = 40
 # A text that is smaller, and smaller than the drawing's labels, is taken for a remark.
 _SMALLEST_FONT = 16
 
@@ -50,14 +52,17 @@ def _font_sizes_at_start(candidate: Candidate) -> Iterator[float]:
 
 
 def _has_a_neighbour(step: Node, candidate: Candidate) -> bool:
-    """Whether a step that does not hold it, or an arrow that is not its own, is close by."""
+    """Whether a step that does not hold it, an arrow that is not its own, or a stub is close by."""
     label = candidate.rendering.drawn(label_holder(step)).label
     assert label
     room = label.rect.grown(_CLEARANCE)
     for id in candidate.rendering.everything.touching(room):
         other, edge = candidate.graph.nodes.get(id), candidate.graph.edges.get(id)
         is_step = other is not None and other.kind == "step" and not other.rect.holds(step.rect)
-        if is_step or (edge and step.id not in edge.ends):
+        if edge and step.id in edge.ends:
+            if length_of(candidate.rendering.route(edge)) < _SHORTEST_ARROW:
+                return True
+        elif is_step or edge:
             line = candidate.rendering.drawn(id).line
             if length_inside(corners("", room, label.angle), closed(line) if is_step else line):
                 return True

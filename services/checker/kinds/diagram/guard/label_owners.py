@@ -79,10 +79,10 @@ def is_plainly_its_own(id: str, rendering: Rendering) -> bool:
 def muddles_a_name(id: str, rendering: Rendering) -> bool:
     """Whether it lies so near another event or gateway that one's name is nearer to the other."""
     drawn = rendering.drawn(id)
-    if not _is_named_outside(rendering.items[id]):
+    if not is_named_outside(rendering.items[id]):
         return False
     near = rendering.everything.touching(box_around(drawn.line).grown(_REACH_OF_A_NAME))
-    others = (one for one in near if one != id and _is_named_outside(rendering.items[one]))
+    others = (one for one in near if one != id and is_named_outside(rendering.items[one]))
     return any(
         _is_nearer_to_name(drawn, other) or _is_nearer_to_name(other, drawn)
         for other in map(rendering.drawn, others)
@@ -96,7 +96,7 @@ def _is_nearer_to_name(rival: Drawn, own: Drawn) -> bool:
     return distance_from(rival, centre) < distance_from(own, centre)
 
 
-def _is_named_outside(item: Item) -> bool:
+def is_named_outside(item: Item) -> bool:
     return isinstance(item, Step) and item.shape.endswith(("event", "gateway"))
 
 

@@ -80,16 +80,30 @@ def _interruptions(candidate: Candidate) -> Iterator[RawMistake]:
 def _steps_within(line: list[Node], steps: list[Node]) -> list[Node]:
     if not line:
         return []
-    around = Rect.around(step.rect for step in line)
+    around = Rect.around(step.rect for step in line).grown(-TOLERANCE)
     members = {step.id for step in line}
     return [
         step
         for step in steps
         if step.label
         and step.id not in members
-        and around.holds_centre_of(step.rect)
-        and not any(step.rect.touches(member.rect) for member in line)
+        and _stands_in(around, step.rect)
+        and not any(_is_one_with(member.rect, step.rect) for member in line)
     ]
+
+
+def _stands_in(line: Rect, step: Rect) -> bool:
+    """Whether it reaches into a row or a column from the side, or further."""
+    x, y = step.centre
+    is_abreast = (
+        line.left < x < line.right if line.width > line.height else line.top < y < line.bottom
+    )
+    return is_abreast and line.touches(step)
+
+
+def _is_one_with(member: Rect, step: Rect) -> bool:
+    """As a caption, a badge or a box around it is."""
+    return member.grown(-TOLERANCE).touches(step)
 
 
 def _illegible(node: Node, role: str, candidate: Candidate) -> str | None:

@@ -83,6 +83,7 @@ def _of_route(
             ("loose_arrow", "points_past", heads.slides_along),
             ("illegible", "head_hidden", _has_tiny_head),
             ("illegible", "scribbled", _is_scribbled),
+            ("illegible", "overshoots", struck_steps.bends_in_a_step),
         ]
     elif len(now.edge.points) == 2 and (has_moved_end or not (old and now.has_route_of(old))):
         tests.append(("loose_arrow", "falls_short", _ends_at_another))
@@ -96,8 +97,12 @@ def _of_route(
         tests.append(("illegible", "overshoots", struck_steps.strikes_out_its_source))
     if old is None or not (has_moved_end or reworded):
         tests.append(("illegible", "on_its_label", struck_steps.blots_a_label))
+        tests.append(("illegible", "overshoots", struck_steps.marks_a_symbol))
     is_resized = any(exemptions.is_sized_by_agent(id, candidate) for id, _ in now.bound_ends)
-    if old and (is_resized or not (has_moved_end or reworded or now.has_route_of(old))):
+    # The app itself may leave a tip within a free text.
+    joins_boxes = all(now.graph.nodes[id].shape != "text" for id, _ in now.bound_ends)
+    is_redrawn = old and not (has_moved_end or now.has_route_of(old))
+    if old and (is_resized or (is_redrawn and joins_boxes)):
         tests.append(("illegible", "overshoots", struck_steps.ends_in_a_label))
     for kind, sentence, has_flaw in tests:
         if has_flaw(now) and not (old and has_flaw(old)):

@@ -1,14 +1,16 @@
-"""An arrow does not blot out the labels of its own steps."""
+"""An arrow leaves what its own steps show legible."""
 
 from collections.abc import Iterator, Sequence
 
 from practonaut.kinds.diagram.board.polylines import (
     Point,
+    closed,
     corners,
     distance_to_line,
     encloses,
 )
 from practonaut.services.checker.kinds.diagram.guard.drawn_arrows import DrawnArrow
+from practonaut.services.checker.kinds.diagram.guard.label_owners import is_named_outside
 from practonaut.services.checker.kinds.diagram.rendering.intersections import length_inside
 from practonaut.services.checker.kinds.diagram.rendering.painter import Label
 
@@ -18,6 +20,8 @@ _SLIGHT = 15
 _OFF_CENTRE = 6
 # A head leaves too little of a narrower label.
 _NARROWEST_UNDER_A_HEAD = 50
+# What lies no deeper in a step is at its outline.
+_RIM = 8
 
 
 def ends_in_a_label(arrow: DrawnArrow) -> bool:
@@ -37,6 +41,28 @@ def blots_a_label(arrow: DrawnArrow) -> bool:
         if length > max(label.rect.width / 2, label.rect.height) + _OFF_CENTRE:
             return True
     return False
+
+
+def bends_in_a_step(arrow: DrawnArrow) -> bool:
+    """There its head may point anywhere, even back at where it comes from."""
+    return any(
+        encloses(outline, bend) and distance_to_line(closed(outline), bend) > _RIM
+        for outline in _outlines_it_joins(arrow)
+        for bend in arrow.edge.points[1:-1]
+    )
+
+
+def marks_a_symbol(arrow: DrawnArrow) -> bool:
+    """Whether it runs into an event or a gateway, whose kind is told by what is drawn inside."""
+    symbols = (id for id in arrow.edge.ends if id and is_named_outside(arrow.rendering.items[id]))
+    return any(length_inside(arrow.outline(id), arrow.line) > _RIM for id in symbols)
+
+
+def _outlines_it_joins(arrow: DrawnArrow) -> Iterator[Sequence[Point]]:
+    """Not that of a step which holds its other end."""
+    for step, away in arrow.bound_ends:
+        if len(arrow.edge.ends) > 1 and not encloses(arrow.outline(step), away[-1]):
+            yield arrow.outline(step)
 
 
 def _labels_at_ends(arrow: DrawnArrow) -> Iterator[tuple[Label, Sequence[Point]]]:
