@@ -6,7 +6,7 @@ import pytest
 
 from practonaut.kinds.diagram.board.items import altered
 from practonaut.worlds.instances import instance_of
-from tests.boards import arrow, client_on, drawing, step, world
+from tests.boards import arrow, client_on, drawing, frame, step, world
 from tests.kinds.diagram.checker.judged import verdict_on_file
 from tests.kinds.diagram.checker.test_drawn import said, with_fields
 from tests.kinds.diagram.checker.test_judging import CONNECT, A, B, judged
@@ -382,3 +382,39 @@ def test_a_bare_text_after_a_stub_reads_as_the_label_of_one_arrow(owner, left, w
     client.act("connect", {"from": "Draft", "to": "Review"})
     client.act("connect", {"from": "Review", "to": "Publish"})
     assert_told(client.finish(), words)
+
+
+@pytest.mark.parametrize(
+    ("place", "size", "passes"),
+    [((200, 0), 20, True), ((200, 22), 20, True), ((255, 22), 20, False), ((200, 30), 9, False)],
+)
+def test_a_caption_may_not_be_lost_in_its_arrow(place, size, passes):
+    caption = text("yes", *place)
+    answer = with_fields(drawing(A, B, AB, caption), caption.id, fontSize=size)
+    goal = {"connected": {"from": "A", "to": "B", "label": "yes", "caption": True}}
+    assert judged(answer, goal, start=[A, B]).passed == passes
+
+
+@pytest.mark.parametrize(("top", "words"), [(-250, None), (-130, "reads as its label")])
+def test_an_arrow_may_not_be_carried_to_a_heading(owner, top, words):
+    client = client_on(owner, instance_of("excalidraw/align").world)
+    for label, left in ("Plan", -250), ("Build", 130), ("Test", 390):
+        client.act("move_step", {"id": label, "x": left, "y": top})
+    assert_told(client.finish(), words)
+
+
+@pytest.mark.parametrize(("tail", "words"), [((165, 60), None), ((150, 82), "drawn away")])
+def test_an_arrow_may_not_start_midway_between_two_steps(tail, words):
+    under = step("Under", 0, 94)
+    answer = [A, B, under, altered(AB, points=[*tail, 295, 60])]
+    assert_told(judged(answer, CONNECT, start=[A, B, under]), words)
+
+
+@pytest.mark.parametrize(("style", "words"), [("solid", None), ("hachure", "is hatched")])
+def test_a_step_is_not_hatched_where_its_legend_is_solid(style, words):
+    key = [frame("Key", 0, -200, 200, 120), step("Send", 20, -180, fill="#a5d8ff", frame="Key")]
+    plain = step("Send 1", 0, 100)
+    answer = with_fields(drawing(*key, altered(plain, fill="#a5d8ff")), plain.id, fillStyle=style)
+    goal = {"follows_legend": {"frame": "Key"}}
+    free = [{"aspects": ["fill"]}]
+    assert_told(judged(answer, goal, start=[*key, plain], free=free), words)

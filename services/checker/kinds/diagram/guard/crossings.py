@@ -48,6 +48,8 @@ _SHORTEST_SEEN = 10
 _AROUND_A_LABEL = 5
 # A text so close to an arrow may be meant as its label.
 _BESIDE = 60
+# One so close to its middle is read as that.
+_AT_ITS_MIDDLE = 25
 _OF_A_BENT_ARROW = arrow_pairs.branches_off, arrow_pairs.ends_on_tail, arrow_pairs.swallows
 
 
@@ -103,6 +105,8 @@ def mistakes(
             or (is_new_detour and _strikes_out_its_label(step, now))
         ):
             yield guarded.mistake("crossing", "runs_through", "route", other=step)
+    if old and has_moved_end and (text := _text_taken_for_label(now, old, candidate)):
+        yield guarded.mistake("illegible", "takes_text", "route", other=text)
     if is_new_detour and (frame := _frame_along(now)):
         yield guarded.mistake("crossing", "runs_along", "route", other=frame)
     if not (old and now.has_route_of(old)):
@@ -184,6 +188,20 @@ def _has_no_room(arrow: DrawnArrow) -> bool:
     if label and label.reach == math.inf:
         hidden += length_inside(corners("", label.rect.grown(_AROUND_A_LABEL)), arrow.line)
     return length_of(arrow.line) - hidden < _SHORTEST_SEEN
+
+
+def _text_taken_for_label(now: DrawnArrow, old: DrawnArrow, candidate: Candidate) -> Node | None:
+    """A free text, such as a heading, that an unlabelled arrow has been carried to."""
+    middle = middle_of(now.line)
+    if now.edge.label:
+        return None
+    for id in now.rendering.everything.touching(Rect(*middle, *middle).grown(_AT_ITS_MIDDLE)):
+        text, was = now.graph.nodes.get(id), old.graph.nodes.get(candidate.role(id))
+        if text and was and text.shape == "text" and is_foreign(text, now, candidate):
+            is_beside = text.rect.distance_to(middle) < _AT_ITS_MIDDLE
+            if is_beside and not _passes_within(_BESIDE, was, old.line):
+                return text
+    return None
 
 
 def _frame_along(arrow: DrawnArrow) -> Node | None:

@@ -38,6 +38,8 @@ _REACH = 40
 _LEFT_BEHIND = 300
 # An end this close to an outline touches it.
 _TOUCHING = 15
+# The app leaves 5 px between a tip and its step.
+_AT_THE_OUTLINE = 8
 _NEARER = 10
 _SMALLEST_HEAD = 6
 _SHORTEST_ARROW = 12
@@ -218,11 +220,11 @@ def _has_tiny_head(arrow: DrawnArrow) -> bool:
 
 
 def _ends_at_another(arrow: DrawnArrow) -> bool:
-    """Whether an end is nearer to another step than to the one that it is bound to."""
+    """Whether an end is as near to another step as to the one that it is bound to."""
     rendering = arrow.rendering
     for step, (tip, *_) in arrow.bound_ends:
         distance = distance_to_line(closed(arrow.outline(step)), tip)
-        if distance <= _TOUCHING:
+        if distance <= _AT_THE_OUTLINE:
             continue
         own = arrow.graph.nodes[step].rect
         reach = min(distance, _REACH) - _NEARER
@@ -232,10 +234,17 @@ def _ends_at_another(arrow: DrawnArrow) -> bool:
                 continue
             drawn = rendering.drawn(id)
             if encloses(drawn.line, own.centre):
-                is_at_other = other.shape != "text" and _marks(tip, drawn, reach)
+                is_off = distance > _TOUCHING and other.shape != "text"
+                is_at_other = is_off and _marks(tip, drawn, reach)
             else:
                 is_own_text = other.shape == "text" and own.holds_centre_of(other.rect)
-                is_at_other = not is_own_text and distance_to_area(drawn.line, tip) < reach
+                # Midway between two boxes, it could belong to either.
+                is_rival = (
+                    other.shape != "text" and bool(other.label) and not own.touches(other.rect)
+                )
+                most = arrow.gap(step, tip) + TOLERANCE if is_rival else reach
+                is_near = distance_to_area(drawn.line, tip) < most
+                is_at_other = is_near and (is_rival or distance > _TOUCHING) and not is_own_text
             if is_at_other:
                 return True
     return False

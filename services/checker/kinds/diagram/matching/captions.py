@@ -5,12 +5,16 @@ from dataclasses import replace
 
 from practonaut.kinds.diagram.board.geometry import outline, route
 from practonaut.kinds.diagram.board.graph import Edge, Graph, Node
-from practonaut.kinds.diagram.board.polylines import encloses
+from practonaut.kinds.diagram.board.polylines import encloses, points_along
 from practonaut.services.checker.kinds.diagram.rendering.board import Rendering
 
 _REACH = 60
 # Another new, unlabelled branch must be so many times further from a caption than its own is.
 _LEAD = 1.5
+# How far behind its tip the middle of a head is.
+_MIDDLE_OF_A_HEAD = 12
+# Smaller letters vanish in a line that runs through them.
+_SMALLEST_FONT_ON_A_LINE = 14
 
 
 def caption_of(
@@ -22,6 +26,7 @@ def caption_of(
         text
         for text in letters
         if _distance(text, edge, rendering) <= _REACH
+        and not _is_lost_in(edge, text, rendering)
         and not _lies_in_a_step(text, edge, graph, rendering)
         and not _lies_at_another_arrow(text, edge, graph, rendering)
     )
@@ -36,6 +41,15 @@ def _letters_of(text: Node, rendering: Rendering) -> Node:
 
 def _distance(text: Node, edge: Edge, rendering: Rendering) -> float:
     return float(route(rendering.route(edge)).distance(outline(text)))
+
+
+def _is_lost_in(edge: Edge, text: Node, rendering: Rendering) -> bool:
+    """Whether it lies on the arrow's head, or is tiny and on its line."""
+    [head] = points_along(rendering.route(edge)[::-1], [_MIDDLE_OF_A_HEAD])
+    label = rendering.drawn(text.id).label
+    is_tiny = label is not None and label.font_size < _SMALLEST_FONT_ON_A_LINE
+    is_on_head = edge.heads != "none" and text.rect.has(head)
+    return is_on_head or (is_tiny and not _distance(text, edge, rendering))
 
 
 def _lies_in_a_step(text: Node, edge: Edge, graph: Graph, rendering: Rendering) -> bool:

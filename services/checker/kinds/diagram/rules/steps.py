@@ -124,7 +124,12 @@ def follows_legend(rule: pb.FollowsLegend, candidate: Candidate) -> Iterator[Raw
             key for key in keys if step.frame != legend and step.label.startswith(key.label)
         ):
             found, wanted = (palette.name_of(one.fill, "fill") for one in (step, key))
-            if not palette.resembles(step.fill, key.fill, "fill"):
+            is_solid, is_key_solid = (
+                candidate.rendering.drawn(one.id).density == 1 for one in (step, key)
+            )
+            if is_key_solid and key.fill and not is_solid:
+                yield mistake("wrong_style", "hatched", what=step)
+            elif not palette.resembles(step.fill, key.fill, "fill"):
                 yield mistake(
                     "wrong_style",
                     what=step,
