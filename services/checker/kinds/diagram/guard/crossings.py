@@ -49,7 +49,7 @@ _AROUND_A_LABEL = 5
 # A text so close to an arrow may be meant as its label.
 _BESIDE = 60
 # One so close to its middle is read as that.
-_AT_ITS_MIDDLE = 25
+_AT_ITS_MIDDLE = 40
 _OF_A_BENT_ARROW = arrow_pairs.branches_off, arrow_pairs.ends_on_tail, arrow_pairs.swallows
 
 

@@ -12,7 +12,7 @@ from practonaut.services.checker.kinds.diagram.matching.rubric import Rubric
 
 _SMALLEST_SIDE = 20
 _AREA_OF_A_LETTER = 40
-_WIDTH_OF_A_LETTER = 8
+_WIDTH_OF_A_LETTER = 12
 _WIDTH_OF_A_WORD = 48
 _SHARE_FOR_A_LABEL = {"diamond": 0.5, "ellipse": 0.7}
 _MOST_AREA_OF_A_LETTER = 1000

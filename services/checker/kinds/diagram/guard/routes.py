@@ -8,12 +8,8 @@ from practonaut.kinds.diagram.board.box_index import BoxIndex
 from practonaut.kinds.diagram.board.geometry import route
 from practonaut.kinds.diagram.board.graph import TOLERANCE, Edge, resized
 from practonaut.kinds.diagram.board.polylines import (
-    Point,
     box_around,
-    closed,
-    distance_to_area,
     distance_to_line,
-    encloses,
     length_of,
     turning_of,
 )
@@ -27,20 +23,13 @@ from practonaut.services.checker.kinds.diagram.guard import (
 from practonaut.services.checker.kinds.diagram.guard.drawn_arrows import DrawnArrow
 from practonaut.services.checker.kinds.diagram.guard.guarded_items import GuardedItem
 from practonaut.services.checker.kinds.diagram.guard.rerouting import is_bent_for_nothing
+from practonaut.services.checker.kinds.diagram.guard.tips import REACH, TOUCHING, ends_at_another
 from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
 from practonaut.services.checker.kinds.diagram.matching.connections import Connection
 from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMistake
-from practonaut.services.checker.kinds.diagram.rendering.painter import Drawn
 
-# How far from its step's outline a bound end may be drawn. The app binds within 32 px.
-_REACH = 40
 # When a step is resized, the app itself may leave an end where it was, up to so far away.
 _LEFT_BEHIND = 300
-# An end this close to an outline touches it.
-_TOUCHING = 15
-# The app leaves 5 px between a tip and its step.
-_AT_THE_OUTLINE = 8
-_NEARER = 10
 _SMALLEST_HEAD = 6
 _SHORTEST_ARROW = 12
 # Eight right angles.
@@ -81,14 +70,14 @@ def _of_route(
     if is_reshaped:
         tests += [
             ("reversed_arrow", "drawn_backwards", heads.points_away),
-            ("loose_arrow", "falls_short", _ends_at_another),
+            ("loose_arrow", "falls_short", ends_at_another),
             ("loose_arrow", "points_past", heads.slides_along),
             ("illegible", "head_hidden", _has_tiny_head),
             ("illegible", "scribbled", _is_scribbled),
             ("illegible", "overshoots", struck_steps.bends_in_a_step),
         ]
     elif len(now.edge.points) == 2 and (has_moved_end or not (old and now.has_route_of(old))):
-        tests.append(("loose_arrow", "falls_short", _ends_at_another))
+        tests.append(("loose_arrow", "falls_short", ends_at_another))
     # A drag leaves an arrow's far end where it was, on whichever side that now is.
     if is_reshaped or not (
         now.edge.source and exemptions.is_put_by_agent(now.edge.source, candidate)
@@ -177,18 +166,18 @@ def _falls_short(now: DrawnArrow, old: DrawnArrow | None, candidate: Candidate) 
     must_touch = candidate.rubric.routes_matter or candidate.rubric.traits.layout.right_angled
     for step, (tip, *_) in now.bound_ends:
         gap = now.gap(step, tip)
-        if gap <= (_TOUCHING if must_touch else _REACH):
+        if gap <= (TOUCHING if must_touch else REACH):
             continue
         role = candidate.role(step)
         was = [away[0] for id, away in old.bound_ends if id == role] if old else []
-        if old and any(gap <= min(2 * old.gap(role, point), _REACH) for point in was):
+        if old and any(gap <= min(2 * old.gap(role, point), REACH) for point in was):
             continue
         if old is None or not was or candidate.rubric.routes_matter:
             return True
         is_resized = resized(old.graph.nodes[role].rect, now.graph.nodes[step].rect)
         has_stayed = any(math.dist(tip, point) <= TOLERANCE for point in was)
         # The app keeps a gap that an end has, but measures it along the arrow.
-        most = max(old.gap(role, point) for point in was) * 2 + _REACH / 2
+        most = max(old.gap(role, point) for point in was) * 2 + REACH / 2
         if gap > most and not (is_resized and has_stayed and gap <= _LEFT_BEHIND):
             return True
     return False
@@ -202,14 +191,14 @@ def _is_backwards(arrow: DrawnArrow) -> bool:
         return False
     as_bound = arrow.gap(edge.source, line[0]) + arrow.gap(edge.target, line[-1])
     swapped = arrow.gap(edge.source, line[-1]) + arrow.gap(edge.target, line[0])
-    return as_bound > swapped + _TOUCHING
+    return as_bound > swapped + TOUCHING
 
 
 def _is_stub(arrow: DrawnArrow) -> bool:
     """Whether it floats between its steps, and covers well under half of the way."""
     gaps = [arrow.gap(step, away[0]) for step, away in arrow.bound_ends]
-    is_floating = len(gaps) == 2 and sum(gaps) > 2 * _TOUCHING
-    return is_floating and length_of(arrow.line) < sum(gaps) - _TOUCHING
+    is_floating = len(gaps) == 2 and sum(gaps) > 2 * TOUCHING
+    return is_floating and length_of(arrow.line) < sum(gaps) - TOUCHING
 
 
 def _has_tiny_head(arrow: DrawnArrow) -> bool:
@@ -217,44 +206,6 @@ def _has_tiny_head(arrow: DrawnArrow) -> bool:
     sizes = {"end": [last], "both": [first, last]}.get(arrow.edge.heads, [])
     is_long = length_of(arrow.line) >= _SHORTEST_ARROW
     return is_long and any(size < _SMALLEST_HEAD for size in sizes)
-
-
-def _ends_at_another(arrow: DrawnArrow) -> bool:
-    """Whether an end is as near to another step as to the one that it is bound to."""
-    rendering = arrow.rendering
-    for step, (tip, *_) in arrow.bound_ends:
-        distance = distance_to_line(closed(arrow.outline(step)), tip)
-        if distance <= _AT_THE_OUTLINE:
-            continue
-        own = arrow.graph.nodes[step].rect
-        reach = min(distance, _REACH) - _NEARER
-        for id in rendering.everything.touching(Rect(*tip, *tip).grown(_REACH)):
-            other = arrow.graph.nodes.get(id)
-            if other is None or other.kind != "step" or id in arrow.edge.ends:
-                continue
-            drawn = rendering.drawn(id)
-            if encloses(drawn.line, own.centre):
-                is_off = distance > _TOUCHING and other.shape != "text"
-                is_at_other = is_off and _marks(tip, drawn, reach)
-            else:
-                is_own_text = other.shape == "text" and own.holds_centre_of(other.rect)
-                # Midway between two boxes, it could belong to either.
-                is_rival = (
-                    other.shape != "text" and bool(other.label) and not own.touches(other.rect)
-                )
-                most = arrow.gap(step, tip) + TOLERANCE if is_rival else reach
-                is_near = distance_to_area(drawn.line, tip) < most
-                is_at_other = is_near and (is_rival or distance > _TOUCHING) and not is_own_text
-            if is_at_other:
-                return True
-    return False
-
-
-def _marks(tip: Point, holder: Drawn, reach: float) -> bool:
-    """Whether a tip is outside a shape that holds its step, or at that shape's outline or label."""
-    is_at_label = holder.label is not None and holder.label.rect.distance_to(tip) < reach
-    depth = distance_to_line(closed(holder.line), tip)
-    return is_at_label or not (encloses(holder.line, tip) and depth > reach)
 
 
 def _is_scribbled(arrow: DrawnArrow) -> bool:
