@@ -13,6 +13,7 @@ from practonaut.base.errors import BadInput
 from practonaut.base.mentions import mentions
 from practonaut.kinds.contract.authoring import Choices
 from practonaut.kinds.web.authoring.app_facts import AppFacts
+from practonaut.kinds.web.authoring.composed import is_composed
 from practonaut.kinds.web.authoring.counters import raised_by, save_counters, unproven_counters
 from practonaut.kinds.web.authoring.derived import is_slug
 from practonaut.kinds.web.authoring.edits import RowLink, Value
@@ -21,11 +22,13 @@ from practonaut.kinds.web.authoring.histories import Histories
 from practonaut.kinds.web.authoring.leeway import FILLED, FREE, LeewayRules
 from practonaut.kinds.web.authoring.logins import LoginTraces
 from practonaut.kinds.web.authoring.logs import log_rows
+from practonaut.kinds.web.authoring.lookups import lookups_in
 from practonaut.kinds.web.authoring.merging import Finding, findings_of, is_same, linked_by
 from practonaut.kinds.web.authoring.noise import ProfileEntries, is_current_time
 from practonaut.kinds.web.authoring.numbering import Numbering
 from practonaut.kinds.web.authoring.old_and_new import OldAndNew
 from practonaut.kinds.web.authoring.picking import RowPicker
+from practonaut.kinds.web.authoring.positions import rank_match
 from practonaut.kinds.web.authoring.renumbering import steady_keys
 from practonaut.kinds.web.authoring.stamps import (
     asks_for_nothing,
@@ -40,6 +43,7 @@ from practonaut.kinds.web.authoring.takes import Take, holds
 from practonaut.kinds.web.authoring.timing import Timing
 from practonaut.kinds.web.authoring.uploads import Uploads
 from practonaut.kinds.web.authoring.versions import version_tables
+from practonaut.kinds.web.goals.dates import clock_in, date_in
 from practonaut.kinds.web.goals.language import WILDCARD
 from practonaut.kinds.web.goals.values import is_blank, text_of
 from practonaut.kinds.web.goals.wording import Wording
@@ -155,7 +159,7 @@ class _Proposer:
             conditions.insert(0, self._about_each(picked))
         allow += self._feeds.allowances()
         allow += self._histories.allowances() + self._old_and_new.allowances()
-        allow += self._idle_saves()
+        allow += self._unused_lookups() + self._idle_saves()
         allow += self._login.allowances(self._start, conditions)
         self._leeway.require_all_used(self._say)
         distinct = [
@@ -175,22 +179,46 @@ class _Proposer:
         self._profile.ignore_columns.update(f"{table}.{column}" for table, column in counters)
         records = (one for one in self._content if not self._old_and_new.explains(one))
         allow = []
-        for table in sorted({one.table for one in records}):
+        for table in sorted({*(one.table for one in records), *map(table_of, self._start.rows)}):
             stamps = self._stamps_in(table)
             own = sorted(column for other, column in counters if other == table)
-            if own or any(map(is_last_editor, stamps)):
+            if own or (stamps and self._holds_more_than(table, stamps)):
                 allow.append({"changed": table, "values": dict.fromkeys([*own, *stamps], FREE)})
         return allow
 
     def _stamps_in(self, table: str) -> list[str]:
-        """Of saving. An editor whom the author typed or chose is content."""
+        """Of saving. An editor or a date that somebody gives is content."""
         findings = [one for one in self._findings if one.table == table]
         columns = self._columns_of(table).union(*(one.columns for one in findings))
         return [
             column
             for column in sorted(filter(is_stamp_of_saving, columns))
             if not any(self._is_chosen_editor(one, column) for one in findings)
+            and not self._may_be_a_given_date(table, column, findings)
+            and column not in self._start.table(table).key
         ]
+
+    def _may_be_a_given_date(self, table: str, column: str, findings: Sequence[Finding]) -> bool:
+        """Such as the `change_date` of an oil filter. Only a take shows that the app sets a day."""
+        if setting := [one for one in findings if column in one.columns]:
+            return any(one.surely_entered_in(self._takes, column) for one in setting)
+        values = (row.get(column) for row in self._rows_of(table))
+        return any(date_in(value) and not clock_in(value) for value in values)
+
+    def _holds_more_than(self, table: str, stamps: Sequence[str]) -> bool:
+        """The checker refuses a guard that lets all of a row's values be overwritten."""
+        facts = self._start.table(table)
+        others = {*stamps, *facts.key, *facts.generated, *facts.links}
+        return any(row.keys() - others for row in self._rows_of(table))
+
+    def _unused_lookups(self) -> list[Fields]:
+        allow = []
+        for lookup in lookups_in(self._content, self._takes[0]):
+            self._note("lookup", table=lookup.table)
+            values = self._values(lookup.example) if lookup.example else {}
+            values |= dict.fromkeys(lookup.made_up, FREE) | {lookup.label: FILLED}
+            allow.append({"added": lookup.table, "values": values, "unused": True})
+        return allow
 
     def _is_chosen_editor(self, finding: Finding, column: str) -> bool:
         if not is_last_editor(column):
@@ -209,6 +237,7 @@ class _Proposer:
     def _asked_and_allowed(self, finding: Finding) -> tuple[list[Fields], list[Fields]]:
         """A time that the take only renewed may also stay as it was."""
         values = self._values(finding)
+        values |= self._ranks(finding, values)
         if finding.kind == "changed" and self._is_met_at_start(finding, values):
             return [], [self._fields(finding, values)]
         row = self._start.rows[finding.row] if finding.kind == "changed" else {}
@@ -216,6 +245,14 @@ class _Proposer:
         asked = {column: one for column, one in values.items() if column not in renewed}
         condition = {"id": finding.id, **self._fields(finding, asked)}
         return [condition], [self._fields(finding, renewed)] if renewed else []
+
+    def _ranks(self, finding: Finding, values: Fields) -> Fields:
+        ranks = {}
+        for column in (column for column, match in values.items() if isinstance(match, int)):
+            if rank := rank_match(finding, column, self._takes[0], self._prompt):
+                self._note("rank", column=f"{finding.table}.{column}")
+                ranks[column] = rank
+        return ranks
 
     def _is_asked(self, finding: Finding) -> bool:
         if self._leeway.is_optional(finding):
@@ -400,6 +437,9 @@ class _Proposer:
         is_spelt_out = mentions(self._prompt, text_of(first))
         if not is_spelt_out and is_slug(finding, column, self._takes[0]):
             self._note("slug", column=name)
+            return FILLED
+        if not is_in_prompt and is_composed(finding, column, self._content, self._takes[0]):
+            self._note("composed", column=name)
             return FILLED
         if len(seen) == 1 or (is_in_prompt and not entered):
             return plain(first)

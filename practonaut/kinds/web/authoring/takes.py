@@ -1,6 +1,6 @@
 """One recording of the job: what was done, what was typed, and which rows it changed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -34,6 +34,8 @@ class Take:
     answer: JsonValue = None
     # When it was recorded, in seconds since 1970.
     time: float = 0
+    # The ids of the rows that each step wrote.
+    saves: Sequence[Collection[str]] = ()
 
     @classmethod
     def of(cls, record: Record) -> "Take":
@@ -51,6 +53,7 @@ class Take:
             moves=moves_of(steps),
             answer=orjson.loads(answers[-1]) if answers else None,
             time=entries[-1].time / _MILLISECONDS if entries else 0,
+            saves=[set(changes_of(one.patch)) for one in entries if one.revision > since],
         )
 
     @classmethod

@@ -49,6 +49,8 @@ class Match(Format):
         default=None, description="A time from the first to the second."
     )
     serial: str | None = Field(default=None, description="This, or with a slightly higher number.")
+    rank: int | None = Field(default=None, ge=1, description="The row's place by this column.")
+    among: list[str] = Field(default=[], description="The columns that the rows of its list share.")
 
     @model_validator(mode="before")
     @classmethod
@@ -88,16 +90,18 @@ class Match(Format):
     @model_validator(mode="after")
     def _tests_one_thing(self) -> Self:
         tests = [self.one_of, self.contains or self.lacks, self.words, self.row, self.between]
-        others = [self.any, self.filled, self.in_days is not None, self.serial]
+        others = [self.any, self.filled, self.in_days is not None, self.serial, self.rank]
         if sum(map(bool, [*tests, *others])) != 1:
             raise ValueError(
                 "give one of is, one_of, contains, lacks, words, any, filled, in_days, between, "
-                "serial and row"
+                "serial, rank and row"
             )
         for end in self.between or ():
             moment_in(end, "between")
         if self.serial is not None and not serial_in(self.serial):
             raise ValueError('"serial" takes a text with a number, such as "A-0005"')
+        if self.among and not self.rank:
+            raise ValueError('"among" needs "rank", with the place in the list')
         if self.where and not self.row:
             raise ValueError('"where" needs "row", with the name of a table')
         if self.by_name and not self.row:
@@ -194,6 +198,7 @@ class MayAdd(Added):
     """New rows that a right route may leave, such as an audit trail."""
 
     at_most: int | None = Field(default=None, ge=1, le=_MOST_OPTIONAL_ROWS)
+    unused: bool = Field(default=False, description="Nothing links to it, and it is no double.")
 
 
 Condition = Added | Changed | Removed | Answer | Impossible | Best

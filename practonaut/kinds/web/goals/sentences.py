@@ -79,10 +79,6 @@ class GoalWording(Wording):
 
     def wanted(self, match: Match) -> str:
         """What a value is, if it fits."""
-
-        def quoted(texts: list[str] | None) -> str:
-            return self.say.listed([self.value(text, whole=True) for text in texts or ()])
-
         if match.row:
             target = self._resolved.target_of(match)
             row = target if target in self._resolved.named else self.row(target)
@@ -91,6 +87,8 @@ class GoalWording(Wording):
             return self.say("match.in_days" if match.in_days else "match.now", days=match.in_days)
         if match.between:
             return self.say("match.between", first=match.between[0], last=match.between[1])
+        if match.rank:
+            return self.say("match.rank", rank=match.rank)
         if match.serial:
             text = self.say("match.serial", text=self.value(match.serial, whole=True))
         elif match.one_of:
@@ -99,16 +97,21 @@ class GoalWording(Wording):
             if match.as_of:
                 text = self.say("match.as_of", text=text, day=moment_in(match.as_of).date())
         elif match.words:
-            text = self.say("match.words", texts=quoted(match.words))
+            text = self.say("match.words", texts=self._quoted(match.words))
         elif match.contains and match.lacks:
-            text = self.say("match.both", texts=quoted(match.contains), lacks=quoted(match.lacks))
+            text = self.say(
+                "match.both", texts=self._quoted(match.contains), lacks=self._quoted(match.lacks)
+            )
         elif match.contains:
-            text = self.say("match.contains", texts=quoted(match.contains))
+            text = self.say("match.contains", texts=self._quoted(match.contains))
         elif match.lacks:
-            text = self.say("match.lacks", texts=quoted(match.lacks))
+            text = self.say("match.lacks", texts=self._quoted(match.lacks))
         else:
             return self.say("match.filled" if match.filled else "match.any")
         return self.say("match.ignore_case", text=text) if match.ignore_case else text
+
+    def _quoted(self, texts: list[str]) -> str:
+        return self.say.listed([self.value(text, whole=True) for text in texts])
 
     def _demands(self, values: Mapping[str, Match]) -> str:
         return self.say.listed(
@@ -147,6 +150,7 @@ class GoalWording(Wording):
         match allowed:
             case MayAdd():
                 key = "guard.add_some" if allowed.at_most else "guard.add"
+                key = "guard.add_unused" if allowed.unused else key
                 return self.say(key, row=self._allowed_row(allowed), count=allowed.at_most)
             case Changed():
                 columns = self.say.listed(list(allowed.values))

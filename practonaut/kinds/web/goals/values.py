@@ -39,6 +39,9 @@ def fits(match: Match, value: Scalar) -> bool:
     if match.in_days is not None:
         # Only a run has a time, and `world_at` then makes this a `between`.
         return False
+    if match.rank:
+        # Only the other rows of its list can settle it.
+        return False
     if match.between:
         first, last = (moment_in(end).timestamp() for end in match.between)
         return any(first <= moment <= last for moment in moments_in(text_of(value)))

@@ -24,6 +24,7 @@ _TAG_OR_LINE_END = re.compile(r"<[^<>]*>|\n")
 _MARKS = " ,;*-"
 _PHRASE_AND_NUMBER = re.compile(r"(\D+#)(\d+)")
 _AMOUNT = re.compile(r"(?<![\d.,])(\d{1,15})[.,](\d\d?)(?![.,]?\d)")
+_DECIMAL = re.compile(r"(?<![\w.,])(-?\d{1,15})[.,](\d{1,15})(?![.,]?\d)")
 _PARTICIPLE = re.compile(r"[a-z]{3,}ed", re.IGNORECASE)
 _IRREGULAR = {
     "paid": "pay",
@@ -71,13 +72,14 @@ class _Search:
                 if not (missing := self._missing(match, old, ignore_case)):
                     continue
                 is_case = not self._missing(match, old, ignore_case=True)
+                advice = "unfair.case" if is_case else "unfair.free"
                 value = self._wording.value(missing)
                 yield UngivenValue(
                     condition.id,
                     column,
                     missing,
                     say("unfair.demand", condition=condition.id, column=column, value=value),
-                    say("unfair.case" if is_case else "unfair.free"),
+                    say(advice, condition=condition.id, column=f"{table}.{column}"),
                 )
 
     def _is_a_tally(self, match: Match, old: Scalar) -> bool:
@@ -108,7 +110,8 @@ class _Search:
         if value in (None, True, False) or self._is_mentioned(text_of(value), ignore_case):
             return True
         if not isinstance(value, str):
-            return self._is_mentioned(f"{abs(value):,}", ignore_case) or self._is_in_cents(value)
+            is_grouped = self._is_mentioned(f"{abs(value):,}", ignore_case)
+            return is_grouped or self._is_in_cents(value) or self._is_a_decimal(value)
         if self._is_spelt_date(value) or self._follows_from_a_date(value):
             return True
         if any(mentions(self._prompt, verb, ignore_case=True) for verb in _verbs_of(value)):
@@ -139,6 +142,10 @@ class _Search:
         """The prompt's 31.50 is stored as 3150."""
         amounts = _AMOUNT.findall(self._prompt)
         return any(int(whole + cents.ljust(2, "0")) == abs(value) for whole, cents in amounts)
+
+    def _is_a_decimal(self, value: float) -> bool:
+        """The prompt's 1.020 is stored as 1.02."""
+        return any(float(".".join(parts)) == value for parts in _DECIMAL.findall(self._prompt))
 
     def _is_typable(self, text: str, ignore_case: bool) -> bool:
         """It may be a phrase of the prompt with a number to look up, as in "See #41"."""

@@ -8,6 +8,7 @@ from practonaut.kinds.web.goals.values import fits, is_blank, names_file, text_o
 from practonaut.kinds.web.rows.model import AFTER, POSITION, Row, Scalar
 from practonaut.services.checker.kinds.web.expectations import Expected, Pattern, Reference, Test
 from practonaut.services.checker.kinds.web.rubric import Rubric
+from practonaut.services.checker.kinds.web.surroundings import Surroundings
 
 # Each row that is not as it was at the start, or None for one that is gone.
 RowChanges = Mapping[str, Row | None]
@@ -27,6 +28,7 @@ class Difference:
         rows |= {id: self._start[id] for id in rubric.changes if id in self._untouched}
         self.rows = rows | self._under_reused_ids(rows)
         self.index = RowIndex(self.rows)
+        self._surroundings = Surroundings(rubric, changes, self.index)
         touched = (id for id in sorted(changes) if id in self._start)
         kept = [
             id for id in dict.fromkeys([*rubric.changes, *touched]) if id not in rubric.removals
@@ -49,6 +51,10 @@ class Difference:
 
     def may_be(self, expected: Expected, id: str) -> bool:
         """A start row may have been made anew with another id, unless links to it were left."""
+        if expected.is_unused:
+            tests = expected.pattern.tests
+            named = [c for c, test in tests.items() if not (isinstance(test, Match) and test.any)]
+            return self._surroundings.is_unused(id, named)
         if id == expected.name:
             return True
         if id in self._untouched or expected.name in self._untouched:
@@ -63,7 +69,10 @@ class Difference:
         row = self.rows[id]
         pattern = expected.pattern
         for column, test in pattern.tests.items():
-            if not self._passes(test, row.get(column), candidates):
+            if isinstance(test, Match) and test.rank:
+                if not self._surroundings.has_rank(id, column, test):
+                    yield column
+            elif not self._passes(test, row.get(column), candidates):
                 yield column
         generated = self.rubric.table(expected.table).generated
         for column in {**row, **(expected.old or {})}:

@@ -58,6 +58,8 @@ class Expected:
     kept_links: Mapping[str, Reference] = field(default_factory=dict)
     allowed: tuple[Pattern, ...] = ()
     is_required: bool = True
+    # Of a new row that is allowed only while nothing uses it.
+    is_unused: bool = False
 
     @property
     def references(self) -> list[Reference]:

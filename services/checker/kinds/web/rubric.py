@@ -117,7 +117,9 @@ class Rubric:
             self.new_rows += [self._optional(allowed, one) for one in names]
 
     def _optional(self, added: Added, name: str) -> Expected:
-        return Expected(name, added.added, self._pattern(added, optional=True), is_required=False)
+        pattern = self._pattern(added, optional=True)
+        is_unused = isinstance(added, MayAdd) and added.unused
+        return Expected(name, added.added, pattern, is_required=False, is_unused=is_unused)
 
     def _expected(self, id: str) -> Expected:
         table = table_of(id)

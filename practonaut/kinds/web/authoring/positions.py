@@ -1,0 +1,60 @@
+"""Finds the number by which an app puts a new row last in its list.
+
+A row that came and went leaves a gap in these numbers, so only their order counts.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
+
+from practonaut.kinds.web.authoring.merging import Finding
+from practonaut.kinds.web.authoring.takes import Take, holds
+from practonaut.kinds.web.rows.model import Row, Scalar, table_of
+
+_POSITION = re.compile(
+    r"((sort|display|list|item|row|line)_?)?(position|pos|order|ordering|ordinal|index|idx)"
+    r"|sort(_?key)?|sequence",
+    re.IGNORECASE,
+)
+
+
+def rank_match(finding: Finding, column: str, take: Take, prompt: str) -> dict[str, Any] | None:
+    """The list is that of the one link within which the numbers count up, or else the table."""
+    if finding.kind != "added" or not _POSITION.fullmatch(column):
+        return None
+    row = take.end.rows[finding.row]
+    if str(row.get(column)) in take.entered or holds(prompt, f"{column} {row.get(column)}"):
+        return None
+    links = (link for link in take.start.table(finding.table).links if link in row)
+    matches = [
+        {"rank": rank, "among": [link]}
+        for link in links
+        if (rank := _rank(finding, column, link, take))
+    ]
+    if len(matches) == 1:
+        return matches[0]
+    rank = _rank(finding, column, "", take)
+    return {"rank": rank} if rank else None
+
+
+def _rank(finding: Finding, column: str, link: str, take: Take) -> int | None:
+    """None unless each list's numbers are distinct, and the row got the next one of its list."""
+    row = take.end.rows[finding.row]
+    number = row.get(column)
+    lists = _lists(take.end.rows, finding.table, column, link)
+    if not isinstance(number, int) or any(len(set(one)) < len(one) for one in lists.values()):
+        return None
+    lower = [one for one in lists[row.get(link)] if one < number]
+    at_start = _lists(take.start.rows, finding.table, column, link)[row.get(link)]
+    is_next = number - 1 in (max(lower, default=0), max(at_start, default=0))
+    is_last = not any(one > number for one in set(at_start) & set(lists[row.get(link)]))
+    return len(lower) + 1 if is_next and is_last else None
+
+
+def _lists(rows: Mapping[str, Row], table: str, column: str, link: str) -> dict[Scalar, list[int]]:
+    lists = defaultdict(list)
+    for id, row in rows.items():
+        if table_of(id) == table and isinstance(number := row.get(column), int):
+            lists[row.get(link)].append(number)
+    return lists
