@@ -239,14 +239,15 @@ def test_two_arrows_may_not_both_graze_their_step_in_one_line(level, passes):
     assert verdict.passed == passes, said(verdict)
 
 
-@pytest.mark.parametrize(("fork", "passes"), [(595, True), (645, False)])
-def test_a_flow_leaves_another_branch_before_that_ones_label(owner, fork, passes):
+@pytest.mark.parametrize(("fork", "passes"), [(560, True), (605, False), (645, False)])
+def test_a_bent_flow_shares_no_start_with_a_branch_that_has_another_label(owner, fork, passes):
     task = instance_of("bpmn/add-rework-loop").world
     client = client_on(owner, task)
     client.act("delete_step", {"id": "Text dropped"})
     client.act("connect", {"from": "Good enough?", "to": "Write text", "label": "no"})
     *kept, loop = re.split(r"(?=<bpmndi:BPMNEdge)", owner.export(client.id).data.decode())
-    loop = with_route(loop, [(585, 100), (fork, 100), (fork, 190), (240, 190), (240, 140)])
+    start = [(585, 100), (fork, 100)] if fork > 585 else [(fork, 125)]
+    loop = with_route(loop, [*start, (fork, 190), (240, 190), (240, 140)])
     loop = re.sub("<dc:Bounds[^>]*>", '<dc:Bounds x="400" y="195" width="14" height="14"/>', loop)
     verdict = verdict_on_file(task, "".join([*kept, loop]).encode())
     assert verdict.passed == passes, said(verdict)
@@ -418,3 +419,13 @@ def test_a_step_is_not_hatched_where_its_legend_is_solid(style, words):
     goal = {"follows_legend": {"frame": "Key"}}
     free = [{"aspects": ["fill"]}]
     assert_told(judged(answer, goal, start=[*key, plain], free=free), words)
+
+
+@pytest.mark.parametrize(("label", "words"), [("", None), ("no", "Everything else stays")])
+def test_a_repair_labels_only_the_exits_of_decisions(owner, label, words):
+    instance = instance_of("challenge/repair-1")
+    client = client_on(owner, instance.world)
+    for move in instance.oracle.reference:
+        labelled = {"label": label} if move.name == "connect" else {}
+        client.act(move.name, dict(move.params) | labelled)
+    assert_told(client.finish(), words)

@@ -161,10 +161,10 @@ def share_labels(one: DrawnArrow, other: DrawnArrow) -> bool:
     """Whether two branches both have their labels on the stretch before they part."""
     if one.edge.source != other.edge.source or one.edge.label == other.edge.label:
         return False
-    return has_label_on_stem(one, other) and has_label_on_stem(other, one)
+    return _has_label_on_stem(one, other) and _has_label_on_stem(other, one)
 
 
-def has_label_on_stem(one: DrawnArrow, other: DrawnArrow) -> bool:
+def _has_label_on_stem(one: DrawnArrow, other: DrawnArrow) -> bool:
     """Whether its label lies at a stretch that it shares with the other."""
     label = one.rendering.drawn(one.edge.id).label
     if label is None or not run_together(one, other):

@@ -229,6 +229,21 @@ def _joins_steps(connection: Connection, candidate: Candidate) -> bool:
     return all(n.kind == "step" and not n.locked and n.id in candidate.role_of for n in ends)
 
 
+def _has_stray_label(connection: Connection, lost: list[Connection], candidate: Candidate) -> bool:
+    """Whether the goal says whose exits are labelled, and this is a new label on another's."""
+    edge = connection.edge
+    source = candidate.graph.nodes.get(edge.source)
+    rules = [one.degree for one in candidate.rubric.conditions if one.degree.exit_labels]
+    if not (rules and source and edge.label) or any(
+        old.edge.label == edge.label and old.source == connection.source for old in lost
+    ):
+        return False
+    return not any(
+        rule.shape in ("", source.shape) and (not rule.steps or connection.source in rule.steps)
+        for rule in rules
+    )
+
+
 def _too_many_edits(
     lost: list[Connection], found: list[Connection], candidate: Candidate
 ) -> Iterator[RawMistake]:
@@ -237,6 +252,8 @@ def _too_many_edits(
     )
     for connection in found:
         yield from _fields_of_new(connection, set(), candidate, lost)
+        if _has_stray_label(connection, lost, candidate):
+            yield mistake("wrong_label", "unasked_label", what=connection)
     count = len(lost) + len(found)
     most = candidate.rubric.guard.arrow_edits
     if count > most and lost and found:

@@ -73,7 +73,7 @@ def touched_by_hand(now: DrawnArrow, candidate: Candidate) -> Node | Edge | None
         # The agent chose where it ends, which may join it up with another arrow.
         touched = (one for one in touched if _meets(route, one, _CLEARANCE))
     else:
-        at_labels = _branches_left_late(now) if is_right_angled else _at_its_label(now, candidate)
+        at_labels = _branches_on_its_stem(now) if is_right_angled else _at_its_label(now, candidate)
         touched = chain(touched, at_labels)
     first = next(touched, None)
     # Where no plain way is open, actions take the least bad of many winding ones.
@@ -103,12 +103,12 @@ def _leaves_a_middle(points: Sequence[Point], step: Rect) -> bool:
     )
 
 
-def _branches_left_late(arrow: DrawnArrow) -> Iterator[Edge]:
-    """Those that it leaves only after their label, which then reads as its own too."""
+def _branches_on_its_stem(arrow: DrawnArrow) -> Iterator[Edge]:
+    """Those with another label that it sets out with. A label there could be either's."""
     near = arrow.rendering.everything.touching(box_around(arrow.line))
     for edge in (arrow.graph.edges[id] for id in near if id in arrow.graph.edges):
-        is_other_branch = edge.source == arrow.edge.source and edge.label != arrow.edge.label
-        if is_other_branch and arrow_pairs.has_label_on_stem(arrow._replace(edge=edge), arrow):
+        other = arrow._replace(edge=edge)
+        if edge.label != arrow.edge.label and arrow_pairs.set_out_together(arrow, other):
             yield edge
 
 

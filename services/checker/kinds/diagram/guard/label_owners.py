@@ -111,11 +111,14 @@ def _could_take_arrows_label(rival: Drawn, own: Drawn, rect: Rect) -> bool:
     if rival.is_closed:
         # A shape with no name seems to have this one.
         return rival.label is None and rivals_distance > 0 and gap > max(_BESIDE, _gap(rect, rival))
+    is_shared = distance_from(rival, nearest_on(own.line, rect.centre)) < SAME_LINE
+    if is_shared and rival.label is not None:
+        # On a stretch that two flows share, it could be either's.
+        return True
     if _has_nearer_label(rival, own, rect.centre):
         return gap > _BESIDE and rivals_distance < distance - _NEARER
     if gap > _BESIDE:
         return rivals_distance < _LEAD * distance
-    is_shared = distance_from(rival, nearest_on(own.line, rect.centre)) < SAME_LINE
     return not is_shared and rivals_distance < distance + _LEAST_LEAD
 
 
