@@ -35,7 +35,7 @@ def lookups_in(findings: Sequence[Finding], take: Take) -> list[Lookup]:
         for link in finding.values[0].values():
             if isinstance(link, RowLink):
                 id = rows.get(link.id) if link.is_new else link.id
-                if id in take.end.rows and table_of(id) != finding.table:
+                if id and id in take.end.rows and table_of(id) != finding.table:
                     users.setdefault(id, []).append(finding)
     found = []
     for table in sorted(set(map(table_of, users))):
@@ -67,7 +67,7 @@ def _lookup_of(id: str, example: Finding | None, take: Take) -> Lookup | None:
     row = take.end.rows[id]
     made_up = tuple(column for column in row if is_stamp(column) or column == _SLUG)
     content = row.keys() - {*made_up, *take.start.table(table).generated}
-    typed = [column for column in content if row[column] in _names(id, take)]
+    typed = [column for column in content if row[column] in set(_names(id, take))]
     if len(typed) != 1 or (example is None and len(content) > 1):
         return None
     return Lookup(table, typed[0], made_up, example)
