@@ -84,8 +84,8 @@ class Palette:
         if one is None or other is None:
             return True
         one, other = laid_over(one, WHITE), laid_over(other, WHITE)
-        is_shade = self.is_given_by(found, name, aspect) and _have_one_hue(one, other)
-        return is_shade or math.dist(one, other) <= _MOST_DISTANCE
+        is_near = self.is_given_by(found, name, aspect) or math.dist(one, other) <= _MOST_DISTANCE
+        return is_near and _have_one_hue(one, other)
 
     def visibly_differ(self, one: str, other: str, aspect: str, ground: Rgba) -> bool:
         """Whether a person sees the change from one to the other, when they lie on that ground."""
@@ -214,5 +214,8 @@ def _luminance(colour: Rgba) -> float:
 
 
 def _have_one_hue(one: Rgba, other: Rgba) -> bool:
+    if any(max(colour[:3]) - min(colour[:3]) <= _LEAST_CHROMA for colour in (one, other)):
+        # A gray has no hue to speak of.
+        return True
     hue, others_hue = (360 * colorsys.rgb_to_hsv(*colour[:3])[0] for colour in (one, other))
     return abs(math.remainder(hue - others_hue, 360)) <= _MOST_SHIFT_OF_HUE

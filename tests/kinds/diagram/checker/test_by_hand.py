@@ -429,3 +429,9 @@ def test_a_repair_labels_only_the_exits_of_decisions(owner, label, words):
         labelled = {"label": label} if move.name == "connect" else {}
         client.act(move.name, dict(move.params) | labelled)
     assert_told(client.finish(), words)
+
+
+@pytest.mark.parametrize(("back", "words"), [((500, 150), None), ((250, 80), "too many bends")])
+def test_a_corner_may_not_be_so_sharp_that_it_looks_like_a_head(back, words):
+    spiked = arrow(A, C, points=[165, 50, 350, 200, *back, 595, 40])
+    assert_told(judged(with_corners(A, C, spiked), TO_C, start=[A, C]), words)

@@ -53,6 +53,8 @@ def test_a_legends_colour_needs_a_near_match():
     resembles = Palette(traits_of("excalidraw")).resembles
     fills = ["#ffec99", "#fff3bf", "#ffe066", "#fff0a0", "#fff9db", "#fab005", "#fffff0", "#a5d8ff"]
     assert [one for one in fills if resembles(one, "#ffec99", "fill")] == fills[:4]
+    assert not resembles("#ccc8f0", "#a5d8ff", "fill")
+    assert resembles("#e8e8e8", "#e9ecef", "fill")
 
 
 @pytest.mark.parametrize(("fill", "alike"), [("black", "#000"), ("white", "#fff"), ("red", "#f00")])

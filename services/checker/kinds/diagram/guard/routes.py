@@ -34,6 +34,7 @@ _SMALLEST_HEAD = 6
 _SHORTEST_ARROW = 12
 # Eight right angles.
 _MOST_TURNING = 4 * math.pi + 0.01
+_SHARPEST_TURN = math.radians(130)
 # This also bounds the work on a route.
 _MOST_POINTS = 40
 # How far outside the drawing a route may go.
@@ -120,6 +121,8 @@ def _of_aim(
         yield guarded.mistake("loose_arrow", "falls_short", "route")
     elif is_reshaped and _leaves_the_drawing(now, old, candidate):
         yield guarded.mistake("illegible", "too_far", "route")
+    elif is_reshaped and _has_a_hairpin(now) and not (old and _has_a_hairpin(old)):
+        yield guarded.mistake("illegible", "scribbled", "route")
 
 
 def is_bent(edge: Edge) -> bool:
@@ -216,6 +219,16 @@ def _is_scribbled(arrow: DrawnArrow) -> bool:
         return True
     crosses_itself = len(points) > 3 and not route(points).is_simple
     return turning_of(points) > _MOST_TURNING or (crosses_itself and len(arrow.edge.ends) > 1)
+
+
+def _has_a_hairpin(arrow: DrawnArrow) -> bool:
+    """So sharp a corner looks like a head."""
+    points = arrow.edge.points
+    return len(arrow.edge.ends) > 1 and any(
+        min(math.dist(before, bend), math.dist(bend, after)) > _SMALLEST_HEAD
+        and turning_of((before, bend, after)) > _SHARPEST_TURN
+        for before, bend, after in zip(points, points[1:], points[2:], strict=False)
+    )
 
 
 def _leaves_the_drawing(now: DrawnArrow, old: DrawnArrow | None, candidate: Candidate) -> bool:
