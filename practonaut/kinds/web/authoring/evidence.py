@@ -1,0 +1,90 @@
+"""What the takes show about an app's tables, worked out once for a proposal."""
+
+from collections.abc import Sequence
+
+from practonaut.base.catalogue import Catalogue
+from practonaut.kinds.contract.authoring import Choices
+from practonaut.kinds.web.authoring.app_facts import AppFacts
+from practonaut.kinds.web.authoring.counters import raised_by, save_counters, unproven_counters
+from practonaut.kinds.web.authoring.edits import RowLink
+from practonaut.kinds.web.authoring.feeds import Feeds
+from practonaut.kinds.web.authoring.histories import Histories
+from practonaut.kinds.web.authoring.leeway import LeewayRules
+from practonaut.kinds.web.authoring.logins import LoginTraces
+from practonaut.kinds.web.authoring.logs import log_rows
+from practonaut.kinds.web.authoring.merging import Finding, findings_of, linked_by
+from practonaut.kinds.web.authoring.numbering import Numbering
+from practonaut.kinds.web.authoring.old_and_new import OldAndNew
+from practonaut.kinds.web.authoring.picking import RowPicker
+from practonaut.kinds.web.authoring.stamps import (
+    is_last_editor,
+)
+from practonaut.kinds.web.authoring.subjects import Subjects
+from practonaut.kinds.web.authoring.takes import Take
+from practonaut.kinds.web.authoring.timing import Timing
+from practonaut.kinds.web.authoring.uploads import Uploads
+from practonaut.kinds.web.authoring.versions import version_tables
+from practonaut.kinds.web.goals.wording import Wording
+from practonaut.kinds.web.rows.model import Row, table_of
+
+
+class Evidence:
+    def __init__(
+        self,
+        takes: Sequence[Take],
+        choices: Choices,
+        say: Catalogue,
+        replay: Take | None,
+        facts: AppFacts,
+    ) -> None:
+        self.takes = takes
+        self.replay = len(takes) - 1 if replay else None
+        self.start = takes[0].start
+        self.prompt = choices.prompt
+        self.say = say
+        self.words = Wording(self.start, choices.language)
+        self.leeway = LeewayRules(choices.leeway)
+        self.subjects = Subjects(self.start)
+        self.each = RowPicker(self.start, choices.each, choices.unless)
+        self.findings = findings_of(takes)
+        self.version_tables = version_tables(self.findings, takes)
+        self.log_rows = log_rows(self.findings, takes)
+        self.login = LoginTraces(facts.login)
+        self.declared_columns = facts.columns
+        content = [one for one in self.findings if one.table not in self.version_tables]
+        counters = save_counters(content, takes, choices.prompt)
+        self.raised = raised_by(facts.saved_again, takes[0]) if facts.saved_again else set()
+        self.unproven = unproven_counters(content, counters) - self.raised
+        self.counters = counters - self.unproven
+        self.feeds = Feeds(content, takes, self.columns_of)
+        content = [one for one in content if one.table not in self.feeds.tables]
+        self.linked = linked_by(content)
+        self.histories = Histories(content, takes, self.columns_of)
+        content = [one for one in content if one.id not in self.log_rows]
+        self.content = [one for one in content if not self.histories.explains(one)]
+        self.old_and_new = OldAndNew(self.content, takes, self.columns_of)
+        self.uploads = Uploads(self.content, takes)
+        self.linked |= self.uploads.tied
+        self.timing = Timing(takes, choices.prompt)
+        self.numbering = Numbering(self.content, takes[0], choices.prompt)
+
+    def columns_of(self, table: str) -> set[str]:
+        """A row leaves out what is null, so a column that no row uses is known by its table."""
+        declared = self.declared_columns.get(table, ())
+        read = {one for one in declared if not self.start.profile.ignores_column(table, one)}
+        facts = self.start.table(table)
+        counters = (column for other, column in self.counters if other == table)
+        return read.union(facts.links, counters, *self.rows_of(table)) - set(facts.generated)
+
+    def rows_of(self, table: str) -> list[Row]:
+        return [row for id, row in self.start.rows.items() if table_of(id) == table]
+
+    def is_chosen_editor(self, finding: Finding, column: str) -> bool:
+        if not is_last_editor(column):
+            return False
+        value = finding.values.get(0, {}).get(column)
+        if not isinstance(value, RowLink):
+            return bool(finding.surely_entered_in(self.takes, column))
+        names = self.start.rows.get(value.id, {}).values()
+        moves = self.takes[0].moves
+        return any(move.params["option"] in names for move in moves if "option" in move.params)
