@@ -435,3 +435,22 @@ def test_a_repair_labels_only_the_exits_of_decisions(owner, label, words):
 def test_a_corner_may_not_be_so_sharp_that_it_looks_like_a_head(back, words):
     spiked = arrow(A, C, points=[165, 50, 350, 200, *back, 595, 40])
     assert_told(judged(with_corners(A, C, spiked), TO_C, start=[A, C]), words)
+
+
+@pytest.mark.parametrize(
+    ("gateway", "task", "passes"), [((365, 75), (340, 220), True), ((215, 200), (342, 60), False)]
+)
+def test_the_label_of_a_branch_may_not_land_in_the_fork(owner, gateway, task, passes):
+    client = client_on(owner, instance_of("bpmn/add-exception-path").world)
+    client.act("disconnect", {"id": "a2"})
+    for label, shape, (x, y) in (
+        ("Complete?", "exclusive_gateway", gateway),
+        ("Reject request", "user_task", task),
+        ("Request rejected", "end_event", (520, 242) if passes else (374, 0)),
+    ):
+        client.act("add_step", {"label": label, "shape": shape, "x": x, "y": y})
+    client.act("connect", {"from": "Check request", "to": "Complete?"})
+    client.act("connect", {"from": "Complete?", "to": "Grant request", "label": "yes"})
+    client.act("connect", {"from": "Complete?", "to": "Reject request", "label": "no"})
+    client.act("connect", {"from": "Reject request", "to": "Request rejected"})
+    assert_told(client.finish(), None if passes else "mixed up")

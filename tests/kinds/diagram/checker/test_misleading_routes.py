@@ -324,7 +324,7 @@ def test_branches_may_not_both_be_labelled_before_they_part(owner, labels_come_l
     document = owner.export(client.id).data.decode()
     *_, last = re.findall(r'<dc:Bounds x="[^"]*" y="[^"]*"', document)
     shared = document.replace(last, '<dc:Bounds x="470" y="-19"')
-    assert_told(verdict_on_file(task, shared.encode()), "not parted")
+    assert_told(verdict_on_file(task, shared.encode()), "mixed up")
 
 
 @pytest.mark.parametrize(("label", "words"), [("yes", None), ("once it is paid", "no room")])

@@ -12,6 +12,7 @@ from practonaut.kinds.diagram.board.polylines import (
     distance_to_line,
     heading_of,
     length_of,
+    nearest_on,
     points_along,
     slant_of,
 )
@@ -158,10 +159,26 @@ def share_default_mark(one: DrawnArrow, other: DrawnArrow) -> bool:
 
 
 def share_labels(one: DrawnArrow, other: DrawnArrow) -> bool:
-    """Whether two branches both have their labels on the stretch before they part."""
+    """Whether two branches both have their labels before they part, or one has it in the fork."""
     if one.edge.source != other.edge.source or one.edge.label == other.edge.label:
         return False
+    are_labelled = one.edge.label and other.edge.label
+    if are_labelled and (_has_label_in_fork(one, other) or _has_label_in_fork(other, one)):
+        return True
     return _has_label_on_stem(one, other) and _has_label_on_stem(other, one)
+
+
+def _has_label_in_fork(one: DrawnArrow, other: DrawnArrow) -> bool:
+    """Whether its label lies as near to the other's own stretch as to its line."""
+    label = one.rendering.drawn(one.edge.id).label
+    if label is None or label.reach == math.inf or not set_out_together(one, other):
+        return False
+    centre = label.rect.centre
+    nearest = nearest_on(_line(other), centre)
+    has_parted = distance_to_line(_line(one), nearest) > SAME_LINE
+    return (
+        has_parted and math.dist(centre, nearest) < distance_to_line(_line(one), centre) + SAME_LINE
+    )
 
 
 def _has_label_on_stem(one: DrawnArrow, other: DrawnArrow) -> bool:
