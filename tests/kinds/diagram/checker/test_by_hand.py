@@ -454,3 +454,24 @@ def test_the_label_of_a_branch_may_not_land_in_the_fork(owner, gateway, task, pa
     client.act("connect", {"from": "Complete?", "to": "Reject request", "label": "no"})
     client.act("connect", {"from": "Reject request", "to": "Request rejected"})
     assert_told(client.finish(), None if passes else "mixed up")
+
+
+@pytest.mark.parametrize(("bend", "words"), [(450, None), (572, "head")])
+def test_a_bend_may_not_put_an_arrows_label_on_its_head(bend, words):
+    bent = arrow(A, C, label="yes", points=[165, 20, bend, 35, 595, 35])
+    goal = {"connected": {"from": "A", "to": "C", "label": "yes"}}
+    assert_told(judged(with_corners(A, C, bent), goal, start=[A, C]), words)
+
+
+@pytest.mark.parametrize(("bend", "words"), [(275, None), (283, "head")])
+def test_a_head_needs_a_last_stretch_of_some_length(bend, words):
+    short = altered(AB, points=[165, 35, bend, 35, 295, 35])
+    assert_told(judged(with_corners(A, B, short), CONNECT, start=[A, B]), words)
+
+
+def test_the_box_of_an_arrows_label_may_not_be_too_flat_to_clear_the_line():
+    labelled = arrow(A, C, label="yes")
+    flat = {"fontSize": 10, "lineHeight": 0.01, "height": 1}
+    answer = with_fields(drawing(A, C, labelled), f"{labelled.id}_label", **flat)
+    goal = {"connected": {"from": "A", "to": "C", "label": "yes"}}
+    assert_told(judged(answer, goal, start=[A, C]), "label_height")

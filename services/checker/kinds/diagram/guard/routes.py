@@ -30,7 +30,9 @@ from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMista
 
 # When a step is resized, the app itself may leave an end where it was, up to so far away.
 _LEFT_BEHIND = 300
-_SMALLEST_HEAD = 6
+_SMALLEST_HEAD = 7
+# The app clears 5 px around an arrow's label, and a head needs this much more.
+_FROM_LABEL_TO_TIP = 15
 _SHORTEST_ARROW = 12
 # Eight right angles.
 _MOST_TURNING = 4 * math.pi + 0.01
@@ -74,6 +76,7 @@ def _of_route(
             ("loose_arrow", "falls_short", ends_at_another),
             ("loose_arrow", "points_past", heads.slides_along),
             ("illegible", "head_hidden", _has_tiny_head),
+            ("illegible", "head_hidden", _has_label_on_head),
             ("illegible", "scribbled", _is_scribbled),
             ("illegible", "overshoots", struck_steps.bends_in_a_step),
         ]
@@ -209,6 +212,14 @@ def _has_tiny_head(arrow: DrawnArrow) -> bool:
     sizes = {"end": [last], "both": [first, last]}.get(arrow.edge.heads, [])
     is_long = length_of(arrow.line) >= _SHORTEST_ARROW
     return is_long and any(size < _SMALLEST_HEAD for size in sizes)
+
+
+def _has_label_on_head(arrow: DrawnArrow) -> bool:
+    """A bend next to the tip carries the label there. A straight arrow is judged by its room."""
+    label = arrow.rendering.drawn(arrow.edge.id).label
+    if label is None or label.reach < math.inf or len(arrow.edge.points) == 2:
+        return False
+    return any(label.rect.grown(_FROM_LABEL_TO_TIP).has(away[0]) for _, away in arrow.headed_ends)
 
 
 def _is_scribbled(arrow: DrawnArrow) -> bool:
