@@ -140,7 +140,7 @@ def test_a_label_may_not_hang_half_out_of_its_box(left, words):
     [({}, None), ({"endArrowhead": "diamond"}, "head"), ({"strokeWidth": 4}, "head")],
 )
 def test_a_head_on_a_short_stretch_must_still_show(fields, words):
-    short = altered(AB, points=[165, 35, 279, 35, 295, 35])
+    short = altered(AB, points=[165, 35, 272, 35, 295, 35])
     answer = with_fields(with_corners(A, B, short), AB.id, **fields)
     assert_told(judged(answer, CONNECT, start=[A, B]), words)
 
@@ -463,7 +463,7 @@ def test_a_bend_may_not_put_an_arrows_label_on_its_head(bend, words):
     assert_told(judged(with_corners(A, C, bent), goal, start=[A, C]), words)
 
 
-@pytest.mark.parametrize(("bend", "words"), [(275, None), (283, "head")])
+@pytest.mark.parametrize(("bend", "words"), [(270, None), (280, "head")])
 def test_a_head_needs_a_last_stretch_of_some_length(bend, words):
     short = altered(AB, points=[165, 35, bend, 35, 295, 35])
     assert_told(judged(with_corners(A, B, short), CONNECT, start=[A, B]), words)

@@ -165,7 +165,7 @@ def test_a_long_arrow_is_held_against_every_step_that_it_passes():
     many = [step(f"s{n}", 300 + n % 25 * 200, 100 + n // 25 * 100) for n in range(400)]
     goal = {"connected": {"from": "A", "to": "Far"}}
     for way_up, words in (6080, None), (5180, "runs through"):
-        route = [80, 75, 80, 1800, way_up, 1800, way_up, 90, 6080, 90, 6080, 75]
+        route = [80, 75, 80, 1800, way_up, 1800, way_up, 97, 6080, 97, 6080, 75]
         answer = with_corners(A, far, *many, arrow(A, far, points=route))
         assert_told(judged(answer, goal, start=[A, far, *many]), words)
 

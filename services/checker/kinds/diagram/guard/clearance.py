@@ -62,8 +62,7 @@ def touched_by_hand(now: DrawnArrow, candidate: Candidate) -> Node | Edge | None
     ways = plain_ways(source, target)
     is_right_angled = candidate.rubric.traits.layout.right_angled
     is_routed_by_app = is_right_angled or now.rendering.drawn(now.edge.id).is_routed_by_app
-    # Tips are not compared, since an app may leave a gap there.
-    if any(are_alike(now.edge.points[1:-1], way[1:-1]) for way in ways):
+    if takes_a_plain_way(now):
         return None
     route = _Route.of(now)
     touched = _touched(route, _CLEARANCE, candidate)
@@ -80,6 +79,13 @@ def touched_by_hand(now: DrawnArrow, candidate: Candidate) -> Node | Edge | None
     if first and is_right_angled and not any(_is_open(way, now, candidate) for way in ways):
         return None
     return first
+
+
+def takes_a_plain_way(arrow: DrawnArrow) -> bool:
+    """One that an action would draw. Tips are not compared, since an app may leave a gap there."""
+    ends = [arrow.graph.nodes[id].rect for id, _ in arrow.bound_ends]
+    ways = plain_ways(*ends) if len(ends) == 2 else []
+    return any(are_alike(arrow.edge.points[1:-1], way[1:-1]) for way in ways)
 
 
 def _is_the_apps_own(points: Sequence[Point], source: Rect, target: Rect) -> bool:

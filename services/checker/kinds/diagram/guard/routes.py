@@ -20,6 +20,7 @@ from practonaut.services.checker.kinds.diagram.guard import (
     heads,
     struck_steps,
 )
+from practonaut.services.checker.kinds.diagram.guard.clearance import takes_a_plain_way
 from practonaut.services.checker.kinds.diagram.guard.drawn_arrows import DrawnArrow
 from practonaut.services.checker.kinds.diagram.guard.guarded_items import GuardedItem
 from practonaut.services.checker.kinds.diagram.guard.rerouting import is_bent_for_nothing
@@ -31,6 +32,7 @@ from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMista
 # When a step is resized, the app itself may leave an end where it was, up to so far away.
 _LEFT_BEHIND = 300
 _SMALLEST_HEAD = 7
+_SMALLEST_HEAD_BY_HAND = 11
 # The app clears 5 px around an arrow's label, and a head needs this much more.
 _FROM_LABEL_TO_TIP = 15
 _SHORTEST_ARROW = 12
@@ -211,7 +213,11 @@ def _has_tiny_head(arrow: DrawnArrow) -> bool:
     first, last = arrow.rendering.head_sizes(arrow.edge)
     sizes = {"end": [last], "both": [first, last]}.get(arrow.edge.heads, [])
     is_long = length_of(arrow.line) >= _SHORTEST_ARROW
-    return is_long and any(size < _SMALLEST_HEAD for size in sizes)
+    is_by_hand = len(arrow.edge.points) > 2 and not (
+        arrow.rendering.drawn(arrow.edge.id).is_routed_by_app or takes_a_plain_way(arrow)
+    )
+    least = _SMALLEST_HEAD_BY_HAND if is_by_hand else _SMALLEST_HEAD
+    return is_long and any(size < least for size in sizes)
 
 
 def _has_label_on_head(arrow: DrawnArrow) -> bool:
