@@ -269,8 +269,8 @@ def test_the_box_of_an_arrows_label_may_not_carry_its_words_away(height, words):
     assert_told(judged(answer, goal, start=[A, C]), words)
 
 
-@pytest.mark.parametrize(("label", "words"), [("yes\n", None), ("\n\nyes", "drawn away")])
-def test_blank_lines_may_not_push_a_label_towards_another_arrow(label, words):
+@pytest.mark.parametrize(("label", "words"), [("yes\n", None), ("\n\nyes", "blank lines")])
+def test_blank_lines_may_not_push_a_label_off_its_arrow(label, words):
     start = [A, C, arrow(C, A, points=[595, 45, 165, 45])]
     labelled = arrow(A, C, label=label, points=[165, 10, 595, 10])
     goal = {"connected": {"from": "A", "to": "C", "label": "yes"}}
@@ -475,3 +475,12 @@ def test_the_box_of_an_arrows_label_may_not_be_too_flat_to_clear_the_line():
     answer = with_fields(drawing(A, C, labelled), f"{labelled.id}_label", **flat)
     goal = {"connected": {"from": "A", "to": "C", "label": "yes"}}
     assert_told(judged(answer, goal, start=[A, C]), "label_height")
+
+
+@pytest.mark.parametrize(("height", "passes"), [(25, True), (75, False)])
+def test_the_box_of_a_label_may_not_erase_the_start_of_its_arrow(height, passes):
+    high = step("High", 600, -65)
+    bent = arrow(A, high, label="yes", points=[80, -5, 80, -35, 595, -35])
+    answer = with_fields(with_corners(A, high, bent), f"{bent.id}_label", height=height)
+    goal = {"connected": {"from": "A", "to": "High", "label": "yes"}}
+    assert judged(answer, goal, start=[A, high]).passed == passes

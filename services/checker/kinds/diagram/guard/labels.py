@@ -46,6 +46,8 @@ _LEAST_INSIDE = 0.75
 # So much of the width of a label may reach onto a step.
 _MOST_ON_A_STEP = 20
 _ON_A_BORDER = 10
+# No box keeps an arrow's label in place, so a second blank line pushes it off the arrow.
+_ORDINARY_ON_AN_ARROW = Spacing(blank_lines=1)
 
 
 def mistakes(guarded: GuardedItem, candidate: Candidate) -> Iterator[RawMistake]:
@@ -113,14 +115,15 @@ def _of_label(label: Label, guarded: GuardedItem, candidate: Candidate) -> Itera
 def _is_padded(guarded: GuardedItem, candidate: Candidate) -> bool:
     """Whether it has more whitespace than is ordinary, than it had, and than the goal spells."""
     spacing = Spacing.of(_typed_label(guarded.now, candidate.rendering))
-    if not (guarded.now.label and spacing.exceeds()):
+    ordinary = _ORDINARY_ON_AN_ARROW if isinstance(guarded.now, Edge) else Spacing()
+    if not (guarded.now.label and spacing.exceeds(ordinary)):
         return False
     rubric = candidate.rubric
     known = [_typed_label(guarded.before, rubric.rendering)] if guarded.before else []
     for one in rubric.world.goal.conditions:
         known += [one.exists.label, one.labelled.label, one.connected.label, one.frame_named.name]
     return spacing.exceeds(
-        *(Spacing.of(text) for text in known if comparable(text) == guarded.now.label)
+        ordinary, *(Spacing.of(text) for text in known if comparable(text) == guarded.now.label)
     )
 
 

@@ -72,6 +72,7 @@ def _of_route(
         yield guarded.mistake("bystander_changed", "rerouted", "route")
         return
     tests = [("reversed_arrow", "drawn_backwards", _is_backwards), ("illegible", "stub", _is_stub)]
+    tests.append(("illegible", "padded", _has_an_end_cleared))
     if is_reshaped:
         tests += [
             ("reversed_arrow", "drawn_backwards", heads.points_away),
@@ -226,6 +227,12 @@ def _has_label_on_head(arrow: DrawnArrow) -> bool:
     if label is None or label.reach < math.inf or len(arrow.edge.points) == 2:
         return False
     return any(label.rect.grown(_FROM_LABEL_TO_TIP).has(away[0]) for _, away in arrow.headed_ends)
+
+
+def _has_an_end_cleared(arrow: DrawnArrow) -> bool:
+    """The app clears the line behind a label's whole box, blank lines and all."""
+    hole = arrow.rendering.drawn(arrow.edge.id).hole
+    return hole is not None and any(hole.has(away[0]) for _, away in arrow.bound_ends)
 
 
 def _is_scribbled(arrow: DrawnArrow) -> bool:

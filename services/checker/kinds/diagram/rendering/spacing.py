@@ -22,6 +22,6 @@ class Spacing(NamedTuple):
         widths = (sum(_WIDTHS.get(space, _WIDEST_SPACE) for space in gap) for gap in gaps)
         return cls(sum(not line.strip() for line in lines), max(widths, default=0))
 
-    def exceeds(self, *allowed: "Spacing") -> bool:
-        """Whether it has more than is ordinary, and more than each of those has."""
-        return any(own > max(most) for own, *most in zip(self, Spacing(), *allowed, strict=True))
+    def exceeds(self, ordinary: "Spacing", *allowed: "Spacing") -> bool:
+        """Whether it has more of something than each of those has."""
+        return any(own > max(most) for own, *most in zip(self, ordinary, *allowed, strict=True))

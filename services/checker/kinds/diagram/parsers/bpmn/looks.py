@@ -157,7 +157,10 @@ class LooksReader:
         elif isinstance(item, Scenery):
             name = node.values.get("name", "")
             spacing = Spacing.of(name or node.values.get("text", ""))
-            looks = {"name": " ".join(name.split()), "padding": spacing.exceeds() and spacing}
+            looks = {
+                "name": " ".join(name.split()),
+                "padding": spacing.exceeds(Spacing()) and spacing,
+            }
         return looks
 
     def _oddities(self, node: Node, item: Item) -> _Looks:

@@ -279,7 +279,9 @@ def _has_added_spaces(text: Element) -> bool:
     """Whether what is drawn is spaced out, which wrapping the typed words never does."""
     drawn = sum(len(line.split()) - 1 for line in lettering.lines_of(text) if line.strip())
     typed = words_of(text)
-    is_padded = text["text"] != typed and Spacing.of(text["text"]).exceeds(Spacing.of(typed))
+    is_padded = text["text"] != typed and Spacing.of(text["text"]).exceeds(
+        Spacing(), Spacing.of(typed)
+    )
     return is_padded or drawn >= max(len(typed.split()), 1)
 
 
