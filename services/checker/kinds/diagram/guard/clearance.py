@@ -83,8 +83,7 @@ def touched_by_hand(now: DrawnArrow, candidate: Candidate) -> Node | Edge | None
 
 def takes_a_plain_way(arrow: DrawnArrow) -> bool:
     """One that an action would draw. Tips are not compared, since an app may leave a gap there."""
-    ends = [arrow.graph.nodes[id].rect for id, _ in arrow.bound_ends]
-    ways = plain_ways(*ends) if len(ends) == 2 else []
+    ways = plain_ways(*(arrow.graph.nodes[id].rect for id, _ in arrow.bound_ends))
     return any(are_alike(arrow.edge.points[1:-1], way[1:-1]) for way in ways)
 
 

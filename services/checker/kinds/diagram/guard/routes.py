@@ -214,17 +214,21 @@ def _has_tiny_head(arrow: DrawnArrow) -> bool:
     first, last = arrow.rendering.head_sizes(arrow.edge)
     sizes = {"end": [last], "both": [first, last]}.get(arrow.edge.heads, [])
     is_long = length_of(arrow.line) >= _SHORTEST_ARROW
-    is_by_hand = len(arrow.edge.points) > 2 and not (
-        arrow.rendering.drawn(arrow.edge.id).is_routed_by_app or takes_a_plain_way(arrow)
-    )
-    least = _SMALLEST_HEAD_BY_HAND if is_by_hand else _SMALLEST_HEAD
+    least = _SMALLEST_HEAD_BY_HAND if _is_bent_by_hand(arrow) else _SMALLEST_HEAD
     return is_long and any(size < least for size in sizes)
+
+
+def _is_bent_by_hand(arrow: DrawnArrow) -> bool:
+    """Of an arrow between two steps."""
+    if len(arrow.edge.points) == 2 or len(arrow.bound_ends) < 2:
+        return False
+    return not (arrow.rendering.drawn(arrow.edge.id).is_routed_by_app or takes_a_plain_way(arrow))
 
 
 def _has_label_on_head(arrow: DrawnArrow) -> bool:
     """A bend next to the tip carries the label there. A straight arrow is judged by its room."""
     label = arrow.rendering.drawn(arrow.edge.id).label
-    if label is None or label.reach < math.inf or len(arrow.edge.points) == 2:
+    if label is None or label.reach < math.inf or not _is_bent_by_hand(arrow):
         return False
     return any(label.rect.grown(_FROM_LABEL_TO_TIP).has(away[0]) for _, away in arrow.headed_ends)
 
