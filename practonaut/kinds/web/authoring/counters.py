@@ -21,12 +21,15 @@ _MAY_BE_CONTENT = re.compile(r"(version|revision|rev)(_?(no|num|number))?", re.I
 Column = tuple[str, str]
 
 
+def changed_columns(findings: Sequence[Finding]) -> set[Column]:
+    return {(one.table, c) for one in findings if one.kind == "changed" for c in one.columns}
+
+
 def unproven_counters(findings: Sequence[Finding], counters: set[Column]) -> set[Column]:
     """Those that have a name which content has too, and that no take has raised."""
-    raised = {(one.table, c) for one in findings if one.kind == "changed" for c in one.columns}
     return {
         (table, column)
-        for table, column in counters - raised
+        for table, column in counters - changed_columns(findings)
         if _MAY_BE_CONTENT.fullmatch(column.rpartition(".")[2])
     }
 

@@ -40,6 +40,9 @@ class Evidence:
         self.takes = takes
         self.replay = len(takes) - 1 if replay else None
         self.start = takes[0].start
+        self.rows_by_table: dict[str, list[Row]] = {}
+        for id, row in self.start.rows.items():
+            self.rows_by_table.setdefault(table_of(id), []).append(row)
         self.prompt = choices.prompt
         self.say = say
         self.words = Wording(self.start, choices.language)
@@ -77,7 +80,7 @@ class Evidence:
         return read.union(facts.links, counters, *self.rows_of(table)) - set(facts.generated)
 
     def rows_of(self, table: str) -> list[Row]:
-        return [row for id, row in self.start.rows.items() if table_of(id) == table]
+        return self.rows_by_table.get(table, [])
 
     def is_chosen_editor(self, finding: Finding, column: str) -> bool:
         if not is_last_editor(column):

@@ -67,7 +67,8 @@ def _lookup_of(id: str, example: Finding | None, take: Take) -> Lookup | None:
     row = take.end.rows[id]
     made_up = tuple(column for column in row if is_stamp(column) or column == _SLUG)
     content = row.keys() - {*made_up, *take.start.table(table).generated}
-    typed = [column for column in content if row[column] in set(_names(id, take))]
+    names = set(_names(id, take))
+    typed = [column for column in content if row[column] in names]
     if len(typed) != 1 or (example is None and len(content) > 1):
         return None
     return Lookup(table, typed[0], made_up, example)

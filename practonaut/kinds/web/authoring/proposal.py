@@ -12,6 +12,7 @@ from practonaut.base.errors import BadInput
 from practonaut.kinds.contract.authoring import Choices
 from practonaut.kinds.web.authoring.advice import Advice
 from practonaut.kinds.web.authoring.app_facts import AppFacts
+from practonaut.kinds.web.authoring.counters import changed_columns
 from practonaut.kinds.web.authoring.evidence import Evidence
 from practonaut.kinds.web.authoring.leeway import FILLED, FREE
 from practonaut.kinds.web.authoring.lookups import lookups_in
@@ -28,7 +29,6 @@ from practonaut.kinds.web.authoring.stamps import (
 from practonaut.kinds.web.authoring.takes import Take
 from practonaut.kinds.web.goals.dates import clock_in, date_in
 from practonaut.kinds.web.goals.language import WILDCARD
-from practonaut.kinds.web.rows.model import table_of
 
 
 class NoTask(BadInput):
@@ -122,18 +122,14 @@ class _Proposer:
 
     def _idle_saves(self) -> list[Fields]:
         """Any row that is saved gets its stamps, its last editor and a counter that was raised."""
-        changed = (one for one in self._known.findings if one.kind == "changed")
-        counters = self._known.counters & (
-            self._known.raised | {(one.table, c) for one in changed for c in one.columns}
-        )
+        raised = self._known.raised | changed_columns(self._known.findings)
+        counters = self._known.counters & raised
         self._advice.profile.ignore_columns.update(
             f"{table}.{column}" for table, column in counters
         )
         records = (one for one in self._known.content if not self._known.old_and_new.explains(one))
         allow = []
-        for table in sorted(
-            {*(one.table for one in records), *map(table_of, self._known.start.rows)}
-        ):
+        for table in sorted({*(one.table for one in records), *self._known.rows_by_table}):
             stamps = self._stamps_in(table)
             own = sorted(column for other, column in counters if other == table)
             if own or (stamps and self._holds_more_than(table, stamps)):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from practonaut.kinds.diagram.board.graph import Node
-from practonaut.kinds.diagram.board.polylines import closed, corners, length_of
+from practonaut.kinds.diagram.board.polylines import corners, length_of
 from practonaut.services.checker.kinds.diagram.guard import exemptions
 from practonaut.services.checker.kinds.diagram.guard.guarded_items import GuardedItem, label_holder
 from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
@@ -63,7 +63,7 @@ def _has_a_neighbour(step: Node, candidate: Candidate) -> bool:
             if length_of(candidate.rendering.route(edge)) < _SHORTEST_ARROW:
                 return True
         elif is_step or edge:
-            line = candidate.rendering.drawn(id).line
-            if length_inside(corners("", room, label.angle), closed(line) if is_step else line):
+            line = candidate.rendering.drawn(id).stroke
+            if length_inside(corners("", room, label.angle), line):
                 return True
     return False

@@ -59,7 +59,6 @@ class _Route(NamedTuple):
 def touched_by_hand(now: DrawnArrow, candidate: Candidate) -> Node | Edge | None:
     """Something that it touches, though neither the app nor an action would have led it there."""
     source, target = (now.graph.nodes[id].rect for id, _ in now.bound_ends)
-    ways = plain_ways(source, target)
     is_right_angled = candidate.rubric.traits.layout.right_angled
     is_routed_by_app = is_right_angled or now.rendering.drawn(now.edge.id).is_routed_by_app
     if takes_a_plain_way(now):
@@ -76,7 +75,7 @@ def touched_by_hand(now: DrawnArrow, candidate: Candidate) -> Node | Edge | None
         touched = chain(touched, at_labels)
     first = next(touched, None)
     # Where no plain way is open, actions take the least bad of many winding ones.
-    if first and is_right_angled and not any(_is_open(way, now, candidate) for way in ways):
+    if first and is_right_angled and not _has_an_open_way(now, source, target, candidate):
         return None
     return first
 
@@ -136,8 +135,9 @@ def _at_its_label(arrow: DrawnArrow, candidate: Candidate) -> Iterator[Node | Ed
             yield edge
 
 
-def _is_open(way: Sequence[Point], arrow: DrawnArrow, candidate: Candidate) -> bool:
-    return not any(_touched(_Route(arrow, way, way), _AMPLE_CLEARANCE, candidate))
+def _has_an_open_way(arrow: DrawnArrow, source: Rect, target: Rect, candidate: Candidate) -> bool:
+    routes = (_Route(arrow, way, way) for way in plain_ways(source, target))
+    return not all(any(_touched(route, _AMPLE_CLEARANCE, candidate)) for route in routes)
 
 
 def _touched(route: _Route, clearance: float, candidate: Candidate) -> Iterator[Node | Edge]:

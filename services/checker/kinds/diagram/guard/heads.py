@@ -16,7 +16,7 @@ from practonaut.services.checker.kinds.diagram.rendering.intersections import le
 
 _HEAD_LENGTH = 8
 # The app leaves 5 px between a tip and its step. A tip so close may meet it at any slant.
-_AT_THE_OUTLINE = 8
+AT_THE_OUTLINE = 8
 _OFF_THE_OUTLINE = 15
 # The distances ahead of a tip at which its step is looked for.
 _AHEAD = range(4, 124, 4)
@@ -43,7 +43,7 @@ def points_past(arrow: DrawnArrow, old: DrawnArrow | None = None) -> bool:
         if old and old.has_tip_at(away[0]) and arrow.has_bends_of(old):
             continue
         gap = arrow.gap(step, away[0])
-        if gap <= _AT_THE_OUTLINE:
+        if gap <= AT_THE_OUTLINE:
             if arrow.gap(step, _ahead(away, _HEAD_LENGTH)) > gap + _HEAD_LENGTH / 2:
                 return True
         elif _misses(step, away, arrow):
@@ -55,7 +55,7 @@ def aims_into(step: str, away: Sequence[Point], arrow: DrawnArrow) -> bool:
     """Whether its last stretch, or the line that goes on from there, does more than graze it."""
     node = arrow.graph.nodes[step]
     shorter_side = min(node.rect.width, node.rect.height)
-    rim = 0 if node.shape == "text" else min(_AT_THE_OUTLINE, shorter_side / 4)
+    rim = 0 if node.shape == "text" else min(AT_THE_OUTLINE, shorter_side / 4)
     core = corners(node.shape, node.rect.grown(-rim), node.angle)
     across = math.hypot(node.rect.width, node.rect.height) + _OFF_THE_OUTLINE
     return length_inside(core, (away[1], beyond(away[1], away[0], across))) > 0

@@ -1,7 +1,6 @@
 """Whose label a reader takes a text for, where labels lie beside their items."""
 
 import math
-from collections.abc import Sequence
 
 from practonaut.kinds.diagram.board.graph import Edge, Node
 from practonaut.kinds.diagram.board.items import Item
@@ -132,12 +131,8 @@ def _continues_label(rival: Drawn, own: Drawn, rect: Rect) -> bool:
 
 def _lies_between(rival: Drawn, own: Drawn, rect: Rect) -> bool:
     """Whether it has left its item, and an outline or an arrow parts the two."""
-    sight = rect.centre, nearest_on(_line_of(own), rect.centre)
-    return _gap(rect, own) > _BESIDE and cross(sight, _line_of(rival))
-
-
-def _line_of(drawn: Drawn) -> Sequence[Point]:
-    return closed(drawn.line) if drawn.is_closed else drawn.line
+    sight = rect.centre, nearest_on(own.stroke, rect.centre)
+    return _gap(rect, own) > _BESIDE and cross(sight, rival.stroke)
 
 
 def _holds(rival: Drawn, own: Drawn) -> bool:

@@ -71,8 +71,11 @@ def _of_route(
     if old and _is_rerouted(guarded, now, old, candidate, has_moved_end=has_moved_end):
         yield guarded.mistake("bystander_changed", "rerouted", "route")
         return
-    tests = [("reversed_arrow", "drawn_backwards", _is_backwards), ("illegible", "stub", _is_stub)]
-    tests.append(("illegible", "padded", _has_an_end_cleared))
+    tests = [
+        ("reversed_arrow", "drawn_backwards", _is_backwards),
+        ("illegible", "stub", _is_stub),
+        ("illegible", "padded", _has_an_end_cleared),
+    ]
     if is_reshaped:
         tests += [
             ("reversed_arrow", "drawn_backwards", heads.points_away),

@@ -9,15 +9,13 @@ from practonaut.kinds.diagram.board.polylines import (
 )
 from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.services.checker.kinds.diagram.guard.drawn_arrows import DrawnArrow
-from practonaut.services.checker.kinds.diagram.guard.heads import aims_into
+from practonaut.services.checker.kinds.diagram.guard.heads import AT_THE_OUTLINE, aims_into
 from practonaut.services.checker.kinds.diagram.rendering.painter import Drawn
 
 # How far from its step's outline a bound end may be drawn. The app binds within 32 px.
 REACH = 40
 # An end this close to an outline touches it.
 TOUCHING = 15
-# The app leaves 5 px between a tip and its step.
-_AT_THE_OUTLINE = 8
 # A labelled box must be further from a tip than its own step by so much.
 _LEAST_LEAD = 5
 # Anything else counts only if it is nearer by so much.
@@ -28,7 +26,7 @@ def ends_at_another(arrow: DrawnArrow) -> bool:
     for step, away in arrow.bound_ends:
         tip = away[0]
         distance = distance_to_line(closed(arrow.outline(step)), tip)
-        is_at_outline = distance <= _AT_THE_OUTLINE and aims_into(step, away, arrow)
+        is_at_outline = distance <= AT_THE_OUTLINE and aims_into(step, away, arrow)
         if distance <= TOLERANCE or is_at_outline:
             continue
         near = arrow.rendering.everything.touching(Rect(*tip, *tip).grown(REACH))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from practonaut.kinds.diagram.board.colours import contrast, laid_over
 from practonaut.kinds.diagram.board.graph import Edge, Node
-from practonaut.kinds.diagram.board.polylines import Point, closed, length_of, points_along, turned
+from practonaut.kinds.diagram.board.polylines import Point, length_of, points_along, turned
 from practonaut.services.checker.kinds.diagram.guard import bare_steps, exemptions
 from practonaut.services.checker.kinds.diagram.guard.guarded_items import GuardedItem, label_holder
 from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
@@ -112,7 +112,7 @@ def _has_hatching_too_pale(guarded: GuardedItem, candidate: Candidate) -> bool:
 def _body(view: _View) -> _Strengths:
     """A shape shows by its outline, its fill or its image, and an arrow by its line."""
     drawn = view.rendering.drawn(view.one.id)
-    line = closed(drawn.line) if drawn.is_closed else drawn.line
+    line = drawn.stroke
     step = length_of(line) / _POINTS_OF_A_LINE
     points = points_along(line, [step * (at + 0.5) for at in range(_POINTS_OF_A_LINE)])
     by_line = _of_line(view, drawn, points, drawn.line_density)

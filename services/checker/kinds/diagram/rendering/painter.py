@@ -14,7 +14,7 @@ from typing import Any
 
 from practonaut.kinds.diagram.board.graph import Looks
 from practonaut.kinds.diagram.board.items import Item
-from practonaut.kinds.diagram.board.polylines import Point
+from practonaut.kinds.diagram.board.polylines import Point, closed
 from practonaut.kinds.diagram.board.rects import Rect
 
 # The key of an item's place in the stack. It shifts whenever another item comes or goes.
@@ -111,6 +111,11 @@ class Drawn:
     is_routed_by_app: bool = False
     # The length of the head at an arrow's first point and at its last, where the route decides it.
     head_sizes: tuple[float, float] = (math.inf, math.inf)
+
+    @property
+    def stroke(self) -> Sequence[Point]:
+        """Its line as it is painted: an outline goes back to its first point."""
+        return closed(self.line) if self.is_closed else self.line
 
 
 @dataclass(frozen=True)
