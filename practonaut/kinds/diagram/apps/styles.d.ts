@@ -1,6 +1,6 @@
 declare module "*.css";
 
 declare module "*.woff2" {
-  const bytes: Uint8Array<ArrayBuffer>;
-  export default bytes;
+  const url: string;
+  export default url;
 }

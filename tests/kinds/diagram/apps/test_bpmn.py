@@ -1,12 +1,14 @@
 """BPMN models: the app's rules, and all that a model holds besides its drawing."""
 
+from io import BytesIO
 from pathlib import Path
 
 import pytest
+from PIL import Image, ImageOps
 
 from practonaut.base.errors import BadInput, Refusal
 from practonaut.kinds.diagram.actions import signature
-from practonaut.kinds.diagram.apps import items_of, usable_document
+from practonaut.kinds.diagram.apps import blank_document, items_of, usable_document
 from practonaut.kinds.diagram.traits import traits_of
 from practonaut.worlds.instances import instance_of
 from tests.boards import classes, client_on, seen, world
@@ -29,6 +31,16 @@ def test_what_bpmn_forbids_is_refused_with_the_reason(owner):
     with pytest.raises(Refusal, match="No flow leaves an end event") as refusal:
         client_on(owner, RENAMING).act("connect", {"from": "End", "to": "Other"})
     assert refusal.value.code == "app_refused"
+
+
+def test_a_picture_has_the_font_that_its_labels_were_measured_in(owner):
+    client = client_on(owner, world(blank_document("bpmn"), app="bpmn"))
+    client.act("add_step", {"label": "Check request", "shape": "task"})
+    picture = Image.open(BytesIO(owner.export(client.id, "png").data))
+    ink = ImageOps.invert(picture.convert("L"))
+    inside = ImageOps.crop(ink.crop(ink.getbbox()), 6)
+    left, _, right, _ = inside.getbbox()
+    assert left == pytest.approx(inside.width - right, abs=2)
 
 
 def test_what_the_app_lacks_is_not_offered(owner):

@@ -16,7 +16,7 @@ await build({
   // The stylesheet embeds its font, and names these older formats besides.
   external: ["../font/*"],
   alias: { "liberation-sans.woff2": font },
-  loader: { ".woff2": "binary" },
+  loader: { ".woff2": "dataurl" },
   logLevel: "error",
 });
 

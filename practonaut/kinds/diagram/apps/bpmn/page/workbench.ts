@@ -16,7 +16,7 @@ import {
   type Workbench,
 } from "../../page";
 import { perform } from "./actions";
-import { loadFont } from "./font";
+import { loadFont, withFont } from "./font";
 import { keepUnshown, xmlOf } from "./xml";
 
 const MOST_MODELERS = 40;
@@ -141,7 +141,7 @@ async function rasterised(
   encoding?: ImageEncodeOptions,
 ): Promise<Blob> {
   const image = new Image();
-  image.src = URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }));
+  image.src = URL.createObjectURL(new Blob([withFont(svg)], { type: "image/svg+xml" }));
   await image.decode().finally(() => URL.revokeObjectURL(image.src));
   const { width, height } = paddedArea(svg);
   const canvas = new OffscreenCanvas(Math.ceil(width * scale), Math.ceil(height * scale));
