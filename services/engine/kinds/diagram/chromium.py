@@ -1,5 +1,6 @@
 """Launches a browser that reaches no network, and leaves nothing behind."""
 
+import logging
 import os
 import shutil
 from collections.abc import AsyncIterator
@@ -42,11 +43,13 @@ async def chromium(executable: str, scratch: Path) -> AsyncIterator[Browser]:
 
 async def _launch(playwright: Playwright, executable: str) -> Browser:
     # Chromium's sandbox needs a user other than root, and a kernel that lets it make namespaces.
-    for sandbox in [False] if os.geteuid() == 0 else [True, False]:
+    # Root tries twice too, since a browser may crash as it starts.
+    for sandbox in (os.geteuid() != 0, False):
         try:
             return await playwright.chromium.launch(
                 executable_path=executable, args=_ARGUMENTS, chromium_sandbox=sandbox
             )
         except Error as error:
+            logging.warning("The browser did not start: %s", error.message)
             cause = error.message.partition("\n")[0]
     raise Unavailable(f"The browser {executable} does not start: {cause}. Run `practonaut setup`.")
