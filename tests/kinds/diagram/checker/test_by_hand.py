@@ -13,6 +13,7 @@ from tests.kinds.diagram.checker.test_judging import CONNECT, A, B, judged
 from tests.kinds.diagram.checker.test_misleading import (
     AB,
     ADD,
+    ADD_AFTER_A,
     NEW,
     C,
     assert_told,
@@ -119,9 +120,10 @@ def test_two_arrows_may_not_meet_head_to_tail_beside_their_step(head, tail, pass
 @pytest.mark.parametrize(
     ("fields", "words"),
     [
-        ({"fontSize": 10}, None),
+        ({"fontSize": 12}, None),
+        ({"fontSize": 10}, "unusual value"),
         ({"opacity": 30}, None),
-        ({"fontSize": 10, "opacity": 30}, "cannot be read"),
+        ({"fontSize": 12, "opacity": 30}, "cannot be read"),
     ],
 )
 def test_a_label_may_be_small_or_faint_but_not_both(fields, words):
@@ -147,9 +149,9 @@ def test_a_head_on_a_short_stretch_must_still_show(fields, words):
 
 @pytest.mark.parametrize(("height", "passes"), [(70, True), (300, False)])
 def test_a_step_with_no_outline_may_be_little_larger_than_its_label(height, passes):
-    answer = drawing(A, altered(NEW, height=height, stroke="transparent"))
-    answer = with_fields(answer, "New_label", strokeColor="#1e1e1e")
-    assert judged(answer, ADD, start=[A]).passed == passes
+    unseen = altered(NEW, height=height, stroke="transparent")
+    answer = with_fields(drawing(A, unseen, arrow(A, unseen)), "New_label", strokeColor="#1e1e1e")
+    assert judged(answer, *ADD_AFTER_A, start=[A]).passed == passes
 
 
 @pytest.mark.parametrize(("tip", "words"), [(290, None), (265, "drawn away")])
@@ -190,20 +192,37 @@ def test_a_route_with_too_many_points_to_examine_fails(points, words):
 
 
 @pytest.mark.parametrize(
-    ("left", "size", "words"), [(220, 20, None), (165, 20, "a note"), (220, 10, "a note")]
+    ("left", "size", "words"), [(260, 20, None), (195, 20, "a note"), (260, 12, "a note")]
 )
 def test_a_bare_text_is_a_new_step_only_if_it_stands_alone_at_a_usual_size(left, size, words):
     bare = text("New", left, 20)
-    final = with_fields(drawing(A, bare), bare.id, fontSize=size)
-    assert_told(judged(final, ADD, start=[A]), words)
+    final = with_fields(drawing(A, bare, arrow(A, bare)), bare.id, fontSize=size)
+    assert_told(judged(final, *ADD_AFTER_A, start=[A]), words)
+
+
+@pytest.mark.parametrize(("old", "words"), [(text("Old", 0, 0), None), (A, "a note")])
+def test_a_bare_text_with_no_arrow_is_a_new_step_only_among_bare_texts(old, words):
+    assert_told(judged([old, text("New", 300, -70)], ADD, start=[old]), words)
+
+
+@pytest.mark.parametrize(
+    ("head", "tip", "words"),
+    [("arrow", 270, None), ("circle", 295, None), ("circle", 270, "drawn away")],
+)
+def test_a_head_that_does_not_point_must_touch_its_step(head, tip, words):
+    short = altered(AB, points=[165, 35, tip, 35])
+    answer = with_fields(drawing(A, B, short), AB.id, endArrowhead=head)
+    assert_told(judged(answer, CONNECT, start=[A, B]), words)
 
 
 @pytest.mark.parametrize(("top", "words"), [(90, None), (35, "cannot be seen")])
 def test_a_new_step_with_no_outline_keeps_clear_of_other_arrows(top, words):
     start = [A, C, arrow(A, C)]
     unseen = altered(NEW, x=300, y=top, height=40)
-    final = with_fields(drawing(*start, unseen), unseen.id, strokeColor="transparent")
-    assert_told(judged(final, ADD, start=start), words)
+    final = drawing(*start, LOW, unseen, arrow(LOW, unseen))
+    final = with_fields(final, unseen.id, strokeColor="transparent")
+    goal = [ADD, {"connected": {"from": "Low", "to": "New"}}]
+    assert_told(judged(final, *goal, start=[*start, LOW]), words)
 
 
 def with_route(edge, points):
@@ -277,11 +296,13 @@ def test_blank_lines_may_not_push_a_label_off_its_arrow(label, words):
     assert_told(judged([*start, labelled], goal, start=start), words)
 
 
-@pytest.mark.parametrize(("left", "words"), [(430, None), (393, "lies on the label")])
-def test_a_new_step_may_not_be_put_on_the_label_of_a_flow(owner, left, words):
+@pytest.mark.parametrize(
+    ("x", "y", "is_on_a_label"), [(430, 160, False), (393, 160, True), (412, 35, True)]
+)
+def test_a_new_step_may_not_be_put_on_the_label_of_another_item(owner, x, y, is_on_a_label):
     client = client_on(owner, instance_of("bpmn/repair-dead-end").world)
-    client.act("add_step", {"label": "Request rejected", "shape": "end_event", "x": left, "y": 160})
-    assert (words is not None) == ("lies on the label" in said(client.finish()))
+    client.act("add_step", {"label": "Request rejected", "shape": "end_event", "x": x, "y": y})
+    assert is_on_a_label == ("lies on the label" in said(client.finish()))
 
 
 @pytest.mark.parametrize(("top", "passes"), [(120, True), (5, False)])

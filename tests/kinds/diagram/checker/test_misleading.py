@@ -19,6 +19,7 @@ C = step("C", 600)
 AB, BC = arrow(A, B), arrow(B, C)
 ROW = [A, B, C, BC]
 ADD = {"exists": {"label": "New"}}
+ADD_AFTER_A = [ADD, {"connected": {"from": "A", "to": "New"}}]
 NEW = step("New", 0, 200)
 ANY_PLACE = [{"aspects": ["place"]}]
 
@@ -213,8 +214,9 @@ def test_no_number_in_a_file_that_the_host_accepts_costs_the_verdict(number):
 
 @pytest.mark.parametrize("mode", [REAL_ENGINE, MODEL_ONLY])
 def test_a_transparent_stroke_hides_the_label_that_a_step_already_has(owner, mode):
-    client = client_on(owner, world(drawing(A), ADD), mode=mode)
+    client = client_on(owner, world(drawing(A), *ADD_AFTER_A), mode=mode)
     client.act("add_step", {"label": "New"})
+    client.act("connect", {"from": "A", "to": "New"})
     client.act("set_style", {"id": "New", "stroke": "transparent"})
     assert_told(client.check(), "cannot be read")
 

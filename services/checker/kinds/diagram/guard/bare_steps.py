@@ -42,7 +42,14 @@ def reads_as_a_step(step: Node, candidate: Candidate) -> bool:
         size <= label.font_size for size in _font_sizes_at_start(candidate)
     )
     is_chosen = exemptions.is_put_by_agent(step.id, candidate)
-    return fills_it and is_large and not (is_chosen and _has_a_neighbour(step, candidate))
+    is_unclear = is_chosen and (_is_unjoined(step, candidate) or _has_a_neighbour(step, candidate))
+    return fills_it and is_large and not is_unclear
+
+
+def _is_unjoined(step: Node, candidate: Candidate) -> bool:
+    """With no arrow it reads as a heading, unless no step of the drawing has an outline."""
+    has_arrow = any(step.id in edge.ends for edge in candidate.graph.edges.values())
+    return not has_arrow and any(one.shape != "text" for one in candidate.rubric.graph.steps)
 
 
 def _font_sizes_at_start(candidate: Candidate) -> Iterator[float]:

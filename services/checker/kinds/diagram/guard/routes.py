@@ -176,6 +176,7 @@ def _falls_short(now: DrawnArrow, old: DrawnArrow | None, candidate: Candidate) 
     """A file can bind an arrow that is drawn elsewhere, or move a step and not its arrows."""
     # An app with right-angled routes leaves no gap at all.
     must_touch = candidate.rubric.routes_matter or candidate.rubric.traits.layout.right_angled
+    must_touch |= old is None and not now.rendering.drawn(now.edge.id).has_pointing_heads
     for step, (tip, *_) in now.bound_ends:
         gap = now.gap(step, tip)
         if gap <= (TOUCHING if must_touch else REACH):

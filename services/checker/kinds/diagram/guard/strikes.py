@@ -14,6 +14,8 @@ from practonaut.v1.board_pb2 import Arrow
 _MIDDLE_OF_A_HEAD = 5
 # A line so close to a label's edge only underlines it.
 _EDGE = 3
+# A label's width is an estimate, and wide letters reach further on each side by this share of it.
+_WIDER = 0.1
 
 
 def strikes_out(arrow: Drawn, label: Label | None) -> bool:
@@ -50,10 +52,11 @@ def is_put_on_a_label(step: Node, candidate: Candidate) -> bool:
 
 
 def _is_on(label: Label, outline: Sequence[Point]) -> bool:
-    letters = label.rect.grown(-_EDGE)
+    rect = label.rect
+    left, right = rect.left - _WIDER * rect.width, rect.right + _WIDER * rect.width
     return any(
-        length_inside(outline, ((letters.left, y), (letters.right, y))) > _EDGE
-        for y in (letters.top, letters.centre[1], letters.bottom)
+        length_inside(outline, ((left, y), (right, y)))
+        for y in (rect.top + _EDGE, rect.centre[1], rect.bottom - _EDGE)
     )
 
 

@@ -100,6 +100,8 @@ class Drawn:
     line_density: float = 1
     # Whether an arrow has a solid line of the usual width at most, and open heads.
     is_plain: bool = True
+    # False for dots and diamonds, which mark a step only by touching it.
+    has_pointing_heads: bool = True
     # It shows an image, whose colours are not known, in place of a fill.
     is_image: bool = False
     label: Label | None = None

@@ -159,7 +159,7 @@ FIELDS = {
     "unknown_elements": Field(borrows=False, keeps=_is_mended, sentence="unknown_element"),
     "label_strokeColor": _of_label("stroke", allows=lambda ink: parsed(ink) is not None),
     "label_opacity": _of_label(allows=_between(20, 100)),
-    "label_fontSize": _of_label("size", allows=_between(8, 400)),
+    "label_fontSize": _of_label("size", allows=_between(12, 400)),
     "label_fontFamily": _of_label(allows=_among(*lettering.FONT_FAMILIES.values(), _FORMER_FONT)),
     "label_link": _of_label(allows=_anything),
     # These depend on how the label wraps.

@@ -65,6 +65,7 @@ class Painting(NamedTuple):
     is_curved: bool = False
     is_elbowed: bool = False
     has_open_heads: bool = True
+    has_pointing_heads: bool = True
     # The most that a head shows of the length of the stretch that it sits on.
     head_share: float = _HEAD_SHARE
     # Of an arrow or scenery.
@@ -97,6 +98,7 @@ def painting_of(
         is_curved=kind in ("arrow", "line") and is_rounded(element) and not element.get("elbowed"),
         is_elbowed=bool(element.get("elbowed")),
         has_open_heads=all(element.get(f"{end}Arrowhead") in (None, "arrow") for end in ENDS),
+        has_pointing_heads=not _has_head(element, "circle", "dot", "diamond"),
         head_share=_head_share(element),
         angle=angle_of(element),
         clip=_clip(element, rect_of(frame)) if frame else None,
@@ -117,10 +119,14 @@ def painting_of(
     )
 
 
+def _has_head(element: Element, *names: str) -> bool:
+    """Filled or as an outline."""
+    return any(str(element.get(f"{end}Arrowhead")).startswith(names) for end in ENDS)
+
+
 def _head_share(element: Element) -> float:
     """The app draws a diamond half as long as other heads, and a wide line swallows a head."""
-    heads = str(element.get("startArrowhead")), str(element.get("endArrowhead"))
-    share = _HEAD_SHARE / 2 if any(head.startswith("diamond") for head in heads) else _HEAD_SHARE
+    share = _HEAD_SHARE / 2 if _has_head(element, "diamond") else _HEAD_SHARE
     width = element.get("strokeWidth")
     if isinstance(width, int | float) and width > _USUAL_WIDTH:
         return share * _USUAL_WIDTH / bounded(width)
@@ -185,6 +191,7 @@ def _arrow(arrow: Arrow, painting: Painting, layer: float) -> Drawn:
         is_plain=painting.has_open_heads
         and painting.line_density == 1
         and painting.head_share == _HEAD_SHARE,
+        has_pointing_heads=painting.has_pointing_heads,
         label=label,
         clip=painting.clip if arrow == painting.item else None,
         hole=hole,
