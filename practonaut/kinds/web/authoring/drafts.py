@@ -22,6 +22,8 @@ from practonaut.kinds.web.goals.dating import world_at
 from practonaut.kinds.web.goals.language import RowGoal, number_in
 from practonaut.kinds.web.goals.wording import Wording
 from practonaut.kinds.web.tasks.files import world_with
+from practonaut.kinds.web.tasks.typed_dates import lasting_oracle
+from practonaut.kinds.web.tasks.variants import relabelled_oracle
 from practonaut.v1.host_pb2 import Record
 from practonaut.v1.world_pb2 import World
 from practonaut.validation.scratch import unmet, verdict_after
@@ -118,6 +120,8 @@ class Draft:
             raise NoTask(self._say("problem.no_actions", session=first.session))
         self._require_one_answer()
         proposal = (self if self.replay else self.replayed(owner)).proposal()
+        if proposal.problem:
+            raise NoTask(proposal.problem)
         world = self.world(proposal)
         for take in self.takes:
             errors = owner.check_file(world_at(world, [take.time]), take.end.to_bytes()).errors
@@ -126,9 +130,11 @@ class Draft:
                 raise NoTask(self._say("problem.take_fails", session=take.session, reasons=text))
         oracle = Oracle(format=2, reference=[*first.moves], answer=self.answer)
         misses = [self._near_miss(name, world, oracle, owner) for name in self.choices.near_misses]
-        instance = Instance(world, oracle.model_copy(update={"near_misses": misses}))
-        if problems := list(problems_of(instance, owner)):
+        oracle = oracle.model_copy(update={"near_misses": misses})
+        oracle = lasting_oracle(oracle, world, first.time)
+        if problems := list(problems_of(Instance(world, relabelled_oracle(oracle, {})), owner)):
             raise NoTask(self._say("problem.invalid", reasons=" ".join(problems[:_MOST_REASONS])))
+        instance = Instance(world, oracle)
         return RecordedTask(instance, self.changes(), proposal.notes, proposal.profile.lines())
 
     def _near_miss(self, name: str, world: World, oracle: Oracle, owner: Owner) -> NearMiss:

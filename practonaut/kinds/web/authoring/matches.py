@@ -20,6 +20,7 @@ from practonaut.kinds.web.authoring.stamps import (
 )
 from practonaut.kinds.web.authoring.subjects import plain
 from practonaut.kinds.web.authoring.takes import holds
+from practonaut.kinds.web.authoring.timing import UNTOLD
 from practonaut.kinds.web.goals.values import is_blank, text_of
 from practonaut.kinds.web.rows.model import Scalar
 
@@ -30,6 +31,8 @@ class Matches:
     def __init__(self, known: Evidence, advice: Advice) -> None:
         self._known = known
         self._advice = advice
+        # By their columns: dates that no match is known to be right for.
+        self.untold_dates: dict[str, Scalar] = {}
 
     def of(self, finding: Finding, columns: Iterable[str] = ()) -> Fields:
         """`columns` are by default those that the finding changed."""
@@ -82,10 +85,13 @@ class Matches:
         )
 
     def _date(self, finding: Finding, column: str, by_take: Mapping[int, Scalar]) -> Any:
-        match = self._known.timing.date_match(by_take)
-        if not isinstance(match, dict):
+        match = self._known.timing.date_match(by_take, finding.row, column)
+        if match is not UNTOLD and not isinstance(match, dict):
             return match
         if is_stamp(column) and not finding.entered(self._known.takes, column):
+            return None
+        if match is UNTOLD:
+            self.untold_dates[f"{finding.table}.{column}"] = next(iter(by_take.values()))
             return None
         self._advice.note("moving_date", column=f"{finding.table}.{column}")
         return match

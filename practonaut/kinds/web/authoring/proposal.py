@@ -44,6 +44,8 @@ class Proposal:
     profile: ProfileEntries
     # A column is asked for that one more save may show to be a counter.
     may_count_saves: bool
+    # Why it must not become a task as it is. A review still shows it, so that it can be loosened.
+    problem: str = ""
 
 
 def propose(
@@ -116,8 +118,14 @@ class _Proposer:
         for table, column in sorted(self._known.unproven):
             self._advice.note("unproven_counter", column=f"{table}.{column}")
         notes = list(dict.fromkeys(self._advice.notes))
+        problem = " ".join(
+            self._known.say(
+                "problem.untold_date", column=column, value=self._known.words.value(one)
+            )
+            for column, one in self._matches.untold_dates.items()
+        )
         return Proposal(
-            conditions, distinct, notes, self._advice.profile, bool(self._known.unproven)
+            conditions, distinct, notes, self._advice.profile, bool(self._known.unproven), problem
         )
 
     def _idle_saves(self) -> list[Fields]:

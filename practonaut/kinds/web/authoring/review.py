@@ -85,6 +85,7 @@ class _Reviewer:
         result.fixed = [text for id, text in sentences.items() if id not in self._keys]
         result.notes = proposal.notes
         result.profile = proposal.profile.lines()
+        result.problem = proposal.problem
         if not world.prompt:
             result.problem = self._say("problem.no_prompt")
         return Reviewed(result, draft, world)

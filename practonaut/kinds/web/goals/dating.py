@@ -5,7 +5,8 @@ from collections.abc import Collection
 from datetime import UTC, datetime
 from typing import Any
 
-from practonaut.kinds.web.goals.dates import DAY, ZONES_APART, moved_on
+from practonaut.kinds.web.goals.date_forms import stored_at
+from practonaut.kinds.web.goals.dates import DAY, ZONES_APART
 from practonaut.kinds.web.goals.language import Match, RowGoal
 from practonaut.v1.world_pb2 import World
 
@@ -33,6 +34,5 @@ def _match_at(spelt: Any, times: Collection[float]) -> Any:
         return {"between": [one.isoformat(timespec="minutes") for one in moments]}
     if not match.as_of or not match.one_of:
         return spelt
-    # The default may as well be fixed, and a reference may type it, so the given date stays right.
-    moved = (date for one in match.one_of for date in moved_on(one, match.as_of, times))
-    return {"one_of": list(dict.fromkeys([*match.one_of, *moved]))}
+    moved = (day for one in match.one_of for day in stored_at(one, match.form, match.as_of, times))
+    return {"one_of": list(dict.fromkeys(moved)) or match.one_of}

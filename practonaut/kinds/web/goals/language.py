@@ -10,7 +10,8 @@ from pydantic import Field, GetJsonSchemaHandler, model_validator
 from practonaut.base.errors import BadInput
 from practonaut.base.jsonfiles import F, Format, parse
 from practonaut.base.suggestions import did_you_mean
-from practonaut.kinds.web.goals.dates import date_in, moment_in
+from practonaut.kinds.web.goals.date_forms import FORMS, ISO, iso_of
+from practonaut.kinds.web.goals.dates import moment_in
 from practonaut.kinds.web.goals.serials import serial_in
 from practonaut.kinds.web.rows.model import Scalar
 
@@ -41,7 +42,8 @@ class Match(Format):
     row: str | None = Field(default=None, description='A link to "@name", or to a start row.')
     where: dict[str, "Match"] = Field(default={}, description="Picks that row from its table.")
     by_name: bool = Field(default=False, description="That row is a file, and the value names it.")
-    as_of: str | None = Field(default=None, description="The date also moves on from this time.")
+    as_of: str | None = Field(default=None, description="The date moves on from this time.")
+    form: str = Field(default=ISO, description='That date\'s, such as "%d.%m.%Y" or "seconds".')
     in_days: Annotated[int, Field(ge=-_MOST_DAYS, le=_MOST_DAYS)] | None = Field(
         default=None, description="A time about so many days after the run."
     )
@@ -106,10 +108,14 @@ class Match(Format):
             raise ValueError('"where" needs "row", with the name of a table')
         if self.by_name and not self.row:
             raise ValueError('"by_name" needs "row", with the file that is meant')
+        if self.form and (self.as_of is None or self.form not in FORMS):
+            raise ValueError('"form" goes with "as_of", and is one such as "%d.%m.%Y" or "seconds"')
         if self.as_of is not None:
-            moment_in(self.as_of)
-            if not self.one_of or not all(map(date_in, self.one_of)):
-                raise ValueError('"as_of" needs "is", with a date such as "2027-02-03"')
+            zone = moment_in(self.as_of).tzinfo
+            if not self.one_of or not all(iso_of(one, self.form, zone) for one in self.one_of):
+                raise ValueError(
+                    '"as_of" needs "is", with a date such as "2027-02-03" or in "form"'
+                )
         return self
 
 

@@ -4,10 +4,12 @@ A text that is just a label becomes its variant, and so does a {Label} inside a 
 """
 
 from collections.abc import Callable, Mapping
+from datetime import date
 from typing import Any
 
 from practonaut.base.errors import BadInput
 from practonaut.base.suggestions import did_you_mean
+from practonaut.kinds.web.tasks.typed_dates import with_dates
 from practonaut.worlds.formats import Oracle, WorldFile
 from practonaut.worlds.variants import PLACEHOLDER, filled_in, is_in_a_prompt, require_placeholders
 
@@ -23,7 +25,9 @@ def relabelled(value: Any, labels: Mapping[str, str]) -> Any:
 
 
 def relabelled_oracle(oracle: Oracle, labels: Mapping[str, str]) -> Oracle:
-    return Oracle.model_validate(relabelled(oracle.model_dump(), labels)) if labels else oracle
+    """It also gets today's dates."""
+    dated = _with_texts(oracle.model_dump(), lambda text, _: with_dates(text, date.today()))
+    return Oracle.model_validate(relabelled(dated, labels))
 
 
 def require_consistent(file: WorldFile, oracle: Oracle | None) -> None:

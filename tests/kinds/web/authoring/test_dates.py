@@ -1,18 +1,22 @@
 """A date that the app works out from the current day is right on any day."""
 
 from dataclasses import replace
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
 from practonaut.base.errors import BadInput
 from practonaut.history.parts import patch_of
+from practonaut.kinds.web.goals.date_forms import stored_at
 from practonaut.kinds.web.goals.language import RowGoal
 from practonaut.kinds.web.goals.spelt_dates import names_date
 from practonaut.kinds.web.rows.model import rows_hash
 from practonaut.kinds.web.tasks.fairness import ungiven_values
+from practonaut.kinds.web.tasks.typed_dates import lasting_oracle
+from practonaut.kinds.web.tasks.variants import relabelled_oracle
 from practonaut.services.checker.kinds.web.judge import WebJudge
 from practonaut.v1.history_pb2 import Entry, Start
+from practonaut.worlds.formats import Oracle
 from tests.kinds.web.authoring.test_proposal import NOW, START, Proposed, edited, note, take
 
 DAY = 24 * 3600
@@ -32,10 +36,96 @@ def passes_on(day, goal, due):
 def test_a_default_date_moves_with_the_day_of_the_run(clock):
     goal = Proposed(take(note(due=f"2027-01-29{clock}"), "Plan"))
     assert passes_on("2027-03-01", goal, f"2027-03-15{clock}")
-    assert passes_on("2027-03-01", goal, f"2027-01-29{clock}")
-    for wrong in "2027-03-14", "2027-03-16", "2020-01-01":
+    for wrong in "2027-01-29", "2027-03-14", "2027-03-16", "2020-01-01":
         assert not passes_on("2027-03-01", goal, wrong + clock)
     assert not passes_on("2027-01-15", goal, f"2027-01-30{clock}")
+
+
+def midnight(day, offset="+00:00"):
+    return int(datetime.fromisoformat(f"{day}T00:00{offset}").timestamp())
+
+
+@pytest.mark.parametrize(
+    "spell",
+    [
+        midnight,
+        lambda day: midnight(day) * 1000,
+        lambda day: str(midnight(day) + DAY - 1),
+        lambda day: int(f"{day:%Y%m%d}"),
+        lambda day: f"{day.month}/{day.day}/{day.year}",
+        *(
+            lambda day, form=form: day.strftime(form)
+            for form in ("%d.%m.%Y", "%m/%d/%Y", "%d/%m/%y", "%d.%m.%Y 00:00", "%B %d, %Y")
+        ),
+    ],
+)
+@pytest.mark.parametrize("days", [0, 14, 21])
+def test_a_default_date_moves_in_the_form_that_the_app_stores(spell, days):
+    def ahead(month, day):
+        return spell(date(2027, month, day) + timedelta(days))
+
+    goal = Proposed(take(note(due=ahead(1, 15)), "Plan"))
+    assert not goal.proposal.problem
+    assert passes_on("2027-03-02", goal, ahead(3, 2))
+    for wrong in ahead(1, 15), ahead(3, 1), ahead(3, 3):
+        assert not passes_on("2027-03-02", goal, wrong)
+
+
+def test_a_local_midnight_in_seconds_moves_into_summer_time():
+    stored = midnight("2027-01-29", "+01:00")
+    later = stored_at(stored, "seconds", "2027-01-15T09:00+01:00", [midnight("2027-07-01") + 9000])
+    assert midnight("2027-07-15", "+02:00") in later
+
+
+def test_only_other_rows_tell_the_day_from_the_month_if_they_are_alike():
+    def proposed(start):
+        first = take(note(due="02/02/2027"), start=start)
+        return Proposed(replace(first, time=NOW + 18 * DAY))
+
+    assert "note.due" in proposed(START).proposal.problem
+    goal = proposed(replace(START, rows={**START.rows, **edited("note[1]", due="12/24/2026")}))
+    assert goal.passes(note(due="02/03/2027"), NOW + 19 * DAY)
+    assert not goal.passes(note(due="03/02/2027"), NOW + 19 * DAY)
+
+
+@pytest.mark.parametrize("value", [1_800_057_600, 20270129, "29.01.2027", "1.2.27"])
+def test_a_typed_value_stays_though_it_reads_as_a_date(value):
+    goal = Proposed(take(note(due=value), str(value)))
+    assert passes_on("2027-03-01", goal, value)
+
+
+@pytest.mark.parametrize("due", ["2027-12-31", "2027-01-31", "2027-03-02", "02.03.2027"])
+def test_a_default_that_may_as_well_be_fixed_makes_no_task(due):
+    assert "note.due" in Proposed(take(note(due=due))).proposal.problem
+    assert not Proposed(take(note(due=due)), filled=("due",)).proposal.problem
+
+
+@pytest.mark.parametrize(("second", "right"), [("2027-03-02",) * 2, ("2027-03-03", "2027-03-04")])
+def test_a_take_from_another_day_shows_whether_a_date_moves(second, right):
+    goal = Proposed(take(note(due="2027-03-02")), replace(take(note(due=second)), time=NOW + DAY))
+    assert not goal.proposal.problem
+    assert passes_on("2027-01-17", goal, right)
+
+
+def test_a_date_that_is_counted_from_the_rows_own_stays():
+    def extended(old, new):
+        start = replace(START, rows={**START.rows, **edited("note[1]", due=old)})
+        return Proposed(take(edited("note[1]", due=new), start=start), prompt="Add 14 days.")
+
+    goal = extended("2027-01-20", "2027-02-03")
+    assert goal.passes(edited("note[1]", due="2027-02-03"), NOW + DAY)
+    assert not goal.passes(edited("note[1]", due="2027-02-04"), NOW + DAY)
+    assert extended("2027-01-22", "2027-02-05").proposal.problem
+
+
+@pytest.mark.parametrize("form", ["%Y-%m-%d", "%m/%d/%Y", "%Y-%m-%dT15:30", "%d.%m.%Y 15:30"])
+def test_the_reference_types_a_moving_date_as_of_the_day_it_is_played(form):
+    typed = date(2027, 1, 29).strftime(form)
+    first = take(note(due=typed), "Plan", typed)
+    goal = Proposed(first, prompt="Due in two weeks.")
+    oracle = lasting_oracle(Oracle(format=2, reference=first.moves), goal.world, NOW)
+    texts = [move.params["text"] for move in relabelled_oracle(oracle, {}).reference]
+    assert texts == ["Plan", (date.today() + timedelta(14)).strftime(form)]
 
 
 def test_a_date_that_is_a_month_ahead_stays_so_in_a_shorter_month():
@@ -113,7 +203,7 @@ def test_a_take_may_be_played_again_on_another_day():
 )
 def test_a_date_that_follows_from_a_typed_one_does_not_move(typed, stored, moved, moves):
     goal = Proposed(take(note(at=typed, due=stored), typed))
-    assert goal.passes(note(at=typed, due=stored), NOW + DAY)
+    assert goal.passes(note(at=typed, due=stored), NOW + DAY) != moves
     assert goal.passes(note(at=typed, due=moved), NOW + DAY) == moves
 
 
