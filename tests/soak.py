@@ -27,7 +27,6 @@ VICTIMS = (
     "browser",
     "checker",
     "renderer",
-    "driver",
     "engine_1",
     "mcp",
     "player",
@@ -36,7 +35,6 @@ VICTIMS = (
 WEB_VICTIMS = ("web browser", "apps")
 # What a command line holds, and which of those that hold it is meant.
 _BELOW_ENGINE = {
-    "driver": ("run-driver", 0),
     "browser": ("--remote-debugging-pipe", 0),
     "renderer": ("--type=renderer", -1),
 }

@@ -25,7 +25,7 @@ def test_a_short_soak_loses_and_doubles_nothing(own_home):
     [
         "engine_0",
         "browser",
-        *(pytest.param(one, marks=pytest.mark.slow) for one in ("rescale", "driver")),
+        pytest.param("rescale", marks=pytest.mark.slow),
     ],
 )
 def test_no_action_is_refused_when_an_engine_goes_under_load(own_home, outage):

@@ -7,7 +7,7 @@ from typing import Any
 
 from practonaut.kinds.web.actions import read_action
 from practonaut.kinds.web.browser.app_page import AppPage
-from practonaut.kinds.web.browser.chromium import web_browser
+from practonaut.runtime.browser.chromium import running_browser
 
 
 class Visit:
@@ -31,7 +31,7 @@ def visiting(app_url: str) -> Iterator[Visit]:
     with asyncio.Runner() as runner:
         opened = AsyncExitStack()
         try:
-            browser = runner.run(opened.enter_async_context(web_browser()))
+            browser = runner.run(opened.enter_async_context(running_browser()))
             page = runner.run(AppPage.visit(browser, app_url))
             opened.push_async_callback(page.close)
             yield Visit(runner, page)

@@ -12,9 +12,7 @@ from practonaut.base.errors import Outage, Refusal
 from practonaut.kinds.web.actions import Ref, params_of
 from practonaut.kinds.web.apps.manifest import PAGE_HOST, Manifest
 from practonaut.kinds.web.browser import pointing, viewing
-from practonaut.kinds.web.browser.chromium import Browser
 from practonaut.kinds.web.browser.context import Context, SavedState
-from practonaut.kinds.web.browser.devtools import CommandFailed, PageLost
 from practonaut.kinds.web.browser.hovering import Hovering
 from practonaut.kinds.web.browser.late_timers import run_late_timers
 from practonaut.kinds.web.browser.meanings import Interpreter
@@ -27,6 +25,8 @@ from practonaut.kinds.web.browser.tab import Hung, Interrupted
 from practonaut.kinds.web.browser.window import Window
 from practonaut.kinds.web.browser.words import Notices, refusal, say
 from practonaut.kinds.web.rows.model import BrowserStorage
+from practonaut.runtime.browser.chromium import Browser
+from practonaut.runtime.browser.devtools import CommandFailed, PageLost
 from practonaut.v1.input_pb2 import Input
 from practonaut.v1.web_pb2 import Location, PageView, WebAction, WebStep
 

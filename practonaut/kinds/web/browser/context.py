@@ -2,14 +2,14 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from typing import Any, Self
 
-from practonaut.kinds.web.browser.chromium import Browser
-from practonaut.kinds.web.browser.devtools import CommandFailed, Json, PageLost
 from practonaut.kinds.web.browser.proxy import BLANK_PATH, USER, Proxy, Site
 from practonaut.kinds.web.browser.tab import Tab
 from practonaut.kinds.web.browser.words import Notices
+from practonaut.runtime.browser.chromium import Browser
+from practonaut.runtime.browser.devtools import Json
 
 # Cookies and storage, as plain JSON.
 SavedState = dict[str, Any]
@@ -42,19 +42,12 @@ class Context:
         proxy = Proxy(site)
         await proxy.start()
         try:
-            created = await browser.send(
-                "Target.createBrowserContext",
-                proxyServer=proxy.address,
-                proxyBypassList="<-loopback>",
-            )
+            id = await browser.new_context(proxyServer=proxy.address, proxyBypassList="<-loopback>")
         except BaseException:
             proxy.close()
             raise
-        context = cls(browser, created["browserContextId"], proxy, notices)
+        context = cls(browser, id, proxy, notices)
         try:
-            await browser.send(
-                "Browser.setDownloadBehavior", behavior="deny", browserContextId=context._id
-            )
             context.add(await context.new_tab())
             await context._log_in_to_proxy()
         except BaseException:
@@ -131,9 +124,7 @@ class Context:
 
     async def close(self) -> None:
         self.proxy.close()
-        self._browser.contexts.pop(self._id, None)
-        with suppress(PageLost, CommandFailed):
-            await self._browser.send("Target.disposeBrowserContext", browserContextId=self._id)
+        await self._browser.close_context(self._id)
 
     async def _log_in_to_proxy(self) -> None:
         """The browser keeps the password, so requests need to be intercepted only this once."""

@@ -4,9 +4,9 @@ import asyncio
 import time
 from contextlib import suppress
 
-from practonaut.kinds.web.browser.devtools import CommandFailed
 from practonaut.kinds.web.browser.tab import Hung, Interrupted, Tab
 from practonaut.kinds.web.browser.window import POLL_SECONDS, Window
+from practonaut.runtime.browser.devtools import CommandFailed
 
 # Enough for the slowest timer that `page/timers.ts` follows. A page may make up input without end.
 _MOST_SECONDS = 16

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from PIL.JpegImagePlugin import JpegImageFile
 
 from practonaut.base.inputs import SCREEN_HEIGHT, SCREEN_WIDTH
-from practonaut.kinds.web.browser.devtools import Json
 from practonaut.kinds.web.browser.tab import Tab
+from practonaut.runtime.browser.devtools import Json
 from practonaut.v1.web_pb2 import MirrorImage
 
 if TYPE_CHECKING:

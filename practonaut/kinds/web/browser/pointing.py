@@ -3,11 +3,11 @@
 from typing import Any
 
 from practonaut.base.inputs import SCREEN_HEIGHT, SCREEN_WIDTH
-from practonaut.kinds.web.browser.devtools import Json
 from practonaut.kinds.web.browser.reading import Control, Frame, Reading
 from practonaut.kinds.web.browser.tab import PageRefusal, Tab
 from practonaut.kinds.web.browser.words import refusal
 from practonaut.kinds.web.date_fields import DATE_TYPES
+from practonaut.runtime.browser.devtools import Json
 from practonaut.v1.input_pb2 import Scroll
 from practonaut.v1.web_pb2 import Location
 

@@ -4,9 +4,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from practonaut.kinds.web.browser.devtools import CommandFailed, Json
 from practonaut.kinds.web.browser.tab import PageRefusal, Tab
 from practonaut.kinds.web.page_text import quoted
+from practonaut.runtime.browser.devtools import CommandFailed, Json
 
 When = Literal["settled", "now", "changed"]
 

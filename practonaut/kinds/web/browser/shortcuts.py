@@ -3,9 +3,9 @@
 from contextlib import suppress
 
 from practonaut.base.errors import Refusal
-from practonaut.kinds.web.browser.devices import Keyboard, Mouse
 from practonaut.kinds.web.browser.window import Window
-from practonaut.runtime.input_devices import perform
+from practonaut.runtime.browser.devices import Keyboard, Mouse
+from practonaut.runtime.browser.inputs import perform
 from practonaut.v1.input_pb2 import Input
 
 _HISTORY_STEPS = {"Alt+ArrowLeft": -1, "Alt+ArrowRight": 1}

@@ -4,18 +4,18 @@ import asyncio
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import orjson
 
-from practonaut.base.inputs import SCREEN_HEIGHT, SCREEN_WIDTH
-from practonaut.kinds.web.browser.devices import Keyboard, Mouse
-from practonaut.kinds.web.browser.devtools import CommandFailed, DevTools, Json
+from practonaut.kinds.web.browser.clipboard import PastingKeyboard
 from practonaut.kinds.web.browser.patience import stretched
 from practonaut.kinds.web.browser.traffic import DOCUMENT_SECONDS, Traffic
 from practonaut.kinds.web.browser.words import Notices
+from practonaut.runtime.browser.devices import INPUT_SETUP, SCREEN, Mouse
+from practonaut.runtime.browser.devtools import Command, CommandFailed, DevTools, Json
 
 HUNG_SECONDS = 15
 # However much a page goes on doing, it is read after this long.
@@ -70,7 +70,7 @@ class Tab:
         self.file_dialog: Json | None = None
         self.traffic = Traffic()
         self.mouse = Mouse(self)
-        self.keyboard = Keyboard(self)
+        self.keyboard = PastingKeyboard(self, partial(self.call, "paste"))
         self._devtools = devtools
         self._session: str = attached["sessionId"]
         self._notices = notices
@@ -88,14 +88,10 @@ class Tab:
     async def send(self, method: str, /, **params: Any) -> Json:
         return await self.send_all([(method, params)])
 
-    async def send_all(self, commands: list[tuple[str, Json]]) -> Json:
-        """Sends them without waiting in between, and returns the answer to the last."""
+    async def send_all(self, commands: list[Command]) -> Json:
         if self.dialog or self.is_closed or self.has_crashed:
             raise Interrupted
-        *earlier, (method, params) = commands
-        for one, its_params in earlier:
-            self.post(one, **its_params)
-        answer = self._devtools.send(method, self._session, **params)
+        answer = self._devtools.send_all(commands, self._session)
         self._pending.add(answer)
         try:
             async with asyncio.timeout(stretched(HUNG_SECONDS)):
@@ -108,6 +104,9 @@ class Tab:
     async def call(self, function: str, *arguments: object, frame: str = "") -> Any:
         """Calls a function of `page/main.ts`, in the main frame or through a frame's document."""
         return (await self._call(function, arguments, frame, by_value=True)).get("value")
+
+    async def next_frame(self) -> None:
+        await self.call("nextFrame")
 
     async def handle_of(self, id: str, frame: str = "") -> str:
         """The browser's handle for an element that our script has named."""
@@ -174,14 +173,8 @@ class Tab:
         if whole == self._is_drawn_whole:
             return
         self._is_drawn_whole = whole
-        self.post(
-            "Emulation.setDeviceMetricsOverride",
-            width=SCREEN_WIDTH,
-            height=SCREEN_HEIGHT,
-            deviceScaleFactor=1,
-            mobile=False,
-            **{} if whole else {"viewport": _CORNER},
-        )
+        part = {} if whole else {"viewport": _CORNER}
+        self.post("Emulation.setDeviceMetricsOverride", **SCREEN, **part)
 
     def reset(self) -> None:
         """Forgets the mouse, the need for pictures, and which requests never ended."""
@@ -214,16 +207,13 @@ class Tab:
         return dict(answer["result"])
 
     def _set_up(self) -> None:
-        self.post("Page.enable")
-        self.post("Inspector.enable")
+        for method, params in INPUT_SETUP:
+            self.post(method, **params)
         # Without buffers, the browser keeps no copy of each reply for us.
         self.post(
             "Network.enable", maxTotalBufferSize=0, maxResourceBufferSize=0, maxPostDataSize=1
         )
         self.post("Page.addScriptToEvaluateOnNewDocument", source=_script(), runImmediately=True)
-        self.post("Page.setInterceptFileChooserDialog", enabled=True)
-        self.post("Input.setInterceptDrags", enabled=True)
-        self.post("Emulation.setFocusEmulationEnabled", enabled=True)
         self.draw(whole=False)
         self.post("Runtime.runIfWaitingForDebugger")
 

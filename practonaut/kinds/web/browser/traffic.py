@@ -6,8 +6,8 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 
-from practonaut.kinds.web.browser.devtools import Json
 from practonaut.kinds.web.browser.patience import stretched
+from practonaut.runtime.browser.devtools import Json
 
 DOCUMENT_SECONDS = 20
 _WRITE_SECONDS = 10

@@ -11,7 +11,6 @@ from practonaut.base.errors import Refusal
 from practonaut.kinds.web.actions import Ref, Target
 from practonaut.kinds.web.browser import reading
 from practonaut.kinds.web.browser.context import Context
-from practonaut.kinds.web.browser.devtools import CommandFailed, Json
 from practonaut.kinds.web.browser.dialogs import Answer, Kind, OpenDialog
 from practonaut.kinds.web.browser.finding import Finder
 from practonaut.kinds.web.browser.mirror import Mirror
@@ -21,6 +20,7 @@ from practonaut.kinds.web.browser.reading import Control, Frame, Reading, When
 from practonaut.kinds.web.browser.refs import Refs
 from practonaut.kinds.web.browser.tab import HUNG_SECONDS, Hung, Interrupted, Tab
 from practonaut.kinds.web.browser.words import Notices, refusal
+from practonaut.runtime.browser.devtools import CommandFailed, Json
 
 # Each turn follows one surprise, such as a new tab, a dialog or a crash.
 _MOST_TURNS = 8

@@ -18,7 +18,6 @@ from practonaut.kinds.web.apps.server import AppServer
 from practonaut.kinds.web.apps.state import copy_state
 from practonaut.kinds.web.authoring.noise import profile_for_idle_changes
 from practonaut.kinds.web.browser.app_page import AppPage
-from practonaut.kinds.web.browser.chromium import Browser, web_browser
 from practonaut.kinds.web.checking import browsing
 from practonaut.kinds.web.checking.leaks import LeakTrial, may_type_into
 from practonaut.kinds.web.checking.outcome import Outcome
@@ -30,6 +29,7 @@ from practonaut.kinds.web.live.preparing import is_prepared, start_of
 from practonaut.kinds.web.live.session import LiveSession
 from practonaut.kinds.web.live.starts import start_rows
 from practonaut.kinds.web.rows.model import Snapshot, table_of
+from practonaut.runtime.browser.chromium import Browser, running_browser
 
 _MOST_NAMED = 8
 
@@ -81,7 +81,7 @@ async def _check_sessions(
     app: App, document: bytes, by_login: PartChanges, outcome: Outcome
 ) -> None:
     start = Snapshot.from_bytes(document)
-    async with web_browser() as browser, AsyncExitStack() as stack:
+    async with running_browser() as browser, AsyncExitStack() as stack:
 
         async def open_session() -> LiveSession:
             live = await LiveSession.open(
@@ -131,7 +131,7 @@ async def _use_on(root: WritableRoot, app: App, state: Path) -> str:
         await AppServer.seed(app, state, writable_root=root.path)
     server = await AppServer.start(app, state, writable_root=root.path)
     try:
-        async with web_browser() as browser:
+        async with running_browser() as browser:
             with suppress(AppFailure):
                 await _use(browser, app, server)
     finally:

@@ -6,12 +6,12 @@ from practonaut.base import jsonfiles
 from practonaut.base.files import write_file
 from practonaut.kinds.web.apps.launching import AppFailure
 from practonaut.kinds.web.apps.registry import App
-from practonaut.kinds.web.browser.chromium import web_browser
 from practonaut.kinds.web.live.folders import Folders
 from practonaut.kinds.web.live.login import log_in
 from practonaut.kinds.web.live.preparing import run_to_end, start_of
 from practonaut.kinds.web.live.session import LiveSession
 from practonaut.kinds.web.live.starts import start_rows
+from practonaut.runtime.browser.chromium import running_browser
 
 # A second login shows what is the same in each.
 _LOGINS = 2
@@ -35,7 +35,7 @@ def login_trial(app: App) -> LoginTrial:
 
 
 async def _log_in_again(app: App, start: bytes) -> LoginTrial:
-    async with web_browser() as browser:
+    async with running_browser() as browser:
         live = await LiveSession.open(browser, app, Folders(app.home).new(), start_rows(start))
         try:
             for _ in range(_LOGINS):

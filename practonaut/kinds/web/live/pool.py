@@ -12,10 +12,10 @@ from practonaut.base.errors import PractonautError
 from practonaut.kinds.web.apps.edits import last_edit
 from practonaut.kinds.web.apps.registry import App
 from practonaut.kinds.web.browser.app_page import PageLost
-from practonaut.kinds.web.browser.chromium import Browser
 from practonaut.kinds.web.live.folders import Folder, Folders
 from practonaut.kinds.web.live.session import LiveSession
 from practonaut.kinds.web.live.starts import StartRows
+from practonaut.runtime.browser.chromium import Browser
 
 _MOST_SPARES = 16
 # More would only take turns on the cores, until each seemed to hang.

@@ -18,7 +18,6 @@ from practonaut.kinds.web.apps.registry import App
 from practonaut.kinds.web.apps.server import AppServer
 from practonaut.kinds.web.apps.state import copy_state
 from practonaut.kinds.web.browser.app_page import AppPage, PageLost
-from practonaut.kinds.web.browser.chromium import Browser, web_browser
 from practonaut.kinds.web.live.folders import Folder
 from practonaut.kinds.web.live.login import controls_on, log_in, note_signs_of_login
 from practonaut.kinds.web.live.session import (
@@ -30,6 +29,7 @@ from practonaut.kinds.web.live.session import (
 from practonaut.kinds.web.live.starts import start_rows
 from practonaut.kinds.web.rows.model import SetupRow, Snapshot
 from practonaut.kinds.web.rows.reader import RowReader
+from practonaut.runtime.browser.chromium import Browser, running_browser
 
 Value = TypeVar("Value")
 
@@ -87,7 +87,7 @@ async def _freeze(app: App) -> None:
     frozen = Folder(app.frozen)
     frozen.remove()
     await seed(app, frozen.state)
-    async with web_browser() as browser:
+    async with running_browser() as browser:
         await _first_visit(browser, app, frozen)
         await _read_start(browser, app, frozen)
 

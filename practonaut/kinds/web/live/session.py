@@ -15,13 +15,13 @@ from practonaut.kinds.web.apps.registry import App
 from practonaut.kinds.web.apps.server import AppServer
 from practonaut.kinds.web.apps.state import copy_state, require_state_size
 from practonaut.kinds.web.browser.app_page import AppPage, PageLost
-from practonaut.kinds.web.browser.chromium import Browser
 from practonaut.kinds.web.live.folders import Folder, remove_tree
 from practonaut.kinds.web.live.login import is_logged_out, log_in
 from practonaut.kinds.web.live.starts import Rows, StartRows
 from practonaut.kinds.web.live.swapping import swap_state
 from practonaut.kinds.web.rows.model import BrowserStorage, SetupRow, Snapshot
 from practonaut.kinds.web.rows.reader import RowReader
+from practonaut.runtime.browser.chromium import Browser
 
 # In a frozen seed's notes, if the app forgets its logins when it restarts.
 LOGS_IN_EACH_TIME = "logs_in_each_time"

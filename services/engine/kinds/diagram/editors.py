@@ -2,18 +2,17 @@
 
 import asyncio
 import time
-from base64 import b64decode
 from collections import defaultdict, deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from playwright.async_api import CDPSession
-
 from practonaut.base.errors import Refusal
 from practonaut.history.parts import changes_of, patch_from_json, patch_json, patch_of
-from practonaut.runtime.input_devices import perform
+from practonaut.runtime.browser.devtools import PageLost
+from practonaut.runtime.browser.inputs import perform
 from practonaut.services.engine.kinds.diagram.pages import Pages
-from practonaut.services.engine.kinds.diagram.tab import Answer, PageLost, Tab
+from practonaut.services.engine.kinds.diagram.screen import Screen
+from practonaut.services.engine.kinds.diagram.tab import Answer
 from practonaut.v1.engine_pb2 import Job
 
 # Past this the editor that has been idle longest closes, and is given its inputs again when needed.
@@ -27,20 +26,15 @@ _REPLAY_SECONDS = 60
 class _Editor:
     """The real editor in a tab of its own."""
 
-    tab: Tab
-    devtools: CDPSession
+    screen: Screen
     busy: bool = False
-
-    async def screenshot(self) -> bytes:
-        shot = await self.devtools.send("Page.captureScreenshot", {"optimizeForSpeed": True})
-        return b64decode(shot["data"])
 
     async def run(self, job: Job) -> Answer:
         if job.whole:
             await self._command(seed=[], whole=True, sync=patch_json(job.sync))
         replayed = await self._replay(job.earlier)
         answer = await self._send_input(job) | {"replayed": replayed}
-        return answer if job.settle else answer | {"data": await self.screenshot()}
+        return answer if job.settle else answer | {"data": await self.screen.screenshot()}
 
     async def _replay(self, jobs: Sequence[Job]) -> Answer:
         """How the page stands after the jobs, with all they changed. Empty if time runs out."""
@@ -59,13 +53,13 @@ class _Editor:
         await self._command(seed=list(job.seed), **edit)
         refused = {}
         try:
-            await perform(job.input, self.tab.page)
+            await perform(job.input, self.screen)
         except Refusal as refusal:
             refused = {"refused": refusal.message}
         return await self._command(settle=job.settle) | refused
 
     async def _command(self, **command: object) -> Answer:
-        answer = await self.tab.run(**command)
+        answer = await self.screen.tab.run(**command)
         if "failed" in answer:
             raise PageLost(answer["failed"])
         return answer
@@ -83,7 +77,7 @@ class Editors:
     async def run(self, job: Job) -> Answer:
         editor = self._open.pop(job.session, None)
         if editor and (job.whole or job.drop):
-            await editor.tab.close()
+            await editor.screen.tab.close()
         if job.drop:
             return {}
         if job.whole:
@@ -103,11 +97,11 @@ class Editors:
             idle = next((session for session, one in self._open.items() if not one.busy), None)
             if idle is None:
                 break
-            await self._open.pop(idle).tab.close()
+            await self._open.pop(idle).screen.tab.close()
         self._open_spares(app, 1)
         editor = await self._spares[app].popleft()
-        if editor.tab.lost:
-            await editor.tab.close()
+        if editor.screen.tab.lost:
+            await editor.screen.tab.close()
             raise PageLost
         return editor
 
@@ -117,8 +111,7 @@ class Editors:
 
     async def _open_editor(self, app: str) -> _Editor:
         async with self._opening:
-            tab = await self._pages.open(app, editor=True)
-            editor = _Editor(tab, await tab.page.context.new_cdp_session(tab.page))
+            screen = await self._pages.open(app, editor=True)
             # A page's first screenshot takes several times as long as the rest.
-            await editor.screenshot()
-        return editor
+            await screen.screenshot()
+        return _Editor(screen)

@@ -7,13 +7,13 @@ from functools import partial
 from pathlib import Path
 
 from aiohttp import web
-from playwright.async_api import Browser, Error
 
 from practonaut.kinds import APPS
 from practonaut.kinds.diagram.traits import app_folder
-from practonaut.services.engine.kinds.diagram.tab import FROZEN_SECONDS, Tab
-
-SCREEN = {"width": 1280, "height": 720}
+from practonaut.runtime.browser.chromium import FROZEN_SECONDS, Browser
+from practonaut.runtime.browser.devtools import Json, PageLost
+from practonaut.services.engine.kinds.diagram.screen import Screen
+from practonaut.services.engine.kinds.diagram.tab import Tab
 
 _CONTENT_SECURITY_POLICY = (
     "default-src 'self' data: blob:; script-src 'self' 'unsafe-eval'; "
@@ -33,10 +33,10 @@ class Pages:
         self.broken = broken
         self._browser = browser
         self._opening: dict[str, Tab] = {}
-        browser.on("disconnected", lambda _: self.broken.set())
+        self._browser_ending = asyncio.create_task(browser.devtools.closed.wait())
+        self._browser_ending.add_done_callback(lambda _: broken.set())
 
     async def serve(self) -> None:
-        self._devtools = await self._browser.new_browser_cdp_session()
         secret = secrets.token_hex(16)
         server = web.Application()
         server.router.add_get(f"/{secret}/tab/{{key}}", self._serve_tab)
@@ -50,48 +50,47 @@ class Pages:
         self._base = f"http://127.0.0.1:{listener.getsockname()[1]}/{secret}"
 
     async def check_browser(self) -> None:
-        """Sets `broken` unless the browser answers. Nothing else tells of a killed driver."""
+        """Sets `broken` unless the browser answers."""
         try:
-            await asyncio.wait_for(self._devtools.send("Browser.getVersion"), FROZEN_SECONDS)
-        except (Error, OSError):
+            await self._browser.send("Browser.getVersion")
+        except PageLost:
             self.broken.set()
 
-    async def open(self, app: str, *, editor: bool) -> Tab:
+    async def open(self, app: str, *, editor: bool) -> Screen:
+        """A page that shares no storage with any other."""
         key = secrets.token_hex(8)
-        url = f"{self._base}/tab/{key}"
         html = _HTML.format(app=app, editor="1" if editor else "")
-        tab = self._opening[key] = Tab(html, self.broken)
+        context = await self._browser.new_context()
+        close = partial(self._browser.close_context, context)
+        tab = self._opening[key] = Tab(html, self.broken, close)
         watchdog = asyncio.get_running_loop().call_later(FROZEN_SECONDS, self.broken.set)
         try:
-            if editor:
-                await self._open_editor(tab, url)
-            else:
-                await self._open_hidden(tab, url)
+            screen = Screen(tab, self._browser.devtools, await self._only_tab_in(context))
+            await screen.load(f"{self._base}/tab/{key}", takes_input=editor)
             await tab.connected.wait()
+        except BaseException:
+            await close()
+            raise
         finally:
             watchdog.cancel()
             del self._opening[key]
-        return tab
+        return screen
 
-    async def _open_editor(self, tab: Tab, url: str) -> None:
-        """A page that shares no storage with any other."""
-        tab.page = await self._browser.new_page(
-            viewport=SCREEN,  # type: ignore[arg-type]
-            locale="en-US",
-            accept_downloads=False,
-            reduced_motion="reduce",
-        )
-        tab.close_page = tab.page.context.close
-        tab.page.on("crash", lambda _: tab.mark_lost())
-        tab.page.on("popup", lambda popup: popup.close())
-        # With a listener, Playwright keeps the dialog from opening.
-        tab.page.on("filechooser", lambda _: None)
-        await tab.page.goto(url, wait_until="commit")
+    async def _only_tab_in(self, context: str) -> str:
+        """Opens it, and gives its DevTools session. A tab that its page opens is closed at once."""
+        sessions: list[str] = []
 
-    async def _open_hidden(self, tab: Tab, url: str) -> None:
-        """Outside Playwright's contexts, where it would be told of every WebSocket frame."""
-        target = await self._devtools.send("Target.createTarget", {"url": url})
-        tab.close_page = partial(self._devtools.send, "Target.closeTarget", target)
+        def on_attached(_: str, event: Json) -> None:
+            if sessions:
+                popup = event["targetInfo"]["targetId"]
+                self._browser.devtools.post("Runtime.runIfWaitingForDebugger", event["sessionId"])
+                self._browser.devtools.post("Target.closeTarget", targetId=popup)
+            else:
+                sessions.append(event["sessionId"])
+
+        self._browser.contexts[context] = on_attached
+        await self._browser.send("Target.createTarget", url="about:blank", browserContextId=context)
+        return sessions[0]
 
     async def _serve_tab(self, request: web.Request) -> web.StreamResponse:
         """A tab asks for its address twice: for its HTML, and then for its WebSocket."""

@@ -7,8 +7,8 @@ from typing import Any
 from practonaut.base.messages import plain
 from practonaut.history.parts import Box, patch_from_json, patch_json
 from practonaut.kinds.diagram.actions import name_and_params
+from practonaut.runtime.browser.chromium import running_browser
 from practonaut.services.engine.kinds.contract import Engine
-from practonaut.services.engine.kinds.diagram.chromium import chromium
 from practonaut.services.engine.kinds.diagram.editors import Editors
 from practonaut.services.engine.kinds.diagram.pages import Pages
 from practonaut.services.engine.kinds.diagram.tab import Answer, Tab
@@ -54,7 +54,7 @@ class DiagramEngine:
         engine = self._engine
         async with self._opening:
             if not self._started:
-                launching = chromium(engine.executable, scratch=engine.home.runtime / engine.name)
+                launching = running_browser(engine.executable, engine.home.runtime / engine.name)
                 pages = Pages(await self._stack.enter_async_context(launching), engine.broken)
                 await pages.serve()
                 self._started = pages, Editors(pages)
@@ -66,7 +66,7 @@ class DiagramEngine:
             if app not in self._hidden_tabs or self._hidden_tabs[app].lost:
                 if crashed := self._hidden_tabs.get(app):
                     await crashed.close()
-                self._hidden_tabs[app] = await pages.open(app, editor=False)
+                self._hidden_tabs[app] = (await pages.open(app, editor=False)).tab
         return self._hidden_tabs[app]
 
 

@@ -2,52 +2,53 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from itertools import count
 from typing import Any
 
 import orjson
 from aiohttp import WSMsgType, web
-from playwright.async_api import Error, Page
 
-# A page or a browser that does not answer for this long is taken to be frozen.
-FROZEN_SECONDS = 30
+from practonaut.runtime.browser.chromium import FROZEN_SECONDS
+from practonaut.runtime.browser.devtools import PageLost
 
 Answer = dict[str, Any]
-
-
-class PageLost(Exception):
-    """The page crashed or closed, and its documents went with it."""
 
 
 class Tab:
     """One open page. It runs commands one at a time: see `page/commands.ts`."""
 
-    # Only an editor has one.
-    page: Page
-    close_page: Callable[[], Awaitable[object]]
-
-    def __init__(self, html: str, broken: asyncio.Event) -> None:
+    def __init__(
+        self, html: str, broken: asyncio.Event, close: Callable[[], Awaitable[None]]
+    ) -> None:
         self.html = html
+        self.close = close
         self.connected = asyncio.Event()
         self.lost = False
         self._broken = broken
         self._ids = count()
-        self._waiting: dict[int, asyncio.Future[Answer]] = {}
+        self._answers: dict[int, asyncio.Future[Answer]] = {}
+        self._awaited: set[asyncio.Future[Answer]] = set()
 
     async def run(self, **command: Any) -> Answer:
         if self.lost:
             raise PageLost
-        loop = asyncio.get_running_loop()
         id = next(self._ids)
-        answer: asyncio.Future[Answer] = loop.create_future()
-        self._waiting[id] = answer
-        watchdog = loop.call_later(FROZEN_SECONDS, self._broken.set)
+        answer = self._answers[id] = asyncio.get_running_loop().create_future()
+        await self._socket.send_frame(orjson.dumps({"id": id, **command}), WSMsgType.TEXT)
+        return await self.wait_for(answer)
+
+    async def wait_for(self, answer: asyncio.Future[Answer]) -> Answer:
+        """Raises `PageLost` if the page goes meanwhile, and sets `broken` if it freezes."""
+        if self.lost:
+            answer.cancel()
+            raise PageLost
+        self._awaited.add(answer)
+        watchdog = asyncio.get_running_loop().call_later(FROZEN_SECONDS, self._broken.set)
         try:
-            await self._socket.send_frame(orjson.dumps({"id": id, **command}), WSMsgType.TEXT)
             return await answer
         finally:
             watchdog.cancel()
+            self._awaited.discard(answer)
 
     async def listen(self, socket: web.WebSocketResponse) -> None:
         self._socket = socket
@@ -62,7 +63,7 @@ class Tab:
                     answer = orjson.loads(message.data)
                     answer["data"] = data
                     data = b""
-                    if not (waiting := self._waiting.pop(answer["id"])).done():
+                    if not (waiting := self._answers.pop(answer["id"])).done():
                         waiting.set_result(answer)
         finally:
             self.mark_lost()
@@ -70,10 +71,6 @@ class Tab:
     def mark_lost(self) -> None:
         self.lost = True
         self.connected.set()
-        for waiting in self._waiting.values():
-            if not waiting.done():
-                waiting.set_exception(PageLost())
-
-    async def close(self) -> None:
-        with suppress(Error):
-            await self.close_page()
+        for answer in self._awaited:
+            if not answer.done():
+                answer.set_exception(PageLost())

@@ -11,9 +11,9 @@ from practonaut.base import limits
 from practonaut.base.errors import Outage, PractonautError, Refusal
 from practonaut.client.group import idle_seconds
 from practonaut.kinds.web.browser.app_page import PageLost
-from practonaut.kinds.web.browser.chromium import Browser, web_browser
 from practonaut.kinds.web.live.folders import Folders
 from practonaut.kinds.web.live.pool import Pool
+from practonaut.runtime.browser.chromium import Browser, running_browser
 from practonaut.runtime.caches import sized_cache
 from practonaut.services.engine.kinds.contract import Engine
 from practonaut.services.engine.kinds.web.jobs import perform
@@ -85,7 +85,7 @@ class WebEngine:
                 await self._browser_stack.aclose()
                 engine = self._engine
                 scratch = engine.home.runtime / f"{engine.name}_web"
-                launching = web_browser(engine.executable, scratch)
+                launching = running_browser(engine.executable, scratch)
                 self._browser = await self._browser_stack.enter_async_context(launching)
             return self._browser
 

@@ -4,12 +4,12 @@ import asyncio
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from playwright.async_api import async_playwright
 
 from practonaut.history.parts import patch_of
 from practonaut.kinds.diagram.apps import app_named
 from practonaut.kinds.diagram.board.rects import Rect
-from practonaut.runtime.browser import find_browser
+from practonaut.runtime.browser.chromium import running_browser
+from practonaut.services.engine.kinds.diagram import screen
 from practonaut.services.engine.kinds.diagram.editors import Editors
 from practonaut.services.engine.kinds.diagram.pages import Pages
 from practonaut.v1.board_pb2 import Arrow
@@ -18,7 +18,6 @@ from practonaut.v1.input_pb2 import Click, Input
 from practonaut.worlds.instances import instance_of
 from tests.boards import client_on, drawing, world
 
-# Playwright goes by this too, and then sends a Mac's editing commands along with the keys.
 MAC = "Mozilla/5.0 (Macintosh; Intel Mac OS X 10_15_7) AppleWebKit/537.36 Chrome/140.0.0.0"
 PLATFORM = "Object.defineProperty(Navigator.prototype, 'platform', {value: 'MacIntel'})"
 # A busy browser takes the next key before it runs the timers that are due.
@@ -35,6 +34,16 @@ LATE_RENDERING = """{
 }"""
 
 
+@pytest.fixture(autouse=True)
+def busy_mac(monkeypatch):
+    script = ";".join([PLATFORM, LATE_TIMERS, LATE_RENDERING])
+    pretence = [
+        ("Emulation.setUserAgentOverride", {"userAgent": MAC}),
+        ("Page.addScriptToEvaluateOnNewDocument", {"source": script}),
+    ]
+    monkeypatch.setattr(screen, "_SETUP", screen._SETUP + pretence)
+
+
 def board_on_a_busy_mac(world, inputs_for):
     """`inputs_for` gets the board, and a function from a point on it to one on the screen."""
     with ThreadPoolExecutor(1) as thread:
@@ -44,18 +53,7 @@ def board_on_a_busy_mac(world, inputs_for):
 async def play(world, inputs_for):
     app = app_named(world.app)
     parts = app.split(world.document)
-    async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(
-            executable_path=find_browser(), args=[f"--user-agent={MAC}"]
-        )
-        new_page = browser.new_page
-
-        async def new_mac_page(**options):
-            page = await new_page(**options)
-            await page.add_init_script(";".join([PLATFORM, LATE_TIMERS, LATE_RENDERING]))
-            return page
-
-        browser.new_page = new_mac_page
+    async with running_browser() as browser:
         await (pages := Pages(browser, asyncio.Event())).serve()
         editors = Editors(pages)
         view = (await editors.run(Job(app=world.app, whole=True, sync=patch_of(parts))))["view"]

@@ -13,7 +13,7 @@ from practonaut.kinds.web.apps import state as states
 from practonaut.kinds.web.apps.launching import AppFailure
 from practonaut.kinds.web.apps.server import AppServer
 from practonaut.kinds.web.browser.app_page import AppPage
-from practonaut.kinds.web.browser.chromium import web_browser
+from practonaut.runtime.browser.chromium import running_browser
 from tests.kinds.web.apps.folders import ECHO, app_in, fetch, on_server, served
 
 OWNER = """
@@ -224,7 +224,7 @@ def test_a_page_calls_its_api_at_the_address_that_it_was_built_with_and_at_a_fix
     app = app_in(tmp_path / "app", manifest, api=api, build=build)
 
     async def use(server):
-        async with web_browser() as browser:
+        async with running_browser() as browser:
             page = await AppPage.open(browser, app.manifest, server.sockets)
             while (text := (await page.view(whole=True)).page).count("called as") < 2:
                 assert not page.blocked

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from practonaut.kinds.web.browser.app_page import AppPage
-from practonaut.kinds.web.browser.chromium import web_browser
+from practonaut.runtime.browser.chromium import running_browser
 from tests.kinds.web.browser.site import MANIFEST, Site, Visitor
 
 
@@ -26,7 +26,7 @@ def stack(run):
 
 @pytest.fixture(scope="module")
 def browser(run, stack):
-    return run(stack.enter_async_context(web_browser()))
+    return run(stack.enter_async_context(running_browser()))
 
 
 @pytest.fixture(scope="module")

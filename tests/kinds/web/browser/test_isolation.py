@@ -11,8 +11,8 @@ from aiohttp.test_utils import RawTestServer
 from practonaut.base.errors import Refusal
 from practonaut.kinds.web.actions import read_action
 from practonaut.kinds.web.browser.app_page import AppPage, PageLost
-from practonaut.kinds.web.browser.chromium import web_browser
 from practonaut.kinds.web.browser.shared_address import SharedAddress
+from practonaut.runtime.browser.chromium import running_browser
 from tests.kinds.web.browser.site import MANIFEST, Visitor, replying
 
 LEAVE_TRACES = """<input aria-label=Field value=copied><script>
@@ -104,7 +104,7 @@ def test_webrtc_sends_nothing_past_the_proxy(visitor):
 
 def test_a_page_says_so_when_its_browser_is_killed(visitor):
     async def kill_during_a_step():
-        async with web_browser() as browser:
+        async with running_browser() as browser:
             page = await AppPage.open(browser, MANIFEST, visitor.site.sockets)
 
             async def kill(_):

@@ -1,4 +1,4 @@
-"""The browser that web apps run in. It is driven over a private socket, with no port."""
+"""Launches the browser. It is driven over a private socket, with no port."""
 
 import asyncio
 import os
@@ -13,11 +13,18 @@ from pathlib import Path
 
 from practonaut.base.errors import Unavailable
 from practonaut.base.inputs import SCREEN_HEIGHT, SCREEN_WIDTH
-from practonaut.kinds.web.browser.devtools import BROWSER, DevTools, Json, Listener, PageLost
 from practonaut.runtime.browser import HOW_TO_GET_ONE, find_browser
+from practonaut.runtime.browser.devtools import (
+    BROWSER,
+    CommandFailed,
+    DevTools,
+    Json,
+    Listener,
+    PageLost,
+)
 
-# A browser that does not answer for this long is taken to be frozen.
-_FROZEN_SECONDS = 30
+# A page or a browser that does not answer for this long is taken to be frozen.
+FROZEN_SECONDS = 30
 # Chromium takes commands on descriptor 3, and answers on 4.
 _WITH_SOCKET = 'exec "$0" "$@" 3<&0 4<&0 </dev/null'
 _DISABLED_FEATURES = (
@@ -34,7 +41,7 @@ _ARGUMENTS = (
     "--remote-debugging-pipe",
     "--no-startup-window",
     "--no-first-run",
-    # Each context has a proxy of ours. Nothing gets past it: no name resolves, and no UDP is sent.
+    # No name resolves and no UDP is sent, so nothing gets past the proxy of a web app's context.
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
@@ -94,10 +101,22 @@ class Browser:
     async def send(self, method: str, /, **params: object) -> Json:
         """A command to the browser itself. If that is frozen, it is ended."""
         try:
-            return await asyncio.wait_for(self.devtools.send(method, **params), _FROZEN_SECONDS)
+            return await asyncio.wait_for(self.devtools.send(method, **params), FROZEN_SECONDS)
         except TimeoutError:
             self.kill()
             raise PageLost from None
+
+    async def new_context(self, **options: object) -> str:
+        """The id of one that shares no storage with any other, and saves no download."""
+        created = await self.send("Target.createBrowserContext", **options)
+        id: str = created["browserContextId"]
+        await self.send("Browser.setDownloadBehavior", behavior="deny", browserContextId=id)
+        return id
+
+    async def close_context(self, id: str) -> None:
+        self.contexts.pop(id, None)
+        with suppress(PageLost, CommandFailed):
+            await self.send("Target.disposeBrowserContext", browserContextId=id)
 
     def kill(self) -> None:
         """It holds nothing worth a graceful end, and a frozen one would never exit."""
@@ -117,7 +136,7 @@ class Browser:
 
 
 @asynccontextmanager
-async def web_browser(
+async def running_browser(
     executable: str | Path | None = None, scratch: Path | None = None
 ) -> AsyncIterator[Browser]:
     """Launches the browser, which also ends if this process is killed.
@@ -144,7 +163,8 @@ async def web_browser(
 async def _launch(executable: str, folder: Path) -> Browser:
     log = folder / "browser.log"
     # Chromium's sandbox needs a user other than root, and a kernel that lets it make namespaces.
-    for sandbox in [["--no-sandbox"]] if os.geteuid() == 0 else [[], ["--no-sandbox"]]:
+    # Root tries twice too, since a browser may crash as it starts.
+    for sandbox in (["--no-sandbox"] if os.geteuid() == 0 else [], ["--no-sandbox"]):
         command = [executable, *_ARGUMENTS, *sandbox, f"--user-data-dir={folder / 'profile'}"]
         browser = await _start(command, log)
         try:

@@ -1,19 +1,28 @@
-"""A tab's mouse and keyboard, with the methods that `runtime.input_devices` calls."""
+"""A tab's mouse and keyboard."""
 
 import re
 import string
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import Protocol
 
-from practonaut.kinds.web.browser.devtools import Json
+from practonaut.base.inputs import SCREEN_HEIGHT, SCREEN_WIDTH
+from practonaut.runtime.browser.devtools import Command, Json
 
-if TYPE_CHECKING:
-    from practonaut.kinds.web.browser.tab import Tab
-
-Command = tuple[str, Json]
+# For `Emulation.setDeviceMetricsOverride`.
+SCREEN = {"width": SCREEN_WIDTH, "height": SCREEN_HEIGHT, "deviceScaleFactor": 1, "mobile": False}
+# What a tab is sent before it takes input.
+INPUT_SETUP: list[Command] = [
+    ("Page.enable", {}),
+    ("Inspector.enable", {}),
+    ("Page.setInterceptFileChooserDialog", {"enabled": True}),
+    ("Input.setInterceptDrags", {"enabled": True}),
+    ("Emulation.setFocusEmulationEnabled", {"enabled": True}),
+]
 
 _MODIFIER_BITS = {"Alt": 1, "Control": 2, "Shift": 8}
 _BUTTON_BITS = {"none": 0, "left": 1, "right": 2, "middle": 4}
+# That of a real mouse while a button is down.
+_PRESSURE = 0.5
 
 
 @dataclass(frozen=True)
@@ -76,13 +85,23 @@ _OTHER_NAMES = {"Space": " ", "\n": "Enter"}
 _EDITING = {"a": "selectAll", "c": "copy", "x": "cut", "z": "undo", "y": "redo", "Z": "redo"}
 
 
+class InputTarget(Protocol):
+    """The tab that the devices belong to."""
+
+    @property
+    def keyboard(self) -> "Keyboard": ...
+
+    async def send_all(self, commands: list[Command]) -> Json:
+        """Sends them without waiting in between, and returns the answer to the last."""
+
+    async def next_frame(self) -> None: ...
+
+
 class Keyboard:
     """Keys have the names of `KeyboardEvent.key`."""
 
-    def __init__(self, tab: "Tab") -> None:
+    def __init__(self, tab: InputTarget) -> None:
         self.held: set[str] = set()
-        # By media type. The tabs of a session share it.
-        self.clipboard: dict[str, str] = {}
         self._tab = tab
 
     @property
@@ -90,10 +109,7 @@ class Keyboard:
         return sum(_MODIFIER_BITS.get(key, 0) for key in self.held)
 
     async def down(self, key: str) -> None:
-        if self._would_paste(key):
-            await self.paste()
-        else:
-            await self._tab.send_all([self._down(key)])
+        await self._tab.send_all([self._down(key)])
 
     async def up(self, key: str) -> None:
         await self._tab.send_all([self._up(key)])
@@ -117,18 +133,7 @@ class Keyboard:
 
     async def insert(self, text: str) -> None:
         """All at once, and with no key events."""
-        await self._tab.send("Input.insertText", text=text)
-
-    async def paste(self) -> None:
-        text = self.clipboard.get("text/plain")
-        if await self._tab.call("paste", self.clipboard) and text:
-            await self.insert(text)
-
-    def _would_paste(self, key: str) -> bool:
-        """The browser's own paste would read the clipboard that all sessions share."""
-        if key.lower() == "v":
-            return "Control" in self.held
-        return key == "Insert" and "Shift" in self.held
+        await self._tab.send_all([("Input.insertText", {"text": text})])
 
     def _down(self, key: str) -> Command:
         if key in _MODIFIER_BITS:
@@ -162,7 +167,7 @@ class Keyboard:
 class Mouse:
     """The browser leaves HTML drag and drop to us, and sets `dragged` when one starts."""
 
-    def __init__(self, tab: "Tab") -> None:
+    def __init__(self, tab: InputTarget) -> None:
         self.dragged: Json | None = None
         self._tab = tab
         self._x = 0.0
@@ -192,7 +197,7 @@ class Mouse:
             await self._tab.send_all([self._event("mouseMoved")])
             if self._button != "none":
                 # By the next frame, the browser has told us if this move began a drag.
-                await self._tab.call("nextFrame")
+                await self._tab.next_frame()
                 if self.dragged:
                     await self._drag("dragEnter")
 
@@ -214,7 +219,7 @@ class Mouse:
     async def wheel(self, delta_x: float, delta_y: float) -> None:
         await self._tab.send_all([self._event("mouseWheel", deltaX=delta_x, deltaY=delta_y)])
         # Another thread scrolls, and the page hears of it a frame later.
-        await self._tab.call("nextFrame")
+        await self._tab.next_frame()
 
     def _press_and_release(self, button: str, count: int) -> list[Command]:
         self._button = button
@@ -229,16 +234,12 @@ class Mouse:
             "y": self._y,
             "button": self._button,
             "buttons": _BUTTON_BITS[self._button],
+            "force": 0 if self._button == "none" else _PRESSURE,
             "modifiers": self._tab.keyboard.modifiers,
             **more,
         }
 
     async def _drag(self, kind: str) -> None:
-        await self._tab.send(
-            "Input.dispatchDragEvent",
-            type=kind,
-            x=self._x,
-            y=self._y,
-            data=self.dragged,
-            modifiers=self._tab.keyboard.modifiers,
-        )
+        event = {"type": kind, "x": self._x, "y": self._y, "data": self.dragged}
+        modifiers = {"modifiers": self._tab.keyboard.modifiers}
+        await self._tab.send_all([("Input.dispatchDragEvent", event | modifiers)])

@@ -1,4 +1,4 @@
-"""Finds the browser that the real apps run in."""
+"""The browser that the real apps run in. This module finds it, and the others drive it."""
 
 import os
 import shutil

@@ -1,4 +1,4 @@
-"""Real mouse and keyboard input on a page."""
+"""Checks an agent's input, and makes it with a page's mouse and keyboard."""
 
 import math
 import re
@@ -9,6 +9,7 @@ from typing import Any, Protocol
 from practonaut.base import limits
 from practonaut.base.errors import Refusal
 from practonaut.base.inputs import SCREEN_HEIGHT, SCREEN_WIDTH, chords_in
+from practonaut.runtime.browser.devices import Mouse
 from practonaut.v1.input_pb2 import Input
 
 _MOST_POINTS = 200
@@ -16,7 +17,7 @@ _MOST_CLICKS = 3
 # Enough for the browser to begin a drag, in any direction.
 _NUDGE_PIXELS = 8
 _BUTTONS = ("left", "right", "middle")
-# Playwright's name for each key, with the names that computer-use models send for it.
+# The browser's name for each key, with the names that computer-use models send for it.
 _KEYS = {
     "Control": "ctrl ctl control_l control_r cmd command meta super super_l win windows",
     "Shift": "shift_l shift_r",
@@ -47,10 +48,10 @@ _BY_NAME = {name: key for key, more in _KEYS.items() for name in (key.lower(), *
 
 
 class Devices(Protocol):
-    """A page's mouse and keyboard, with the methods that Playwright gives them."""
+    """A page's mouse, and its keyboard or something with the same methods."""
 
     @property
-    def mouse(self) -> Any: ...
+    def mouse(self) -> Mouse: ...
 
     @property
     def keyboard(self) -> Any: ...

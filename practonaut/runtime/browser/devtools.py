@@ -9,6 +9,8 @@ from typing import Any, cast
 import orjson
 
 Json = dict[str, Any]
+# A method and its parameters.
+Command = tuple[str, Json]
 Listener = Callable[[str, Json], None]
 
 # The browser's own session has no id.
@@ -16,7 +18,7 @@ BROWSER = ""
 
 
 class PageLost(Exception):
-    """The browser ended. Open a new page, in a new browser."""
+    """The page or the whole browser ended, and what the page held went with it."""
 
 
 class CommandFailed(Exception):
@@ -46,6 +48,13 @@ class DevTools(asyncio.Protocol):
         answer = self._waiting[id] = asyncio.get_running_loop().create_future()
         answer.add_done_callback(lambda _: self._waiting.pop(id, None))
         return answer
+
+    def send_all(self, commands: list[Command], session: str) -> asyncio.Future[Json]:
+        """Sends them without waiting in between, and gives the answer to the last."""
+        *earlier, (method, params) = commands
+        for one, its_params in earlier:
+            self.post(one, session, **its_params)
+        return self.send(method, session, **params)
 
     def post(self, method: str, session: str = BROWSER, /, **params: Any) -> None:
         """Sends a command whose answer does not matter."""
