@@ -1,18 +1,23 @@
 """Logs in to an app, by the actions that its manifest gives."""
 
 import json
+import re
 
 from practonaut.base.errors import Refusal
-from practonaut.kinds.web.actions import Click, Fill, params_of, read_action
+from practonaut.kinds.web.actions import Click, Fill, Goto, params_of, read_action
 from practonaut.kinds.web.apps.launching import AppFailure
 from practonaut.kinds.web.apps.registry import App
 from practonaut.kinds.web.apps.server import AppServer
 from practonaut.kinds.web.browser.app_page import AppPage
 from practonaut.kinds.web.live.folders import Folder
+from practonaut.v1.web_pb2 import WebStep
 
 # In a frozen seed's notes.
 _SIGNS = "signs_of_login"
 _PAGE_CHARACTERS_QUOTED = 1_000
+# One more page load would slow scripted runs down, and they leave a login no time to expire unseen.
+BRIEF_RUN_SECONDS = 3
+_LOGGING_OUT = re.compile(r"\b((log|sign)[ _-]?(out|off)|abmelden|ausloggen)\b", re.IGNORECASE)
 
 
 async def log_in(app: App, server: AppServer, page: AppPage, path: str | None = None) -> None:
@@ -61,6 +66,28 @@ async def is_logged_out(app: App, page: AppPage) -> bool:
         if looks_strange and not shown & of_user:
             return True
     return await shows_login_form(app, page)
+
+
+def may_log_out(step: WebStep) -> bool:
+    """Going by the name of its element, and by its addresses."""
+    params = params_of(step.action) if step.HasField("action") else None
+    texts = step.target.name, step.url, params.path if isinstance(params, Goto) else ""
+    return any(map(_LOGGING_OUT.search, texts))
+
+
+async def has_lost_login(app: App, page: AppPage, seconds_open: float) -> bool:
+    """For a session that is over, since it goes back to the first page."""
+    if not app.manifest.login.actions:
+        return False
+    if seconds_open < BRIEF_RUN_SECONDS and not await is_logged_out(app, page):
+        return False
+    try:
+        page.window.dismiss_dialog()
+        await page.act(read_action("goto", {"path": app.manifest.page}))
+    except Refusal:
+        return False
+    # A page with unsaved input may ask before it is left.
+    return not page.window.dialog and await is_logged_out(app, page)
 
 
 async def _failure(app: App, server: AppServer, page: AppPage, cause: str) -> AppFailure:

@@ -48,6 +48,8 @@ class LiveSession:
     rows: Rows
     # Whether it logged in by itself when it was last restored.
     has_logged_in: bool
+    # When it was last seen to be logged in, as `time.time` counts.
+    login_checked: float
     # As `time.time` counts. The server has not loaded any code before then.
     server_started: float
 
@@ -122,6 +124,7 @@ class LiveSession:
         )
         if self.has_logged_in:
             await log_in(self.app, self.server, self.page, path)
+        self.login_checked = time.time()
 
         self.rows = Rows(start)
         self.reader.resume(start.parts)

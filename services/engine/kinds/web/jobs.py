@@ -2,13 +2,15 @@
 
 import time
 from collections.abc import Awaitable
+from contextlib import suppress
 
 from pydantic import TypeAdapter, ValidationError
 
-from practonaut.base.errors import Refusal
+from practonaut.base.errors import Outage, Refusal
 from practonaut.history.parts import patch_of
 from practonaut.kinds.web.actions import Ref
 from practonaut.kinds.web.browser.app_page import PageLost
+from practonaut.kinds.web.live.login import has_lost_login, may_log_out
 from practonaut.kinds.web.live.session import PATH
 from practonaut.services.engine.kinds.web.session import EngineSession
 from practonaut.v1.engine_pb2 import WebJob, WebOutcome, WebResult
@@ -17,6 +19,12 @@ from practonaut.v1.web_pb2 import WebStep
 # Well within the time that the host waits for a job.
 _BATCH_SECONDS = 45
 _INPUTS = ("batch", "input")
+# In a session's notes. An agent that logs out has only itself to blame.
+_LOGGED_OUT = "logged_out"
+_LOGIN_LOST = (
+    "The app's login ended during the run, and the agent was not seen to log out. "
+    "Have the app keep a login for longer than a run takes, and run `apps add` again."
+)
 _REF: TypeAdapter[Ref] = TypeAdapter(Ref)
 
 
@@ -72,6 +80,8 @@ class _Run:
             await self._show()
         self.result.app_url = session.app_url
         self.result.breakdown = session.live.page.breakdown
+        if self._job.finish and self._job.is_temporary and await self._has_lost_login():
+            self.result.breakdown = _LOGIN_LOST
 
     def report_rows(self) -> None:
         """Adds an outcome for what has changed without an input, if anything has."""
@@ -81,6 +91,15 @@ class _Run:
     @property
     def _is_input(self) -> bool:
         return self._job.WhichOneof("kind") in _INPUTS
+
+    async def _has_lost_login(self) -> bool:
+        live = self._session.live
+        if self.result.refusal_code or live.folder.note(_LOGGED_OUT):
+            return False
+        # The rows have been exported, so nothing that goes wrong now may cost the verdict.
+        with suppress(PageLost, Outage):
+            return await has_lost_login(live.app, live.page, time.time() - live.login_checked)
+        return False
 
     async def _catch_up(self) -> None:
         """So that what the app saved late is not put down to the next input."""
@@ -129,6 +148,8 @@ class _Run:
         step = await doing
         if not live.alive:
             raise PageLost
+        if may_log_out(step):
+            live.folder.write_note(_LOGGED_OUT, "yes")
         live.expect_save()
         has_written = await live.read()
         if step.url != path_before:

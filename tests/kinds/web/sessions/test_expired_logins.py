@@ -1,8 +1,13 @@
-"""The frozen login of an app has expired by the time that a session opens."""
+"""The frozen login of an app has expired by the time that a session opens, or expires in it."""
+
+import time
 
 import pytest
 
+from practonaut.base.errors import Outage
 from practonaut.kinds.web.apps.launching import AppFailure
+from practonaut.kinds.web.live.login import BRIEF_RUN_SECONDS
+from practonaut.v1.host_pb2 import BENCH
 from tests.kinds.web.notes_app import add_app, world_on
 
 MANIFEST = """
@@ -17,7 +22,9 @@ browser = true
 PAGE = """<!doctype html><body><script type=module>
 const era = await (await fetch("/era")).text();
 window.enter = () => { document.cookie = `era=${era}`; location = "/" };
-document.body.innerHTML = document.cookie === `era=${era}` ? "<button>New note</button>" : `FORM`;
+window.leave = () => { document.cookie = "era="; location = "/" };
+const app = "<button>New note</button><button onclick=leave()>Sign out</button>";
+document.body.innerHTML = document.cookie === `era=${era}` ? app : `FORM`;
 </script>"""
 FILL = '{ name = "fill", params = { ref = "Key", text = "demo" } },'
 CLICK = '{ name = "click", params = { ref = "Enter" } },'
@@ -48,3 +55,37 @@ def test_a_session_logs_in_again_whatever_the_login_asks_for(agent_on, tmp_path,
 def test_an_app_that_turns_down_its_only_password_is_refused(tmp_path):
     with pytest.raises(AppFailure, match="login form is still shown"):
         app_with(tmp_path, "wrong-password", PASSWORD + "<button>Enter</button>", FILL + CLICK)
+
+
+@pytest.mark.parametrize(
+    ("expires", "actions", "is_outage"),
+    [
+        (True, [("goto", {"path": "/"})], True),
+        (False, [("goto", {"path": "/"})], False),
+        (False, [("click", {"ref": "Sign out"})], False),
+    ],
+)
+def test_a_login_that_expires_in_a_bench_run_is_not_the_agents_fault(
+    agent_on, owner, tmp_path, expires, actions, is_outage
+):
+    app = app_with(tmp_path, f"ends-{len(str(actions))}-{expires:d}", *LOGINS["password-only"])
+    agent = agent_on(world_on(app, {"answer": 3}), purpose=BENCH)
+    agent.observe()
+    if expires:
+        (tmp_path / "era").write_text("second")
+    agent.act_batch(actions)
+    agent.finish()
+
+    causes = [call.message for call in owner.record(agent.id).calls if call.code == Outage.code]
+    assert ["login" in cause for cause in causes] == [True] * is_outage
+
+
+def test_an_expiry_is_noticed_though_the_page_does_not_show_it(agent_on, owner, tmp_path):
+    app = app_with(tmp_path, "ends-unseen", *LOGINS["password-only"])
+    agent = agent_on(world_on(app, {"answer": 3}), purpose=BENCH)
+    agent.observe()
+    (tmp_path / "era").write_text("second")
+    time.sleep(BRIEF_RUN_SECONDS)
+    agent.finish()
+
+    assert any(call.code == Outage.code for call in owner.record(agent.id).calls)
