@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import UTC, datetime, time, tzinfo
+from datetime import UTC, datetime, tzinfo
 
 from practonaut.kinds.web.goals.dates import DAY, date_in, moment_in, moved_on
 from practonaut.kinds.web.rows.model import Scalar
@@ -41,8 +41,10 @@ def iso_of(value: Scalar, form: str, zone: tzinfo | None) -> str | None:
         with suppress(ValueError, OverflowError, OSError):
             seconds = float(str(value)) / _TICKS_A_SECOND[form]
             # A day is stored as its beginning or its last second. Any other number is no date.
-            if seconds % _QUARTER == 0 or seconds % _QUARTER >= _QUARTER - 1:
-                moment = datetime.fromtimestamp(seconds, zone if seconds % DAY else UTC)
+            if _is_at_an_end(seconds, _QUARTER):
+                moment = datetime.fromtimestamp(
+                    seconds, UTC if _is_at_an_end(seconds, DAY) else zone
+                )
                 return moment.replace(tzinfo=None).isoformat()
         return None
     for pattern in _patterns_of(form):
@@ -70,8 +72,8 @@ def _stored_as(iso: str, form: str, like: Scalar, zone: tzinfo | None) -> list[S
     ticks, stored = _TICKS_A_SECOND[form], int(float(str(like)))
     days = (moment - datetime.fromisoformat(iso_of(like, form, zone) or iso)).days
     # Summer time moves a local midnight by an hour.
-    is_local_midnight = moment.time() == time() and stored % (DAY * ticks)
-    shifts = (0, _HOUR, -_HOUR) if is_local_midnight else (0,)
+    is_midnight = _is_at_an_end(moment.replace(tzinfo=UTC).timestamp(), DAY)
+    shifts = (0, _HOUR, -_HOUR) if is_midnight and not _is_at_an_end(stored / ticks, DAY) else (0,)
     return [stored + (days * DAY + shift) * ticks for shift in shifts]
 
 
@@ -82,6 +84,10 @@ def spellings_of(moment: datetime, form: str) -> list[str]:
         day, month = str(moment.day), str(moment.month)
         patterns += [one.replace("%d", day).replace("%m", month) for one in patterns]
     return list(dict.fromkeys(map(moment.strftime, patterns)))
+
+
+def _is_at_an_end(seconds: float, period: int) -> bool:
+    return not 0 < seconds % period < period - 1
 
 
 def _patterns_of(form: str) -> list[str]:

@@ -86,7 +86,7 @@ async def has_lost_login(app: App, page: AppPage, seconds_open: float) -> bool:
         await page.act(read_action("goto", {"path": app.manifest.page}))
     except Refusal:
         return False
-    # A page with unsaved input may ask before it is left.
+    # A dialog hides the page's own controls.
     return not page.window.dialog and await is_logged_out(app, page)
 
 

@@ -1,6 +1,7 @@
 """From sessions in the real app to a task's folder."""
 
 import json
+from datetime import date, timedelta
 
 import pytest
 
@@ -113,6 +114,17 @@ def test_a_wrong_attempt_and_a_table_become_a_near_miss_and_variants(app, tmp_pa
     assert task.world.budget.actions == 70
     [miss] = task.oracle.near_misses
     assert (miss.name, list(miss.instead), miss.fails) == ("another text", [3], ["c1"])
+
+
+def test_a_typed_date_that_moves_still_does_in_the_reference_of_each_variant(app, tmp_path):
+    folder, table = tmp_path / "task", tmp_path / "values.csv"
+    with practonaut.open_app(app) as session:
+        session.act_batch(new_note("Budget", f"{date.today() + timedelta(45):%d %b %Y}"))
+    prompt = 'Add a note "Budget" to Work. Its text is the date in 45 days, as in 1 May 2001.'
+    run("tasks", "from-sessions", session.id, "--out", folder, "--prompt", prompt)
+    table.write_text("Budget\nBudget\nRent\n")
+    run("tasks", "add-variants", folder, table)
+    assert "{today+45 %d %b %Y}" in (folder / "oracle.json").read_text()
 
 
 def test_a_take_that_saves_a_file_which_no_store_reads_is_refused(owner, tmp_path):
