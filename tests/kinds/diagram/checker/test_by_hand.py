@@ -200,9 +200,11 @@ def test_a_bare_text_is_a_new_step_only_if_it_stands_alone_at_a_usual_size(left,
     assert_told(judged(final, *ADD_AFTER_A, start=[A]), words)
 
 
-@pytest.mark.parametrize(("old", "words"), [(text("Old", 0, 0), None), (A, "a note")])
-def test_a_bare_text_with_no_arrow_is_a_new_step_only_among_bare_texts(old, words):
-    assert_told(judged([old, text("New", 300, -70)], ADD, start=[old]), words)
+@pytest.mark.parametrize(
+    ("old", "top", "words"), [(text("Old", 0, 0), -70, None), (A, 20, None), (A, -70, "a note")]
+)
+def test_a_bare_text_above_all_boxes_is_a_heading_and_no_step(old, top, words):
+    assert_told(judged([old, text("New", 300, top)], ADD, start=[old]), words)
 
 
 @pytest.mark.parametrize(

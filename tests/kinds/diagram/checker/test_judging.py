@@ -134,7 +134,7 @@ def test_harm_to_any_bystander_fails_and_forfeits_the_progress(harm):
     ("new", "kind"),
     [
         (step("N", 0, 400), None),
-        (text("N", 0, 400), "illegible"),
+        (text("N", 0, 400), None),
         (step("N", 0, 400, width=1), "illegible"),
         (step("N", 90_000, 0), "illegible"),
         (step("N", 0, 400, stroke="#ffffff"), "illegible"),

@@ -88,8 +88,7 @@ def test_white_shows_on_a_dark_box():
     start = but(box := step("Box", 0, 400, width=600, height=300, fill="#1e1e1e"))
     overlaps = [{"steps": [box.id, "N"], "share": 1}]
     final = [*start, text("N", 20, 420, stroke="#ffffff")]
-    goal = {"exists": {"label": "N", "shape": "text"}}
-    assert judged(final, goal, start=start, overlaps=overlaps).passed
+    assert judged(final, ADD, start=start, overlaps=overlaps).passed
 
 
 def test_the_canvas_is_guarded():
@@ -141,10 +140,8 @@ def test_a_new_arrow_has_only_a_label_that_is_asked_for_or_taken_over():
 @pytest.mark.parametrize(("later", "passes"), [(False, True), (True, False)])
 def test_a_check_agrees_with_the_final_verdict_on_a_step_without_an_outline(owner, later, passes):
     """The app clears the label too when the stroke of a labelled step is cleared."""
-    client = client_on(owner, world(drawing(*START), ADD, {"connected": {"from": "N", "to": "A"}}))
-    stroke = "black" if later else "transparent"
-    client.act("add_step", {"label": "N", "x": 0, "y": -200, "stroke": stroke})
-    client.act("connect", {"from": "N", "to": "A"})
+    client = client_on(owner, world(drawing(*START), ADD))
+    client.act("add_step", {"label": "N", "stroke": "black" if later else "transparent"})
     if later:
         client.act("set_style", {"id": "N", "stroke": "transparent"})
     assert (client.check().passed, client.finish().passed) == (passes, passes)

@@ -51,7 +51,7 @@ indexedDB.open("db", 3).onupgradeneeded = ({target}) => {
   const store = target.result.createObjectStore("notes", {keyPath: "id", autoIncrement: true});
   store.createIndex("day", "day");
   store.add({day: new Date(0), bytes: new Uint8Array([1])});
-  document.title = "Stored";
+  target.transaction.oncomplete = () => { document.title = "Stored" };
 }</script>"""
 
 

@@ -42,14 +42,15 @@ def reads_as_a_step(step: Node, candidate: Candidate) -> bool:
         size <= label.font_size for size in _font_sizes_at_start(candidate)
     )
     is_chosen = exemptions.is_put_by_agent(step.id, candidate)
-    is_unclear = is_chosen and (_is_unjoined(step, candidate) or _has_a_neighbour(step, candidate))
+    is_unclear = is_chosen and (_is_a_heading(step, candidate) or _has_a_neighbour(step, candidate))
     return fills_it and is_large and not is_unclear
 
 
-def _is_unjoined(step: Node, candidate: Candidate) -> bool:
-    """With no arrow it reads as a heading, unless no step of the drawing has an outline."""
-    has_arrow = any(step.id in edge.ends for edge in candidate.graph.edges.values())
-    return not has_arrow and any(one.shape != "text" for one in candidate.rubric.graph.steps)
+def _is_a_heading(step: Node, candidate: Candidate) -> bool:
+    """Whether it has no arrow, and lies above all steps that have an outline."""
+    tops = [one.rect.top for one in candidate.rubric.graph.steps if one.shape != "text"]
+    is_above = bool(tops) and step.rect.centre[1] < min(tops)
+    return is_above and not any(step.id in edge.ends for edge in candidate.graph.edges.values())
 
 
 def _font_sizes_at_start(candidate: Candidate) -> Iterator[float]:

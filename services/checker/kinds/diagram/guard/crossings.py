@@ -4,7 +4,6 @@ An agent is blamed for a route that it bent, and for what comes of where it put 
 with right-angled routes it is also blamed for a new route, if there is a free way round.
 """
 
-import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -17,11 +16,10 @@ from practonaut.kinds.diagram.board.polylines import (
     corners,
     distance_to_line,
     encloses,
-    length_of,
     middle_of,
 )
 from practonaut.kinds.diagram.board.rects import Rect
-from practonaut.services.checker.kinds.diagram.guard import arrow_pairs, exemptions
+from practonaut.services.checker.kinds.diagram.guard import arrow_pairs, exemptions, room
 from practonaut.services.checker.kinds.diagram.guard.clearance import touched_by_hand
 from practonaut.services.checker.kinds.diagram.guard.drawn_arrows import DrawnArrow
 from practonaut.services.checker.kinds.diagram.guard.foreign_steps import is_foreign
@@ -40,12 +38,10 @@ from practonaut.services.checker.kinds.diagram.rendering.intersections import (
 
 # An arrow that cuts no deeper into a step only grazes it.
 _GRAZE = 8
-_LONGEST_ALONG_AN_OUTLINE = 40
+_LONGEST_ALONG_AN_OUTLINE = 20
 _LONGEST_ALONG_A_FRAME = 100
 # The apps' own routes stay so close to the box around their two steps.
 _USUAL_DETOUR = 50
-_SHORTEST_SEEN = 10
-_AROUND_A_LABEL = 5
 # A text so close to an arrow may be meant as its label.
 _BESIDE = 60
 # One so close to its middle is read as that.
@@ -81,10 +77,7 @@ def mistakes(
     if now.edge.ends == {""} or exemptions.should_go(guarded, candidate):
         return
     has_moved_end = any(exemptions.is_put_by_agent(id, candidate) for id, _ in now.bound_ends)
-    has_resized_end = any(exemptions.is_sized_by_agent(id, candidate) for id, _ in now.bound_ends)
-    has_new_label = now.edge.label != (old.edge.label if old else "")
-    has_less_room = has_moved_end or has_resized_end or has_new_label
-    if has_less_room and _has_no_room(now) and not (old and _has_no_room(old)):
+    if room.has_lost_its_room(now, old, candidate):
         yield guarded.mistake("illegible", "no_room", "route")
     # Where routes matter, a condition judges what they cross.
     if candidate.rubric.routes_matter:
@@ -175,19 +168,6 @@ def _look_like_one(
         or (is_bent_anew and any(is_so(now, other) for is_so in _OF_A_BENT_ARROW))
         or (old is None and arrow_pairs.pass_by(now, other))
     )
-
-
-def _has_no_room(arrow: DrawnArrow) -> bool:
-    """Whether next to nothing of it shows between its two steps, which stand side by side."""
-    ends = [arrow.graph.nodes[id] for id in arrow.edge.ends if id]
-    if len(ends) < 2 or ends[0].rect.touches(ends[1].rect, -_GRAZE):
-        return False
-    hidden = sum(length_inside(arrow.outline(end.id), arrow.line) for end in ends)
-    label = arrow.rendering.drawn(arrow.edge.id).label
-    # The app clears the line around a label that is bound to it.
-    if label and label.reach == math.inf:
-        hidden += length_inside(corners("", label.rect.grown(_AROUND_A_LABEL)), arrow.line)
-    return length_of(arrow.line) - hidden < _SHORTEST_SEEN
 
 
 def _text_taken_for_label(now: DrawnArrow, old: DrawnArrow, candidate: Candidate) -> Node | None:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from practonaut.kinds.diagram.board.geometry import bounds, covered_share, touching
 from practonaut.kinds.diagram.board.graph import TOLERANCE, Graph, Node, moved, same_place
 from practonaut.kinds.diagram.board.rects import Rect
+from practonaut.services.checker.kinds.diagram.guard import exemptions, room
 from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
 from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMistake, mistake
 from practonaut.services.checker.kinds.diagram.matching.rubric import Rubric
@@ -41,6 +42,10 @@ def mistakes(candidate: Candidate) -> Iterator[RawMistake]:
     for role, node in placed.items():
         if sentence := _illegible(node, role, candidate):
             yield mistake("illegible", sentence, what=node)
+        elif exemptions.is_put_by_agent(node.id, candidate) and (
+            touched := room.step_touched_by(node, candidate)
+        ):
+            yield mistake("overlap", "too_close", what=node, other=touched)
         frame = candidate.graph.nodes.get(node.frame)
         if frame and "overhang" not in rubric.free[role] and _sticks_out(node, frame, role, rubric):
             yield RawMistake(
@@ -118,7 +123,7 @@ def _illegible(node: Node, role: str, candidate: Candidate) -> str | None:
     if node.kind != "scenery" and node.shape != "text" and not (any_looks or is_standard):
         sides = zip((rect.width, rect.height), (model.width, model.height), strict=True)
         narrow = any(side < min(_SMALLEST_SIDE, (was or math.inf) - 1) for side, was in sides)
-        room = min(
+        least_area = min(
             _AREA_OF_A_LETTER * len(node.label),
             (model.width * model.height or math.inf) * _LEAST_AREA,
         )
@@ -128,7 +133,7 @@ def _illegible(node: Node, role: str, candidate: Candidate) -> str | None:
         )
         needed = word / _SHARE_FOR_A_LABEL.get(node.shape, 1)
         narrow |= rect.width < min(needed, (model.width or needed) - TOLERANCE)
-        if narrow or rect.width * rect.height < room:
+        if narrow or rect.width * rect.height < least_area:
             return "too_small"
         if node.kind == "step" and _is_too_large(node, role, candidate):
             return "too_large"

@@ -36,7 +36,7 @@ def is_struck_out(id: str, rendering: Rendering) -> bool:
 
 
 def is_put_on_a_label(step: Node, candidate: Candidate) -> bool:
-    """Whether the label of another item has stayed where it was, and now lies on this step."""
+    """Whether the label of a new step, or one that has stayed where it was, lies on this step."""
     rendering = candidate.rendering
     outline = rendering.drawn(step.id).line
     for id in rendering.everything.touching(box_around(outline)):
@@ -46,7 +46,11 @@ def is_put_on_a_label(step: Node, candidate: Candidate) -> bool:
         is_held = box_around(outline).holds(box_around(drawn.line))
         if is_held or not _is_on(drawn.label, outline):
             continue
-        if _was_clear(drawn.label, candidate.role(step.id), candidate.rubric.rendering):
+        owner = candidate.graph.nodes.get(id)
+        if owner and candidate.role(id) in candidate.rubric.resolved.new:
+            if not candidate.are_attached(owner, step):
+                return True
+        elif _was_clear(drawn.label, candidate.role(step.id), candidate.rubric.rendering):
             return True
     return False
 

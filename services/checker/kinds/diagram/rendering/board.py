@@ -15,6 +15,9 @@ from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.services.checker.kinds.diagram.rendering.painter import LAYER, Drawn, Label, Painter
 from practonaut.v1.board_pb2 import Step
 
+# A line so close to an outline may merge with it.
+_BESIDE = 5
+
 
 class Rendering:
     """Draws each item when it is first asked for. `start` is the rendering of the start board."""
@@ -69,12 +72,12 @@ class Rendering:
 
     @cached_property
     def affected(self) -> set[str]:
-        """The changed items, and those where a step, a fill or a label has come or gone."""
+        """The changed items, and those at which a step, a fill or a label has come or gone."""
         found = set(self.changed)
         if self._start and self.unchanged:
             gone = (id for id in self._start.items if id not in self.unchanged)
             for box in {*self._covers(self.changed), *self._start._covers(gone)}:
-                found.update(self._start.everything.touching(box))
+                found.update(self._start.everything.touching(box.grown(_BESIDE)))
         return found
 
     @cached_property

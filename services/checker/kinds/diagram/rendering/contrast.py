@@ -14,7 +14,7 @@ from practonaut.services.checker.kinds.diagram.rendering.painter import Drawn, L
 _CROWD = 16
 _OPAQUE = 0.98
 # The contrast of a dark ground with black.
-_DARK = 2.5
+_DARK = 4
 # The share of the font's size that a line leaves blank above and below most of its letters.
 _BLANK_MARGIN = 0.25
 
@@ -107,9 +107,9 @@ def _contrast(mark: Mark, top_first: list[Drawn], canvas: Rgba) -> float:
         marked = laid_over(_fill(drawn), marked)
         ground = laid_over(_fill(drawn), ground)
     ratio = contrast(marked, ground)
-    # The ratio flatters two dark colours: letters need twice as much there.
+    # The ratio flatters two dark colours: letters need three times as much there.
     is_dark = mark.is_text and contrast(ground, BLACK) < _DARK
-    return 1 + (ratio - 1) / 2 if is_dark else ratio
+    return 1 + (ratio - 1) / 3 if is_dark else ratio
 
 
 def _fill(drawn: Drawn) -> Rgba:

@@ -1,0 +1,64 @@
+"""A step that the agent places leaves room for the arrows, steps and labels around it."""
+
+import pytest
+
+from practonaut.kinds.diagram.board.items import altered
+from practonaut.worlds.instances import instance_of
+from tests.boards import arrow, client_on
+from tests.kinds.diagram.checker.test_drawn import said
+from tests.kinds.diagram.checker.test_judging import A, judged
+from tests.kinds.diagram.checker.test_misleading import ADD, NEW, C, assert_told
+
+
+def said_of(owner, task, *actions):
+    client = client_on(owner, instance_of(task).world)
+    for action in actions:
+        client.act(*action)
+    return said(client.finish())
+
+
+def added(label, shape, x, y, **more):
+    return "add_step", {"label": label, "shape": shape, "x": x, "y": y, **more}
+
+
+@pytest.mark.parametrize(("x", "has_room"), [(260, True), (466, False)])
+def test_a_label_may_not_hide_a_whole_arrow_at_the_side_of_a_diamond(owner, x, has_room):
+    diamond = added("Intact?", "diamond", x, 54, width=163, height=133)
+    branch = "connect", {"from": "Intact?", "to": "Accept", "label": "yes"}
+    assert ("no room" not in said_of(owner, "excalidraw/decision", diamond, branch)) == has_room
+
+
+@pytest.mark.parametrize(("x", "has_room"), [(312, True), (300, False)])
+def test_a_flow_needs_a_gap_between_its_steps_however_it_bends(owner, x, has_room):
+    gateway = added("Complete?", "exclusive_gateway", x, 102)
+    actions = [
+        ("disconnect", {"id": "a2"}),
+        gateway,
+        ("connect", {"from": "s2", "to": "Complete?"}),
+    ]
+    assert ("no room" not in said_of(owner, "bpmn/add-exception-path", *actions)) == has_room
+
+
+@pytest.mark.parametrize(("y", "touches"), [(160, False), (142, True)])
+def test_an_event_may_not_touch_a_task_that_it_is_not_attached_to(owner, y, touches):
+    event = added("Request rejected", "end_event", 220, y)
+    assert ("too close" in said_of(owner, "bpmn/add-exception-path", event)) == touches
+
+
+@pytest.mark.parametrize(("y", "is_on_it"), [(400, False), (350, True)])
+def test_a_new_step_may_not_lie_on_the_name_of_another_new_one(owner, y, is_on_it):
+    event = added("Request rejected", "end_event", 232, 300)
+    task = added("Reject request", "user_task", 200, y)
+    told = said_of(owner, "bpmn/add-exception-path", event, task)
+    assert ("lies on the label" in told) == is_on_it
+
+
+@pytest.mark.parametrize(("top", "words"), [(45, None), (37, "runs through")])
+def test_the_outline_of_a_new_step_may_not_lie_along_an_arrow(top, words):
+    start = [A, C, arrow(A, C, points=[165, 35, 595, 35])]
+    assert_told(judged([*start, altered(NEW, x=300, y=top)], ADD, start=start), words)
+
+
+@pytest.mark.parametrize(("fill", "words"), [("#1971c2", None), ("#555555", "cannot be read")])
+def test_dark_letters_need_more_contrast_on_a_dark_fill(fill, words):
+    assert_told(judged([A, altered(NEW, fill=fill)], ADD, start=[A]), words)
