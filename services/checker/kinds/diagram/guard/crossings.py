@@ -1,11 +1,10 @@
-"""No arrow comes to run through a step or along another arrow, and so to suggest another graph.
+"""No arrow comes to run through a step, and so to suggest another graph.
 
 An agent is blamed for a route that it bent, and for what comes of where it put a step. In an app
 with right-angled routes it is also blamed for a new route, if there is a free way round.
 """
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from practonaut.kinds.diagram.board.box_index import BoxIndex
 from practonaut.kinds.diagram.board.graph import Edge, Node
@@ -19,7 +18,7 @@ from practonaut.kinds.diagram.board.polylines import (
     middle_of,
 )
 from practonaut.kinds.diagram.board.rects import Rect
-from practonaut.services.checker.kinds.diagram.guard import arrow_pairs, exemptions, room
+from practonaut.services.checker.kinds.diagram.guard import among_arrows, exemptions, room
 from practonaut.services.checker.kinds.diagram.guard.clearance import touched_by_hand
 from practonaut.services.checker.kinds.diagram.guard.drawn_arrows import DrawnArrow
 from practonaut.services.checker.kinds.diagram.guard.foreign_steps import is_foreign
@@ -27,7 +26,6 @@ from practonaut.services.checker.kinds.diagram.guard.guarded_items import Guarde
 from practonaut.services.checker.kinds.diagram.guard.strikes import strikes_out
 from practonaut.services.checker.kinds.diagram.guard.ways_round import has_free_way_round
 from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
-from practonaut.services.checker.kinds.diagram.matching.connections import Connection
 from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMistake
 from practonaut.services.checker.kinds.diagram.rendering.intersections import (
     SAME_LINE,
@@ -46,15 +44,6 @@ _USUAL_DETOUR = 50
 _BESIDE = 60
 # One so close to its middle is read as that.
 _AT_ITS_MIDDLE = 40
-_OF_A_BENT_ARROW = arrow_pairs.branches_off, arrow_pairs.ends_on_tail, arrow_pairs.swallows
-
-
-class _Choice(NamedTuple):
-    """In what ways a route is the agent's doing."""
-
-    is_chosen: bool
-    is_new_detour: bool
-    is_bent_anew: bool
 
 
 def placed_steps(candidate: Candidate) -> BoxIndex[str]:
@@ -103,71 +92,11 @@ def mistakes(
     if is_new_detour and (frame := _frame_along(now)):
         yield guarded.mistake("crossing", "runs_along", "route", other=frame)
     if not (old and now.has_route_of(old)):
-        choice = _Choice(is_chosen, is_new_detour, is_bent_anew)
-        yield from _among_arrows(guarded, now, old, choice, candidate)
+        choice = among_arrows.Choice(is_chosen, is_new_detour, is_bent_anew)
+        yield from among_arrows.mistakes(guarded, now, old, choice, candidate)
     if is_bent_anew and (touched := touched_by_hand(now, candidate)):
-        other = _named(touched, candidate) if isinstance(touched, Edge) else touched
+        other = among_arrows.named(touched, candidate) if isinstance(touched, Edge) else touched
         yield guarded.mistake("crossing", "bent_too_close", "route", other=other)
-
-
-def _among_arrows(
-    guarded: GuardedItem,
-    now: DrawnArrow,
-    old: DrawnArrow | None,
-    choice: _Choice,
-    candidate: Candidate,
-) -> Iterator[RawMistake]:
-    is_chosen, _, is_bent_anew = choice
-    ends = (now.graph.nodes[id].rect for id, _ in now.bound_ends if old is None)
-    around = Rect.around([box_around(now.line), *ends]).grown(arrow_pairs.LONGEST_JOINT)
-    near = now.rendering.everything.touching(around)
-    for edge in (now.graph.edges[id] for id in near if id in now.graph.edges and id != now.edge.id):
-        other = now._replace(edge=edge)
-        if _look_like_one(now, other, old, choice, candidate) and not _misled_before(
-            edge, old, candidate
-        ):
-            yield guarded.mistake("crossing", "runs_along", "route", other=_named(edge, candidate))
-        elif (old is None or is_chosen) and arrow_pairs.share_labels(now, other):
-            if not (old and _shared_labels_before(edge, old)):
-                yield guarded.mistake(
-                    "illegible", "shared_labels", "route", other=_named(edge, candidate)
-                )
-        elif old is None and is_chosen and arrow_pairs.takes_label(now, other):
-            yield guarded.mistake(
-                "crossing", "runs_through", "route", other=_named(edge, candidate)
-            )
-        elif (old is None or is_bent_anew) and arrow_pairs.change_sides(now, other):
-            yield guarded.mistake("crossing", "crossed", "route", other=_named(edge, candidate))
-
-
-def _look_like_one(
-    now: DrawnArrow,
-    other: DrawnArrow,
-    old: DrawnArrow | None,
-    choice: _Choice,
-    candidate: Candidate,
-) -> bool:
-    is_chosen, is_new_detour, is_bent_anew = choice
-    is_right_angled = candidate.rubric.traits.layout.right_angled
-    edge = other.edge
-    if edge.ends == now.edge.ends:
-        # Elsewhere the app itself sets such arrows side by side.
-        is_misleading = is_right_angled and is_chosen and arrow_pairs.coincide(now, other)
-    elif edge.ends.isdisjoint(now.edge.ends - {""}):
-        is_misleading = (is_chosen and arrow_pairs.run_together(now, other)) or (
-            old is None and arrow_pairs.run_against(now, other) and has_free_way_round(now)
-        )
-    elif old and is_bent_anew and arrow_pairs.share_default_mark(now, other):
-        is_misleading = not _shared_its_start(old)
-    elif is_new_detour and not arrow_pairs.fork_or_join(now, other):
-        is_misleading = arrow_pairs.run_together(now, other) or arrow_pairs.merge(now, other)
-    else:
-        is_misleading = (is_chosen or is_bent_anew) and arrow_pairs.merge(now, other)
-    return (
-        is_misleading
-        or (is_bent_anew and any(is_so(now, other) for is_so in _OF_A_BENT_ARROW))
-        or (old is None and arrow_pairs.pass_by(now, other))
-    )
 
 
 def _text_taken_for_label(now: DrawnArrow, old: DrawnArrow, candidate: Candidate) -> Node | None:
@@ -213,7 +142,7 @@ def _could_go_round(now: DrawnArrow, old: DrawnArrow | None, candidate: Candidat
     """Not an arrow that the app only drags along with a step: no action bends that one."""
     if not candidate.rubric.traits.layout.right_angled:
         return False
-    if old and old.edge.ends == _named(now.edge, candidate).ends:
+    if old and old.edge.ends == among_arrows.named(now.edge, candidate).ends:
         is_dragged = not all(exemptions.is_unmoved(id, candidate) for id, _ in now.bound_ends)
         if is_dragged or now.has_route_of(old):
             return False
@@ -296,30 +225,3 @@ def _depth_in(step: str, arrow: DrawnArrow) -> float:
     outline = arrow.outline(step)
     middles = map(middle_of, parts_inside(outline, arrow.line))
     return max((distance_to_line(closed(outline), point) for point in middles), default=0)
-
-
-def _misled_before(other: Edge, old: DrawnArrow | None, candidate: Candidate) -> bool:
-    if old is None:
-        return False
-    olds = candidate.rubric.arrows.at_start.get(_named(other, candidate).ends, ())
-    others = (old._replace(edge=one.edge) for one in olds if one.edge.id != old.edge.id)
-    return any(
-        arrow_pairs.merge(old, one)
-        or (one.edge.ends == old.edge.ends and arrow_pairs.coincide(old, one))
-        or (arrow_pairs.run_together(old, one) and not arrow_pairs.fork_or_join(old, one))
-        for one in others
-    )
-
-
-def _shared_its_start(old: DrawnArrow) -> bool:
-    siblings = (one for one in old.graph.edges.values() if one.id != old.edge.id)
-    return any(arrow_pairs.set_out_together(old, old._replace(edge=one)) for one in siblings)
-
-
-def _shared_labels_before(other: Edge, old: DrawnArrow) -> bool:
-    siblings = (one for one in old.graph.edges.values() if one.label == other.label)
-    return any(arrow_pairs.share_labels(old, old._replace(edge=one)) for one in siblings)
-
-
-def _named(edge: Edge, candidate: Candidate) -> Connection:
-    return Connection(edge, candidate.role(edge.source), candidate.role(edge.target))
