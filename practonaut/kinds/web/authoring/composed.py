@@ -5,11 +5,16 @@ It quotes the record as it was at that moment, so its text depends on the order 
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
+from practonaut.base.mentions import as_whole_words, mentions
+from practonaut.kinds.web.authoring.leeway import FILLED
 from practonaut.kinds.web.authoring.merging import Finding
 from practonaut.kinds.web.authoring.stamps import is_stamp
+from practonaut.kinds.web.authoring.subjects import plain
 from practonaut.kinds.web.authoring.takes import Take, holds
 from practonaut.kinds.web.goals.values import text_of
+from practonaut.kinds.web.rows.model import Scalar
 
 _MARKUP = re.compile(r"<[^<>]*>")
 _WORD = re.compile(r"\w+")
@@ -36,6 +41,25 @@ def is_composed(finding: Finding, column: str, findings: Sequence[Finding], take
     only_here = (line for line in take.entered if line not in values)
     is_typed = any(words & _words(line) for line in only_here)
     return bool(quoted) and has_own_words and not is_typed
+
+
+def steady_match(texts: Sequence[Scalar], findings: Sequence[Finding], take: Take) -> Any:
+    """For such a text, as the takes had it: all of it but the values that the take changed."""
+    changed = {
+        text_of(state.rows[one.row].get(column))
+        for one in findings
+        if one.kind == "changed"
+        for column in one.values.get(0, ())
+        for state in (take.start, take.end)
+    }
+    pieces = [text_of(texts[0])]
+    for value in sorted(changed - {""}, key=len, reverse=True):
+        pieces = [one for piece in pieces for one in re.split(as_whole_words(value.split()), piece)]
+    if pieces == list(texts):
+        return plain(texts[0])
+    parts = [one.strip() for one in pieces if _LETTERS.search(one)]
+    shared = [part for part in parts if all(mentions(text_of(text), part) for text in texts)]
+    return {"contains": shared} if shared else FILLED
 
 
 def _words(text: str) -> set[str]:

@@ -124,7 +124,7 @@ class Draft:
             raise NoTask(proposal.problem)
         world = self.world(proposal)
         for take in self.takes:
-            errors = owner.check_file(world_at(world, [take.time]), take.end.to_bytes()).errors
+            errors = owner.check_file(world_at(world, take.times), take.end.to_bytes()).errors
             if reasons := [error.text for error in errors if error.condition != _ANSWER_ID]:
                 text = " ".join(reasons[:_MOST_REASONS])
                 raise NoTask(self._say("problem.take_fails", session=take.session, reasons=text))

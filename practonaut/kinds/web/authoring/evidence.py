@@ -6,6 +6,7 @@ from practonaut.base.catalogue import Catalogue
 from practonaut.kinds.contract.authoring import Choices
 from practonaut.kinds.web.authoring.app_facts import AppFacts
 from practonaut.kinds.web.authoring.counters import raised_by, save_counters, unproven_counters
+from practonaut.kinds.web.authoring.deeds import Deeds
 from practonaut.kinds.web.authoring.edits import RowLink
 from practonaut.kinds.web.authoring.feeds import Feeds
 from practonaut.kinds.web.authoring.histories import Histories
@@ -51,8 +52,11 @@ class Evidence:
         self.each = RowPicker(self.start, choices.each, choices.unless)
         self.findings = findings_of(takes)
         self.version_tables = version_tables(self.findings, takes)
-        self.log_rows = log_rows(self.findings, takes)
         self.login = LoginTraces(facts.login)
+        logged = log_rows(self.findings, takes)
+        of_the_job = [one for one in self.findings if not self.login.explains(one)]
+        self.deeds = Deeds(of_the_job, logged, takes[0], choices.prompt)
+        self.log_rows = logged - self.deeds.ids
         self.declared_columns = facts.columns
         content = [one for one in self.findings if one.table not in self.version_tables]
         counters = save_counters(content, takes, choices.prompt)

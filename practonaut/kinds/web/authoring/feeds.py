@@ -99,9 +99,20 @@ class Feeds:
         return not any(one in verb.lower() for verb in verbs for one in self._remarks) and all(
             row.kind == "added"
             and row.id not in linked
+            and not self._is_all_a_button_wrote(row)
             and not typed_only_for(row, row.columns, self._records, self._takes)
             and (self._names_a_change(row) or self._is_the_news_of_a_change(row))
             for row in rows
+        )
+
+    def _is_all_a_button_wrote(self, row: Finding) -> bool:
+        return any(
+            row.row in effect.rows
+            and not effect.is_on_the_way
+            and all(
+                table == row.table or is_bookkeeping(table) for table in map(table_of, effect.rows)
+            )
+            for effect in self._takes[next(iter(row.values))].effects
         )
 
     def _names_a_change(self, row: Finding) -> bool:

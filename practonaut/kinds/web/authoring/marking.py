@@ -16,7 +16,7 @@ from practonaut.worlds.variants import with_placeholders
 
 _SUBJECTS = ("changed", "removed", "row")
 _TESTS_OF_COLUMNS = ("values", "where")
-_TESTS_OF_A_TEXT = ("is", "one_of", "contains", "lacks", "words")
+_TESTS_OF_A_TEXT = ("is", "one_of", "contains", "lacks", "words", "password")
 
 
 def marked_task(

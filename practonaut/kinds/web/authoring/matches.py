@@ -5,12 +5,14 @@ from typing import Any
 
 from practonaut.base.mentions import mentions
 from practonaut.kinds.web.authoring.advice import Advice
-from practonaut.kinds.web.authoring.composed import is_composed
+from practonaut.kinds.web.authoring.composed import is_composed, steady_match
 from practonaut.kinds.web.authoring.derived import is_slug
 from practonaut.kinds.web.authoring.edits import RowLink, Value
 from practonaut.kinds.web.authoring.evidence import Evidence
+from practonaut.kinds.web.authoring.hidden_texts import password_in, text_hidden_in
 from practonaut.kinds.web.authoring.leeway import FILLED, FREE
 from practonaut.kinds.web.authoring.merging import Finding, is_same
+from practonaut.kinds.web.authoring.moments import moment_match
 from practonaut.kinds.web.authoring.noise import is_current_time
 from practonaut.kinds.web.authoring.stamps import (
     is_last_editor,
@@ -31,8 +33,8 @@ class Matches:
     def __init__(self, known: Evidence, advice: Advice) -> None:
         self._known = known
         self._advice = advice
-        # By their columns: dates that no match is known to be right for.
-        self.untold_dates: dict[str, Scalar] = {}
+        # Values that no match is known to be right for, by the problem and the column.
+        self.problems: dict[tuple[str, str], Scalar] = {}
 
     def of(self, finding: Finding, columns: Iterable[str] = ()) -> Fields:
         """`columns` are by default those that the finding changed."""
@@ -73,6 +75,9 @@ class Matches:
             return self._link(finding, column, seen)
         if loosened := self._known.leeway.loosened(finding, column, scalars):
             return loosened
+        take = self._known.takes[next(iter(by_take))]
+        if password := password_in(scalars[0], take, self._known.prompt):
+            return {"password": password}
         is_the_apps = self._known.replay in by_take and not is_same(
             by_take.get(0), by_take[self._known.replay or 0]
         )
@@ -91,7 +96,7 @@ class Matches:
         if is_stamp(column) and not finding.entered(self._known.takes, column):
             return None
         if match is UNTOLD:
-            self.untold_dates[f"{finding.table}.{column}"] = next(iter(by_take.values()))
+            self.problems["untold_date", f"{finding.table}.{column}"] = next(iter(by_take.values()))
             return None
         self._advice.note("moving_date", column=f"{finding.table}.{column}")
         return match
@@ -132,6 +137,9 @@ class Matches:
         if not is_in_prompt and is_composed(
             finding, column, self._known.content, self._known.takes[0]
         ):
+            if finding.id in self._known.deeds.ids:
+                # Its words are all that tells one mail from another.
+                return steady_match(seen, self._known.content, self._known.takes[0])
             self._advice.note("composed", column=name)
             return FILLED
         if len(seen) == 1 or (is_in_prompt and not entered):
@@ -158,8 +166,12 @@ class Matches:
         if any(is_blank(value) for value in by_take.values()):
             self._advice.note("takes_differ", column=name)
             return FREE
-        if near := self._known.timing.time_match(by_take):
+        takes, prompt = self._known.takes, self._known.prompt
+        if near := moment_match(by_take, finding.row, takes, prompt):
             self._advice.note("moving_time", column=name)
             return near
+        number, value = next(iter(by_take.items()))
+        if text := text_hidden_in(column, value, takes[number], prompt):
+            self.problems["hidden_text", name] = text
         self._advice.note("made_by_the_app", column=name)
         return set_match(row.get(column) for row in self._known.rows_of(finding.table))

@@ -20,15 +20,11 @@ from practonaut.kinds.web.authoring.matches import Fields, Matches
 from practonaut.kinds.web.authoring.merging import Finding
 from practonaut.kinds.web.authoring.noise import ProfileEntries
 from practonaut.kinds.web.authoring.positions import rank_match
+from practonaut.kinds.web.authoring.renewals import as_changed, is_incidental, may_hold_at_start
 from practonaut.kinds.web.authoring.renumbering import steady_keys
-from practonaut.kinds.web.authoring.stamps import (
-    asks_for_nothing,
-    is_renewed_time,
-    is_stamp_of_saving,
-)
+from practonaut.kinds.web.authoring.stamps import is_stamp_of_saving
 from practonaut.kinds.web.authoring.takes import Take
 from practonaut.kinds.web.goals.dates import clock_in, date_in
-from practonaut.kinds.web.goals.language import WILDCARD
 
 
 class NoTask(BadInput):
@@ -107,7 +103,7 @@ class _Proposer:
         conditions += self._removals(removals)
         if self._known.each.is_given:
             conditions.insert(0, self._about_each(picked))
-        allow += self._known.feeds.allowances()
+        allow += self._known.feeds.allowances() + self._known.deeds.allowances()
         allow += self._known.histories.allowances() + self._known.old_and_new.allowances()
         allow += self._unused_lookups() + self._idle_saves()
         allow += self._known.login.allowances(self._known.start, conditions)
@@ -119,10 +115,8 @@ class _Proposer:
             self._advice.note("unproven_counter", column=f"{table}.{column}")
         notes = list(dict.fromkeys(self._advice.notes))
         problem = " ".join(
-            self._known.say(
-                "problem.untold_date", column=column, value=self._known.words.value(one)
-            )
-            for column, one in self._matches.untold_dates.items()
+            self._known.say(f"problem.{key}", column=column, value=self._known.words.value(one))
+            for (key, column), one in self._matches.problems.items()
         )
         return Proposal(
             conditions, distinct, notes, self._advice.profile, bool(self._known.unproven), problem
@@ -171,28 +165,35 @@ class _Proposer:
 
     def _unused_lookups(self) -> list[Fields]:
         allow = []
-        for lookup in lookups_in(self._known.content, self._known.takes[0]):
+        for lookup in lookups_in(self._known.content, self._known.takes[0], self._known.prompt):
             self._advice.note("lookup", table=lookup.table)
             values = self._matches.of(lookup.example) if lookup.example else {}
             values |= dict.fromkeys(lookup.made_up, FREE) | {lookup.label: FILLED}
             allow.append({"added": lookup.table, "values": values, "unused": True})
         return allow
 
-    def _is_met_at_start(self, finding: Finding, values: Fields) -> bool:
-        row = self._known.start.rows[finding.row]
-        return all(asks_for_nothing(match, row.get(column)) for column, match in values.items())
-
     def _asked_and_allowed(self, finding: Finding) -> tuple[list[Fields], list[Fields]]:
-        """A time that the take only renewed may also stay as it was."""
         values = self._matches.of(finding)
         values |= self._ranks(finding, values)
-        if finding.kind == "changed" and self._is_met_at_start(finding, values):
+        if finding.kind == "added":
+            more = {"or_more": True} if self._known.deeds.is_unmarked(finding) else {}
+            return [{"id": finding.id, **self._fields(finding, values), **more}], []
+        renewed = self._renewed(finding, values)
+        optional = {c: values[c] for c in renewed if is_incidental(finding, c, self._known.takes)}
+        asked = {
+            column: as_changed(match) if column in renewed else match
+            for column, match in values.items()
+            if column not in optional
+        }
+        if all(match == FREE for match in asked.values()):
             return [], [self._fields(finding, values)]
-        row = self._known.start.rows[finding.row] if finding.kind == "changed" else {}
-        renewed = {c: one for c, one in values.items() if is_renewed_time(one, row.get(c))}
-        asked = {column: one for column, one in values.items() if column not in renewed}
         condition = {"id": finding.id, **self._fields(finding, asked)}
-        return [condition], [self._fields(finding, renewed)] if renewed else []
+        return [condition], [self._fields(finding, optional)] if optional else []
+
+    def _renewed(self, finding: Finding, values: Fields) -> list[str]:
+        """The changed columns whose matches alone would not show that they have changed."""
+        row = self._known.start.rows[finding.row]
+        return [c for c in finding.columns if may_hold_at_start(values[c], row.get(c))]
 
     def _ranks(self, finding: Finding, values: Fields) -> Fields:
         ranks = {}
@@ -206,7 +207,8 @@ class _Proposer:
         if self._known.leeway.is_optional(finding):
             return False
         if self._is_bookkeeping(finding):
-            self._advice.profile.ignore_tables.add(finding.table)
+            if finding.table not in self._known.deeds.tables:
+                self._advice.profile.ignore_tables.add(finding.table)
             self._advice.note("bookkeeping", table=finding.table)
             return False
         lacking = [n for n in range(len(self._known.takes)) if n not in finding.values]
@@ -232,7 +234,7 @@ class _Proposer:
         if self._is_bookkeeping(finding):
             if finding.kind == "changed":
                 return {"changed": finding.table, "values": dict.fromkeys(finding.columns, FREE)}
-            return self._fields(finding, {WILDCARD: FREE})
+            return self._fields(finding, self._known.deeds.beside(finding.table))
         fields = self._fields(finding, self._matches.of(finding))
         return fields | {"at_most": 1} if finding.kind == "added" else fields
 
@@ -260,7 +262,14 @@ class _Proposer:
         where = self._known.each.where_for(first)
         fields = {"id": first.id, first.kind: first.table, "where": where, "each": True}
         if first.kind == "changed":
-            fields["values"] = self._matches.of(first, columns)
+            values = self._matches.of(first, columns)
+            # A row that had the right value already need not change.
+            for column in columns:
+                if all(column in one.columns for one in findings) and any(
+                    column in self._renewed(one, values) for one in findings
+                ):
+                    values[column] = as_changed(values[column])
+            fields["values"] = values
         return fields
 
     def _removals(self, findings: Sequence[Finding]) -> list[Fields]:

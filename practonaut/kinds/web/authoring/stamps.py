@@ -8,8 +8,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from practonaut.kinds.web.authoring.leeway import FILLED, FREE
-from practonaut.kinds.web.goals.values import is_blank
+from practonaut.kinds.web.authoring.leeway import FILLED
 from practonaut.kinds.web.rows.model import Scalar
 
 _NOT_ZERO = {"lacks": ["0"]}
@@ -43,17 +42,6 @@ def is_last_editor(column: str) -> bool:
 def set_match(others: Iterable[Scalar]) -> dict[str, Any]:
     """Any value but "not set". The column's `others` show whether the app writes that as 0."""
     return _NOT_ZERO if any(value == 0 for value in others) else FILLED
-
-
-def asks_for_nothing(match: Any, before: Scalar) -> bool:
-    """Whether a match that names no value holds at the start already."""
-    is_set = match in (FILLED, _NOT_ZERO) and not is_blank(before)
-    return bool(match == FREE or is_set or is_renewed_time(match, before))
-
-
-def is_renewed_time(match: Any, before: Scalar) -> bool:
-    """Whether the match is for a time of the app's, where the start had one already."""
-    return isinstance(match, dict) and "in_days" in match and not is_blank(before)
 
 
 def _names_a_time(column: str, event: str) -> bool:

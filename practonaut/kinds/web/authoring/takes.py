@@ -1,7 +1,9 @@
 """One recording of the job: what was done, what was typed, and which rows it changed."""
 
-from collections.abc import Collection, Mapping, Sequence
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import UTC
 from functools import cached_property
 
 import orjson
@@ -11,17 +13,55 @@ from practonaut.base.mentions import mentions
 from practonaut.history.parts import PartChanges, changes_of
 from practonaut.kinds.web.apps.registry import App
 from practonaut.kinds.web.authoring.reference import moves_of
+from practonaut.kinds.web.goals.date_forms import readings_of
 from practonaut.kinds.web.goals.resolving import start_in
 from practonaut.kinds.web.goals.values import text_of
 from practonaut.kinds.web.live.login_trial import login_trial
 from practonaut.kinds.web.live.preparing import start_of
 from practonaut.kinds.web.rows.model import Row, Scalar, Snapshot, row_from_json
+from practonaut.v1.history_pb2 import Entry
 from practonaut.v1.host_pb2 import Record
 from practonaut.worlds.formats import Move
 
 # The parameters of actions that hold what a person entered.
 _ENTERED = ("text", "option", "name")
 _MILLISECONDS = 1000
+_PART_OF_A_DATE = re.compile(r"\d\d?")
+# Buttons that lead to a job, or that save a form in which nothing may have changed.
+_ON_THE_WAY = re.compile(
+    r"(search|find|filter|sort|apply|go|edit|new|add|open|show|view|preview|details|next|previous"
+    r"|back|continue|cancel|close|refresh|save|update|(log|sign) ?(in|out)"
+    r"|suchen?|filtern|bearbeiten|neue?[rs]?|öffnen|anzeigen|vorschau|weiter|zurück|abbrechen"
+    r"|schließen|speichern|a[nb]melden)\b(?!.*(\b[au]nd\b|&))",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Effect:
+    """What one action wrote, at once or a little later."""
+
+    move: Move
+    rows: frozenset[str]
+    # In seconds since 1970.
+    time: float
+
+    @property
+    def label(self) -> str:
+        """Of the element that it used."""
+        ref = self.move.params.get("ref", "")
+        return str(ref.get("name", "") if isinstance(ref, dict) else ref)
+
+    @property
+    def role(self) -> str:
+        ref = self.move.params.get("ref")
+        return str(ref.get("role", "")) if isinstance(ref, dict) else ""
+
+    @property
+    def is_on_the_way(self) -> bool:
+        """Whether it only looks around, so that another route may do without it."""
+        is_pressed = self.move.name == "click" and self.role in ("button", "menuitem")
+        return not is_pressed or _ON_THE_WAY.match(self.label) is not None
 
 
 @dataclass(frozen=True)
@@ -36,6 +76,7 @@ class Take:
     time: float = 0
     # The ids of the rows that each step wrote.
     saves: Sequence[Collection[str]] = ()
+    effects: Sequence[Effect] = ()
 
     @classmethod
     def of(cls, record: Record) -> "Take":
@@ -54,6 +95,7 @@ class Take:
             answer=orjson.loads(answers[-1]) if answers else None,
             time=entries[-1].time / _MILLISECONDS if entries else 0,
             saves=[set(changes_of(one.patch)) for one in entries if one.revision > since],
+            effects=_effects_of(one for one in entries if one.revision > since),
         )
 
     @classmethod
@@ -62,6 +104,11 @@ class Take:
         start = start_in(start_of(app))
         trial = login_trial(app)
         return cls("", start, _changed_rows(start, trial.changes), time=trial.time)
+
+    @property
+    def times(self) -> list[float]:
+        """When it saved."""
+        return [*(one.time for one in self.effects), self.time]
 
     @cached_property
     def end(self) -> Snapshot:
@@ -80,8 +127,24 @@ class Take:
         )
 
     def entered_in(self, value: Scalar) -> list[str]:
-        """Those that a value holds."""
-        return [text for text in self.entered if holds(text_of(value), text)]
+        """Those that a value holds. A typed 18 is in a date or a time only by chance."""
+        texts = [text for text in self.entered if holds(text_of(value), text)]
+        if texts and readings_of(value, UTC):
+            return [text for text in texts if not _PART_OF_A_DATE.fullmatch(text)]
+        return texts
+
+
+def _effects_of(entries: Iterable[Entry]) -> list[Effect]:
+    effects: list[Effect] = []
+    move = None
+    for entry in entries:
+        moves = [one for one in moves_of([entry.web]) if one.name != "wait"]
+        move = moves[-1] if moves else move
+        if move and (rows := frozenset(changes_of(entry.patch))):
+            if effects and effects[-1].move is move:
+                rows |= effects.pop().rows
+            effects.append(Effect(move, rows, entry.time / _MILLISECONDS))
+    return effects
 
 
 def _changed_rows(start: Snapshot, texts: PartChanges) -> dict[str, Row | None]:

@@ -7,20 +7,11 @@ from typing import Any, Literal
 from practonaut.kinds.web.authoring.stamps import is_stamp
 from practonaut.kinds.web.authoring.takes import Take
 from practonaut.kinds.web.goals.date_forms import ISO, iso_of, readings_of, stored_at
-from practonaut.kinds.web.goals.dates import (
-    DAY,
-    ZONES_APART,
-    clock_in,
-    date_in,
-    is_round_step,
-    moments_in,
-)
+from practonaut.kinds.web.goals.dates import clock_in, date_in, is_round_step
 from practonaut.kinds.web.goals.spelt_dates import clocks_in, days_ahead_in, names_date
 from practonaut.kinds.web.goals.values import text_of
 from practonaut.kinds.web.rows.model import Scalar, table_of
 
-# From here on, an app may count in months, whose days differ.
-_SHORTEST_MONTH = 28
 _MOST_YEARS = 10
 # In place of a match, for a date that may as well move as stay.
 UNTOLD = object()
@@ -54,17 +45,6 @@ class Timing:
         if "stays" in courses.values() and not moving:
             return value
         return UNTOLD if moving or "untold" in courses.values() else None
-
-    def time_match(self, by_take: Mapping[int, Scalar]) -> dict[str, Any] | None:
-        """For a time that is as many days from each take, such as now or in a week."""
-        ahead = [
-            [moment - self._takes[number].time for moment in moments_in(text_of(value))]
-            for number, value in by_take.items()
-        ]
-        for days in sorted(range(1 - _SHORTEST_MONTH, _SHORTEST_MONTH), key=abs):
-            if all(any(abs(one - days * DAY) < ZONES_APART for one in row) for row in ahead):
-                return {"in_days": days}
-        return None
 
     def _is_off_the_clock(self, by_take: Mapping[int, Scalar]) -> bool:
         """Whether the time of day is that of the saving, and not one that somebody chose."""

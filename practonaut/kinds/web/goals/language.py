@@ -22,6 +22,7 @@ NAME = re.compile(r"@[A-Za-z][\w-]*")
 WILDCARD = "*"
 _MOST_OPTIONAL_ROWS = 100
 _MOST_DAYS = 10_000
+_MOST_MINUTES = _MOST_DAYS * 24 * 60
 # Not "007", whose zeros may matter.
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]{1,6})?")
 
@@ -47,9 +48,18 @@ class Match(Format):
     in_days: Annotated[int, Field(ge=-_MOST_DAYS, le=_MOST_DAYS)] | None = Field(
         default=None, description="A time about so many days after the run."
     )
-    between: Annotated[list[str], Field(min_length=2, max_length=2)] | None = Field(
-        default=None, description="A time from the first to the second."
+    in_minutes: Annotated[int, Field(ge=-_MOST_MINUTES, le=_MOST_MINUTES)] | None = Field(
+        default=None, description="A time so many minutes after the run."
     )
+    within: int = Field(default=5, ge=0, le=_MOST_MINUTES, description="Give or take so many.")
+    zones: Annotated[list[Literal["utc", "local"]], Field(min_length=1)] = Field(
+        default=["utc"], description="The time zones in which that time may be stored."
+    )
+    between: Annotated[list[str], Field(min_length=2)] | None = Field(
+        default=None, description="A time from the first to the second, or in a further such pair."
+    )
+    password: str | None = Field(default=None, description="The value is a hash of this.")
+    differs: bool = Field(default=False, description="It is also not what the row had at first.")
     serial: str | None = Field(default=None, description="This, or with a slightly higher number.")
     rank: int | None = Field(default=None, ge=1, description="The row's place by this column.")
     among: list[str] = Field(default=[], description="The columns that the rows of its list share.")
@@ -93,10 +103,11 @@ class Match(Format):
     def _tests_one_thing(self) -> Self:
         tests = [self.one_of, self.contains or self.lacks, self.words, self.row, self.between]
         others = [self.any, self.filled, self.in_days is not None, self.serial, self.rank]
+        others += [self.in_minutes is not None, self.password]
         if sum(map(bool, [*tests, *others])) != 1:
             raise ValueError(
-                "give one of is, one_of, contains, lacks, words, any, filled, in_days, between, "
-                "serial, rank and row"
+                "give one of is, one_of, contains, lacks, words, any, filled, in_days, "
+                "in_minutes, between, password, serial, rank and row"
             )
         for end in self.between or ():
             moment_in(end, "between")
@@ -116,6 +127,16 @@ class Match(Format):
                 raise ValueError(
                     '"as_of" needs "is", with a date such as "2027-02-03" or in "form"'
                 )
+        return self
+
+    @model_validator(mode="after")
+    def _has_fitting_options(self) -> Self:
+        if self.in_minutes is None and self.model_fields_set & {"within", "zones"}:
+            raise ValueError('"within" and "zones" go with "in_minutes"')
+        if self.differs and (self.row or self.rank or self.any):
+            raise ValueError('"differs" goes with any test but row, rank and any')
+        if len(self.between or ()) % 2:
+            raise ValueError('"between" takes pairs of times')
         return self
 
 

@@ -27,6 +27,7 @@ from practonaut.v1.world_pb2 import World
 
 _ALLOWANCES_NAMED = 6
 _ALTERNATIVES_NAMED = 4
+_UNITS = {"days": 24 * 60, "hours": 60, "minutes": 1}
 
 
 def findings(world: World, language: str = "") -> list[Finding]:
@@ -79,14 +80,18 @@ class GoalWording(Wording):
 
     def wanted(self, match: Match) -> str:
         """What a value is, if it fits."""
+        text = self._tested(match)
+        return self.say("match.differs", text=text) if match.differs else text
+
+    def _tested(self, match: Match) -> str:
         if match.row:
             target = self._resolved.target_of(match)
             row = target if target in self._resolved.named else self.row(target)
             return self.say("match.by_name", row=row) if match.by_name else row
-        if match.in_days is not None:
-            return self.say("match.in_days" if match.in_days else "match.now", days=match.in_days)
-        if match.between:
-            return self.say("match.between", first=match.between[0], last=match.between[1])
+        if time := self._time(match):
+            return time
+        if match.password:
+            return self.say("match.password", text=self.value(match.password, whole=True))
         if match.rank:
             return self.say("match.rank", rank=match.rank)
         if match.serial:
@@ -109,6 +114,23 @@ class GoalWording(Wording):
         else:
             return self.say("match.filled" if match.filled else "match.any")
         return self.say("match.ignore_case", text=text) if match.ignore_case else text
+
+    def _time(self, match: Match) -> str:
+        """Empty for a match that is about no time."""
+        if match.in_days is not None:
+            return self.say("match.in_days" if match.in_days else "match.now", days=match.in_days)
+        if match.in_minutes is not None:
+            ahead, within = self._duration(match.in_minutes), self._duration(match.within)
+            return self.say("match.in_minutes", ahead=ahead, within=within)
+        if match.between:
+            spans = zip(match.between[::2], match.between[1::2], strict=True)
+            texts = (self.say("match.between", first=first, last=last) for first, last in spans)
+            return self.say("match.or").join(texts)
+        return ""
+
+    def _duration(self, minutes: int) -> str:
+        unit = next((u for u, size in _UNITS.items() if minutes and not minutes % size), "minutes")
+        return self.say(f"match.{unit}", count=minutes // _UNITS[unit])
 
     def _quoted(self, texts: list[str]) -> str:
         return self.say.listed([self.value(text, whole=True) for text in texts])

@@ -18,8 +18,12 @@ _DAYS_AHEAD = {
     "day after tomorrow|übermorgen": 2,
     "day before yesterday|vorgestern": -2,
 }
-_COUNTS = ("a|one|eine[mr]", "two|zwei", "three|drei", "four|vier", "five|fünf", "six|sechs")
+_COUNTS = ("an?|one|eine[mnr]?", "two|zwei", "three|drei", "four|vier", "five|fünf", "six|sechs")
 _SPAN = re.compile(r"\b(?:(vor) |in )?(\w+) (day|tag|week|woche)(?:s|e?n)?\b( ago)?", re.IGNORECASE)
+_MINUTES = {"min": 1, "hour": 60, "stunde": 60, "day": 1440, "tag": 1440, "week": 10080}
+_MINUTES["woche"] = _MINUTES["week"]
+_DURATION = re.compile(rf"\b(\w+)[ -]({'|'.join(_MINUTES)})(?:ute)?(?:s|e?n?)\b")
+_NOW = re.compile(r"\b(now|immediately|jetzt|sofort)\b")
 
 
 def names_date(text: str, day: date) -> bool:
@@ -49,7 +53,18 @@ def days_ahead_in(text: str) -> set[int]:
     """How far from today the days are that it may speak of: "tomorrow", "in two weeks"."""
     found = {n for words, n in _DAYS_AHEAD.items() if re.search(rf"\b({words})\b", text.lower())}
     for vor, count, unit, ago in _SPAN.findall(text.lower()):
-        spelt = (n for n, words in enumerate(_COUNTS, 1) if re.fullmatch(words, count))
-        if number := int(count) if re.fullmatch("[0-9]{1,4}", count) else next(spelt, 0):
+        if number := _number_of(count):
             found.add(number * (7 if unit in ("week", "woche") else 1) * (-1 if vor or ago else 1))
     return found
+
+
+def minutes_ahead_in(text: str) -> set[int]:
+    """The spans that it names, such as "for 14 days". "Now" is 0."""
+    spans = {_number_of(count) * _MINUTES[unit] for count, unit in _DURATION.findall(text.lower())}
+    return spans - {0} | ({0} if _NOW.search(text.lower()) else set())
+
+
+def _number_of(count: str) -> int:
+    """0 for any other word."""
+    spelt = (n for n, words in enumerate(_COUNTS, 1) if re.fullmatch(words, count))
+    return int(count) if re.fullmatch("[0-9]{1,4}", count) else next(spelt, 0)

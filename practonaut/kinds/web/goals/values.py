@@ -7,6 +7,7 @@ from decimal import Decimal
 from practonaut.base.mentions import mentions
 from practonaut.kinds.web.goals.dates import moment_in, moments_in
 from practonaut.kinds.web.goals.language import Match
+from practonaut.kinds.web.goals.passwords import is_hash_of
 from practonaut.kinds.web.goals.serials import follows
 from practonaut.kinds.web.rows.model import Scalar
 
@@ -36,15 +37,18 @@ def fits(match: Match, value: Scalar) -> bool:
     text = _tidy(text_of(value), ignore_case=match.ignore_case)
     if match.filled:
         return bool(text)
-    if match.in_days is not None:
+    if match.in_days is not None or match.in_minutes is not None:
         # Only a run has a time, and `world_at` then makes this a `between`.
         return False
     if match.rank:
         # Only the other rows of its list can settle it.
         return False
     if match.between:
-        first, last = (moment_in(end).timestamp() for end in match.between)
-        return any(first <= moment <= last for moment in moments_in(text_of(value)))
+        ends = [moment_in(end).timestamp() for end in match.between]
+        spans = list(zip(ends[::2], ends[1::2], strict=True))
+        return any(a <= moment <= b for moment in moments_in(text_of(value)) for a, b in spans)
+    if match.password:
+        return is_hash_of(text, match.password)
     if match.serial:
         return follows(text, _tidy(match.serial, ignore_case=match.ignore_case))
     if match.one_of:
@@ -57,6 +61,11 @@ def fits(match: Match, value: Scalar) -> bool:
         return _words(text) == _words(" ".join(tidied(match.words)))
     has_all = all(mentions(text, part) for part in tidied(match.contains))
     return has_all and not any(mentions(text, part) for part in tidied(match.lacks))
+
+
+def fits_after(match: Match, old: Scalar, value: Scalar) -> bool:
+    """For a column that held `old` at the start."""
+    return fits(match, value) and not (match.differs and text_of(value) == text_of(old))
 
 
 def names_file(value: Scalar, path: Scalar) -> bool:

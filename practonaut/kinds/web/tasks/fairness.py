@@ -102,7 +102,7 @@ class _Search:
         if match.one_of:
             is_given = any(self._is_given(one, old, ignore_case) for one in match.one_of)
             return "" if is_given else text_of(match.one_of[0])
-        needed = match.contains or match.words or ()
+        needed = match.contains or match.words or ([match.password] if match.password else ())
         return next((one for one in needed if not self._is_given(one, old, ignore_case)), "")
 
     def _is_given(self, value: Scalar, old: str, ignore_case: bool) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 
 from practonaut.kinds.web.goals.language import Match
 from practonaut.kinds.web.goals.row_index import RowIndex
-from practonaut.kinds.web.goals.values import fits, is_blank, names_file, text_of
+from practonaut.kinds.web.goals.values import fits, fits_after, is_blank, names_file, text_of
 from practonaut.kinds.web.rows.model import AFTER, POSITION, Row, Scalar
 from practonaut.services.checker.kinds.web.expectations import Expected, Pattern, Reference, Test
 from practonaut.services.checker.kinds.web.rubric import Rubric
@@ -71,6 +71,9 @@ class Difference:
         for column, test in pattern.tests.items():
             if isinstance(test, Match) and test.rank:
                 if not self._surroundings.has_rank(id, column, test):
+                    yield column
+            elif isinstance(test, Match):
+                if not fits_after(test, (expected.old or {}).get(column), row.get(column)):
                     yield column
             elif not self._passes(test, row.get(column), candidates):
                 yield column

@@ -233,13 +233,13 @@ def test_a_time_that_the_app_fills_in_must_be_as_near_to_the_run(spell, days):
         assert not goal.passes(at(wrong), later)
 
 
-def test_a_time_that_was_renewed_may_stay_but_not_become_any_other():
+def test_a_time_that_was_renewed_may_neither_stay_nor_become_any_other():
     def saved(time):
         return edited("note[1]", body="Tea", seen=time)
 
     start = replace(START, rows={**START.rows, **edited("note[1]", seen="2020-01-01 10:00:01")})
     goal = Proposed(take(saved("2027-01-15 08:00:01"), start=start))
-    assert goal.passes(saved("2020-01-01 10:00:01"))
+    assert not goal.passes(saved("2020-01-01 10:00:01"))
     assert not goal.passes(saved("2019-06-30 10:00:01"))
 
 

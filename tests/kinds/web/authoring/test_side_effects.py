@@ -92,6 +92,38 @@ def test_a_job_of_making_a_tag_fails_on_a_stray_or_doubled_one(right, name):
     assert not Proposed(in_steps).passes(right | row("tag", 3, name=name))
 
 
+@pytest.mark.parametrize("table", ["tag", "tank"])
+def test_a_record_that_is_made_with_a_tick_is_no_look_up(table):
+    tables = {**START.tables, "use": linking(table, "user")}
+    right = row(table, 5, name="Spare") | row("use", 1, **{table: 5}, user=1)
+    first = take(right, "Spare", start=replace(START, tables=tables))
+    tick = Move(name="check", params={"ref": {"role": "checkbox", "name": "ana"}})
+    goal = Proposed(replace(first, moves=[*first.moves, tick]), prompt="Add Spare for ana.")
+    assert not goal.passes(right | row(table, 6, name="Sprae"))
+
+
+@pytest.mark.parametrize(
+    ("part", "typed"),
+    [(step(3, "Cool", 1, batch=3), "Cool"), (row("alert", 1, batch=3, user=1), "Pils")],
+)
+def test_a_record_that_is_saved_with_a_part_or_a_member_is_no_look_up(part, typed):
+    right = row("batch", 3, name="Pils") | part
+    assert not Proposed(done(right, "Pils", typed)).passes(right | row("batch", 4, name="Plis"))
+
+
+def test_a_record_that_was_searched_for_is_no_look_up():
+    right = step(3, "Cool", 2)
+    goal = Proposed(done(right, "Lager", "Cool"), prompt="Add the step Cool to Lager.")
+    assert not goal.passes(right | row("batch", 3, name="Pils"))
+
+
+def test_a_bare_name_for_a_record_of_the_prompt_is_a_look_up_in_any_table():
+    right = row("tank", 2, name="FV2") | row("use", 1, batch=1, tank=2)
+    start = replace(START, tables={**START.tables, "use": linking("batch", "tank")})
+    goal = Proposed(take(right, "FV2", start=start), prompt="Put Lager into FV2.")
+    assert goal.passes(right | row("tank", 3, name="VF2"))
+
+
 def renamed(text, user=2):
     return edited("batch[1]", name="Pils") | row("alert", 1, batch=1, user=user, text=text)
 

@@ -54,10 +54,11 @@ def test_a_time_that_was_emptied_must_be_empty():
     assert not goal.passes(edited("note[1]", body="Tea", paid_at=LATER))
 
 
-def test_a_time_that_was_only_renewed_may_stay_but_not_go():
+def test_a_time_that_was_only_renewed_must_be_renewed():
     start = start_with("note[1]", paid_at="2020-01-01")
     goal = Proposed(take(note() | edited("note[1]", paid_at=TIME), start=start))
-    assert goal.passes(note())
+    assert goal.passes(note() | edited("note[1]", paid_at=LATER))
+    assert not goal.passes(note())
     assert not goal.passes(note() | edited("note[1]"))
 
 
