@@ -82,10 +82,11 @@ def test_a_flow_keeps_clear_of_the_task_that_it_goes_round(owner, level, words):
     ("yes", "no", "words"),
     [
         ((440, 104), (398, 170), None),
-        ((440, 82), (420, 125), None),
+        ((440, 82), (415, 130), None),
         ((450, 128), (415, 135), "could as well belong"),
         ((440, 82), (440, 122), "could as well belong"),
         ((425, 48), (398, 170), "could as well belong"),
+        ((411, 134), (398, 180), "could as well belong"),
     ],
 )
 def test_a_dragged_label_lies_plainly_at_its_own_flow(yes, no, words):
@@ -461,22 +462,43 @@ def test_a_corner_may_not_be_so_sharp_that_it_looks_like_a_head(back, words):
 
 
 @pytest.mark.parametrize(
-    ("gateway", "task", "passes"), [((365, 75), (340, 220), True), ((215, 200), (342, 60), False)]
+    ("gateway", "task", "end"),
+    [((365, 75), (340, 220), (520, 242)), ((215, 200), (342, 60), (374, 0))],
 )
-def test_the_label_of_a_branch_may_not_land_in_the_fork(owner, gateway, task, passes):
+def test_actions_keep_the_label_of_a_branch_out_of_the_fork(owner, gateway, task, end):
     client = client_on(owner, instance_of("bpmn/add-exception-path").world)
     client.act("disconnect", {"id": "a2"})
     for label, shape, (x, y) in (
         ("Complete?", "exclusive_gateway", gateway),
         ("Reject request", "user_task", task),
-        ("Request rejected", "end_event", (520, 242) if passes else (374, 0)),
+        ("Request rejected", "end_event", end),
     ):
         client.act("add_step", {"label": label, "shape": shape, "x": x, "y": y})
     client.act("connect", {"from": "Check request", "to": "Complete?"})
     client.act("connect", {"from": "Complete?", "to": "Grant request", "label": "yes"})
     client.act("connect", {"from": "Complete?", "to": "Reject request", "label": "no"})
     client.act("connect", {"from": "Reject request", "to": "Request rejected"})
-    assert_told(client.finish(), None if passes else "mixed up")
+    assert_told(client.finish(), None)
+
+
+@pytest.mark.parametrize(
+    ("bounds", "words"),
+    [
+        ((645, 265, 90), None),
+        ((645, 254, 90), "lies on a step"),
+        ((662, 206, 56), "lies on a step"),
+        ((679, 265, 22), "too narrow"),
+    ],
+)
+def test_the_name_of_an_event_keeps_off_its_ring_and_has_room_for_its_words(owner, bounds, words):
+    task = instance_of("bpmn/repair-dead-end").world
+    client = client_on(owner, task)
+    client.act("add_step", {"label": "Request rejected", "shape": "end_event", "x": 672, "y": 222})
+    client.act("connect", {"from": "Reject request", "to": "Request rejected"})
+    document = owner.export(client.id).data.decode()
+    [old] = re.findall(r'<dc:Bounds x="6\d\d" y="265" width="\d+"', document)
+    new = '<dc:Bounds x="{}" y="{}" width="{}"'.format(*bounds)
+    assert_told(verdict_on_file(task, document.replace(old, new).encode()), words)
 
 
 @pytest.mark.parametrize(("bend", "words"), [(450, None), (572, "head")])

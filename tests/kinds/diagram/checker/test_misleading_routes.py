@@ -322,8 +322,9 @@ def test_branches_may_not_both_be_labelled_before_they_part(owner, labels_come_l
             client.act("connect", flow | {"label": label})
     assert_told(client.check(), None)
     document = owner.export(client.id).data.decode()
-    *_, last = re.findall(r'<dc:Bounds x="[^"]*" y="[^"]*"', document)
-    shared = document.replace(last, '<dc:Bounds x="470" y="-19"')
+    *_, yes, no = re.findall(r'<dc:Bounds x="[^"]*" y="[^"]*"', document)
+    shared = document.replace(yes, '<dc:Bounds x="470" y="-43"')
+    shared = shared.replace(no, '<dc:Bounds x="470" y="-19"')
     assert_told(verdict_on_file(task, shared.encode()), "mixed up")
 
 

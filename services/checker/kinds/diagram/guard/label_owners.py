@@ -115,7 +115,7 @@ def _could_take_arrows_label(rival: Drawn, own: Drawn, rect: Rect) -> bool:
         # On a stretch that two flows share, it could be either's.
         return True
     if _has_nearer_label(rival, own, rect.centre):
-        return gap > _BESIDE and rivals_distance < distance - _NEARER
+        return gap > _BESIDE and rivals_distance < distance - _SLIGHTLY_NEARER
     if gap > _BESIDE:
         return rivals_distance < _LEAD * distance
     return not is_shared and rivals_distance < distance + _LEAST_LEAD

@@ -21,11 +21,14 @@ from practonaut.services.checker.kinds.diagram.guard.label_owners import (
     lies_at_another,
     muddles_a_name,
 )
-from practonaut.services.checker.kinds.diagram.guard.strikes import is_put_on_a_label, is_struck_out
+from practonaut.services.checker.kinds.diagram.guard.strikes import (
+    is_on,
+    is_put_on_a_label,
+    is_struck_out,
+)
 from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
 from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMistake
 from practonaut.services.checker.kinds.diagram.rendering.board import Rendering, box_of, paint
-from practonaut.services.checker.kinds.diagram.rendering.intersections import length_inside
 from practonaut.services.checker.kinds.diagram.rendering.painter import Drawn, Label
 from practonaut.services.checker.kinds.diagram.rendering.spacing import Spacing
 from practonaut.v1.board_pb2 import Frame, Scenery, Step
@@ -43,8 +46,8 @@ _SHARE_OF_THE_LETTERS = 0.2
 _MORE_DISTANCE = 10
 _MOST_OVERFLOW = 50
 _LEAST_INSIDE = 0.75
-# So much of the width of a label may reach onto a step.
-_MOST_ON_A_STEP = 20
+# This share of a label's width, at either end, may reach onto a step.
+_OUTERMOST_LETTERS = 0.1
 _ON_A_BORDER = 10
 # No box keeps an arrow's label in place, so a second blank line pushes it off the arrow.
 _ORDINARY_ON_AN_ARROW = Spacing(blank_lines=1)
@@ -102,7 +105,7 @@ def _of_label(label: Label, guarded: GuardedItem, candidate: Candidate) -> Itera
         and not (before and lies_at_another(before, start))
     ):
         yield guarded.mistake("illegible", "label_astray", "visibility")
-    elif _is_put_on_a_step(label, guarded, candidate):
+    elif _is_put_on_a_step(label, old, guarded, candidate):
         yield guarded.mistake("illegible", "label_on_step", "visibility")
     elif _is_put_on_an_arrow(label, old, guarded, candidate):
         yield guarded.mistake("illegible", "label_struck_out", "visibility")
@@ -191,11 +194,15 @@ def _strays(label: Label, guarded: GuardedItem, candidate: Candidate) -> bool:
     return overflows or distance_from(drawn, label.rect.centre) > most_distance
 
 
-def _is_put_on_a_step(label: Label, guarded: GuardedItem, candidate: Candidate) -> bool:
+def _is_put_on_a_step(
+    label: Label, old: Label | None, guarded: GuardedItem, candidate: Candidate
+) -> bool:
     """The agent chose a label's place if it dragged it, or placed the step that it is below."""
     now = guarded.now
     is_placed = isinstance(now, Node) and exemptions.is_put_by_agent(now.id, candidate)
-    if label.is_at_default_place and not is_placed:
+    # An event that gets another kind also gets the usual size, and may so grow into its label.
+    has_stayed = old is not None and math.dist(old.rect.centre, label.rect.centre) <= TOLERANCE
+    if (label.is_at_default_place or has_stayed) and not is_placed:
         return False
     was_on_one = guarded.before and _lies_on_a_step(guarded.before, candidate.rubric.rendering)
     return not was_on_one and _lies_on_a_step(now, candidate.rendering)
@@ -241,7 +248,7 @@ def _lies_on_a_step(one: Node | Edge, rendering: Rendering) -> bool:
     label = drawn.label
     if label is None or not 0 < label.reach < math.inf:
         return False
-    _, y = centre = label.rect.centre
+    centre = label.rect.centre
     for id in rendering.everything.touching(label.rect):
         outline = rendering.drawn(id).line
         holds_it = id != one.id and box_around(outline).holds(box_around(drawn.line))
@@ -254,11 +261,7 @@ def _lies_on_a_step(one: Node | Edge, rendering: Rendering) -> bool:
                 and distance_to_line(closed(outline), centre) > _ON_A_BORDER
             ):
                 return True
-        elif (
-            encloses(outline, centre)
-            or length_inside(outline, ((label.rect.left, y), (label.rect.right, y)))
-            > _MOST_ON_A_STEP
-        ):
+        elif is_on(label, outline, wider=-_OUTERMOST_LETTERS):
             return True
     return False
 

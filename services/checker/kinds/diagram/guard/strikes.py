@@ -44,7 +44,7 @@ def is_put_on_a_label(step: Node, candidate: Candidate) -> bool:
         if id == step.id or drawn.label is None or not drawn.label.reach:
             continue
         is_held = box_around(outline).holds(box_around(drawn.line))
-        if is_held or not _is_on(drawn.label, outline):
+        if is_held or not is_on(drawn.label, outline):
             continue
         owner = candidate.graph.nodes.get(id)
         if owner and candidate.role(id) in candidate.rubric.resolved.new:
@@ -55,9 +55,9 @@ def is_put_on_a_label(step: Node, candidate: Candidate) -> bool:
     return False
 
 
-def _is_on(label: Label, outline: Sequence[Point]) -> bool:
+def is_on(label: Label, outline: Sequence[Point], wider: float = _WIDER) -> bool:
     rect = label.rect
-    left, right = rect.left - _WIDER * rect.width, rect.right + _WIDER * rect.width
+    left, right = rect.left - wider * rect.width, rect.right + wider * rect.width
     return any(
         length_inside(outline, ((left, y), (right, y)))
         for y in (rect.top + _EDGE, rect.centre[1], rect.bottom - _EDGE)
@@ -70,4 +70,4 @@ def _was_clear(label: Label, role: str, start: Rendering) -> bool:
     was_there = any(
         old and math.dist(old.rect.centre, label.rect.centre) <= TOLERANCE for old in olds
     )
-    return was_there and not (role in start.items and _is_on(label, start.drawn(role).line))
+    return was_there and not (role in start.items and is_on(label, start.drawn(role).line))

@@ -15,13 +15,16 @@ const GAP = 4;
 // Costs, in square pixels of a label that are covered.
 const CROSSED_BY_A_FLOW = 60;
 const NEARER_TO_ANOTHER = 600;
+const NEARLY_AS_NEAR = 30;
+// Another flow should be further from a flow's label by so much.
+const AMPLE_LEAD = 12;
 // A label this close to its own shape is not taken for another's.
 const CLOSE = 24;
 // The strip of a pool or a lane that holds its name.
 const HEADER = 30;
 const SIDES = [0, 1, -1];
 
-/** Makes the change, and then finds a clear place for each label that it has moved or covered. */
+/** Makes the change, and finds a clear place for each label that it has moved or left unclear. */
 export function keepingLabelsClear(
   modeler: BaseModeler,
   change: () => void,
@@ -34,8 +37,12 @@ export function keepingLabelsClear(
   const elements = shown();
   const boxes = elements.filter((one) => !isConnection(one)) as Shape[];
   const moved = boxes.filter((one) => one.x !== before.get(one)?.x || one.y !== before.get(one)?.y);
+  // A new branch may share the stretch that has another's label.
+  const flows = elements.filter((one) => isConnection(one) && !before.has(one)) as Connection[];
+  const branches = new Set<unknown>(flows.flatMap((flow) => flow.source?.outgoing ?? []));
   for (const label of boxes.filter(isLabel) as Label[]) {
-    if (!moved.some((one) => overlap(one, label)) || is(label, "bpmn:Group")) continue;
+    const isAffected = branches.has(label.labelTarget) || moved.some((one) => overlap(one, label));
+    if (!isAffected || is(label, "bpmn:Group")) continue;
     if (onlyNew && before.has(label)) continue;
     const costAt = costsFor(label, elements);
     if (!costAt(label)) continue;
@@ -67,10 +74,13 @@ function costsFor(label: Label, elements: Element[]): (corner: Point) => number 
     const middle = middleOf(box);
     const nearest = (boxes: Rect[]) => Math.min(...boxes.map((one) => distance(middle, one)));
     const isClose = !isConnection(owner) && nearest(own) <= CLOSE;
-    const isAstray = !isClose && nearest(rivals) < nearest(own) + margin;
+    const lead = nearest(rivals) - nearest(own);
+    const isAstray = !isClose && lead < margin;
+    const isInFork = isConnection(owner) && lead < AMPLE_LEAD;
+    const doubt = isAstray ? NEARER_TO_ANOTHER : isInFork ? NEARLY_AS_NEAR : 0;
     const covered = taken.reduce((sum, one) => sum + overlap(box, one), 0);
     const crossings = stretches.filter((one) => overlap(box, one)).length;
-    return covered + CROSSED_BY_A_FLOW * crossings + (isAstray ? NEARER_TO_ANOTHER : 0);
+    return covered + CROSSED_BY_A_FLOW * crossings + doubt;
   };
 }
 

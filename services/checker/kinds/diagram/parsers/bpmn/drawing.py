@@ -49,6 +49,8 @@ def draw(item: Item, looks: Looks) -> Drawn:
             # Letters are centred in their box, which may have the default width and lie beside it.
             reach = max(reach, _LABEL_WIDTH / 2 + _FLOW_LABEL_INDENT)
         is_at_default = math.dist(rect.centre, label_anchor(item)) <= _LABEL_HEIGHT / 2
+        if isinstance(item, Step) and has_outside_label(item):
+            is_at_default &= not rect.touches(Rect.of(item), -1)
         label_ink = str(looks.get("label_ink", ink))
         label = Label(
             rect,

@@ -45,9 +45,9 @@ _BORDER_REACH = 20
 _MOST_OUT_OF_SQUARE = 6
 _LEAST_WIDTH_OF_A_TASK = 80
 _LEAST_HEIGHT_OF_A_TASK = 60
-# In a narrower box the app breaks a label after every other letter.
-_NARROWEST_LABEL = 20
-_WIDTH_OF_A_NARROW_LETTER = 3
+# In a box that is narrower than this and than its longest word, the app chops up the words.
+_NARROWEST_LABEL = 60
+_WIDTH_OF_A_NARROW_LETTER = 4
 
 _Looks = dict[str, object]
 
