@@ -25,7 +25,7 @@ CLEAR = Rgba(0, 0, 0, 0)
 
 _PLAIN_HEX = re.compile("#[0-9a-f]{6}")
 _FAINTEST_ALPHA = 0.2
-# A colour is black up to the first brightness, and up to the second unless it is vivid.
+# A colour is black up to the first brightness, and up to the second unless it is a vivid fill.
 _BLACK_UP_TO = 0.25
 _DARK_UP_TO = 0.35
 _WHITE_FROM = 0.96
@@ -123,6 +123,8 @@ class Palette:
             return ["black"]
         if brightness < _DARK_UP_TO and chroma < _LEAST_DARK_CHROMA:
             return ["black", "gray"]
+        if brightness < _DARK_UP_TO and aspect == "stroke":
+            return ["black"]
         if lowest > _WHITE_FROM or (lowest > _TINTED_WHITE_FROM and chroma > _LEAST_CHROMA):
             return ["white"]
         if chroma <= _LEAST_CHROMA or (purity < _GRAY_UP_TO and chroma < _MOST_CHROMA_OF_GRAY):

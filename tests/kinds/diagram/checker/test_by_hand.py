@@ -514,12 +514,12 @@ def test_a_head_needs_a_last_stretch_of_some_length(bend, words):
     assert_told(judged(with_corners(A, B, short), CONNECT, start=[A, B]), words)
 
 
-def test_the_box_of_an_arrows_label_may_not_be_too_flat_to_clear_the_line():
+@pytest.mark.parametrize("box", [{"lineHeight": 0.01, "height": 1}, {"width": 8}])
+def test_the_box_of_an_arrows_label_may_not_be_too_small_to_clear_the_line(box):
     labelled = arrow(A, C, label="yes")
-    flat = {"fontSize": 10, "lineHeight": 0.01, "height": 1}
-    answer = with_fields(drawing(A, C, labelled), f"{labelled.id}_label", **flat)
+    answer = with_fields(drawing(A, C, labelled), f"{labelled.id}_label", fontSize=12, **box)
     goal = {"connected": {"from": "A", "to": "C", "label": "yes"}}
-    assert_told(judged(answer, goal, start=[A, C]), "label_height")
+    assert_told(judged(answer, goal, start=[A, C]), "its own label")
 
 
 @pytest.mark.parametrize(("height", "passes"), [(25, True), (75, False)])

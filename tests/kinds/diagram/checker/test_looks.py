@@ -7,6 +7,7 @@ import pytest
 from practonaut.kinds.diagram.board.colours import Palette
 from practonaut.kinds.diagram.board.items import altered
 from practonaut.kinds.diagram.traits import traits_of
+from practonaut.worlds.instances import instance_of
 from tests.boards import arrow, classes, client_on, drawing, edited, step, text, world
 from tests.kinds.diagram.checker.test_judging import BC, CONNECT, START, A, B, C, F, but, judged
 
@@ -47,6 +48,24 @@ def test_a_colours_name_accepts_what_a_person_would_call_so(name, shades, others
     matches = Palette(traits_of("excalidraw")).matches
     accepted = [one for one in f"{shades} {others}".split() if matches(one, name, "fill")]
     assert accepted == shades.split()
+
+
+def test_a_thin_line_shows_no_hue_in_a_very_dark_colour():
+    matches = Palette(traits_of("excalidraw")).matches
+    assert [matches("#1a1a50", "blue", aspect) for aspect in ("fill", "stroke")] == [True, False]
+
+
+@pytest.mark.parametrize("task", ["bpmn/rename-task", "excalidraw/rename-step"])
+@pytest.mark.parametrize(
+    ("space", "passes"),
+    [(" ", True), ("\xa0", True), ("\x85", False), ("\u1680", False), ("\u200a", False)],
+)
+def test_a_label_has_only_spaces_that_are_drawn_as_spaces(owner, task, space, passes):
+    instance = instance_of(task)
+    [rename] = instance.oracle.reference
+    client = client_on(owner, instance.world)
+    client.act(rename.name, rename.params | {"label": rename.params["label"] + space})
+    assert client.finish().passed == passes
 
 
 def test_a_legends_colour_needs_a_near_match():

@@ -78,7 +78,8 @@ _UNPRINTED = re.compile("[\x00-\x1f\x7f-\x9f\u2000-\u200d\ufeff]")
 # Typing a label again puts it within so many pixels of where another version of the app did.
 _LABEL_SHIFT = 10
 _SLIGHT_TURN = 0.02
-_LEAST_CLEARED = 0.6
+_LEAST_CLEARED_HEIGHT = 0.6
+_LEAST_CLEARED_WIDTH = 0.8
 _SLIGHT_SPACING = 0.1
 # The one type of roundness that reads its `value`.
 _FIXED_RADIUS = 3
@@ -169,7 +170,7 @@ FIELDS = {
         "label", "size", "shape", allows=_between(1, 1.6), keeps=_is_spaced_alike
     ),
     "label_angle": Field(keeps=_is_turned_alike, borrows=False, of_label=True),
-    "label_height": Field(resets_with=("label",), of_label=True),
+    "label_box": Field(resets_with=("label",), of_label=True, sentence="small_label_box"),
     "label_spaces": Field(resets_with=("label", "size"), borrows=False, of_label=True),
 }
 
@@ -263,8 +264,12 @@ def _label_placement(container: Element, label: Element) -> Fields:
     if container["type"] == "arrow":
         # The line is cleared only within the label's box, and so runs through letters outside it.
         letters = lettering.lettering_of(label).block
-        is_flat = rect_of(label).height < _LEAST_CLEARED * letters.height
-        return {"label_angle": angle_of(label) or None, "label_height": "flat" if is_flat else None}
+        box = rect_of(label)
+        is_small = (
+            box.height < _LEAST_CLEARED_HEIGHT * letters.height
+            or box.width < _LEAST_CLEARED_WIDTH * letters.width
+        )
+        return {"label_angle": angle_of(label) or None, "label_box": "small" if is_small else None}
     centre = rect_of(container).centre
     [(x, y)] = turned([lettering.lettering_of(label).block.centre], centre, -angle_of(container))
     return {
