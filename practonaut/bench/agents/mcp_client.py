@@ -53,4 +53,5 @@ class McpClient:
             self._http.request("POST", "/mcp", body, headers)
             return orjson.loads(self._http.getresponse().read())["result"]
         except (OSError, ValueError, KeyError) as error:
-            raise Unavailable(f"The MCP gateway did not answer: {error!r}") from error
+            problem = "The MCP gateway did not answer. Practonaut may have been stopped"
+            raise Unavailable(f"{problem}: {error!r}") from error
