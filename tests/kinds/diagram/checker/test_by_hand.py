@@ -208,6 +208,13 @@ def test_a_bare_text_above_all_boxes_is_a_heading_and_no_step(old, top, words):
     assert_told(judged([old, text("New", 300, top)], ADD, start=[old]), words)
 
 
+@pytest.mark.parametrize(("tip", "words"), [((300, 170), None), ((380, 165), "does not point")])
+def test_a_head_that_stops_short_aims_at_its_step(tip, words):
+    short = arrow(A, LOW, points=[80, 75, 80, 125, *tip] if words else [165, 70, *tip])
+    goal = {"connected": {"from": "A", "to": "Low"}}
+    assert_told(judged(with_corners(A, LOW, short), goal, start=[A, LOW]), words)
+
+
 @pytest.mark.parametrize(
     ("head", "tip", "words"),
     [("arrow", 270, None), ("circle", 295, None), ("circle", 270, "drawn away")],

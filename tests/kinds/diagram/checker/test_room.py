@@ -59,6 +59,12 @@ def test_the_outline_of_a_new_step_may_not_lie_along_an_arrow(top, words):
     assert_told(judged([*start, altered(NEW, x=300, y=top)], ADD, start=start), words)
 
 
+@pytest.mark.parametrize(("x", "y", "is_on_it"), [(330, 250, False), (365, 229, True)])
+def test_a_new_event_may_not_sit_on_the_corner_of_a_flow(owner, x, y, is_on_it):
+    event = added("Request rejected", "end_event", x, y)
+    assert ("runs through" in said_of(owner, "bpmn/repair-dead-end", event)) == is_on_it
+
+
 @pytest.mark.parametrize(("fill", "words"), [("#1971c2", None), ("#555555", "cannot be read")])
 def test_dark_letters_need_more_contrast_on_a_dark_fill(fill, words):
     assert_told(judged([A, altered(NEW, fill=fill)], ADD, start=[A]), words)

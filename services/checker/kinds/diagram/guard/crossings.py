@@ -154,14 +154,23 @@ def _newly_runs_through(
 ) -> bool:
     if not is_foreign(step, now, candidate):
         return False
+    role = candidate.role(step.id)
+    # An arrow that stays where it was is plain to see, so a step need not even graze it.
+    if old and now.has_route_of(old) and step.shape != "text" and _touches(step, now):
+        return not (role in old.graph.nodes and _touches(old.graph.nodes[role], old))
     if _depth_in(step.id, now) <= _GRAZE and not _runs_along_outline(step, now):
         return False
-    role = candidate.role(step.id)
     if old is None or role not in old.graph.nodes:
         return True
     if step.shape == "text":
         return not _passes_within(_BESIDE, old.graph.nodes[role], old.line)
     return not (_depth_in(role, old) or _runs_along_outline(old.graph.nodes[role], old))
+
+
+def _touches(step: Node, arrow: DrawnArrow) -> bool:
+    return (
+        length_inside(corners(step.shape, step.rect.grown(SAME_LINE), step.angle), arrow.line) > 0
+    )
 
 
 def _runs_along_outline(step: Node, arrow: DrawnArrow) -> bool:

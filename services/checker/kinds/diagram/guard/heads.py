@@ -79,8 +79,8 @@ def starts_astray(arrow: DrawnArrow) -> bool:
 
 
 def _misses(step: str, away: Sequence[Point], arrow: DrawnArrow) -> bool:
-    gap = arrow.gap(step, away[0])
-    return all(arrow.gap(step, _ahead(away, distance)) > gap / 2 for distance in _AHEAD)
+    near = min(arrow.gap(step, away[0]) / 2, AT_THE_OUTLINE)
+    return all(arrow.gap(step, _ahead(away, distance)) > near for distance in _AHEAD)
 
 
 def overshoots(arrow: DrawnArrow) -> bool:
