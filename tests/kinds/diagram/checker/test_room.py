@@ -39,7 +39,7 @@ def test_a_flow_needs_a_gap_between_its_steps_however_it_bends(owner, x, has_roo
     assert ("no room" not in said_of(owner, "bpmn/add-exception-path", *actions)) == has_room
 
 
-@pytest.mark.parametrize(("y", "touches"), [(160, False), (142, True)])
+@pytest.mark.parametrize(("y", "touches"), [(160, False), (142, True), (139, True)])
 def test_an_event_may_not_touch_a_task_that_it_is_not_attached_to(owner, y, touches):
     event = added("Request rejected", "end_event", 220, y)
     assert ("too close" in said_of(owner, "bpmn/add-exception-path", event)) == touches

@@ -5,7 +5,14 @@ from collections.abc import Sequence
 
 from practonaut.kinds.diagram.board.geometry import covered_share
 from practonaut.kinds.diagram.board.graph import Node
-from practonaut.kinds.diagram.board.polylines import Point, corners, distance_to_area, length_of
+from practonaut.kinds.diagram.board.polylines import (
+    Point,
+    box_around,
+    corners,
+    distance_to_area,
+    encloses,
+    length_of,
+)
 from practonaut.services.checker.kinds.diagram.guard import exemptions
 from practonaut.services.checker.kinds.diagram.guard.drawn_arrows import DrawnArrow
 from practonaut.services.checker.kinds.diagram.guard.label_owners import is_named_outside
@@ -50,8 +57,10 @@ def step_touched_by(symbol: Node, candidate: Candidate) -> Node | None:
 
 
 def _touch(one: str, other: str, rendering: Rendering) -> bool:
-    gap = _gap_between(rendering.drawn(one).line, rendering.drawn(other).line)
-    return 0 < gap < _LEAST_GAP_OF_A_SYMBOL
+    """Not if the other holds it, as a sub-process does."""
+    own, others = rendering.drawn(one).line, rendering.drawn(other).line
+    is_held = encloses(others, box_around(own).centre)
+    return not is_held and _gap_between(own, others) < _LEAST_GAP_OF_A_SYMBOL
 
 
 def _has_no_room(arrow: DrawnArrow) -> bool:
