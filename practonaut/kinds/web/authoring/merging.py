@@ -1,8 +1,10 @@
 """Lays several takes of one job side by side, to show what they have in common."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import product
 
 from practonaut.kinds.web.authoring.edits import Edit, Kind, RowLink, Value, edits_of
 from practonaut.kinds.web.authoring.takes import Take, holds
@@ -98,8 +100,7 @@ def findings_of(takes: Sequence[Take]) -> list[Finding]:
 
 def linked_by(findings: Iterable[Finding]) -> set[str]:
     """The ids of the findings whose new rows these link to."""
-    values = (value for one in findings for row in one.values.values() for value in row.values())
-    return {value.id for value in values if isinstance(value, RowLink) and value.is_new}
+    return {id for one in findings for values in one.values.values() for id in _targets(values)}
 
 
 def _paired(edits: Sequence[Edit], findings: Sequence[Finding]) -> dict[str, Finding]:
@@ -107,24 +108,47 @@ def _paired(edits: Sequence[Edit], findings: Sequence[Finding]) -> dict[str, Fin
     by_row = {(one.kind, one.row): one for one in findings}
     of_start_rows = [(edit.kind, edit.id) for edit in edits if edit.kind != "added"]
     paired = {id: by_row[kind, id] for kind, id in by_row.keys() & of_start_rows}
-    pairs = [
-        (edit, one)
-        for edit in edits
-        for one in findings
-        if edit.kind == one.kind == "added" and edit.table == one.table
-    ]
-    taken = set()
-    for edit, one in sorted(pairs, key=lambda pair: -_likeness(*pair)):
-        if edit.id not in paired and one.id not in taken:
-            paired[edit.id] = one
-            taken.add(one.id)
+    waiting = {edit.id: edit for edit in edits if edit.kind == "added"}
+    free = {one.id: one for one in findings if one.kind == "added"}
+    while waiting:
+        # A link can be compared only once its target is paired. Links may form a circle.
+        ready = [one for one in waiting.values() if not _targets(one.values) & waiting.keys()]
+        ready = ready or list(waiting.values())
+        pairs = [(edit, one) for edit in ready for one in free.values() if edit.table == one.table]
+        parts = _shared_parts(edits, findings, paired)
+        pairs.sort(key=lambda p: (-_likeness(p[0], p[1], paired), -parts[p[0].id, p[1].id]))
+        for edit, one in pairs:
+            if edit.id not in paired and one.id in free:
+                paired[edit.id] = free.pop(one.id)
+        for edit in ready:
+            del waiting[edit.id]
     return paired
 
 
-def _likeness(edit: Edit, finding: Finding) -> int:
+def _targets(values: Mapping[str, Value]) -> set[str]:
+    """The new rows that they link to."""
+    return {value.id for value in values.values() if isinstance(value, RowLink) and value.is_new}
+
+
+def _shared_parts(
+    edits: Sequence[Edit], findings: Sequence[Finding], paired: dict[str, Finding]
+) -> Counter[tuple[str, str]]:
+    """By a new row and a finding: how alike the rows are that link to them. It breaks ties."""
+    shared: Counter[tuple[str, str]] = Counter()
+    for edit in (one for one in edits if _targets(one.values)):
+        for one in (one for one in findings if one.table == edit.table):
+            for pair in product(_targets(edit.values), _targets(next(iter(one.values.values())))):
+                shared[pair] = max(shared[pair], _likeness(edit, one, paired))
+    return shared
+
+
+def _likeness(edit: Edit, finding: Finding, paired: dict[str, Finding]) -> int:
     """How many values they share."""
     theirs = next(iter(finding.values.values()))
-    return sum(is_same(value, theirs.get(column)) for column, value in edit.values.items())
+    return sum(
+        is_same(_by_finding(value, paired), theirs.get(column))
+        for column, value in edit.values.items()
+    )
 
 
 def is_same(first: Value, second: Value) -> bool:
@@ -134,6 +158,6 @@ def is_same(first: Value, second: Value) -> bool:
 
 
 def _by_finding(value: Value, paired: dict[str, Finding]) -> Value:
-    if isinstance(value, RowLink) and value.is_new:
+    if isinstance(value, RowLink) and value.is_new and value.id in paired:
         return RowLink(paired[value.id].id, is_new=True, guessed=value.guessed)
     return value

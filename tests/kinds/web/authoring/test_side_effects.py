@@ -77,6 +77,27 @@ def test_a_corrected_typo_may_leave_a_tag_that_nothing_uses():
     assert not goal.passes(right | edited("tag[1]", name="light"))
 
 
+@pytest.mark.parametrize("ids", [(2, 3), (3, 2)])
+def test_two_new_tags_are_told_apart_in_whatever_order_the_app_inserts_them(ids):
+    def both(pale, export):
+        tags = row("tag", pale, name="pale") | row("tag", export, name="export")
+        links = row("tagging", 1, batch=1, tag=2) | row("tagging", 2, batch=1, tag=3)
+        return dict(sorted((tags | links).items()))
+
+    goal = Proposed(done(both(2, 3), "pale, export"), replay=done(both(*ids), "pale, export"))
+    assert goal.passes(both(3, 2))
+    assert not goal.passes(both(2, 3) | row("tagging", 2, batch=1, tag=1))
+
+
+def test_two_equal_new_records_are_told_apart_by_their_parts():
+    def both(cool, fill):
+        batches = row("batch", 3, name="Pils") | row("batch", 4, name="Pils")
+        return batches | step(3, "Cool", 1, batch=cool) | step(4, "Fill", 1, batch=fill)
+
+    goal = Proposed(done(both(3, 4)), replay=done(both(4, 3)))
+    assert not goal.passes(both(3, 3))
+
+
 def test_a_tag_of_the_start_can_have_a_typo_only_if_it_is_typed():
     right = row("tagging", 1, batch=1, tag=1)
     stray = right | row("tag", 2, name="drak")
