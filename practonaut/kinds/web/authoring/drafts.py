@@ -14,6 +14,7 @@ from practonaut.client.owner import Owner
 from practonaut.kinds.contract.authoring import Choices, RecordedTask
 from practonaut.kinds.web.apps.registry import app_named
 from practonaut.kinds.web.authoring.app_facts import AppFacts
+from practonaut.kinds.web.authoring.app_values import with_app_values
 from practonaut.kinds.web.authoring.near_misses import near_miss_of
 from practonaut.kinds.web.authoring.proposal import NoTask, Proposal, propose
 from practonaut.kinds.web.authoring.replaying import replay_of, saved_again
@@ -122,7 +123,7 @@ class Draft:
         proposal = (self if self.replay else self.replayed(owner)).proposal()
         if proposal.problem:
             raise NoTask(proposal.problem)
-        world = self.world(proposal)
+        world = with_app_values(self.world(proposal), first)
         for take in self.takes:
             errors = owner.check_file(world_at(world, take.times), take.end.to_bytes()).errors
             if reasons := [error.text for error in errors if error.condition != _ANSWER_ID]:

@@ -14,6 +14,7 @@ from practonaut.kinds.contract.review import (
     Way,
     keys_of,
 )
+from practonaut.kinds.web.authoring.app_values import with_app_values
 from practonaut.kinds.web.authoring.drafts import Draft, messages_in
 from practonaut.kinds.web.authoring.edits import RowLink
 from practonaut.kinds.web.authoring.leeway import FREE
@@ -75,7 +76,7 @@ class _Reviewer:
         try:
             draft = replayed(draft)
             proposal = draft.proposal()
-            world = draft.world(proposal)
+            world = with_app_values(draft.world(proposal), self._takes[0])
         except BadInput as error:
             result.problem = str(error)
             result.choices = [self._bare_choice(one) for one in self._shared]

@@ -48,9 +48,7 @@ class Effect:
 
     @property
     def label(self) -> str:
-        """Of the element that it used."""
-        ref = self.move.params.get("ref", "")
-        return str(ref.get("name", "") if isinstance(ref, dict) else ref)
+        return label_of(self.move)
 
     @property
     def role(self) -> str:
@@ -157,6 +155,12 @@ def _entered_by(move: Move) -> list[str]:
     texts = (text for one in given for text in (one if isinstance(one, list) else [one]))
     lines = (line.strip() for text in texts if text for line in text.splitlines())
     return list(filter(None, lines))
+
+
+def label_of(move: Move) -> str:
+    """Of the element that it used."""
+    ref = move.params.get("ref", "")
+    return str(ref.get("name", "") if isinstance(ref, dict) else ref)
 
 
 def holds(text: str, part: str) -> bool:

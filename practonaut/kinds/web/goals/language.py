@@ -158,7 +158,11 @@ class _Condition(Format):
     id: str = Field(default="", description='Default: "c" and its number, from 1.')
 
 
-class Added(_Condition):
+class _WithValues(_Condition):
+    by_app: list[str] = Field(default=[], description="Columns that the prompt need not give.")
+
+
+class Added(_WithValues):
     """There is a new row in a table. A column that is not named must be empty."""
 
     added: str = Field(description="The table.")
@@ -167,7 +171,7 @@ class Added(_Condition):
     or_more: bool = Field(default=False, description="Further such rows do no harm.")
 
 
-class Changed(_Condition):
+class Changed(_WithValues):
     """A row of the start has new values. Its other columns are as they were."""
 
     changed: str = Field(description='A row such as "ticket[12]" or, with `where`, a table.')

@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 from functools import cached_property
 
 from practonaut.base.mentions import mentions
 from practonaut.kinds.contract.tasks import UngivenValue
 from practonaut.kinds.web.goals.dates import clock_in, date_in, is_round_step
-from practonaut.kinds.web.goals.language import Added, Changed, Match, Removed
+from practonaut.kinds.web.goals.language import Added, Changed, Match, Removed, number_in
 from practonaut.kinds.web.goals.resolving import resolved_goal, subject_of
 from practonaut.kinds.web.goals.sentences import GoalWording
 from practonaut.kinds.web.goals.spelt_dates import clocks_in, names_date
@@ -45,6 +45,12 @@ def ungiven_values(world: World, language: str) -> list[UngivenValue]:
     return list(_Search(world, language).all())
 
 
+def ungiven_texts(world: World, texts: Iterable[str]) -> list[str]:
+    """Those that an agent could not know to enter."""
+    search = _Search(world, world.language)
+    return [text for text in texts if not search.gives(text)]
+
+
 class _Search:
     def __init__(self, world: World, language: str) -> None:
         self._prompt = world.prompt
@@ -67,7 +73,9 @@ class _Search:
                 )
                 ignore_case = match.ignore_case or any(rule.ignore_case for rule in rules)
                 old = text_of(row.get(column))
-                if column == POSITION or match.as_of or self._is_a_tally(match, row.get(column)):
+                if column in (POSITION, *condition.by_app) or match.as_of:
+                    continue
+                if self._is_a_tally(match, row.get(column)):
                     continue
                 if not (missing := self._missing(match, old, ignore_case)):
                     continue
@@ -81,6 +89,9 @@ class _Search:
                     say("unfair.demand", condition=condition.id, column=column, value=value),
                     say(advice, condition=condition.id, column=f"{table}.{column}"),
                 )
+
+    def gives(self, text: str) -> bool:
+        return any(self._is_given(one, "", True) for one in (text, number_in(text) or text))
 
     def _is_a_tally(self, match: Match, old: Scalar) -> bool:
         """Such as a stock, which changes by what a new row books, or a count of rows."""

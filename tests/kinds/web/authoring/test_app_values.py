@@ -1,0 +1,25 @@
+"""Only a value that somebody entered or chose must be given by the prompt."""
+
+from practonaut.kinds.web.authoring.app_values import with_app_values
+from practonaut.kinds.web.tasks.fairness import ungiven_values
+from tests.kinds.web.authoring.test_proposal import Proposed, note, take
+
+
+def warned(prompt, changes, *typed):
+    first = take(changes, *typed)
+    goal = Proposed(first, prompt=prompt)
+    goal.world = with_app_values(goal.world, first)
+    assert goal.passes(changes)
+    assert not goal.passes(note(**changes["note[3]"] | {"total": 1}))
+    return [one.field for one in ungiven_values(goal.world, "en")]
+
+
+def test_what_the_app_works_out_or_writes_is_asked_for_without_a_warning():
+    right = note(price=12.5, total=87.5, subject="Order: Plan")
+    assert warned("Add Plan at 12.50 a day.", right, "Plan", "12.5") == []
+    assert warned("Add Plan.", right, "Plan", "12.50") == ["price"]
+
+
+def test_an_entry_that_the_prompt_lacks_is_warned_of_in_any_form():
+    assert warned("Add plan.", note(total=87.5), "Plan") == ["title"]
+    assert "level" in warned("Add Plan.", note(level=30, total=87.5), "Plan", "High")
