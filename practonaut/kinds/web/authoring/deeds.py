@@ -13,12 +13,11 @@ from practonaut.kinds.web.authoring.noise import is_current_time
 from practonaut.kinds.web.authoring.stamps import is_stamp
 from practonaut.kinds.web.authoring.takes import Effect, Take, holds
 from practonaut.kinds.web.goals.language import WILDCARD
+from practonaut.kinds.web.goals.outputs import OUTPUTS
 
 # These hold the state of a visit, which no job is about.
 _OF_A_VISIT = re.compile(r"session|cache|visit|token", re.IGNORECASE)
 _OF_EVERY_SAVE = re.compile(r"audit|logentry|activity|^logs?$", re.IGNORECASE)
-# What leaves an app, and so changes no record.
-_OUTPUTS = ("mail", "sms", "fax", "notif", "remind", "download", "export", "print", "webhook")
 _WORD = re.compile(r"[^\W\d_]{3,}")
 
 
@@ -98,5 +97,5 @@ def _is_asked_output(table: str, prompt: str, saved: str) -> bool:
     """As `email_log` is for "email the quote", unless the job is to save an email address."""
     return any(
         word in table.lower() and word in prompt.lower() and word not in saved.lower()
-        for word in _OUTPUTS
+        for word in OUTPUTS
     )

@@ -17,6 +17,7 @@ from practonaut.kinds.web.authoring.merging import Finding, findings_of, linked_
 from practonaut.kinds.web.authoring.numbering import Numbering
 from practonaut.kinds.web.authoring.old_and_new import OldAndNew
 from practonaut.kinds.web.authoring.picking import RowPicker
+from practonaut.kinds.web.authoring.slips import slips_of
 from practonaut.kinds.web.authoring.stamps import (
     is_last_editor,
 )
@@ -50,7 +51,10 @@ class Evidence:
         self.leeway = LeewayRules(choices.leeway)
         self.subjects = Subjects(self.start)
         self.each = RowPicker(self.start, choices.each, choices.unless)
-        self.findings = findings_of(takes)
+        slips = [slips_of(take, choices.prompt) for take in takes]
+        found = findings_of(takes)
+        self.slips = [one for one in found if one.row in slips[next(iter(one.values))]]
+        self.findings = [one for one in found if one not in self.slips]
         self.version_tables = version_tables(self.findings, takes)
         self.login = LoginTraces(facts.login)
         logged = log_rows(self.findings, takes)

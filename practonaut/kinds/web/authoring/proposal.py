@@ -25,6 +25,7 @@ from practonaut.kinds.web.authoring.renumbering import steady_keys
 from practonaut.kinds.web.authoring.stamps import is_stamp_of_saving
 from practonaut.kinds.web.authoring.takes import Take
 from practonaut.kinds.web.goals.dates import clock_in, date_in
+from practonaut.kinds.web.goals.outputs import is_sent
 
 
 class NoTask(BadInput):
@@ -76,6 +77,7 @@ class _Proposer:
         allow = []
         removals = []
         picked = []
+        self._note_slips()
         for finding in self._known.findings:
             if self._known.login.explains(finding):
                 continue
@@ -121,6 +123,12 @@ class _Proposer:
         return Proposal(
             conditions, distinct, notes, self._advice.profile, bool(self._known.unproven), problem
         )
+
+    def _note_slips(self) -> None:
+        for finding in self._known.slips:
+            # So that the author may name it as optional all the same.
+            self._known.leeway.is_optional(finding)
+            self._advice.note("slip", table=finding.table)
 
     def _idle_saves(self) -> list[Fields]:
         """Any row that is saved gets its stamps, its last editor and a counter that was raised."""
@@ -176,6 +184,8 @@ class _Proposer:
         values = self._matches.of(finding)
         values |= self._ranks(finding, values)
         if finding.kind == "added":
+            if self._is_sent_unasked(finding):
+                self._advice.note("sent", table=finding.table)
             more = {"or_more": True} if self._known.deeds.is_unmarked(finding) else {}
             return [{"id": finding.id, **self._fields(finding, values), **more}], []
         renewed = self._renewed(finding, values)
@@ -189,6 +199,22 @@ class _Proposer:
             return [], [self._fields(finding, values)]
         condition = {"id": finding.id, **self._fields(finding, asked)}
         return [condition], [self._fields(finding, optional)] if optional else []
+
+    def _is_sent_unasked(self, finding: Finding) -> bool:
+        """Beside a save, and with no text of its own. A message that is the job must be checked."""
+        records = [one for one in self._known.content if not is_sent(one.table)]
+        takes = self._known.takes
+        kept = {text for one in records for text in one.surely_entered(takes)}
+        return (
+            is_sent(finding.table)
+            and finding.id not in self._known.deeds.ids
+            and set(finding.surely_entered(takes)) <= kept
+            and any(
+                finding.row in save and one.row in save
+                for save in takes[0].saves or [takes[0].changes]
+                for one in records
+            )
+        )
 
     def _renewed(self, finding: Finding, values: Fields) -> list[str]:
         """The changed columns whose matches alone would not show that they have changed."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 
 from practonaut.kinds.web.goals.language import Match
 from practonaut.kinds.web.goals.row_index import RowIndex
+from practonaut.kinds.web.goals.soft_deletes import marks_of
 from practonaut.kinds.web.goals.values import fits, fits_after, is_blank, names_file, text_of
 from practonaut.kinds.web.rows.model import AFTER, POSITION, Row, Scalar
 from practonaut.services.checker.kinds.web.expectations import Expected, Pattern, Reference, Test
@@ -55,6 +56,8 @@ class Difference:
             tests = expected.pattern.tests
             named = [c for c, test in tests.items() if not (isinstance(test, Match) and test.any)]
             return self._surroundings.is_unused(id, named)
+        if expected.condition and marks_of(self.rows[id]):
+            return expected.pattern.asks_for_marks_of(self.rows[id]) and id not in self._untouched
         if id == expected.name:
             return True
         if id in self._untouched or expected.name in self._untouched:

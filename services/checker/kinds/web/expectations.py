@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from practonaut.kinds.web.goals.language import WILDCARD, Match
+from practonaut.kinds.web.goals.soft_deletes import marks_of
+from practonaut.kinds.web.goals.values import fits
 from practonaut.kinds.web.rows.model import Link, Row
 
 
@@ -38,6 +40,11 @@ class Pattern:
         named = {column: test for column, test in tests.items() if not column.endswith(WILDCARD)}
         free = tuple(column.removesuffix(WILDCARD) for column in tests if column not in named)
         return cls(named, free)
+
+    def asks_for_marks_of(self, row: Row) -> bool:
+        """Whether a row that is marked as deleted has to be. To leave the mark free is not that."""
+        tests = (self.tests.get(column) for column in marks_of(row))
+        return any(isinstance(test, Match) and not fits(test, None) for test in tests)
 
 
 @dataclass(frozen=True, eq=False)

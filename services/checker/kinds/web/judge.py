@@ -6,6 +6,7 @@ from practonaut.base import limits
 from practonaut.kinds.web.goals.resolving import start_in
 from practonaut.kinds.web.rows.model import rows_hash
 from practonaut.services.checker.kinds.web.dating import dated
+from practonaut.services.checker.kinds.web.discarding import without_discarded
 from practonaut.services.checker.kinds.web.replay import RowReplay, differences
 from practonaut.services.checker.kinds.web.tracing import add_trace
 from practonaut.services.checker.kinds.web.trust import trusted_rubric
@@ -20,9 +21,8 @@ class WebReplay(RowReplay):
 
     def verdict(self, language: str, *, trace: bool) -> Verdict:
         rubric = dated(self.rubric, self.times)
-        verdict, mistakes = verdict_on(
-            rubric, self.changes, self.answer, language, limits.ERRORS_NAMED
-        )
+        changes = without_discarded(rubric, self.changes, self.edits)
+        verdict, mistakes = verdict_on(rubric, changes, self.answer, language, limits.ERRORS_NAMED)
         verdict.revision = self.revision
         verdict.hash = self.hash
         if trace:
@@ -46,9 +46,8 @@ class WebJudge:
             return verdict
         end = start_in(document)
         rubric = dated(rubric, [time.time()])
-        verdict, _ = verdict_on(
-            rubric, differences(rubric.start.rows, end.rows), None, "", most_errors
-        )
+        changes = without_discarded(rubric, differences(rubric.start.rows, end.rows))
+        verdict, _ = verdict_on(rubric, changes, None, "", most_errors)
         verdict.hash = rows_hash(end.parts())
         return verdict
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from practonaut.kinds.web.goals.language import REST
+from practonaut.services.checker.kinds.web.discarding import without_discarded
 from practonaut.services.checker.kinds.web.mistakes import mistakes_in
 from practonaut.services.checker.kinds.web.raw_mistake import RawMistake
 from practonaut.services.checker.kinds.web.replay import RowEdit, RowReplay
@@ -58,7 +59,7 @@ def _lost_after(
 
     @cache
     def unmet_at(position: int) -> set[str]:
-        changes = replay.changes_at(revisions[position])
+        changes = without_discarded(rubric, replay.changes_at(revisions[position]), replay.edits)
         return {mistake.condition for mistake in mistakes_in(rubric, changes)}
 
     size = len({edit.id for edit in replay.edits}) + len(rubric.goal.conditions)
