@@ -33,8 +33,8 @@ class Deeds:
         stamped = [c for c in records if c.kind == "changed" and all(map(is_stamp, c.columns))]
         free = {one.row for one in (*self._logs, *stamped)}
         logs = [one for one in self._logs if not _OF_A_VISIT.search(one.table)]
-        saved = " ".join(name for one in records for name in (one.table, *one.columns))
-        self._rows = [one for one in logs if _is_asked_output(one.table, prompt, saved)]
+        saved = names_in(records)
+        self._rows = [one for one in logs if is_asked_output(one.table, prompt, saved)]
         for effect in take.effects:
             if effect.rows <= free and not effect.is_on_the_way:
                 self._rows += self._shown_by(effect, logs)
@@ -93,7 +93,12 @@ class Deeds:
         return None
 
 
-def _is_asked_output(table: str, prompt: str, saved: str) -> bool:
+def names_in(findings: Sequence[Finding]) -> str:
+    """Of their tables and columns."""
+    return " ".join(name for one in findings for name in (one.table, *one.columns))
+
+
+def is_asked_output(table: str, prompt: str, saved: str) -> bool:
     """As `email_log` is for "email the quote", unless the job is to save an email address."""
     return any(
         word in table.lower() and word in prompt.lower() and word not in saved.lower()

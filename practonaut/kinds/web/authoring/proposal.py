@@ -24,6 +24,7 @@ from practonaut.kinds.web.authoring.renewals import as_changed, is_incidental, m
 from practonaut.kinds.web.authoring.renumbering import steady_keys
 from practonaut.kinds.web.authoring.stamps import is_stamp_of_saving
 from practonaut.kinds.web.authoring.takes import Take
+from practonaut.kinds.web.authoring.unseen import unseen_button
 from practonaut.kinds.web.goals.dates import clock_in, date_in
 from practonaut.kinds.web.goals.outputs import is_sent
 
@@ -120,9 +121,18 @@ class _Proposer:
             self._known.say(f"problem.{key}", column=column, value=self._known.words.value(one))
             for (key, column), one in self._matches.problems.items()
         )
+        problem = problem or (self._unseen_part() if conditions else "")
         return Proposal(
             conditions, distinct, notes, self._advice.profile, bool(self._known.unproven), problem
         )
+
+    def _unseen_part(self) -> str:
+        known = self._known
+        if not (found := unseen_button(known.findings, known.takes[0], known.prompt)):
+            return ""
+        button, place = found
+        key = "ignored_button" if place in known.start.profile.ignore_tables else "stamp_button"
+        return known.say(f"problem.{key}", button=button, place=place)
 
     def _note_slips(self) -> None:
         for finding in self._known.slips:

@@ -53,6 +53,30 @@ def test_a_row_of_a_log_that_is_all_a_button_wrote_is_asked_for():
     assert goal.proposal.profile.ignore_tables == {"audit_log"}
 
 
+def problem_of(prompt, *steps, ignored=()):
+    first = clicked(("Pin", PINNED), *steps)
+    start = replace(START, profile=START.profile.model_copy(update={"ignore_tables": ignored}))
+    moves, effects = [one.move for one in first.effects], [one for one in first.effects if one.rows]
+    first = replace(first, start=start, moves=moves, effects=effects)
+    return Proposed(first, prompt=prompt).proposal.problem
+
+
+def test_a_button_of_the_job_that_writes_only_to_an_ignored_table_is_refused():
+    sent = ("Email note", {})
+    problem = problem_of("Pin and email Shop.", sent, ignored=("email_log",))
+    assert '"Email note"' in problem
+    assert "email_log out of ignore_tables" in problem
+    assert not problem_of("Pin Shop.", sent, ignored=("email_log",))
+    assert not problem_of("Pin and email Shop.", ("More", {}), ignored=("email_log",))
+
+
+def test_a_button_of_the_job_that_sets_only_a_stamp_is_refused():
+    stamped = edited("note[2]", updated_at="2027-01-15 08:00:00")
+    assert '"Bump"' in problem_of("Pin Shop and bump Call.", ("Bump", stamped))
+    for label in "Save", "Search", "Log in", "Pin", "Bump":
+        assert not problem_of("Log in, search for Shop, pin it and save.", (label, stamped))
+
+
 def test_a_mail_may_quote_a_record_as_it_was_before_the_edit():
     renamed = edited("note[1]", title="Market")
     goal = Proposed(clicked(("Save", renamed), ("Send", logged("mail_log", "Offer for Market"))))
