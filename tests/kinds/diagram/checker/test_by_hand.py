@@ -360,10 +360,34 @@ def test_no_border_may_part_a_dragged_name_from_its_event(top, words):
     ],
 )
 def test_an_arrow_may_not_blot_out_the_label_of_its_step(label, tip, fields, words):
-    target = altered(B, label=label)
+    target = altered(B, label=label, fill="#b2f2bb")
     answer = drawing(A, target, altered(AB, points=[165, 35, tip, 35]))
     goal = {"connected": {"from": "A", "to": label}}
     assert_told(judged(with_fields(answer, AB.id, **fields), goal, start=[A, target]), words)
+
+
+@pytest.mark.parametrize(
+    ("fill", "tail", "words"),
+    [("#b2f2bb", 465, None), ("#b2f2bb", 385, "blots out"), ("", 465, "blots out")],
+)
+def test_only_one_arrow_may_reach_a_label_and_only_in_a_filled_step(fill, tail, words):
+    middle = altered(B, label="Approve", fill=fill)
+    arrows = altered(AB, points=[165, 35, 375, 35]), arrow(B, C, points=[tail, 35, 595, 35])
+    goal = [
+        {"connected": {"from": "A", "to": "Approve"}},
+        {"connected": {"from": "Approve", "to": "C"}},
+    ]
+    assert_told(judged([A, middle, C, *arrows], *goal, start=[A, middle, C]), words)
+
+
+def test_a_flow_may_not_end_in_the_name_of_a_task(owner):
+    task = instance_of("bpmn/repair-dead-end").world
+    client = client_on(owner, task)
+    client.act("add_step", {"label": "Request rejected", "shape": "end_event", "x": 672, "y": 222})
+    client.act("connect", {"from": "Reject request", "to": "Request rejected"})
+    document = owner.export(client.id).data.decode()
+    from_the_centre = document.replace('x="590" y="240"', 'x="540" y="240"')
+    assert_told(verdict_on_file(task, from_the_centre.encode()), "blots out")
 
 
 @pytest.mark.parametrize(("bend", "words"), [(-30, None), (-78, "nearly touches")])

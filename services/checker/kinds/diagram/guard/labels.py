@@ -261,7 +261,7 @@ def _lies_on_a_step(one: Node | Edge, rendering: Rendering) -> bool:
                 and distance_to_line(closed(outline), centre) > _ON_A_BORDER
             ):
                 return True
-        elif is_on(label, outline, wider=-_OUTERMOST_LETTERS):
+        elif is_on(label, outline, spared=_OUTERMOST_LETTERS):
             return True
     return False
 

@@ -14,8 +14,6 @@ from practonaut.v1.board_pb2 import Arrow
 _MIDDLE_OF_A_HEAD = 5
 # A line so close to a label's edge only underlines it.
 _EDGE = 3
-# A label's width is an estimate, and wide letters reach further on each side by this share of it.
-_WIDER = 0.1
 
 
 def strikes_out(arrow: Drawn, label: Label | None) -> bool:
@@ -55,9 +53,10 @@ def is_put_on_a_label(step: Node, candidate: Candidate) -> bool:
     return False
 
 
-def is_on(label: Label, outline: Sequence[Point], wider: float = _WIDER) -> bool:
+def is_on(label: Label, outline: Sequence[Point], spared: float = 0) -> bool:
+    """`spared` is the share of its width, at either end, that does not count."""
     rect = label.rect
-    left, right = rect.left - wider * rect.width, rect.right + wider * rect.width
+    left, right = rect.left + spared * rect.width, rect.right - spared * rect.width
     return any(
         length_inside(outline, ((left, y), (right, y)))
         for y in (rect.top + _EDGE, rect.centre[1], rect.bottom - _EDGE)

@@ -26,21 +26,31 @@ _RIM = 8
 
 def ends_in_a_label(arrow: DrawnArrow) -> bool:
     """As an arrow does whose step has grown over it."""
-    return any(_length_in(label, away) > _SLIGHT for label, away in _labels_at_ends(arrow))
+    return any(_length_in(label, away) > _SLIGHT for _, label, away in _labels_at_ends(arrow))
 
 
 def blots_a_label(arrow: DrawnArrow) -> bool:
-    """Whether it does more to one than a plain arrow does that is dragged to a step's centre."""
+    """Whether it does more to one than a plain arrow that is dragged to a filled step's centre."""
     is_plain = arrow.rendering.drawn(arrow.edge.id).is_plain
     tips = [away[0] for _, away in arrow.headed_ends]
-    for label, away in _labels_at_ends(arrow):
+    for step, label, away in _labels_at_ends(arrow):
         length = _length_in(label, away)
-        has_head_on_it = away[0] in tips and length > _OFF_CENTRE
-        if has_head_on_it and not (is_plain and label.rect.width >= _NARROWEST_UNDER_A_HEAD):
+        if length <= _OFF_CENTRE:
+            continue
+        is_as_dragged = arrow.rendering.drawn(step).binds_inside
+        if length > _SLIGHT and (not is_as_dragged or _is_struck_twice(label, arrow)):
+            return True
+        if away[0] in tips and not (is_plain and label.rect.width >= _NARROWEST_UNDER_A_HEAD):
             return True
         if length > max(label.rect.width / 2, label.rect.height) + _OFF_CENTRE:
             return True
     return False
+
+
+def _is_struck_twice(label: Label, arrow: DrawnArrow) -> bool:
+    near = arrow.rendering.everything.touching(label.rect)
+    others = (id for id in near if id in arrow.graph.edges and id != arrow.edge.id)
+    return any(_length_in(label, arrow.rendering.drawn(id).line) > _OFF_CENTRE for id in others)
 
 
 def bends_in_a_step(arrow: DrawnArrow) -> bool:
@@ -65,11 +75,11 @@ def _outlines_it_joins(arrow: DrawnArrow) -> Iterator[Sequence[Point]]:
             yield arrow.outline(step)
 
 
-def _labels_at_ends(arrow: DrawnArrow) -> Iterator[tuple[Label, Sequence[Point]]]:
+def _labels_at_ends(arrow: DrawnArrow) -> Iterator[tuple[str, Label, Sequence[Point]]]:
     for step, away in arrow.bound_ends:
         label = arrow.rendering.drawn(step).label
         if label and not label.reach:
-            yield label, away
+            yield step, label, away
 
 
 def _length_in(label: Label, line: Sequence[Point]) -> float:

@@ -102,6 +102,8 @@ class Drawn:
     is_plain: bool = True
     # False for dots and diamonds, which mark a step only by touching it.
     has_pointing_heads: bool = True
+    # Whether the app leaves the end of an arrow that is dragged into it just where it is dropped.
+    binds_inside: bool = False
     # It shows an image, whose colours are not known, in place of a fill.
     is_image: bool = False
     label: Label | None = None

@@ -1,6 +1,7 @@
 """What bpmn-js paints for an item. No font is measured, so the box of a label is an estimate."""
 
 import math
+import string
 import textwrap
 from typing import cast
 from unicodedata import east_asian_width
@@ -20,6 +21,13 @@ _OUTSIDE_FONT = 11
 _LINE_HEIGHT = 1.2
 # Of an average letter of Arial, as a share of the font's size.
 _LETTER_WIDTH = 0.48
+# Of each sort of letter.
+_WIDTHS = {
+    **dict.fromkeys(string.ascii_lowercase + string.digits + "?", 0.55),
+    **dict.fromkeys(string.ascii_uppercase, 0.68),
+    **dict.fromkeys("fijlrtI !'(),-./:;[]", 0.27),
+    **dict.fromkeys("mwMW", 0.8),
+}
 _SPARE_ROOM = 1.15
 _LABEL_WIDTH = 90
 _LABEL_HEIGHT = 20
@@ -148,7 +156,8 @@ def _extent(text: str, room: float, size: float) -> tuple[float, float]:
     # The app sizes a label's box to its letters, which may be narrower than the average.
     columns = max(1, math.ceil(_SPARE_ROOM * room / letter_width))
     lines = [part for line in text.split("\n") for part in textwrap.wrap(line, columns) or [""]]
-    width = min(max(map(len, lines)) * letter_width, max(room, letter_width))
+    longest = max(sum(_WIDTHS.get(one, letter_width / size) for one in line) for line in lines)
+    width = min(longest * size, max(room, letter_width))
     return width, len(lines) * size * _LINE_HEIGHT
 
 
