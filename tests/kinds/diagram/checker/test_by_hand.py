@@ -170,7 +170,7 @@ def test_a_tail_that_lies_off_its_step_leads_away_from_it(tail, words):
     assert_told(judged(with_corners(A, B, below), CONNECT, start=[A, B]), words)
 
 
-@pytest.mark.parametrize(("left", "words"), [(660, None), (440, "runs through")])
+@pytest.mark.parametrize(("left", "words"), [(660, None), (440, "strikes out")])
 def test_a_new_flow_may_not_seem_to_own_the_label_of_another(owner, left, words):
     client = client_on(owner, instance_of("bpmn/repair-dead-end").world)
     end = {"label": "Request rejected", "shape": "end_event"}

@@ -65,6 +65,24 @@ def test_a_new_event_may_not_sit_on_the_corner_of_a_flow(owner, x, y, is_on_it):
     assert ("runs through" in said_of(owner, "bpmn/repair-dead-end", event)) == is_on_it
 
 
+@pytest.mark.parametrize(("x", "y", "strikes"), [(300, 80, False), (-173, 176, True)])
+def test_a_branch_may_not_strike_out_the_label_of_another(owner, x, y, strikes):
+    branches = [
+        ("connect", {"from": "Intact?", "to": target, "label": label})
+        for target, label in (("Accept", "yes"), ("Return", "no"))
+    ]
+    told = said_of(owner, "excalidraw/decision", added("Intact?", "diamond", x, y), *branches)
+    assert ("strikes out" in told) == strikes
+
+
+@pytest.mark.parametrize(("x", "y", "strikes"), [(830, 248, False), (640, -3, True)])
+def test_a_flow_may_not_bend_within_the_name_of_an_event(owner, x, y, strikes):
+    task, event = "Reject request", "Request rejected"
+    steps = added(task, "user_task", 635, 226), added(event, "end_event", x, y)
+    flow = "connect", {"from": task, "to": event}
+    assert ("strikes out" in said_of(owner, "bpmn/add-exception-path", *steps, flow)) == strikes
+
+
 @pytest.mark.parametrize(("fill", "words"), [("#1971c2", None), ("#555555", "cannot be read")])
 def test_dark_letters_need_more_contrast_on_a_dark_fill(fill, words):
     assert_told(judged([A, altered(NEW, fill=fill)], ADD, start=[A]), words)

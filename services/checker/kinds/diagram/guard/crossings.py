@@ -23,7 +23,7 @@ from practonaut.services.checker.kinds.diagram.guard.clearance import touched_by
 from practonaut.services.checker.kinds.diagram.guard.drawn_arrows import DrawnArrow
 from practonaut.services.checker.kinds.diagram.guard.foreign_steps import is_foreign
 from practonaut.services.checker.kinds.diagram.guard.guarded_items import GuardedItem
-from practonaut.services.checker.kinds.diagram.guard.strikes import strikes_out
+from practonaut.services.checker.kinds.diagram.guard.strikes import spoils, strikes_out
 from practonaut.services.checker.kinds.diagram.guard.ways_round import has_free_way_round
 from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
 from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMistake
@@ -87,6 +87,9 @@ def mistakes(
             or (is_new_detour and _strikes_out_its_label(step, now))
         ):
             yield guarded.mistake("crossing", "runs_through", "route", other=step)
+    if old is None and has_moved_end and (owner := _owner_of_spoilt_label(now)):
+        other = among_arrows.named(owner, candidate) if isinstance(owner, Edge) else owner
+        yield guarded.mistake("crossing", "through_label", "route", other=other)
     if old and has_moved_end and (text := _text_taken_for_label(now, old, candidate)):
         yield guarded.mistake("illegible", "takes_text", "route", other=text)
     if is_new_detour and (frame := _frame_along(now)):
@@ -97,6 +100,14 @@ def mistakes(
     if is_bent_anew and (touched := touched_by_hand(now, candidate)):
         other = among_arrows.named(touched, candidate) if isinstance(touched, Edge) else touched
         yield guarded.mistake("crossing", "bent_too_close", "route", other=other)
+
+
+def _owner_of_spoilt_label(arrow: DrawnArrow) -> Node | Edge | None:
+    for id in arrow.rendering.labels.touching(box_around(arrow.line)):
+        is_own = id == arrow.edge.id or id in arrow.edge.ends
+        if not is_own and spoils(arrow.line, arrow.rendering.drawn(id).label):
+            return arrow.graph.nodes.get(id) or arrow.graph.edges.get(id)
+    return None
 
 
 def _text_taken_for_label(now: DrawnArrow, old: DrawnArrow, candidate: Candidate) -> Node | None:

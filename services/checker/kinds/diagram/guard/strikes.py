@@ -14,6 +14,9 @@ from practonaut.v1.board_pb2 import Arrow
 _MIDDLE_OF_A_HEAD = 5
 # A line so close to a label's edge only underlines it.
 _EDGE = 3
+_SHORT_WORD = 25
+# A line that crosses a label at a slant is longer than the label is high, by up to this much.
+_SLANT = 10
 
 
 def strikes_out(arrow: Drawn, label: Label | None) -> bool:
@@ -24,6 +27,15 @@ def strikes_out(arrow: Drawn, label: Label | None) -> bool:
     [head] = points_along(arrow.line[::-1], [_MIDDLE_OF_A_HEAD])
     along = length_inside(corners("", letters), arrow.line)
     return letters.has(head) or along > max(letters.height + 1, letters.width / 2)
+
+
+def spoils(line: Sequence[Point], label: Label | None) -> bool:
+    """Whether it does more than cross another item's label, or crosses one that is short."""
+    if label is None or not label.reach:
+        return False
+    letters = label.rect.grown(-_EDGE)
+    along = length_inside(corners("", letters, label.angle), line)
+    return along > (0 if label.rect.width < _SHORT_WORD else letters.height + _SLANT)
 
 
 def is_struck_out(id: str, rendering: Rendering) -> bool:

@@ -37,8 +37,10 @@ def blots_a_label(arrow: DrawnArrow) -> bool:
         length = _length_in(label, away)
         if length <= _OFF_CENTRE:
             continue
-        is_as_dragged = arrow.rendering.drawn(step).binds_inside
-        if length > _SLIGHT and (not is_as_dragged or _is_struck_twice(label, arrow)):
+        # The app itself may leave a tip within a free text.
+        is_in_a_box = length > _SLIGHT and arrow.graph.nodes[step].shape != "text"
+        binds_inside = arrow.rendering.drawn(step).binds_inside
+        if is_in_a_box and (not binds_inside or _is_struck_twice(label, arrow)):
             return True
         if away[0] in tips and not (is_plain and label.rect.width >= _NARROWEST_UNDER_A_HEAD):
             return True

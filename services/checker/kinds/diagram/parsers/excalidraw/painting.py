@@ -162,7 +162,7 @@ def _step(step: Step, painting: Painting, layer: float) -> Drawn:
         fill=step.fill or "transparent",
         opacity=painting.opacity,
         density=painting.density,
-        binds_inside=step.shape == "text" or bool(step.fill and painting.density == 1),
+        binds_inside=bool(step.fill) and painting.density == 1,
         is_image=step.shape == "image",
         label=label,
         clip=painting.clip if step == painting.item else None,
