@@ -9,15 +9,12 @@ from typing import Any
 
 from practonaut.kinds.web.authoring.leeway import FREE
 from practonaut.kinds.web.authoring.merging import Finding
-from practonaut.kinds.web.authoring.noise import is_current_time
+from practonaut.kinds.web.authoring.noise import OF_A_VISIT, OF_EVERY_SAVE, is_current_time
 from practonaut.kinds.web.authoring.stamps import is_stamp
 from practonaut.kinds.web.authoring.takes import Effect, Take, holds
 from practonaut.kinds.web.goals.language import WILDCARD
 from practonaut.kinds.web.goals.outputs import OUTPUTS
 
-# These hold the state of a visit, which no job is about.
-_OF_A_VISIT = re.compile(r"session|cache|visit|token", re.IGNORECASE)
-_OF_EVERY_SAVE = re.compile(r"audit|logentry|activity|^logs?$", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d_]{3,}")
 
 
@@ -32,7 +29,7 @@ class Deeds:
         records = [one for one in own if one.id not in logged]
         stamped = [c for c in records if c.kind == "changed" and all(map(is_stamp, c.columns))]
         free = {one.row for one in (*self._logs, *stamped)}
-        logs = [one for one in self._logs if not _OF_A_VISIT.search(one.table)]
+        logs = [one for one in self._logs if not OF_A_VISIT.search(one.table)]
         saved = names_in(records)
         self._rows = [one for one in logs if is_asked_output(one.table, prompt, saved)]
         for effect in take.effects:
@@ -43,7 +40,7 @@ class Deeds:
 
     def allowances(self) -> list[dict[str, Any]]:
         """Another route may write to a general log, even if the take wrote only its deed there."""
-        tables = sorted(filter(_OF_EVERY_SAVE.search, self.tables))
+        tables = sorted(filter(OF_EVERY_SAVE.search, self.tables))
         return [{"added": table, "values": self.beside(table)} for table in tables]
 
     def beside(self, table: str) -> dict[str, Any]:
@@ -58,7 +55,7 @@ class Deeds:
         """Whether a second such deed would pass for one of the log's other rows."""
         if finding.id not in self.ids:
             return False
-        is_shared = self._others(finding) or _OF_EVERY_SAVE.search(finding.table)
+        is_shared = self._others(finding) or OF_EVERY_SAVE.search(finding.table)
         return bool(is_shared) and not self._mark_of(finding)
 
     def _shown_by(self, effect: Effect, logs: Sequence[Finding]) -> list[Finding]:
@@ -69,7 +66,7 @@ class Deeds:
         own = [
             one
             for one in rows
-            if not _OF_EVERY_SAVE.search(one.table) and all(o in rows for o in self._others(one))
+            if not OF_EVERY_SAVE.search(one.table) and all(o in rows for o in self._others(one))
         ]
         return own or rows
 

@@ -57,7 +57,7 @@ class Evidence:
         self.findings = [one for one in found if one not in self.slips]
         self.version_tables = version_tables(self.findings, takes)
         self.login = LoginTraces(facts.login)
-        logged = log_rows(self.findings, takes)
+        logged = log_rows(self.findings, takes, choices.prompt)
         of_the_job = [one for one in self.findings if not self.login.explains(one)]
         self.deeds = Deeds(of_the_job, logged, takes[0], choices.prompt)
         self.log_rows = logged - self.deeds.ids

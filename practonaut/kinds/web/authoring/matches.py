@@ -17,6 +17,7 @@ from practonaut.kinds.web.authoring.noise import is_current_time
 from practonaut.kinds.web.authoring.stamps import (
     is_last_editor,
     is_stamp,
+    is_stamp_of_creating,
     is_stamp_of_saving,
     set_match,
 )
@@ -160,7 +161,9 @@ class Matches:
     def _made_up(self, finding: Finding, column: str, by_take: Mapping[int, Scalar]) -> Fields:
         name = f"{finding.table}.{column}"
         if is_stamp(column):
-            self._advice.profile.ignore_columns.add(name)
+            # It may be all that shows that a row of the start was deleted and made again.
+            if not is_stamp_of_creating(column):
+                self._advice.profile.ignore_columns.add(name)
             self._advice.note("stamp", column=name)
             return FREE
         if any(is_blank(value) for value in by_take.values()):

@@ -13,6 +13,9 @@ _BOOKKEEPING = re.compile(
     r"(^|[._])(sessions?|logs?|audits?|caches?|visits?|access_?tokens?)([._]|$)|logentry|auditlog",
     re.IGNORECASE,
 )
+# These hold the state of a visit, which no job is about.
+OF_A_VISIT = re.compile(r"session|cache|visit|token", re.IGNORECASE)
+OF_EVERY_SAVE = re.compile(r"audit|logentry|activity|^logs?$", re.IGNORECASE)
 # A time zone, and a take that was recorded yesterday evening, both fit into this.
 _NEAR_SECONDS = 36 * 3600
 

@@ -19,9 +19,11 @@ from practonaut.kinds.web.authoring.lookups import lookups_in
 from practonaut.kinds.web.authoring.matches import Fields, Matches
 from practonaut.kinds.web.authoring.merging import Finding
 from practonaut.kinds.web.authoring.noise import ProfileEntries
+from practonaut.kinds.web.authoring.ordering import is_order_asked, require_order, runs_of
 from practonaut.kinds.web.authoring.positions import rank_match
 from practonaut.kinds.web.authoring.renewals import as_changed, is_incidental, may_hold_at_start
 from practonaut.kinds.web.authoring.renumbering import steady_keys
+from practonaut.kinds.web.authoring.running_values import free_order
 from practonaut.kinds.web.authoring.stamps import is_stamp_of_saving
 from practonaut.kinds.web.authoring.takes import Take
 from practonaut.kinds.web.authoring.unseen import unseen_button
@@ -103,6 +105,7 @@ class _Proposer:
                 asked, allowed = self._asked_and_allowed(finding)
                 conditions += asked
                 allow += allowed
+        self._settle_order(conditions)
         conditions += self._removals(removals)
         if self._known.each.is_given:
             conditions.insert(0, self._about_each(picked))
@@ -125,6 +128,18 @@ class _Proposer:
         return Proposal(
             conditions, distinct, notes, self._advice.profile, bool(self._known.unproven), problem
         )
+
+    def _settle_order(self, conditions: Sequence[Fields]) -> None:
+        """Of the new rows of each table. It counts just if the prompt asks for one."""
+        known, take = self._known, self._known.takes[0]
+        by_id = {one["id"]: one for one in conditions if "added" in one}
+        asked = [one for one in known.findings if one.id in by_id]
+        for rows in runs_of(asked, take):
+            if not is_order_asked(rows, take, known.prompt):
+                if not free_order(rows, by_id, take):
+                    self._matches.problems["many_totals", rows[0].table] = None
+            elif not require_order(rows, by_id, take):
+                self._matches.problems["untold_order", rows[0].table] = None
 
     def _unseen_part(self) -> str:
         known = self._known

@@ -1,10 +1,14 @@
 """Plays a take's actions again in a fresh session, and refuses one that no goal could judge."""
 
+import json
+import re
 import time
+from dataclasses import replace
 
 from practonaut.base.catalogue import Catalogue
 from practonaut.base.errors import Outage, Refusal
 from practonaut.client.owner import Owner
+from practonaut.client.session_client import SessionClient
 from practonaut.kinds.web.apps.registry import app_named
 from practonaut.kinds.web.apps.unread_files import (
     changed_content,
@@ -12,11 +16,17 @@ from practonaut.kinds.web.apps.unread_files import (
     store_for,
     unread_files,
 )
+from practonaut.kinds.web.authoring.logs import may_hold_records
 from practonaut.kinds.web.authoring.proposal import NoTask
 from practonaut.kinds.web.authoring.takes import Take
 from practonaut.kinds.web.live.folders import Folders
+from practonaut.kinds.web.rows.model import table_of
 from practonaut.v1.world_pb2 import World
 from practonaut.validation.scratch import play, scratch_session
+
+_QUOTED = r'"(?:[^"\\\n]|\\["\\nt])*"'
+# Of a control in a page's text, such as: [e5] combobox "Size" (required) = "M"
+_VALUE = re.compile(rf"\[\w+\] \w+(?: {_QUOTED})?(?: \([^)\n]*\))* = ({_QUOTED})")
 
 
 def replay_of(take: Take, world: World, owner: Owner, say: Catalogue) -> Take:
@@ -29,7 +39,7 @@ def replay_of(take: Take, world: World, owner: Owner, say: Catalogue) -> Take:
             raise Outage("The session in which the take is played again has lost its folder.")
         # Not the seed's files, since an app may write some whenever it starts.
         before = unread_files(manifest, folder.state)
-        play(client, take.moves)
+        in_fields = _play_and_read_fields(client, take)
         time.sleep(manifest.save_wait)
         if changed := changed_content(before, unread_files(manifest, folder.state), uploads):
             file = changed[0]
@@ -37,7 +47,22 @@ def replay_of(take: Take, world: World, owner: Owner, say: Catalogue) -> Take:
             place = place_of(manifest, file)
             raise NoTask(say("problem.unread_file", file=file, store=store, place=place))
         client.finish()
-        return Take.of(owner.record(client.id))
+        return replace(Take.of(owner.record(client.id)), in_fields=in_fields)
+
+
+def _play_and_read_fields(client: SessionClient, take: Take) -> set[str]:
+    """A form also submits what nobody touched, and no action shows that."""
+    logging = [e.move for e in take.effects if any(map(may_hold_records, map(table_of, e.rows)))]
+    values: set[str] = set()
+    done = 0
+    for at in (at for at, move in enumerate(take.moves) if move in logging):
+        play(client, take.moves[done:at])
+        done = at
+        first = client.observe()
+        pages = [first, *(client.observe(page=n) for n in range(2, first.pages + 1))]
+        values.update(json.loads(one) for page in pages for one in _VALUE.findall(page.view.page))
+    play(client, take.moves[done:])
+    return values
 
 
 def saved_again(take: Take, world: World, owner: Owner) -> Take | None:

@@ -34,6 +34,10 @@ def is_stamp_of_saving(column: str) -> bool:
     return _names_a_time(column, _OF_SAVING) or is_last_editor(column)
 
 
+def is_stamp_of_creating(column: str) -> bool:
+    return _names_a_time(column, _OF_CREATING)
+
+
 def is_last_editor(column: str) -> bool:
     """Only its name tells it from an owner that "Assign to me" sets."""
     return _LAST_EDITOR.fullmatch(column.rpartition(".")[2]) is not None

@@ -75,6 +75,8 @@ class Take:
     # The ids of the rows that each step wrote.
     saves: Sequence[Collection[str]] = ()
     effects: Sequence[Effect] = ()
+    # What the page's fields held when a step wrote to a log. Only a replay looks at that.
+    in_fields: Collection[str] = ()
 
     @classmethod
     def of(cls, record: Record) -> "Take":

@@ -8,7 +8,12 @@ from practonaut.kinds.web.authoring.stamps import is_stamp
 from practonaut.kinds.web.authoring.takes import Take
 from practonaut.kinds.web.goals.date_forms import ISO, iso_of, readings_of, stored_at
 from practonaut.kinds.web.goals.dates import clock_in, date_in, is_round_step
-from practonaut.kinds.web.goals.spelt_dates import clocks_in, days_ahead_in, names_date
+from practonaut.kinds.web.goals.spelt_dates import (
+    clocks_in,
+    days_ahead_in,
+    days_from_today_in,
+    names_date,
+)
 from practonaut.kinds.web.goals.values import text_of
 from practonaut.kinds.web.rows.model import Scalar, table_of
 
@@ -91,7 +96,9 @@ class Timing:
         origins = [one for one in _dates_around(row, take) if _may_count_from(one, day)]
         is_copied = any(value in one.values() for one in take.start.rows.values())
         if self._is_counted_to(day, take):
-            return "untold" if origins else "moves"
+            # "Add 14 days" may as well count from a date of the start that happens to be today.
+            spans = days_ahead_in(self._prompt) - days_from_today_in(self._prompt)
+            return "untold" if any((day - one).days in spans for one in origins) else "moves"
         if day in origins or not any(_may_count_from(today, day) for today in _today(take)):
             return "stays" if origins or is_copied else "untold"
         # A month's first or last day may as well be where a period ends.

@@ -43,6 +43,7 @@ class Match(Format):
     row: str | None = Field(default=None, description='A link to "@name", or to a start row.')
     where: dict[str, "Match"] = Field(default={}, description="Picks that row from its table.")
     by_name: bool = Field(default=False, description="That row is a file, and the value names it.")
+    after: bool = Field(default=False, description="The value is a higher id than that row has.")
     as_of: str | None = Field(default=None, description="The date moves on from this time.")
     form: str = Field(default=ISO, description='That date\'s, such as "%d.%m.%Y" or "seconds".')
     in_days: Annotated[int, Field(ge=-_MOST_DAYS, le=_MOST_DAYS)] | None = Field(
@@ -62,6 +63,7 @@ class Match(Format):
     differs: bool = Field(default=False, description="It is also not what the row had at first.")
     serial: str | None = Field(default=None, description="This, or with a slightly higher number.")
     rank: int | None = Field(default=None, ge=1, description="The row's place by this column.")
+    up_to: int | None = Field(default=None, description="Or any later place up to this one.")
     among: list[str] = Field(default=[], description="The columns that the rows of its list share.")
 
     @model_validator(mode="before")
@@ -135,6 +137,10 @@ class Match(Format):
             raise ValueError('"within" and "zones" go with "in_minutes"')
         if self.differs and (self.row or self.rank or self.any):
             raise ValueError('"differs" goes with any test but row, rank and any')
+        if self.after and (not self.row or self.by_name):
+            raise ValueError('"after" needs "row", with the row that comes first')
+        if self.up_to is not None and not (self.rank and self.rank <= self.up_to):
+            raise ValueError('"up_to" needs a "rank" that is not higher')
         if len(self.between or ()) % 2:
             raise ValueError('"between" takes pairs of times')
         return self

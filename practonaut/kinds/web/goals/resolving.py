@@ -187,7 +187,7 @@ class ResolvedGoal:
             raise BadInput(f'"{column}" stands for several columns, so it takes {{"any": true}}.')
         if self.start.profile.ignores_column(table, column):
             raise BadInput(f"the app's profile ignores the column {table}.{column}.")
-        if column in self.start.table(table).generated:
+        if column in self.start.table(table).generated and not match.after:
             raise BadInput(
                 f"the app makes up {table}.{column}, so leave it out. "
                 'To link to a new row, give it "as": "@name".'

@@ -87,13 +87,15 @@ class GoalWording(Wording):
         if match.row:
             target = self._resolved.target_of(match)
             row = target if target in self._resolved.named else self.row(target)
-            return self.say("match.by_name", row=row) if match.by_name else row
+            key = "match.after" if match.after else "match.by_name"
+            return self.say(key, row=row) if match.after or match.by_name else row
         if time := self._time(match):
             return time
         if match.password:
             return self.say("match.password", text=self.value(match.password, whole=True))
         if match.rank:
-            return self.say("match.rank", rank=match.rank)
+            places = f"{match.rank}-{match.up_to}" if match.up_to else match.rank
+            return self.say("match.rank", rank=places)
         if match.serial:
             text = self.say("match.serial", text=self.value(match.serial, whole=True))
         elif match.one_of:

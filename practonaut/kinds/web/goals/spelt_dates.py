@@ -23,6 +23,10 @@ _SPAN = re.compile(r"\b(?:(vor) |in )?(\w+) (day|tag|week|woche)(?:s|e?n)?\b( ag
 _MINUTES = {"min": 1, "hour": 60, "stunde": 60, "day": 1440, "tag": 1440, "week": 10080}
 _MINUTES["woche"] = _MINUTES["week"]
 _DURATION = re.compile(rf"\b(\w+)[ -]({'|'.join(_MINUTES)})(?:ute)?(?:s|e?n?)\b")
+_FROM_TODAY = re.compile(
+    r"\b(?:with)?in \w+ (?:day|tag|week|woche)\w*|\w+ \w+ (?:from (?:today|now)|ab heute)\b"
+    r"|\b(?:day after )?tomorrow\b|\b(?:über)?morgen\b"
+)
 _NOW = re.compile(r"\b(now|immediately|jetzt|sofort)\b")
 
 
@@ -56,6 +60,11 @@ def days_ahead_in(text: str) -> set[int]:
         if number := _number_of(count):
             found.add(number * (7 if unit in ("week", "woche") else 1) * (-1 if vor or ago else 1))
     return found
+
+
+def days_from_today_in(text: str) -> set[int]:
+    """Only those that it surely counts from today: "in 14 days", but not "add 14 days"."""
+    return {days for words in _FROM_TODAY.findall(text.lower()) for days in days_ahead_in(words)}
 
 
 def minutes_ahead_in(text: str) -> set[int]:

@@ -140,6 +140,9 @@ class Difference:
             return fits(test, value)
         if not test.to_any:
             keys = self._keys(test, candidates)
+            if keys and test.after:
+                ids = (int(key) for key in keys if key.isdecimal())
+                return isinstance(value, int) and any(id < value for id in ids)
             if keys and test.by_name:
                 return any(names_file(value, path) for path in keys)
             return keys is None or text_of(value) in keys
@@ -187,7 +190,7 @@ class Difference:
             if isinstance(test, Match):
                 if test.one_of:
                     yield column, test.one_of
-            elif test.to_any or test.by_name:
+            elif test.to_any or test.by_name or test.after:
                 continue
             elif (keys := self._keys(test, candidates)) is not None:
                 yield column, keys

@@ -20,6 +20,8 @@ class Reference:
     to_any: bool = False
     # The target is a file, and the value need not be all of its path.
     by_name: bool = False
+    # The value is no link, but a higher id than the target has.
+    after: bool = False
 
 
 Test = Match | Reference

@@ -156,7 +156,7 @@ class Rubric:
             added = self.resolved.named.get(target)
             to_any = isinstance(added, MayAdd) or bool(optional and added and added.or_more)
             link = self.resolved.link_to(target, table, column)
-            return Reference(target, link, to_any, match.by_name)
+            return Reference(target, link, to_any and not match.after, match.by_name, match.after)
         if match.one_of and len(match.one_of) == 1:
             return self._link_by(table, column, match.one_of[0]) or match
         return match

@@ -24,7 +24,8 @@ class Surroundings:
             return False
         values = (row.get(column) for row in self._others_like(id, match.among))
         numbers = [one for one in values if isinstance(one, int | float)]
-        return number not in numbers and sum(one < number for one in numbers) + 1 == match.rank
+        place, first = sum(one < number for one in numbers) + 1, match.rank or 0
+        return number not in numbers and first <= place <= (match.up_to or first)
 
     def is_unused(self, id: str, columns: Sequence[str]) -> bool:
         """It is new, nothing links to it, and no other row has its values in these columns."""

@@ -118,6 +118,22 @@ def test_a_date_that_is_counted_from_the_rows_own_stays():
     assert extended("2027-01-22", "2027-02-05").proposal.problem
 
 
+@pytest.mark.parametrize(
+    ("old", "prompt", "moves"),
+    [
+        ("2026-11-13", "It is due in 14 days.", True),
+        ("2026-11-13", "Lend it for two weeks.", True),
+        ("2027-01-15", "It is due in 14 days.", True),
+        ("2027-01-15", "Add 14 days.", False),
+    ],
+)
+def test_the_prompts_count_from_today_wins_over_a_date_of_the_start(old, prompt, moves):
+    start = replace(START, rows={**START.rows, **edited("note[1]", due=old)})
+    goal = Proposed(take(edited("note[1]", due="2027-01-29"), start=start), prompt=prompt)
+    assert bool(goal.proposal.problem) != moves
+    assert goal.passes(edited("note[1]", due="2027-01-30"), NOW + DAY) == moves
+
+
 @pytest.mark.parametrize("form", ["%Y-%m-%d", "%m/%d/%Y", "%Y-%m-%dT15:30", "%d.%m.%Y 15:30"])
 def test_the_reference_types_a_moving_date_as_of_the_day_it_is_played(form):
     typed = date(2027, 1, 29).strftime(form)

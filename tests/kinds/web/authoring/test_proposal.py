@@ -115,7 +115,7 @@ def test_the_time_of_the_take_is_free_and_proposed_for_the_profile(now):
     goal = Proposed(take(note(created_at=now, due="2031-05-06"), "Plan"))
     assert goal.passes(note(created_at="later", due="2031-05-06"))
     assert not goal.passes(note(created_at=now, due="2031-05-07"))
-    assert goal.proposal.profile.lines() == ['ignore_columns = ["note.created_at"]']
+    assert not goal.proposal.profile.lines()
 
 
 def test_a_date_that_was_typed_is_asked_for_even_if_it_is_today():

@@ -171,7 +171,11 @@ def test_a_message_that_is_the_whole_job_keeps_its_text():
 
 
 def test_of_positions_that_the_app_gives_out_only_the_order_counts():
-    goal = Proposed(done(step(3, "Cool", 2) | step(4, "Keg", 3), "Cool", "Keg"))
+    first = done(step(3, "Cool", 2) | step(4, "Keg", 3), "Cool", "Keg")
+    unordered = Proposed(first)
+    assert unordered.passes(step(3, "Keg", 2) | step(4, "Cool", 3))
+    assert not unordered.passes(step(3, "Keg", 0) | step(4, "Cool", 3))
+    goal = Proposed(first, prompt="Add Cool, then Keg.")
     assert goal.passes(step(4, "Cool", 3) | step(6, "Keg", 5))
     assert not goal.passes(step(3, "Keg", 2) | step(4, "Cool", 3))
     assert not goal.passes(step(3, "Cool", 2) | step(4, "Keg", 2))
