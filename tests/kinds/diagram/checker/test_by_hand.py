@@ -518,7 +518,8 @@ def test_actions_keep_the_label_of_a_branch_out_of_the_fork(owner, gateway, task
         ((645, 265, 90), None),
         ((645, 254, 90), "lies on a step"),
         ((662, 206, 56), "lies on a step"),
-        ((679, 265, 22), "too narrow"),
+        ((668, 265, 44), None),
+        ((675, 265, 30), "too narrow"),
     ],
 )
 def test_the_name_of_an_event_keeps_off_its_ring_and_has_room_for_its_words(owner, bounds, words):

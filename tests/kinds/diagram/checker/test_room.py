@@ -83,6 +83,12 @@ def test_a_flow_may_not_bend_within_the_name_of_an_event(owner, x, y, strikes):
     assert ("strikes out" in said_of(owner, "bpmn/add-exception-path", *steps, flow)) == strikes
 
 
+@pytest.mark.parametrize(("width", "is_cut"), [(70, False), (48, True)])
+def test_a_step_may_not_be_so_narrow_that_a_short_word_is_cut(owner, width, is_cut):
+    step = added("Ship", "rectangle", 780, 0, width=width, height=120)
+    assert ("within a word" in said_of(owner, "excalidraw/add-step", step)) == is_cut
+
+
 @pytest.mark.parametrize(("fill", "words"), [("#1971c2", None), ("#555555", "cannot be read")])
 def test_dark_letters_need_more_contrast_on_a_dark_fill(fill, words):
     assert_told(judged([A, altered(NEW, fill=fill)], ADD, start=[A]), words)

@@ -149,15 +149,21 @@ def _without_blank_lines(rect: Rect, text: str, size: float) -> Rect:
     )
 
 
+def width_of(line: str, size: float = _OUTSIDE_FONT) -> float:
+    return size * sum(_WIDTHS.get(letter) or _LETTER_WIDTH * _cells(letter) for letter in line)
+
+
+def _cells(letter: str) -> int:
+    return 2 if east_asian_width(letter) in "WF" else 1
+
+
 def _extent(text: str, room: float, size: float) -> tuple[float, float]:
     """The width and height of a text that is wrapped to fit the room."""
-    cells = sum(2 if east_asian_width(letter) in "WF" else 1 for letter in text)
-    letter_width = size * _LETTER_WIDTH * cells / len(text)
+    letter_width = size * _LETTER_WIDTH * sum(map(_cells, text)) / len(text)
     # The app sizes a label's box to its letters, which may be narrower than the average.
     columns = max(1, math.ceil(_SPARE_ROOM * room / letter_width))
     lines = [part for line in text.split("\n") for part in textwrap.wrap(line, columns) or [""]]
-    longest = max(sum(_WIDTHS.get(one, letter_width / size) for one in line) for line in lines)
-    width = min(longest * size, max(room, letter_width))
+    width = min(max(width_of(line, size) for line in lines), max(room, letter_width))
     return width, len(lines) * size * _LINE_HEIGHT
 
 

@@ -1,5 +1,6 @@
 """The looks of a model's items, and of the rest of the document. `fields.py` explains the keys."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -25,6 +26,7 @@ from practonaut.services.checker.kinds.diagram.parsers.bpmn.drawing import (
     DEFAULT_INK,
     has_outside_label,
     label_anchor,
+    width_of,
 )
 from practonaut.services.checker.kinds.diagram.parsers.bpmn.loading import Model, Node
 from practonaut.services.checker.kinds.diagram.parsers.bpmn.stacking import layers_of
@@ -45,9 +47,13 @@ _BORDER_REACH = 20
 _MOST_OUT_OF_SQUARE = 6
 _LEAST_WIDTH_OF_A_TASK = 80
 _LEAST_HEIGHT_OF_A_TASK = 60
-# In a box that is narrower than this and than its longest word, the app chops up the words.
-_NARROWEST_LABEL = 60
-_WIDTH_OF_A_NARROW_LETTER = 4
+# In a narrower box the app breaks a label after every other letter.
+_NARROWEST_LABEL = 20
+_WIDTH_OF_A_NARROW_LETTER = 3
+# A longer word may be cut.
+_ROOM_FOR_A_WORD = 60
+# The width of a word is an estimate. It is at least this share of that.
+_SURE_SHARE = 0.8
 
 _Looks = dict[str, object]
 
@@ -277,14 +283,20 @@ def _label(node: Node, item: Item, drawing: Node) -> _Looks:
         return {}
     x, y, width = (rounded(bounded(boxes[0].number(side))) for side in BOX[:3])
     anchor_x, anchor_y = label_anchor(item)
-    longest_word = _WIDTH_OF_A_NARROW_LETTER * max(map(len, text.split()))
     # Without a width or a height, the app draws the label at the origin.
     has_size = boxes[0].values.keys() >= {"width", "height"}
     return {
         "label_has_no_size": not has_size,
         "label_box": (x - anchor_x, y - anchor_y, width),
-        "label_is_squeezed": 0 < width < min(_NARROWEST_LABEL, longest_word),
+        "label_is_squeezed": 0 < width < _least_width(text),
     }
+
+
+def _least_width(text: str) -> float:
+    """Of a box that does not chop up its words. Only Latin letters have known widths."""
+    latin = _SURE_SHARE * max(map(width_of, re.findall("[A-Za-z0-9]+", text)), default=0)
+    other = _WIDTH_OF_A_NARROW_LETTER * max(map(len, text.split()))
+    return max(min(latin, _ROOM_FOR_A_WORD), min(other, _NARROWEST_LABEL))
 
 
 def _numbers(numbers: Iterable[float]) -> list[float]:

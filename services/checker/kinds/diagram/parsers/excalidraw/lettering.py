@@ -38,6 +38,8 @@ _SHARE_LEFT_OF_LETTERS = {"center": 0.5, "right": 1}
 # Of a container's width, less the padding.
 _SHARE_FOR_A_LABEL = {"rectangle": 1, "ellipse": 0.7, "diamond": 0.5}
 _PADDING = 10
+# With less room for a line, the app cuts a word after every few letters.
+_LEAST_ROOM = 45
 
 
 class Lettering(NamedTuple):
@@ -109,14 +111,15 @@ def _least_width(line: str) -> float:
 
 
 def breaks_a_word(text: Element, container: Element) -> bool:
-    """Whether a label's lines cut a word that surely fits. The app cuts only those that do not."""
+    """Whether a label's lines cut a word that surely fits, or its shape chops up short words."""
     share = _SHARE_FOR_A_LABEL.get(container["type"])
     if share is None or text is container:
         return False
     room = rect_of(container).width * share - _PADDING
     words = re.findall("[A-Za-z]+", str(text.get("originalText") or ""))
     whole = set(re.findall("[A-Za-z]+", text["text"]))
-    return any(word not in whole and len(word) * font_of(text)[0] <= room for word in words)
+    cut = (word for word in words if word not in whole)
+    return any(room < _LEAST_ROOM or len(word) * font_of(text)[0] <= room for word in cut)
 
 
 def estimated_size(label: str, font_size: float, room: float) -> tuple[float, float]:
