@@ -24,9 +24,12 @@ _LETTER_WIDTH = 0.48
 # Of each sort of letter.
 _WIDTHS = {
     **dict.fromkeys(string.ascii_lowercase + string.digits + "?", 0.55),
-    **dict.fromkeys(string.ascii_uppercase, 0.68),
-    **dict.fromkeys("fijlrtI !'(),-./:;[]", 0.27),
-    **dict.fromkeys("mwMW", 0.8),
+    **dict.fromkeys(string.ascii_uppercase + "w", 0.68),
+    **dict.fromkeys("FLTZ", 0.58),
+    **dict.fromkeys("cksvxyzJ", 0.5),
+    **dict.fromkeys("frtI !(),-./:;[]", 0.28),
+    **dict.fromkeys("ijl'", 0.22),
+    **dict.fromkeys("mMW", 0.83),
 }
 _SPARE_ROOM = 1.15
 _LABEL_WIDTH = 90

@@ -53,7 +53,7 @@ _WIDTH_OF_A_NARROW_LETTER = 3
 # A longer word may be cut.
 _ROOM_FOR_A_WORD = 60
 # The width of a word is an estimate. It is at least this share of that.
-_SURE_SHARE = 0.8
+_SURE_SHARE = 0.9
 
 _Looks = dict[str, object]
 
