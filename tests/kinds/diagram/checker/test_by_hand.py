@@ -87,6 +87,7 @@ def test_a_flow_keeps_clear_of_the_task_that_it_goes_round(owner, level, words):
         ((440, 82), (440, 122), "could as well belong"),
         ((425, 48), (398, 170), "could as well belong"),
         ((411, 134), (398, 180), "could as well belong"),
+        ((440, 82), (384, 170), "lies on an arrow"),
     ],
 )
 def test_a_dragged_label_lies_plainly_at_its_own_flow(yes, no, words):

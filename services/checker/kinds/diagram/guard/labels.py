@@ -25,6 +25,7 @@ from practonaut.services.checker.kinds.diagram.guard.strikes import (
     is_on,
     is_put_on_a_label,
     is_struck_out,
+    spoils,
 )
 from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
 from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMistake
@@ -215,7 +216,12 @@ def _is_put_on_an_arrow(
     if label.is_at_default_place or not is_new_there:
         return False
     was_struck = guarded.before and is_struck_out(guarded.before.id, candidate.rubric.rendering)
-    return not was_struck and is_struck_out(guarded.now.id, candidate.rendering)
+    if not was_struck and is_struck_out(guarded.now.id, candidate.rendering):
+        return True
+    is_on_its_flow = isinstance(guarded.now, Edge) and spoils(
+        candidate.rendering.route(guarded.now), label
+    )
+    return is_on_its_flow and _is_dragged(label, old, guarded, candidate)
 
 
 def _is_dragged(

@@ -30,7 +30,7 @@ def strikes_out(arrow: Drawn, label: Label | None) -> bool:
 
 
 def spoils(line: Sequence[Point], label: Label | None) -> bool:
-    """Whether it does more than cross another item's label, or crosses one that is short."""
+    """Whether it does more than cross a label beside an item, or crosses one that is short."""
     if label is None or not label.reach:
         return False
     letters = label.rect.grown(-_EDGE)
