@@ -73,7 +73,7 @@ class Evidence:
         self.histories = Histories(content, takes, self.columns_of)
         content = [one for one in content if one.id not in self.log_rows]
         self.content = [one for one in content if not self.histories.explains(one)]
-        self.old_and_new = OldAndNew(self.content, takes, self.columns_of)
+        self.old_and_new = OldAndNew(self.content, takes, self.columns_of, choices.prompt)
         self.uploads = Uploads(self.content, takes)
         self.linked |= self.uploads.tied
         self.timing = Timing(takes, choices.prompt)

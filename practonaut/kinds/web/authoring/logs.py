@@ -99,12 +99,12 @@ def typed_only_for(
 ) -> bool:
     """Whether text was typed for these columns. A log may quote what went into a record too."""
     in_records = Counter(text for one in records for text in one.surely_entered(takes))
-    in_records.update(_chosen_for_links(records, takes))
+    in_records.update(chosen_for_links(records, takes))
     texts = (text for column in columns for text in row.surely_entered_in(takes, column))
     return any(take.fields_given(text) > in_records[text] for text in texts for take in takes)
 
 
-def _chosen_for_links(records: Sequence[Finding], takes: Sequence[Take]) -> set[str]:
+def chosen_for_links(records: Sequence[Finding], takes: Sequence[Take]) -> set[str]:
     """The options that went into a record as a link, such as the name of an owner."""
     values = (value for one in records for row in one.values.values() for value in row.values())
     ids = {value.id for value in values if isinstance(value, RowLink)}

@@ -6,21 +6,25 @@ The record itself says what the value is now. So such rows tell only of the rout
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
 from practonaut.kinds.web.authoring.edits import RowLink
 from practonaut.kinds.web.authoring.histories import is_history
 from practonaut.kinds.web.authoring.leeway import FREE
-from practonaut.kinds.web.authoring.logs import typed_only_for
+from practonaut.kinds.web.authoring.logs import chosen_for_links, typed_only_for
 from practonaut.kinds.web.authoring.merging import Finding, is_same, linked_by
 from practonaut.kinds.web.authoring.noise import is_current_time
 from practonaut.kinds.web.authoring.stamps import is_stamp
 from practonaut.kinds.web.authoring.subjects import Subjects, plain
-from practonaut.kinds.web.authoring.takes import Take
+from practonaut.kinds.web.authoring.takes import Take, holds
+from practonaut.kinds.web.goals.outputs import is_sent
 from practonaut.kinds.web.goals.values import text_of
 
 _OLD = re.compile(r"(?<![a-z])(old|previous|prev|before)")
 _NEW = ("new", "after")
+# What a column of a history is called beside the record's, as `from_stage` is beside `stage`.
+_SIDES = (("from", "to"), ("old", "new"), ("previous", "new"), ("before", "after"))
 # A shorter value, such as 1, may be in a row by chance.
 _SHORTEST_EVIDENCE = 3
 
@@ -31,7 +35,9 @@ class OldAndNew:
         findings: Sequence[Finding],
         takes: Sequence[Take],
         columns_of: Callable[[str], set[str]],
+        prompt: str,
     ) -> None:
+        self._prompt = prompt
         self._findings = findings
         self._takes = takes
         self._start = takes[0].start
@@ -61,6 +67,8 @@ class OldAndNew:
     def _telling_columns(self, row: Finding) -> set[str]:
         """Those that hold a change to a record. None do if something was typed just for the row."""
         number = next(iter(row.values))
+        if telling := self._telling_of_a_new_record(row, number):
+            return telling
         records = [one for one in self._findings if one.kind == "changed" and number in one.values]
         in_that_take = replace(row, values={number: row.values[number]})
         if typed_only_for(in_that_take, row.columns, records, self._takes):
@@ -102,6 +110,49 @@ class OldAndNew:
             is_long = min(len(text_of(old)), len(text_of(new))) >= _SHORTEST_EVIDENCE
             if olds and news and (is_long or named >= {*olds, *news}):
                 return [*links, *olds, *news]
+        return []
+
+    def _telling_of_a_new_record(self, row: Finding, number: int) -> set[str]:
+        """The start has no old value of such a record, so names must show the change."""
+        if not is_history(row.table) or is_sent(row.table):
+            return set()
+        own = [one for one in self._findings if number in one.values]
+        records = [one for one in own if one.table != row.table]
+        values = row.values[number]
+        for record in records:
+            link = RowLink(record.id, is_new=True)
+            links = [c for c, value in values.items() if value == link]
+            steps = [c for c in own if c.table == row.table and link in c.values[number].values()]
+            # Several steps may be the job, and the record shows just the last one.
+            pair = self._change_to(record, row, number) if links and len(steps) == 1 else []
+            if pair and self._keep_all_entered(records, row, number):
+                return {*links, *pair}
+        return set()
+
+    def _keep_all_entered(self, records: Sequence[Finding], row: Finding, number: int) -> bool:
+        """What they lack may be a first value in another spelling, as 1000 cents are for 10.00."""
+        kept = {
+            text for one in records for c in one.columns for text in one.entered(self._takes, c)
+        }
+        kept |= chosen_for_links(records, self._takes)
+        in_that_take = replace(row, values={number: row.values[number]})
+        return kept >= {*self._takes[number].entered} and not typed_only_for(
+            in_that_take, row.columns, records, self._takes
+        )
+
+    def _change_to(self, record: Finding, row: Finding, number: int) -> list[str]:
+        """The row's columns that lead to a value of the record, from one that is not asked for."""
+        values = row.values[number]
+        for (column, new), sides, form in product(
+            record.values[number].items(), _SIDES, ("{0}_{1}", "{1}_{0}")
+        ):
+            pair = [form.format(side, column) for side in sides]
+            old, then = map(values.get, pair)
+            if old is None or isinstance(old, RowLink) or is_stamp(column) or record.varies(column):
+                continue
+            is_change = is_same(then, new) and not is_same(old, new)
+            if is_change and not holds(self._prompt, text_of(old)):
+                return pair
         return []
 
     def _in_unwritten_tables(self) -> list[dict[str, Any]]:

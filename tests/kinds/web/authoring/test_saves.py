@@ -1,6 +1,7 @@
 """What each save leaves behind ties a task to no route, and content that looks like it is kept."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 
@@ -125,6 +126,37 @@ def test_a_new_record_may_be_corrected_in_a_history_that_the_take_left_empty(tab
     fixed = {"note": 3, "old_cents": 315, "new_cents": 3150}
     assert goal.passes(note(cents=3150) | rows_in(table, fixed)) == passes
     assert not goal.passes(note(cents=3150) | rows_in(table, fixed | {"comment": "Hi"}))
+
+
+def moved(*states, table="state_changes"):
+    steps = ({"note": 3, "from_state": old, "to_state": new} for old, new in pairwise(states))
+    return note(state=states[-1]) | rows_in(table, *steps)
+
+
+def test_the_history_of_a_new_record_is_allowed_and_its_last_value_is_asked_for():
+    first = take(moved("draft", "ready"), "Plan", "ready", start=with_history("state_changes"))
+    goal = Proposed(first)
+    assert goal.passes(moved("draft", "late", "ready"))
+    assert not goal.passes(moved("draft"))
+    assert not goal.passes(moved("draft", "ready", "late"))
+    assert not goal.passes(moved("draft", "ready") | note(state="draft"))
+    assert not goal.passes(moved("draft", "ready") | edited("note[2]", state="ready"))
+
+
+@pytest.mark.parametrize(
+    ("table", "states", "typed", "prompt"),
+    [
+        ("state_changes", ("draft", "late", "ready"), [], "Do it."),
+        ("state_changes", ("draft", "ready"), ["draft"], "Do it."),
+        ("state_changes", ("draft", "ready"), [], "Add it as a draft first."),
+        ("state_changes", (1000, 1200), ["10.00", "12.00"], "Do it."),
+        ("transfers", ("draft", "ready"), [], "Do it."),
+        ("mail_history", ("draft", "ready"), [], "Do it."),
+    ],
+)
+def test_steps_of_a_new_record_that_may_be_the_job_are_asked_for(table, states, typed, prompt):
+    first = take(moved(*states, table=table), "Plan", *typed, start=with_history(table))
+    assert not Proposed(first, prompt=prompt).passes(note(state=states[-1]))
 
 
 def test_a_slug_may_keep_a_typo_unless_it_was_meant():
