@@ -111,7 +111,9 @@ class _Proposer:
             conditions.insert(0, self._about_each(picked))
         allow += self._known.feeds.allowances() + self._known.deeds.allowances()
         allow += self._known.histories.allowances() + self._known.old_and_new.allowances()
-        allow += self._unused_lookups() + self._idle_saves()
+        idle = self._idle_saves()
+        allow = [one for one in allow if not any(_covers(wide, one) for wide in idle)]
+        allow += self._unused_lookups() + idle
         allow += self._known.login.allowances(self._known.start, conditions)
         self._known.leeway.require_all_used(self._known.say)
         distinct = [
@@ -347,3 +349,10 @@ class _Proposer:
 
     def _change(self, finding: Finding) -> str:
         return finding.in_words(self._known.takes, self._known.words)
+
+
+def _covers(wide: Fields, narrow: Fields) -> bool:
+    """`wide` frees columns in every row of a table, so naming one row beside it adds nothing."""
+    columns = narrow.get("values", {}).keys()
+    is_alike = narrow.get("changed") == wide["changed"]
+    return is_alike and bool(columns) and columns <= wide["values"].keys()

@@ -77,6 +77,12 @@ def test_who_saved_last_is_free_but_an_owner_is_not():
     assert not goal.passes(edited("note[1]", body="Tea", updated_by=7))
 
 
+def test_a_stamp_that_is_free_in_every_row_is_not_allowed_again_for_one():
+    right = TEA | edited("note[2]", updated_by=7)
+    goal = Proposed(take(right, "Tea"))
+    assert goal.proposal.allow == [{"changed": "note", "values": {"updated_by": {"any": True}}}]
+
+
 def test_an_editor_who_was_chosen_is_asked_for_and_guarded():
     by_a_tag = NUMBERED.model_copy(update={"links": {"changed_by": Link(table="tag", column="id")}})
     start = replace(START, tables={**START.tables, "note": by_a_tag})
