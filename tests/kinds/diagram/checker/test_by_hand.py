@@ -19,6 +19,7 @@ from tests.kinds.diagram.checker.test_misleading import (
     assert_told,
     branches,
     on_bpmn,
+    rework_loop,
 )
 from tests.kinds.diagram.checker.test_misleading_routes import (
     BRANCHES,
@@ -379,6 +380,16 @@ def test_only_one_arrow_may_reach_a_label_and_only_in_a_filled_step(fill, tail, 
         {"connected": {"from": "Approve", "to": "C"}},
     ]
     assert_told(judged([A, middle, C, *arrows], *goal, start=[A, middle, C]), words)
+
+
+@pytest.mark.parametrize(("below", "words"), [(50, None), (10, "lies on a step")])
+def test_a_route_may_not_put_the_label_of_its_flow_into_a_task(owner, below, words):
+    task = instance_of("bpmn/add-rework-loop")
+    steps = {one.label: one for one in client_on(owner, task.world).observe().board.steps}
+    gateway, first, passed = steps["Good enough?"], steps["Write text"], steps["Review text"]
+    level = passed.y + passed.height + below
+    (x0, y0), (x1, y1) = ((one.x + one.width / 2, one.y + one.height) for one in (gateway, first))
+    assert_told(rework_loop((x0, y0), (x0, level), (x1, level), (x1, y1)), words)
 
 
 def test_a_flow_may_not_end_in_the_name_of_a_task(owner):

@@ -198,9 +198,13 @@ def _strays(label: Label, guarded: GuardedItem, candidate: Candidate) -> bool:
 def _is_put_on_a_step(
     label: Label, old: Label | None, guarded: GuardedItem, candidate: Candidate
 ) -> bool:
-    """The agent chose a label's place if it dragged it, or placed the step that it is below."""
+    """The agent chose a label's place if it dragged it, placed its step, or led its flow."""
     now = guarded.now
-    is_placed = isinstance(now, Node) and exemptions.is_put_by_agent(now.id, candidate)
+    if isinstance(now, Node):
+        is_placed = exemptions.is_put_by_agent(now.id, candidate)
+    else:
+        has_still_ends = all(exemptions.is_unmoved(id, candidate) for id in now.ends if id)
+        is_placed = has_still_ends and now.points != getattr(guarded.before, "points", None)
     # An event that gets another kind also gets the usual size, and may so grow into its label.
     has_stayed = old is not None and math.dist(old.rect.centre, label.rect.centre) <= TOLERANCE
     if (label.is_at_default_place or has_stayed) and not is_placed:
@@ -260,8 +264,8 @@ def _lies_on_a_step(one: Node | Edge, rendering: Rendering) -> bool:
         holds_it = id != one.id and box_around(outline).holds(box_around(drawn.line))
         if holds_it or not isinstance(rendering.items[id], Step):
             continue
-        if label.is_at_default_place:
-            # The app writes the label of an event on a task's side half on that task.
+        if label.is_at_default_place and (isinstance(one, Node) or id in one.ends):
+            # The app writes the label of a boundary event, or of a short flow, half on its step.
             if (
                 encloses(outline, centre)
                 and distance_to_line(closed(outline), centre) > _ON_A_BORDER
