@@ -25,6 +25,7 @@ from tests.kinds.diagram.checker.test_misleading_routes import (
     BRANCHES,
     LOW,
     label_at,
+    repaired_dead_end,
     text,
     with_corners,
 )
@@ -393,11 +394,7 @@ def test_a_route_may_not_put_the_label_of_its_flow_into_a_task(owner, below, wor
 
 
 def test_a_flow_may_not_end_in_the_name_of_a_task(owner):
-    task = instance_of("bpmn/repair-dead-end").world
-    client = client_on(owner, task)
-    client.act("add_step", {"label": "Request rejected", "shape": "end_event", "x": 672, "y": 222})
-    client.act("connect", {"from": "Reject request", "to": "Request rejected"})
-    document = owner.export(client.id).data.decode()
+    task, document = repaired_dead_end(owner, 672, 222)
     from_the_centre = document.replace('x="590" y="240"', 'x="540" y="240"')
     assert_told(verdict_on_file(task, from_the_centre.encode()), "blots out")
 
@@ -535,11 +532,7 @@ def test_actions_keep_the_label_of_a_branch_out_of_the_fork(owner, gateway, task
     ],
 )
 def test_the_name_of_an_event_keeps_off_its_ring_and_has_room_for_its_words(owner, bounds, words):
-    task = instance_of("bpmn/repair-dead-end").world
-    client = client_on(owner, task)
-    client.act("add_step", {"label": "Request rejected", "shape": "end_event", "x": 672, "y": 222})
-    client.act("connect", {"from": "Reject request", "to": "Request rejected"})
-    document = owner.export(client.id).data.decode()
+    task, document = repaired_dead_end(owner, 672, 222)
     [old] = re.findall(r'<dc:Bounds x="6\d\d" y="265" width="\d+"', document)
     new = '<dc:Bounds x="{}" y="{}" width="{}"'.format(*bounds)
     assert_told(verdict_on_file(task, document.replace(old, new).encode()), words)

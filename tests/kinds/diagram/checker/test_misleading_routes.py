@@ -36,6 +36,16 @@ def with_corners(*items):
     return document
 
 
+def repaired_dead_end(owner, x, y):
+    """The task, and its model with the new end event at that place."""
+    task = instance_of("bpmn/repair-dead-end").world
+    client = client_on(owner, task)
+    client.act("add_step", {"label": "Request rejected", "shape": "end_event", "x": x, "y": y})
+    client.act("connect", {"from": "Reject request", "to": "Request rejected"})
+    document = owner.export(client.id).data.decode()
+    return task, document
+
+
 def text(label, x, y):
     return altered(step(label, x, y), shape="text", width=40, height=25)
 
@@ -381,11 +391,7 @@ def test_a_bpmn_label_may_not_be_dragged_onto_a_head(top, words):
 
 @pytest.mark.parametrize(("level", "words"), [(170, None), (132, "runs through")])
 def test_a_flow_may_not_be_led_through_the_length_of_a_label(owner, level, words):
-    task = instance_of("bpmn/repair-dead-end").world
-    client = client_on(owner, task)
-    client.act("add_step", {"label": "Request rejected", "shape": "end_event", "x": 780, "y": 300})
-    client.act("connect", {"from": "Reject request", "to": "Request rejected"})
-    document = owner.export(client.id).data.decode()
+    task, document = repaired_dead_end(owner, 780, 300)
     route = re.findall(r"(?:\s*<di:waypoint[^>]*>)+", document)[-1]
     points = (590, 240), (620, 240), (620, level), (798, level), (798, 300)
     drawn = "".join(f'<di:waypoint x="{x}" y="{y}"/>' for x, y in points)

@@ -26,6 +26,7 @@ from practonaut.services.checker.kinds.diagram.guard.guarded_items import Guarde
 from practonaut.services.checker.kinds.diagram.guard.strikes import spoils, strikes_out
 from practonaut.services.checker.kinds.diagram.guard.ways_round import has_free_way_round
 from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
+from practonaut.services.checker.kinds.diagram.matching.connections import Connection
 from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMistake
 from practonaut.services.checker.kinds.diagram.rendering.intersections import (
     SAME_LINE,
@@ -88,7 +89,7 @@ def mistakes(
         ):
             yield guarded.mistake("crossing", "runs_through", "route", other=step)
     if old is None and has_moved_end and (owner := _owner_of_spoilt_label(now)):
-        other = among_arrows.named(owner, candidate) if isinstance(owner, Edge) else owner
+        other = _as_told(owner, candidate)
         yield guarded.mistake("crossing", "through_label", "route", other=other)
     if old and has_moved_end and (text := _text_taken_for_label(now, old, candidate)):
         yield guarded.mistake("illegible", "takes_text", "route", other=text)
@@ -98,8 +99,12 @@ def mistakes(
         choice = among_arrows.Choice(is_chosen, is_new_detour, is_bent_anew)
         yield from among_arrows.mistakes(guarded, now, old, choice, candidate)
     if is_bent_anew and (touched := touched_by_hand(now, candidate)):
-        other = among_arrows.named(touched, candidate) if isinstance(touched, Edge) else touched
+        other = _as_told(touched, candidate)
         yield guarded.mistake("crossing", "bent_too_close", "route", other=other)
+
+
+def _as_told(item: Node | Edge, candidate: Candidate) -> Node | Connection:
+    return among_arrows.named(item, candidate) if isinstance(item, Edge) else item
 
 
 def _owner_of_spoilt_label(arrow: DrawnArrow) -> Node | Edge | None:

@@ -203,11 +203,10 @@ def _is_put_on_a_step(
     if isinstance(now, Node):
         is_placed = exemptions.is_put_by_agent(now.id, candidate)
     else:
-        has_still_ends = all(exemptions.is_unmoved(id, candidate) for id in now.ends if id)
-        is_placed = has_still_ends and now.points != getattr(guarded.before, "points", None)
+        is_led_anew = now.points != getattr(guarded.before, "points", None)
+        is_placed = is_led_anew and _has_still_ends(now, candidate)
     # An event that gets another kind also gets the usual size, and may so grow into its label.
-    has_stayed = old is not None and math.dist(old.rect.centre, label.rect.centre) <= TOLERANCE
-    if (label.is_at_default_place or has_stayed) and not is_placed:
+    if _is_at_default_or_old_place(label, old) and not is_placed:
         return False
     was_on_one = guarded.before and _lies_on_a_step(guarded.before, candidate.rubric.rendering)
     return not was_on_one and _lies_on_a_step(now, candidate.rendering)
@@ -216,8 +215,7 @@ def _is_put_on_a_step(
 def _is_put_on_an_arrow(
     label: Label, old: Label | None, guarded: GuardedItem, candidate: Candidate
 ) -> bool:
-    is_new_there = old is None or math.dist(old.rect.centre, label.rect.centre) > TOLERANCE
-    if label.is_at_default_place or not is_new_there:
+    if _is_at_default_or_old_place(label, old):
         return False
     was_struck = guarded.before and is_struck_out(guarded.before.id, candidate.rubric.rendering)
     if not was_struck and is_struck_out(guarded.now.id, candidate.rendering):
@@ -239,7 +237,7 @@ def _is_dragged(
         return True
     (x, y), (old_x, old_y) = label.rect.centre, old.rect.centre
     if isinstance(now, Edge):
-        if not all(exemptions.is_unmoved(id, candidate) for id in now.ends if id):
+        if not _has_still_ends(now, candidate):
             return False
     elif isinstance(before, Node):
         # The app lays out anew the label of a step that gets another shape or kind of event.
@@ -250,6 +248,15 @@ def _is_dragged(
     # Other words may need more lines, or fewer.
     growth = abs(label.rect.height - old.rect.height)
     return math.dist((x, y), (old_x, old_y)) > TOLERANCE + growth
+
+
+def _is_at_default_or_old_place(label: Label, old: Label | None) -> bool:
+    has_stayed = old is not None and math.dist(old.rect.centre, label.rect.centre) <= TOLERANCE
+    return label.is_at_default_place or has_stayed
+
+
+def _has_still_ends(edge: Edge, candidate: Candidate) -> bool:
+    return all(exemptions.is_unmoved(id, candidate) for id in edge.ends if id)
 
 
 def _lies_on_a_step(one: Node | Edge, rendering: Rendering) -> bool:
