@@ -538,6 +538,14 @@ def test_the_name_of_an_event_keeps_off_its_ring_and_has_room_for_its_words(owne
     assert_told(verdict_on_file(task, document.replace(old, new).encode()), words)
 
 
+@pytest.mark.parametrize(("place", "words"), [((703, 200), None), ((636, 220), "could as well")])
+def test_the_name_of_an_event_may_not_lie_along_its_flow(owner, place, words):
+    task, document = repaired_dead_end(owner, 730, 222)
+    [old] = re.findall(r'<dc:Bounds x="7\d\d" y="265"', document)
+    new = '<dc:Bounds x="{}" y="{}"'.format(*place)
+    assert_told(verdict_on_file(task, document.replace(old, new).encode()), words)
+
+
 @pytest.mark.parametrize(("bend", "words"), [(450, None), (572, "head")])
 def test_a_bend_may_not_put_an_arrows_label_on_its_head(bend, words):
     bent = arrow(A, C, label="yes", points=[165, 20, bend, 35, 595, 35])

@@ -97,9 +97,6 @@ def test_a_label_must_show_on_its_fill():
     black = but(step("N", 0, 200, fill="#1e1e1e"))
     assert classes(judged(black, ADD)) == ["illegible"]
     assert not judged(black, ADD, {"styled": {"step": "N", "fill": "black"}}).passed
-    assert judged(
-        edited(drawing(*black), lambda all: all["N"].update(fillStyle="hachure")), ADD
-    ).passed
     assert judged(but(step("N", 0, 200, fill="#1e1e1e", stroke="#ffffff")), ADD).passed
 
 
@@ -136,10 +133,10 @@ def test_harm_that_only_a_file_can_do_fails(harm, kind):
     assert classes(judged(edited(drawing(*SOLVED), harm), CONNECT)) == [kind]
 
 
-def test_a_step_that_is_put_half_into_a_frame_fails():
+def test_a_frame_may_not_cut_off_a_side_of_a_step_that_is_put_into_it():
     into = {"in_frame": {"steps": ["A"], "frame": "F"}}
-    assert judged(but(altered(A, x=F.x - 5, y=20, frame="F")), into).passed
-    assert classes(judged(but(altered(A, x=F.x - 60, y=20, frame="F")), into)) == ["wrong_frame"]
+    assert judged(but(altered(A, x=F.x - 2, y=20, frame="F")), into).passed
+    assert classes(judged(but(altered(A, x=F.x - 11, y=20, frame="F")), into)) == ["wrong_frame"]
 
 
 def test_a_renamed_step_may_not_become_a_sliver():

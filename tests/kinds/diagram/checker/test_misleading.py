@@ -323,9 +323,23 @@ def test_a_new_diamond_may_not_be_turned_into_a_square(angle, words):
     assert_told(judged(answer, goal, start=[A]), words)
 
 
-@pytest.mark.parametrize(("fill", "words"), [("#a5d8ff", None), ("#1e1e1e", "cannot be read")])
-def test_a_label_may_not_be_lost_in_hatching(fill, words):
-    answer = with_fields(drawing(A, altered(NEW, fill=fill)), "New", fillStyle="cross-hatch")
+@pytest.mark.parametrize(
+    ("fill", "style", "ink", "words"),
+    [
+        ("#a5d8ff", "cross-hatch", "#1e1e1e", None),
+        ("#1971c2", "hachure", "#1e1e1e", None),
+        ("#1e1e1e", "hachure", "#1e1e1e", "cannot be read"),
+        ("#4dabf7", "cross-hatch", "#868e96", "cannot be read"),
+    ],
+)
+def test_a_label_may_not_be_lost_in_hatching(fill, style, ink, words):
+    answer = with_fields(drawing(A, altered(NEW, fill=fill)), "New", fillStyle=style)
+    assert_told(judged(with_fields(answer, "New_label", strokeColor=ink), ADD, start=[A]), words)
+
+
+@pytest.mark.parametrize(("opacity", "words"), [(40, None), (20, "cannot be read")])
+def test_a_label_may_not_be_faded_to_a_trace(opacity, words):
+    answer = with_fields(drawing(A, NEW), "New_label", opacity=opacity)
     assert_told(judged(answer, ADD, start=[A]), words)
 
 

@@ -2,7 +2,7 @@
 
 import math
 
-from practonaut.kinds.diagram.board.graph import Edge, Node
+from practonaut.kinds.diagram.board.graph import TOLERANCE, Edge, Node
 from practonaut.kinds.diagram.board.items import Item
 from practonaut.kinds.diagram.board.polylines import (
     Point,
@@ -101,7 +101,19 @@ def is_named_outside(item: Item) -> bool:
 
 def _could_take_name(rival: Drawn, own: Drawn, rect: Rect) -> bool:
     gap = _gap(rect, own)
-    return gap > _BESIDE and not _holds(rival, own) and _gap(rect, rival) < gap
+    if gap > _BESIDE:
+        return not _holds(rival, own) and _gap(rect, rival) < gap
+    return _underlines(rival, own, rect)
+
+
+def _underlines(rival: Drawn, own: Drawn, rect: Rect) -> bool:
+    """Whether a flow of its own step, with no label, runs close along the whole of a name."""
+    if rival.is_closed or rival.label is not None:
+        return False
+    is_attached = min(distance_from(own, rival.line[end]) for end in (0, -1)) <= TOLERANCE
+    top, bottom = rect.top - _BESIDE, rect.bottom + _BESIDE
+    quarters = rect.left + rect.width / 4, rect.right - rect.width / 4
+    return is_attached and all(cross(((x, top), (x, bottom)), rival.line) for x in quarters)
 
 
 def _could_take_arrows_label(rival: Drawn, own: Drawn, rect: Rect) -> bool:

@@ -43,7 +43,7 @@ _WIDEST_FONT = 1.2
 # A label stays legible on hatching of up to this contrast ratio. Or the ratio, times the share of
 # the area that is hatched, is up to this share of the label's.
 _QUIET_HATCHING = 2
-_SHARE_OF_THE_LETTERS = 0.2
+_SHARE_OF_THE_LETTERS = 0.07
 _MORE_DISTANCE = 10
 _MOST_OVERFLOW = 50
 _LEAST_INSIDE = 0.75

@@ -19,7 +19,6 @@ _SHARE_FOR_A_LABEL = {"diamond": 0.5, "ellipse": 0.7}
 _MOST_AREA_OF_A_LETTER = 1000
 # How many times as wide or as high as any known size a step may be.
 _MOST_GROWTH = 5
-_OVERHANG = 12
 _MIDDLE_OF_AN_ICON = 15
 # Turned by about 45 degrees, each of these looks like the other.
 _SQUARE_CORNERED = ("rectangle", "diamond")
@@ -208,9 +207,9 @@ def _sticks_out(node: Node, frame: Node, role: str, rubric: Rubric) -> bool:
     if before and not ("place" in rubric.free[role] and moved(before.rect, node.rect)):
         return not frame.rect.touches(node.rect)
     was_in = before and rubric.graph.nodes.get(before.frame)
-    if before and was_in and not was_in.rect.grown(_OVERHANG).holds(bounds(before)):
+    if before and was_in and not was_in.rect.grown(TOLERANCE).holds(bounds(before)):
         return not frame.rect.touches(node.rect)
-    return not frame.rect.grown(_OVERHANG).holds(bounds(node))
+    return not frame.rect.grown(TOLERANCE).holds(bounds(node))
 
 
 def _allowed_cover(roles: frozenset[str], rubric: Rubric) -> float:

@@ -20,7 +20,7 @@ from practonaut.services.checker.kinds.diagram.rendering.contrast import (
 from practonaut.services.checker.kinds.diagram.rendering.painter import Drawn, Label
 
 # The least contrast ratios that show.
-_TEXT_CONTRAST = 1.5
+_TEXT_CONTRAST = 1.8
 _LINE_CONTRAST = 1.35
 _FILL_CONTRAST = 1.1
 _HATCHING_CONTRAST = 1.15
