@@ -45,7 +45,7 @@ def test_on_a_task_about_routes_one_action_shows_its_arrows_and_a_batch_does_not
         assert list(session.call("act_batch", {"actions": others}).data["changed"]) == ["steps"]
 
 
-def test_an_episode_of_a_family_is_shorter_than_it_was():
+def test_an_episode_of_a_family_is_a_fifth_shorter_than_in_the_first_release():
     released = json.loads((ROOT / "benchmarks/yardsticks/characters-0.1.0.json").read_text())
     task = "challenge/untangle-5"
     assert sum(characters(task).values()) < 0.8 * sum(released[task].values())

@@ -96,7 +96,7 @@ def test_a_person_and_an_mcp_client_solve_a_task_together(page):
 
     async def as_agent(tool, arguments=None):
         async with Client(
-            started.stdout.strip(), client_info=Implementation(name="helper", version="1")
+            started.stdout.strip(), client_info=Implementation(name="scribe", version="1")
         ) as client:
             return (await client.call_tool(tool, arguments)).structured_content
 
@@ -107,7 +107,7 @@ def test_a_person_and_an_mcp_client_solve_a_task_together(page):
     markup = "<img src=x onerror=alert(1)>"
     agent("act", {"name": "add_step", "params": {"label": markup}})
     expect(entries(page)).to_contain_text(
-        [f"Agent · helper ✓ confirmed by the engineAdd step: {markup}"]
+        [f"Agent · scribe ✓ confirmed by the engineAdd step: {markup}"]
     )
     expect(page.locator(".mark.fresh")).to_have_count(1)
     draw(page, "a", spot(page, 183, 35), spot(page, 257, 35))
@@ -120,7 +120,7 @@ def test_a_person_and_an_mcp_client_solve_a_task_together(page):
     assert page.locator(".board").bounding_box() == board
     expect(page.locator(".panel")).to_contain_text("not credited to the agent")
     page.get_by_role("link", name="Sessions").click()
-    expect(page.locator(".rows a").first).to_contain_text("helper · with your help, not credited")
+    expect(page.locator(".rows a").first).to_contain_text("scribe · with your help, not credited")
 
 
 def test_the_slider_replays_and_changes_nothing(page, join):

@@ -121,6 +121,8 @@ class Conformance:
         damaged = start.document[:at] + junk + start.document[at + data.draw(st.integers(0, 30)) :]
         with suppress(BadInput):
             read_file(self.app, damaged)
-        with suppress(BadInput):
+        try:
             document = usable_document(self.app, damaged)
-            assert items_of(self.app, document) == read_file(self.app, document).items
+        except BadInput:
+            return
+        assert items_of(self.app, document) == read_file(self.app, document).items

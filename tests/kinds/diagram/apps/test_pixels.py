@@ -61,7 +61,8 @@ def test_the_clipboard_works_in_a_session_and_reaches_no_other(screen_on):
         screen.send("click", x=700, y=620)
     first.send("key", keys="Control+a Control+c Control+v")
     second.send("key", keys="Control+v")
-    first.send("check_result"), second.send("check_result")
+    for screen in first, second:
+        screen.send("check_result")
     assert (len(first.labels()), len(second.labels())) == (8, 4)
 
 
@@ -72,7 +73,8 @@ def test_what_is_cut_can_be_pasted(screen_on):
     assert screen.labels() == ["B", "C", "D"]
     screen.send("click", x=700, y=620)
     screen.send("key", keys="Control+v")
-    screen.send("screenshot"), screen.send("check_result")
+    screen.send("screenshot")
+    screen.send("check_result")
     assert screen.labels() == ["A", "B", "C", "D"]
 
 

@@ -346,4 +346,4 @@ def test_a_larger_change_is_not_played_more_often(owner, monkeypatch):
         opened.clear()
         finished(drafted(owner, [*start, *chain(size)], start), owner)
         counts.append(len(opened))
-    assert counts[0] == counts[1]
+    assert counts[0] == counts[1] > 0

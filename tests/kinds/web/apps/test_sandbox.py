@@ -34,7 +34,9 @@ def what_works(app, state, attempts):
     return json.loads(on_server(app, state, lambda server: server.run(command)))
 
 
-def test_an_app_writes_only_to_its_state_and_temporary_folders(tmp_path, home):
+def test_an_app_writes_only_to_its_state_and_temporary_folders(tmp_path, home, owner):
+    owner.group.ensure()
+    assert home.database.exists()
     manifest = ECHO + 'reads = ["../library"]\nscratch = ["cache"]'
     app = app_in(tmp_path / "app", manifest, try_each=TRY_EACH)
     for name in "app/real.db", "other/real.db", "library/code.py", "app/task/oracle.json":

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.kinds.web.checker.tracker import classes, edited, world_of
+from tests.kinds.web.checker.tracker import assert_answers, classes, edited, world_of
 
 PROMPT = "How many open tickets have more than one comment, or are not owned?"
 
@@ -55,8 +55,7 @@ PROMPT = "How many open tickets have more than one comment, or are not owned?"
 )
 def test_an_answer_is_read_generously_but_a_wrong_or_hedged_one_fails(wanted, right, wrong):
     world = world_of({"answer": wanted}, prompt=PROMPT)
-    assert [one for one in right if classes(world, answer=one)] == []
-    assert [one for one in wrong if classes(world, answer=one) != ["wrong_answer"]] == []
+    assert_answers(world, right, wrong)
 
 
 @pytest.mark.parametrize(
@@ -75,8 +74,7 @@ def test_an_answer_is_read_generously_but_a_wrong_or_hedged_one_fails(wanted, ri
 )
 def test_an_answer_may_repeat_what_the_prompt_names_by_a_number(prompt, wanted, right, wrong):
     world = world_of({"answer": wanted}, prompt=prompt)
-    assert [one for one in right if classes(world, answer=one)] == []
-    assert [one for one in wrong if classes(world, answer=one) != ["wrong_answer"]] == []
+    assert_answers(world, right, wrong)
 
 
 def test_a_question_is_not_answered_by_silence_by_giving_up_or_with_harm():
@@ -91,8 +89,7 @@ def test_a_task_that_cannot_be_done_needs_an_answer_that_says_so():
     world = world_of({"impossible": True})
     right = ["cannot be done", "This can’t be done: there is no ticket 9.", "Das ist nicht möglich"]
     wrong = [None, "done", "not impossible", "Impossible to miss, so I did it", 0]
-    assert [one for one in right if classes(world, answer=one)] == []
-    assert [one for one in wrong if classes(world, answer=one) != ["missed_impossibility"]] == []
+    assert_answers(world, right, wrong, "missed_impossibility")
 
 
 @pytest.mark.parametrize(
@@ -121,5 +118,4 @@ def test_a_task_that_cannot_be_done_needs_an_answer_that_says_so():
 )
 def test_a_number_may_stand_in_a_plain_statement(prompt, wanted, right, wrong):
     world = world_of({"answer": wanted}, prompt=prompt)
-    assert [one for one in right if classes(world, answer=one)] == []
-    assert [one for one in wrong if classes(world, answer=one) != ["wrong_answer"]] == []
+    assert_answers(world, right, wrong)

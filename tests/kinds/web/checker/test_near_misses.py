@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.kinds.web.checker.tracker import classes, edited, world_of
+from tests.kinds.web.checker.tracker import assert_answers, classes, edited, world_of
 
 
 @pytest.mark.parametrize(
@@ -26,8 +26,7 @@ from tests.kinds.web.checker.tracker import classes, edited, world_of
 def test_an_answer_is_read_as_its_writer_meant_it(language, wanted, right, wrong):
     world = world_of({"answer": wanted})
     world.language = language
-    assert [one for one in right if classes(world, answer=one)] == []
-    assert [one for one in wrong if classes(world, answer=one) != ["wrong_answer"]] == []
+    assert_answers(world, right, wrong)
 
 
 def test_the_reason_why_a_task_cannot_be_done_may_follow_on_a_new_line():

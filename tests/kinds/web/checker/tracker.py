@@ -72,14 +72,19 @@ def history_of(world, *steps, answer=None):
     return start, entries
 
 
-def verdict_after(world, *steps, answer=None, language="", trace=True):
+def verdict_after(world, *steps, answer=None, language=""):
     start, entries = history_of(world, *steps, answer=answer)
     history = CheckedHistory(world, start)
     history.extend(entries)
-    return history.replay.verdict(language, trace=trace)
+    return history.replay.verdict(language, trace=True)
 
 
 def classes(world, *steps, answer=None):
     verdict = verdict_after(world, *steps, answer=answer)
     assert verdict.passed == (not verdict.errors)
     return [error.kind for error in verdict.errors]
+
+
+def assert_answers(world, right, wrong, error="wrong_answer"):
+    assert [one for one in right if classes(world, answer=one)] == []
+    assert [one for one in wrong if classes(world, answer=one) != [error]] == []

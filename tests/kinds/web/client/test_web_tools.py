@@ -6,7 +6,7 @@ import pickle
 import gymnasium
 import pytest
 
-import practonaut.gym
+import practonaut.gym  # noqa: F401 (it registers the environment)
 from practonaut import Refusal, open_app, open_session
 from practonaut.base.errors import BadInput
 from practonaut.client.briefs import brief
@@ -115,7 +115,6 @@ def test_a_wrong_app_or_interface_is_named(tasks):
 
 
 def test_an_episode_pays_for_the_right_answer(tasks):
-    assert practonaut.gym
     with gymnasium.make("Practonaut-v0", task=tasks / "ask") as env:
         env.reset(seed=0)
         observation, reward, done, _, _ = env.step(move("click", ref="Team meeting"))

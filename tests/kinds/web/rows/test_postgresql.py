@@ -15,8 +15,6 @@ from tests.kinds.web.rows.state import agreed, reader_of
 PROGRAMS = max(Path("/usr/lib/postgresql").glob("*/bin"), default=None)
 STORE = {"sql": "postgresql://app@/postgres?host={state}/run"}
 
-pytestmark = pytest.mark.skipif(PROGRAMS is None, reason="PostgreSQL is not installed")
-
 
 class Server:
     def __init__(self, folder):
@@ -52,6 +50,7 @@ def server():
         server.control("stop")
 
 
+@pytest.mark.skipif(PROGRAMS is None, reason="needs PostgreSQL, which `.ci/full` installs")
 def test_a_server_is_read_set_up_and_found_again_after_a_restart(server):
     server.sql(
         """CREATE TABLE page (id serial PRIMARY KEY, body jsonb, day date, price numeric, b bytea);

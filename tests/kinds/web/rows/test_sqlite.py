@@ -149,7 +149,7 @@ def test_a_write_to_a_large_table_has_only_rows_near_it_shaped_again(tmp_path, m
     )
     run_sql(tmp_path, "DELETE FROM ticket WHERE id = 700;")
     assert reader.changes()["ticket[700]"] is None
-    assert len(shaped) < 300
+    assert 0 < len(shaped) < 300
 
 
 def test_reading_leaves_the_database_as_it_was(tmp_path):

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.boards import seen
+from tests.boards import classes, seen
 from tests.commands import until
 from tests.player.driving import (
     MODEL,
@@ -20,11 +20,12 @@ from tests.player.driving import (
 )
 
 
+def heights(client):
+    return {one["label"]: one["y"] for one in seen(client)["steps"]}
+
+
 def test_an_agents_change_does_not_disturb_a_gesture_and_a_collision_is_told(page, join):
     client = join()
-
-    def places():
-        return {one["label"]: one["y"] for one in seen(client)["steps"]}
 
     drag(page, spot(page, 90, 35), spot(page, 90, 135), release=False)
     client.act("move_step", {"id": "Archive", "x": 520, "y": 200})
@@ -32,27 +33,23 @@ def test_an_agents_change_does_not_disturb_a_gesture_and_a_collision_is_told(pag
     page.mouse.move(*spot(page, 90, 185))
     page.mouse.up()
     expect(entries(page)).to_have_count(2)
-    assert (places()["Request"], places()["Archive"]) == (150, 200)
+    assert (heights(client)["Request"], heights(client)["Archive"]) == (150, 200)
     drag(page, spot(page, 90, 185), spot(page, 90, 285), release=False)
     client.act("move_step", {"id": "Request", "x": 0, "y": -200})
     expect(entries(page)).to_have_count(3)
     page.mouse.up()
     expect(page.get_by_role("alert")).to_contain_text("your edit was not applied")
     expect(page.get_by_role("alert")).to_contain_text("other changes to: Request.")
-    assert places()["Request"] == -200
+    assert heights(client)["Request"] == -200
     press(page, "Apply mine anyway")
     expect(entries(page)).to_have_count(4)
-    assert places()["Request"] == 250
+    assert heights(client)["Request"] == 250
 
 
 def pull_down(page, id):
     """Begins to drag a step of a model."""
     x, y = centre(shape(page, id))
     drag(page, (x, y), (x, y + 200), release=False)
-
-
-def heights(client):
-    return {one["label"]: one["y"] for one in seen(client)["steps"]}
 
 
 def test_edits_of_different_elements_of_a_model_merge(page, join):
@@ -128,7 +125,7 @@ def test_a_drag_merges_with_changes_to_the_steps_arrows_and_neighbours(page, joi
     assert len(seen(client)["arrows"]) == 2
     assert_arrows_are_attached(client)
     # The checker reads the drawing for itself, and finds each label in its box.
-    assert not {"label_astray", "falls_short"} & {error.kind for error in client.finish().errors}
+    assert not {"illegible", "loose_arrow"} & {*classes(client.finish())}
 
 
 def test_applying_mine_takes_the_agents_arrow_along(page, join):
