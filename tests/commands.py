@@ -1,9 +1,11 @@
 """Runs the `practonaut` command as a user does."""
 
 import json
+import shutil
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 from practonaut.runtime.browser import find_browser
@@ -43,3 +45,26 @@ def move_user_home(monkeypatch, folder):
     """The browser stays the same, also where Playwright has put it into the real home."""
     monkeypatch.setenv("PRACTONAUT_BROWSER", str(find_browser()))
     monkeypatch.setenv("HOME", str(folder))
+
+
+def break_bubblewrap(monkeypatch, folder):
+    (folder / "bin").mkdir()
+    (folder / "bin/bwrap").symlink_to(shutil.which("false"))
+    monkeypatch.setenv("PATH", str(folder / "bin"), prepend=":")
+
+
+@contextmanager
+def openenv_server(tasks):
+    """Gives its address."""
+    command = [PRACTONAUT, "openenv", "--task", tasks]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield server.stdout.readline().strip()
+        finally:
+            server.terminate()
+
+
+def example(name, *arguments):
+    return subprocess.check_output(
+        [sys.executable, ROOT / "examples" / name, *map(str, arguments)], text=True
+    )

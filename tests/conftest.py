@@ -93,3 +93,33 @@ def screen_on(owner):
     yield open_screen
     for id in opened:
         owner.delete(id)
+
+
+@pytest.fixture
+def inspect(tmp_path, monkeypatch):
+    """Runs `practonaut/bench` with a model that makes the given calls, and then stops."""
+    from inspect_ai import eval as evaluate
+    from inspect_ai.model import ModelOutput, ModelUsage, get_model
+
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+
+    def samples(*calls, message_limit=None, **task_args):
+        def scripted(messages, tools, *_):
+            assert next(one for one in tools if one.name == "act").parameters.required
+            output = ModelOutput.from_content("mockllm", "Done.")
+            if to_make := calls[len(messages) // 2 :]:
+                output = ModelOutput.for_tool_call("mockllm", *to_make[0])
+            return output.model_copy(update={"usage": ModelUsage()})
+
+        [log] = evaluate(
+            "practonaut/bench",
+            get_model("mockllm/model", custom_outputs=scripted),
+            task_args={"tasks": "excalidraw/connect"} | task_args,
+            message_limit=message_limit,
+            log_dir=str(tmp_path),
+            display="none",
+        )
+        assert log.status == "success", log.error
+        return log.samples
+
+    return samples

@@ -2,7 +2,6 @@
 
 from practonaut.client.tools import Tools
 from practonaut.kinds.diagram.agents.by_gestures import do_by_hand
-from practonaut.kinds.diagram.authoring.drafts import Options, draft_from, finished
 from practonaut.v1.host_pb2 import PIXELS
 from practonaut.v1.world_pb2 import Budget
 from practonaut.worlds.budget import budget_for
@@ -45,7 +44,3 @@ def errors_of_oracle(owner, screen_on, instance):
     do_by_hand(reference, world, screen.id, screen.send, owner)
     verdicts = {"actions": client.finish(), "pixels": screen.tools.client.finish()}
     return {name: [error.text for error in one.errors] for name, one in verdicts.items()}
-
-
-def task_between(owner, app, start, goal):
-    return finished(draft_from(app, start, goal, Options("t", "T"), owner), owner)

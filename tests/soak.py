@@ -19,7 +19,8 @@ import psutil
 from practonaut.client.owner import Owner
 from practonaut.worlds.instances import instance_of
 from tests.kinds.web.notes_app import COMMENT_ON_GROCERIES, notes_app, quick_notes_app, world_on
-from tests.web_soak import app_servers, keep_commenting
+from tests.processes import family, is_running, kill
+from tests.web_soak import keep_commenting
 
 VICTIMS = (
     "host",
@@ -33,11 +34,6 @@ VICTIMS = (
     "supervisord",
 )
 WEB_VICTIMS = ("web browser", "apps")
-# What a command line holds, and which of those that hold it is meant.
-_BELOW_ENGINE = {
-    "browser": ("--remote-debugging-pipe", 0),
-    "renderer": ("--type=renderer", -1),
-}
 
 
 @dataclass
@@ -48,12 +44,6 @@ class Outcome:
     # Of all processes, before each kill.
     mebibytes: list[int] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
-
-
-def family(group):
-    """supervisord, and everything below it."""
-    top = psutil.Process(int((group.home.runtime / "supervisord.pid").read_text()))
-    return [top, *top.children(recursive=True)]
 
 
 def soak(sessions, actions, kills, web_sessions=0):
@@ -105,7 +95,7 @@ def soak(sessions, actions, kills, web_sessions=0):
         everyone = family(owner.group)
         owner.group.stop()
     _, alive = psutil.wait_procs(everyone, timeout=5)
-    outcome.faults += [f"{one} is left" for one in alive if one.status() != psutil.STATUS_ZOMBIE]
+    outcome.faults += [f"{one} is left" for one in alive if is_running(one)]
     return outcome
 
 
@@ -123,38 +113,6 @@ def _act(client, count, done, number):
         if x % 50 == 0:
             client.check()
     return acknowledged
-
-
-def kill(victim, group):
-    with suppress(psutil.Error, KeyError, IndexError):
-        if victim == "supervisord":
-            family(group)[0].kill()
-        elif victim == "apps":
-            _kill_all(app_servers(family(group)))
-        elif victim == "web browser":
-            _kill_all(_web_browser(group))
-        elif victim == "web tabs":
-            below = _web_browser(group)[0].children(recursive=True)
-            _kill_all([one for one in below if "--type=renderer" in " ".join(one.cmdline())])
-        elif victim in _BELOW_ENGINE:
-            below = psutil.Process(group.processes()["engine_0"]).children(recursive=True)
-            mark, place = _BELOW_ENGINE[victim]
-            [one for one in below if mark in " ".join(one.cmdline())][place].kill()
-        else:
-            psutil.Process(group.processes()[victim]).kill()
-
-
-def _web_browser(group):
-    below = psutil.Process(group.processes()["engine_0"]).children(recursive=True)
-    profile = f"--user-data-dir={group.home.runtime}/engine_0_web/profile"
-    return [one for one in below if profile in one.cmdline()]
-
-
-def _kill_all(processes):
-    for process in processes:
-        with suppress(psutil.NoSuchProcess):
-            process.kill()
-    psutil.wait_procs(processes, timeout=5)
 
 
 def _mebibytes(group):

@@ -12,12 +12,9 @@ import pytest
 from practonaut.worlds.library import LIBRARY
 from scripts.docs import DOCS, derived
 from tests.commands import ROOT, run
+from tests.doc_pages import blocks
 
 PAGES = sorted([*ROOT.glob("*.md"), *DOCS.glob("*.md")])
-
-
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.M | re.S)
 
 
 def anchors(page):

@@ -2,8 +2,6 @@
 
 from contextlib import suppress
 
-import psutil
-
 from practonaut.base.errors import Outage, Refusal
 from tests.kinds.web.notes_app import commenting, new_comments
 
@@ -28,16 +26,6 @@ def keep_commenting(owner, world, name, is_over):
         owner.delete(agent.id)
         written += len(texts)
     return written, faults
-
-
-def app_servers(processes):
-    """Those that serve the sample app."""
-    found = []
-    for process in processes:
-        with suppress(psutil.Error):
-            if process.cmdline()[1:2] == ["server.py"]:
-                found.append(process)
-    return found
 
 
 def _comment(agent, text):

@@ -8,7 +8,7 @@ import pytest
 
 from practonaut import CHECKER_VERSION
 from practonaut.bench.cost import Tokens, price
-from tests.bench.test_templates import TASK, template
+from tests.bench.templates import TASK, template
 from tests.commands import ROOT, run, run_json
 
 RELEASED = ROOT / "tests/released/0.1.0/benches/excalidraw-actions"

@@ -12,7 +12,7 @@ from practonaut.bench.plan import Plan
 from practonaut.bench.runner import locally, run_plan
 from practonaut.cli.model_options import model_options
 from practonaut.report.headline import cost_of
-from tests.bench.test_templates import TASK, template, working_folder
+from tests.bench.templates import TASK, template, working_folder
 from tests.commands import PRACTONAUT, run, run_json
 from tests.models import CONNECT, INPUT_TOKENS, SILENCE, model_server
 

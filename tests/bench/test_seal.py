@@ -20,7 +20,7 @@ from practonaut.report.folder import BenchFolder
 from practonaut.report.junit import junit
 from practonaut.runtime.home import Home
 from practonaut.worlds.library import LIBRARY
-from tests.bench.test_templates import TASK, template, working_folder
+from tests.bench.templates import TASK, template, working_folder
 from tests.commands import ROOT, move_user_home, run, run_json
 from tests.models import model_server
 

@@ -7,7 +7,6 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from xml.etree import ElementTree
 
 import psutil
@@ -16,15 +15,9 @@ import pytest
 from practonaut.bench.seal import can_seal
 from practonaut.client.group import Group
 from practonaut.worlds.library import LIBRARY
-from tests.commands import PRACTONAUT, export_all, run, run_json, until
-from tests.soak import kill
-
-AGENT = Path(__file__).with_name("agent.py")
-TASK = "--tasks", "excalidraw/connect"
-
-
-def template(*words):
-    return "--agent", shlex.join([sys.executable, str(AGENT), "{mcp_url}", *map(str, words)])
+from tests.bench.templates import AGENT, TASK, template, working_folder
+from tests.commands import PRACTONAUT, break_bubblewrap, export_all, run, run_json, until
+from tests.processes import kill
 
 
 def lingering(mark):
@@ -33,20 +26,11 @@ def lingering(mark):
     ]
 
 
-def working_folder(home):
-    """That of the one agent that runs, once it has written its address there."""
-    return until(lambda: [url for url in home.runtime.glob("run-*/work/url") if url.read_text()])[
-        0
-    ].parent
-
-
 @pytest.fixture(params=["sealed", "open"])
 def isolation(request, monkeypatch, tmp_path):
     assert can_seal(), "The tests need bubblewrap: run `practonaut setup`."
     if request.param == "open":
-        (tmp_path / "bin").mkdir()
-        (tmp_path / "bin/bwrap").symlink_to(shutil.which("false"))
-        monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=":")
+        break_bubblewrap(monkeypatch, tmp_path)
     return request.param
 
 
@@ -94,11 +78,9 @@ def test_provider_failures_stay_in_sight_and_resume_retries_only_them(tmp_path, 
     run("report", out, "--verify")
 
 
-def test_the_group_stays_up_while_an_agent_thinks(tmp_path, monkeypatch):
-    monkeypatch.setenv("PRACTONAUT_HOME", str(tmp_path / "home"))
+def test_the_group_stays_up_while_an_agent_thinks(own_home, monkeypatch):
     monkeypatch.setenv("PRACTONAUT_IDLE_SECONDS", "2")
     assert run_json("bench", *template("slow"), *TASK)["summary"]["passed"] == 1
-    run("down")
 
 
 @pytest.mark.parametrize("outage", ["kill", "down"])

@@ -1,11 +1,8 @@
 """What the adapters for trainers share, and environments that draw from many tasks."""
 
-import asyncio
 import gc
 import json
-import subprocess
 
-import aiohttp
 import gymnasium
 import pytest
 
@@ -13,7 +10,6 @@ from practonaut.base.errors import Unavailable
 from practonaut.client.tools import Reply, Tools
 from practonaut.gym.rollouts import Rollout, dataset_rows
 from practonaut.v1.host_pb2 import SCRATCH
-from tests.commands import PRACTONAUT
 from tests.models import CONNECT
 
 TASK = "excalidraw/connect"
@@ -71,24 +67,3 @@ def test_one_gymnasium_environment_draws_from_many_tasks_by_its_seed(new_session
     with gymnasium.make("practonaut.gym:Practonaut-v0", task=TASKS) as env:
         drawn = [env.reset(seed=seed)[1]["task"] for seed in (0, 1, 5, 0)]
     assert (set(drawn), drawn[-1], new_sessions()) == (set(TASKS), drawn[0], set())
-
-
-def test_openenv_serves_many_tasks_but_no_others_and_its_schema_names_the_actions():
-    async def ask(url):
-        async with aiohttp.ClientSession() as http, http.ws_connect(f"{url}/ws") as socket:
-            answers = [await (await http.get(f"{url}/schema")).json()]
-            for task in "bpmn/rename-task", "excalidraw/align":
-                await socket.send_json({"type": "reset", "data": {"task": task}})
-                answers.append((await socket.receive_json())["data"])
-            return answers
-
-    command = [PRACTONAUT, "openenv", "--task", ",".join(TASKS)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            schema, served, other = asyncio.run(ask(server.stdout.readline().strip()))
-        finally:
-            server.terminate()
-    assert {"connect", "finish"} <= set(schema["action"]["properties"]["name"]["enum"])
-    assert "connect(from, to" in schema["action"]["description"]
-    assert served["observation"]["task"]["id"] == "bpmn/rename-task"
-    assert other["code"] == "VALIDATION_ERROR"

@@ -13,7 +13,7 @@ from practonaut.client.group import Group
 from practonaut.client.owner import Owner
 from tests.boards import client_on, drawing, seen, step
 from tests.commands import run, run_json, until
-from tests.soak import family
+from tests.processes import family, is_running
 
 
 def test_sixteen_simultaneous_starts_share_one_group_on_separate_boards(own_home):
@@ -48,7 +48,7 @@ def test_up_rescales_and_down_leaves_no_process(own_home):
         assert [len(seen(client)["steps"]) for client in clients] == [4] * 4
     everyone = family(Group(own_home))
     run("down")
-    until(lambda: not any(map(_lives, everyone)))
+    until(lambda: not any(map(is_running, everyone)))
     assert run_json("status")["running"] is False
     assert "Traceback" not in (own_home.root / "logs/mcp.log").read_text()
 
@@ -72,7 +72,7 @@ def test_orphans_and_another_build_are_replaced(own_home):
         host.parent().kill()
         until(lambda: not own_home.socket("checker").exists())
         run("up")
-        assert not _lives(host)
+        assert not is_running(host)
         before = owner.group.processes()["host"]
         (own_home.runtime / "build").write_text("another")
         run("sessions", "list")
@@ -144,10 +144,3 @@ def test_a_database_of_a_newer_version_is_left_alone(own_home):
     with sqlite3.connect(own_home.database) as database:
         database.execute("UPDATE alembic_version SET version_num = '9999'")
     assert "newer Practonaut" in run("sessions", "list", code=3).stderr
-
-
-def _lives(process):
-    try:
-        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False

@@ -12,7 +12,8 @@ from practonaut.client.owner import Owner
 from practonaut.v1.history_pb2 import MODEL_ONLY
 from tests.boards import client_on, drawing, step, world
 from tests.commands import until
-from tests.soak import kill, soak
+from tests.processes import kill
+from tests.soak import soak
 
 
 @pytest.mark.slow

@@ -17,12 +17,7 @@ from tests.kinds.web.notes_app import (
     quick_notes_app,
     world_on,
 )
-
-SLOW_TO_SAVE = {
-    "index.html": """<!doctype html><title>Letter</title><input aria-label="Letter"
-        oninput="setTimeout(() => localStorage.letter = this.value, 1500)">""",
-    "app.toml": 'name = "slow-to-save"\nstatic = "."\nsave_wait = 3\n[[stores]]\nbrowser = true',
-}
+from tests.kinds.web.slow_app import add_slow_app
 
 
 @pytest.fixture
@@ -32,9 +27,7 @@ def calls(owner):
 
 @pytest.fixture
 def slow_to_save(tmp_path):
-    for name, text in SLOW_TO_SAVE.items():
-        (tmp_path / name).write_text(text)
-    return add_app(tmp_path).name
+    return add_slow_app(tmp_path).name
 
 
 def test_a_late_save_reaches_a_recording_whose_tab_was_closed(owner, calls, slow_to_save):

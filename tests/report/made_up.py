@@ -95,3 +95,9 @@ def _run(task, hash, repeat, passed, fields):
         folder=f"runs/{task}-{repeat}",
         **fields,
     )
+
+
+def with_runs(report, runs):
+    return report.model_copy(
+        update={"runs": runs, "summary": summary_of(runs, report.instances, report.setup)}
+    )

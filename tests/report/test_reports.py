@@ -1,4 +1,4 @@
-"""Verifying, exporting and comparing reports, and the gate."""
+"""Verifying, exporting and comparing the reports of real benches."""
 
 import json
 import shutil
@@ -10,14 +10,12 @@ from PIL import Image
 from practonaut import CHECKER_VERSION
 from practonaut.base.errors import BadInput
 from practonaut.report.comparison import compare
-from practonaut.report.family_gate import rulings
 from practonaut.report.folder import BenchFolder, digest
 from practonaut.report.format import Report
-from practonaut.report.metrics import summary_of
 from practonaut.report.rejudging import verify
-from practonaut.worlds.library import FIRST_TEST_SEED
 from tests.commands import export_all, run, run_json
 from tests.pages import violations
+from tests.report.made_up import with_runs
 
 TASKS = "--tasks", "excalidraw/connect,excalidraw/decision", "--seeds", 3
 
@@ -61,12 +59,6 @@ def forge_passes(root):
 def drop_a_run(root):
     report = BenchFolder(root).report()
     BenchFolder(root).write_report(with_runs(report, report.runs[1:]))
-
-
-def with_runs(report, runs):
-    return report.model_copy(
-        update={"runs": runs, "summary": summary_of(runs, report.instances, report.setup)}
-    )
 
 
 TAMPERINGS = {
@@ -207,43 +199,6 @@ def test_reports_on_other_terms_are_not_compared(benches, change):
     (data if change.keys() <= data.keys() else data["setup"]).update(change)
     with pytest.raises(BadInput, match="The reports differ in"):
         compare(report, Report.model_validate(data))
-
-
-@pytest.mark.slow
-def test_the_gate_wants_real_agents_that_it_can_tell_apart(tmp_path, owner):
-    for agent in "oracle", "random":
-        run(
-            "bench",
-            "--agent",
-            agent,
-            "--tasks",
-            "challenge/pack-1",
-            "--seeds",
-            24,
-            "--first-seed",
-            FIRST_TEST_SEED,
-            "--out",
-            tmp_path / agent,
-        )
-    assert (
-        "still a candidate"
-        in run("tasks", "gate", tmp_path / "oracle", tmp_path / "random", code=1).stdout
-    )
-    good, bad = (BenchFolder(tmp_path / agent).report() for agent in ("oracle", "random"))
-
-    def made_up(passes, runs=24):
-        setup = good.setup.model_copy(update={"agent": "made up", "agent_kind": "template"})
-        return with_runs(
-            good.model_copy(update={"setup": setup}), [*good.runs[:passes], *bad.runs[passes:runs]]
-        )
-
-    def standing(*reports):
-        return rulings([good, bad, *reports], owner)[0].standing
-
-    assert standing(made_up(14), made_up(4)) == "passed"
-    assert standing(made_up(14), made_up(9)) == "still a candidate"
-    assert standing(made_up(23), made_up(4)) == "still a candidate"
-    assert standing(made_up(14), made_up(4, runs=22)).startswith("void")
 
 
 def test_an_export_never_replaces_the_evidence(benches):

@@ -8,7 +8,7 @@ import pytest
 
 from practonaut.client.group import Group
 from practonaut.runtime.home import Home
-from tests.commands import PRACTONAUT, run, run_json, until
+from tests.commands import openenv_server, run, run_json, until
 from tests.kinds.web.client.notes_tasks import write_tasks
 from tests.kinds.web.notes_app import FOLDER, notes_app
 from tests.trials.conftest import TOOLS
@@ -89,15 +89,6 @@ with GenericEnvClient(base_url=sys.argv[1]).sync() as env:
 
 
 def test_openenvs_own_client_drives_an_episode(offline):
-    serving = [PRACTONAUT, "openenv", "--task", "excalidraw/connect"]
-    with subprocess.Popen(serving, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            client = [
-                TOOLS / "openenv/bin/python",
-                "-c",
-                OPENENV_CLIENT,
-                server.stdout.readline().strip(),
-            ]
-            assert subprocess.check_output(client, text=True) == "1.0 True 2\n"
-        finally:
-            server.terminate()
+    with openenv_server("excalidraw/connect") as url:
+        client = [TOOLS / "openenv/bin/python", "-c", OPENENV_CLIENT, url]
+        assert subprocess.check_output(client, text=True) == "1.0 True 2\n"

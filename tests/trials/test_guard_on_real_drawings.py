@@ -14,7 +14,7 @@ from tests.boards import client_on, with_new_ids, world
 from tests.kinds.diagram.checker import excalidraw_mutants as mutants
 from tests.kinds.diagram.checker.judged import verdict_on_file
 from tests.kinds.diagram.checker.rendering import Oracle
-from tests.trials.test_real_drawings import samples
+from tests.trials.samples import read_pair, samples
 
 pytestmark = pytest.mark.slow
 
@@ -58,8 +58,7 @@ def test_a_right_answer_passes_however_it_is_made_or_saved(owner, path):
 
 @samples("pairs/*.start.excalidraw")
 def test_an_authors_own_file_passes_and_so_does_the_apps_copy_of_it(owner, path):
-    files = path, path.with_name(path.name.replace(".start.", ".goal."))
-    start, goal = (read_document("excalidraw", file) for file in files)
+    start, goal = read_pair(path)
     draft = draft_from("excalidraw", start, goal, Options("t", "T"), owner)
     for file in draft.goal, owner.convert("excalidraw", draft.goal).data:
         assert errors(verdict_on_file(draft.world, file)) == []

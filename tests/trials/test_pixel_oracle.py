@@ -9,8 +9,9 @@ import pytest
 from practonaut.base.errors import Refusal
 from practonaut.kinds.diagram.apps import read_document
 from tests.boards import client_on, world
-from tests.pixels import errors_of_oracle, task_between
-from tests.trials.test_real_drawings import edit_at_random, samples
+from tests.kinds.diagram.authoring.drafting import task_between
+from tests.pixels import errors_of_oracle
+from tests.trials.samples import edit_at_random, read_pair, samples
 
 pytestmark = pytest.mark.slow
 
@@ -29,8 +30,7 @@ def task_from_random_edits(owner, app, path, take):
 
 @samples("pairs/*.start.excalidraw")
 def test_the_oracle_does_a_real_edit(owner, screen_on, path):
-    files = path, path.with_name(path.name.replace(".start.", ".goal."))
-    start, goal = (read_document("excalidraw", file) for file in files)
+    start, goal = read_pair(path)
     instance = task_between(owner, "excalidraw", start, goal)
     assert errors_of_oracle(owner, screen_on, instance) == {"actions": [], "pixels": []}
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import pytest
 
 from practonaut.worlds.library import LIBRARY
-from tests.commands import run, run_json
+from tests.commands import break_bubblewrap, run, run_json
 from tests.models import (
     CONNECT,
     DONE,
@@ -77,9 +77,7 @@ def test_a_preset_solves_a_task_with_our_tools_alone_and_none_of_the_users_instr
     bench, preset, isolation, offline, tmp_path, monkeypatch
 ):
     if isolation == "tools-only":
-        (offline / "bin").mkdir()
-        (offline / "bin/bwrap").symlink_to(shutil.which("false"))
-        monkeypatch.setenv("PATH", str(offline / "bin"), prepend=":")
+        break_bubblewrap(monkeypatch, offline)
     instructions = offline / PRESETS[preset].instructions
     instructions.parent.mkdir(exist_ok=True)
     instructions.write_text("Always answer in rhyme.")

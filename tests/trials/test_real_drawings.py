@@ -2,41 +2,22 @@
 
 import os
 from contextlib import suppress
-from pathlib import Path
 from random import Random
 
 import pytest
 
 from practonaut.base.errors import Refusal
-from practonaut.kinds.diagram.agents.random_moves import random_move
 from practonaut.kinds.diagram.apps import items_of, read_document
 from practonaut.kinds.diagram.apps.bpmn.documents import parsed
 from practonaut.kinds.diagram.authoring.drafts import Options, draft_from, finished
 from practonaut.kinds.diagram.board.items import of_kind
-from practonaut.kinds.diagram.traits import traits_of
 from practonaut.v1.board_pb2 import Step
 from practonaut.validation.self_checks import problems_of
 from tests.boards import client_on, exported, seen, with_new_ids, world
+from tests.kinds.diagram.authoring.drafting import task_between
+from tests.trials.samples import edit_at_random, read_pair, samples
 
 pytestmark = pytest.mark.slow
-
-
-def samples(pattern):
-    folder = os.environ.get("PRACTONAUT_SAMPLES")
-    found = sorted(Path(folder).glob(pattern)) if folder else []
-    return pytest.mark.parametrize("path", found, ids=lambda path: path.name[:30])
-
-
-def edit_at_random(client, app, chance, count):
-    """Gives the refusals in which the app and the model differed."""
-    surprises = []
-    for _ in range(count):
-        move = random_move(seen(client), traits_of(app), chance)
-        try:
-            client.act(**move)
-        except Refusal as refusal:
-            surprises += [(move, refusal.message)] * (refusal.code == "app_refused")
-    return surprises
 
 
 def assert_checker_agrees(client):
@@ -86,7 +67,7 @@ def test_random_edits_become_a_task_that_accepts_them(owner, path, take):
     client.act("add_step", {"label": "One more"})
     goal = owner.export(client.id).data
     for drawn in goal, with_new_ids(goal):
-        instance = finished(draft_from("excalidraw", start, drawn, Options("t", "T"), owner), owner)
+        instance = task_between(owner, "excalidraw", start, drawn)
         assert list(problems_of(instance, owner)) == []
         for answer in goal, with_new_ids(goal):
             assert [error.text for error in owner.check_file(instance.world, answer).errors] == []
@@ -94,9 +75,8 @@ def test_random_edits_become_a_task_that_accepts_them(owner, path, take):
 
 @samples("pairs/*.start.excalidraw")
 def test_a_real_edit_becomes_a_valid_task(owner, path):
-    files = path, path.with_name(path.name.replace(".start.", ".goal."))
-    start, goal = (read_document("excalidraw", file) for file in files)
-    instance = finished(draft_from("excalidraw", start, goal, Options("t", "T"), owner), owner)
+    start, goal = read_pair(path)
+    instance = task_between(owner, "excalidraw", start, goal)
     assert list(problems_of(instance, owner)) == []
 
 

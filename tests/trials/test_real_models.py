@@ -5,13 +5,14 @@ from random import Random
 import pytest
 
 from practonaut.kinds.diagram.apps import items_of, read_document
-from practonaut.kinds.diagram.authoring.drafts import Options, draft_from, finished
+from practonaut.kinds.diagram.authoring.drafts import Options, draft_from
 from practonaut.kinds.diagram.board.items import of_kind
 from practonaut.v1.board_pb2 import Arrow, Step
 from practonaut.validation.self_checks import problems_of
 from tests.boards import client_on, world
+from tests.kinds.diagram.authoring.drafting import task_between
 from tests.kinds.diagram.checker.bpmn_rendering import Renderer, passes, try_changes
-from tests.trials.test_real_drawings import samples
+from tests.trials.samples import samples
 
 pytestmark = pytest.mark.slow
 
@@ -55,7 +56,7 @@ def test_right_answers_pass_and_saving_frees_nothing(owner, path, record_propert
     edits = dict(edits_of(start))
     for name, moves in edits.items():
         goal = after(owner, start, moves)
-        instance = finished(draft_from("bpmn", start, goal, Options("t", "T"), owner), owner)
+        instance = task_between(owner, "bpmn", start, goal)
         assert list(problems_of(instance, owner)) == [], name
         assert passes(instance.world, goal), name
         assert passes(instance.world, owner.convert("bpmn", goal).data), name

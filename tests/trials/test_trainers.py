@@ -11,7 +11,7 @@ import pytest
 from practonaut.client.owner import Owner
 from practonaut.client.toolset import tools_for
 from practonaut.v1.host_pb2 import ACTIONS, SCRATCH
-from tests.commands import PRACTONAUT, ROOT
+from tests.commands import PRACTONAUT, ROOT, openenv_server
 from tests.models import CONNECT, FINISH, Says, model_server
 from tests.trials.conftest import TOOLS
 
@@ -120,18 +120,14 @@ def test_verifiers_scores_a_model_through_openenv(offline, tmp_path, monkeypatch
     monkeypatch.setenv("PATH", str(Path(PRACTONAUT).parent), prepend=":")
     monkeypatch.setenv("UV_DEFAULT_INDEX", str(TOOLS / "wheels"))
     monkeypatch.setenv("UV_FIND_LINKS", str(TOOLS / "wheels"))
-    serving = [PRACTONAUT, "openenv", "--task", "excalidraw/connect"]
     with (
         model_server(solve_two_of_three) as (model_url, _),
-        subprocess.Popen(serving, stdout=subprocess.PIPE, text=True) as server,
+        openenv_server("excalidraw/connect") as url,
     ):
-        try:
-            command = [TOOLS / "verifiers/bin/vf-eval", "@", EXAMPLES / "verifiers/eval.toml"]
-            command += ["--env.taskset.base-url", server.stdout.readline().strip()]
-            command += ["--client.base-url", f"{model_url}/v1", "--model", "script"]
-            subprocess.run(command, cwd=tmp_path, check=True)
-        finally:
-            server.terminate()
+        command = [TOOLS / "verifiers/bin/vf-eval", "@", EXAMPLES / "verifiers/eval.toml"]
+        command += ["--env.taskset.base-url", url]
+        command += ["--client.base-url", f"{model_url}/v1", "--model", "script"]
+        subprocess.run(command, cwd=tmp_path, check=True)
     [traces] = tmp_path.rglob("traces.jsonl")
     episodes = map(json.loads, traces.read_text().splitlines())
     rewards = [episode["traces"][0]["rewards"]["openenv_reward"]["score"] for episode in episodes]

@@ -3,14 +3,12 @@
 import asyncio
 import json
 import os
-import subprocess
 
 import aiohttp
 import pytest
 from mcp import Client, StdioServerParameters
 
-from tests.commands import PRACTONAUT
-from tests.gym.test_python import example, inspect  # noqa: F401
+from tests.commands import PRACTONAUT, example, openenv_server
 from tests.kinds.web.client.notes_tasks import TASKS, move, write_tasks
 from tests.kinds.web.notes_app import commenting, new_comments, notes_app
 
@@ -43,7 +41,7 @@ def test_the_grpc_example_passes(tasks, monkeypatch):
     assert example("grpc_client.py", tasks / "delete", *words) == "passed: True\n"
 
 
-def test_inspect_scores_an_answer(inspect, tasks):  # noqa: F811
+def test_inspect_scores_an_answer(inspect, tasks):
     [sample] = inspect(("observe", {}), ("finish", {"answer": "204"}), tasks=str(tasks / "ask"))
     assert sample.scores["verdict"].value == "C"
 
@@ -59,9 +57,5 @@ def test_openenv_pays_for_a_solved_task(tasks):
                 paid.append((await socket.receive_json())["data"]["reward"])
             return paid
 
-    command = [PRACTONAUT, "openenv", "--task", tasks / "delete"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            assert asyncio.run(rewards(server.stdout.readline().strip())) == [0, 0, 0, 1]
-        finally:
-            server.terminate()
+    with openenv_server(tasks / "delete") as url:
+        assert asyncio.run(rewards(url)) == [0, 0, 0, 1]

@@ -19,7 +19,8 @@ from tests.kinds.web.notes_app import (
     recorded_rows,
     world_on,
 )
-from tests.soak import kill, soak
+from tests.processes import kill
+from tests.soak import soak
 
 pytestmark = pytest.mark.slow
 

@@ -1,7 +1,6 @@
 """A user's own family: a function that is named as FILE.py:FUNCTION."""
 
 import json
-import re
 
 import gymnasium
 import pytest
@@ -12,6 +11,7 @@ from practonaut.gym.rollouts import Rollout, dataset_rows
 from practonaut.worlds.instances import instance_of, publish, variants_of
 from practonaut.worlds.library import select
 from tests.commands import ROOT, run, run_json
+from tests.doc_pages import blocks
 from tests.kinds.web.notes_app import quick_notes_app
 
 FAMILY = """
@@ -158,8 +158,7 @@ def test_validation_notices_a_function_that_ignores_its_seed(file):
 
 
 def test_the_example_in_the_docs_is_solved_by_its_reference(tmp_path):
-    page = (ROOT / "docs/own-families.md").read_text()
-    (tmp_path / "tickets.py").write_text(re.search(r"```python\n(.*?)```", page, re.S)[1])
+    (tmp_path / "tickets.py").write_text(blocks(ROOT / "docs/own-families.md", "python")[0])
     task = f"{tmp_path}/tickets.py:escalate-2"
     with practonaut.open_session(task, seed=7) as session:
         for move in instance_of(task, 7).oracle.reference:

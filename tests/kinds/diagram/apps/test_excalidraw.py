@@ -6,7 +6,7 @@ import struct
 import subprocess
 import zlib
 from base64 import b64encode
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 import pytest
 from hypothesis import given, settings
@@ -196,10 +196,14 @@ FIELDS = sorted(
     values,
 )
 def test_any_value_in_any_field_is_refused_or_read_alike_by_host_and_checker(id, field, value):
-    with suppress(BadInput):
+    try:
         document = usable_document(
             "excalidraw", edited(START, lambda e: e[id].update({field: value}))
         )
+    except BadInput:
+        return
+    # The host does not validate these two, so only the checker refuses a senseless value.
+    with suppress(BadInput) if field in ("font", "lineHeight") else nullcontext():
         assert items_of("excalidraw", document) == read_file("excalidraw", document).items
 
 

@@ -12,7 +12,8 @@ from practonaut.worlds.formats import Move
 from practonaut.worlds.instances import instance_of
 from tests.boards import arrow, client_on, drawing, frame, step, text, world
 from tests.kinds.diagram.apps.bpmn_models import ORDERS
-from tests.pixels import errors_of_oracle, task_between
+from tests.kinds.diagram.authoring.drafting import task_between
+from tests.pixels import errors_of_oracle
 
 A, B, C = step("A"), step("B", 300), step("C", 300, 200, groups=["g"])
 PLAIN = drawing(A, B, C, step("D", 0, 200, groups=["g"]), arrow(A, B), frame("F", 560, 0, 260, 200))

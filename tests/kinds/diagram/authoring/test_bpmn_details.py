@@ -4,13 +4,13 @@ import pytest
 
 from practonaut.base.errors import BadInput
 from practonaut.kinds.diagram.apps import items_of
-from practonaut.kinds.diagram.authoring.drafts import Options, draft_from, finished
 from practonaut.kinds.diagram.board.items import board_of
 from practonaut.kinds.diagram.goals import describe
 from practonaut.validation.self_checks import problems_of
 from practonaut.worlds.instances import instance_of, publish
 from tests.boards import client_on, drawing, step, world
 from tests.kinds.diagram.apps.bpmn_models import ORDERS, rewritten
+from tests.kinds.diagram.authoring.drafting import task_between
 
 
 def after(owner, *moves):
@@ -21,7 +21,7 @@ def after(owner, *moves):
 
 def task(owner, goal, start=ORDERS):
     """A valid task, which the author's own model passes."""
-    instance = finished(draft_from("bpmn", start, goal, Options("t", "T"), owner), owner)
+    instance = task_between(owner, "bpmn", start, goal)
     assert list(problems_of(instance, owner)) == []
     assert owner.check_file(instance.world, goal).passed
     return instance

@@ -34,24 +34,7 @@ from tests.boards import (
     with_new_ids,
 )
 from tests.commands import run, run_json
-
-A = step("A")
-B = step("B", 400)
-C = step("C", 400, 250)
-START = [A, B, C, arrow(A, B)]
-
-
-def drafted(owner, goal, start=START, **options):
-    documents = [one if isinstance(one, bytes) else drawing(*one) for one in (start, goal)]
-    return draft_from("excalidraw", *documents, Options("t", "T", **options), owner)
-
-
-def made(owner, goal, start=START, **options):
-    """The valid task's world, its sentences without the guard's, and the notes."""
-    instance = finished(draft := drafted(owner, goal, start, **options), owner)
-    assert list(problems_of(instance, owner)) == []
-    sentences = [finding.text for finding in owner.check_world(instance.world).conditions]
-    return instance.world, sentences[:-1], " ".join(draft.notes)
+from tests.kinds.diagram.authoring.drafting import START, A, B, C, drafted, made
 
 
 def test_a_goal_drawn_from_scratch_gives_the_smallest_change(owner):

@@ -4,7 +4,7 @@ import pytest
 
 from practonaut.kinds.diagram.board.items import altered
 from tests.boards import arrow, client_on, drawing, step, unmet
-from tests.kinds.diagram.authoring.test_from_scenes import START, A, B, C, made
+from tests.kinds.diagram.authoring.drafting import START, A, B, C, made
 
 
 def inserted(new, end=B):

@@ -22,10 +22,10 @@ from practonaut.v1.history_pb2 import MODEL_ONLY, REAL_ENGINE, Actor
 from practonaut.v1.host_pb2 import ActRequest, OpenRequest, Settings
 from practonaut.v1.world_pb2 import Budget
 from tests.boards import arrow, client_on, drawing, edited, exported, frame, seen, step, text, world
+from tests.kinds.diagram.host.placing import both_modes
 
 A, B, C = step("A"), step("B", 400), step("C", 400, 300, locked=True)
 START = drawing(A, B, C, arrow(A, B), text("Note", 0, -100), frame("F", 700, 0, 400, 300))
-both_modes = pytest.mark.parametrize("mode", [REAL_ENGINE, MODEL_ONLY])
 
 
 def named(client, label):

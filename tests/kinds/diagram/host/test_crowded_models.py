@@ -7,7 +7,7 @@ from practonaut.services.host.kinds.diagram.layout.routes import best_line, unbl
 from practonaut.v1.board_pb2 import Arrow
 from tests.boards import client_on, world
 from tests.kinds.diagram.apps.bpmn_models import rewritten
-from tests.kinds.diagram.host.test_default_places import add, connect, flaws
+from tests.kinds.diagram.host.placing import add, connect, flaws
 
 MODEL = """<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL" id="model"
     xmlns:bpmndi="http://www.omg.org/spec/BPMN/20100524/DI" targetNamespace="urn:test"

@@ -1,43 +1,20 @@
 """With no x and y, steps and their arrows give a clean drawing."""
 
-from itertools import combinations
-
 import pytest
-import shapely
 
 from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.kinds.diagram.board.relations import lies_between
-from practonaut.v1.history_pb2 import MODEL_ONLY, REAL_ENGINE
+from practonaut.v1.history_pb2 import MODEL_ONLY
 from practonaut.worlds.instances import instance_of
 from tests.boards import arrow, client_on, drawing, edited, frame, step, world
+from tests.kinds.diagram.host.placing import add, both_modes, connect, flaws
 
 A, B, C = step("A"), step("B", 500), step("C", 1000)
 ROW = drawing(A, B, C, arrow(A, B), arrow(B, C))
-both_modes = pytest.mark.parametrize("mode", [REAL_ENGINE, MODEL_ONLY])
-
-
-def flaws(client):
-    """Steps that overlap, and arrows that run through a step."""
-    board = client.observe(points=True).board
-    boxes = {one.id: shapely.box(*Rect.of(one)) for one in board.steps}
-    found = [(a, b) for a, b in combinations(boxes, 2) if boxes[a].intersects(boxes[b])]
-    for one in board.arrows:
-        line = shapely.LineString(list(zip(one.points[0::2], one.points[1::2], strict=True)))
-        others = boxes.keys() - {one.source, one.target}
-        found += [(one.id, id) for id in others if line.intersects(boxes[id])]
-    return found
 
 
 def rect_of(client, label):
     return next(Rect.of(one) for one in client.observe().board.steps if one.label == label)
-
-
-def add(label, **more):
-    return "add_step", {"label": label, **more}
-
-
-def connect(source, target):
-    return "connect", {"from": source, "to": target}
 
 
 @pytest.mark.parametrize("is_reversed", [False, True])

@@ -1,10 +1,6 @@
-import asyncio
-
 import pytest
 
 from practonaut.base.errors import BadInput
-from practonaut.kinds.web.apps.installing import install
-from practonaut.kinds.web.apps.launching import AppFailure
 from practonaut.kinds.web.apps.registry import app_named, app_names, read_app, register, remove_app
 from tests.kinds.web.apps.folders import ECHO, app_in
 
@@ -47,28 +43,6 @@ def test_a_path_is_no_name_of_an_app(tmp_path, own_home, name):
     with pytest.raises(BadInput):
         remove_app(name)
     assert "sample" in app_names()
-
-
-def test_an_install_runs_once_for_all_who_wait_with_the_callers_settings(tmp_path, monkeypatch):
-    monkeypatch.setenv("PACKAGE_INDEX", "nearby")
-    app = app_in(tmp_path / "app", ECHO + """install = "sh -c 'echo $PACKAGE_INDEX >> runs'" """)
-
-    async def install_together():
-        await asyncio.gather(install(app), install(app))
-        await install(app)
-
-    asyncio.run(install_together())
-    assert (app.folder / "runs").read_text() == "nearby\n"
-
-
-def test_a_failed_install_shows_its_log_and_is_tried_again_from_nothing(tmp_path):
-    script = "mkdir $0/half && cat needed"
-    app = app_in(tmp_path / "app", ECHO + f"""install = "sh -c '{script}' {{env}}" """)
-    with pytest.raises(AppFailure, match=r"(?s)could not be installed.*needed: No such file"):
-        asyncio.run(install(app))
-    (app.folder / "needed").touch()
-    asyncio.run(install(app))
-    assert (app.environment / "half").is_dir()
 
 
 @pytest.mark.parametrize("name", ["views.py", "texts/en.json", "new/page.html", "../shared/a.py"])

@@ -1,8 +1,6 @@
 import asyncio
 import subprocess
 import sys
-import time
-from contextlib import suppress
 
 import psutil
 import pytest
@@ -14,7 +12,9 @@ from practonaut.kinds.web.apps.launching import AppFailure
 from practonaut.kinds.web.apps.server import AppServer
 from practonaut.kinds.web.browser.app_page import AppPage
 from practonaut.runtime.browser.chromium import running_browser
+from tests.commands import until
 from tests.kinds.web.apps.folders import ECHO, app_in, fetch, on_server, served
+from tests.processes import is_running
 
 OWNER = """
 import asyncio, sys
@@ -184,16 +184,9 @@ def test_no_process_is_left_after_one_of_ours_is_killed(tmp_path, isolation, vic
             assert "sleep" in [process.name() for process in processes]
             launchers = [one for one in processes if "launcher.py" in " ".join(one.cmdline())]
             (owner if victim == "owner" else launchers[-1]).kill()
-            while any(map(is_running, processes)):
-                time.sleep(0.01)
+            until(lambda: not any(map(is_running, processes)))
         finally:
             owner.kill()
-
-
-def is_running(process):
-    with suppress(psutil.NoSuchProcess):
-        return process.status() != psutil.STATUS_ZOMBIE
-    return False
 
 
 def test_a_page_calls_its_api_at_the_address_that_it_was_built_with_and_at_a_fixed_port(tmp_path):

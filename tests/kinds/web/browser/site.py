@@ -89,3 +89,9 @@ class Visitor:
     @property
     def text(self):
         return self.run(self.page.view(whole=True)).page
+
+
+def title_when_set(visitor):
+    while not visitor.text.startswith("Title: "):
+        visitor.act("wait")
+    return visitor.text.splitlines()[0].removeprefix("Title: ")

@@ -20,6 +20,7 @@ from practonaut.report.folder import BenchFolder
 from practonaut.report.pages import report_page
 from practonaut.report.rejudging import verify
 from practonaut.worlds.library import select
+from tests.benches import run_bench
 from tests.commands import ROOT, run, run_json
 from tests.kinds.web.client.notes_tasks import write_tasks
 from tests.kinds.web.notes_app import add_app, copy_of_notes, quick_notes_app
@@ -30,17 +31,12 @@ DIAGRAM_TASK = "excalidraw/connect"
 
 @pytest.fixture
 def bench(owner, tmp_path):
-    """Runs a bench in this process, which is quicker than the command."""
-
-    def run_bench(agent, *tasks, **choices):
+    def bench(agent, *tasks, **choices):
         out = tmp_path / f"bench-{len(list(tmp_path.glob('bench-*')))}"
-        names = select(",".join(map(str, tasks)))
-        plan = Plan.new(agent, names, choices, owner, out=out)
-        with locally(plan, owner, jobs=1) as start:
-            run_plan(plan, start, 1, on_run=lambda run: None)
+        run_bench(owner, agent, select(",".join(map(str, tasks))), out=out, **choices)
         return BenchFolder(out)
 
-    return run_bench
+    return bench
 
 
 def template(*words):

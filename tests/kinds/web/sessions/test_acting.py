@@ -16,23 +16,12 @@ from practonaut.v1.world_pb2 import Budget
 from tests.commands import until
 from tests.kinds.web.notes_app import (
     COMMENT_ON_GROCERIES,
-    add_app,
     commenting,
     new_comments,
     quick_notes_app,
     world_on,
 )
-
-# It saves what is typed well after the page has gone still.
-AUTOSAVING_PAGE = """<!doctype html><title>Draft</title><input aria-label="Draft"
-oninput="setTimeout(() => localStorage.draft = this.value, 1200)">"""
-AUTOSAVING_MANIFEST = """
-name = "autosaving"
-static = "."
-save_wait = 3
-[[stores]]
-browser = true
-"""
+from tests.kinds.web.slow_app import add_slow_app
 
 
 def test_each_input_is_an_entry_and_only_a_save_changes_rows(owner, agent_on):
@@ -125,12 +114,10 @@ def test_changes_through_the_url_become_entries_until_the_finish(owner, agent_on
 
 
 def test_a_verdict_waits_for_what_the_app_saves_late(owner, agent_on, tmp_path):
-    (tmp_path / "index.html").write_text(AUTOSAVING_PAGE)
-    (tmp_path / "app.toml").write_text(AUTOSAVING_MANIFEST)
-    world = world_on(add_app(tmp_path))
+    world = world_on(add_slow_app(tmp_path))
     agent = agent_on(world)
 
-    agent.act("fill", {"ref": "Draft", "text": "Dear Ada"})
+    agent.act("fill", {"ref": "Letter", "text": "Dear Ada"})
     agent.finish()
 
     record = owner.record(agent.id)

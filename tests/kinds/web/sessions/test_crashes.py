@@ -1,6 +1,5 @@
 """What is kept, and what the agent is told, when a process is killed."""
 
-import psutil
 import pytest
 
 from practonaut.base.errors import Outage
@@ -17,8 +16,7 @@ from tests.kinds.web.notes_app import (
     recorded_rows,
     world_on,
 )
-from tests.soak import family, kill
-from tests.web_soak import app_servers
+from tests.processes import app_servers, family, is_running, kill
 
 
 def test_what_was_saved_outlasts_each_kill_and_the_agent_hears_of_the_rest(own_home):
@@ -52,7 +50,7 @@ def test_what_was_saved_outlasts_each_kill_and_the_agent_hears_of_the_rest(own_h
         servers = app_servers(family(owner.group))
         assert servers
         kill("engine_0", owner.group)
-        until(lambda: not any(map(_runs, servers)))
+        until(lambda: not any(map(is_running, servers)))
 
 
 def test_an_input_whose_reply_was_lost_is_not_performed_again(owner, home, agent_on):
@@ -82,10 +80,3 @@ def test_a_crashed_tab_is_logged_as_an_outage_so_that_a_bench_does_not_blame_the
     assert not agent.finish().passed
     [outage] = [call for call in owner.record(agent.id).calls if call.code == Outage.code]
     assert "crashed" in outage.message
-
-
-def _runs(process):
-    try:
-        return process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False

@@ -9,9 +9,10 @@ from practonaut.client.replies import observation_json
 from practonaut.kinds import WEB
 from practonaut.validation.self_checks import check_tasks
 from practonaut.worlds.instances import instance_of
+from scripts.docs import DOCS
 from tests.boards import client_on
+from tests.doc_pages import blocks
 from tests.kinds.web.notes_app import COMMENT_ON_GROCERIES, commenting, quick_notes_app
-from tests.test_docs import DOCS, blocks
 
 
 def moves(*actions):
