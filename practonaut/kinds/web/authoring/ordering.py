@@ -1,7 +1,6 @@
 """Whether the prompt asks for an order among the new rows of a table, and how a goal checks it."""
 
 import re
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Any
@@ -17,12 +16,30 @@ _THEN = re.compile(
     r"\b(then|afterwards?|after that|followed by|finally"
     r"|dann|danach|anschließend|gefolgt von|schließlich)\b"
 )
-_ORDER = re.compile(
-    r"\b((first|second|last)(?![ -](name|aid|class|floor|week|month|year|night))"
-    r"|(before|after|above|below|vor|nach)(?! (that\b|\W?\d))|ahead of|behind"
-    r"|in (th(is|at) |the (given |following |same )?)?(order|sequence)(?! (to\b|#?\d))"
-    r"|zuerst|zuletzt|erste[mnrs]?|letzte[mnrs]?|bevor|nachdem|davor|vorher|hinter|reihenfolge)\b"
+_IN_ORDER = re.compile(
+    r"\bin (th(is|at) |the (given |following |same )?)?(order|sequence)\b(?! (to\b|#?\d))"
+    r"|\breihenfolge\b"
 )
+# These, and the ordinals, are also said of other things: "after lunch", "the first floor".
+_RELATION = re.compile(
+    r"\b(before|after|above|below|ahead of|behind|vor|nach|bevor|nachdem|hinter)\b(?! \W?\d)"
+)
+_ORDINAL = re.compile(
+    r"\b(first|second|last|zuerst|zuletzt|davor|vorher|(erste|zweite|letzte)[mnrs]?)\b"
+    r"(?![ -](name|aid|class|floor|week|month|year|night|thing))"
+)
+# Before an ordinal that belongs to the next noun, as in "on the first day".
+_OF_ANOTHER_THING = re.compile(
+    r"\b(of|for|from|on|in|at|to|by|with|since|until|before|after|für|vo[nm]|[aib]m|seit|nach|vor)"
+    r" ((the|our|your|their|his|her|de[mnrs]|die|das) )?$"
+)
+_A_PLACE = re.compile(r" (place|position|row|line|spot|stelle|platz|zeile)\b")
+_A_ROW_AGAIN = re.compile(r" (it|him|her|them|that|the others?( one)?|ih[mr]|ihnen)( ein)?")
+# What may lead from "after" to a row: "after you have added Ida", but not "after lunch add Ida".
+_LEAD = re.compile(r"( (\w+ing|you|du|sie)\b.*| (the|de[mnr]))?\W*")
+_CLAUSE_END = re.compile(r"[.,;:!?](?!\S)|\n| (and|und|but|aber)\b|$")
+_SENTENCE_END = re.compile(r"[.!?](?!\S)|\n")
+_FILLERS = {"an", "the", "and", "of", "for", "to", "in", "on", "at", "der", "die", "das", "und"}
 # "Drop the first." only points back at one of them.
 _POINTER = re.compile(r"(?<!\bbe )(?<!\bis )(?<!\bas )\bthe (first|second|last)( one\b|[.,])")
 _ANY_ORDER = re.compile(
@@ -34,6 +51,8 @@ _WORD = re.compile(r"\w+")
 _MOST_IDS_SKIPPED = 1000
 
 Conditions = Mapping[str, dict[str, Any]]
+# For each place in a prompt whose word tells the new rows apart: the rows that have this word.
+Names = Mapping[int, frozenset[str]]
 
 
 def runs_of(findings: Sequence[Finding], take: Take) -> list[list[Finding]]:
@@ -46,16 +65,56 @@ def runs_of(findings: Sequence[Finding], take: Take) -> list[list[Finding]]:
 
 def is_order_asked(rows: Sequence[Finding], take: Take, prompt: str) -> bool:
     text = prompt.lower()
-    places = _places_in(text, rows, take)
+    names = _names_in(text, rows, take)
+    own = {at: named for at, named in names.items() if len(named) == 1}
+    is_each_named = len(set(own.values())) == len(rows)
     # A "first" in a title that is to be typed asks for nothing.
     for typed in take.entered:
-        text = re.sub(rf"\b{re.escape(typed.lower())}\b", lambda one: " " * len(one[0]), text)
+        text = re.sub(rf"\b{re.escape(typed.lower())}\b", lambda one: "_" * len(one[0]), text)
     is_one_save = bool(take.saves) and len({_save_of(one, take) for one in rows}) == 1
     # The app chooses the order of what one save adds unasked.
-    if _ANY_ORDER.search(text) or (is_one_save and not places):
+    if _ANY_ORDER.search(text) or (is_one_save and not is_each_named):
         return False
-    between = text[min(places) : max(places)] if places else text
-    return bool(_ORDER.search(_POINTER.sub("", text)) or _THEN.search(between))
+    between = text[min(own) : max(own)] if is_each_named else text
+    text = _POINTER.sub(lambda one: ".".rjust(len(one[0])), text)
+    return (
+        bool(_IN_ORDER.search(text) or _THEN.search(between))
+        or any(_relates_rows(word, names) for word in _RELATION.finditer(text))
+        or any(_places_a_row(word, names) for word in _ORDINAL.finditer(text))
+    )
+
+
+def _relates_rows(word: re.Match[str], names: Names) -> bool:
+    """As in "Ida before Max", or "After adding Ida, add Max"."""
+    text = word.string
+    start, end = _around(word, _SENTENCE_END)[0], _around(word, _CLAUSE_END)[1]
+    earlier = [at for at in names if start <= at < word.start()]
+    later = [at for at in names if word.end() <= at < end]
+    if not later:
+        return bool(earlier and _A_ROW_AGAIN.fullmatch(text[word.end() : end]))
+    if earlier:
+        return any(names[earlier[-1]].isdisjoint(names[at]) for at in later)
+    return _LEAD.fullmatch(text[word.end() : later[0]].rstrip("_ ")) is not None
+
+
+def _places_a_row(word: re.Match[str], names: Names) -> bool:
+    """As in "Ida must be first": its clause singles out a row."""
+    text = word.string
+    start, end = _around(word, _CLAUSE_END)
+    if _OF_ANOTHER_THING.search(text[: word.start()]) and not _A_PLACE.match(text, word.end()):
+        return False
+    if text[start:end].strip() == word[0]:
+        # The comma in "First, add Ida" ends nothing.
+        end = next(_CLAUSE_END.finditer(text, end + 1)).start()
+    return any(start <= at < end for at in names)
+
+
+def _around(word: re.Match[str], limit: re.Pattern[str]) -> tuple[int, int]:
+    """Where its clause, or its sentence, starts and ends."""
+    text = word.string
+    starts = (one.end() for one in limit.finditer(text) if one.end() <= word.start())
+    end = limit.search(text, word.end())
+    return max(starts, default=0), end.start() if end else len(text)
 
 
 def require_order(rows: Sequence[Finding], conditions: Conditions, take: Take) -> bool:
@@ -74,15 +133,13 @@ def require_order(rows: Sequence[Finding], conditions: Conditions, take: Take) -
     return True
 
 
-def _places_in(prompt: str, rows: Sequence[Finding], take: Take) -> list[int]:
-    """Where it has a word that only one of the rows has. Empty unless it names each row so."""
-    words = [_words_of(one, take) for one in rows]
-    counts = Counter(word for own in words for word in own)
-    places = [
-        [one.start() for one in _WORD.finditer(prompt) if one[0] in own and counts[one[0]] == 1]
-        for own in words
-    ]
-    return [at for own in places for at in own] if all(places) else []
+def _names_in(prompt: str, rows: Sequence[Finding], take: Take) -> Names:
+    words = {one.id: _words_of(one, take) - _FILLERS for one in rows}
+    names = {
+        word.start(): frozenset(id for id, own in words.items() if word[0] in own)
+        for word in _WORD.finditer(prompt)
+    }
+    return {at: named for at, named in names.items() if 0 < len(named) < len(rows)}
 
 
 def _words_of(row: Finding, take: Take) -> set[str]:

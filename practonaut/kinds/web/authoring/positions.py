@@ -1,4 +1,4 @@
-"""Finds the number by which an app puts a new row last in its list.
+"""Finds the number by which an app puts a new row last in its list, or counts it there.
 
 A row that came and went leaves a gap in these numbers, so only their order counts.
 """
@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from practonaut.kinds.web.authoring.merging import Finding
-from practonaut.kinds.web.authoring.takes import Take, holds
+from practonaut.kinds.web.authoring.takes import Take, holds, label_of
 from practonaut.kinds.web.rows.model import Row, Scalar, table_of
 
 _POSITION = re.compile(
@@ -17,25 +17,46 @@ _POSITION = re.compile(
     r"|sort(_?key)?|sequence",
     re.IGNORECASE,
 )
+# Such as an offer's version, which starts at 1 for each candidate.
+_RUNNING = re.compile(
+    r"(\w+_)?(version|revision|rev|round|attempt|seq|no|nr|num)|\w*number", re.IGNORECASE
+)
 
 
 def rank_match(finding: Finding, column: str, take: Take, prompt: str) -> dict[str, Any] | None:
-    """The list is that of the one link within which the numbers count up, or else the table."""
-    if finding.kind != "added" or not _POSITION.fullmatch(column):
+    """The list is that of a link within which the numbers count up, or else the table."""
+    is_a_place = _POSITION.fullmatch(column) is not None
+    if finding.kind != "added" or not (is_a_place or _is_running(finding, column, take, prompt)):
         return None
     row = take.end.rows[finding.row]
     if str(row.get(column)) in take.entered or holds(prompt, f"{column} {row.get(column)}"):
         return None
     links = (link for link in take.start.table(finding.table).links if link in row)
-    matches = [
+    matches: list[dict[str, Any]] = [
         {"rank": rank, "among": [link]}
         for link in links
         if (rank := _rank(finding, column, link, take))
     ]
-    if len(matches) == 1:
-        return matches[0]
-    rank = _rank(finding, column, "", take)
-    return {"rank": rank} if rank else None
+    rank = _rank(finding, column, "", take) if len(matches) != 1 else None
+    # The only number in a table may as well be a default.
+    if rank and (is_a_place or rank > 1):
+        return {"rank": rank}
+    return max(matches, key=lambda one: one["rank"], default=None)
+
+
+def _is_running(finding: Finding, column: str, take: Take, prompt: str) -> bool:
+    """A seat's number may be the next one too, but somebody has picked it."""
+    number = str(take.end.rows[finding.row].get(column))
+    words = "|".join(re.findall(r"[a-z]+", f"{column} v", re.IGNORECASE))
+    return (
+        _RUNNING.fullmatch(column) is not None
+        and not re.search(rf"(\b({words})\.? ?|#){re.escape(number)}\b", prompt, re.IGNORECASE)
+        and not any(
+            holds(f"{label_of(move)} {move.params.get('option', '')}", number)
+            for move in take.moves
+            if move.name != "fill"
+        )
+    )
 
 
 def _rank(finding: Finding, column: str, link: str, take: Take) -> int | None:

@@ -65,6 +65,7 @@ class _Proposer:
         self._known = known
         self._advice = Advice(known.say)
         self._matches = Matches(known, self._advice)
+        self._ranked: set[tuple[str, str]] = set()
 
     def proposal(self) -> Proposal:
         if keys := steady_keys(self._known.takes[0]):
@@ -119,7 +120,7 @@ class _Proposer:
         distinct = [
             one for at, one in enumerate(allow) if "at_most" in one or one not in allow[:at]
         ]
-        for table, column in sorted(self._known.unproven):
+        for table, column in sorted(self._known.unproven - self._ranked):
             self._advice.note("unproven_counter", column=f"{table}.{column}")
         notes = list(dict.fromkeys(self._advice.notes))
         problem = " ".join(
@@ -253,6 +254,7 @@ class _Proposer:
         for column in (column for column, match in values.items() if isinstance(match, int)):
             if rank := rank_match(finding, column, self._known.takes[0], self._known.prompt):
                 self._advice.note("rank", column=f"{finding.table}.{column}")
+                self._ranked.add((finding.table, column))
                 ranks[column] = rank
         return ranks
 

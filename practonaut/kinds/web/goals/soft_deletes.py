@@ -1,4 +1,4 @@
-"""Finds the new rows that an app has only marked as deleted, which are gone for its users."""
+"""Finds the new rows that an app has only marked as deleted or cancelled, and so are void."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -6,10 +6,16 @@ from collections.abc import Iterable, Mapping
 from practonaut.kinds.web.goals.outputs import is_sent
 from practonaut.kinds.web.goals.row_index import RowIndex
 from practonaut.kinds.web.goals.values import text_of
-from practonaut.kinds.web.rows.model import AFTER, Row, Snapshot, table_of
+from practonaut.kinds.web.rows.model import AFTER, Row, Scalar, Snapshot, table_of
 
+_GONE = (
+    "deleted|removed|trashed|discarded|destroyed|in_?trash"
+    "|cancell?ed|void(ed)?|revoked|withdrawn|retracted|storniert"
+)
+# Not `payment_status` or `old_status`, which tell of something other than the row.
+_STATUS = ("status", "state")
 _MARK = re.compile(
-    r"_?((is|date|time)_?)?(soft_?)?(deleted|removed|trashed|discarded|destroyed|in_?trash"
+    rf"_?((is|date|time)_?)?(soft_?)?({_GONE}"
     r"|(delete|deletion)(?=_?(time|date|flag)))(_?(at|on|date|time|timestamp|ts|utc|flag))?",
     re.IGNORECASE,
 )
@@ -22,7 +28,13 @@ _AUTHOR = re.compile(r"(user|author|creator|\w+_?by)(_?id)?", re.IGNORECASE)
 
 def marks_of(row: Row) -> list[str]:
     """The columns which say that it is deleted."""
-    return [c for c, value in row.items() if _MARK.fullmatch(c) and _SET.fullmatch(text_of(value))]
+    return [column for column, value in row.items() if _is_a_mark(column, value)]
+
+
+def _is_a_mark(column: str, value: Scalar) -> bool:
+    if column.lower() in _STATUS:
+        return re.fullmatch(_GONE, text_of(value), re.IGNORECASE) is not None
+    return bool(_MARK.fullmatch(column) and _SET.fullmatch(text_of(value)))
 
 
 def with_parts(ids: Iterable[str], changes: Mapping[str, Row | None], start: Snapshot) -> set[str]:

@@ -6,7 +6,16 @@ import pytest
 
 from practonaut.base.errors import BadInput
 from practonaut.kinds.web.goals.language import RowGoal
-from tests.kinds.web.authoring.test_proposal import NUMBERED, START, Proposed, edited, note, take
+from practonaut.worlds.formats import Move
+from tests.kinds.web.authoring.test_proposal import (
+    NUMBERED,
+    OF_A_NOTE,
+    START,
+    Proposed,
+    edited,
+    note,
+    take,
+)
 
 
 @pytest.mark.parametrize("form", ["A-{:04}", "INV-2027-{:04}", "{:06}", "Order #{}"])
@@ -54,6 +63,39 @@ def test_a_number_that_was_meant_or_fits_by_chance_stays(column, value, typed, p
 def test_a_number_that_is_copied_from_another_record_stays():
     start = replace(START, rows={**START.rows, **edited("tag[1]", name="A-0003")})
     assert not Proposed(take(note(ref="A-0003"), start=start)).passes(note(4, ref="A-0004"))
+
+
+def offer(id, on, **values):
+    return {f"offer[{id}]": {"id": id, "note": on, "text": f"For {on}", **values}}
+
+
+def offered(*rows):
+    rows = {id: row for one in (START.rows, *rows) for id, row in one.items()}
+    return replace(START, tables={**START.tables, "offer": OF_A_NOTE}, rows=rows)
+
+
+@pytest.mark.parametrize("column", ["version", "number", "offer_no", "round"])
+@pytest.mark.parametrize(("on", "number"), [(1, 2), (2, 1)])
+def test_a_number_that_runs_within_one_record_may_skip(column, on, number):
+    goal = Proposed(
+        take(offer(2, on, **{column: number}), start=offered(offer(1, 1, **{column: 1})))
+    )
+    assert goal.passes(offer(3, on, **{column: number + 1}))
+    assert not goal.passes(offer(3, on))
+    assert not goal.passes(offer(3, 3 - on, **{column: number}))
+    assert not any("must keep its value" in one for one in goal.proposal.notes)
+
+
+@pytest.mark.parametrize(("label", "prompt"), [("Seat 2", "Do it."), ("B", "Book seat 2.")])
+def test_a_number_that_was_picked_stays_though_it_is_the_next(label, prompt):
+    first = take(offer(2, 1, seat_no=2), start=offered(offer(1, 1, seat_no=1)))
+    first = replace(first, moves=[Move(name="click", params={"ref": label})])
+    assert not Proposed(first, prompt=prompt).passes(offer(2, 1, seat_no=3))
+
+
+def test_a_version_that_two_rows_of_a_record_share_is_a_default():
+    start = offered(offer(1, 1, version=1), offer(2, 1, version=1))
+    assert not Proposed(take(offer(3, 2, version=1), start=start)).passes(offer(3, 2, version=2))
 
 
 @pytest.mark.parametrize("kind", ["note", "Note", r"App\Models\Note"])

@@ -37,7 +37,15 @@ def done(changes, *typed):
 
 @pytest.mark.parametrize(
     "mark",
-    [{"deleted_at": LATER}, {"isDeleted": True}, {"removed_at": 1_800_000_000}, {"trashed": 1}],
+    [
+        {"deleted_at": LATER},
+        {"isDeleted": True},
+        {"removed_at": 1_800_000_000},
+        {"trashed": 1},
+        {"cancelled_at": LATER},
+        {"is_void": 1},
+        {"status": "Canceled"},
+    ],
 )
 def test_a_row_that_a_run_adds_and_marks_as_deleted_is_gone(mark):
     slip = card(2, "Klin"), card(2, "Klin", **mark)
@@ -54,6 +62,9 @@ def test_a_row_that_a_run_adds_and_marks_as_deleted_is_gone(mark):
         {"removed_on": "2027-01-15"},
         {"removed": 3},
         {"archived_at": LATER},
+        {"cancel_at": LATER},
+        {"status": "closed"},
+        {"payment_status": "cancelled"},
     ],
 )
 def test_other_values_do_not_delete_a_row(other):
@@ -104,6 +115,21 @@ def test_a_job_may_be_to_add_a_row_and_delete_it():
     assert not proposed.passes(card(3, "Glaze"))
     assert not proposed.passes(card(2, "Kiln") | card(3, "Glaze"))
     assert not proposed.passes(right | card(4, "Kiln", deleted=1))
+
+
+def test_a_job_may_be_to_cancel_one_of_two_new_rows_that_it_names_by_their_dates():
+    first, second = "2027-02-12T14:00", "2027-02-13T14:00"
+    right = card(2, first, status="cancelled") | card(3, second, status="booked")
+    prompt = "Book 12 February 2027 and 13 February 2027. Cancel the first."
+    proposed = Proposed(done(right, first, second), prompt=prompt)
+    assert not proposed.passes(card(3, second, status="booked"))
+    assert not proposed.passes(right | card(2, first, status="booked"))
+
+
+def test_a_cancelled_row_meets_no_condition_that_leaves_its_status_free():
+    proposed = Proposed(done(card(2, "Kiln", status="open"), "Kiln"), free=("status",))
+    assert proposed.passes(card(2, "Kiln", status="held"))
+    assert not proposed.passes(card(2, "Kiln", status="cancelled"))
 
 
 def test_the_author_learns_that_a_mail_which_a_save_sends_cannot_be_taken_back():
