@@ -16,6 +16,8 @@ _NAME = r'"(?:[^"\\]|\\.)*"'
 # Of nine names or more.
 _LONG_LIST = re.compile(rf"\[{_NAME}(?:, {_NAME}){{8,}}\]")
 
+_STALE = "The session has changed since this check. Call check_result for a new one."
+
 
 def observation_json(observation: pb.Observation, kind: KindTools) -> Json:
     conditions = [
@@ -65,7 +67,9 @@ def check_json(verdict: Verdict) -> Json:
 
 
 def errors_json(verdict: Verdict) -> Json:
-    return {"passed": verdict.passed, "errors": [plain(error) for error in verdict.errors]}
+    errors = [plain(error) for error in verdict.errors]
+    stale = {"stale": _STALE} if verdict.stale else {}
+    return {"passed": verdict.passed, **stale, "errors": errors}
 
 
 def final_json(verdict: Verdict) -> Json:

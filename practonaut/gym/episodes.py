@@ -119,7 +119,7 @@ class Episode:
         self.observation = self._reply("observe").data
         spent = self.observation["budget"]["actions"] == 0 or self.steps >= self._most_steps
         if spent or self.observation.get("ended"):
-            self.passed = self.session.finish().passed
+            self.passed = self._reply("finish").data["passed"]
         before = self._earned
         self._earned = self._earned_so_far()
         return reply, self._earned - before

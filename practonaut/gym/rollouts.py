@@ -112,6 +112,7 @@ class Rollout:
     def reward(self) -> float:
         """Ends the attempt: 1 if it passes, else 0, or its score. An outage of ours raises."""
         try:
+            self.call("finish", {})
             if self._outage:
                 raise Unavailable(self._outage)
             passed = self._session.finish().passed

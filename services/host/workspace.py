@@ -132,6 +132,9 @@ class Workspace(ABC):
         """Commits the last entries that the session will get."""
         await self.settle(session, actor)
 
+    def report_unfair_failure(self, session: "Session") -> None:  # noqa: B027
+        """Raises `Outage` if the agent's failure is not its own, and no bench will say so."""
+
     @abstractmethod
     async def final_export(self, session: "Session") -> bytes | None:
         """The app's own account of the ended session, to compare with the history."""

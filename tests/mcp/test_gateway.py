@@ -58,6 +58,9 @@ def test_a_client_solves_a_task(transport, mode):
             assert explained["errors"][1]["class"] == "missing_arrow"
             acted = await client.call_tool("act", CONNECT)
             assert json.loads(acted.content[0].text) == acted.structured_content
+            again = (await client.call_tool("explain_result")).structured_content
+            assert "changed since" in again.pop("stale")
+            assert again == explained
             picture = await client.call_tool("look")
             assert (picture.content[1].mime_type, picture.structured_content) == ("image/png", None)
             assert (await client.call_tool("finish")).structured_content["passed"]

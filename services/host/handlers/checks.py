@@ -35,7 +35,10 @@ async def check(host: Host, session: Session, actor: Actor, request: pb.CheckReq
 async def explain(
     host: Host, session: Session, actor: Actor, request: pb.SessionRequest
 ) -> Verdict:
-    return _last_verdict(session, actor)
+    verdict = Verdict()
+    verdict.CopyFrom(_last_verdict(session, actor))
+    verdict.stale = verdict.revision != session.info.revision
+    return verdict
 
 
 async def finish(host: Host, session: Session, actor: Actor, request: pb.FinishRequest) -> Verdict:
@@ -56,6 +59,8 @@ async def finish(host: Host, session: Session, actor: Actor, request: pb.FinishR
         info.verdict.CopyFrom(verdict)
         host.sessions.save(session, info, export=export if session.kind.stores_export else None)
         await session.workspace.suspend(session)
+    if actor.kind == Actor.AGENT and not session.info.verdict.passed:
+        session.workspace.report_unfair_failure(session)
     return _last_verdict(session, actor)
 
 

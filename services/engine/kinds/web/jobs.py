@@ -11,6 +11,7 @@ from practonaut.history.parts import patch_of
 from practonaut.kinds.web.actions import Ref
 from practonaut.kinds.web.browser.app_page import PageLost
 from practonaut.kinds.web.live.login import has_lost_login, may_log_out
+from practonaut.kinds.web.live.outages import LOGIN_LOST
 from practonaut.kinds.web.live.session import PATH
 from practonaut.services.engine.kinds.web.session import EngineSession
 from practonaut.v1.engine_pb2 import WebJob, WebOutcome, WebResult
@@ -21,10 +22,6 @@ _BATCH_SECONDS = 45
 _INPUTS = ("batch", "input")
 # In a session's notes. An agent that logs out has only itself to blame.
 _LOGGED_OUT = "logged_out"
-_LOGIN_LOST = (
-    "The app's login ended during the run, and the agent was not seen to log out. "
-    "Have the app keep a login for longer than a run takes, and run `apps add` again."
-)
 _REF: TypeAdapter[Ref] = TypeAdapter(Ref)
 
 
@@ -81,7 +78,7 @@ class _Run:
         self.result.app_url = session.app_url
         self.result.breakdown = session.live.page.breakdown
         if self._job.finish and self._job.is_temporary and await self._has_lost_login():
-            self.result.breakdown = _LOGIN_LOST
+            self.result.breakdown = LOGIN_LOST
 
     def report_rows(self) -> None:
         """Adds an outcome for what has changed without an input, if anything has."""

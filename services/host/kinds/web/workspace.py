@@ -7,6 +7,7 @@ import orjson
 from practonaut.base.errors import Outage, Refusal
 from practonaut.kinds.web.apps.registry import app_named
 from practonaut.kinds.web.goals.language import RowGoal
+from practonaut.kinds.web.live.outages import LOGIN_LOST
 from practonaut.kinds.web.tasks.url_interface import require_fit_for_url
 from practonaut.services.host import budgets
 from practonaut.services.host.engines import Engines
@@ -197,6 +198,11 @@ class WebWorkspace(Workspace):
         # The bench itself finishes a run whose agent has not, and that call is not logged.
         if actor.kind == Actor.PERSON:
             self.on_logged(session)
+
+    def report_unfair_failure(self, session: Session) -> None:
+        # Not for a page that hangs: an agent may cause that, and must not escape its 0 so.
+        if session.info.settings.purpose == pb.SCRATCH and self._app.breakdown == LOGIN_LOST:
+            raise Outage(LOGIN_LOST)
 
     async def final_export(self, session: Session) -> bytes:
         return (self._final or await self._last_reading(session)).export

@@ -1,10 +1,14 @@
 """The frozen login of an app has expired by the time that a session opens, or expires in it."""
 
+import json
 import time
 
 import pytest
 
-from practonaut.base.errors import Outage
+import practonaut
+from practonaut.base.errors import Outage, Refusal, Unavailable
+from practonaut.gym.episodes import Episode, EpisodeSettings
+from practonaut.gym.rollouts import Rollout
 from practonaut.kinds.web.apps.launching import AppFailure
 from practonaut.kinds.web.live.login import BRIEF_RUN_SECONDS
 from practonaut.v1.host_pb2 import BENCH
@@ -89,3 +93,28 @@ def test_an_expiry_is_noticed_though_the_page_does_not_show_it(agent_on, owner, 
     agent.finish()
 
     assert any(call.code == Outage.code for call in owner.record(agent.id).calls)
+
+
+def test_a_login_that_expires_in_training_is_an_error_and_no_reward_of_0(owner, tmp_path):
+    (folder := tmp_path / "app").mkdir()
+    app = app_with(folder, "ends-in-training", *LOGINS["password-only"])
+    (task := tmp_path / "task" / "world").mkdir(parents=True)
+    world = {"format": 2, "app": app.name, "title": "Say", "prompt": "Say 3."}
+    (task / "world.json").write_text(json.dumps(world | {"conditions": [{"answer": 3}]}))
+    name = str(task.parent)
+    episode, rollout = Episode(EpisodeSettings(name, max_actions=1), 0), Rollout(name)
+    with (
+        episode.session,
+        practonaut.open_session(name) as failing,
+        practonaut.open_session(name) as passing,
+    ):
+        (folder / "era").write_text("second")
+        time.sleep(BRIEF_RUN_SECONDS)
+        with pytest.raises(Unavailable, match="login ended"):
+            episode.step({"name": "goto", "params": {"path": "/"}})
+        with pytest.raises(Unavailable, match="login ended"):
+            rollout.reward()
+        with pytest.raises(Refusal, match="login ended") as refusal:
+            failing.finish()
+        assert refusal.value.code == Outage.code
+        assert passing.finish(answer=3).passed
