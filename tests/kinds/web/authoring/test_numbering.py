@@ -26,6 +26,17 @@ def test_a_number_that_is_made_from_the_id_may_be_a_later_one(form):
         assert not goal.passes(note(label=wrong))
 
 
+@pytest.mark.parametrize(
+    ("earlier", "then", "later"), [(2026, 2027, 2028), (202612, 202701, 202702)]
+)
+def test_a_number_with_a_year_or_a_month_in_it_is_right_in_the_next_one(earlier, then, later):
+    goal = Proposed(take(note(ref=f"INV-{then}-0003"), "Plan"))
+    for right in f"INV-{later}-0001", f"INV-{later}-0004":
+        assert goal.passes(note(ref=right))
+    for wrong in f"INV-{earlier}-0003", f"INV-{then}-0001", f"CR-{later}-0003":
+        assert not goal.passes(note(ref=wrong))
+
+
 def test_a_counter_and_a_text_that_quotes_the_number_follow_it():
     def saved(number):
         counter = {"pref[next_invoice]": {"name": "next_invoice", "value": number + 1}}
