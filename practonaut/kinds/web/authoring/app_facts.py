@@ -23,10 +23,12 @@ class AppFacts:
     columns: Mapping[str, Sequence[str]] = field(default_factory=dict)
     # The first take with its last save repeated, if a goal needs to know what that changes.
     saved_again: Take | None = None
+    # By the label of each button that seems to write nothing: the tables that it does write to.
+    ignored_writes: Mapping[str, set[str]] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, app: App, saved_again: Take | None) -> "AppFacts":
-        return cls(Take.of_login(app), _declared_columns(app), saved_again)
+    def of(cls, app: App, saved_again: Take | None, writes: Mapping[str, set[str]]) -> "AppFacts":
+        return cls(Take.of_login(app), _declared_columns(app), saved_again, writes)
 
 
 def _declared_columns(app: App) -> dict[str, list[str]]:

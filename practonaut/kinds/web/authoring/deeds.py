@@ -3,7 +3,6 @@
 A deed is asked for like any record. The other rows of its log stay allowed.
 """
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,11 +10,9 @@ from practonaut.kinds.web.authoring.leeway import FREE
 from practonaut.kinds.web.authoring.merging import Finding
 from practonaut.kinds.web.authoring.noise import OF_A_VISIT, OF_EVERY_SAVE, is_current_time
 from practonaut.kinds.web.authoring.stamps import is_stamp
-from practonaut.kinds.web.authoring.takes import Effect, Take, holds
+from practonaut.kinds.web.authoring.takes import LONG_WORD, Effect, Take, holds
 from practonaut.kinds.web.goals.language import WILDCARD
 from practonaut.kinds.web.goals.outputs import OUTPUTS
-
-_WORD = re.compile(r"[^\W\d_]{3,}")
 
 
 class Deeds:
@@ -85,7 +82,7 @@ class Deeds:
                 # A path ends in what was done.
                 words = value.split("/")[::-1] if value.startswith("/") else value.split()
                 for word in () if deed.varies(column) else words:
-                    if _WORD.search(word) and not any(holds(text, word) for text in others):
+                    if LONG_WORD.search(word) and not any(holds(text, word) for text in others):
                         return column, word
         return None
 

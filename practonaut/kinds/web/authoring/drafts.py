@@ -15,6 +15,7 @@ from practonaut.kinds.contract.authoring import Choices, RecordedTask
 from practonaut.kinds.web.apps.registry import app_named
 from practonaut.kinds.web.authoring.app_facts import AppFacts
 from practonaut.kinds.web.authoring.app_values import with_app_values
+from practonaut.kinds.web.authoring.ignored_writes import ignored_writes
 from practonaut.kinds.web.authoring.near_misses import near_miss_of
 from practonaut.kinds.web.authoring.proposal import NoTask, Proposal, propose
 from practonaut.kinds.web.authoring.replaying import replay_of, saved_again
@@ -111,7 +112,8 @@ class Draft:
         except Refusal as refusal:
             raise NoTask(self._say("problem.refused", reason=refusal.message)) from None
         again = saved_again(first, world, owner) if proposal.may_count_saves else None
-        facts = AppFacts.of(app_named(self.app, owner.home), again)
+        writes = ignored_writes(first, world, owner)
+        facts = AppFacts.of(app_named(self.app, owner.home), again, writes)
         return replace(self, replay=replay, facts=facts)
 
     def finished(self, owner: Owner) -> RecordedTask:

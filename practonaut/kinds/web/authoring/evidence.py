@@ -62,6 +62,7 @@ class Evidence:
         self.deeds = Deeds(of_the_job, logged, takes[0], choices.prompt)
         self.log_rows = logged - self.deeds.ids
         self.declared_columns = facts.columns
+        self.ignored_writes = facts.ignored_writes
         content = [one for one in self.findings if one.table not in self.version_tables]
         counters = save_counters(content, takes, choices.prompt)
         self.raised = raised_by(facts.saved_again, takes[0]) if facts.saved_again else set()

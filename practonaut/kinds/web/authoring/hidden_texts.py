@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from practonaut.base.mentions import mentions
-from practonaut.kinds.web.authoring.takes import Take
+from practonaut.kinds.web.authoring.takes import LONG_WORD, Take
 from practonaut.kinds.web.goals.passwords import is_hash_of
 from practonaut.kinds.web.goals.values import text_of
 from practonaut.kinds.web.rows.model import Row, Scalar
@@ -12,7 +12,6 @@ from practonaut.kinds.web.rows.model import Row, Scalar
 _SECRET = re.compile(r"passw|pwd|secret|crypt|cipher|(^|[._])(pass|pw|pin)([._]|$)", re.IGNORECASE)
 # Such as bcrypt's and Argon2's.
 _HASH = re.compile(r"[\w{}]*\$[\w-]+\$\S{20,}")
-_WORD = re.compile(r"[^\W\d_]{3,}")
 
 
 def password_in(value: Scalar, take: Take, prompt: str) -> str | None:
@@ -33,7 +32,7 @@ def text_hidden_in(column: str, value: Scalar, take: Take, prompt: str) -> str |
     # Elsewhere a text may be a search, or be stored in another spelling.
     stored = _text_of([*take.start.rows.values(), *take.end.rows.values()]).casefold()
     for text in given:
-        words = _WORD.findall(text.casefold())
+        words = LONG_WORD.findall(text.casefold())
         if words and not any(word in stored for word in words):
             return text
     return None

@@ -146,10 +146,10 @@ class _Proposer:
 
     def _unseen_part(self) -> str:
         known = self._known
-        if not (found := unseen_button(known.findings, known.takes[0], known.prompt)):
+        found = unseen_button(known.findings, known.takes[0], known.prompt, known.ignored_writes)
+        if not found:
             return ""
-        button, place = found
-        key = "ignored_button" if place in known.start.profile.ignore_tables else "stamp_button"
+        key, button, place = found
         return known.say(f"problem.{key}", button=button, place=place)
 
     def _note_slips(self) -> None:

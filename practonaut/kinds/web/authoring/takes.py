@@ -25,6 +25,8 @@ from practonaut.worlds.formats import Move
 
 # The parameters of actions that hold what a person entered.
 _ENTERED = ("text", "option", "name")
+# Long enough to be no chance.
+LONG_WORD = re.compile(r"[^\W\d_]{3,}")
 _MILLISECONDS = 1000
 _PART_OF_A_DATE = re.compile(r"\d\d?")
 # Buttons that lead to a job, or that save a form in which nothing may have changed.
@@ -56,10 +58,13 @@ class Effect:
         return str(ref.get("role", "")) if isinstance(ref, dict) else ""
 
     @property
+    def is_a_press(self) -> bool:
+        return self.move.name == "click" and self.role in ("button", "menuitem")
+
+    @property
     def is_on_the_way(self) -> bool:
         """Whether it only looks around, so that another route may do without it."""
-        is_pressed = self.move.name == "click" and self.role in ("button", "menuitem")
-        return not is_pressed or _ON_THE_WAY.match(self.label) is not None
+        return not self.is_a_press or _ON_THE_WAY.match(self.label) is not None
 
 
 @dataclass(frozen=True)

@@ -65,7 +65,7 @@ def test_a_button_of_the_job_that_writes_only_to_an_ignored_table_is_refused():
     sent = ("Email note", {})
     problem = problem_of("Pin and email Shop.", sent, ignored=("email_log",))
     assert '"Email note"' in problem
-    assert "email_log out of ignore_tables" in problem
+    assert "ignores of email_log" in problem
     assert not problem_of("Pin Shop.", sent, ignored=("email_log",))
     assert not problem_of("Pin and email Shop.", ("More", {}), ignored=("email_log",))
 
