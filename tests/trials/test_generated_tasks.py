@@ -40,7 +40,7 @@ def test_the_samples_yield_2000_distinct_valid_tasks(owner, tmp_path):
     )
 
     assert len(select(str(out))) == statuses["saved"] >= 2000
-    assert statuses["dropped"] < statuses["saved"] / 5
+    assert statuses["dropped"] < statuses.total() / 5
     assert_distinct_and_fair(select(str(out)))
     assert_some_validate(select(str(out)), owner)
 

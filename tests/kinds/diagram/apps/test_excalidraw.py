@@ -6,7 +6,6 @@ import struct
 import subprocess
 import zlib
 from base64 import b64encode
-from contextlib import nullcontext, suppress
 
 import pytest
 from hypothesis import given, settings
@@ -202,9 +201,7 @@ def test_any_value_in_any_field_is_refused_or_read_alike_by_host_and_checker(id,
         )
     except BadInput:
         return
-    # The host does not validate these two, so only the checker refuses a senseless value.
-    with suppress(BadInput) if field in ("font", "lineHeight") else nullcontext():
-        assert items_of("excalidraw", document) == read_file("excalidraw", document).items
+    assert items_of("excalidraw", document) == read_file("excalidraw", document).items
 
 
 @settings(max_examples=200)

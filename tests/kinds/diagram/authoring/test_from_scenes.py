@@ -225,6 +225,8 @@ def test_a_second_take_keeps_what_both_meet(owner):
 )
 # A new step and a new frame get the same label.
 @example(task="excalidraw/group", seed=6752)
+# An event is put against another.
+@example(task="bpmn/label-branches", seed=21)
 def test_random_edits_become_a_valid_task_that_accepts_them(owner, task, seed):
     world = instance_of(task).world
     chance = Random(seed)

@@ -546,6 +546,11 @@ def test_the_name_of_an_event_may_not_lie_along_its_flow(owner, place, words):
     assert_told(verdict_on_file(task, document.replace(old, new).encode()), words)
 
 
+@pytest.mark.parametrize(("place", "words"), [((398, 140), None), ((353, 116), "could as well")])
+def test_a_flows_label_may_not_hug_a_gateway(place, words):
+    assert_told(on_bpmn("label-branches", *branches(), label_at("reject", *place, 14)), words)
+
+
 @pytest.mark.parametrize(("bend", "words"), [(450, None), (572, "head")])
 def test_a_bend_may_not_put_an_arrows_label_on_its_head(bend, words):
     bent = arrow(A, C, label="yes", points=[165, 20, bend, 35, 595, 35])

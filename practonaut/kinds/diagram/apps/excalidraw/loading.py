@@ -1,5 +1,6 @@
 """Cuts a drawing into parts, and mends them as Excalidraw's loader would, with no browser."""
 
+import re
 from collections.abc import Iterator, Mapping
 from itertools import count
 from typing import Any
@@ -24,7 +25,17 @@ _TYPES = (
 _NEVER_DRAWN = (None, "selection")
 _LONGEST_TYPE = 40
 _MOST_TYPES_NAMED = 5
-_NUMBERS = ("x", "y", "width", "height", "angle", "opacity", "strokeWidth", "fontSize")
+_NUMBERS = (
+    "x",
+    "y",
+    "width",
+    "height",
+    "angle",
+    "opacity",
+    "strokeWidth",
+    "fontSize",
+    "lineHeight",
+)
 _FIELD_TYPES: dict[str, tuple[type, ...]] = {
     **dict.fromkeys(_NUMBERS, (int, float)),
     **dict.fromkeys(("id", "strokeColor", "backgroundColor", "frameId", "containerId"), (str,)),
@@ -32,6 +43,7 @@ _FIELD_TYPES: dict[str, tuple[type, ...]] = {
     **dict.fromkeys(("groupIds", "boundElements", "boundElementIds", "points"), (list,)),
     **dict.fromkeys(("startBinding", "endBinding"), (dict,)),
 }
+_OLD_FONT = re.compile(r"\d+(\.\d+)?px")
 _NOUNS = {int: "a number", str: "a text", list: "a list", dict: "an object"}
 
 
@@ -99,6 +111,8 @@ def _damage_in(element: Any) -> str | None:
     for field, types in _FIELD_TYPES.items():
         if (value := element.get(field)) is not None and type(value) not in types:
             return f'"{field}" must be {_NOUNS[types[0]]}'
+    if "font" in element and not _OLD_FONT.match(str(element["font"])):
+        return '"font" must be a size and a family, such as "20px Virgil"'
     if element["type"] in WITH_POINTS and not _are_points(element.get("points")):
         return '"points" must be a list of [x, y]'
     if not all(isinstance(group, str) for group in element.get("groupIds") or ()):

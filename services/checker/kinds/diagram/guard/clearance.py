@@ -21,6 +21,7 @@ from practonaut.kinds.diagram.board.polylines import (
     turning_of,
 )
 from practonaut.kinds.diagram.board.rects import Rect
+from practonaut.kinds.diagram.board.winding_ways import unusual_ways
 from practonaut.services.checker.kinds.diagram.guard import arrow_pairs
 from practonaut.services.checker.kinds.diagram.guard.drawn_arrows import DrawnArrow, are_alike
 from practonaut.services.checker.kinds.diagram.guard.foreign_steps import is_foreign
@@ -42,6 +43,7 @@ _REACH_OF_A_BREAK = 35
 _SHARP_TURN = math.radians(95)
 # The apps move bends onto a grid.
 _OFF_THE_GRID = 10
+_SNAP = math.hypot(_OFF_THE_GRID, _OFF_THE_GRID)
 
 
 class _Route(NamedTuple):
@@ -75,7 +77,8 @@ def touched_by_hand(now: DrawnArrow, candidate: Candidate) -> Node | Edge | None
         touched = chain(touched, at_labels)
     first = next(touched, None)
     # Where no plain way is open, actions take the least bad of many winding ones.
-    if first and is_right_angled and not _has_an_open_way(now, source, target, candidate):
+    is_by_an_action = first and is_right_angled and _takes_an_unusual_way(route, source, target)
+    if is_by_an_action and not _has_an_open_way(now, source, target, candidate):
         return None
     return first
 
@@ -84,6 +87,12 @@ def takes_a_plain_way(arrow: DrawnArrow) -> bool:
     """One that an action would draw. Tips are not compared, since an app may leave a gap there."""
     ways = plain_ways(*(arrow.graph.nodes[id].rect for id, _ in arrow.bound_ends))
     return any(are_alike(arrow.edge.points[1:-1], way[1:-1]) for way in ways)
+
+
+def _takes_an_unusual_way(route: _Route, source: Rect, target: Rect) -> bool:
+    """As nearly as a mouse can follow one."""
+    bends = route.points[1:-1]
+    return any(are_alike(bends, way[1:-1], _SNAP) for way in unusual_ways(source, target))
 
 
 def _is_the_apps_own(points: Sequence[Point], source: Rect, target: Rect) -> bool:

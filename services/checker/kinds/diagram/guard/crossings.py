@@ -162,7 +162,7 @@ def _could_go_round(now: DrawnArrow, old: DrawnArrow | None, candidate: Candidat
         is_dragged = not all(exemptions.is_unmoved(id, candidate) for id, _ in now.bound_ends)
         if is_dragged or now.has_route_of(old):
             return False
-    return has_free_way_round(now)
+    return has_free_way_round(now, may_wind=True)
 
 
 def _newly_runs_through(

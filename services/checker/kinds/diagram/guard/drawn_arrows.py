@@ -49,8 +49,8 @@ class DrawnArrow(NamedTuple):
         return min(math.dist(point, self.line[0]), math.dist(point, self.line[-1])) <= TOLERANCE
 
 
-def are_alike(points: Sequence[Point], others: Sequence[Point]) -> bool:
+def are_alike(points: Sequence[Point], others: Sequence[Point], within: float = TOLERANCE) -> bool:
     return len(points) == len(others) and any(
-        all(math.dist(a, b) <= TOLERANCE for a, b in zip(points, way, strict=True))
+        all(math.dist(a, b) <= within for a, b in zip(points, way, strict=True))
         for way in (others, others[::-1])
     )

@@ -2,7 +2,7 @@
 
 import math
 
-from practonaut.kinds.diagram.board.graph import TOLERANCE, Edge, Node
+from practonaut.kinds.diagram.board.graph import Edge, Node
 from practonaut.kinds.diagram.board.items import Item
 from practonaut.kinds.diagram.board.polylines import (
     Point,
@@ -26,6 +26,8 @@ _CLOSE = 25
 _SLIGHTLY_NEARER = 5
 # A label whose edge is so close to its item is right beside it.
 _BESIDE = 15
+# Actions put a label half as far from its flow.
+_AT_ITS_LINE = 8
 # Other arrows must be further from it than its own: by so many pixels then, and else so many times.
 _LEAST_LEAD = 3
 _LEAD = 1.5
@@ -107,21 +109,25 @@ def _could_take_name(rival: Drawn, own: Drawn, rect: Rect) -> bool:
 
 
 def _underlines(rival: Drawn, own: Drawn, rect: Rect) -> bool:
-    """Whether a flow of its own step, with no label, runs close along the whole of a name."""
-    if rival.is_closed or rival.label is not None:
+    """Whether a flow with no label runs close along a name that is off to one side of its step."""
+    is_centred = rect.left <= box_around(own.line).centre[0] <= rect.right
+    if rival.is_closed or rival.label is not None or is_centred:
         return False
-    is_attached = min(distance_from(own, rival.line[end]) for end in (0, -1)) <= TOLERANCE
     top, bottom = rect.top - _BESIDE, rect.bottom + _BESIDE
     quarters = rect.left + rect.width / 4, rect.right - rect.width / 4
-    return is_attached and all(cross(((x, top), (x, bottom)), rival.line) for x in quarters)
+    return all(cross(((x, top), (x, bottom)), rival.line) for x in quarters)
 
 
 def _could_take_arrows_label(rival: Drawn, own: Drawn, rect: Rect) -> bool:
     distance, rivals_distance = (distance_from(one, rect.centre) for one in (own, rival))
     gap = _gap(rect, own)
+    if rival.is_closed and rival.label is not None:
+        # At an event or a gateway, it reads as a second name.
+        is_nearer = rivals_distance < distance - _SLIGHTLY_NEARER
+        return bool(rival.label.reach) and gap > _AT_ITS_LINE and is_nearer
     if rival.is_closed:
         # A shape with no name seems to have this one.
-        return rival.label is None and rivals_distance > 0 and gap > max(_BESIDE, _gap(rect, rival))
+        return rivals_distance > 0 and gap > max(_BESIDE, _gap(rect, rival))
     is_shared = distance_from(rival, nearest_on(own.line, rect.centre)) < SAME_LINE
     if is_shared and rival.label is not None:
         # On a stretch that two flows share, it could be either's.

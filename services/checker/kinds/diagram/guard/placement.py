@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from practonaut.kinds.diagram.board.geometry import bounds, covered_share, touching
 from practonaut.kinds.diagram.board.graph import TOLERANCE, Graph, Node, moved, same_place
 from practonaut.kinds.diagram.board.rects import Rect
-from practonaut.services.checker.kinds.diagram.guard import exemptions, room
+from practonaut.services.checker.kinds.diagram.guard import room
 from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
 from practonaut.services.checker.kinds.diagram.matching.mistakes import RawMistake, mistake
 from practonaut.services.checker.kinds.diagram.matching.rubric import Rubric
@@ -41,10 +41,10 @@ def mistakes(candidate: Candidate) -> Iterator[RawMistake]:
     for role, node in placed.items():
         if sentence := _illegible(node, role, candidate):
             yield mistake("illegible", sentence, what=node)
-        elif exemptions.is_put_by_agent(node.id, candidate) and (
+        elif "visibility" not in rubric.free[role] and (
             touched := room.step_touched_by(node, candidate)
         ):
-            yield mistake("overlap", "too_close", what=node, other=touched)
+            yield RawMistake("overlap", "too_close", {"what": node, "other": touched}, "visibility")
         frame = candidate.graph.nodes.get(node.frame)
         if frame and "overhang" not in rubric.free[role] and _sticks_out(node, frame, role, rubric):
             yield RawMistake(

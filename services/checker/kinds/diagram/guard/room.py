@@ -46,6 +46,8 @@ def step_touched_by(symbol: Node, candidate: Candidate) -> Node | None:
     rendering = candidate.rendering
     if symbol.attached_to or not is_named_outside(rendering.items[symbol.id]):
         return None
+    if not exemptions.is_put_by_agent(symbol.id, candidate):
+        return None
     start = candidate.rubric.rendering
     for id in rendering.everything.touching(symbol.rect.grown(_LEAST_GAP_OF_A_SYMBOL)):
         other = candidate.graph.nodes.get(id)

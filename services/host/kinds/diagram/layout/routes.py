@@ -3,31 +3,22 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import pairwise, product
+from itertools import pairwise
 
 from practonaut.kinds.diagram.board.geometry import Point
-from practonaut.kinds.diagram.board.plain_ways import (
-    DETOURS,
-    STUB,
-    along_both_axes,
-    direct_ways,
-    plain_ways,
-)
+from practonaut.kinds.diagram.board.plain_ways import direct_ways, plain_ways
 from practonaut.kinds.diagram.board.polylines import box_around
 from practonaut.kinds.diagram.board.rects import Rect
-from practonaut.kinds.diagram.board.relations import is_crossed
+from practonaut.kinds.diagram.board.winding_ways import unusual_ways, winding_ways
 from practonaut.services.host.kinds.diagram.layout.obstacles import Line, Obstacles, line_of
 from practonaut.v1.board_pb2 import Arrow
 
 # In pixels of length. Where arrows are straight by default, a bend stands out more.
 _BEND = 40
 _BEND_OF_A_STRAIGHT_ARROW = 200
-_TIGHT_STUB = 10
 # Excalidraw draws a head at most half as long as the stretch that it sits on.
 _STUB_FOR_A_HEAD = 35
 _MOST_WINDING_TRIES = 8
-# How far from a corner of its step an arrow may end.
-_FROM_A_CORNER = 12
 # A shorter arrow is little more than its head.
 _SHORTEST = 45
 _PER_PIXEL_TOO_SHORT = 20
@@ -56,13 +47,8 @@ def unblocked(line: Line, arrow: Arrow, obstacles: Obstacles) -> Line:
     if not obstacles.blocks(line):
         return line
     source, target = obstacles.steps[arrow.source], obstacles.steps[arrow.target]
-    ways = [
-        *_winding_ways(source, target, STUB),
-        *_winding_ways(source, target, _TIGHT_STUB),
-        *along_both_axes(_ways_off_the_middle, source, target),
-    ]
     cost = _base_cost(line.points, _BEND) + obstacles.cost_of_line(line)
-    return _cheapest(ways, _BEND, arrow, obstacles, (cost, line))[1]
+    return _cheapest(unusual_ways(source, target), _BEND, arrow, obstacles, (cost, line))[1]
 
 
 def _clear_winding_lines(arrow: Arrow, obstacles: Obstacles) -> Iterator[Line]:
@@ -74,7 +60,7 @@ def _clear_winding_lines(arrow: Arrow, obstacles: Obstacles) -> Iterator[Line]:
     def is_open(stretch: tuple[Point, Point]) -> bool:
         return not any(map(box_around(stretch).touches, others))
 
-    ways = _winding_ways(source, target, _STUB_FOR_A_HEAD)
+    ways = winding_ways(source, target, _STUB_FOR_A_HEAD)
     open_ways = [way for way in ways if all(map(is_open, pairwise(way)))]
     open_ways.sort(key=lambda way: _base_cost(way, _BEND))
     lines = (line_of(arrow, way, obstacles.traits) for way in open_ways[:_MOST_WINDING_TRIES])
@@ -119,58 +105,6 @@ def _exit(rect: Rect, towards: Point) -> Point:
     dx, dy = towards[0] - x, towards[1] - y
     reach = max(2 * abs(dx) / (rect.width or 1), 2 * abs(dy) / (rect.height or 1), 1)
     return x + dx / reach, y + dy / reach
-
-
-def _ways_off_the_middle(source: Rect, target: Rect) -> Iterator[list[Point]]:
-    """Straight across, from the middle of the smaller step to where that meets the larger."""
-    small, large = sorted((source, target), key=lambda step: step.height)
-    y = small.centre[1]
-    if not large.top + _FROM_A_CORNER <= y <= large.bottom - _FROM_A_CORNER:
-        return
-    if source.right < target.left:
-        yield [(source.right, y), (target.left, y)]
-    elif target.right < source.left:
-        yield [(source.left, y), (target.right, y)]
-
-
-def _winding_ways(source: Rect, target: Rect, stub: float) -> Iterator[list[Point]]:
-    """From any side to any side, along one row or column that passes either step."""
-    columns = [x for step in (source, target) for x in _passing(step.left, step.right)]
-    rows = [y for step in (source, target) for y in _passing(step.top, step.bottom)]
-    for (start, out), (end, before) in product(_stubs(source, stub), _stubs(target, stub)):
-        middles = [[(x, out[1]), (x, before[1])] for x in columns]
-        middles += [[(out[0], y), (before[0], y)] for y in rows]
-        for middle in middles:
-            way = [start, out, *middle, before, end]
-            stretches = product(pairwise(way[1:-1]), (source, target))
-            if not any(is_crossed(step.grown(stub / 2), *ends) for ends, step in stretches):
-                yield _corners(way)
-
-
-def _passing(low: float, high: float) -> list[float]:
-    return [at for gap in (STUB, *DETOURS) for at in (low - gap, high + gap)]
-
-
-def _stubs(rect: Rect, length: float) -> list[tuple[Point, Point]]:
-    """The middle of each side, and the point just outside of it."""
-    x, y = rect.centre
-
-    def middles(box: Rect) -> list[Point]:
-        return [(box.right, y), (x, box.bottom), (x, box.top), (box.left, y)]
-
-    return list(zip(middles(rect), middles(rect.grown(length)), strict=True))
-
-
-def _corners(way: list[Point]) -> list[Point]:
-    """A right-angled way without the points at which it does not turn."""
-    kept: list[Point] = []
-    for x, y in way:
-        while len(kept) > 1 and (
-            kept[-2][0] == kept[-1][0] == x or kept[-2][1] == kept[-1][1] == y
-        ):
-            kept.pop()
-        kept.append((x, y))
-    return kept
 
 
 def _base_cost(way: Sequence[Point], bend: float) -> float:

@@ -20,6 +20,8 @@ const NEARLY_AS_NEAR = 30;
 const AMPLE_LEAD = 12;
 // A label this close to its own shape is not taken for another's.
 const CLOSE = 24;
+// A name that runs this close along a flow with no label is taken for that flow's.
+const BESIDE = 16;
 // The strip of a pool or a lane that holds its name.
 const HEADER = 30;
 const SIDES = [0, 1, -1];
@@ -67,6 +69,7 @@ function costsFor(label: Label, elements: Element[]): (corner: Point) => number 
   const rivals = isConnection(owner)
     ? elements.filter((one) => isConnection(one) && one !== owner).flatMap(boxesOf)
     : others.filter((one) => !isLabel(one) && one !== owner.host);
+  const bare = elements.filter((one) => isConnection(one) && !one.label).flatMap(boxesOf);
   // On a stretch that two flows share, a label could be either's.
   const margin = isConnection(owner) ? GAP : 0;
   return ({ x, y }) => {
@@ -75,13 +78,23 @@ function costsFor(label: Label, elements: Element[]): (corner: Point) => number 
     const nearest = (boxes: Rect[]) => Math.min(...boxes.map((one) => distance(middle, one)));
     const isClose = !isConnection(owner) && nearest(own) <= CLOSE;
     const lead = nearest(rivals) - nearest(own);
-    const isAstray = !isClose && lead < margin;
+    const isAstray =
+      (!isClose && lead < margin) ||
+      (!isConnection(owner) && bare.some((one) => underlines(one, box, owner as Shape)));
     const isInFork = isConnection(owner) && lead < AMPLE_LEAD;
     const doubt = isAstray ? NEARER_TO_ANOTHER : isInFork ? NEARLY_AS_NEAR : 0;
     const covered = taken.reduce((sum, one) => sum + overlap(box, one), 0);
     const crossings = stretches.filter((one) => overlap(box, one)).length;
     return covered + CROSSED_BY_A_FLOW * crossings + doubt;
   };
+}
+
+/** Whether a stretch runs close along a name that is off to one side of its shape. */
+function underlines(stretch: Rect, name: Rect, shape: Rect): boolean {
+  const middle = middleOf(name);
+  const isCentred = Math.abs(middleOf(shape).x - middle.x) <= name.width / 2;
+  const isAlong = Math.abs(middleOf(stretch).x - middle.x) <= (stretch.width - name.width / 2) / 2;
+  return !isCentred && isAlong && distance(middle, stretch) <= name.height / 2 + BESIDE;
 }
 
 /** Top left corners, at the sides and corners of its shape, or of each stretch of its flow. */
