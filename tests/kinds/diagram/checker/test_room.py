@@ -4,8 +4,8 @@ import pytest
 
 from practonaut.kinds.diagram.board.items import altered
 from practonaut.worlds.instances import instance_of
-from tests.boards import arrow, client_on
-from tests.kinds.diagram.checker.test_drawn import said
+from tests.boards import arrow, client_on, drawing
+from tests.kinds.diagram.checker.test_drawn import said, with_fields
 from tests.kinds.diagram.checker.test_judging import A, judged
 from tests.kinds.diagram.checker.test_misleading import ADD, NEW, C, assert_told
 
@@ -92,3 +92,14 @@ def test_a_step_may_not_be_so_narrow_that_a_short_word_is_cut(owner, width, is_c
 @pytest.mark.parametrize(("fill", "words"), [("#1971c2", None), ("#555555", "cannot be read")])
 def test_dark_letters_need_more_contrast_on_a_dark_fill(fill, words):
     assert_told(judged([A, altered(NEW, fill=fill)], ADD, start=[A]), words)
+
+
+@pytest.mark.parametrize(
+    ("fields", "words"),
+    [({}, None), ({"strokeWidth": 4}, "The head of"), ({"strokeColor": "#d8d8d8"}, "be seen")],
+)
+def test_a_very_short_arrow_is_neither_a_blob_nor_a_speck(fields, words):
+    near = altered(C, x=180)
+    short = arrow(A, near, points=[165, 35, 175.5, 35])
+    answer = with_fields(drawing(A, near, short), short.id, **fields)
+    assert_told(judged(answer, {"connected": {"from": "A", "to": "C"}}, start=[A, near]), words)

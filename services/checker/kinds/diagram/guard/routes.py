@@ -88,6 +88,10 @@ def _of_route(
         ]
     elif len(now.edge.points) == 2 and (has_moved_end or not (old and now.has_route_of(old))):
         tests.append(("loose_arrow", "falls_short", ends_at_another))
+        if not has_moved_end or any(
+            exemptions.is_put_by_agent(id, candidate) for id, _ in now.bound_ends
+        ):
+            tests.append(("illegible", "head_hidden", _has_tiny_head))
     # A drag leaves an arrow's far end where it was, on whichever side that now is.
     if is_reshaped or not (
         now.edge.source and exemptions.is_put_by_agent(now.edge.source, candidate)
@@ -217,9 +221,11 @@ def _is_stub(arrow: DrawnArrow) -> bool:
 def _has_tiny_head(arrow: DrawnArrow) -> bool:
     first, last = arrow.rendering.head_sizes(arrow.edge)
     sizes = {"end": [last], "both": [first, last]}.get(arrow.edge.heads, [])
-    is_long = length_of(arrow.line) >= _SHORTEST_ARROW
+    # Between close steps the app draws no better, and only a plain head still has a direction.
+    is_plain = arrow.rendering.drawn(arrow.edge.id).is_plain
+    is_excused = is_plain and length_of(arrow.line) < _SHORTEST_ARROW
     least = _SMALLEST_HEAD_BY_HAND if _is_bent_by_hand(arrow) else _SMALLEST_HEAD
-    return is_long and any(size < least for size in sizes)
+    return not is_excused and any(size < least for size in sizes)
 
 
 def _is_bent_by_hand(arrow: DrawnArrow) -> bool:

@@ -30,6 +30,9 @@ _CONTRAST_PER_PIXEL = 0.25
 # What was fainter than this share of its least ratio never showed. It may lose a fifth more.
 _NEVER_SHOWED = 0.1
 _MAY_FADE_TO = 0.8
+# A shorter line has less ink, and counts as fainter.
+_SHORT_LINE = 30
+_DENSITY_OF_A_SHORT_LINE = 0.4
 _POINTS_OF_A_LINE = 16
 _COLUMNS_OF_A_LABEL = 8
 _ROWS_OF_A_LABEL = 2
@@ -115,7 +118,9 @@ def _body(view: _View) -> _Strengths:
     line = drawn.stroke
     step = length_of(line) / _POINTS_OF_A_LINE
     points = points_along(line, [step * (at + 0.5) for at in range(_POINTS_OF_A_LINE)])
-    by_line = _of_line(view, drawn, points, drawn.line_density)
+    is_short = not drawn.is_closed and length_of(line) < _SHORT_LINE
+    density = drawn.line_density * (_DENSITY_OF_A_SHORT_LINE if is_short else 1)
+    by_line = _of_line(view, drawn, points, density)
     if min(by_line) >= 1 or drawn.fill == "transparent":
         return by_line
     fill = Mark(view.one.id, points, drawn.layer, drawn.fill, drawn.opacity * drawn.density)
