@@ -10,6 +10,7 @@ from practonaut.kinds.web.authoring.deeds import Deeds
 from practonaut.kinds.web.authoring.edits import RowLink
 from practonaut.kinds.web.authoring.feeds import Feeds
 from practonaut.kinds.web.authoring.histories import Histories
+from practonaut.kinds.web.authoring.latest_times import latest_times
 from practonaut.kinds.web.authoring.leeway import LeewayRules
 from practonaut.kinds.web.authoring.logins import LoginTraces
 from practonaut.kinds.web.authoring.logs import log_rows
@@ -75,6 +76,7 @@ class Evidence:
         content = [one for one in content if one.id not in self.log_rows]
         self.content = [one for one in content if not self.histories.explains(one)]
         self.old_and_new = OldAndNew(self.content, takes, self.columns_of, choices.prompt)
+        self.latest_times = latest_times(self.content, takes[0])
         self.uploads = Uploads(self.content, takes)
         self.linked |= self.uploads.tied
         self.timing = Timing(takes, choices.prompt)

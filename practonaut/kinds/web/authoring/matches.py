@@ -51,8 +51,9 @@ class Matches:
     def _match(self, finding: Finding, column: str) -> Any:
         if freed := self._known.leeway.freed(finding, column):
             return freed
-        if (finding.table, column) in self._known.counters:
-            self._advice.note("counter", column=f"{finding.table}.{column}")
+        if (cell := (finding.table, column)) in self._known.counters | self._known.latest_times:
+            note = "counter" if cell in self._known.counters else "stamp"
+            self._advice.note(note, column=f"{finding.table}.{column}")
             return FREE
         if of_a_file := self._known.uploads.match(finding, column):
             return of_a_file

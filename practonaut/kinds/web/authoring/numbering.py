@@ -11,12 +11,12 @@ from practonaut.kinds.web.goals.serials import Serial, serial_in
 from practonaut.kinds.web.goals.values import text_of
 from practonaut.kinds.web.rows.model import table_of
 
-_REFERENCE = re.compile(
+REFERENCE = re.compile(
     r"((invoice|order|ticket|issue|case|booking|receipt|customer|member|serial|ref|reference)_?)?"
     r"(ref|reference|number|num|no|nr|code)|iid|seq|sequence_?(id|number)|identifier|url|path",
     re.IGNORECASE,
 )
-_SEQUENCE = re.compile(r"seq|counter|next|last_?(n|id|value)|numbering", re.IGNORECASE)
+SEQUENCE = re.compile(r"seq|counter|next|last_?(n|id|value)|numbering", re.IGNORECASE)
 
 
 class Numbering:
@@ -67,7 +67,7 @@ class Numbering:
         value = finding.values[0][column]
         return (
             finding.kind == "changed"
-            and _SEQUENCE.search(f"{finding.row} {column}") is not None
+            and SEQUENCE.search(f"{finding.row} {column}") is not None
             and str(value).isdecimal()
             and str(value) not in self._take.entered
         )
@@ -89,7 +89,7 @@ class Numbering:
     def _is_next(self, id: str, column: str, serial: Serial) -> bool:
         finding = self._findings[id]
         is_padded = len(serial.digits) > 2 and serial.digits.startswith("0")
-        if not (is_padded or serial.before.endswith("#") or _REFERENCE.fullmatch(column)):
+        if not (is_padded or serial.before.endswith("#") or REFERENCE.fullmatch(column)):
             return False
         text = serial.with_number(serial.number)
         rows = self._take.start.rows

@@ -14,6 +14,7 @@ from practonaut.kinds.web.authoring.advice import Advice
 from practonaut.kinds.web.authoring.app_facts import AppFacts
 from practonaut.kinds.web.authoring.counters import changed_columns
 from practonaut.kinds.web.authoring.evidence import Evidence
+from practonaut.kinds.web.authoring.idle_counters import idle_counters
 from practonaut.kinds.web.authoring.leeway import FILLED, FREE
 from practonaut.kinds.web.authoring.lookups import lookups_in
 from practonaut.kinds.web.authoring.matches import Fields, Matches
@@ -114,7 +115,7 @@ class _Proposer:
         allow += self._known.histories.allowances() + self._known.old_and_new.allowances()
         idle = self._idle_saves()
         allow = [one for one in allow if not any(_covers(wide, one) for wide in idle)]
-        allow += self._unused_lookups() + idle
+        allow += self._unused_lookups() + idle + list(idle_counters(self._known))
         allow += self._known.login.allowances(self._known.start, conditions)
         self._known.leeway.require_all_used(self._known.say)
         distinct = [
@@ -165,11 +166,12 @@ class _Proposer:
         self._advice.profile.ignore_columns.update(
             f"{table}.{column}" for table, column in counters
         )
+        by_saving = counters | self._known.latest_times
         records = (one for one in self._known.content if not self._known.old_and_new.explains(one))
         allow = []
         for table in sorted({*(one.table for one in records), *self._known.rows_by_table}):
             stamps = self._stamps_in(table)
-            own = sorted(column for other, column in counters if other == table)
+            own = sorted(column for other, column in by_saving if other == table)
             if own or (stamps and self._holds_more_than(table, stamps)):
                 allow.append({"changed": table, "values": dict.fromkeys([*own, *stamps], FREE)})
         return allow

@@ -1,0 +1,29 @@
+"""Finds times such as a member's `last_booked_at`, which only follow from a new record.
+
+They are safe to free, since the record itself is judged.
+"""
+
+import re
+from collections.abc import Sequence
+
+from practonaut.kinds.web.authoring.edits import RowLink
+from practonaut.kinds.web.authoring.merging import Finding
+from practonaut.kinds.web.authoring.noise import is_current_time
+from practonaut.kinds.web.authoring.takes import Take
+
+_LATEST = re.compile(r"(last|latest)_?\w+", re.IGNORECASE)
+
+
+def latest_times(content: Sequence[Finding], take: Take) -> set[tuple[str, str]]:
+    """Their tables and columns."""
+    shown = [one for one in content if 0 in one.values]
+    values = (value for one in shown if one.kind == "added" for value in one.values[0].values())
+    parents = {value.id for value in values if isinstance(value, RowLink) and not value.is_new}
+    edited_alone = {id for save in take.saves if take.start.rows.keys() >= set(save) for id in save}
+    return {
+        (one.table, column)
+        for one in shown
+        if one.kind == "changed" and one.row in parents and one.row not in edited_alone
+        for column in filter(_LATEST.fullmatch, one.values[0])
+        if is_current_time(take.end.rows[one.row].get(column), take.time)
+    }
