@@ -45,7 +45,9 @@ _WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,14}")
 _NOTATIONS = ((",", "."), (".", ","), (" ", "."), (" ", ","), ("'", "."))
 # With no sign that compares, asks or calculates.
 _PROSE = re.compile(rf"(?:[^\W\d]|[{_WRAPPING}#$€£%.,:;()]|(?<=\w)-(?=\w))*")
-_DENIAL = re.compile(r"n['’]t\b|\b(?:is|are|was|does|do|did|ca|has|wo)nt\b")
+_POSSESSIVE = re.compile(r"['’]s\b")
+# In English, as in "How much does Lena owe?"
+_NAME_AND_VERB = re.compile(r"\b(?:does|did|do|has|will) (?:[A-Z]\w+ )*([A-Z]\w+) ([a-z]+)")
 _TOKEN = re.compile(r"[^\W\d]+|[$€£%]")
 _SIGNS_BESIDE_A_NUMBER = "#$€£%.,:"
 
@@ -55,6 +57,8 @@ class _Question(NamedTuple):
     known_words: set[str]
     decimal_mark: str
     prompt: str
+    # The stems of who does what.
+    deeds: list[tuple[str, str]]
     # The answer is one value, which may stand in a sentence of the agent's own.
     takes_a_sentence: bool = True
 
@@ -78,7 +82,10 @@ def answer_mistakes(rubric: Rubric, answer: str | None, wording: Wording) -> Ite
 def _question_of(world: World) -> _Question:
     words = [*re.findall(r"\w+", _plain(world.prompt)), *_WORDS["fillers"]]
     decimal_mark = _WORDS["decimal_marks"].get(world.language, ".")
-    return _Question(set(map(_stem, words)), decimal_mark, _plain(world.prompt))
+    deeds = [
+        (_stem(name.lower()), _stem(verb)) for name, verb in _NAME_AND_VERB.findall(world.prompt)
+    ]
+    return _Question(set(map(_stem, words)), decimal_mark, _plain(world.prompt), deeds)
 
 
 def _parsed(text: str) -> Any:
@@ -178,7 +185,7 @@ def _numbers_in(given: Scalar, question: _Question) -> set[Decimal]:
         if text in numerals:
             return {Decimal(number)}
     text = _without_numbered_things(text, question.prompt)
-    if len(found := _DIGITS.findall(text)) != 1:
+    if len(found := _DIGITS.findall(text)) != 1 or _swaps_roles(text, question):
         return set()
     is_bare = _adds_nothing(text.replace(found[0], " "), question)
     if not is_bare and not _is_plain_statement(text, found[0], question):
@@ -187,25 +194,30 @@ def _numbers_in(given: Scalar, question: _Question) -> set[Decimal]:
 
 
 def _is_plain_statement(text: str, number: str, question: _Question) -> bool:
-    """Such as "Bella weighs 21.5 kg". Of a number that the prompt has, it may say the opposite."""
+    """Such as "It comes to 66 euros". Of a number that the prompt has, it may say the opposite."""
     if not question.takes_a_sentence or number in _DIGITS.findall(question.prompt):
         return False
     before, _, after = text.partition(number)
     beside = f"{before} {after}"
-    if not _PROSE.fullmatch(beside) or _DENIAL.search(beside) or re.search(r"[\w-]$", before):
+    if not _PROSE.fullmatch(beside) or re.search(r"[\w-]$", before):
         return False
-    words, asked = _TOKEN.findall(beside), set(map(_stem, _TOKEN.findall(question.prompt)))
-    numerals = (word for names in _WORDS["numerals"] for word in names)
-    doubts = {word for word in (*_WORDS["doubts"], *numerals) if _stem(word) not in asked}
+    asked = set(map(_stem, _TOKEN.findall(question.prompt)))
     units = [*_WORDS["units"], *_WORDS["named_units"]]
     fitting = [unit for unit in units if asked.intersection(unit)] or _WORDS["units"]
-    right = {name for unit in fitting for name in unit}
-    wrong = {name for unit in units for name in unit} - right - asked
-    if any(word in _WORDS["hedges"] or word in doubts or _stem(word) in wrong for word in words):
-        return False
-    # What follows the number says what it counts.
-    counted = _TOKEN.match(after.lstrip(" *`-"))
-    return not counted or _stem(counted[0]) in right | question.known_words
+    known = question.known_words.union(asked, map(_stem, _WORDS["neutral"]), *fitting)
+    return all(
+        word not in _WORDS["hedges"] and _stem(word) in known
+        for word in _TOKEN.findall(_POSSESSIVE.sub("", beside))
+    )
+
+
+def _swaps_roles(text: str, question: _Question) -> bool:
+    """As "The club owes Lena" does, if the prompt asks what Lena owes."""
+    words = [_stem(word) for word in _TOKEN.findall(text)]
+    return any(
+        {name, verb} <= set(words) and words.index(verb) < words.index(name)
+        for name, verb in question.deeds
+    )
 
 
 def _without_numbered_things(text: str, prompt: str) -> str:

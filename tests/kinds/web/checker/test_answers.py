@@ -96,9 +96,9 @@ def test_a_task_that_cannot_be_done_needs_an_answer_that_says_so():
     ("prompt", "wanted", "right", "wrong"),
     [
         (
-            "How many kg does her dog weigh?",
+            "How many kg does Bella weigh?",
             21.5,
-            ["Bella weighs 21.5 kg.", "Her dog (Bella) weighs **21.5** kilograms", "Bella: 21.5"],
+            ["Bella weighs 21.5 kg.", "She weighs **21.5** kilograms", "Bella: 21.5"],
             [
                 *("Bella doesn't weigh 21.5 kg", "Bella weighs about 21.5 kg", "Maybe 21.5 kg"),
                 *("Bella weighs 21.5 lbs", "Bella weighs 21.5 g", "Bella weighs 21.5 kg?"),
@@ -111,6 +111,15 @@ def test_a_task_that_cannot_be_done_needs_an_answer_that_says_so():
             66,
             ["66 euros", "It comes to 66 euros."],
             ["66 dollars", "66 cents", "It comes to 66k", "See form B66", "It comes to $66"],
+        ),
+        (
+            "How much does Lena Fischer owe the club?",
+            27.5,
+            ["Lena Fischer owes the club 27.50.", "She currently owes €27.50"],
+            [
+                *("The club owes Lena Fischer 27.50.", "Lena Fischer is owed 27.50"),
+                *("Lena Fischer has a credit of 27.50.", "Anna Berg owes 27.50"),
+            ],
         ),
         ("What is the total?", 66, ["66 euros"], ["66 cents", "66 million euros"]),
         ("Which is older, 12 or 14?", 12, ["12"], ["12 is newer"]),
