@@ -103,3 +103,11 @@ def test_a_very_short_arrow_is_neither_a_blob_nor_a_speck(fields, words):
     short = arrow(A, near, points=[165, 35, 175.5, 35])
     answer = with_fields(drawing(A, near, short), short.id, **fields)
     assert_told(judged(answer, {"connected": {"from": "A", "to": "C"}}, start=[A, near]), words)
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "hides"), [(110, 199, True), (710, 215, True), (370, 215, False)]
+)
+def test_a_step_is_not_put_where_a_flow_starts_under_the_head_of_another(owner, x, y, hides):
+    move = "set_frame", {"id": "Approve order", "frame": "Manager", "x": x, "y": y}
+    assert ("lies along" in said_of(owner, "bpmn/change-lane", move)) == hides

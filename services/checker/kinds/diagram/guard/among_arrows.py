@@ -81,6 +81,7 @@ def _look_like_one(
     return (
         is_misleading
         or (is_bent_anew and any(is_so(now, other) for is_so in _OF_A_BENT_ARROW))
+        or (is_chosen and is_right_angled and arrow_pairs.meet_head_to_tail(now, other))
         or (old is None and arrow_pairs.pass_by(now, other))
     )
 
@@ -92,6 +93,7 @@ def _misled_before(other: Edge, old: DrawnArrow | None, candidate: Candidate) ->
     others = (old._replace(edge=one.edge) for one in olds if one.edge.id != old.edge.id)
     return any(
         arrow_pairs.merge(old, one)
+        or arrow_pairs.meet_head_to_tail(old, one)
         or (one.edge.ends == old.edge.ends and arrow_pairs.coincide(old, one))
         or (arrow_pairs.run_together(old, one) and not arrow_pairs.fork_or_join(old, one))
         for one in others

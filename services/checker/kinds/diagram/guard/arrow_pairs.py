@@ -87,6 +87,10 @@ def ends_on_tail(one: DrawnArrow, other: DrawnArrow) -> bool:
     )
 
 
+def meet_head_to_tail(one: DrawnArrow, other: DrawnArrow) -> bool:
+    return ends_on_tail(one, other) or ends_on_tail(other, one)
+
+
 def pass_by(one: DrawnArrow, other: DrawnArrow) -> bool:
     """Whether the arrows into and out of a step meet beside it, and look like one that skips it."""
     for way_in, way_out in (one, other), (other, one):
