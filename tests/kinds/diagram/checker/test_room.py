@@ -4,7 +4,7 @@ import pytest
 
 from practonaut.kinds.diagram.board.items import altered
 from practonaut.worlds.instances import instance_of
-from tests.boards import arrow, client_on, drawing
+from tests.boards import arrow, client_on, drawing, frame, step
 from tests.kinds.diagram.checker.test_drawn import said, with_fields
 from tests.kinds.diagram.checker.test_judging import A, judged
 from tests.kinds.diagram.checker.test_misleading import ADD, NEW, C, assert_told
@@ -111,3 +111,11 @@ def test_a_very_short_arrow_is_neither_a_blob_nor_a_speck(fields, words):
 def test_a_step_is_not_put_where_a_flow_starts_under_the_head_of_another(owner, x, y, hides):
     move = "set_frame", {"id": "Approve order", "frame": "Manager", "x": x, "y": y}
     assert ("lies along" in said_of(owner, "bpmn/change-lane", move)) == hides
+
+
+def test_steps_may_be_packed_flush_with_their_frame():
+    tight = frame("Box", 0, 300, 324, 70)
+    steps = [step(name, x, 0, fill="#a5d8ff") for name, x in (("One", 0), ("Two", 300))]
+    packed = [altered(one, x=164 * at, y=300, frame="Box") for at, one in enumerate(steps)]
+    goal = {"in_frame": {"steps": ["One", "Two"], "frame": "Box"}}
+    assert_told(judged([tight, *packed], goal, start=[tight, *steps]), None)

@@ -4,11 +4,12 @@ import math
 from itertools import islice
 from typing import Any
 
-from practonaut.kinds.diagram.board.graph import TOLERANCE, Node, moved, resized, same_place
+from practonaut.kinds.diagram.board.graph import TOLERANCE, Edge, Node, moved, resized, same_place
 from practonaut.kinds.diagram.board.polylines import middle_of
 from practonaut.services.checker.kinds.diagram.guard.guarded_items import GuardedItem, label_holder
 from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
 from practonaut.services.checker.kinds.diagram.matching.connections import Connection
+from practonaut.services.checker.kinds.diagram.rendering.board import box_of
 
 # A new step may grow by so much to fit its label, and still lie where the author put it.
 _MOST_GROWTH = 1.5
@@ -44,6 +45,8 @@ def may_cover(id: str, guarded: GuardedItem, candidate: Candidate) -> bool:
     rubric = candidate.rubric
     if cover is None or guarded.before is None or cover is guarded.what:
         return False
+    if _lies_within_frame(cover, guarded.now, candidate):
+        return True
     role = candidate.role(id)
     if _is_where_it_was(cover, candidate):
         return "fill" in as_asked(cover, candidate)
@@ -51,6 +54,15 @@ def may_cover(id: str, guarded: GuardedItem, candidate: Candidate) -> bool:
         return not cover.fill or "fill" in as_asked(cover, candidate)
     pair = {role, guarded.before.id}
     return any(pair == set(overlap.steps) for overlap in rubric.guard.overlaps)
+
+
+def _lies_within_frame(step: Node, frame: Node | Edge, candidate: Candidate) -> bool:
+    """Flush with the frame's border, its own outline only traces that."""
+    if not (isinstance(frame, Node) and frame.kind == "frame" and step.kind == "step"):
+        return False
+    name = candidate.rendering.drawn(frame.id).label
+    is_on_its_name = name is not None and box_of(name).touches(step.rect, -TOLERANCE)
+    return frame.rect.grown(TOLERANCE).holds(step.rect) and not is_on_its_name
 
 
 def labels_may_meet(one: str, other: str, candidate: Candidate) -> bool:
