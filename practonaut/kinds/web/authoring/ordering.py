@@ -25,8 +25,15 @@ _RELATION = re.compile(
     r"\b(before|after|above|below|ahead of|behind|vor|nach|bevor|nachdem|hinter)\b(?! \W?\d)"
 )
 _ORDINAL = re.compile(
-    r"\b(first|second|last|zuerst|zuletzt|davor|vorher|(erste|zweite|letzte)[mnrs]?)\b"
+    r"\b(first|second|third|(four|fif|six|seven|eigh|nin|ten)th|last|zuerst|zuletzt|davor|vorher"
+    r"|(ers|zwei|drit|vier|fünf|sechs|sieb|ach|neun|zehn|letz)te[mnrs]?)\b"
     r"(?![ -](name|aid|class|floor|week|month|year|night|thing))"
+)
+_NAMED_PLACE = re.compile(
+    r"\b((place|position|spot|rank|platz|stelle|rang) (no\. |nr\. |number |#)?\d+"
+    r"|(at|to|on) (the )?(very )?(end|top|bottom|front|back)(?! of the (day|week|month|year|term))"
+    r"|(has|gets|takes) (priority|precedence)(?! \w)"
+    r"|ganz (oben|unten|vorn|hinten)|(am|ans) ende|vorrang)\b"
 )
 # Before an ordinal that belongs to the next noun, as in "on the first day".
 _OF_ANOTHER_THING = re.compile(
@@ -81,6 +88,7 @@ def is_order_asked(rows: Sequence[Finding], take: Take, prompt: str) -> bool:
         bool(_IN_ORDER.search(text) or _THEN.search(between))
         or any(_relates_rows(word, names) for word in _RELATION.finditer(text))
         or any(_places_a_row(word, names) for word in _ORDINAL.finditer(text))
+        or any(_gives_one_row_a_place(word, names) for word in _NAMED_PLACE.finditer(text))
     )
 
 
@@ -107,6 +115,13 @@ def _places_a_row(word: re.Match[str], names: Names) -> bool:
         # The comma in "First, add Ida" ends nothing.
         end = next(_CLAUSE_END.finditer(text, end + 1)).start()
     return any(start <= at < end for at in names)
+
+
+def _gives_one_row_a_place(place: re.Match[str], names: Names) -> bool:
+    """As in "Ida goes at the end", but not in "Add Ida and Max at the end"."""
+    start, end = _around(place, _CLAUSE_END)
+    ends_a_list = place.string.endswith((" and", " und"), 0, start) and start + 1 in names
+    return not ends_a_list and any(start <= at < end for at in names)
 
 
 def _around(word: re.Match[str], limit: re.Pattern[str]) -> tuple[int, int]:

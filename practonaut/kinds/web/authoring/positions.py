@@ -13,7 +13,8 @@ from practonaut.kinds.web.authoring.takes import Take, holds, label_of
 from practonaut.kinds.web.rows.model import Row, Scalar, table_of
 
 _POSITION = re.compile(
-    r"((sort|display|list|item|row|line)_?)?(position|pos|order|ordering|ordinal|index|idx)"
+    r"((sort|display|list|item|row|line)_?)?(order|ordering|ordinal|index|idx)"
+    r"|\w*position|(\w+_)?pos|(queue|wait\w*|list)_?(place|rank)"
     r"|sort(_?key)?|sequence",
     re.IGNORECASE,
 )

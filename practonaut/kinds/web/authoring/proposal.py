@@ -140,6 +140,8 @@ class _Proposer:
         asked = [one for one in known.findings if one.id in by_id]
         for rows in runs_of(asked, take):
             if not is_order_asked(rows, take, known.prompt):
+                if any(table == rows[0].table for table, _ in self._ranked):
+                    self._advice.note("any_order", table=rows[0].table)
                 if not free_order(rows, by_id, take):
                     self._matches.problems["many_totals", rows[0].table] = None
             elif not require_order(rows, by_id, take):
