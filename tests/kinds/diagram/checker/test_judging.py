@@ -268,6 +268,16 @@ def test_graph_rules_accept_any_solution_within_the_edits():
     assert unmet(judged(but(arrow(A, B), arrow(C, A)), *rules, arrow_edits=2)) == ["c2"]
 
 
+def test_an_arrow_that_is_left_to_run_back_along_another_looks_like_a_cycle():
+    last = step("Last", 600)
+    back = arrow(last, A)
+    start = [A, B, last, arrow(A, B), arrow(B, last), back]
+    goal = {"acyclic": {}}
+    assert judged(start[:5], goal, start=start, arrow_edits=1).passed
+    verdict = judged([*start[:4], back], goal, start=start, arrow_edits=1)
+    assert "look like a cycle" in verdict.errors[0].text
+
+
 def test_crossings_are_judged_on_arrows_as_they_are_drawn():
     top, low, left, right = (
         step("T", 300),

@@ -65,4 +65,7 @@ def mistakes_of(condition: Condition, candidate: Candidate) -> Iterator[RawMista
     elif condition.id not in candidate.claimed:
         # A `connected` condition that has claimed an arrow is met already.
         yield from RULES[kind](body, candidate)
+    # Not where `acyclic` only stays true, since the start may be drawn so.
+    if kind in ("acyclic", "reachable") and not condition.stays:
+        yield from graph.seeming_cycles(candidate)
     yield from ambiguity.mistakes(condition, candidate)
