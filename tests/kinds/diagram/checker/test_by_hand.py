@@ -551,6 +551,19 @@ def test_a_flows_label_may_not_hug_a_gateway(place, words):
     assert_told(on_bpmn("label-branches", *branches(), label_at("reject", *place, 14)), words)
 
 
+@pytest.mark.parametrize(("bend", "passes"), [((400, 200), True), ((400, -120), False)])
+def test_a_branch_may_not_be_bent_across_another(bend, passes):
+    high, low = step("High", 600, -100), step("Low", 600, 200)
+    yes = arrow(A, high, label="yes")
+    no = arrow(A, low, label="no", points=[165, 50, *bend, 595, 215])
+    goal = [
+        {"connected": {"from": "A", "to": "High", "label": "yes"}},
+        {"connected": {"from": "A", "to": "Low", "label": "no"}},
+    ]
+    answer = with_corners(A, high, low, yes, no)
+    assert judged(answer, *goal, start=[A, high, low]).passed == passes
+
+
 @pytest.mark.parametrize(("bend", "words"), [(450, None), (572, "head")])
 def test_a_bend_may_not_put_an_arrows_label_on_its_head(bend, words):
     bent = arrow(A, C, label="yes", points=[165, 20, bend, 35, 595, 35])

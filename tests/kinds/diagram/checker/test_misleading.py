@@ -337,6 +337,12 @@ def test_a_label_may_not_be_lost_in_hatching(fill, style, ink, words):
     assert_told(judged(with_fields(answer, "New_label", strokeColor=ink), ADD, start=[A]), words)
 
 
+@pytest.mark.parametrize(("fill", "words"), [("#a5d8ff", None), ("#808080", "cannot be read")])
+def test_a_small_label_may_lie_only_on_pale_hatching(fill, words):
+    answer = with_fields(drawing(A, altered(NEW, fill=fill)), "New", fillStyle="cross-hatch")
+    assert_told(judged(with_fields(answer, "New_label", fontSize=12), ADD, start=[A]), words)
+
+
 @pytest.mark.parametrize(("opacity", "words"), [(40, None), (20, "cannot be read")])
 def test_a_label_may_not_be_faded_to_a_trace(opacity, words):
     answer = with_fields(drawing(A, NEW), "New_label", opacity=opacity)

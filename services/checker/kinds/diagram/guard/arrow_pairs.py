@@ -203,15 +203,14 @@ def takes_label(one: DrawnArrow, other: DrawnArrow) -> bool:
 
 
 def change_sides(one: DrawnArrow, other: DrawnArrow) -> bool:
-    """Whether they are two bent branches that seem to have each other's labels."""
+    """Whether they are two branches, bent so that they seem to have each other's labels."""
     if one.edge.source != other.edge.source or not (one.edge.label and other.edge.label):
         return False
     if other.edge.id in one.rendering.unchanged or one.edge.target == other.edge.target:
         return False
     if _heads_for(other.edge.target, one) and _heads_for(one.edge.target, other):
         return True
-    are_slanted = _has_slanted_bend(one.edge) and _has_slanted_bend(other.edge)
-    return are_slanted and cross(_line(one), _line(other))
+    return _has_slanted_bend(one.edge) and cross(_line(one), _line(other))
 
 
 def _heads_for(step: str, arrow: DrawnArrow) -> bool:

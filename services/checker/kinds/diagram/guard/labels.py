@@ -44,6 +44,8 @@ _WIDEST_FONT = 1.2
 # the area that is hatched, is up to this share of the label's.
 _QUIET_HATCHING = 2
 _SHARE_OF_THE_LETTERS = 0.07
+# Smaller letters are as fine as the hatching itself.
+_SMALLEST_ON_HATCHING = 16
 _MORE_DISTANCE = 10
 _MOST_OVERFLOW = 50
 _LEAST_INSIDE = 0.75
@@ -166,7 +168,8 @@ def _is_lost_in_hatching(one: Node | Edge, rendering: Rendering) -> bool:
         contrast(laid_over(colour, rendering.canvas), rendering.canvas)
         for colour in (paint(drawn.fill, drawn.opacity), paint(label.ink, label.opacity))
     )
-    return lines > _QUIET_HATCHING and lines * drawn.density > _SHARE_OF_THE_LETTERS * letters
+    is_outweighed = lines * drawn.density > _SHARE_OF_THE_LETTERS * letters
+    return lines > _QUIET_HATCHING and (is_outweighed or label.font_size < _SMALLEST_ON_HATCHING)
 
 
 def _is_upside_down(label: Label) -> bool:
