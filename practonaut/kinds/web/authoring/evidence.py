@@ -11,6 +11,7 @@ from practonaut.kinds.web.authoring.edits import RowLink
 from practonaut.kinds.web.authoring.feeds import Feeds
 from practonaut.kinds.web.authoring.histories import Histories
 from practonaut.kinds.web.authoring.latest_times import latest_times
+from practonaut.kinds.web.authoring.ledgers import ledgers_in
 from practonaut.kinds.web.authoring.leeway import LeewayRules
 from practonaut.kinds.web.authoring.logins import LoginTraces
 from practonaut.kinds.web.authoring.logs import log_rows
@@ -74,7 +75,9 @@ class Evidence:
         self.linked = linked_by(content)
         self.histories = Histories(content, takes, self.columns_of)
         content = [one for one in content if one.id not in self.log_rows]
-        self.content = [one for one in content if not self.histories.explains(one)]
+        content = [one for one in content if not self.histories.explains(one)]
+        self.ledgers = ledgers_in(content, takes)
+        self.content = [one for one in content if one.table not in self.ledgers]
         self.old_and_new = OldAndNew(self.content, takes, self.columns_of, choices.prompt)
         self.latest_times = latest_times(self.content, takes[0])
         self.uploads = Uploads(self.content, takes)
@@ -89,6 +92,11 @@ class Evidence:
         facts = self.start.table(table)
         counters = (column for other, column in self.counters if other == table)
         return read.union(facts.links, counters, *self.rows_of(table)) - set(facts.generated)
+
+    def is_history(self, finding: Finding) -> bool:
+        """Whether it only tells of a change to a record."""
+        is_explained = self.histories.explains(finding) or self.old_and_new.explains(finding)
+        return is_explained or finding.table in self.ledgers
 
     def rows_of(self, table: str) -> list[Row]:
         return self.rows_by_table.get(table, [])

@@ -48,7 +48,8 @@ class OldAndNew:
         for row in rows:
             if (free := self._telling_columns(row)) and (values := self._allowed_like(row, free)):
                 # A take that went wrong first has such rows with other values, too.
-                full = (one for one in rows if one.table == row.table and free <= {*one.columns})
+                filled = free.intersection(row.columns)
+                full = (one for one in rows if one.table == row.table and filled <= {*one.columns})
                 found |= {one.id: values for one in full if self._allowed_like(one, free) == values}
         # What is asked for must not also be allowed.
         asked = {one.table for one in findings if one.kind == "added" and one.id not in found}
@@ -125,20 +126,21 @@ class OldAndNew:
             steps = [c for c in own if c.table == row.table and link in c.values[number].values()]
             # Several steps may be the job, and the record shows just the last one.
             pair = self._change_to(record, row, number) if links and len(steps) == 1 else []
-            if pair and self._keep_all_entered(records, row, number):
+            if pair and self._keep_all_entered(records, row, number, pair[0]):
                 return {*links, *pair}
         return set()
 
-    def _keep_all_entered(self, records: Sequence[Finding], row: Finding, number: int) -> bool:
-        """What they lack may be a first value in another spelling, as 1000 cents are for 10.00."""
+    def _keep_all_entered(
+        self, records: Sequence[Finding], row: Finding, number: int, old: str
+    ) -> bool:
+        """What they lack may be the `old` value in another spelling, as 1000 cents are for 10."""
         kept = {
             text for one in records for c in one.columns for text in one.entered(self._takes, c)
         }
         kept |= chosen_for_links(records, self._takes)
         in_that_take = replace(row, values={number: row.values[number]})
-        return kept >= {*self._takes[number].entered} and not typed_only_for(
-            in_that_take, row.columns, records, self._takes
-        )
+        may_hide_one = old in row.values[number] and not kept >= {*self._takes[number].entered}
+        return not (may_hide_one or typed_only_for(in_that_take, row.columns, records, self._takes))
 
     def _change_to(self, record: Finding, row: Finding, number: int) -> list[str]:
         """The row's columns that lead to a value of the record, from one that is not asked for."""
@@ -148,21 +150,20 @@ class OldAndNew:
         ):
             pair = [form.format(side, column) for side in sides]
             old, then = map(values.get, pair)
-            if old is None or isinstance(old, RowLink) or is_stamp(column) or record.varies(column):
+            is_pair = pair[0] in values or pair[0] in self._columns_of(row.table)
+            if not is_pair or isinstance(old, RowLink) or is_stamp(column) or record.varies(column):
                 continue
             is_change = is_same(then, new) and not is_same(old, new)
-            if is_change and not holds(self._prompt, text_of(old)):
+            if is_change and (old is None or not holds(self._prompt, text_of(old))):
                 return pair
         return []
 
     def _in_unwritten_tables(self) -> list[dict[str, Any]]:
-        """A new record has no such row until it is corrected, so only names can show the table."""
+        """Only a corrected mistake writes to these, so only names can show them."""
         written = {one.table for one in self._findings}
-        saved = {one.table for one in self._findings if one.kind != "removed"}
         allowed = []
         for table, facts in self._start.tables.items():
-            is_of_a_record = any(link.table in saved for link in facts.links.values())
-            if table in written or not is_of_a_record or not is_history(table):
+            if table in written or not facts.links or not is_history(table):
                 continue
             columns = self._columns_of(table)
             is_read = not self._start.profile.ignores_table(table)

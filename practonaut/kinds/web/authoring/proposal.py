@@ -29,6 +29,7 @@ from practonaut.kinds.web.authoring.stamps import is_stamp_of_saving
 from practonaut.kinds.web.authoring.takes import Take
 from practonaut.kinds.web.authoring.unseen import unseen_button
 from practonaut.kinds.web.goals.dates import clock_in, date_in
+from practonaut.kinds.web.goals.language import WILDCARD
 from practonaut.kinds.web.goals.outputs import is_sent
 
 
@@ -92,10 +93,7 @@ class _Proposer:
                 self._advice.profile.ignore_tables.add(finding.table)
                 self._advice.note("feed", table=finding.table)
                 continue
-            is_history = self._known.histories.explains(
-                finding
-            ) or self._known.old_and_new.explains(finding)
-            if is_history and not self._known.leeway.is_optional(finding):
+            if self._known.is_history(finding) and not self._known.leeway.is_optional(finding):
                 self._advice.note("history", table=finding.table)
             elif not self._is_asked(finding):
                 allow.append(self._allowance(finding))
@@ -113,6 +111,9 @@ class _Proposer:
             conditions.insert(0, self._about_each(picked))
         allow += self._known.feeds.allowances() + self._known.deeds.allowances()
         allow += self._known.histories.allowances() + self._known.old_and_new.allowances()
+        allow += [
+            {"added": table, "values": {WILDCARD: FREE}} for table in sorted(self._known.ledgers)
+        ]
         idle = self._idle_saves()
         allow = [one for one in allow if not any(_covers(wide, one) for wide in idle)]
         allow += self._unused_lookups() + idle + list(idle_counters(self._known))

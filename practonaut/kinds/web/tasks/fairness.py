@@ -24,6 +24,11 @@ _TAG_OR_LINE_END = re.compile(r"<[^<>]*>|\n")
 _MARKS = " ,;*-"
 _PHRASE_AND_NUMBER = re.compile(r"(\D+#)(\d+)")
 _AMOUNT = re.compile(r"(?<![\d.,])(\d{1,15})[.,](\d\d?)(?![.,]?\d)")
+_WHOLE_AMOUNT = re.compile(
+    r"[$€£] ?(\d{1,15})(?![.,]?\d)"
+    r"|(?<![\d.,])(\d{1,15}) ?(?:[$€£]|(?:eur|usd|gbp|chf|dollar|pound))",
+    re.IGNORECASE,
+)
 _DECIMAL = re.compile(r"(?<![\w.,])(-?\d{1,15})[.,](\d{1,15})(?![.,]?\d)")
 _PARTICIPLE = re.compile(r"[a-z]{3,}ed", re.IGNORECASE)
 _IRREGULAR = {
@@ -150,8 +155,9 @@ class _Search:
         )
 
     def _is_in_cents(self, value: float) -> bool:
-        """The prompt's 31.50 is stored as 3150."""
+        """The prompt's 31.50 is stored as 3150, and its 25 EUR as 2500."""
         amounts = _AMOUNT.findall(self._prompt)
+        amounts += [("".join(groups), "") for groups in _WHOLE_AMOUNT.findall(self._prompt)]
         return any(int(whole + cents.ljust(2, "0")) == abs(value) for whole, cents in amounts)
 
     def _is_a_decimal(self, value: float) -> bool:

@@ -1,11 +1,20 @@
-"""A record that is made by mistake and removed again may leave a counter or a time behind."""
+"""What another route, or a mistake that was put right, may leave behind."""
 
 from dataclasses import replace
 
 import pytest
 
+from practonaut.kinds.web.authoring.app_facts import AppFacts
 from practonaut.kinds.web.rows.model import Table
-from tests.kinds.web.authoring.test_proposal import NOW, START, Proposed, edited, take
+from tests.kinds.web.authoring.test_proposal import (
+    NOW,
+    OF_A_NOTE,
+    START,
+    Proposed,
+    edited,
+    note,
+    take,
+)
 
 COMMENT = {"comment[4]": {"id": 4, "note": 1, "text": "Soon"}}
 
@@ -38,3 +47,42 @@ def test_a_counter_may_rise_if_it_numbers_records(last_number, is_allowed):
     goal = Proposed(take(job, "Tea", start=replace(START, tables=tables, rows=rows)))
     assert goal.passes(job | counter(107)) == is_allowed
     assert not goal.passes(job | counter(1))
+
+
+def with_table(name, *columns):
+    facts = AppFacts(columns={name: ["id", "note", *columns]})
+    rows = {**START.rows, **edited("note[1]", stock=10)}
+    return replace(START, tables={**START.tables, name: OF_A_NOTE}, rows=rows), facts
+
+
+def rows_in(table, *rows):
+    return {f"{table}[{id}]": {"id": id, **row} for id, row in enumerate(rows, 1)}
+
+
+def used(*amounts):
+    moves = rows_in("stock_movements", *({"note": 1, "delta": one} for one in amounts))
+    return moves | edited("note[1]", stock=10 + sum(amounts))
+
+
+def test_stock_may_be_taken_in_several_movements_if_another_record_is_the_job():
+    start, facts = with_table("stock_movements", "delta")
+    goal = Proposed(take(COMMENT | used(-2), "Soon", start=start), facts=facts)
+    assert goal.passes(COMMENT | used(-1, -1))
+    assert not goal.passes(COMMENT | used(-1, -2))
+
+
+def test_a_movement_that_is_the_job_is_asked_for():
+    start, facts = with_table("stock_movements", "delta")
+    assert not Proposed(take(used(-2), start=start), facts=facts).passes(used(-1, -1))
+
+
+def test_a_new_records_first_status_in_a_history_allows_a_later_slip():
+    def with_history(*steps):
+        rows = [{"note": 3, "new_status": "open"}]
+        rows += [{"note": 3, "old_status": old, "new_status": new} for old, new in steps]
+        return note(status=rows[-1]["new_status"]) | rows_in("status_history", *rows)
+
+    start, facts = with_table("status_history", "old_status", "new_status")
+    goal = Proposed(take(with_history(), "Plan", start=start), facts=facts)
+    assert goal.passes(with_history(("open", "done"), ("done", "open")))
+    assert not goal.passes(with_history(("open", "done")))

@@ -266,6 +266,12 @@ def test_cents_and_a_booked_stock_count_as_given(stored, warned):
     assert [one.value for one in ungiven_values(goal.world, "en")] == warned
 
 
+@pytest.mark.parametrize(("price", "count"), [("25 EUR", 0), ("€25", 0), ("25 hours", 1)])
+def test_a_whole_amount_of_money_gives_its_cents(price, count):
+    goal = Proposed(take(note(cents=2500)), prompt=f"Plan for {price}.")
+    assert len(ungiven_values(goal.world, "en")) == count
+
+
 @pytest.mark.parametrize(("prompt", "count"), [("Close it.", 0), ("Finish it.", 1)])
 def test_a_verb_gives_the_status_that_is_named_after_it(prompt, count):
     goal = Proposed(take(edited("note[1]", status="closed")), prompt=prompt)
