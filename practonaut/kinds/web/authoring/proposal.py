@@ -282,8 +282,16 @@ class _Proposer:
             raise NoTask(
                 self._known.say(key, session=session, change=self._change(finding), id=finding.id)
             )
+        if rival := self._other_edit_of(finding):
+            changes = {"first": self._change(finding), "other": self._change(rival)}
+            raise NoTask(self._known.say("problem.takes_clash", **changes))
         self._advice.note("only_one_take", session=session, change=self._change(finding))
         return False
+
+    def _other_edit_of(self, finding: Finding) -> Finding | None:
+        """If one take changes a row and another removes it, allowing both would ask for nothing."""
+        others = (one for one in self._known.content if one.row == finding.row)
+        return next((o for o in others if {o.kind, finding.kind} == {"changed", "removed"}), None)
 
     def _is_bookkeeping(self, finding: Finding) -> bool:
         return finding.table in self._known.version_tables or finding.id in self._known.log_rows

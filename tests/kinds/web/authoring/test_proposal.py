@@ -95,6 +95,14 @@ def test_a_start_row_is_named_by_what_it_holds():
     ]
 
 
+def test_takes_that_change_and_remove_the_same_row_are_refused():
+    shared = edited("note[2]", body="Tea")
+    moved = shared | edited("tag[1]", note=2)
+    made_again = shared | {"tag[1]": None, "tag[2]": {"id": 2, "note": 2, "name": "home"}}
+    with pytest.raises(BadInput, match="different things to the same row"):
+        Proposed(take(moved), take(made_again))
+
+
 def test_rows_that_go_with_their_owner_share_a_condition():
     gone = dict.fromkeys(["comment[1]", "comment[2]", "note[1]", "tag[1]"])
     goal = Proposed(take(gone))
