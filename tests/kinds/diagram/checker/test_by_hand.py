@@ -393,6 +393,15 @@ def test_a_route_may_not_put_the_label_of_its_flow_into_a_task(owner, below, wor
     assert_told(rework_loop((x0, y0), (x0, level), (x1, level), (x1, y1)), words)
 
 
+@pytest.mark.parametrize("y", [92, 102])
+def test_a_flow_may_not_graze_an_event_on_its_way_to_a_new_one(owner, y):
+    task, document = repaired_dead_end(owner, 740, y)
+    route = re.findall(r"(?:\s*<di:waypoint[^>]*>)+", document)[-1]
+    points = (590, 240), (665, 240), (665, y + 18), (740, y + 18)
+    drawn = "".join(f'<di:waypoint x="{x}" y="{y}"/>' for x, y in points)
+    assert_told(verdict_on_file(task, document.replace(route, drawn).encode()), "runs through")
+
+
 def test_a_flow_may_not_end_in_the_name_of_a_task(owner):
     task, document = repaired_dead_end(owner, 672, 222)
     from_the_centre = document.replace('x="590" y="240"', 'x="540" y="240"')

@@ -172,8 +172,11 @@ def _newly_runs_through(
         return False
     role = candidate.role(step.id)
     # An arrow that stays where it was is plain to see, so a step need not even graze it.
-    if old and now.has_route_of(old) and step.shape != "text" and _touches(step, now):
-        return not (role in old.graph.nodes and _touches(old.graph.nodes[role], old))
+    has_stayed = old is not None and now.has_route_of(old)
+    # Nor need a right-angled one, which cannot just cut a corner.
+    must_keep_off = has_stayed or candidate.rubric.traits.layout.right_angled
+    if must_keep_off and step.shape != "text" and _touches(step, now):
+        return not (old and role in old.graph.nodes and _touches(old.graph.nodes[role], old))
     if _depth_in(step.id, now) <= _GRAZE and not _runs_along_outline(step, now):
         return False
     if old is None or role not in old.graph.nodes:
