@@ -85,9 +85,9 @@ class Diagram:
         return area_of(ground) - shapely.union_all([*covers, *map(area_of, self._labels)])
 
     def length_hidden(self, flow: Arrow, own: str) -> float:
-        """How much of it lies on steps, and on flows other than `own`."""
+        """How much of it lies on or at steps, and flows other than `own`."""
         steps = [
-            area_of(Rect.of(step))
+            area_of(Rect.of(step).grown(_SURE_REACH))
             for step in of_kind(self._board, Step)
             if not self._is_container(step)
         ]
