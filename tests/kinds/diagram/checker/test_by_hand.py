@@ -33,7 +33,7 @@ from tests.kinds.diagram.checker.test_misleading_routes import (
 TO_C = {"connected": {"from": "A", "to": "C"}}
 
 
-@pytest.mark.parametrize(("level", "words"), [(85, None), (71, "nearly touches")])
+@pytest.mark.parametrize(("level", "words"), [(85, None), (75, "nearly touches")])
 def test_a_way_round_a_step_keeps_clear_of_it(level, words):
     around = arrow(A, C, points=[165, 50, 250, level, 510, level, 595, 50])
     assert_told(judged(with_corners(A, B, C, around), TO_C, start=[A, B, C]), words)

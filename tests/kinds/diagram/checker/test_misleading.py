@@ -143,9 +143,14 @@ def test_a_step_may_not_be_put_on_an_arrow_nor_an_arrow_be_dragged_over_a_step()
     assert_told(judged(dragged, ADD, start=start, free=ANY_PLACE), "runs through")
 
 
-def test_an_arrow_may_cross_what_it_crossed_or_what_the_agent_cannot_move():
+def test_a_new_arrow_may_run_through_a_step_only_if_no_way_round_is_free():
     goal = {"connected": {"from": "A", "to": "C"}}
-    assert_told(judged([A, B, C, arrow(A, C)], goal, start=[A, B, C]), None)
+    assert_told(judged([A, B, C, arrow(A, C)], goal, start=[A, B, C]), "runs through")
+    wall = altered(B, y=-300, height=670)
+    assert_told(judged([A, wall, C, arrow(A, C)], goal, start=[A, wall, C]), None)
+
+
+def test_an_arrow_may_cross_what_it_crossed():
     further = altered(C, x=700)
     answer = [A, B, further, arrow(A, further), NEW]
     assert_told(judged(answer, ADD, start=[A, B, C, arrow(A, C)], free=ANY_PLACE), None)

@@ -26,6 +26,7 @@ from practonaut.kinds.diagram.apps.excalidraw.selecting import (
 from practonaut.kinds.diagram.apps.excalidraw.style_panel import set_colour, set_heads
 from practonaut.kinds.diagram.board.geometry import Point
 from practonaut.kinds.diagram.board.items import altered, of_kind
+from practonaut.kinds.diagram.board.polylines import points_of
 from practonaut.kinds.diagram.board.rects import Rect
 from practonaut.v1.board_pb2 import Arrow, Frame, Step
 
@@ -106,6 +107,8 @@ def delete(driver: InputDriver, item: Step | Arrow | Frame, like: None, **_: Any
 
 
 def connect(driver: InputDriver, item: None, like: Arrow, **_: Any) -> Arrow:
+    if bends := points_of(like)[1:-1]:
+        return _connect_by_way_of(driver, like, bends)
     with (
         _reachable(driver, like.source, _centre_of(driver, like.target)),
         _reachable(driver, like.target, _centre_of(driver, like.source)),
@@ -120,14 +123,43 @@ def connect(driver: InputDriver, item: None, like: Arrow, **_: Any) -> Arrow:
             driver.click(start)
             driver.click(end)
             driver.press("Enter")
-        arrow: Arrow = _just_drawn(driver)
-        _paint(driver, arrow, like)
-        if like.label:
-            _write_label(driver, like.label)
+        return _finish_arrow(driver, like)
+
+
+def _connect_by_way_of(driver: InputDriver, like: Arrow, bends: list[Point]) -> Arrow:
+    with _reachable(driver, like.source, bends[0]), _reachable(driver, like.target, bends[-1]):
+        start, end = _end_on(driver, like.source, bends[0]), _end_on(driver, like.target, bends[-1])
+        # The tool's key goes on from curved arrows to elbows, to sharp corners, and round again.
+        driver.press("a a a")
+        for point in start, *bends, end:
+            driver.click(point)
+        driver.press("Enter")
+        arrow = _finish_arrow(driver, like)
+        driver.press("a a v")
     return arrow
 
 
-def reconnect_end(driver: InputDriver, item: Arrow, like: Arrow, end: str, **_: Any) -> None:
+def _finish_arrow(driver: InputDriver, like: Arrow) -> Arrow:
+    arrow: Arrow = _just_drawn(driver)
+    _paint(driver, arrow, like)
+    if like.label:
+        _write_label(driver, like.label)
+    return arrow
+
+
+def reconnect_end(
+    driver: InputDriver, item: Arrow, like: Arrow, end: str, **_: Any
+) -> Arrow | None:
+    bends = points_of(like)[1:-1]
+    is_led_round = bends and bends != points_of(item)[1:-1]
+    if is_led_round and like.source and like.target and not drawing_in(driver).is_elbowed(item.id):
+        delete(driver, item, None)
+        return _connect_by_way_of(driver, like, bends)
+    _move_end(driver, item, like, end)
+    return None
+
+
+def _move_end(driver: InputDriver, item: Arrow, like: Arrow, end: str) -> None:
     other_end = "end" if end == "start" else "start"
     kept = _bound_at(_now(driver, item.id), other_end)
     _drag_end(driver, item, like, end)
@@ -277,7 +309,7 @@ def _redraw(driver: InputDriver, item: Step, like: Step) -> Step:
     for arrow in arrows:
         for end, field in ("start", "source"), ("end", "target"):
             if _bound_at(arrow, end) == item.id:
-                reconnect_end(driver, arrow, altered(arrow, **{field: step.id}), end)
+                _move_end(driver, arrow, altered(arrow, **{field: step.id}), end)
     return step
 
 

@@ -1,7 +1,7 @@
 """No arrow comes to run through a step, and so to suggest another graph.
 
-An agent is blamed for a route that it bent, and for what comes of where it put a step. In an app
-with right-angled routes it is also blamed for a new route, if there is a free way round.
+An agent is blamed for a route that it bent, for what comes of where it put a step, and for a new
+route if there is a free way round.
 """
 
 from collections.abc import Iterator, Sequence
@@ -73,14 +73,17 @@ def mistakes(
     if candidate.rubric.routes_matter:
         return
     is_new_detour = _takes_a_detour(now) and not (old and now.has_bends_of(old))
-    is_chosen = has_moved_end or is_new_detour or _could_go_round(now, old, candidate)
+    could_go_round = _could_go_round(now, old, candidate)
+    # Actions bend a straight arrow for a step in its way, but not for every arrow.
+    is_led = could_go_round and candidate.rubric.traits.layout.right_angled
+    is_chosen = has_moved_end or is_new_detour or is_led
     is_bent_anew = _is_bent_anew(now, old, candidate)
     around = box_around(now.line).grown(_GRAZE)
     is_drawn_anew = is_bent_anew or (old is None and len(now.edge.ends - {""}) == 2)
-    is_to_blame = is_chosen or is_drawn_anew
+    is_to_blame = is_chosen or is_drawn_anew or could_go_round
     near = (now.rendering.everything if is_to_blame else placed).touching(around)
     for step in (now.graph.nodes[id] for id in near if id in now.graph.nodes):
-        is_avoidable = is_chosen or exemptions.is_put_by_agent(step.id, candidate)
+        is_avoidable = is_chosen or could_go_round or exemptions.is_put_by_agent(step.id, candidate)
         if (
             (is_avoidable and _newly_runs_through(step, now, old, candidate))
             or (is_drawn_anew and _is_led_to(step, now, old, candidate))
@@ -156,13 +159,12 @@ def _is_bent_anew(now: DrawnArrow, old: DrawnArrow | None, candidate: Candidate)
 
 def _could_go_round(now: DrawnArrow, old: DrawnArrow | None, candidate: Candidate) -> bool:
     """Not an arrow that the app only drags along with a step: no action bends that one."""
-    if not candidate.rubric.traits.layout.right_angled:
-        return False
+    is_right_angled = candidate.rubric.traits.layout.right_angled
     if old and old.edge.ends == among_arrows.named(now.edge, candidate).ends:
         is_dragged = not all(exemptions.is_unmoved(id, candidate) for id, _ in now.bound_ends)
-        if is_dragged or now.has_route_of(old):
+        if is_dragged or now.has_route_of(old) or not is_right_angled:
             return False
-    return has_free_way_round(now, may_wind=True)
+    return has_free_way_round(now, may_wind=is_right_angled)
 
 
 def _newly_runs_through(
