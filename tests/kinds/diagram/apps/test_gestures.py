@@ -178,3 +178,15 @@ def test_a_flow_is_led_round_what_is_in_its_way_by_hand_too(owner, screen_on, na
     client.act(name, params)
     instance = task_between(owner, "bpmn", start, owner.export(client.id).data)
     assert errors_of_oracle(owner, screen_on, instance) == {"actions": [], "pixels": []}
+
+
+@pytest.mark.parametrize("is_reconnected", [False, True])
+def test_an_arrow_is_bent_round_a_step_by_hand_too(owner, screen_on, is_reconnected):
+    start = drawing(A, B, step("Last", 600), arrow(A, B))
+    client = client_on(owner, world(start))
+    if is_reconnected:
+        client.act("reconnect_end", {"id": "#A-B", "end": "end", "target": "Last"})
+    else:
+        client.act("connect", {"from": "Last", "to": "A", "label": "again"})
+    instance = task_between(owner, "excalidraw", start, owner.export(client.id).data)
+    assert errors_of_oracle(owner, screen_on, instance) == {"actions": [], "pixels": []}
