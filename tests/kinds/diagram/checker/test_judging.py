@@ -276,6 +276,9 @@ def test_an_arrow_that_is_left_to_run_back_along_another_looks_like_a_cycle():
     assert judged(start[:5], goal, start=start, arrow_edits=1).passed
     verdict = judged([*start[:4], back], goal, start=start, arrow_edits=1)
     assert "look like a cycle" in verdict.errors[0].text
+    uncut = [*start[:4], back, C]
+    rules = {"acyclic": {}, "stays": True}, {"reachable": {"from": "A", "steps": ["C"]}}
+    assert unmet(judged([*uncut, arrow(B, C)], *rules, start=uncut, arrow_edits=1)) == ["c1"]
 
 
 def test_crossings_are_judged_on_arrows_as_they_are_drawn():

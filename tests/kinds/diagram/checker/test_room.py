@@ -119,3 +119,9 @@ def test_steps_may_be_packed_flush_with_their_frame():
     packed = [altered(one, x=164 * at, y=300, frame="Box") for at, one in enumerate(steps)]
     goal = {"in_frame": {"steps": ["One", "Two"], "frame": "Box"}}
     assert_told(judged([tight, *packed], goal, start=[tight, *steps]), None)
+
+
+def test_a_new_flow_may_not_put_its_head_on_the_label_of_another(owner):
+    end = added("Request rejected", "end_event", 429, 45)
+    flow = "connect", {"from": "Reject request", "to": "Request rejected"}
+    assert "label" in said_of(owner, "bpmn/repair-dead-end", end, flow)

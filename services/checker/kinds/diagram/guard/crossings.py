@@ -23,7 +23,7 @@ from practonaut.services.checker.kinds.diagram.guard.clearance import touched_by
 from practonaut.services.checker.kinds.diagram.guard.drawn_arrows import DrawnArrow
 from practonaut.services.checker.kinds.diagram.guard.foreign_steps import is_foreign
 from practonaut.services.checker.kinds.diagram.guard.guarded_items import GuardedItem
-from practonaut.services.checker.kinds.diagram.guard.strikes import spoils, strikes_out
+from practonaut.services.checker.kinds.diagram.guard.strikes import has_head_on, spoils, strikes_out
 from practonaut.services.checker.kinds.diagram.guard.ways_round import has_free_way_round
 from practonaut.services.checker.kinds.diagram.matching.candidate import Candidate
 from practonaut.services.checker.kinds.diagram.matching.connections import Connection
@@ -111,9 +111,10 @@ def _as_told(item: Node | Edge, candidate: Candidate) -> Node | Connection:
 
 
 def _owner_of_spoilt_label(arrow: DrawnArrow) -> Node | Edge | None:
-    for id in arrow.rendering.labels.touching(box_around(arrow.line)):
+    for id in arrow.rendering.labels.touching(box_around(arrow.line).grown(_GRAZE)):
         is_own = id == arrow.edge.id or id in arrow.edge.ends
-        if not is_own and spoils(arrow.line, arrow.rendering.drawn(id).label):
+        label = arrow.rendering.drawn(id).label
+        if not is_own and (spoils(arrow.line, label) or has_head_on(arrow.line, label)):
             return arrow.graph.nodes.get(id) or arrow.graph.edges.get(id)
     return None
 

@@ -38,6 +38,14 @@ def spoils(line: Sequence[Point], label: Label | None) -> bool:
     return along > (0 if label.rect.width < _SHORT_WORD else letters.height + _SLANT)
 
 
+def has_head_on(line: Sequence[Point], label: Label | None) -> bool:
+    """Whether a label beside an item has any of its letters under the line's head."""
+    if label is None or not label.reach:
+        return False
+    [head] = points_along(line[::-1], [_MIDDLE_OF_A_HEAD])
+    return label.rect.grown(_MIDDLE_OF_A_HEAD - _EDGE).has(head)
+
+
 def is_struck_out(id: str, rendering: Rendering) -> bool:
     label = rendering.drawn(id).label
     near = rendering.everything.touching(label.rect) if label else ()

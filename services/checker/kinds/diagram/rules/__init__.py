@@ -65,7 +65,12 @@ def mistakes_of(condition: Condition, candidate: Candidate) -> Iterator[RawMista
     elif condition.id not in candidate.claimed:
         # A `connected` condition that has claimed an arrow is met already.
         yield from RULES[kind](body, candidate)
-    # Not where `acyclic` only stays true, since the start may be drawn so.
-    if kind in ("acyclic", "reachable") and not condition.stays:
-        yield from graph.seeming_cycles(candidate)
+    # The start may be drawn so. What only stays true is held to this once the rest is done.
+    if kind == "acyclic" and not missing and (not condition.stays or _is_all_else_met(candidate)):
+        yield from graph.seeming_cycles(body, candidate)
     yield from ambiguity.mistakes(condition, candidate)
+
+
+def _is_all_else_met(candidate: Candidate) -> bool:
+    asked = (one for one in candidate.rubric.conditions if not one.stays)
+    return not any(next(mistakes_of(one, candidate), None) for one in asked)

@@ -38,21 +38,19 @@ def acyclic(rule: pb.Acyclic, candidate: Candidate) -> Iterator[RawMistake]:
         yield mistake("graph_rule", "cycle", what=[steps[id] for id in cycle.args[1][:0:-1]])
 
 
-def seeming_cycles(candidate: Candidate) -> Iterator[RawMistake]:
+def seeming_cycles(rule: pb.Acyclic, candidate: Candidate) -> Iterator[RawMistake]:
     """An arrow that runs back along another to its tail looks like a second head of that one."""
-    rules = (one.acyclic for one in candidate.rubric.conditions if one.HasField("acyclic"))
-    for rule in (one for one in rules if candidate.at.keys() >= set(one.steps)):
-        steps = {step.id for step in candidate.nodes(rule.steps)}
-        edges = (one for one in candidate.graph.edges.values() if one.ends <= steps)
-        arrows = [DrawnArrow(edge, candidate.graph, candidate.rendering) for edge in edges]
-        leaving = defaultdict(list)
-        for arrow in arrows:
-            leaving[arrow.edge.source].append(arrow)
-        for back in arrows:
-            for onward in leaving[back.edge.target]:
-                if ends_on_tail(back, onward) and run_against(back, onward):
-                    what, other = (named(one.edge, candidate) for one in (back, onward))
-                    yield mistake("graph_rule", "seeming_cycle", what=what, other=other)
+    steps = {step.id for step in candidate.nodes(rule.steps)}
+    edges = (one for one in candidate.graph.edges.values() if one.ends <= steps)
+    arrows = [DrawnArrow(edge, candidate.graph, candidate.rendering) for edge in edges]
+    leaving = defaultdict(list)
+    for arrow in arrows:
+        leaving[arrow.edge.source].append(arrow)
+    for back in arrows:
+        for onward in leaving[back.edge.target]:
+            if ends_on_tail(back, onward) and run_against(back, onward):
+                what, other = (named(one.edge, candidate) for one in (back, onward))
+                yield mistake("graph_rule", "seeming_cycle", what=what, other=other)
 
 
 def degree(rule: pb.Degree, candidate: Candidate) -> Iterator[RawMistake]:
