@@ -125,3 +125,17 @@ def test_a_new_flow_may_not_put_its_head_on_the_label_of_another(owner):
     end = added("Request rejected", "end_event", 429, 45)
     flow = "connect", {"from": "Reject request", "to": "Request rejected"}
     assert "label" in said_of(owner, "bpmn/repair-dead-end", end, flow)
+
+
+def test_loose_arrows_that_get_labels_are_told_apart_by_their_routes():
+    loose = [
+        arrow(A, A, id=id, source="", target="", points=[0, y, 300, y])
+        for id, y in (("high", 200), ("low", 300))
+    ]
+    labelled = drawing(A, NEW, *(altered(one, label=one.id) for one in loose))
+    free = [
+        {"of": ["#high"], "aspects": ["label"]},
+        {"of": ["#low"], "aspects": ["label", "visibility", "looks:opacity"]},
+    ]
+    answer = with_fields(labelled, "low", opacity=0)
+    assert_told(judged(answer, ADD, start=[A, *loose], free=free), None)

@@ -92,7 +92,8 @@ def _origins(candidate: Candidate) -> dict[Connection, Edge]:
         if connection.edge.id not in kept
     ]
     news = [one for one in candidate.connections if one not in found]
-    for key_of in _by_everything, _by_direction, _by_label, _by_ends, _by_route, _by_head, _by_tail:
+    surest = _by_everything, _by_all_but_label, _by_direction, _by_label
+    for key_of in (*surest, _by_ends, _by_route, _by_head, _by_tail):
         waiting = defaultdict(list)
         for old in reversed(olds):
             waiting[key_of(old)].append(old)
@@ -106,6 +107,10 @@ def _origins(candidate: Candidate) -> dict[Connection, Edge]:
 
 def _by_everything(connection: Connection) -> Hashable:
     return connection.source, connection.target, connection.edge.label, *connection.edge.points
+
+
+def _by_all_but_label(connection: Connection) -> Hashable:
+    return connection.source, connection.target, *connection.edge.points
 
 
 def _by_direction(connection: Connection) -> Hashable:
