@@ -92,7 +92,7 @@ def _origins(candidate: Candidate) -> dict[Connection, Edge]:
         if connection.edge.id not in kept
     ]
     news = [one for one in candidate.connections if one not in found]
-    surest = _by_everything, _by_all_but_label, _by_direction, _by_label
+    surest = _by_everything, _by_direction, _by_label, _by_all_but_label
     for key_of in (*surest, _by_ends, _by_route, _by_head, _by_tail):
         waiting = defaultdict(list)
         for old in reversed(olds):
