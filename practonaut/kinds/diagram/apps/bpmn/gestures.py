@@ -49,6 +49,8 @@ _CLEAR_OF_THE_MENU = 4
 _NEAR_THE_END = 1 / 8
 # The app pulls a bend into line with its neighbours from so far.
 _BEND_SNAP = 10
+# During a drag, a step in a sub-process takes the pointer from outside its outline too.
+_CLEAR_OF_A_STEP = 8
 
 
 def add_step(driver: InputDriver, item: None, like: Step, **_: Any) -> Step:
@@ -143,7 +145,8 @@ def reconnect_end(driver: InputDriver, item: Arrow, like: Arrow, end: str, **_: 
     # Only a selected flow has its handles above the steps and the other flows.
     _select(driver, item)
     driver.drag((x, y), _middle_of(driver, target))
-    _bend(driver, item.id, like)
+    # The app keeps a flow's old bends, wherever they now lead it.
+    _bend(driver, item.id, like, least_gain=0 if len(points_of(item)) > 2 else _WORTH_BENDING)
 
 
 def set_condition(driver: InputDriver, item: Arrow, like: Arrow, **_: Any) -> None:
@@ -228,7 +231,9 @@ def _deselect(driver: InputDriver) -> None:
 
 
 def _middle_of(driver: InputDriver, item: Item) -> Point:
-    return _nearest(_diagram(driver).where_pointer_is_on(item), item, f"point at {item.id}")
+    region = _diagram(driver).where_pointer_is_on(item)
+    inner = region.buffer(-_CLEAR_OF_A_STEP)
+    return _nearest(region if inner.is_empty else inner, item, f"point at {item.id}")
 
 
 def _drop_for(driver: InputDriver, like: Step, moving: str = "") -> Point:
@@ -243,13 +248,13 @@ def _nearest(region: BaseGeometry, item: Item, purpose: str) -> Point:
     return nearest_in(region, Rect.of(item).centre)
 
 
-def _bend(driver: InputDriver, id: str, like: Arrow) -> Arrow:
+def _bend(driver: InputDriver, id: str, like: Arrow, least_gain: float = _WORTH_BENDING) -> Arrow:
     """Gives a flow the bends of `like`, if the app has led it through a step or along a flow."""
     flow = _flow(driver, id)
     bends = points_of(like)[1:-1]
     diagram = _diagram(driver)
     gain = diagram.length_hidden(flow, id) - diagram.length_hidden(like, id)
-    if not bends or gain < _WORTH_BENDING:
+    if not bends or gain < least_gain:
         return flow
     _select(driver, flow)
     start, *old_bends, end = points_of(flow)
