@@ -73,17 +73,17 @@ def mistakes(
     if candidate.rubric.routes_matter:
         return
     is_new_detour = _takes_a_detour(now) and not (old and now.has_bends_of(old))
-    could_go_round = _could_go_round(now, old, candidate)
+    is_own_doing = has_moved_end or is_new_detour
+    could_avoid_steps = is_own_doing or _could_go_round(now, old, candidate)
     # Actions bend a straight arrow for a step in its way, but not for every arrow.
-    is_led = could_go_round and candidate.rubric.traits.layout.right_angled
-    is_chosen = has_moved_end or is_new_detour or is_led
+    is_chosen = could_avoid_steps if candidate.rubric.traits.layout.right_angled else is_own_doing
     is_bent_anew = _is_bent_anew(now, old, candidate)
     around = box_around(now.line).grown(_GRAZE)
     is_drawn_anew = is_bent_anew or (old is None and len(now.edge.ends - {""}) == 2)
-    is_to_blame = is_chosen or is_drawn_anew or could_go_round
+    is_to_blame = could_avoid_steps or is_drawn_anew
     near = (now.rendering.everything if is_to_blame else placed).touching(around)
     for step in (now.graph.nodes[id] for id in near if id in now.graph.nodes):
-        is_avoidable = is_chosen or could_go_round or exemptions.is_put_by_agent(step.id, candidate)
+        is_avoidable = could_avoid_steps or exemptions.is_put_by_agent(step.id, candidate)
         if (
             (is_avoidable and _newly_runs_through(step, now, old, candidate))
             or (is_drawn_anew and _is_led_to(step, now, old, candidate))
