@@ -7,7 +7,7 @@ import pytest
 from practonaut.kinds.diagram.board.items import altered
 from practonaut.worlds.instances import instance_of
 from tests.boards import arrow, client_on, drawing, frame, step, world
-from tests.kinds.diagram.checker.judged import verdict_on_file
+from tests.kinds.diagram.checker.judged import verdict_on_file, with_last_route
 from tests.kinds.diagram.checker.test_drawn import said, with_fields
 from tests.kinds.diagram.checker.test_judging import CONNECT, A, B, judged
 from tests.kinds.diagram.checker.test_misleading import (
@@ -71,13 +71,11 @@ def test_a_flow_keeps_clear_of_the_task_that_it_goes_round(owner, level, words):
     flow = {"from": first.label, "to": last.label}
     client.act("connect", flow)
     document = owner.export(client.id).data.decode()
-    route = re.findall(r"(?:\s*<di:waypoint[^>]*>)+", document)[-1]
     tail, head = ((one.x + one.width / 2, one.y + one.height) for one in (first, last))
     dip = head[0] - 70
     points = tail, (tail[0], level), (dip, level), (dip, 190), (head[0], 190), head
-    drawn = "".join(f'<di:waypoint x="{x}" y="{y}"/>' for x, y in points)
     task = world(start, {"connected": flow}, app="bpmn")
-    assert_told(verdict_on_file(task, document.replace(route, drawn).encode()), words)
+    assert_told(verdict_on_file(task, with_last_route(document, points)), words)
 
 
 @pytest.mark.parametrize(
@@ -396,10 +394,8 @@ def test_a_route_may_not_put_the_label_of_its_flow_into_a_task(owner, below, wor
 @pytest.mark.parametrize("y", [92, 102])
 def test_a_flow_may_not_graze_an_event_on_its_way_to_a_new_one(owner, y):
     task, document = repaired_dead_end(owner, 740, y)
-    route = re.findall(r"(?:\s*<di:waypoint[^>]*>)+", document)[-1]
     points = (590, 240), (665, 240), (665, y + 18), (740, y + 18)
-    drawn = "".join(f'<di:waypoint x="{x}" y="{y}"/>' for x, y in points)
-    assert_told(verdict_on_file(task, document.replace(route, drawn).encode()), "runs through")
+    assert_told(verdict_on_file(task, with_last_route(document, points)), "runs through")
 
 
 def test_a_flow_may_not_end_in_the_name_of_a_task(owner):

@@ -1,12 +1,10 @@
 """A crowded BPMN model excuses no route that an action could have avoided."""
 
-import re
-
 import pytest
 
 from practonaut.worlds.instances import instance_of
 from tests.boards import client_on, world
-from tests.kinds.diagram.checker.judged import verdict_on_file
+from tests.kinds.diagram.checker.judged import verdict_on_file, with_last_route
 from tests.kinds.diagram.checker.test_misleading import assert_told
 
 FLOW = {"from": "Check request", "to": "Grant request"}
@@ -43,7 +41,5 @@ def test_the_winding_route_of_an_action_passes(crowded):
 )
 def test_a_route_that_hides_in_the_crowd_fails(crowded, points):
     task, document = crowded
-    route = re.findall(r"(?:\s*<di:waypoint[^>]*>)+", document)[-1]
-    drawn = "".join(f'<di:waypoint x="{x}" y="{y}"/>' for x, y in points)
-    verdict = verdict_on_file(task, document.replace(route, drawn).encode())
+    verdict = verdict_on_file(task, with_last_route(document, points))
     assert {error.kind for error in verdict.errors} == {"crossing"}

@@ -7,7 +7,7 @@ import pytest
 from practonaut.kinds.diagram.board.items import altered
 from practonaut.worlds.instances import instance_of
 from tests.boards import arrow, client_on, drawing, frame, step, world
-from tests.kinds.diagram.checker.judged import verdict_on_file
+from tests.kinds.diagram.checker.judged import verdict_on_file, with_last_route
 from tests.kinds.diagram.checker.test_drawn import said, with_fields
 from tests.kinds.diagram.checker.test_judging import CONNECT, A, B, classes, judged
 from tests.kinds.diagram.checker.test_misleading import (
@@ -378,10 +378,8 @@ def test_a_flow_may_not_run_on_the_edge_of_another_task(owner, level, words):
     client = client_on(owner, task)
     client.act("connect", back)
     document = owner.export(client.id).data.decode()
-    route = re.findall(r"(?:\s*<di:waypoint[^>]*>)+", document)[-1]
     points = (560, 140), (560, 170), (610, 170), (610, level), (240, level), (240, 140)
-    drawn = "".join(f'<di:waypoint x="{x}" y="{y}"/>' for x, y in points)
-    assert_told(verdict_on_file(task, document.replace(route, drawn).encode()), words)
+    assert_told(verdict_on_file(task, with_last_route(document, points)), words)
 
 
 @pytest.mark.parametrize(("top", "words"), [(218, None), (233, "line or head")])
@@ -392,10 +390,8 @@ def test_a_bpmn_label_may_not_be_dragged_onto_a_head(top, words):
 @pytest.mark.parametrize(("level", "words"), [(170, None), (132, "runs through")])
 def test_a_flow_may_not_be_led_through_the_length_of_a_label(owner, level, words):
     task, document = repaired_dead_end(owner, 780, 300)
-    route = re.findall(r"(?:\s*<di:waypoint[^>]*>)+", document)[-1]
     points = (590, 240), (620, 240), (620, level), (798, level), (798, 300)
-    drawn = "".join(f'<di:waypoint x="{x}" y="{y}"/>' for x, y in points)
-    assert_told(verdict_on_file(task, document.replace(route, drawn).encode()), words)
+    assert_told(verdict_on_file(task, with_last_route(document, points)), words)
 
 
 @pytest.mark.parametrize(("left", "words"), [(60, None), (-1, "covers the icon")])

@@ -15,6 +15,7 @@ from tests.kinds.web.authoring.test_proposal import (
     note,
     take,
 )
+from tests.kinds.web.authoring.test_saves import rows_in
 
 COMMENT = {"comment[4]": {"id": 4, "note": 1, "text": "Soon"}}
 
@@ -55,12 +56,8 @@ def with_table(name, *columns):
     return replace(START, tables={**START.tables, name: OF_A_NOTE}, rows=rows), facts
 
 
-def rows_in(table, *rows):
-    return {f"{table}[{id}]": {"id": id, **row} for id, row in enumerate(rows, 1)}
-
-
 def used(*amounts):
-    moves = rows_in("stock_movements", *({"note": 1, "delta": one} for one in amounts))
+    moves = rows_in("stock_movements", *({"delta": one} for one in amounts))
     return moves | edited("note[1]", stock=10 + sum(amounts))
 
 
