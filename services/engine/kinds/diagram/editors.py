@@ -92,6 +92,13 @@ class Editors:
             editor.busy = False
             self._open_spares(job.app, _SPARES)
 
+    async def aclose(self) -> None:
+        """Ends the spares that are still opening, or they would fail when the browser ends."""
+        spares = [spare for of_an_app in self._spares.values() for spare in of_an_app]
+        for spare in spares:
+            spare.cancel()
+        await asyncio.gather(*spares, return_exceptions=True)
+
     async def _take_spare(self, app: str) -> _Editor:
         while len(self._open) >= _MOST_OPEN:
             idle = next((session for session, one in self._open.items() if not one.busy), None)

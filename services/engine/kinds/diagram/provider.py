@@ -1,7 +1,7 @@
 """Diagram editors as an `EngineKind`."""
 
 import asyncio
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, aclosing
 from typing import Any
 
 from practonaut.base.messages import plain
@@ -57,7 +57,8 @@ class DiagramEngine:
                 launching = running_browser(engine.executable, engine.home.runtime / engine.name)
                 pages = Pages(await self._stack.enter_async_context(launching), engine.broken)
                 await pages.serve()
-                self._started = pages, Editors(pages)
+                editors = await self._stack.enter_async_context(aclosing(Editors(pages)))
+                self._started = pages, editors
         return self._started
 
     async def _hidden_tab(self, pages: Pages, app: str) -> Tab:

@@ -2,6 +2,7 @@
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import aclosing, asynccontextmanager
 
 import pytest
 
@@ -50,12 +51,18 @@ def board_on_a_busy_mac(world, inputs_for):
         return thread.submit(asyncio.run, play(world, inputs_for)).result()
 
 
+@asynccontextmanager
+async def open_editors():
+    async with running_browser() as browser:
+        await (pages := Pages(browser, asyncio.Event())).serve()
+        async with aclosing(Editors(pages)) as editors:
+            yield editors
+
+
 async def play(world, inputs_for):
     app = app_named(world.app)
     parts = app.split(world.document)
-    async with running_browser() as browser:
-        await (pages := Pages(browser, asyncio.Event())).serve()
-        editors = Editors(pages)
+    async with open_editors() as editors:
         view = (await editors.run(Job(app=world.app, whole=True, sync=patch_of(parts))))["view"]
 
         def spot(x, y):
@@ -87,6 +94,18 @@ def test_cmd_works_in_a_label_and_in_the_app(task, label, ending):
 
     board = board_on_a_busy_mac(instance_of(task).world, inputs_for)
     assert "xone" in [one.label for one in board.steps]
+
+
+def test_no_spare_editor_is_still_opening_when_the_browser_ends():
+    async def tasks_left():
+        async with open_editors() as editors:
+            await editors.run(Job(app="bpmn", whole=True, sync=patch_of(parts)))
+            spares = [one for one in asyncio.all_tasks() if "_open_editor" in repr(one)]
+        return [one.cancelled() for one in spares]
+
+    parts = app_named("bpmn").split(instance_of("bpmn/rename-task").world.document)
+    with ThreadPoolExecutor(1) as thread:
+        assert thread.submit(asyncio.run, tasks_left()).result() == [True, True]
 
 
 def test_a_drag_takes_the_end_of_an_arrow_and_not_the_handle_that_resizes_it(owner):
