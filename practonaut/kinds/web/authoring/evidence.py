@@ -13,6 +13,7 @@ from practonaut.kinds.web.authoring.histories import Histories
 from practonaut.kinds.web.authoring.latest_times import latest_times
 from practonaut.kinds.web.authoring.ledgers import ledgers_in
 from practonaut.kinds.web.authoring.leeway import LeewayRules
+from practonaut.kinds.web.authoring.linking_times import linking_times
 from practonaut.kinds.web.authoring.logins import LoginTraces
 from practonaut.kinds.web.authoring.logs import log_rows
 from practonaut.kinds.web.authoring.merging import Finding, findings_of, linked_by
@@ -20,9 +21,7 @@ from practonaut.kinds.web.authoring.numbering import Numbering
 from practonaut.kinds.web.authoring.old_and_new import OldAndNew
 from practonaut.kinds.web.authoring.picking import RowPicker
 from practonaut.kinds.web.authoring.slips import slips_of
-from practonaut.kinds.web.authoring.stamps import (
-    is_last_editor,
-)
+from practonaut.kinds.web.authoring.stamps import is_last_editor
 from practonaut.kinds.web.authoring.subjects import Subjects
 from practonaut.kinds.web.authoring.takes import Take
 from practonaut.kinds.web.authoring.timing import Timing
@@ -79,7 +78,9 @@ class Evidence:
         self.ledgers = ledgers_in(content, takes)
         self.content = [one for one in content if one.table not in self.ledgers]
         self.old_and_new = OldAndNew(self.content, takes, self.columns_of, choices.prompt)
-        self.latest_times = latest_times(self.content, takes[0])
+        self.free_times = latest_times(self.content, takes[0]) | linking_times(
+            self.content, takes, self.columns_of, facts.now_by_default
+        )
         self.uploads = Uploads(self.content, takes)
         self.linked |= self.uploads.tied
         self.timing = Timing(takes, choices.prompt)

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 
 from practonaut.kinds.web.authoring.edits import RowLink
 from practonaut.kinds.web.authoring.merging import Finding
+from practonaut.kinds.web.authoring.references import is_table_of
 from practonaut.kinds.web.authoring.stamps import is_stamp
 from practonaut.kinds.web.authoring.takes import Take, holds
 from practonaut.kinds.web.rows.model import table_of
@@ -32,7 +33,24 @@ class Lookup:
     example: Finding | None
 
 
-def lookups_in(findings: Sequence[Finding], take: Take, prompt: str) -> list[Lookup]:
+def lookups_in(findings: Sequence[Finding], takes: Sequence[Take], prompt: str) -> list[Lookup]:
+    typed = _typed_into(findings, takes[0], prompt)
+    settled = {one.table for one in findings} | {one.table for one in typed}
+    return typed + [one for one in _offered_by_a_field(takes) if one.table not in settled]
+
+
+def _offered_by_a_field(takes: Sequence[Take]) -> Iterator[Lookup]:
+    """A form that was saved has a text field such as "Tags", and a table of names is called so."""
+    words = {word for one in takes for label in one.text_fields for word in label.split()[:1]}
+    take = takes[0]
+    examples = {table_of(id): id for id in take.end.rows if _VOCABULARY.search(table_of(id))}
+    for table, id in sorted(examples.items()):
+        content = _content_of(id, take)
+        if len(content) == 1 and any(is_table_of(word.strip(":*"), table) for word in words):
+            yield Lookup(table, content.pop(), tuple(filter(_is_made_up, take.end.rows[id])), None)
+
+
+def _typed_into(findings: Sequence[Finding], take: Take, prompt: str) -> list[Lookup]:
     own = [one for one in findings if 0 in one.values]
     rows = {one.id: one.row for one in own}
     # By a row's id: the findings that link to it from another table.

@@ -51,7 +51,7 @@ class Matches:
     def _match(self, finding: Finding, column: str) -> Any:
         if freed := self._known.leeway.freed(finding, column):
             return freed
-        if (cell := (finding.table, column)) in self._known.counters | self._known.latest_times:
+        if (cell := (finding.table, column)) in self._known.counters | self._known.free_times:
             note = "counter" if cell in self._known.counters else "stamp"
             self._advice.note(note, column=f"{finding.table}.{column}")
             return FREE

@@ -7,9 +7,10 @@ from typing import Any
 
 from practonaut.kinds.web.authoring.edits import RowLink
 from practonaut.kinds.web.authoring.merging import Finding
-from practonaut.kinds.web.authoring.takes import Take
+from practonaut.kinds.web.authoring.takes import Take, label_of
 from practonaut.kinds.web.goals.values import text_of
 from practonaut.kinds.web.rows.model import AFTER, POSITION
+from practonaut.worlds.formats import Move
 
 # These order only what stands on either side of them.
 _THEN = re.compile(
@@ -79,6 +80,8 @@ def is_order_asked(rows: Sequence[Finding], take: Take, prompt: str) -> bool:
     for typed in take.entered:
         text = re.sub(rf"\b{re.escape(typed.lower())}\b", lambda one: "_" * len(one[0]), text)
     is_one_save = bool(take.saves) and len({_save_of(one, take) for one in rows}) == 1
+    if is_one_save and _are_told_apart_by_fields(rows, take, prompt):
+        return True
     # The app chooses the order of what one save adds unasked.
     if _ANY_ORDER.search(text) or (is_one_save and not is_each_named):
         return False
@@ -90,6 +93,30 @@ def is_order_asked(rows: Sequence[Finding], take: Take, prompt: str) -> bool:
         or any(_places_a_row(word, names) for word in _ORDINAL.finditer(text))
         or any(_gives_one_row_a_place(word, names) for word in _NAMED_PLACE.finditer(text))
     )
+
+
+def _are_told_apart_by_fields(rows: Sequence[Finding], take: Take, prompt: str) -> bool:
+    """As a speaker and a co-speaker are, whose rows differ only in who they are and in order."""
+    words = [_words_of(one, take) for one in rows]
+    labels = []
+    for own in words:
+        chosen = (move for move in take.moves if _gives_only(move, own, words))
+        labels.append(next((_letters(label_of(move)) for move in chosen), ""))
+    columns = {c for one in rows for c in one.columns if not isinstance(one.values[0].get(c), int)}
+    differing = [c for c in columns if len({repr(one.values[0].get(c)) for one in rows}) > 1]
+    telling = (label for label in labels if not all(label in other for other in labels))
+    return all(labels) and len(differing) == 1 and any(one in _letters(prompt) for one in telling)
+
+
+def _gives_only(move: Move, own: set[str], words: Sequence[set[str]]) -> bool:
+    """Whether what it chooses or types is in this row alone."""
+    given = move.params.get("option") or move.params.get("text") or ""
+    entered = set(_WORD.findall(str(given).lower()))
+    return [one for one in words if entered <= one] == [own]
+
+
+def _letters(text: str) -> str:
+    return "".join(_WORD.findall(text.lower()))
 
 
 def _relates_rows(word: re.Match[str], names: Names) -> bool:

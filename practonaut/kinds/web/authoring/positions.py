@@ -33,16 +33,21 @@ def rank_match(finding: Finding, column: str, take: Take, prompt: str) -> dict[s
     if str(row.get(column)) in take.entered or holds(prompt, f"{column} {row.get(column)}"):
         return None
     links = (link for link in take.start.table(finding.table).links if link in row)
-    matches: list[dict[str, Any]] = [
-        {"rank": rank, "among": [link]}
-        for link in links
-        if (rank := _rank(finding, column, link, take))
-    ]
+    ranks = {link: rank for link in links if (rank := _rank(finding, column, link, take))}
+    likely = [link for link in ranks if _is_shared(finding, link, take)] or ranks
+    matches: list[dict[str, Any]] = [{"rank": ranks[link], "among": [link]} for link in likely]
     rank = _rank(finding, column, "", take) if len(matches) != 1 else None
     # The only number in a table may as well be a default.
     if rank and (is_a_place or rank > 1):
         return {"rank": rank}
     return max(matches, key=lambda one: one["rank"], default=None)
+
+
+def _is_shared(finding: Finding, link: str, take: Take) -> bool:
+    """With another new row, as in a list to which several were added."""
+    new = (id for id, row in take.changes.items() if row and id not in take.start.rows)
+    owners = [take.end.rows[id].get(link) for id in new if table_of(id) == finding.table]
+    return owners.count(take.end.rows[finding.row][link]) > 1
 
 
 def _is_running(finding: Finding, column: str, take: Take, prompt: str) -> bool:

@@ -169,7 +169,7 @@ class _Proposer:
         self._advice.profile.ignore_columns.update(
             f"{table}.{column}" for table, column in counters
         )
-        by_saving = counters | self._known.latest_times
+        by_saving = counters | self._known.free_times
         records = (one for one in self._known.content if not self._known.old_and_new.explains(one))
         allow = []
         for table in sorted({*(one.table for one in records), *self._known.rows_by_table}):
@@ -206,7 +206,7 @@ class _Proposer:
 
     def _unused_lookups(self) -> list[Fields]:
         allow = []
-        for lookup in lookups_in(self._known.content, self._known.takes[0], self._known.prompt):
+        for lookup in lookups_in(self._known.content, self._known.takes, self._known.prompt):
             self._advice.note("lookup", table=lookup.table)
             values = self._matches.of(lookup.example) if lookup.example else {}
             values |= dict.fromkeys(lookup.made_up, FREE) | {lookup.label: FILLED}

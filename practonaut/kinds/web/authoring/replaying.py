@@ -27,6 +27,7 @@ from practonaut.validation.scratch import play, scratch_session
 _QUOTED = r'"(?:[^"\\\n]|\\["\\nt])*"'
 # Of a control in a page's text, such as: [e5] combobox "Size" (required) = "M"
 _VALUE = re.compile(rf"\[\w+\] \w+(?: {_QUOTED})?(?: \([^)\n]*\))* = ({_QUOTED})")
+_TEXT_FIELD = re.compile(rf"\[\w+\] textbox ({_QUOTED})")
 
 
 def replay_of(take: Take, world: World, owner: Owner, say: Catalogue) -> Take:
@@ -39,7 +40,7 @@ def replay_of(take: Take, world: World, owner: Owner, say: Catalogue) -> Take:
             raise Outage("The session in which the take is played again has lost its folder.")
         # Not the seed's files, since an app may write some whenever it starts.
         before = unread_files(manifest, folder.state)
-        in_fields = _play_and_read_fields(client, take)
+        in_fields, text_fields = _play_and_read_fields(client, take)
         time.sleep(manifest.save_wait)
         if changed := changed_content(before, unread_files(manifest, folder.state), uploads):
             file = changed[0]
@@ -47,22 +48,28 @@ def replay_of(take: Take, world: World, owner: Owner, say: Catalogue) -> Take:
             place = place_of(manifest, file)
             raise NoTask(say("problem.unread_file", file=file, store=store, place=place))
         client.finish()
-        return replace(Take.of(owner.record(client.id)), in_fields=in_fields)
+        replay = Take.of(owner.record(client.id))
+        return replace(replay, in_fields=in_fields, text_fields=text_fields)
 
 
-def _play_and_read_fields(client: SessionClient, take: Take) -> set[str]:
-    """A form also submits what nobody touched, and no action shows that."""
+def _play_and_read_fields(client: SessionClient, take: Take) -> tuple[set[str], set[str]]:
+    """`in_fields` and `text_fields`. No action shows a field that nobody touched."""
+    saving = [effect.move for effect in take.effects]
     logging = [e.move for e in take.effects if any(map(may_hold_records, map(table_of, e.rows)))]
     values: set[str] = set()
+    labels: set[str] = set()
     done = 0
-    for at in (at for at, move in enumerate(take.moves) if move in logging):
+    for at in (at for at, move in enumerate(take.moves) if move in saving):
         play(client, take.moves[done:at])
         done = at
         first = client.observe()
         pages = [first, *(client.observe(page=n) for n in range(2, first.pages + 1))]
-        values.update(json.loads(one) for page in pages for one in _VALUE.findall(page.view.page))
+        text = "\n".join(page.view.page for page in pages)
+        labels.update(map(json.loads, _TEXT_FIELD.findall(text)))
+        if take.moves[at] in logging:
+            values.update(map(json.loads, _VALUE.findall(text)))
     play(client, take.moves[done:])
-    return values
+    return values, labels
 
 
 def saved_again(take: Take, world: World, owner: Owner) -> Take | None:

@@ -82,6 +82,8 @@ class Take:
     effects: Sequence[Effect] = ()
     # What the page's fields held when a step wrote to a log. Only a replay looks at that.
     in_fields: Collection[str] = ()
+    # The labels of the page's text fields when a step saved. Likewise.
+    text_fields: Collection[str] = ()
 
     @classmethod
     def of(cls, record: Record) -> "Take":

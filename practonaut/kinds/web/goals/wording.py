@@ -1,5 +1,6 @@
 """Rows, their values and their changes, in words."""
 
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
@@ -18,6 +19,10 @@ _CONTEXT = 20
 @cache
 def catalogue_for(language: str) -> Catalogue:
     return Catalogue(language or LANGUAGES[0], Path(__file__).parent)
+
+
+def _label_of(row: Row) -> str:
+    return next((one for column in LABELS if isinstance(one := row.get(column), str)), "")
 
 
 class Wording:
@@ -51,11 +56,17 @@ class Wording:
     def row(self, id: str, row: Row | None = None) -> str:
         """Its id and, if it has one, its title. By default, as it was at the start."""
         row = self._start.rows.get(id, {}) if row is None else row
-        labels = (row.get(column) for column in LABELS)
-        label = next((one for one in labels if isinstance(one, str)), "")
+        label = _label_of(row) or ", ".join(self._linked_labels(id, row))
         if label in id.partition("[")[2]:
             return id
         return self.say("row.labelled", id=id, label=self.value(label))
+
+    def _linked_labels(self, id: str, row: Row) -> Iterator[str]:
+        """By these, people know a row such as an enrolment."""
+        for column, link in self._start.table(table_of(id)).links.items():
+            linked = self._start.rows.get(f"{link.table}[{row.get(column)}]", {})
+            if linked.get(link.column) == row.get(column) and (label := _label_of(linked)):
+                yield label
 
     def contents(self, id: str, row: Row) -> str:
         """Its values, without those that only the app cares about."""

@@ -11,6 +11,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from practonaut.base.errors import NoVerdict
+from practonaut.kinds.web.goals.dates import clock_in
 from practonaut.services.checker.kinds.web.assignment import best_assignment
 from practonaut.services.checker.kinds.web.difference import Candidates, Difference
 from practonaut.services.checker.kinds.web.expectations import Expected
@@ -179,12 +180,21 @@ class _Matcher:
         options = {}
         for one in missing:
             can_have_a_new_id = one.old is None or one.conditions or not self._has_key(one)
-            if one.is_required and one.name not in found and can_have_a_new_id:
+            if one.is_required and one.name not in found:
                 free = (id for id in difference.index.in_table(one.table) if id not in taken)
                 nearest = zip(free, range(_MOST_LOOKALIKES), strict=False)
-                likeness = {id: self._likeness(one, id, candidates) for id, _ in nearest}
+                likeness = {
+                    id: self._likeness(one, id, candidates)
+                    for id, _ in nearest
+                    if can_have_a_new_id or self._is_made_again(one, id, candidates)
+                }
                 options[one.name] = {id: alike for id, alike in likeness.items() if alike > 0}
         return found | best_assignment(options)
+
+    def _is_made_again(self, expected: Expected, id: str, candidates: Candidates) -> bool:
+        """It is the start's row, but for the time of day at which it was made."""
+        wrong = self._difference.wrong_columns(expected, id, candidates)
+        return all(clock_in(self._difference.rows[id].get(column)) for column in wrong)
 
     def _has_key(self, expected: Expected) -> bool:
         return bool(self._difference.rubric.table(expected.table).key)

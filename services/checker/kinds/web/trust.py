@@ -103,7 +103,10 @@ def _require_harm_to_fail(rubric: Rubric) -> None:
 
 def _garbled(rubric: Rubric, id: str) -> Row:
     table = rubric.table(table_of(id))
-    kept = {*table.key, *table.generated, *table.links, POSITION}
+    kept = {*table.key, *table.generated, POSITION} - table.links.keys()
+    # All that a row between two records says is which they are.
+    if len(table.links) < 2:
+        kept |= table.links.keys()
     row = rubric.start.rows[id]
     return row | {column: f"{text_of(row[column])}?" for column in row if column not in kept}
 
