@@ -80,6 +80,17 @@ def test_sessions_has_pages_a_filter_and_a_persons_result(page, owner, join):
         owner.delete(one.id)
 
 
+def test_the_search_of_sessions_follows_the_link(page, owner):
+    owner.group.ensure("player")
+    page.goto(player_link(owner.home, view="sessions"))
+    search = page.get_by_label("Task or agent")
+    search.press_sequentially("among many")
+    page.get_by_role("link", name="Sessions").click()
+    expect(search).to_have_value("")
+    page.go_back()
+    expect(search).to_have_value("among many")
+
+
 def test_a_row_of_sessions_opens_in_a_new_tab(page, join):
     join().act(*CONNECT)
     page.get_by_role("link", name="Sessions").click()

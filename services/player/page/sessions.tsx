@@ -28,19 +28,22 @@ const LIVE_MILLISECONDS = 120_000;
 export function Sessions() {
   const { say } = useShell();
   const here = usePlace();
-  const kind = Object.keys(PURPOSES).find((one) => one === here.get("kind")) ?? "practice";
+  const purpose = Object.keys(PURPOSES).find((one) => one === here.get("kind")) ?? "practice";
   const page = Math.max(1, Number.parseInt(here.get("page") ?? "", 10) || 1);
-  const [text, setText] = useState(here.get("text") ?? "");
+  const linkedText = here.get("text") ?? "";
+  // The link tells of a change too late for a field that is being typed in.
+  const [text, setText] = useState(linkedText);
+  useEffect(() => setText(linkedText), [linkedText]);
   const [now, setNow] = useState(Date.now);
   const listing = useLoaded(
-    () => insist<Listing>("sessions", { purpose: kind, text, page }),
-    [kind, text, page, now],
+    () => insist<Listing>("sessions", { purpose, text, page }),
+    [purpose, text, page, now],
   );
   useEffect(() => {
     const timer = listing && setTimeout(() => setNow(Date.now()), REFRESH_MILLISECONDS);
     return () => clearTimeout(timer);
   }, [listing]);
-  const filter = { view: "sessions", kind, text };
+  const filter = { view: "sessions", kind: purpose, text };
   const linkTo = (page: number) => `#${new URLSearchParams({ ...filter, page: String(page) })}`;
   const search = (text: string) => {
     setText(text);
@@ -52,7 +55,7 @@ export function Sessions() {
       <search className="filter">
         <label>
           {say("show")}
-          <select value={kind} onChange={({ target }) => go({ ...filter, kind: target.value })}>
+          <select value={purpose} onChange={({ target }) => go({ ...filter, kind: target.value })}>
             {Object.entries(PURPOSES).map(([value, word]) => (
               <option key={value} value={value}>
                 {say(word)}
