@@ -112,6 +112,19 @@ def test_the_board_as_text_follows_the_slider_and_the_language(page, join):
     expect(listed).to_contain_text("Request Raute · Grün")
 
 
+def test_an_editor_whose_styles_do_not_load_says_so_and_loads_them_next_time(page, owner):
+    client = client_on(owner, instance_of(TASK).world, purpose=PRACTICE)
+    owner.group.ensure("player")
+    page.route("**/apps/*/page.css", lambda route: route.abort(), times=1)
+    page.goto(player_link(owner.home, session=client.id))
+    expect(page.get_by_role("alert")).to_contain_text("The editor could not be loaded")
+    page.locator("nav").get_by_role("link", name="Sessions").click()
+    expect(page.get_by_label("Task or agent")).to_be_visible()
+    with page.expect_response("**/apps/*/page.css"):
+        page.go_back()
+    expect(page.locator(".board")).to_have_attribute("data-ready", "true")
+
+
 def test_an_open_page_keeps_the_processes_running(own_home, page, monkeypatch):
     monkeypatch.setenv("PRACTONAUT_IDLE_SECONDS", "2")
     group = Group(own_home)

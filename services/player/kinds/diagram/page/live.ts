@@ -11,13 +11,22 @@ import type { Timeline } from "./timeline";
 import type { DiagramEntry, DiagramStart, Item } from "./types";
 import { aboutDiagrams } from "./words";
 
-export async function loadApp(app: string): Promise<AppPage> {
-  const href = `/apps/${app}/page.css`;
+async function loadStyles(href: string): Promise<void> {
+  if (document.querySelector(`link[href="${href}"]`)) return;
   const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href });
-  const styled = new Promise((resolve) => link.addEventListener("load", resolve));
-  const isNew = !document.querySelector(`link[href="${href}"]`);
-  if (isNew) document.head.prepend(link);
-  const loading = Promise.all([import(`${location.origin}/apps/${app}/page.js`), isNew && styled]);
+  document.head.prepend(link);
+  await new Promise((resolve, reject) => {
+    link.onload = resolve;
+    link.onerror = (error) => {
+      link.remove();
+      reject(error);
+    };
+  });
+}
+
+export async function loadApp(app: string): Promise<AppPage> {
+  const folder = `${location.origin}/apps/${app}`;
+  const loading = Promise.all([import(`${folder}/page.js`), loadStyles(`${folder}/page.css`)]);
   const [page] = await loading.catch(() => Promise.reject(new Failure("no_editor")));
   return page;
 }
