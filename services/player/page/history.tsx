@@ -66,8 +66,9 @@ export function History({ live }: { live: Live }) {
               <strong className={entry.byPerson ? "" : "agent"}>{actor(entry)}</strong>{" "}
               <small>{proof(entry)}</small>
               <div>{live.summaryOf(entry.revision, say)}</div>
-              {live.detailsOf?.(entry.revision).map((text) => (
-                <small key={text} className="detail">
+              {live.detailsOf?.(entry.revision).map((text, at) => (
+                // biome-ignore lint/suspicious/noArrayIndexKey: sentences may repeat, and hold no state
+                <small key={at} className="detail">
                   {text}
                 </small>
               ))}

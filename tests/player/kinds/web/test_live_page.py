@@ -140,3 +140,14 @@ def test_an_app_is_opened_from_the_list_without_a_task(page, owner):
     expect(page.locator(".panel")).to_contain_text(f"from-sessions {session}")
     page.goto("about:blank")
     owner.delete(session)
+
+
+def test_like_changes_in_the_history_all_follow_the_language(page, join):
+    def answer(route):
+        route.fulfill(json={"1": [route.request.post_data_json["language"]] * 2})
+
+    join().act("click", {"ref": "Groceries"})
+    page.route("**/api/web_changed_rows", answer)
+    for language in ("de", "en"):
+        page.locator("header select").first.select_option(language)
+        expect(entries(page).locator(".detail")).to_have_text([language] * 2)
