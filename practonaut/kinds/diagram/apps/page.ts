@@ -42,6 +42,10 @@ export interface Box {
   height: number;
 }
 
+export function middleOf({ x, y, width, height }: Box): { x: number; y: number } {
+  return { x: x + width / 2, y: y + height / 2 };
+}
+
 /** The app refuses an action. Each bundle has its own copy of the class, so callers check `name`. */
 export class AppRefusal extends Error {
   override name = "AppRefusal";
@@ -65,6 +69,8 @@ export interface Sheet {
   close(): void;
 }
 
+/** The most pixels along a side of an exported PNG. */
+export const LARGEST_PNG = 1600;
 export const PICTURE_ENCODING = { type: "image/webp", quality: 0.6 };
 const SHARPEST_SCALE = 1.5;
 const MOST_PIXELS = 5e6;

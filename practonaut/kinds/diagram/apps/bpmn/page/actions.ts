@@ -10,7 +10,7 @@ import { is } from "bpmn-js/lib/util/ModelUtil";
 import type Canvas from "diagram-js/lib/core/Canvas";
 import type ElementRegistry from "diagram-js/lib/core/ElementRegistry";
 import type Rules from "diagram-js/lib/features/rules/Rules";
-import { type Action, AppRefusal, type Box } from "../../page";
+import { type Action, AppRefusal, type Box, middleOf } from "../../page";
 import { type Arrangement, followRoutes, makeMoves } from "./arranging";
 import { canBranch, setCondition } from "./conditions";
 import { keepingLabelsClear } from "./labels";
@@ -78,10 +78,6 @@ function wordsFor({ type, businessObject }: Element): string {
     .replace(/(?<=.)[A-Z]/g, " $&")
     .toLowerCase();
   return businessObject.name ? `the ${kind} "${businessObject.name}"` : `this ${kind}`;
-}
-
-function middleOf({ x, y, width, height }: Box) {
-  return { x: x + width / 2, y: y + height / 2 };
 }
 
 /** Edits one model. `created` is the id for what an action creates. */

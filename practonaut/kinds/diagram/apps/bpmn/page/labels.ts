@@ -10,6 +10,7 @@ import { is } from "bpmn-js/lib/util/ModelUtil";
 import type ElementRegistry from "diagram-js/lib/core/ElementRegistry";
 import { isConnection, isLabel } from "diagram-js/lib/util/ModelUtil";
 import type { Point, Rect } from "diagram-js/lib/util/Types";
+import { middleOf } from "../../page";
 
 const GAP = 4;
 // Costs, in square pixels of a label that are covered.
@@ -142,10 +143,6 @@ function isArea(shape: Shape): boolean {
   const kinds = ["bpmn:Participant", "bpmn:Lane", "bpmn:Group"];
   const isOpen = is(shape, "bpmn:SubProcess") && !shape.collapsed;
   return !isLabel(shape) && (isOpen || kinds.some((kind) => is(shape, kind)));
-}
-
-function middleOf(box: Rect): Point {
-  return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
 }
 
 function overlap(one: Rect, other: Rect): number {

@@ -9,6 +9,7 @@ import {
   type Action,
   AppRefusal,
   type Box,
+  LARGEST_PNG,
   type Patch,
   PICTURE_ENCODING,
   pictureScale,
@@ -20,7 +21,6 @@ import { loadFont, withFont } from "./font";
 import { keepUnshown, xmlOf } from "./xml";
 
 const MOST_MODELERS = 40;
-const LARGEST_PICTURE = 1600;
 const PADDING = 24;
 
 // As in the editor, each collapsed sub-process gets a diagram of its own on loading. Deleting one
@@ -100,7 +100,7 @@ class Model implements Sheet {
     const svg = await this.svg();
     if (format === "svg") return new Blob([svg], { type: "image/svg+xml" });
     const { width, height } = paddedArea(svg);
-    return rasterised(svg, Math.min(1, LARGEST_PICTURE / Math.max(width, height)));
+    return rasterised(svg, Math.min(1, LARGEST_PNG / Math.max(width, height)));
   }
 
   async picture(): Promise<{ data: Blob; view: Box }> {

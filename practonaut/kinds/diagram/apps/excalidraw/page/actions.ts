@@ -16,7 +16,7 @@ import {
 import { mutateElement } from "@excalidraw/excalidraw";
 import type { ExcalidrawFrameElement } from "@excalidraw/excalidraw/element/types";
 import type { PointerDownState } from "@excalidraw/excalidraw/types";
-import type { Box } from "../../page";
+import { type Box, middleOf } from "../../page";
 import { type Arrow, type Drawing, ENDS, type Step, withFreshWidths } from "./drawing";
 import type { Element } from "./parts";
 
@@ -110,8 +110,8 @@ function recentreStrayEnds(drawing: Drawing, step: Step, arrows: Arrow[]): void 
 
 /** At least how far a point lies outside the step's outline, were the step not turned. */
 function gapTo(step: Step, x: number, y: number): number {
-  const [middleX, middleY] = centreOf(step);
-  const [across, down] = [Math.abs(x - middleX), Math.abs(y - middleY)];
+  const middle = middleOf(step);
+  const [across, down] = [Math.abs(x - middle.x), Math.abs(y - middle.y)];
   const [a, b] = [step.width / 2, step.height / 2];
   const toBox = Math.max(across - a, down - b);
   if (step.type === "diamond") {
@@ -121,10 +121,6 @@ function gapTo(step: Step, x: number, y: number): number {
     return Math.max(toBox, (Math.hypot(across / a, down / b) - 1) * Math.min(a, b));
   }
   return toBox;
-}
-
-function centreOf(element: Element): [number, number] {
-  return [element.x + element.width / 2, element.y + element.height / 2];
 }
 
 /** Binds an end that lies at the step's centre, and has the app pull it out to the outline. */
@@ -271,8 +267,8 @@ export const ACTIONS: Record<string, Action> = {
   connect: arranged((drawing, { from, to, label = "", heads }) => {
     const start = drawing.get(from);
     const end = drawing.get(to);
-    const [x, y] = centreOf(start);
-    const [endX, endY] = centreOf(end);
+    const { x, y } = middleOf(start);
+    const { x: endX, y: endY } = middleOf(end);
     const listed = new Set(end.boundElements?.map(({ id }) => id));
     const between = start.boundElements?.filter(({ id }) => listed.has(id)).length ?? 0;
     const arrow = newArrowElement({
@@ -302,7 +298,7 @@ export const ACTIONS: Record<string, Action> = {
     drawing.repairBindings(arrow);
     const loose = (at: End) => (at === end ? null : "keep");
     bindOrUnbindLinearElement(arrow, loose("start"), loose("end"), drawing.map, drawing.scene);
-    const [x, y] = centreOf(step);
+    const { x, y } = middleOf(step);
     // An elbow arrow keeps the spot that it is dropped on, so it is dropped beside the outline.
     const side = arrow.elbowed ? Math.sign(arrow.x - x || 1) * (step.width / 2 + ARROW_GAP) : 0;
     const point = LinearElementEditor.pointFromAbsoluteCoords(

@@ -12,6 +12,7 @@ import {
   type Action,
   AppRefusal,
   type Box,
+  LARGEST_PNG,
   type Parts,
   type Patch,
   PICTURE_ENCODING,
@@ -34,7 +35,6 @@ import {
 } from "./parts";
 import { repeatably } from "./randomness";
 
-const LARGEST_PICTURE = 1600;
 const EXPORT_PADDING = 24;
 // Wide enough for the names of frames, which the app draws above them.
 const PICTURE_MARGIN = 40;
@@ -131,7 +131,7 @@ class DrawingSheet implements Sheet {
     };
     // Frames are named in it.
     await document.fonts.load("14px Helvetica");
-    if (format === "png") return exportToBlob({ ...scene, maxWidthOrHeight: LARGEST_PICTURE });
+    if (format === "png") return exportToBlob({ ...scene, maxWidthOrHeight: LARGEST_PNG });
     return new Blob([new XMLSerializer().serializeToString(await exportToSvg(scene))]);
   }
 
