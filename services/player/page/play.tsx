@@ -90,14 +90,16 @@ function WithoutGoal({ live, start }: { live: Live; start: SessionStart }) {
   );
 }
 
+/** A call about the session, made once the host has all that the person has done. */
+async function ask<T>(live: Live, method: string, more: object = {}): Promise<T> {
+  await live.flush();
+  return call<T>(method, { session: live.info.id, ...more });
+}
+
 function TakingBack({ live, start }: { live: Live; start: SessionStart }) {
   const { say } = useShell();
-  const ask = async (method: string) => {
-    await live.flush();
-    await call(method, { session: live.info.id });
-  };
   return (start.canUndo ? (["undo", "reset"] as const) : (["reset"] as const)).map((name) => (
-    <Button key={name} disabled={live.isReadOnly} onPress={() => ask(name)}>
+    <Button key={name} disabled={live.isReadOnly} onPress={() => ask(live, name)}>
       {say(name)}
     </Button>
   ));
@@ -120,12 +122,7 @@ function Controls({
 }: ControlsProps) {
   const { say, language } = useShell();
   const [hasExported, setExported] = useState(false);
-  const session = live.info.id;
-  const ask = async <T,>(method: string, more: object = {}) => {
-    await live.flush();
-    return call<T>(method, { session, ...more });
-  };
-  const open = async (method: string) => go({ session: await ask(method, { language }) });
+  const open = async (method: string) => go({ session: await ask(live, method, { language }) });
   const download = async () => {
     if (!live.export) return;
     const href = URL.createObjectURL(await live.export());
@@ -140,7 +137,7 @@ function Controls({
       <Button
         className="primary"
         disabled={isPast}
-        onPress={async () => onVerdict(await ask("check", { language }))}
+        onPress={async () => onVerdict(await ask(live, "check", { language }))}
       >
         {say("check")}
       </Button>
@@ -152,7 +149,7 @@ function Controls({
       )}
       <Button
         autoFocus={isBackFromDemonstration}
-        onPress={async () => onDemonstration(await ask("demonstrate"))}
+        onPress={async () => onDemonstration(await ask(live, "demonstrate"))}
       >
         {say("demonstrate")}
       </Button>

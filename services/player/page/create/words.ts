@@ -3,7 +3,6 @@ import { useShell } from "../shell";
 import { type Say, type Word, withWords } from "../words";
 
 const en = {
-  create: "Create",
   createLead: "Show a job once, and it becomes a task that any agent can be scored on.",
   before: "Before",
   after: "After",
@@ -52,7 +51,6 @@ const en = {
   failsGoal: "It does not meet the goal",
   noTake: "This draft has no take",
   firstTake: "Record a take",
-  conditions: "Conditions",
   goalLead: "Untick what is not part of the job. It is then allowed, but not asked for.",
   dependent: "Not asked for, because it goes with a change that is unticked.",
   unconfirmed: "Only in take {0}.",
@@ -84,7 +82,6 @@ const en = {
 };
 
 const de: typeof en = {
-  create: "Erstellen",
   createLead:
     "Zeige eine Arbeit einmal, und sie wird zur Aufgabe, an der sich jeder Agent messen lässt.",
   before: "Vorher",
@@ -135,7 +132,6 @@ const de: typeof en = {
   failsGoal: "Sie erfüllt das Ziel nicht",
   noTake: "Dieser Entwurf hat keine Aufnahme",
   firstTake: "Eine Aufnahme machen",
-  conditions: "Bedingungen",
   goalLead: "Wähle ab, was nicht zur Arbeit gehört. Es ist dann erlaubt, aber nicht verlangt.",
   dependent: "Nicht verlangt, weil es zu einer Änderung gehört, die abgewählt ist.",
   unconfirmed: "Nur in Aufnahme {0}.",
