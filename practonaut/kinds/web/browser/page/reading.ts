@@ -173,8 +173,8 @@ class Reader {
       for (const option of element.options) if (!option.hidden) this.addControl(option, "option");
     } else if (!isEditor(element) && element.localName !== "textarea") {
       const isLong = (element.textContent?.length ?? 0) > CAPTION_CHARACTERS;
-      const isCut = isLong && control.name.length >= CAPTION_CHARACTERS;
-      if (isCut || element.querySelector(INNER_CONTROLS)) this.readChildren(element, around);
+      const isNameCut = isLong && control.name.length >= CAPTION_CHARACTERS;
+      if (isNameCut || element.querySelector(INNER_CONTROLS)) this.readChildren(element, around);
     }
   }
 
@@ -249,13 +249,7 @@ class Reader {
 }
 
 function tellLikeControlsApart(controls: Map<HTMLElement, Control>): void {
-  const groups = new Map<string, [HTMLElement, Control][]>();
-  for (const [element, control] of controls) {
-    const key = `${control.role} ${control.name}`;
-    const group = groups.get(key) ?? [];
-    group.push([element, control]);
-    groups.set(key, group);
-  }
+  const groups = Map.groupBy(controls, ([, { role, name }]) => `${role} ${name}`);
   for (const group of groups.values()) if (group.length > 1) tellApart(group);
 }
 
