@@ -17,11 +17,11 @@ from practonaut.bench.instances import Unprepared
 from practonaut.bench.secrecy import scrub_record
 from practonaut.bench.transcribing import transcript_files
 from practonaut.client.owner import Owner
-from practonaut.client.replies import verdict_json
 from practonaut.kinds import kind_of
 from practonaut.report.folder import LAST_SCREEN, digest, record_files
 from practonaut.report.format import Run, Setup
 from practonaut.report.terms import settings_for
+from practonaut.report.withholding import reported_verdict
 from practonaut.runtime.exchange_log import ExchangeLog
 from practonaut.v1.host_pb2 import FILE, URL, Record, SessionInfo
 from practonaut.worlds.instances import Instance
@@ -125,7 +125,7 @@ def execute_run(
         result,
         files,
         passed=info.verdict.passed if scored else None,
-        verdict=verdict_json(info.verdict) if scored else None,
+        verdict=reported_verdict(info.verdict, world) if scored else None,
         actions=info.attempts,
         checks=info.checks,
         calls=calls,

@@ -6,6 +6,7 @@ from functools import partial
 
 from practonaut.base.errors import BadInput, PractonautError
 from practonaut.client.owner import Owner
+from practonaut.client.replies import Json, verdict_json
 from practonaut.kinds import kind_of
 from practonaut.kinds.contract.reports import Presenter
 from practonaut.report.folder import (
@@ -40,6 +41,7 @@ class RunView:
     """What the template of a run is filled with."""
 
     run: Run
+    verdict: Json
     errors: list[Error]
     prompt: str = ""
     # Its kind shows how it ended in one of these two ways.
@@ -98,7 +100,7 @@ class RunReader:
         self._calls_left = MOST_CALLS
 
     def view(self, run: Run) -> RunView:
-        view = RunView(run, errors_of(run.verdict or {}))
+        view = RunView(run, run.verdict or {}, errors_of(run.verdict or {}))
         if self.has_folder:
             for read in self._read_evidence, self._read_transcript, self._read_stderr:
                 try:
@@ -127,7 +129,12 @@ class RunReader:
         view.prompt = instance.world.prompt
         if HISTORY not in run.files:
             return
-        history = self._folder.record(run).history
+        record = self._folder.record(run)
+        history = record.history
+        if run.verdict and instance.world.hide_conditions:
+            # The report withholds its sentences.
+            view.verdict = verdict_json(record.info.verdict)
+            view.errors = errors_of(view.verdict)
         if any(error.since is None for error in view.errors):
             self._trace(view, instance.world, history)
         if run.instance not in self._presenters:

@@ -27,6 +27,7 @@ from practonaut.kinds.web.authoring.takes import Take
 from practonaut.kinds.web.authoring.timing import Timing
 from practonaut.kinds.web.authoring.uploads import Uploads
 from practonaut.kinds.web.authoring.versions import version_tables
+from practonaut.kinds.web.goals.outputs import is_sent
 from practonaut.kinds.web.goals.wording import Wording
 from practonaut.kinds.web.rows.model import Row, table_of
 
@@ -61,7 +62,8 @@ class Evidence:
         logged = log_rows(self.findings, takes, choices.prompt)
         of_the_job = [one for one in self.findings if not self.login.explains(one)]
         self.deeds = Deeds(of_the_job, logged, takes[0], choices.prompt)
-        self.log_rows = logged - self.deeds.ids
+        sent = {one.id for one in self.findings if is_sent(one.table)}
+        self.log_rows = logged - self.deeds.ids - sent
         self.declared_columns = facts.columns
         self.ignored_writes = facts.ignored_writes
         content = [one for one in self.findings if one.table not in self.version_tables]

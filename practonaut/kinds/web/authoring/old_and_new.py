@@ -6,25 +6,21 @@ The record itself says what the value is now. So such rows tell only of the rout
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from itertools import product
 from typing import Any
 
 from practonaut.kinds.web.authoring.edits import RowLink
-from practonaut.kinds.web.authoring.histories import is_history
 from practonaut.kinds.web.authoring.leeway import FREE
 from practonaut.kinds.web.authoring.logs import chosen_for_links, typed_only_for
 from practonaut.kinds.web.authoring.merging import Finding, is_same, linked_by
 from practonaut.kinds.web.authoring.noise import is_current_time
 from practonaut.kinds.web.authoring.stamps import is_stamp
+from practonaut.kinds.web.authoring.steps import Steps, keeps_steps, pairs_for
 from practonaut.kinds.web.authoring.subjects import Subjects, plain
 from practonaut.kinds.web.authoring.takes import Take, holds
-from practonaut.kinds.web.goals.outputs import is_sent
 from practonaut.kinds.web.goals.values import text_of
 
 _OLD = re.compile(r"(?<![a-z])(old|previous|prev|before)")
 _NEW = ("new", "after")
-# What a column of a history is called beside the record's, as `from_stage` is beside `stage`.
-_SIDES = (("from", "to"), ("old", "new"), ("previous", "new"), ("before", "after"))
 # A shorter value, such as 1, may be in a row by chance.
 _SHORTEST_EVIDENCE = 3
 
@@ -42,8 +38,10 @@ class OldAndNew:
         self._takes = takes
         self._start = takes[0].start
         self._columns_of = columns_of
+        self._steps = Steps(findings, takes, columns_of, prompt)
         linked = linked_by(findings)
         rows = [one for one in findings if one.kind == "added" and one.id not in linked]
+        rows = [one for one in rows if not self._steps.is_asked(one)]
         found: dict[str, dict[str, Any]] = {}
         for row in rows:
             if (free := self._telling_columns(row)) and (values := self._allowed_like(row, free)):
@@ -68,7 +66,7 @@ class OldAndNew:
     def _telling_columns(self, row: Finding) -> set[str]:
         """Those that hold a change to a record. None do if something was typed just for the row."""
         number = next(iter(row.values))
-        if telling := self._telling_of_a_new_record(row, number):
+        if telling := self._telling_of_a_new_record(row, number) or self._steps.telling(row):
             return telling
         records = [one for one in self._findings if one.kind == "changed" and number in one.values]
         in_that_take = replace(row, values={number: row.values[number]})
@@ -115,7 +113,7 @@ class OldAndNew:
 
     def _telling_of_a_new_record(self, row: Finding, number: int) -> set[str]:
         """The start has no old value of such a record, so names must show the change."""
-        if not is_history(row.table) or is_sent(row.table):
+        if not keeps_steps(row.table):
             return set()
         own = [one for one in self._findings if number in one.values]
         records = [one for one in own if one.table != row.table]
@@ -145,17 +143,14 @@ class OldAndNew:
     def _change_to(self, record: Finding, row: Finding, number: int) -> list[str]:
         """The row's columns that lead to a value of the record, from one that is not asked for."""
         values = row.values[number]
-        for (column, new), sides, form in product(
-            record.values[number].items(), _SIDES, ("{0}_{1}", "{1}_{0}")
-        ):
-            pair = [form.format(side, column) for side in sides]
-            old, then = map(values.get, pair)
-            is_pair = pair[0] in values or pair[0] in self._columns_of(row.table)
-            if not is_pair or isinstance(old, RowLink) or is_stamp(column) or record.varies(column):
-                continue
-            is_change = is_same(then, new) and not is_same(old, new)
-            if is_change and (old is None or not holds(self._prompt, text_of(old))):
-                return pair
+        for column, new in record.values[number].items():
+            for pair in pairs_for(column, {*values, *self._columns_of(row.table)}):
+                old, then = map(values.get, pair)
+                if isinstance(old, RowLink) or record.varies(column):
+                    continue
+                is_change = is_same(then, new) and not is_same(old, new)
+                if is_change and (old is None or not holds(self._prompt, text_of(old))):
+                    return pair
         return []
 
     def _in_unwritten_tables(self) -> list[dict[str, Any]]:
@@ -163,11 +158,12 @@ class OldAndNew:
         written = {one.table for one in self._findings}
         allowed = []
         for table, facts in self._start.tables.items():
-            if table in written or not facts.links or not is_history(table):
+            if table in written or not facts.links or not keeps_steps(table):
                 continue
             columns = self._columns_of(table)
             is_read = not self._start.profile.ignores_table(table)
-            if is_read and (pairs := _named_pairs(columns)):
+            pairs = _named_pairs(columns).union(*self._steps.pairs_in(table))
+            if is_read and pairs:
                 free = sorted({*pairs, *facts.links, *filter(is_stamp, columns)})
                 allowed.append({"added": table, "values": dict.fromkeys(free, FREE)})
         return allowed

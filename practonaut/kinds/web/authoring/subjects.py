@@ -5,7 +5,7 @@ from typing import Any
 from practonaut.kinds.web.goals.language import Match, spelling_of
 from practonaut.kinds.web.goals.row_index import RowIndex
 from practonaut.kinds.web.goals.values import text_of
-from practonaut.kinds.web.goals.wording import LABELS
+from practonaut.kinds.web.goals.wording import LABELS, is_secret
 from practonaut.kinds.web.rows.model import AFTER, Scalar, Snapshot, table_of
 
 # A longer text would make the goal hard to read.
@@ -69,6 +69,7 @@ class Subjects:
             for column in columns
             if column in row
             and column not in (*facts.generated, AFTER)
+            and not is_secret(column)
             and len(text_of(row[column])) <= _LONGEST_VALUE
         ]
 

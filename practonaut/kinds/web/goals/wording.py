@@ -1,5 +1,6 @@
 """Rows, their values and their changes, in words."""
 
+import re
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -9,7 +10,12 @@ from practonaut.kinds.web.goals.values import text_of
 from practonaut.kinds.web.rows.model import AFTER, PARENT, POSITION, Row, Scalar, Snapshot, table_of
 
 # The columns by which people know a row, best first.
-LABELS = ("title", "name", "summary", "subject", "label", "text", "username")
+LABELS = ("title", "name", "summary", "subject", "label", "text", "username", "code")
+_SECRET = re.compile(
+    r"(token|secret|passw(or)?d|passphrase|(api|access|private|session)_?key|(^|_)(pwd?|salt|otp))"
+    r"(_?(hash|digest))?$",
+    re.IGNORECASE,
+)
 _LONGEST_TEXT = 80
 _MOST_COLUMNS = 8
 # So much is kept before the place where two long texts begin to differ.
@@ -19,6 +25,11 @@ _CONTEXT = 20
 @cache
 def catalogue_for(language: str) -> Catalogue:
     return Catalogue(language or LANGUAGES[0], Path(__file__).parent)
+
+
+def is_secret(column: str) -> bool:
+    """Going by its name."""
+    return _SECRET.search(column) is not None
 
 
 def _label_of(row: Row) -> str:
@@ -43,7 +54,12 @@ class Wording:
             value = value[:_LONGEST_TEXT] + "…"
         return self.say("value.text", text=value.replace("\n", "\\n"))
 
-    def contrast(self, first: Scalar, second: Scalar) -> tuple[str, str]:
+    def stored(self, column: str, value: Scalar) -> str:
+        """A value that the app holds. No page may show a secret, so no sentence does."""
+        is_hidden = is_secret(column) and isinstance(value, str) and value
+        return self.say("value.secret") if is_hidden else self.value(value)
+
+    def contrast(self, column: str, first: Scalar, second: Scalar) -> tuple[str, str]:
         """Two values, of which long texts are shown from where they differ."""
         if isinstance(first, str) and isinstance(second, str):
             pairs = enumerate(zip(first, second, strict=False))
@@ -51,7 +67,7 @@ class Wording:
             if same > _LONGEST_TEXT - _CONTEXT:
                 first = "…" + first[same - _CONTEXT :]
                 second = "…" + second[same - _CONTEXT :]
-        return self.value(first), self.value(second)
+        return self.stored(column, first), self.stored(column, second)
 
     def row(self, id: str, row: Row | None = None) -> str:
         """Its id and, if it has one, its title. By default, as it was at the start."""
@@ -65,13 +81,14 @@ class Wording:
         """By these, people know a row such as an enrolment."""
         for column, link in self._start.table(table_of(id)).links.items():
             linked = self._start.rows.get(f"{link.table}[{row.get(column)}]", {})
-            if linked.get(link.column) == row.get(column) and (label := _label_of(linked)):
+            is_linked = linked.get(link.column) == row.get(column) and not column.endswith("_by")
+            if is_linked and (label := _label_of(linked)):
                 yield label
 
     def contents(self, id: str, row: Row) -> str:
         """Its values, without those that only the app cares about."""
         hidden = {*self._start.table(table_of(id)).generated, PARENT, AFTER, POSITION}
-        values = [f"{c} {self.value(value)}" for c, value in row.items() if c not in hidden]
+        values = [f"{c} {self.stored(c, value)}" for c, value in row.items() if c not in hidden]
         return self._some(values) or self.say("row.no_values")
 
     def change(self, id: str, before: Row | None, after: Row | None) -> str:
@@ -83,7 +100,7 @@ class Wording:
         edits = []
         for column in before | after:
             if before.get(column) != after.get(column):
-                old, new = self.contrast(before.get(column), after.get(column))
+                old, new = self.contrast(column, before.get(column), after.get(column))
                 edits.append(self.say("change.edit", column=column, old=old, new=new))
         return self.say("change.changed", row=self.row(id, before), edits=self._some(edits))
 

@@ -85,7 +85,7 @@ class _RowMistakes:
         row = self._difference.rows[id]
         found = row.get(column)
         old = (expected.old or {}).get(column)
-        values = {"column": column, "found": wording.value(found)}
+        values = {"column": column, "found": wording.stored(column, found)}
         if expected.old is None:
             start_id = ""
             values["row"] = wording.say("row.new", row=wording.row(id, row))
@@ -93,7 +93,7 @@ class _RowMistakes:
             start_id = expected.name
             values["row"] = wording.row(start_id)
         if column not in expected.pattern.tests:
-            values["old"], values["found"] = wording.contrast(old, found)
+            values["old"], values["found"] = wording.contrast(column, old, found)
             kind = "changed_value" if start_id else "extra_value"
             return RawMistake(kind, REST, id, start_id, column, values)
         condition = self._conditions[expected.conditions.get(column, expected.condition)]
@@ -101,7 +101,7 @@ class _RowMistakes:
         match = condition.values[column]
         values["wanted"] = wording.wanted(match)
         if match.one_of and len(match.one_of) == 1 and not match.ignore_case:
-            values["wanted"], values["found"] = wording.contrast(match.one_of[0], found)
+            values["wanted"], values["found"] = wording.contrast(column, match.one_of[0], found)
         is_unchanged = start_id and text_of(found) == text_of(old)
         kind = "unchanged_value" if is_unchanged else "wrong_value"
         return RawMistake(kind, condition.id, id, start_id, column, values)

@@ -36,3 +36,13 @@ def test_a_log_that_only_tells_of_the_save_stays_free():
     replay = replace(first, in_fields=("Tea",))
     goal = Proposed(first, replay=replay, prompt="Rename the note to Tea.")
     assert goal.passes(edited("note[1]", title="Tea"))
+
+
+def test_a_mail_is_asked_for_though_its_table_is_a_log_and_the_prompt_does_not_say_mail():
+    def mails(*recipients):
+        return {f"email_log[{id}]": {"id": id, "to": to} for id, to in enumerate(recipients, 1)}
+
+    goal = Proposed(take(PINNED | mails("ida@example.org")), prompt="Pin it and send it.")
+    for wrong in [], ["ida@example.org"] * 2, ["ida@example.org", "max@example.org"]:
+        assert not goal.passes(PINNED | mails(*wrong))
+    assert not goal.proposal.profile.ignore_tables

@@ -6,10 +6,12 @@ from itertools import pairwise
 import pytest
 
 from practonaut.kinds.web.authoring.app_facts import AppFacts
+from practonaut.kinds.web.authoring.takes import Effect
 from practonaut.kinds.web.rows.model import Link
 from practonaut.kinds.web.tasks.fairness import ungiven_values
 from practonaut.worlds.formats import Move
 from tests.kinds.web.authoring.test_proposal import (
+    NOW,
     NUMBERED,
     OF_A_NOTE,
     START,
@@ -163,6 +165,29 @@ def test_the_history_of_a_new_record_is_allowed_and_its_last_value_is_asked_for(
 def test_steps_of_a_new_record_that_may_be_the_job_are_asked_for(table, states, typed, prompt):
     first = take(moved(*states, table=table), "Plan", *typed, start=with_history(table))
     assert not Proposed(first, prompt=prompt).passes(note(state=states[-1]))
+
+
+@pytest.mark.parametrize(
+    ("prompt", "with_a_comment", "is_asked"),
+    [
+        ("Remove the comment.", True, False),
+        ("Remove the comment from the notes that are open.", True, False),
+        ("Remove the comment.", False, False),
+        ("Remove the comment. Set the note to open and back.", False, True),
+    ],
+)
+def test_a_state_that_a_record_passes_through_counts_only_if_it_is_asked_for(
+    prompt, with_a_comment, is_asked
+):
+    steps = [{"old_state": "held", "new_state": "open"}, {"old_state": "open", "new_state": "held"}]
+    start = replace(
+        with_history("state_history"), rows=START.rows | edited("note[1]", state="held")
+    )
+    job = {"comment[1]": None}
+    written = {"state_history[1]", "note[1]", *(job if with_a_comment else ())}
+    effect = Effect(Move(name="click", params={"ref": "Save"}), frozenset(written), NOW)
+    first = replace(take(job | rows_in("state_history", *steps), start=start), effects=[effect])
+    assert Proposed(first, prompt=prompt).passes(job) != is_asked
 
 
 def test_a_slug_may_keep_a_typo_unless_it_was_meant():

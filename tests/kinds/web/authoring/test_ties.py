@@ -1,6 +1,7 @@
 """Rows that tie two records together, such as a talk and its speaker."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 
@@ -108,3 +109,23 @@ def test_a_corrected_tag_may_stay_if_the_saved_form_has_a_field_for_tags(field, 
     goal = Proposed(first, replay=replace(first, text_fields=[field]))
     assert goal.passes(RENAMED | {"tags[2]": {"id": 2, "name": "wbe"}}) == passes
     assert not goal.passes(RENAMED | {"tags[2]": {"id": 2, "name": "web"}})
+
+
+def test_a_wrong_move_may_be_put_right():
+    person = LINKS["person"]
+    links = {"talk": LINKS["talk"], "from_host": person, "to_host": person}
+    hosted = {"talks[1]": RECORDS["talks[1]"] | {"host": 1}, "people[3]": {"id": 3, "name": "Zoe"}}
+    tables = SEATS.tables | {
+        "talks": NUMBERED.model_copy(update={"links": {"host": person}}),
+        "talk_moves": NUMBERED.model_copy(update={"links": links}),
+    }
+
+    def moved(*hosts):
+        return {"talks[1]": hosted["talks[1]"] | {"host": hosts[-1]}} | {
+            f"talk_moves[{id}]": {"id": id, "talk": 1, "from_host": old, "to_host": new}
+            for id, (old, new) in enumerate(pairwise(hosts), 1)
+        }
+
+    goal = Proposed(take(moved(1, 2), start=Snapshot(tables=tables, rows=RECORDS | hosted)))
+    assert goal.passes(moved(1, 3, 2))
+    assert not goal.passes(moved(1, 2, 3))

@@ -103,9 +103,9 @@ def test_a_row_of_a_feed_that_is_all_a_button_wrote_is_asked_for():
     assert not Proposed(replace(in_steps, start=start)).passes(PINNED)
 
 
-def test_a_mail_that_comes_with_a_save_is_asked_for_if_the_prompt_speaks_of_it():
-    first = clicked(("Save", PINNED | logged("email_log", "Hello")))
-    assert not Proposed(first, prompt="Pin it and email Ada.").passes(PINNED)
+def test_an_export_that_comes_with_a_save_is_asked_for_if_the_prompt_speaks_of_it():
+    first = clicked(("Save", PINNED | logged("export_log", "Hello")))
+    assert not Proposed(first, prompt="Pin it and export it.").passes(PINNED)
     assert Proposed(first, prompt="Pin it.").passes(PINNED)
 
 

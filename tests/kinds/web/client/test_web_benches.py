@@ -71,6 +71,14 @@ def test_chance_and_idleness_fail_with_a_score(bench, tasks, agent):
     assert (run.status, run.passed) == ("completed", False)
 
 
+def test_the_report_keeps_an_answer_secret_that_the_page_shows(bench, tasks, owner):
+    folder = bench("nop", tasks / "ask")
+    assert "The answer is" not in folder.report_file.read_text()
+    assert '{\\"answer' not in folder.report_file.read_text()
+    assert "The answer is" in report_page(folder.report(), folder, "", owner)
+    assert verify(folder, folder.report(), owner).holds
+
+
 def test_a_mixed_bench_pairs_across_seeds_and_verifies_without_its_app(bench, owner, tmp_path):
     app = notes_named("passing-notes", tmp_path / "app")
     task = write_tasks(tmp_path / "tasks", add_app(app).name) / "delete"
