@@ -10,7 +10,7 @@ from practonaut.kinds.web.authoring.deeds import Deeds
 from practonaut.kinds.web.authoring.edits import RowLink
 from practonaut.kinds.web.authoring.feeds import Feeds
 from practonaut.kinds.web.authoring.histories import Histories
-from practonaut.kinds.web.authoring.latest_times import latest_times
+from practonaut.kinds.web.authoring.latest_times import latest_times, times_of_change
 from practonaut.kinds.web.authoring.ledgers import ledgers_in
 from practonaut.kinds.web.authoring.leeway import LeewayRules
 from practonaut.kinds.web.authoring.linking_times import linking_times
@@ -83,6 +83,7 @@ class Evidence:
         self.free_times = latest_times(self.content, takes[0]) | linking_times(
             self.content, takes, self.columns_of, facts.now_by_default
         )
+        self.times_of_change = times_of_change(self.content, takes[0])
         self.uploads = Uploads(self.content, takes)
         self.linked |= self.uploads.tied
         self.timing = Timing(takes, choices.prompt)

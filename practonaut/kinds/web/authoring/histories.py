@@ -11,6 +11,7 @@ from practonaut.kinds.web.authoring.leeway import FREE
 from practonaut.kinds.web.authoring.logs import typed_only_for
 from practonaut.kinds.web.authoring.merging import Finding, linked_by
 from practonaut.kinds.web.authoring.noise import is_bookkeeping, is_current_time
+from practonaut.kinds.web.authoring.references import is_table_of
 from practonaut.kinds.web.authoring.stamps import is_stamp
 from practonaut.kinds.web.authoring.takes import Take
 
@@ -117,6 +118,7 @@ class Histories:
         tables = [one.table for one in self._records]
         known = {word for name in (*changed, *tables) for word in _words(name)}
         known |= {word.removesuffix("s") + end for word in known for end in ("", "ed")}
+        known |= {word for word in _words(topic) if any(is_table_of(word, one) for one in tables)}
         return bool(_words(topic)) and _words(topic) <= known | _verbs_for(changed)
 
     def _topic(self, row: Finding) -> str:

@@ -1,6 +1,6 @@
-"""Finds times such as a member's `last_booked_at`, which only follow from a new record.
+"""Finds times such as a member's `last_booked_at`, which only follow from another change.
 
-They are safe to free, since the record itself is judged.
+They are safe to free, since that change itself is judged.
 """
 
 import re
@@ -12,6 +12,10 @@ from practonaut.kinds.web.authoring.noise import is_current_time
 from practonaut.kinds.web.authoring.takes import Take
 
 _LATEST = re.compile(r"(last|latest)_?\w+", re.IGNORECASE)
+_OF_A_CHANGE = re.compile(
+    r"(?!.*passw)(\w+_(changed|updated|modified)|moved|relocated|transferred|reassigned)_?(at|on)",
+    re.IGNORECASE,
+)
 
 
 def latest_times(content: Sequence[Finding], take: Take) -> set[tuple[str, str]]:
@@ -27,3 +31,15 @@ def latest_times(content: Sequence[Finding], take: Take) -> set[tuple[str, str]]
         for column in filter(_LATEST.fullmatch, one.values[0])
         if is_current_time(take.end.rows[one.row].get(column), take.time)
     }
+
+
+def times_of_change(content: Sequence[Finding], take: Take) -> set[tuple[str, str]]:
+    """Such as `moved_at` beside a new location, which stays when a wrong move is taken back."""
+    found = set()
+    for one in (one for one in content if one.kind == "changed" and 0 in one.values):
+        row = take.end.rows[one.row]
+        times = {column for column in one.values[0] if is_current_time(row.get(column), take.time)}
+        if one.values[0].keys() - times:
+            named = filter(_OF_A_CHANGE.fullmatch, times)
+            found |= {(one.table, c) for c in named if not take.entered_in(row[c])}
+    return found

@@ -1,7 +1,10 @@
 """Names a row of the start by what it holds, so that a goal outlives a seed with other ids."""
 
+import re
 from typing import Any
 
+from practonaut.kinds.web.authoring.stamps import is_stamp
+from practonaut.kinds.web.goals.dates import clock_in, date_in
 from practonaut.kinds.web.goals.language import Match, spelling_of
 from practonaut.kinds.web.goals.row_index import RowIndex
 from practonaut.kinds.web.goals.values import text_of
@@ -10,6 +13,7 @@ from practonaut.kinds.web.rows.model import AFTER, Scalar, Snapshot, table_of
 
 # A longer text would make the goal hard to read.
 _LONGEST_VALUE = 120
+_MADE_UP = re.compile(r"(_at|time|_ts|stamp|uuid|guid|hash)$", re.IGNORECASE)
 
 
 class Subjects:
@@ -60,18 +64,24 @@ class Subjects:
         return list(alike) if among is None else sorted(set(alike).intersection(among))
 
     def _telling_columns(self, id: str) -> list[str]:
-        """Best first: a title, then links, then the rest."""
+        """Best first: a title, then links, then the rest. A time may be that of seeding."""
         row = self._start.rows[id]
         facts = self._start.table(table_of(id))
-        columns = dict.fromkeys([*LABELS, *facts.key, *facts.links, *row])
+        dates_last = sorted(row, key=lambda column: date_in(row[column]) is not None)
+        columns = dict.fromkeys([*LABELS, *facts.key, *facts.links, *dates_last])
         return [
             column
             for column in columns
             if column in row
             and column not in (*facts.generated, AFTER)
             and not is_secret(column)
+            and not _may_vary_by_seeding(column, row[column])
             and len(text_of(row[column])) <= _LONGEST_VALUE
         ]
+
+
+def _may_vary_by_seeding(column: str, value: Scalar) -> bool:
+    return is_stamp(column) or bool(clock_in(value) or _MADE_UP.search(column))
 
 
 def plain(value: Scalar) -> Any:

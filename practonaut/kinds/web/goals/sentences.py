@@ -25,7 +25,7 @@ from practonaut.kinds.web.rows.model import table_of
 from practonaut.v1.verdict_pb2 import Finding
 from practonaut.v1.world_pb2 import World
 
-_ALLOWANCES_NAMED = 6
+_ALLOWANCES_NAMED = 8
 _ALTERNATIVES_NAMED = 4
 _UNITS = {"days": 24 * 60, "hours": 60, "minutes": 1}
 
@@ -162,7 +162,17 @@ class GoalWording(Wording):
         return self.say(key, rows=self._where(subject, part.where))
 
     def _guard(self) -> str:
-        allowed = [self._allowance(one) for one in self._resolved.goal.allow]
+        allowed = []
+        # The tables in all of whose rows the same columns are free share one phrase.
+        tables: dict[str, list[str]] = {}
+        for one in self._resolved.goal.allow:
+            if isinstance(one, Changed) and not one.where and one.changed == table_of(one.changed):
+                tables.setdefault(self.say.listed(list(one.values)), []).append(one.changed)
+            else:
+                allowed.append(self._allowance(one))
+        for columns, names in tables.items():
+            rows = self.say("row.some", rows=self.say.listed(names))
+            allowed.append(self.say("guard.change", columns=columns, rows=rows))
         if len(allowed) > _ALLOWANCES_NAMED:
             more = self.say("phrase.more", count=len(allowed) - _ALLOWANCES_NAMED)
             allowed[_ALLOWANCES_NAMED:] = [more]

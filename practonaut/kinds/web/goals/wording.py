@@ -10,10 +10,13 @@ from practonaut.kinds.web.goals.values import text_of
 from practonaut.kinds.web.rows.model import AFTER, PARENT, POSITION, Row, Scalar, Snapshot, table_of
 
 # The columns by which people know a row, best first.
-LABELS = ("title", "name", "summary", "subject", "label", "text", "username", "code")
+LABELS = (
+    *("title", "name", "summary", "subject", "label", "text", "username", "full_name"),
+    *("code", "number", "reference", "tag", "asset_tag", "sku", "product", "email"),
+)
 _SECRET = re.compile(
-    r"(token|secret|passw(or)?d|passphrase|(api|access|private|session)_?key|(^|_)(pwd?|salt|otp))"
-    r"(_?(hash|digest))?$",
+    r"(token|secret|passw(or)?d|passphrase|(api|access|private|session|licen[cs]e)_?key"
+    r"|(^|_)(pwd?|salt|otp))(_?(hash|digest))?$",
     re.IGNORECASE,
 )
 _LONGEST_TEXT = 80
@@ -32,7 +35,7 @@ def is_secret(column: str) -> bool:
     return _SECRET.search(column) is not None
 
 
-def _label_of(row: Row) -> str:
+def label_of(row: Row) -> str:
     return next((one for column in LABELS if isinstance(one := row.get(column), str)), "")
 
 
@@ -72,17 +75,21 @@ class Wording:
     def row(self, id: str, row: Row | None = None) -> str:
         """Its id and, if it has one, its title. By default, as it was at the start."""
         row = self._start.rows.get(id, {}) if row is None else row
-        label = _label_of(row) or ", ".join(self._linked_labels(id, row))
+        label = label_of(row) or ", ".join(self._linked_labels(id, row))
         if label in id.partition("[")[2]:
             return id
         return self.say("row.labelled", id=id, label=self.value(label))
 
     def _linked_labels(self, id: str, row: Row) -> Iterator[str]:
-        """By these, people know a row such as an enrolment."""
-        for column, link in self._start.table(table_of(id)).links.items():
+        """By these, people know a row such as an enrolment, which is no record of its own."""
+        table = table_of(id)
+        links = (link for one in self._start.tables.values() for link in one.links.values())
+        if any(link.table == table for link in links):
+            return
+        for column, link in self._start.table(table).links.items():
             linked = self._start.rows.get(f"{link.table}[{row.get(column)}]", {})
             is_linked = linked.get(link.column) == row.get(column) and not column.endswith("_by")
-            if is_linked and (label := _label_of(linked)):
+            if is_linked and (label := label_of(linked)):
                 yield label
 
     def contents(self, id: str, row: Row) -> str:

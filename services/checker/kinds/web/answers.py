@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 import orjson
 
 from practonaut.kinds.web.goals.language import Answer, Impossible, Match
-from practonaut.kinds.web.goals.values import fits
-from practonaut.kinds.web.goals.wording import Wording
+from practonaut.kinds.web.goals.values import fits, text_of
+from practonaut.kinds.web.goals.wording import Wording, label_of
 from practonaut.kinds.web.rows.model import Scalar
 from practonaut.services.checker.kinds.web.assignment import best_assignment
 from practonaut.services.checker.kinds.web.raw_mistake import RawMistake
@@ -73,10 +73,23 @@ def answer_mistakes(rubric: Rubric, answer: str | None, wording: Wording) -> Ite
             continue
         if given in (None, ""):
             yield RawMistake("no_answer", condition.id)
-        elif not _is_right(condition.answer, given, _question_of(rubric.world)):
+        elif not any(_is_right(condition.answer, given, q) for q in _questions(rubric, condition)):
             shown = answer if isinstance(given, list | dict) else given
             kind = "gave_up" if _says_impossible(given) else "wrong_answer"
             yield RawMistake(kind, condition.id, values={"found": wording.value(shown)})
+
+
+def _questions(rubric: Rubric, condition: Answer) -> Iterator[_Question]:
+    """If just one record holds the right value, an answer may also name that record."""
+    question = _question_of(rubric.world)
+    yield question
+    if not isinstance(condition.answer, Match) or not condition.answer.one_of:
+        return
+    wanted = set(map(text_of, condition.answer.one_of))
+    holders = [row for row in rubric.start.rows.values() if wanted & {*map(text_of, row.values())}]
+    if len(holders) == 1:
+        names = map(_stem, _TOKEN.findall(_plain(label_of(holders[0]))))
+        yield question._replace(known_words=question.known_words.union(names))
 
 
 def _question_of(world: World) -> _Question:

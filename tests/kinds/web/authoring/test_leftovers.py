@@ -32,6 +32,23 @@ def test_the_time_of_the_latest_child_may_stay_on_another_record():
     assert not goal.passes(COMMENT | commented("note[1]") | commented("note[2]") | stray)
 
 
+@pytest.mark.parametrize(("column", "passes"), [("moved_at", True), ("paid_at", False)])
+def test_the_time_of_a_change_may_stay_where_the_change_was_taken_back(column, passes):
+    job = edited("note[1]", shelf="B", **{column: NOW})
+    goal = Proposed(take(job, "B"))
+    assert goal.passes(job | edited("note[2]", **{column: NOW})) == passes
+    assert not goal.passes(job | edited("note[2]", shelf="B", **{column: NOW}))
+
+
+def test_an_event_may_be_named_after_a_table_in_the_singular():
+    def planned(*details):
+        events = rows_in("note_events", *({"kind": "delivery", "detail": one} for one in details))
+        return events | {"deliveries[1]": {"id": 1, "driver": "Joe"}}
+
+    goal = Proposed(take(planned("Planned"), "Joe"))
+    assert goal.passes(planned("Planned", "Cancelled", "Planned"))
+
+
 def test_a_time_that_is_the_job_itself_stays_guarded():
     goal = Proposed(take(commented("note[1]")))
     assert not goal.passes(commented("note[1]") | commented("note[2]"))

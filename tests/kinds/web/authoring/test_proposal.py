@@ -95,6 +95,16 @@ def test_a_start_row_is_named_by_what_it_holds():
     ]
 
 
+def test_a_start_row_is_not_named_by_what_another_seeding_would_change():
+    made_up = {"created_at": "2027-01-04 16:04:33", "ends_on": "2027-06-15", "api_key": "k1"}
+    rows = {
+        "plan[1]": {"id": 1, **made_up, "tier": "gold"},
+        "plan[2]": {"id": 2, "tier": "free"},
+    }
+    first = take({"plan[1]": rows["plan[1]"] | {"seats": 8}}, start=Snapshot(rows=rows))
+    assert Proposed(first).conditions[0]["where"] == {"tier": "gold"}
+
+
 def test_takes_that_change_and_remove_the_same_row_are_refused():
     shared = edited("note[2]", body="Tea")
     moved = shared | edited("tag[1]", note=2)

@@ -128,3 +128,12 @@ def test_a_task_that_cannot_be_done_needs_an_answer_that_says_so():
 def test_a_number_may_stand_in_a_plain_statement(prompt, wanted, right, wrong):
     world = world_of({"answer": wanted}, prompt=prompt)
     assert_answers(world, right, wrong)
+
+
+def test_an_answer_may_name_the_one_record_that_holds_it():
+    rows = {
+        "cat[1]": {"id": 1, "name": "Tom", "chip": "981073"},
+        "cat[2]": {"id": 2, "name": "Kit", "chip": "981074"},
+    }
+    world = world_of({"answer": 981073}, rows=rows, prompt="What is the heaviest cat's chip?")
+    assert_answers(world, ["Tom's chip is 981073.", "981073 (Tom)"], ["Kit's chip is 981073."])
