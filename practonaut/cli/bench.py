@@ -33,7 +33,7 @@ _CAP_DOES_NOT_HOLD = (
 def bench(
     agent: Annotated[str | None, Option(help=_AGENT)] = None,
     tasks: Annotated[
-        str | None, Option(help="all (default), an app, a folder, or a comma list.")
+        list[str] | None, Option(help="all (default), an app, a folder, or a comma list.")
     ] = None,
     world: Annotated[Path | None, Option(help="One task of your own.")] = None,
     oracle: Annotated[Path | None, Option(help="Its oracle.json, if not beside it.")] = None,
@@ -115,7 +115,7 @@ def bench(
         )
     if max_cost is not None and not math.isfinite(max_cost):
         raise BadInput("--max-cost is a number of dollars. For no cap, leave it out.")
-    wanted = str(world) if world else tasks
+    wanted = str(world) if world else ",".join(tasks) if tasks else None
     if wanted is None and not resume:
         wanted = "all"
     names = [] if wanted is None else runnable(wanted)

@@ -1,15 +1,17 @@
 """Finds the columns in which an app counts the saves of a row, such as `lock_version`.
 
 A product's version has such a name too. So one that the author entered or spoke of is content.
-In a new row it may be a default, so a plain `version` must be seen to rise with another save.
+In a new row it may be a default, so a plain `version` needs a further sign.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from practonaut.kinds.web.authoring.edits import RowLink
 from practonaut.kinds.web.authoring.merging import Finding, findings_of
+from practonaut.kinds.web.authoring.stamps import is_stamp_of_saving
 from practonaut.kinds.web.authoring.takes import Take, holds
+from practonaut.kinds.web.rows.model import table_of
 
 _COUNTER = re.compile(
     r"_*((lock|row|record|entity|object)_?)?(version|revision|rev)(_?(no|num|number|count))?"
@@ -32,6 +34,16 @@ def unproven_counters(findings: Sequence[Finding], counters: set[Column]) -> set
         for table, column in counters - changed_columns(findings)
         if _MAY_BE_CONTENT.fullmatch(column.rpartition(".")[2])
     }
+
+
+def is_for_locking(table: str, column: str, take: Take, declared: Iterable[str]) -> bool:
+    """Whether the table's rows are edited in place, and no record has them in numbered versions."""
+    rows = [row for id, row in take.end.rows.items() if table_of(id) == table]
+    for link in take.start.table(table).links:
+        versions = {(row.get(link), row.get(column)) for row in rows}
+        if len({row.get(link) for row in rows}) < len(versions) == len(rows):
+            return False
+    return any(map(is_stamp_of_saving, set(declared).union(*rows)))
 
 
 def raised_by(again: Take, first: Take) -> set[Column]:

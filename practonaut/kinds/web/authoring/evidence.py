@@ -5,7 +5,12 @@ from collections.abc import Sequence
 from practonaut.base.catalogue import Catalogue
 from practonaut.kinds.contract.authoring import Choices
 from practonaut.kinds.web.authoring.app_facts import AppFacts
-from practonaut.kinds.web.authoring.counters import raised_by, save_counters, unproven_counters
+from practonaut.kinds.web.authoring.counters import (
+    is_for_locking,
+    raised_by,
+    save_counters,
+    unproven_counters,
+)
 from practonaut.kinds.web.authoring.deeds import Deeds
 from practonaut.kinds.web.authoring.edits import RowLink
 from practonaut.kinds.web.authoring.feeds import Feeds
@@ -69,7 +74,11 @@ class Evidence:
         content = [one for one in self.findings if one.table not in self.version_tables]
         counters = save_counters(content, takes, choices.prompt)
         self.raised = raised_by(facts.saved_again, takes[0]) if facts.saved_again else set()
-        self.unproven = unproven_counters(content, counters) - self.raised
+        self.unproven = {
+            (table, column)
+            for table, column in unproven_counters(content, counters) - self.raised
+            if not is_for_locking(table, column, takes[0], facts.columns.get(table, ()))
+        }
         self.counters = counters - self.unproven
         self.feeds = Feeds(content, takes, self.columns_of)
         content = [one for one in content if one.table not in self.feeds.tables]

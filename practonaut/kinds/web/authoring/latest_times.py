@@ -13,7 +13,8 @@ from practonaut.kinds.web.authoring.takes import Take
 
 _LATEST = re.compile(r"(last|latest)_?\w+", re.IGNORECASE)
 _OF_A_CHANGE = re.compile(
-    r"(?!.*passw)(\w+_(changed|updated|modified)|moved|relocated|transferred|reassigned)_?(at|on)",
+    r"(?!.*passw)(\w+_(changed|updated|modified)|last_\w+|moved|relocated|transferred|reassigned)"
+    r"_?(at|on)",
     re.IGNORECASE,
 )
 

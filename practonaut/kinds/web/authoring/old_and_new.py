@@ -20,6 +20,7 @@ from practonaut.kinds.web.authoring.takes import Take, holds
 from practonaut.kinds.web.goals.values import text_of
 
 _OLD = re.compile(r"(?<![a-z])(old|previous|prev|before)")
+_TIME = re.compile(r"(^|_)(at|on|ts|when|created|date|time|timestamp)$|[a-z]At$")
 _NEW = ("new", "after")
 # A shorter value, such as 1, may be in a row by chance.
 _SHORTEST_EVIDENCE = 3
@@ -164,7 +165,8 @@ class OldAndNew:
             is_read = not self._start.profile.ignores_table(table)
             pairs = _named_pairs(columns).union(*self._steps.pairs_in(table))
             if is_read and pairs:
-                free = sorted({*pairs, *facts.links, *filter(is_stamp, columns)})
+                times = (one for one in columns if is_stamp(one) or _TIME.search(one))
+                free = sorted({*pairs, *facts.links, *times})
                 allowed.append({"added": table, "values": dict.fromkeys(free, FREE)})
         return allowed
 

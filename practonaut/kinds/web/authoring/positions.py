@@ -5,7 +5,7 @@ A row that came and went leaves a gap in these numbers, so only their order coun
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from practonaut.kinds.web.authoring.merging import Finding
@@ -41,6 +41,31 @@ def rank_match(finding: Finding, column: str, take: Take, prompt: str) -> dict[s
     if rank and (is_a_place or rank > 1):
         return {"rank": rank}
     return max(matches, key=lambda one: one["rank"], default=None)
+
+
+def renumberings(content: Sequence[Finding], take: Take) -> list[dict[str, Any]]:
+    """Allowances for the lists that the job adds to or takes from, but does not renumber."""
+    moved = {(one.table, c) for one in content if one.kind == "changed" for c in one.columns}
+    allowed = []
+    for table in sorted({one.table for one in content if one.kind != "changed"}):
+        columns = {c for id, row in take.start.rows.items() if table_of(id) == table for c in row}
+        for column in sorted(filter(_POSITION.fullmatch, columns)):
+            # The link with the fewest lists, in each of which the numbers are distinct.
+            links = [
+                one
+                for one in take.start.table(table).links
+                if _are_distinct(take, table, column, one)
+            ]
+            links.sort(key=lambda one: len(_lists(take.start.rows, table, column, one)))
+            if links and (table, column) not in moved:
+                match = {"in_order": True, "among": links[:1]}
+                allowed.append({"changed": table, "values": {column: match}})
+    return allowed
+
+
+def _are_distinct(take: Take, table: str, column: str, link: str) -> bool:
+    lists = _lists(take.start.rows, table, column, link).values()
+    return bool(lists) and all(len(set(one)) == len(one) for one in lists)
 
 
 def _is_shared(finding: Finding, link: str, take: Take) -> bool:

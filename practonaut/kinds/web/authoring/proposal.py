@@ -21,7 +21,8 @@ from practonaut.kinds.web.authoring.matches import Fields, Matches
 from practonaut.kinds.web.authoring.merging import Finding
 from practonaut.kinds.web.authoring.noise import ProfileEntries
 from practonaut.kinds.web.authoring.ordering import is_order_asked, require_order, runs_of
-from practonaut.kinds.web.authoring.positions import rank_match
+from practonaut.kinds.web.authoring.positions import rank_match, renumberings
+from practonaut.kinds.web.authoring.quantities import split_columns
 from practonaut.kinds.web.authoring.renewals import as_changed, is_incidental, may_hold_at_start
 from practonaut.kinds.web.authoring.renumbering import steady_keys
 from practonaut.kinds.web.authoring.running_values import free_order
@@ -117,6 +118,7 @@ class _Proposer:
         idle = self._idle_saves()
         allow = [one for one in allow if not any(_covers(wide, one) for wide in idle)]
         allow += self._unused_lookups() + idle + list(idle_counters(self._known))
+        allow += renumberings(self._known.content, self._known.takes[0])
         allow += self._known.login.allowances(self._known.start, conditions)
         self._known.leeway.require_all_used(self._known.say)
         distinct = [
@@ -220,7 +222,8 @@ class _Proposer:
             if self._is_sent_unasked(finding):
                 self._advice.note("sent", table=finding.table)
             more = {"or_more": True} if self._known.deeds.is_unmarked(finding) else {}
-            return [{"id": finding.id, **self._fields(finding, values), **more}], []
+            condition = {"id": finding.id, **self._fields(finding, values), **more}
+            return [condition | self._split(finding, values)], []
         renewed = self._renewed(finding, values)
         optional = {c: values[c] for c in renewed if is_incidental(finding, c, self._known.takes)}
         asked = {
@@ -232,6 +235,12 @@ class _Proposer:
             return [], [self._fields(finding, values)]
         condition = {"id": finding.id, **self._fields(finding, asked)}
         return [condition], [self._fields(finding, optional)] if optional else []
+
+    def _split(self, finding: Finding, values: Fields) -> Fields:
+        known = self._known
+        columns = split_columns(finding, known.content, known.takes[0], known.prompt)
+        is_exact = all(isinstance(values.get(column), int | float) for column in columns)
+        return {"split": columns} if columns and is_exact else {}
 
     def _is_sent_unasked(self, finding: Finding) -> bool:
         """Beside a save, and with no text of its own. A message that is the job must be checked."""

@@ -64,6 +64,7 @@ class Match(Format):
     serial: str | None = Field(default=None, description="This, or with a slightly higher number.")
     rank: int | None = Field(default=None, ge=1, description="The row's place by this column.")
     up_to: int | None = Field(default=None, description="Or any later place up to this one.")
+    in_order: bool = Field(default=False, description="Any number that keeps its list's order.")
     among: list[str] = Field(default=[], description="The columns that the rows of its list share.")
 
     @model_validator(mode="before")
@@ -105,18 +106,18 @@ class Match(Format):
     def _tests_one_thing(self) -> Self:
         tests = [self.one_of, self.contains or self.lacks, self.words, self.row, self.between]
         others = [self.any, self.filled, self.in_days is not None, self.serial, self.rank]
-        others += [self.in_minutes is not None, self.password]
+        others += [self.in_minutes is not None, self.password, self.in_order]
         if sum(map(bool, [*tests, *others])) != 1:
             raise ValueError(
                 "give one of is, one_of, contains, lacks, words, any, filled, in_days, "
-                "in_minutes, between, password, serial, rank and row"
+                "in_minutes, between, password, serial, rank, in_order and row"
             )
         for end in self.between or ():
             moment_in(end, "between")
         if self.serial is not None and not serial_in(self.serial):
             raise ValueError('"serial" takes a text with a number, such as "A-0005"')
-        if self.among and not self.rank:
-            raise ValueError('"among" needs "rank", with the place in the list')
+        if self.among and not (self.rank or self.in_order):
+            raise ValueError('"among" needs "in_order", or "rank" with the place in the list')
         if self.where and not self.row:
             raise ValueError('"where" needs "row", with the name of a table')
         if self.by_name and not self.row:
@@ -175,6 +176,7 @@ class Added(_WithValues):
     name: _Name | None = Field(default=None, alias="as", description="For links to the row.")
     values: dict[str, Match] = {}
     or_more: bool = Field(default=False, description="Further such rows do no harm.")
+    split: list[str] = Field(default=[], description="Amounts that several rows may add up to.")
 
 
 class Changed(_WithValues):

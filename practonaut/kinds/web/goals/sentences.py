@@ -55,7 +55,9 @@ class GoalWording(Wording):
         match condition:
             case Added():
                 key = "condition.added_or_more" if condition.or_more else "condition.added"
-                return self.say(key, row=self.new_row(condition))
+                text = self.say(key, row=self.new_row(condition))
+                split = self.say("condition.split", columns=self.say.listed(condition.split))
+                return f"{text} {split}" if condition.split else text
             case Changed():
                 values = self._demands(condition.values)
                 return self.say("condition.changed", rows=self._targets(condition), values=values)
@@ -93,9 +95,9 @@ class GoalWording(Wording):
             return time
         if match.password:
             return self.say("match.password", text=self.value(match.password, whole=True))
-        if match.rank:
+        if match.rank or match.in_order:
             places = f"{match.rank}-{match.up_to}" if match.up_to else match.rank
-            return self.say("match.rank", rank=places)
+            return self.say("match.rank" if match.rank else "match.in_order", rank=places)
         if match.serial:
             text = self.say("match.serial", text=self.value(match.serial, whole=True))
         elif match.one_of:
@@ -167,7 +169,7 @@ class GoalWording(Wording):
         tables: dict[str, list[str]] = {}
         for one in self._resolved.goal.allow:
             if isinstance(one, Changed) and not one.where and one.changed == table_of(one.changed):
-                tables.setdefault(self.say.listed(list(one.values)), []).append(one.changed)
+                tables.setdefault(self._columns_in(one), []).append(one.changed)
             else:
                 allowed.append(self._allowance(one))
         for columns, names in tables.items():
@@ -187,11 +189,18 @@ class GoalWording(Wording):
                 key = "guard.add_unused" if allowed.unused else key
                 return self.say(key, row=self._allowed_row(allowed), count=allowed.at_most)
             case Changed():
-                columns = self.say.listed(list(allowed.values))
+                columns = self._columns_in(allowed)
                 rows = self._picked(allowed, "row.some")
                 return self.say("guard.change", columns=columns, rows=rows)
             case Removed():
                 return self.say("guard.remove", rows=self._picked(allowed, "row.some"))
+
+    def _columns_in(self, allowed: Changed) -> str:
+        names = [
+            self.say("guard.in_order", column=column) if match.in_order else column
+            for column, match in allowed.values.items()
+        ]
+        return self.say.listed(names)
 
     def _allowed_row(self, allowed: MayAdd) -> str:
         """A long list of values is only counted. Free columns are named, since no others are."""

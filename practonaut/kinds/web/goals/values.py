@@ -40,6 +40,9 @@ def fits(match: Match, value: Scalar) -> bool:
     if match.in_days is not None or match.in_minutes is not None:
         # Only a run has a time, and `world_at` then makes this a `between`.
         return False
+    if match.in_order:
+        # The order is judged for the list as a whole.
+        return isinstance(value, int)
     if match.rank:
         # Only the other rows of its list can settle it.
         return False

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from practonaut.kinds.web.goals.language import REST, Added, Best, Changed
+from practonaut.kinds.web.goals.language import REST, Added, Best, Changed, Match
 from practonaut.kinds.web.goals.sentences import GoalWording
 from practonaut.kinds.web.goals.values import text_of
 from practonaut.kinds.web.rows.model import PARENT, POSITION, Row, Scalar, table_of
@@ -13,6 +13,7 @@ from practonaut.services.checker.kinds.web.expectations import Expected
 from practonaut.services.checker.kinds.web.pairing import pairing_of
 from practonaut.services.checker.kinds.web.raw_mistake import RawMistake
 from practonaut.services.checker.kinds.web.rubric import Rubric
+from practonaut.services.checker.kinds.web.splitting import with_amounts_summed
 from practonaut.services.checker.kinds.web.worth import worth_mistakes
 
 
@@ -26,7 +27,7 @@ def shortcomings_of(
 ) -> list[RawMistake]:
     """`answer` is JSON, or None if there is none."""
     wording = GoalWording(rubric.resolved, language)
-    rows = _RowMistakes(Difference(rubric, changes), wording)
+    rows = _RowMistakes(Difference(rubric, with_amounts_summed(rubric, changes)), wording)
     return [*rows.all(), *answer_mistakes(rubric, answer, wording)]
 
 
@@ -56,6 +57,7 @@ class _RowMistakes:
             if id not in self._rubric.removals:
                 yield self._extra_row(id)
         yield from self._reorderings()
+        yield from self._renumberings()
         for best in self._rubric.goal.conditions:
             if isinstance(best, Best):
                 yield from worth_mistakes(best, self._rubric, self._final_row, self._wording)
@@ -138,6 +140,35 @@ class _RowMistakes:
                     values = {"row": self._wording.row(now)}
                     yield RawMistake("reordered_rows", REST, id, now, values=values)
                     break
+
+    def _renumberings(self) -> Iterator[RawMistake]:
+        """Where the guard lets a row's number change, as long as its list keeps its order."""
+        for one in self._difference.expected:
+            id = self._pairing.rows.get(one.name)
+            if not (id and one.old):
+                continue
+            for column, test in (test for each in one.allowed for test in each.tests.items()):
+                if isinstance(test, Match) and not self._keeps_its_place(one.name, column, test):
+                    values = {"row": self._wording.row(one.name)}
+                    yield RawMistake("reordered_rows", REST, id, one.name, values=values)
+
+    def _keeps_its_place(self, id: str, column: str, match: Match) -> bool:
+        start = self._rubric.resolved.index
+        old, new = start.rows[id], self._final_row(id) or {}
+        if not match.in_order or old.get(column) == new.get(column):
+            return True
+        lists = (start.alike(table_of(id), c, old.get(c)) for c in match.among)
+        for other in min(lists, key=len, default=start.in_table(table_of(id))):
+            was, now = start.rows[other], self._final_row(other)
+            is_sibling = all(was.get(c) == old.get(c) for c in match.among)
+            if now and is_sibling and _order(old, was, column) != _order(new, now, column):
+                return False
+        return True
+
+
+def _order(first: Row, second: Row, column: str) -> int:
+    a, b = (one if isinstance(one := row.get(column), int) else 0 for row in (first, second))
+    return (a > b) - (a < b)
 
 
 def _position(row: Row) -> int:

@@ -82,5 +82,5 @@ def test_a_row_that_alone_shows_a_part_of_the_job_is_asked_for_once(row):
 def test_the_guard_of_a_history_is_told_briefly():
     rows = TEA | history("note_change", ("body", "Milk", "Tea"))
     text = findings(Proposed(take(rows, "Tea", start=with_history("note_change"))).world)[-1].text
-    assert "listed values in field, otherwise empty but for note" in text
+    assert "listed values in field, with values only in note" in text
     assert "renamed" not in text

@@ -87,7 +87,9 @@ def test_stock_may_be_taken_in_several_movements_if_another_record_is_the_job():
 
 def test_a_movement_that_is_the_job_is_asked_for():
     start, facts = with_table("stock_movements", "delta")
-    assert not Proposed(take(used(-2), start=start), facts=facts).passes(used(-1, -1))
+    goal = Proposed(take(used(-2), start=start), facts=facts)
+    assert goal.passes(used(-1, -1))
+    assert not goal.passes(edited("note[1]", stock=8))
 
 
 def test_a_new_records_first_status_in_a_history_allows_a_later_slip():

@@ -64,6 +64,11 @@ def test_a_version_that_no_save_raises_must_keep_its_default_in_a_new_row(again)
     assert "ignore_columns" in goal.proposal.notes[-1]
 
 
+def test_a_version_is_a_counter_in_a_table_whose_rows_are_edited_in_place():
+    goal = Proposed(take(note(version=1), "Plan"), facts=AppFacts(columns={"note": ["updated_at"]}))
+    assert goal.passes(note(version=2))
+
+
 def test_a_version_that_rises_with_another_save_is_free_in_a_new_row():
     facts = AppFacts(saved_again=take(note(version=2)))
     goal = Proposed(take(note(version=1), "Plan"), facts=facts)

@@ -129,3 +129,32 @@ def test_a_wrong_move_may_be_put_right():
     goal = Proposed(take(moved(1, 2), start=Snapshot(tables=tables, rows=RECORDS | hosted)))
     assert goal.passes(moved(1, 3, 2))
     assert not goal.passes(moved(1, 2, 3))
+
+
+def test_a_move_that_the_take_never_made_may_be_taken_back():
+    start = start_with("talk_moves", {})
+    columns = ["talk", "person", "from_title", "to_title", "moved_at"]
+    goal = Proposed(take(RENAMED, start=start), facts=AppFacts(columns={"talk_moves": columns}))
+    assert goal.passes(RENAMED | tie(1, 2, 1, "talk_moves", to_title="Queues", moved_at=TODAY))
+
+
+def test_a_list_may_be_renumbered_but_not_reordered():
+    start = start_with("seats", {"people[3]": {"id": 3, "name": "Zoe"}})
+    listed = tie(1, 1, 1, position=1) | tie(2, 1, 2, position=2) | tie(3, 1, 3, position=3)
+    goal = Proposed(take({"seats[1]": None}, start=replace(start, rows=start.rows | listed)))
+    gone = dict.fromkeys(listed)
+    assert goal.passes(gone | tie(4, 1, 2, position=1) | tie(5, 1, 3, position=2))
+    assert not goal.passes(gone | tie(4, 1, 3, position=1) | tie(5, 1, 2, position=2))
+    assert not goal.passes({"seats[1]": None} | tie(2, 1, 2, position=3))
+
+
+@pytest.mark.parametrize(("prompt", "may_split"), [("Add 3.", True), ("Add 3 in one line.", False)])
+def test_a_quantity_may_be_split_over_lines(prompt, may_split):
+    def lines(*amounts, person=1):
+        rows = (tie(id, 1, person, qty=one, total=one * 5) for id, one in enumerate(amounts, 1))
+        return {id: row for one in rows for id, row in one.items()}
+
+    goal = Proposed(take(lines(3), "3", start=start_with("seats", {})), prompt=prompt)
+    assert goal.passes(lines(1, 2)) == may_split
+    for wrong in lines(3, 3), lines(1, 1), lines(1, 2, person=2) | lines(1):
+        assert not goal.passes(wrong)

@@ -105,7 +105,7 @@ def test_an_app_that_fails_leaves_its_runs_unscored_until_a_resume(tmp_path):
     task = write_tasks(tmp_path / "tasks", "failing-notes") / "ask"
     out = tmp_path / "bench"
 
-    chosen = "--agent", "oracle", "--tasks", f"{task},{DIAGRAM_TASK}"
+    chosen = "--agent", "oracle", "--tasks", task, "--tasks", DIAGRAM_TASK
     report = run_json("bench", *chosen, "--out", out, code=3)
     unscored, scored = report["runs"]
     assert (unscored["passed"], scored["passed"]) == (None, True)
