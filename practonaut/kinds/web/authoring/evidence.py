@@ -32,6 +32,7 @@ from practonaut.kinds.web.authoring.takes import Take
 from practonaut.kinds.web.authoring.timing import Timing
 from practonaut.kinds.web.authoring.uploads import Uploads
 from practonaut.kinds.web.authoring.versions import version_tables
+from practonaut.kinds.web.authoring.view_counts import view_counts
 from practonaut.kinds.web.goals.outputs import is_sent
 from practonaut.kinds.web.goals.wording import Wording
 from practonaut.kinds.web.rows.model import Row, table_of
@@ -92,7 +93,9 @@ class Evidence:
         self.free_times = latest_times(self.content, takes[0]) | linking_times(
             self.content, takes, self.columns_of, facts.now_by_default
         )
-        self.times_of_change = times_of_change(self.content, takes[0])
+        tables = {*self.rows_by_table, *(one.table for one in self.content)}
+        self.view_counts = view_counts(tables, self.columns_of, self.content, takes[0])
+        self.times_of_change = times_of_change(self.content, takes[0], self.subjects)
         self.uploads = Uploads(self.content, takes)
         self.linked |= self.uploads.tied
         self.timing = Timing(takes, choices.prompt)

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from practonaut.kinds.web.authoring.edits import RowLink
 from practonaut.kinds.web.authoring.merging import Finding
 from practonaut.kinds.web.authoring.noise import is_current_time
+from practonaut.kinds.web.authoring.subjects import Subjects
 from practonaut.kinds.web.authoring.takes import Take
 
 _LATEST = re.compile(r"(last|latest)_?\w+", re.IGNORECASE)
@@ -34,13 +35,18 @@ def latest_times(content: Sequence[Finding], take: Take) -> set[tuple[str, str]]
     }
 
 
-def times_of_change(content: Sequence[Finding], take: Take) -> set[tuple[str, str]]:
+def times_of_change(
+    content: Sequence[Finding], take: Take, subjects: Subjects
+) -> set[tuple[str, str]]:
     """Such as `moved_at` beside a new location, which stays when a wrong move is taken back."""
+    changed = [one for one in content if one.kind == "changed" and 0 in one.values]
+    links = ((one.row, link) for one in changed for link in take.start.table(one.table).links)
+    parents = {subjects.target_of(id, link) for id, link in links}
     found = set()
-    for one in (one for one in content if one.kind == "changed" and 0 in one.values):
+    for one in changed:
         row = take.end.rows[one.row]
         times = {column for column in one.values[0] if is_current_time(row.get(column), take.time)}
-        if one.values[0].keys() - times:
+        if one.row in parents or one.values[0].keys() - times:
             named = filter(_OF_A_CHANGE.fullmatch, times)
             found |= {(one.table, c) for c in named if not take.entered_in(row[c])}
     return found

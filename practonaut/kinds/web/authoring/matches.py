@@ -40,18 +40,20 @@ class Matches:
     def of(self, finding: Finding, columns: Iterable[str] = ()) -> Fields:
         """`columns` are by default those that the finding changed."""
         values = {column: self._match(finding, column) for column in columns or finding.columns}
+        counts = self._known.counters | self._known.view_counts
         # The author may free a field that they left alone, and another route may save once more.
         for column in sorted(self._known.columns_of(finding.table) - values.keys()):
             if freed := self._known.leeway.freed(finding, column):
                 values[column] = freed
-            elif is_stamp_of_saving(column) or (finding.table, column) in self._known.counters:
+            elif is_stamp_of_saving(column) or (finding.table, column) in counts:
                 values[column] = FREE
         return values
 
     def _match(self, finding: Finding, column: str) -> Any:
         if freed := self._known.leeway.freed(finding, column):
             return freed
-        if (cell := (finding.table, column)) in self._known.counters | self._known.free_times:
+        cell = finding.table, column
+        if cell in self._known.counters | self._known.free_times | self._known.view_counts:
             note = "counter" if cell in self._known.counters else "stamp"
             self._advice.note(note, column=f"{finding.table}.{column}")
             return FREE
@@ -163,7 +165,9 @@ class Matches:
         name = f"{finding.table}.{column}"
         if is_stamp(column):
             # It may be all that shows that a row of the start was deleted and made again.
-            if not is_stamp_of_creating(column):
+            if is_stamp_of_saving(column):
+                self._advice.profile.ignore_columns.add(f"*.{column}")
+            elif not is_stamp_of_creating(column):
                 self._advice.profile.ignore_columns.add(name)
             self._advice.note("stamp", column=name)
             return FREE

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from practonaut.kinds.web.authoring.edits import RowLink
 from practonaut.kinds.web.authoring.merging import Finding
+from practonaut.kinds.web.authoring.noise import is_bookkeeping
 from practonaut.kinds.web.authoring.takes import Take, holds
 from practonaut.kinds.web.goals.dates import date_in
 from practonaut.kinds.web.goals.serials import Serial, serial_in
@@ -69,8 +70,15 @@ class Numbering:
             finding.kind == "changed"
             and SEQUENCE.search(f"{finding.row} {column}") is not None
             and str(value).isdecimal()
-            and str(value) not in self._take.entered
+            and (str(value) not in self._take.entered or self._came_with_a_record(finding))
         )
+
+    def _came_with_a_record(self, counter: Finding) -> bool:
+        """Then a typed number is the counter's only by chance."""
+        records = [one for one in self._findings.values() if not is_bookkeeping(one.table)]
+        new = {one.row for one in records if one.kind == "added"}
+        saves = [save for save in self._take.saves or [self._take.changes] if counter.row in save]
+        return all(new.intersection(save) for save in saves)
 
     def _is_unchosen(self, id: str, column: str, serial: Serial) -> bool:
         """A value of a new row that was neither entered, clicked nor named by the prompt."""

@@ -19,7 +19,7 @@ from practonaut.kinds.web.authoring.leeway import FILLED, FREE
 from practonaut.kinds.web.authoring.lookups import lookups_in
 from practonaut.kinds.web.authoring.matches import Fields, Matches
 from practonaut.kinds.web.authoring.merging import Finding
-from practonaut.kinds.web.authoring.noise import ProfileEntries
+from practonaut.kinds.web.authoring.noise import OF_EVERY_SAVE, ProfileEntries, is_bookkeeping
 from practonaut.kinds.web.authoring.ordering import is_order_asked, require_order, runs_of
 from practonaut.kinds.web.authoring.positions import rank_match, renumberings
 from practonaut.kinds.web.authoring.quantities import split_columns
@@ -112,9 +112,8 @@ class _Proposer:
             conditions.insert(0, self._about_each(picked))
         allow += self._known.feeds.allowances() + self._known.deeds.allowances()
         allow += self._known.histories.allowances() + self._known.old_and_new.allowances()
-        allow += [
-            {"added": table, "values": {WILDCARD: FREE}} for table in sorted(self._known.ledgers)
-        ]
+        free = sorted({*self._known.ledgers, *self._unwritten_logs()})
+        allow += [{"added": table, "values": {WILDCARD: FREE}} for table in free]
         idle = self._idle_saves()
         allow = [one for one in allow if not any(_covers(wide, one) for wide in idle)]
         allow += self._unused_lookups() + idle + list(idle_counters(self._known))
@@ -158,6 +157,13 @@ class _Proposer:
         key, button, place = found
         return known.say(f"problem.{key}", button=button, place=place)
 
+    def _unwritten_logs(self) -> list[str]:
+        """The logs of every save, which a run writes to if it saves where no take did."""
+        start = self._known.start
+        unwritten = start.tables.keys() - {one.table for one in self._known.findings}
+        logs = (one for one in unwritten if is_bookkeeping(one) and OF_EVERY_SAVE.search(one))
+        return [one for one in logs if not start.profile.ignores_table(one)]
+
     def _note_slips(self) -> None:
         for finding in self._known.slips:
             # So that the author may name it as optional all the same.
@@ -167,7 +173,7 @@ class _Proposer:
     def _idle_saves(self) -> list[Fields]:
         """Any row that is saved gets its stamps, its last editor and a counter that was raised."""
         raised = self._known.raised | changed_columns(self._known.findings)
-        counters = self._known.counters & raised
+        counters = (self._known.counters & raised) | self._known.view_counts
         self._advice.profile.ignore_columns.update(
             f"{table}.{column}" for table, column in counters
         )

@@ -9,7 +9,7 @@ from practonaut.kinds.web.actions import read_action
 from practonaut.kinds.web.browser.app_page import AppPage
 from practonaut.kinds.web.browser.reading import Control
 
-_MOST_PAGES = 12
+_MOST_PAGES = 30
 _MOST_FIELDS = 6
 _SEARCH_SECONDS = 0.6
 # A link with such a word may change something, or end the login.

@@ -6,6 +6,7 @@ import pytest
 
 from practonaut.kinds.web.authoring.app_facts import AppFacts
 from practonaut.kinds.web.rows.model import Table
+from practonaut.worlds.formats import Move
 from tests.kinds.web.authoring.test_proposal import (
     NOW,
     OF_A_NOTE,
@@ -38,6 +39,29 @@ def test_the_time_of_a_change_may_stay_where_the_change_was_taken_back(column, p
     goal = Proposed(take(job, "B"))
     assert goal.passes(job | edited("note[2]", **{column: NOW})) == passes
     assert not goal.passes(job | edited("note[2]", shelf="B", **{column: NOW}))
+
+
+def test_the_time_of_a_change_may_be_in_the_record_that_a_changed_row_links_to():
+    job = edited("comment[1]", state="read") | edited("note[1]", last_read_at=NOW)
+    assert Proposed(take(job)).passes(job | edited("note[2]", last_read_at=NOW))
+
+
+@pytest.mark.parametrize(("button", "passes"), [("Save", True), ("Reset views", False)])
+def test_looking_at_a_record_may_raise_its_count_of_views(button, passes):
+    job = edited("note[1]", body="Tea", view_count=1) | note(view_count=0)
+    goal = Proposed(
+        replace(take(job), moves=[Move(name="click", params={"ref": button})]),
+        facts=AppFacts(columns={"note": ["view_count"]}),
+    )
+    looked = edited("note[1]", body="Tea", view_count=2) | edited("note[2]", view_count=1)
+    assert goal.passes(looked | note(view_count=1)) == passes
+
+
+def test_an_idle_save_may_be_logged_though_the_take_wrote_no_log():
+    start = replace(START, tables={**START.tables, "audit_log": OF_A_NOTE})
+    assert Proposed(take(COMMENT, start=start)).passes(
+        COMMENT | rows_in("audit_log", {"did": "save"})
+    )
 
 
 def test_an_event_may_be_named_after_a_table_in_the_singular():

@@ -37,13 +37,14 @@ def test_a_number_with_a_year_or_a_month_in_it_is_right_in_the_next_one(earlier,
         assert not goal.passes(note(ref=wrong))
 
 
-def test_a_counter_and_a_text_that_quotes_the_number_follow_it():
+@pytest.mark.parametrize("typed", ["Plan", "701"])
+def test_a_counter_and_a_text_that_quotes_the_number_follow_it(typed):
     def saved(number):
         counter = {"pref[next_invoice]": {"name": "next_invoice", "value": number + 1}}
         return note(number=f"R{number}", subject=f"Invoice R{number}") | counter
 
     rows = {**START.rows, "pref[next_invoice]": {"name": "next_invoice", "value": 700}}
-    goal = Proposed(take(saved(700), "Plan", start=replace(START, rows=rows)))
+    goal = Proposed(take(saved(700), typed, start=replace(START, rows=rows)))
     assert goal.passes(saved(701))
     assert not goal.passes(saved(699))
 

@@ -45,7 +45,7 @@ def test_a_new_row_must_have_its_time_but_not_its_stamps():
     goal = Proposed(take(note(paid_at=TIME, updated_at=TIME), "Plan"))
     assert goal.passes(note(paid_at=LATER))
     assert not goal.passes(note(updated_at=LATER))
-    assert goal.proposal.profile.ignore_columns == {"note.updated_at"}
+    assert goal.proposal.profile.ignore_columns == {"*.updated_at"}
 
 
 def test_a_time_that_was_emptied_must_be_empty():
