@@ -12,6 +12,13 @@ from practonaut.runtime.browser import find_browser
 
 ROOT = Path(__file__).parents[1]
 PRACTONAUT = str(Path(sys.executable).with_name("practonaut"))
+# A background job ignores some signals, and so would its children. `preexec_fn` could undo that
+# too, but gRPC's threads may crash the forked child.
+_HEED_SIGNALS = """import os, signal, sys
+for one in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
+    signal.signal(one, signal.SIG_DFL)
+os.execv(sys.argv[1], sys.argv[1:])"""
+INTERRUPTIBLE = [sys.executable, f"-c{_HEED_SIGNALS}", PRACTONAUT]
 
 
 def run(*arguments, code=0, **options):

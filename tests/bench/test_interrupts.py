@@ -13,18 +13,14 @@ from practonaut.bench.runner import locally, run_plan
 from practonaut.cli.model_options import model_options
 from practonaut.report.headline import cost_of
 from tests.bench.templates import TASK, template, working_folder
-from tests.commands import PRACTONAUT, run, run_json
+from tests.commands import INTERRUPTIBLE, run, run_json
 from tests.models import CONNECT, INPUT_TOKENS, SILENCE, model_server
 
 
 def interrupted(home, out, agent, by=signal.SIGINT):
     """The report of a bench of two runs, which gets the signal while its first agent waits."""
     options = "--repeats", "2", "--jobs", "1", "--max-cost", "9", "--out", out
-    with subprocess.Popen(
-        [PRACTONAUT, "bench", *agent, *TASK, *options],
-        # A background job ignores some signals, and so would its children.
-        preexec_fn=lambda: signal.signal(by, signal.SIG_DFL),
-    ) as bench:
+    with subprocess.Popen([*INTERRUPTIBLE, "bench", *agent, *TASK, *options]) as bench:
         try:
             working_folder(home)
         finally:

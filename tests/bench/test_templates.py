@@ -16,7 +16,15 @@ from practonaut.bench.seal import can_seal
 from practonaut.client.group import Group
 from practonaut.worlds.library import LIBRARY
 from tests.bench.templates import AGENT, TASK, template, working_folder
-from tests.commands import PRACTONAUT, break_bubblewrap, export_all, run, run_json, until
+from tests.commands import (
+    INTERRUPTIBLE,
+    PRACTONAUT,
+    break_bubblewrap,
+    export_all,
+    run,
+    run_json,
+    until,
+)
 from tests.processes import kill
 
 
@@ -152,9 +160,7 @@ def test_a_timed_out_agent_is_gone_with_its_children_and_can_act_no_more(isolati
 
 def test_ctrl_c_leaves_a_valid_report_and_no_process(isolation, tmp_path):
     bench = subprocess.Popen(
-        [PRACTONAUT, "bench", *template("stubborn", tmp_path), *TASK, "--out", tmp_path / "out"],
-        # A shell's background job ignores the signal, and so would its children.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        [*INTERRUPTIBLE, "bench", *template("stubborn", tmp_path), *TASK, "--out", tmp_path / "out"]
     )
     until(lambda: any("-c" in one.info["cmdline"] for one in lingering(tmp_path)))
     bench.send_signal(signal.SIGINT)

@@ -5,7 +5,7 @@ In a new row it may be a default, so a plain `version` needs a further sign.
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from practonaut.kinds.web.authoring.edits import RowLink
 from practonaut.kinds.web.authoring.merging import Finding, findings_of
@@ -39,11 +39,29 @@ def unproven_counters(findings: Sequence[Finding], counters: set[Column]) -> set
 def is_for_locking(table: str, column: str, take: Take, declared: Iterable[str]) -> bool:
     """Whether the table's rows are edited in place, and no record has them in numbered versions."""
     rows = [row for id, row in take.end.rows.items() if table_of(id) == table]
+    if not all(isinstance(row.get(column, 0), int) for row in rows):
+        return False
     for link in take.start.table(table).links:
         versions = {(row.get(link), row.get(column)) for row in rows}
         if len({row.get(link) for row in rows}) < len(versions) == len(rows):
             return False
     return any(map(is_stamp_of_saving, set(declared).union(*rows)))
+
+
+def unwritten_counters(
+    findings: Sequence[Finding], take: Take, prompt: str, columns: Mapping[str, set[str]]
+) -> set[Column]:
+    """Those that no take wrote, and that a run raises if it saves a row as it is."""
+    written = {(one.table, column) for one in findings for column in one.columns}
+    return {
+        (table, column)
+        for table, names in columns.items()
+        for column in filter(_COUNTER.fullmatch, names - set(take.start.table(table).key))
+        if (table, column) not in written
+        and column not in take.start.table(table).links
+        and not _is_spoken_of(column, take, prompt)
+        and (not _MAY_BE_CONTENT.fullmatch(column) or is_for_locking(table, column, take, names))
+    }
 
 
 def raised_by(again: Take, first: Take) -> set[Column]:

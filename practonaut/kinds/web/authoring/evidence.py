@@ -10,6 +10,7 @@ from practonaut.kinds.web.authoring.counters import (
     raised_by,
     save_counters,
     unproven_counters,
+    unwritten_counters,
 )
 from practonaut.kinds.web.authoring.deeds import Deeds
 from practonaut.kinds.web.authoring.edits import RowLink
@@ -95,6 +96,8 @@ class Evidence:
         )
         tables = {*self.rows_by_table, *(one.table for one in self.content)}
         self.view_counts = view_counts(tables, self.columns_of, self.content, takes[0])
+        columns = {table: self.columns_of(table) for table in self.rows_by_table}
+        self.unwritten_counters = unwritten_counters(self.findings, takes[0], self.prompt, columns)
         self.times_of_change = times_of_change(self.content, takes[0], self.subjects)
         self.uploads = Uploads(self.content, takes)
         self.linked |= self.uploads.tied

@@ -11,10 +11,11 @@ from practonaut.kinds.web.authoring.merging import Finding
 from practonaut.kinds.web.authoring.noise import is_current_time
 from practonaut.kinds.web.authoring.subjects import Subjects
 from practonaut.kinds.web.authoring.takes import Take
+from practonaut.kinds.web.goals.dates import clock_in
 
 _LATEST = re.compile(r"(last|latest)_?\w+", re.IGNORECASE)
 _OF_A_CHANGE = re.compile(
-    r"(?!.*passw)(\w+_(changed|updated|modified)|last_\w+|moved|relocated|transferred|reassigned)"
+    r"(\w+_(changed|updated|modified)|last_\w+|moved|relocated|transferred|reassigned)"
     r"_?(at|on)",
     re.IGNORECASE,
 )
@@ -47,6 +48,9 @@ def times_of_change(
         row = take.end.rows[one.row]
         times = {column for column in one.values[0] if is_current_time(row.get(column), take.time)}
         if one.row in parents or one.values[0].keys() - times:
-            named = filter(_OF_A_CHANGE.fullmatch, times)
-            found |= {(one.table, c) for c in named if not take.entered_in(row[c])}
+            # A time that the app overwrites is no date to keep.
+            renewed = {c for c in times if take.start.rows[one.row].get(c) and clock_in(row[c])}
+            named = renewed.union(filter(_OF_A_CHANGE.fullmatch, times))
+            kept = (c for c in named if not take.entered_in(row[c]) and "passw" not in c.lower())
+            found |= {(one.table, column) for column in kept}
     return found

@@ -23,7 +23,7 @@ SEQUENCE = re.compile(r"seq|counter|next|last_?(n|id|value)|numbering", re.IGNOR
 class Numbering:
     def __init__(self, findings: Sequence[Finding], take: Take, prompt: str) -> None:
         self._take = take
-        self._meant = [prompt, *(str(move.params.get("ref", "")) for move in take.moves)]
+        self._prompt = prompt
         self._findings = {one.id: one for one in findings if 0 in one.values}
         saved = (value for one in self._findings.values() for value in one.values[0].values())
         plain = (value for value in saved if not isinstance(value, RowLink))
@@ -85,12 +85,13 @@ class Numbering:
         text = serial.with_number(serial.number)
         finding = self._findings[id]
         by_take = (serial_in(str(values.get(column))) for values in finding.values.values())
+        clicked = (str(move.params.get("ref", "")) for move in self._take.moves_up_to(finding.row))
         # An app may store a typed 5 as "A-0005", and then no column holds the text as typed.
         typed = [*self._take.entered_in(text), *self._unstored]
         return (
             finding.kind == "added"
             and all(one and one.is_like(serial) for one in by_take)
-            and not any(holds(one, text) for one in self._meant)
+            and not any(holds(one, text) for one in (self._prompt, *clicked))
             and not any(re.search(rf"(?<!\d)0*{serial.number}(?!\d)", one) for one in typed)
         )
 

@@ -84,7 +84,7 @@ def _is_running(finding: Finding, column: str, take: Take, prompt: str) -> bool:
         and not re.search(rf"(\b({words})\.? ?|#){re.escape(number)}\b", prompt, re.IGNORECASE)
         and not any(
             holds(f"{label_of(move)} {move.params.get('option', '')}", number)
-            for move in take.moves
+            for move in take.moves_up_to(finding.row)
             if move.name != "fill"
         )
     )

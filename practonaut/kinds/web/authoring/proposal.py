@@ -177,7 +177,8 @@ class _Proposer:
         self._advice.profile.ignore_columns.update(
             f"{table}.{column}" for table, column in counters
         )
-        by_saving = counters | self._known.free_times | self._known.times_of_change
+        by_saving = counters | self._known.unwritten_counters
+        by_saving |= self._known.free_times | self._known.times_of_change
         records = (one for one in self._known.content if not self._known.old_and_new.explains(one))
         allow = []
         for table in sorted({*(one.table for one in records), *self._known.rows_by_table}):

@@ -127,6 +127,15 @@ class Take:
         """Each line that was typed, and each option that was chosen."""
         return list(dict.fromkeys(line for move in self.moves for line in _entered_by(move)))
 
+    def moves_up_to(self, row: str) -> Sequence[Move]:
+        """Up to the one that made it. A later one that names its number did not choose that."""
+        first = next((one.move for one in self.effects if row in one.rows), None)
+        return (
+            self.moves[: self.moves.index(first) + 1]
+            if first and first in self.moves
+            else self.moves
+        )
+
     def fields_given(self, line: str) -> int:
         """Into how many different fields a line was entered."""
         return len(

@@ -12,7 +12,7 @@ from practonaut.kinds.web.rows.model import AFTER, PARENT, POSITION, Row, Scalar
 # The columns by which people know a row, best first.
 LABELS = (
     *("title", "name", "summary", "subject", "label", "text", "username", "full_name"),
-    *("code", "number", "reference", "tag", "asset_tag", "sku", "product", "email"),
+    *("code", "number", "reference", "tag", "asset_tag", "sku", "plate", "product", "email"),
 )
 _SECRET = re.compile(
     r"(token|secret|passw(or)?d|passphrase|(api|access|private|session|licen[cs]e)_?key"

@@ -80,7 +80,7 @@ class _Search:
                 old = text_of(row.get(column))
                 if column in (POSITION, *condition.by_app) or match.as_of:
                     continue
-                if self._is_a_tally(match, row.get(column)):
+                if self._is_a_tally(match, row.get(column)) or self._is_whole_money(column, match):
                     continue
                 if not (missing := self._missing(match, old, ignore_case)):
                     continue
@@ -97,6 +97,13 @@ class _Search:
 
     def gives(self, text: str) -> bool:
         return any(self._is_given(one, "", True) for one in (text, number_in(text) or text))
+
+    def _is_whole_money(self, column: str, match: Match) -> bool:
+        """The prompt's "fee 420" has no currency, but `fee_cents` says how it is stored."""
+        cents = match.one_of[0] if match.one_of else None
+        if not column.endswith("_cents") or not isinstance(cents, int) or cents % 100:
+            return False
+        return self.gives(column.removesuffix("_cents")) and self.gives(str(cents // 100))
 
     def _is_a_tally(self, match: Match, old: Scalar) -> bool:
         """Such as a stock, which changes by what a new row books, or a count of rows."""

@@ -38,7 +38,9 @@ _CONJUNCTION = rf"\s{_any_of('conjunctions')}\s"
 # An item may hold a separator itself, so each way to split a list is tried.
 _SEPARATORS = (r"\n", r"[\n;]", r"[\n;,]", rf"[\n;,]|{_CONJUNCTION}", rf"{_CONJUNCTION}|[\s;,]")
 _DIGITS = re.compile(r"-?(?:(?<![\w.,])[.,])?\d(?:[\d.,' ]*\d)?")
-_NUMBERED_THING = re.compile(r"(?<![\w-])(?:[^\W\d]+[ -]?#?|#)\d+(?:[.,-]\d+)*(?![\w-])")
+_NUMBERED_THING = re.compile(
+    r"(?<![\w-])(?:(?:[^\W\d]+-)*[^\W\d]+[ -]?#?|#)\d+(?:[.,-]\d+)*(?![\w-])"
+)
 # Not "007", whose zeros may matter.
 _WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,14}")
 # The separator of thousands, and the decimal mark.

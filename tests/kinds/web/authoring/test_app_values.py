@@ -37,3 +37,8 @@ def test_no_sentence_quotes_a_secret():
     verdict = WebJudge(goal.world).verdict_on_file(end.to_bytes())
     assert [one.text.count("a secret value") for one in verdict.errors].count(1) == 3
     assert "k-" not in f"{verdict} {goal.draft.changes()}"
+
+
+def test_a_whole_amount_gives_its_cents_without_a_currency():
+    assert warned("Add Plan, fee 420.", note(fee_cents=42000), "Plan", "420") == []
+    assert warned("Add Plan, fee 42.", note(fee_cents=42000), "Plan", "420") == ["fee_cents"]

@@ -41,6 +41,13 @@ def test_the_time_of_a_change_may_stay_where_the_change_was_taken_back(column, p
     assert not goal.passes(job | edited("note[2]", shelf="B", **{column: NOW}))
 
 
+def test_a_time_that_the_app_overwrote_with_a_change_may_be_new_in_another_row():
+    today = "2027-01-15 08:00:00"
+    start = replace(START, rows=START.rows | edited("note[1]", filed_at="2026-03-02 10:00:00"))
+    job = edited("note[1]", shelf="B", filed_at=today)
+    assert Proposed(take(job, "B", start=start)).passes(job | edited("note[2]", filed_at=today))
+
+
 def test_the_time_of_a_change_may_be_in_the_record_that_a_changed_row_links_to():
     job = edited("comment[1]", state="read") | edited("note[1]", last_read_at=NOW)
     assert Proposed(take(job)).passes(job | edited("note[2]", last_read_at=NOW))

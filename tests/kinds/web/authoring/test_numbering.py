@@ -5,9 +5,11 @@ from dataclasses import replace
 import pytest
 
 from practonaut.base.errors import BadInput
+from practonaut.kinds.web.authoring.takes import Effect
 from practonaut.kinds.web.goals.language import RowGoal
 from practonaut.worlds.formats import Move
 from tests.kinds.web.authoring.test_proposal import (
+    NOW,
     NUMBERED,
     OF_A_NOTE,
     START,
@@ -47,6 +49,13 @@ def test_a_counter_and_a_text_that_quotes_the_number_follow_it(typed):
     goal = Proposed(take(saved(700), typed, start=replace(START, rows=rows)))
     assert goal.passes(saved(701))
     assert not goal.passes(saved(699))
+
+
+def test_a_number_that_is_clicked_after_it_was_given_out_may_be_a_later_one():
+    save, approve = (Move(name="click", params={"ref": one}) for one in ("Save", "Approve F-0003"))
+    effects = [Effect(move, frozenset({"note[3]"}), NOW) for move in (save, approve)]
+    first = replace(take(note(ref="F-0003")), moves=[save, approve], effects=effects)
+    assert Proposed(first).passes(note(ref="F-0004"))
 
 
 def test_new_rows_may_get_their_numbers_in_any_order():

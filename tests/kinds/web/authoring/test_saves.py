@@ -69,6 +69,13 @@ def test_a_version_is_a_counter_in_a_table_whose_rows_are_edited_in_place():
     assert goal.passes(note(version=2))
 
 
+@pytest.mark.parametrize(("stamps", "passes"), [(["updated_at"], True), ([], False)])
+def test_an_idle_save_may_raise_a_version_that_the_take_left_alone(stamps, passes):
+    job = {"comment[1]": None}
+    goal = Proposed(take(job, start=counted("version")), facts=AppFacts(columns={"note": stamps}))
+    assert goal.passes(job | edited("note[2]", version=2)) == passes
+
+
 def test_a_version_that_rises_with_another_save_is_free_in_a_new_row():
     facts = AppFacts(saved_again=take(note(version=2)))
     goal = Proposed(take(note(version=1), "Plan"), facts=facts)

@@ -121,6 +121,7 @@ def test_a_task_that_cannot_be_done_needs_an_answer_that_says_so():
                 *("Lena Fischer has a credit of 27.50.", "Anna Berg owes 27.50"),
             ],
         ),
+        ("How far has B-FL 101 gone, in km?", 363, ["B-FL 101: 363 km"], ["B-FL 102: 363 km"]),
         ("What is the total?", 66, ["66 euros"], ["66 cents", "66 million euros"]),
         ("Which is older, 12 or 14?", 12, ["12"], ["12 is newer"]),
     ],
