@@ -49,9 +49,12 @@ def is_for_locking(table: str, column: str, take: Take, declared: Iterable[str])
 
 
 def unwritten_counters(
-    findings: Sequence[Finding], take: Take, prompt: str, columns: Mapping[str, set[str]]
+    findings: Sequence[Finding], takes: Sequence[Take], prompt: str, columns: Mapping[str, set[str]]
 ) -> set[Column]:
     """Those that no take wrote, and that a run raises if it saves a row as it is."""
+    take = takes[0]
+    # A form's field for a version shows that it is content.
+    said = " ".join([prompt, *(label for one in takes for label in one.text_fields)])
     written = {(one.table, column) for one in findings for column in one.columns}
     return {
         (table, column)
@@ -59,7 +62,7 @@ def unwritten_counters(
         for column in filter(_COUNTER.fullmatch, names - set(take.start.table(table).key))
         if (table, column) not in written
         and column not in take.start.table(table).links
-        and not _is_spoken_of(column, take, prompt)
+        and not _is_spoken_of(column, take, said)
         and (not _MAY_BE_CONTENT.fullmatch(column) or is_for_locking(table, column, take, names))
     }
 

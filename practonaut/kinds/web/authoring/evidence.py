@@ -97,7 +97,7 @@ class Evidence:
         tables = {*self.rows_by_table, *(one.table for one in self.content)}
         self.view_counts = view_counts(tables, self.columns_of, self.content, takes[0])
         columns = {table: self.columns_of(table) for table in self.rows_by_table}
-        self.unwritten_counters = unwritten_counters(self.findings, takes[0], self.prompt, columns)
+        self.unwritten_counters = unwritten_counters(self.findings, takes, self.prompt, columns)
         self.times_of_change = times_of_change(self.content, takes[0], self.subjects)
         self.uploads = Uploads(self.content, takes)
         self.linked |= self.uploads.tied

@@ -27,7 +27,7 @@ from practonaut.validation.scratch import play, scratch_session
 _QUOTED = r'"(?:[^"\\\n]|\\["\\nt])*"'
 # Of a control in a page's text, such as: [e5] combobox "Size" (required) = "M"
 _VALUE = re.compile(rf"\[\w+\] \w+(?: {_QUOTED})?(?: \([^)\n]*\))* = ({_QUOTED})")
-_TEXT_FIELD = re.compile(rf"\[\w+\] textbox ({_QUOTED})")
+_TEXT_FIELD = re.compile(rf"\[\w+\] (?:textbox|spinbutton) ({_QUOTED})")
 
 
 def replay_of(take: Take, world: World, owner: Owner, say: Catalogue) -> Take:
