@@ -17,7 +17,7 @@ from practonaut.kinds.web.authoring.edits import RowLink
 from practonaut.kinds.web.authoring.feeds import Feeds
 from practonaut.kinds.web.authoring.histories import Histories
 from practonaut.kinds.web.authoring.latest_times import latest_times, times_of_change
-from practonaut.kinds.web.authoring.ledgers import ledgers_in
+from practonaut.kinds.web.authoring.ledgers import ledgers_in, unwritten_ledgers
 from practonaut.kinds.web.authoring.leeway import LeewayRules
 from practonaut.kinds.web.authoring.linking_times import linking_times
 from practonaut.kinds.web.authoring.logins import LoginTraces
@@ -89,6 +89,7 @@ class Evidence:
         content = [one for one in content if one.id not in self.log_rows]
         content = [one for one in content if not self.histories.explains(one)]
         self.ledgers = ledgers_in(content, takes)
+        self.ledgers |= unwritten_ledgers(self.findings, self.start, self.columns_of)
         self.content = [one for one in content if one.table not in self.ledgers]
         self.old_and_new = OldAndNew(self.content, takes, self.columns_of, choices.prompt)
         self.free_times = latest_times(self.content, takes[0]) | linking_times(

@@ -5,7 +5,7 @@ from typing import Any
 
 from practonaut.base.mentions import mentions
 from practonaut.kinds.web.authoring.advice import Advice
-from practonaut.kinds.web.authoring.composed import is_composed, steady_match
+from practonaut.kinds.web.authoring.composed import is_composed, quoting_match, steady_match
 from practonaut.kinds.web.authoring.derived import is_slug
 from practonaut.kinds.web.authoring.edits import RowLink, Value
 from practonaut.kinds.web.authoring.evidence import Evidence
@@ -141,11 +141,12 @@ class Matches:
         if not is_in_prompt and is_composed(
             finding, column, self._known.content, self._known.takes[0]
         ):
-            if finding.id in self._known.deeds.ids:
+            known = self._known
+            if finding.id in known.deeds.ids:
                 # Its words are all that tells one mail from another.
-                return steady_match(seen, self._known.content, self._known.takes[0])
+                return steady_match(seen, known.content, known.takes[0], known.prompt)
             self._advice.note("composed", column=name)
-            return FILLED
+            return quoting_match(seen, known.content, known.takes[0], known.prompt)
         if len(seen) == 1 or (is_in_prompt and not entered):
             return plain(first)
         if not entered:

@@ -8,7 +8,7 @@ from practonaut.kinds.web.authoring.merging import Finding
 from practonaut.kinds.web.authoring.takes import Take
 from practonaut.kinds.web.rows.model import Row
 
-_QUANTITY = re.compile(r"qty|quantity|delta|menge|anzahl", re.IGNORECASE)
+_QUANTITY = re.compile(r"(qty|quantity|delta|menge|anzahl)(_(?!cents)[a-z]+)?", re.IGNORECASE)
 _TOTAL = re.compile(r"total|amount|sum", re.IGNORECASE)
 _IN_ONE = re.compile(
     r"\b(one|single|einer?|einem|einzigen?) (line|entry|item|row|booking|zeile|position)\b", re.I

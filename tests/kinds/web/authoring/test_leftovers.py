@@ -116,6 +116,34 @@ def test_stock_may_be_taken_in_several_movements_if_another_record_is_the_job():
     assert not goal.passes(COMMENT | used(-1, -2))
 
 
+def test_movements_that_cancel_out_are_allowed_beside_an_edit_of_another_record():
+    start, facts = with_table("stock_movements", "delta")
+    job = edited("comment[1]", text="Oak")
+    booked = replace(take(job | used(-2), "Oak", start=start), saves=[{*job, *used(-2)}])
+    assert Proposed(booked, facts=facts).passes(job | used(-2, 2, -2))
+    unbooked = Proposed(take(job, "Oak", start=start), facts=facts)
+    assert unbooked.passes(job | used(2, -2))
+    assert not unbooked.passes(job | used(2))
+
+
+@pytest.mark.parametrize(
+    ("prompt", "may_come_first"),
+    [
+        ("Set it to ready, and text her that it is ready.", False),
+        ("Text her and set it to ready.", True),
+    ],
+)
+def test_a_message_must_be_about_the_right_record_and_say_what_was_asked(prompt, may_come_first):
+    def texted(body):
+        return job | {"sms_outbox[1]": {"id": 1, "body": f"Your order {body}."}}
+
+    job = edited("note[1]", ref="F-1005", status="ready")
+    start = replace(START, rows=START.rows | edited("note[1]", ref="F-1005", status="open"))
+    goal = Proposed(take(texted("F-1005 is ready"), start=start), prompt=prompt)
+    assert not goal.passes(texted("F-1004 is ready"))
+    assert goal.passes(texted("F-1005 is open")) == may_come_first
+
+
 def test_a_movement_that_is_the_job_is_asked_for():
     start, facts = with_table("stock_movements", "delta")
     goal = Proposed(take(used(-2), start=start), facts=facts)
