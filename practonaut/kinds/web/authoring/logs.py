@@ -32,10 +32,13 @@ def log_rows(findings: Sequence[Finding], takes: Sequence[Take], prompt: str) ->
     own = [one for one in logs if 0 in one.values and may_hold_records(one.table)]
     kept = [one for one in own if _holds_given_value(one, records, takes, prompt)]
     kept += _beside_only_times(own, records, takes[0])
+    kept += [one for one in own if typed_only_for(one, one.columns, records, takes)]
+    # A general log may quote those too.
+    quoted = [*records, *(one for one in own if one in kept)]
     return {
         one.id
         for one in logs
-        if one not in kept and not typed_only_for(one, one.columns, records, takes)
+        if one not in kept and not typed_only_for(one, one.columns, quoted, takes)
     }
 
 

@@ -228,7 +228,7 @@ class _Proposer:
         if finding.kind == "added":
             if self._is_sent_unasked(finding):
                 self._advice.note("sent", table=finding.table)
-            more = {"or_more": True} if self._known.deeds.is_unmarked(finding) else {}
+            more = {"or_more": True} if self._may_be_repeated(finding) else {}
             condition = {"id": finding.id, **self._fields(finding, values), **more}
             return [condition | self._split(finding, values)], []
         renewed = self._renewed(finding, values)
@@ -242,6 +242,13 @@ class _Proposer:
             return [], [self._fields(finding, values)]
         condition = {"id": finding.id, **self._fields(finding, asked)}
         return [condition], [self._fields(finding, optional)] if optional else []
+
+    def _may_be_repeated(self, finding: Finding) -> bool:
+        """A second such row would pass for one of those that its log is allowed."""
+        known = self._known
+        if finding.id in known.deeds.ids:
+            return known.deeds.is_unmarked(finding)
+        return any(one.table == finding.table for one in known.findings if one.id in known.log_rows)
 
     def _split(self, finding: Finding, values: Fields) -> Fields:
         known = self._known

@@ -46,3 +46,16 @@ def test_a_mail_is_asked_for_though_its_table_is_a_log_and_the_prompt_does_not_s
     for wrong in [], ["ida@example.org"] * 2, ["ida@example.org", "max@example.org"]:
         assert not goal.passes(PINNED | mails(*wrong))
     assert not goal.proposal.profile.ignore_tables
+
+
+def test_a_general_log_may_quote_what_was_typed_for_another_log():
+    noted = {"progress_log[1]": {"id": 1, "note": "Ready"}}
+    goal = Proposed(take(noted | {"audit_log[1]": {"id": 1, "detail": "added Ready"}}, "Ready"))
+    assert goal.passes(noted | {"audit_log[1]": {"id": 1, "detail": "added Redy"}})
+    assert not goal.passes({"audit_log[1]": {"id": 1, "detail": "added Ready"}})
+
+
+def test_a_text_that_only_a_general_log_holds_is_asked_for_beside_its_other_rows():
+    other = {"audit_log[1]": {"id": 1, "detail": "pinned"}}
+    goal = Proposed(take(PINNED | other | {"audit_log[2]": {"id": 2, "detail": "Why"}}, "Why"))
+    assert not goal.passes(PINNED | other)
