@@ -50,15 +50,12 @@ def renumberings(content: Sequence[Finding], take: Take) -> list[dict[str, Any]]
     for table in sorted({one.table for one in content if one.kind != "changed"}):
         columns = {c for id, row in take.start.rows.items() if table_of(id) == table for c in row}
         for column in sorted(filter(_POSITION.fullmatch, columns)):
-            # The link with the fewest lists, in each of which the numbers are distinct.
-            links = [
-                one
-                for one in take.start.table(table).links
-                if _are_distinct(take, table, column, one)
-            ]
+            # The longest lists in which the numbers are distinct. With no link, the table is one.
+            owners = ["", *take.start.table(table).links]
+            links = [one for one in owners if _are_distinct(take, table, column, one)]
             links.sort(key=lambda one: len(_lists(take.start.rows, table, column, one)))
             if links and (table, column) not in moved:
-                match = {"in_order": True, "among": links[:1]}
+                match = {"in_order": True, "among": links[:1] if links[0] else []}
                 allowed.append({"changed": table, "values": {column: match}})
     return allowed
 

@@ -138,13 +138,14 @@ def test_a_move_that_the_take_never_made_may_be_taken_back():
     assert goal.passes(RENAMED | tie(1, 2, 1, "talk_moves", to_title="Queues", moved_at=TODAY))
 
 
-def test_a_list_may_be_renumbered_but_not_reordered():
+@pytest.mark.parametrize("talk", [1, 2])
+def test_a_list_may_be_renumbered_but_not_reordered(talk):
     start = start_with("seats", {"people[3]": {"id": 3, "name": "Zoe"}})
-    listed = tie(1, 1, 1, position=1) | tie(2, 1, 2, position=2) | tie(3, 1, 3, position=3)
+    listed = tie(1, 1, 1, position=1) | tie(2, 1, 2, position=2) | tie(3, talk, 3, position=3)
     goal = Proposed(take({"seats[1]": None}, start=replace(start, rows=start.rows | listed)))
     gone = dict.fromkeys(listed)
-    assert goal.passes(gone | tie(4, 1, 2, position=1) | tie(5, 1, 3, position=2))
-    assert not goal.passes(gone | tie(4, 1, 3, position=1) | tie(5, 1, 2, position=2))
+    assert goal.passes(gone | tie(4, 1, 2, position=1) | tie(5, talk, 3, position=2))
+    assert not goal.passes(gone | tie(4, talk, 3, position=1) | tie(5, 1, 2, position=2))
     assert not goal.passes({"seats[1]": None} | tie(2, 1, 2, position=3))
 
 
