@@ -54,6 +54,7 @@ class Evidence:
         self.rows_by_table: dict[str, list[Row]] = {}
         for id, row in self.start.rows.items():
             self.rows_by_table.setdefault(table_of(id), []).append(row)
+        self._used_columns = {name: set().union(*rows) for name, rows in self.rows_by_table.items()}
         self.prompt = choices.prompt
         self.say = say
         self.words = Wording(self.start, choices.language)
@@ -111,7 +112,8 @@ class Evidence:
         read = {one for one in declared if not self.start.profile.ignores_column(table, one)}
         facts = self.start.table(table)
         counters = (column for other, column in self.counters if other == table)
-        return read.union(facts.links, counters, *self.rows_of(table)) - set(facts.generated)
+        used = self._used_columns.get(table, ())
+        return read.union(facts.links, counters, used) - set(facts.generated)
 
     def is_history(self, finding: Finding) -> bool:
         """Whether it only tells of a change to a record."""

@@ -48,10 +48,9 @@ def linking_times(
 
 def _ties(take: Take, columns_of: Callable[[str], set[str]]) -> Iterator[tuple[str, set[str]]]:
     """The tables that link to two records and that nothing links to, with their other columns."""
-    tables = take.start.tables
-    linked = {link.table for facts in tables.values() for link in facts.links.values()}
-    for table, facts in tables.items():
-        if len(facts.links) > 1 and table not in linked and not _QUEUE.search(table):
+    start = take.start
+    for table, facts in start.tables.items():
+        if len(facts.links) > 1 and not start.is_linked_to(table) and not _QUEUE.search(table):
             yield table, columns_of(table) - facts.links.keys()
 
 

@@ -20,8 +20,7 @@ def split_columns(
 ) -> list[str]:
     """The quantity and the line's totals. None if the take itself has split a quantity."""
     rows = [one for one in content if one.table == finding.table and one.kind == "added"]
-    tables = take.start.tables.values()
-    is_linked = any(link.table == finding.table for one in tables for link in one.links.values())
+    is_linked = take.start.is_linked_to(finding.table)
     if is_linked or _IN_ONE.search(prompt) or not all(0 in one.values for one in rows):
         return []
     links = {frozenset(_links_of(one).items()) for one in rows}

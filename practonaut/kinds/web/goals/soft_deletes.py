@@ -66,7 +66,5 @@ def _leads_to_an_owner(table: str, column: str, start: Snapshot) -> bool:
         return False
     links = start.table(table).links
     others = [one for one in links if one not in (column, AFTER) and not _AUTHOR.fullmatch(one)]
-    is_linked_to = any(
-        link.table == table for facts in start.tables.values() for link in facts.links.values()
-    )
+    is_linked_to = start.is_linked_to(table)
     return not others or not is_linked_to

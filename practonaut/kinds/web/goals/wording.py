@@ -83,8 +83,7 @@ class Wording:
     def _linked_labels(self, id: str, row: Row) -> Iterator[str]:
         """By these, people know a row such as an enrolment, which is no record of its own."""
         table = table_of(id)
-        links = (link for one in self._start.tables.values() for link in one.links.values())
-        if any(link.table == table for link in links):
+        if self._start.is_linked_to(table):
             return
         for column, link in self._start.table(table).links.items():
             linked = self._start.rows.get(f"{link.table}[{row.get(column)}]", {})

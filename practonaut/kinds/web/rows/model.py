@@ -98,6 +98,12 @@ class Snapshot:
             return self.tables[name]
         return JSON_TABLE.with_profile(name, self.profile)
 
+    def is_linked_to(self, table: str) -> bool:
+        """Whether a declared table has a column that refers to its rows."""
+        return any(
+            link.table == table for one in self.tables.values() for link in one.links.values()
+        )
+
     def parts(self) -> dict[str, str]:
         """The rows as patches and histories hold them."""
         return {row_id: row_json(row) for row_id, row in self.rows.items()}
