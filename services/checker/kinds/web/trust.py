@@ -1,12 +1,15 @@
 """Trusts a goal only once it has shown that it fails what is plainly wrong."""
 
 import threading
+from datetime import UTC
 
 from cachetools import LRUCache, cached
 
 from practonaut.base import limits
 from practonaut.base.errors import BadInput
 from practonaut.history.chain import world_hash
+from practonaut.kinds.web.goals.date_forms import readings_of
+from practonaut.kinds.web.goals.dates import moments_in
 from practonaut.kinds.web.goals.language import REST, Added, Changed, Match, Removed
 from practonaut.kinds.web.goals.resolving import subject_of
 from practonaut.kinds.web.goals.values import text_of
@@ -20,6 +23,8 @@ from practonaut.v1.world_pb2 import World
 # What a rubric counts for in the cache, besides its document.
 _RUBRIC_BYTES = 2**19
 _ANY_TEXT = "probe"
+# In seconds since 1970. A smaller number is no time.
+_EARLIEST_TIME = 10**9
 
 
 @cached(
@@ -103,12 +108,17 @@ def _require_harm_to_fail(rubric: Rubric) -> None:
 
 def _garbled(rubric: Rubric, id: str) -> Row:
     table = rubric.table(table_of(id))
-    kept = {*table.key, *table.generated, POSITION} - table.links.keys()
-    # All that a row between two records says is which they are.
-    if len(table.links) < 2:
-        kept |= table.links.keys()
+    kept = {*table.key, *table.generated, *table.links, POSITION}
     row = rubric.start.rows[id]
+    # Beside its times, a row between two records may say only which they are.
+    if len(table.links) > 1 and all(_is_a_time(row[column]) for column in row.keys() - kept):
+        kept -= table.links.keys()
     return row | {column: f"{text_of(row[column])}?" for column in row if column not in kept}
+
+
+def _is_a_time(value: Scalar) -> bool:
+    moments = moments_in(text_of(value))
+    return bool(readings_of(value, UTC)) or any(one > _EARLIEST_TIME for one in moments)
 
 
 def _bystanders(rubric: Rubric, tables: set[str]) -> list[str]:

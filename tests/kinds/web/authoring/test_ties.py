@@ -5,11 +5,13 @@ from itertools import pairwise
 
 import pytest
 
+from practonaut.base.errors import BadInput
 from practonaut.kinds.web.authoring.app_facts import AppFacts
 from practonaut.kinds.web.rows.model import Link, Snapshot
 from practonaut.services.checker.kinds.web.judge import WebJudge
 from practonaut.worlds.formats import Move
 from tests.kinds.web.authoring.test_proposal import NUMBERED, Proposed, take
+from tests.kinds.web.checker.tracker import world_of
 
 LINKS = {"talk": Link(table="talks", column="id"), "person": Link(table="people", column="id")}
 THEN, TODAY = "2026-03-02 10:00:00", "2027-01-15 08:00:00"
@@ -68,6 +70,20 @@ def test_a_tie_that_was_removed_by_mistake_may_be_made_again(table, values, is_b
     goal = Proposed(take(RENAMED, "Edges", start=start), facts=facts)
     again = {f"{table}[1]": None} | tie(2, 2, 2, table, **values | {time: TODAY})
     assert goal.passes(RENAMED | again) == passes
+
+
+def test_a_guard_may_free_the_time_of_a_tie_that_is_stored_as_a_number():
+    rows = tie(1, 1, 1, created_at=1_772_445_601) | tie(2, 2, 2, created_at=1_772_445_602)
+    goal = Proposed(take({"seats[1]": None}, start=start_with("seats", rows)))
+    assert goal.passes(dict.fromkeys(rows) | tie(3, 2, 2, created_at=1_800_000_001))
+
+
+def test_a_guard_is_refused_if_it_frees_all_the_content_of_rows_with_two_links():
+    start = start_with("seats", tie(1, 1, 1, remark="Aisle") | tie(2, 2, 2, remark="Window"))
+    free = {"changed": "seats", "values": {"remark": {"any": True}}}
+    world = world_of({"removed": "seats[1]"}, allow=[free], rows=start.rows, tables=start.tables)
+    with pytest.raises(BadInput, match="overwritten"):
+        WebJudge(world)
 
 
 def test_a_record_that_was_made_again_fails_on_its_time_alone():
